@@ -1,0 +1,85 @@
+"""Statements and proof steps: plain data that the prover, the numerics and the report all read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from regretless.terms.binding import lam
+from regretless.terms.definedness import Definedness, Shape
+from regretless.terms.logic import conjunction, conjuncts
+from regretless.terms.lowering import lower
+from regretless.terms.term import ZERO, Term, node
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A declared scalar, array or function. A size is at least 0."""
+
+    term: Term
+    shape: Shape = ()
+
+    @property
+    def name(self) -> str:
+        return self.term.data[0]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """For all values of the variables at which each hypothesis is defined and true, so is the conclusion."""
+
+    variables: tuple[Variable, ...]
+    hypotheses: tuple[Term, ...]
+    conclusion: Term
+
+    @cached_property
+    def definedness(self) -> Definedness:
+        return Definedness({variable.term: variable.shape for variable in self.variables})
+
+    @cached_property
+    def conditions(self) -> tuple[Term, ...]:
+        """Everything that an admissible point satisfies: that sizes are not negative, then the hypotheses."""
+        sizes = dict.fromkeys(size for variable in self.variables for size in variable.shape if size is not None)
+        return (*(node("le", ZERO, size) for size in sizes), *self.hypotheses)
+
+    @cached_property
+    def formula(self) -> Term:
+        """The statement in the kernel's language: `admissible implies conclusion is defined and true`."""
+        holds = self.definedness.holds
+        admissible = conjunction(part for condition in self.conditions for part in conjuncts(holds(condition)))
+        return lower(node("implies", admissible, holds(self.conclusion)))
+
+
+@dataclass(frozen=True)
+class Local:
+    """One level of scope round a step.
+
+    `op` is "all" (bounds: low, high), "surely" (bounds: width, depth) or "forall", each with a variable;
+    or "implies", with no variable and the assumption as its one bound.
+    """
+
+    op: str
+    variable: Term | None
+    bounds: tuple[Term, ...] = ()
+
+    def close(self, body: Term) -> Term:
+        return node(self.op, *self.bounds, body if self.variable is None else lam(self.variable, body))
+
+
+@dataclass(frozen=True)
+class Step:
+    """One line of a proof or one link of a chain, recorded before any search."""
+
+    claim: Term
+    scope: tuple[Local, ...] = ()  # outermost first
+    reasons: tuple[str, ...] = ()  # ids of the results that it names, or words such as "induction on t"
+    place: str = ""  # file:line
+    continues: bool = False  # a later link of a chain: its left side is the previous step's right side
+
+    @property
+    def formula(self) -> Term:
+        """The claim with its scope, over the statement's variables alone."""
+        formula = self.claim
+        for local in reversed(self.scope):
+            formula = local.close(formula)
+        return formula

@@ -1,0 +1,185 @@
+"""Terms: simply typed, locally nameless, interned and inert. Equal terms are the same object."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NoReturn
+from weakref import WeakValueDictionary
+
+from regretless.terms.sorts import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Sort, SortError, fits
+
+_FILTER = Fn(INT, BOOL)
+_JOIN = "join"  # an integer when every operand is one
+
+# Argument sorts and result sort. Ranges are half-open, and a binder's last argument is a function.
+SIGNATURES: dict[str, tuple[tuple[Sort, ...], Sort]] = {
+    "true": ((), BOOL),
+    "false": ((), BOOL),
+    "not": ((BOOL,), BOOL),
+    **dict.fromkeys(("and", "or", "implies"), ((BOOL, BOOL), BOOL)),
+    **dict.fromkeys(("le", "lt", "ge", "gt", "ne"), ((REAL, REAL), BOOL)),
+    **dict.fromkeys(("pi", "e"), ((), REAL)),
+    **dict.fromkeys(("neg", "abs"), ((REAL,), _JOIN)),
+    **dict.fromkeys(("sub", "max", "min"), ((REAL, REAL), _JOIN)),
+    **dict.fromkeys(("inv", "exp", "log", "sqrt", "cosh", "sinh", "tanh"), ((REAL,), REAL)),
+    **dict.fromkeys(("div", "xlogy", "pow"), ((REAL, REAL), REAL)),
+    **dict.fromkeys(("floor", "ceil", "int"), ((REAL,), INT)),  # `int` is undefined off the integers
+    **dict.fromkeys(("sum", "prod"), ((INT, INT, VECTOR), _JOIN)),  # low, high, body
+    **dict.fromkeys(("bigmax", "bigmin"), ((INT, INT, _FILTER, VECTOR), _JOIN)),  # low, high, filter, body
+    **dict.fromkeys(("all", "any"), ((INT, INT, _FILTER), BOOL)),
+    "vec": ((INT, VECTOR), VECTOR),  # the body on range(n), and 0 elsewhere
+    "expect": ((INT, LAW, INT, Fn(HISTORY, REAL)), REAL),  # width, law, depth, random variable
+    "surely": ((INT, INT, Fn(HISTORY, BOOL)), BOOL),  # width, depth: true on every path of the tree
+    "path": ((CURVE, CURVE, REAL, REAL), BOOL),  # f is continuous on [a, b], with right derivative f' on [a, b)
+}
+
+
+class Term:
+    """A node. `data` is the Fraction of a `num`, (name, sort) of a `var`, (index, sort) of a `bound`,
+    (sort, name to print) of a `lam`, and the template of a `notation`, which means its first argument
+    and prints as the template filled with the others. Build terms with `make`.
+    """
+
+    __slots__ = ("op", "args", "data", "sort", "free", "loose", "depth", "key", "__weakref__")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    sort: Sort
+    free: frozenset[Term]  # variables
+    loose: frozenset[tuple[int, Sort]]  # bound variables whose binder is further out
+    depth: int  # how many enclosing binders it needs
+    key: int  # a structural hash: orders terms the same way in every process
+
+    def __init__(self) -> None:
+        raise TypeError("build terms with make()")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term has no truth value")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return make, (self.op, self.args, self.data)
+
+    def __repr__(self) -> str:
+        from regretless.terms.text import to_text
+
+        return to_text(self)
+
+
+_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_NOTHING: frozenset[Any] = frozenset()
+_set = object.__setattr__
+
+
+def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
+    """The one well-sorted term with these parts."""
+    identity = (op, args, (data.numerator, data.denominator) if op == "num" else data)
+    term = _interned.get(identity)
+    if term is not None:
+        return term
+    term = object.__new__(Term)
+    _set(term, "sort", _sort_of(op, args, data))
+    free = loose = _NOTHING
+    for arg in args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+        if not arg.loose <= loose:
+            loose = loose | arg.loose if loose else arg.loose
+    if op == "var":
+        free = frozenset((term,))
+    elif op == "bound":
+        loose = frozenset((data,))
+    elif op == "lam" and loose:
+        loose = frozenset((index - 1, sort) for index, sort in loose if index)
+    _set(term, "op", op)
+    _set(term, "args", args)
+    _set(term, "data", data)
+    _set(term, "free", free)
+    _set(term, "loose", loose)
+    _set(term, "depth", 1 + max(index for index, _ in loose) if loose else 0)
+    label = (_checksum(op), *identity[2], data < 0) if op == "num" else (_checksum(op), _checksum(data))
+    _set(term, "key", hash((*label, *[arg.key for arg in args])))
+    _interned[identity] = term
+    return term
+
+
+@lru_cache(maxsize=4096)
+def _checksum(label: object) -> int:
+    return zlib.crc32(repr(label).encode())
+
+
+def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
+    sorts = [arg.sort for arg in args]
+    match op, sorts:
+        case "add" | "mul", [_, _, *_] if all(sort in (INT, REAL) for sort in sorts):
+            return REAL if REAL in sorts else INT
+        case "num", [] if type(data) is Fraction:
+            return INT if data.denominator == 1 else REAL
+        case "app", [Fn() as function, argument] if fits(argument, function.argument):
+            return function.result
+        case "var", []:
+            return data[1]
+        case "bound", [] if data[0] >= 0:
+            return data[1]
+        case "lam", [body] if all(index or sort == data[0] for index, sort in args[0].loose):
+            return Fn(data[0], body)
+        case "notation", [meaning, *_]:
+            return meaning
+        case "forall" | "exists", [Fn(_, "bool")]:
+            return BOOL
+        case "eq", [left, right] if BOOL not in sorts and (fits(left, right) or fits(right, left)):
+            return BOOL
+        case "ite", ["bool", "bool", "bool"]:
+            return BOOL
+        case "ite", ["bool", "int" | "real", "int" | "real"]:
+            return REAL if REAL in sorts else INT
+        case "pow", ["int", "int"] if args[1].op == "num" and args[1].data >= 0:
+            return INT
+    if op not in SIGNATURES or len(sorts) != len(SIGNATURES[op][0]) or not all(map(fits, sorts, SIGNATURES[op][0])):
+        raise SortError(f"{op} cannot take ({', '.join(map(str, sorts))})")
+    if op == "vec":
+        return sorts[1]
+    result = SIGNATURES[op][1]
+    return result if result != _JOIN else REAL if REAL in sorts or VECTOR in sorts else INT
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct subterm once, parents first and left to right, under binders too."""
+    seen: set[Term] = set()
+    stack = list(reversed(terms))
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(term.args))
+
+
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """Split f(a)(b) into f and [a, b]."""
+    arguments: list[Term] = []
+    while term.op == "app":
+        term, argument = term.args
+        arguments.insert(0, argument)
+    return term, arguments
+
+
+def num(value: int | Fraction) -> Term:
+    return make("num", (), Fraction(value))
+
+
+def var(name: str, sort: Sort = REAL) -> Term:
+    return make("var", (), (name, sort))
+
+
+def node(op: str, *args: Term) -> Term:
+    return make(op, args)
+
+
+TRUE, FALSE = make("true"), make("false")
+ZERO, ONE = num(0), num(1)
