@@ -1,8 +1,9 @@
 """The language: terms, sorts, binding, definedness, parsing and printing."""
 
 from regretless.terms.binding import apply, fresh, lam, open_binder, replace, shift, substitute
+from regretless.terms.definedness import constant
 from regretless.terms.logic import conjunction, conjuncts, forall, implies, indicator, within
-from regretless.terms.lowering import constant, lower
+from regretless.terms.lowering import lower
 from regretless.terms.sorts import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Sort, SortError, fits
 from regretless.terms.statement import Local, Statement, Step, Variable
 from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, make, node, num, spine, subterms, var

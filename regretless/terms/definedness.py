@@ -8,17 +8,37 @@ false instance makes `forall` false, and one true instance makes `exists` true.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from regretless.terms.binding import apply, lam, open_binder
 from regretless.terms.logic import conjunction, conjuncts, implies
-from regretless.terms.lowering import constant
 from regretless.terms.sorts import INT
 from regretless.terms.term import TRUE, ZERO, Term, node, spine
 
 Shape = tuple[Term | None, ...]  # for each argument its size, or None where any value will do
+
+
+def constant(term: Term) -> Fraction | None:
+    """The value of plain arithmetic on numerals, such as -3/2."""
+    if term.op == "num":
+        return term.data
+    if term.op not in ("add", "mul", "neg", "sub", "div", "inv"):
+        return None
+    values = [value for value in map(constant, term.args) if value is not None]
+    if len(values) < len(term.args) or (term.op in ("div", "inv") and values[-1] == 0):
+        return None
+    match term.op:
+        case "add":
+            return sum(values, Fraction(0))
+        case "mul":
+            return math.prod(values, start=Fraction(1))
+        case "neg" | "sub":
+            return sum(values[:-1]) - values[-1]
+        case _:
+            return math.prod(values[:-1]) / values[-1]
 
 
 def _both(*parts: Term) -> Term:

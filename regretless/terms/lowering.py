@@ -6,7 +6,6 @@ expect; and le, lt, eq, not, and, implies, forall and path. Lowering keeps the v
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -15,26 +14,6 @@ from regretless.terms.binding import apply, shift
 from regretless.terms.logic import within
 from regretless.terms.sorts import BOOL, Fn, SortError
 from regretless.terms.term import ONE, ZERO, Term, make, node, num
-
-
-def constant(term: Term) -> Fraction | None:
-    """The value of plain arithmetic on numerals, such as -3/2."""
-    if term.op == "num":
-        return term.data
-    if term.op not in ("add", "mul", "neg", "sub", "div", "inv"):
-        return None
-    values = [value for value in map(constant, term.args) if value is not None]
-    if len(values) < len(term.args) or (term.op in ("div", "inv") and values[-1] == 0):
-        return None
-    match term.op:
-        case "add":
-            return sum(values, Fraction(0))
-        case "mul":
-            return math.prod(values, start=Fraction(1))
-        case "neg" | "sub":
-            return sum(values[:-1]) - values[-1]
-        case _:
-            return math.prod(values[:-1]) / values[-1]
 
 
 def _negative(x: Term) -> Term:
@@ -68,15 +47,6 @@ def _surely(width: Term, depth: Term, body: Term) -> Term:
     return node("forall", _wrap(body, lambda history, p: node("implies", on_tree(history), p)))
 
 
-def _power(base: Term, exponent: Term) -> Term:
-    value = constant(exponent)
-    if value is None or value.denominator > 2:
-        return node("pow", base, exponent)
-    if value.denominator == 2:
-        base = node("sqrt", base)
-    return node("pow", node("inv", base) if value < 0 else base, num(abs(value.numerator)))
-
-
 def _ite(condition: Term, yes: Term, no: Term) -> Term:
     if yes.sort != BOOL:
         return node("ite", condition, yes, no)
@@ -105,7 +75,6 @@ _DEFINITIONS: dict[str, Callable[..., Term]] = {
     "neg": _negative,
     "sub": lambda x, y: node("add", x, _negative(y)),
     "div": lambda x, y: node("mul", x, node("inv", y)),
-    "pow": _power,
     "abs": lambda x: node("max", x, _negative(x)),
     "min": lambda x, y: _negative(node("max", _negative(x), _negative(y))),
     "ceil": lambda x: _negative(node("floor", _negative(x))),

@@ -1,0 +1,5 @@
+"""The kernel's one way to say no."""
+
+
+class Rejected(Exception):
+    """A rule does not apply. The message says which and why."""

@@ -1,0 +1,143 @@
+"""Polynomials with rational coefficients, whose indeterminates (atoms) are terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from operator import attrgetter
+from types import MappingProxyType
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
+
+from regretless.kernel.errors import Rejected
+from regretless.terms import INT, ZERO, Term, make, num
+
+Monomial = tuple[Term, ...]  # sorted by key; a power repeats its atom
+
+MAX_PRODUCTS = 1_000_000  # of pairs of monomials, in one multiplication
+by_key = attrgetter("key")
+
+
+def rational(value: int | Fraction | fmpq) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def numeral(value: fmpq) -> Term:
+    return num(Fraction(int(value.p), int(value.q)))
+
+
+def monomial_order(monomial: Monomial) -> tuple[int, ...]:
+    return (-len(monomial), *map(by_key, monomial))
+
+
+class Poly:
+    """Immutable. `terms` maps each monomial to its coefficient, which is never 0."""
+
+    __slots__ = ("terms",)
+
+    def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
+        total: dict[Monomial, fmpq] = {}
+        for monomial, coefficient in terms:
+            total[monomial] = total[monomial] + coefficient if monomial in total else fmpq(coefficient)
+        self.terms: Mapping[Monomial, fmpq] = MappingProxyType({m: c for m, c in total.items() if c})
+
+    @staticmethod
+    def number(value: int | Fraction | fmpq) -> Poly:
+        return Poly([((), rational(value))])
+
+    @staticmethod
+    def product(*atoms: Term) -> Poly:
+        return Poly([(tuple(sorted(atoms, key=by_key)), fmpq(1))])
+
+    @staticmethod
+    def sum(parts: Iterable[Poly]) -> Poly:
+        return Poly(item for part in parts for item in part.terms.items())
+
+    def __add__(self, other: Poly) -> Poly:
+        return Poly([*self.terms.items(), *other.terms.items()])
+
+    def __neg__(self) -> Poly:
+        return self.scale(-1)
+
+    def __sub__(self, other: Poly) -> Poly:
+        return self + -other
+
+    def __mul__(self, other: Poly) -> Poly:
+        if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
+            raise Rejected("a polynomial is too large to expand")
+        return Poly(
+            (tuple(sorted(m + n, key=by_key)) if m and n else m or n, c * d)
+            for m, c in self.terms.items()
+            for n, d in other.terms.items()
+        )
+
+    def __pow__(self, exponent: int) -> Poly:
+        if exponent < 2:
+            return (UNIT, self)[exponent]
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self.terms == other.terms
+
+    def __repr__(self) -> str:
+        return repr(self.term())
+
+    def scale(self, factor: int | fmpq) -> Poly:
+        return Poly((monomial, coefficient * factor) for monomial, coefficient in self.terms.items())
+
+    @property
+    def constant(self) -> fmpq:
+        """The coefficient of the empty monomial."""
+        return self.terms.get((), fmpq(0))
+
+    def is_constant(self) -> bool:
+        return not any(self.terms)
+
+    def atoms(self) -> list[Term]:
+        return sorted({atom for monomial in self.terms for atom in monomial}, key=by_key)
+
+    def has_integer_atoms(self) -> bool:
+        return all(atom.sort == INT for monomial in self.terms for atom in monomial)
+
+    def leading(self) -> fmpq:
+        return self.terms[min(self.terms, key=monomial_order)]
+
+    def content(self) -> fmpq:
+        """The positive number that leaves coprime integer coefficients, the constant apart."""
+        top, bottom = fmpz(0), fmpz(1)
+        for monomial, coefficient in self.terms.items():
+            if monomial:
+                top, bottom = top.gcd(coefficient.p), bottom.lcm(coefficient.q)
+        return fmpq(top, bottom)
+
+    def to_flint(self, atoms: list[Term]) -> fmpq_mpoly:
+        context = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
+        return context.from_dict({tuple(map(m.count, atoms)): c for m, c in self.terms.items()})
+
+    @staticmethod
+    def from_flint(poly: fmpq_mpoly, atoms: list[Term]) -> Poly:
+        def monomial(powers: Iterable[int]) -> Monomial:
+            repeated = (atom for atom, power in zip(atoms, powers, strict=True) for _ in range(power))
+            return tuple(sorted(repeated, key=by_key))
+
+        return Poly((monomial(powers), coefficient) for powers, coefficient in poly.to_dict().items())
+
+    def factor(self) -> tuple[fmpq, list[tuple[Poly, int]]]:
+        """A number and irreducible factors with multiplicities, whose product is this nonconstant polynomial."""
+        if max(map(len, self.terms)) == 1:
+            return fmpq(1), [(self, 1)]
+        atoms = self.atoms()
+        unit, factors = self.to_flint(atoms).factor()
+        return unit, [(Poly.from_flint(factor, atoms), int(power)) for factor, power in factors]
+
+    def term(self) -> Term:
+        summands = []
+        for monomial in sorted(self.terms, key=monomial_order):
+            coefficient = self.terms[monomial]
+            factors = monomial if coefficient == 1 and monomial else (numeral(coefficient), *monomial)
+            summands.append(factors[0] if len(factors) == 1 else make("mul", factors))
+        return make("add", tuple(summands)) if len(summands) > 1 else summands[0] if summands else ZERO
+
+
+UNIT = Poly.number(1)
