@@ -29,6 +29,22 @@ _TOKEN = re.compile(r"(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\blambda\b|.
 _RELATIONS = {ast.LtE: "le", ast.Lt: "lt", ast.GtE: "ge", ast.Gt: "gt", ast.Eq: "eq", ast.NotEq: "ne"}
 _CONSTANTS = {"e": "e", "pi": "pi", "π": "pi"}
 _ARITIES = {"xlogy": 2} | dict.fromkeys(("exp", "log", "ln", "sqrt", "abs", "cosh", "sinh", "tanh", "floor", "ceil"), 1)
+_KEEP_INTEGERS = (
+    "add",
+    "sub",
+    "mul",
+    "neg",
+    "abs",
+    "min",
+    "max",
+    "pow",
+    "ite",
+    "lam",
+    "sum",
+    "prod",
+    "bigmax",
+    "bigmin",
+)
 _BIG = ("sum", "prod", "min", "max", "all", "any")
 
 Scope = Mapping[str, Term | None]  # generator variables; None until their `for` is reached
@@ -116,22 +132,7 @@ def _quotient(top: Term, bottom: Term) -> Term:
 
 def _built_from_integers(term: Term) -> bool:
     """An integer, but for powers such as 2**k, whose exponent may be negative."""
-    if term.op in (
-        "add",
-        "sub",
-        "mul",
-        "neg",
-        "abs",
-        "min",
-        "max",
-        "pow",
-        "ite",
-        "lam",
-        "sum",
-        "prod",
-        "bigmax",
-        "bigmin",
-    ):
+    if term.op in _KEEP_INTEGERS:
         return term.sort == INT or all(map(_built_from_integers, term.args))
     return term.sort in (INT, BOOL)
 
@@ -150,10 +151,11 @@ class _Reader:
         self.variables = {variable.name: variable.term for variable in variables}
         self.nesting = self.binders = 0
         self.origins: list[int] = []  # for each character that Python reads, where it is in the text
-        self.tree = self._parse(self._respell())
+        self.code = self._respell()
+        self.tree = self._parse(self.code)
 
     def _respell(self) -> str:
-        """One line of ASCII with the same structure. Names are later read from the text, since Python merges ℓ and l."""
+        """One line of ASCII with the same structure. Names are read from the text, since Python merges ℓ and l."""
         pieces = []
         for token in _TOKEN.finditer(self.text):
             piece = _SPELLINGS.get(token[0], token[0])
@@ -267,7 +269,9 @@ class _Reader:
         self.fail(tree, "this is not part of the formula language")
 
     def _numeral(self, tree: ast.expr) -> Term:
-        digits = re.fullmatch(r"([\d.]+)(?:e([-+]?\d+))?", self.source(tree).replace("_", "").lower())
+        digits = re.fullmatch(
+            r"([\d.]+)(?:e([-+]?\d+))?", self.code[tree.col_offset : tree.end_col_offset].replace("_", "").lower()
+        )
         if digits is None:
             self.fail(tree, "write numbers in decimal")
         if len(digits[0]) > MAX_DIGITS or abs(int(digits[2] or 0)) > MAX_DIGITS:

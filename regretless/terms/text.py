@@ -186,7 +186,8 @@ class _Printer:
         text = self.text(head, _ATOM)
         shown = [argument for argument in arguments if argument.op != "vec" or argument.sort != HISTORY]
         for is_index, group in groupby(shown, key=lambda argument: argument.sort == INT):
-            text += f"[{', '.join(map(self._index, group))}]" if is_index else f"({', '.join(map(self.text, group))})"
+            inside = ", ".join(map(self._index, group))
+            text += f"[{inside}]" if is_index else f"({inside})"
         return text
 
     def _vector(self, term: Term) -> tuple[str, int]:
