@@ -1,0 +1,121 @@
+"""An exact incremental simplex: it keeps linear constraints satisfied, or finds weights that refute them.
+
+Constraint k has the slack variable k. A constraint that mentions a free unknown is solved for it, so the rows
+that pivoting works on hold slacks only, and the point where all other slacks are 0 satisfies everything.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from flint import fmpq
+
+Row = Mapping[Any, fmpq]  # its keys are unknowns (nonempty tuples), slacks (positive integers) and the two below
+CONSTANT = ()
+EPSILON = 0  # an infinitesimal: p > 0 is p - ε >= 0
+
+_ONE = fmpq(1)
+
+
+class Tableau:
+    """Rows are never changed in place, so a copy is cheap."""
+
+    __slots__ = ("solved", "rows", "seen", "pinned", "pivots")
+
+    def __init__(self) -> None:
+        self.solved: dict[Any, Row] = {}  # the unknowns; brought up to date when they are read
+        self.rows: dict[int, Row] = {}  # the slacks that may be positive
+        self.seen: set[Any] = {CONSTANT}
+        self.pinned: frozenset[int] = frozenset({EPSILON})  # columns that never move, such as slacks of equations
+        self.pivots = 0
+
+    def copy(self) -> Tableau:
+        other = Tableau()
+        other.solved, other.rows, other.seen = self.solved.copy(), self.rows.copy(), self.seen.copy()
+        other.pinned = self.pinned
+        return other
+
+    def add(self, index: int, row: Row, relation: str) -> None:
+        """Require 0 <= row, 0 < row or 0 == row. The slack 2 * index + 1 is the row, and the next its negative."""
+        slack = 2 * index + 1
+        if relation == "lt":
+            row = {**row, EPSILON: -_ONE}
+        unknown = next((key for key in row if key and key not in self.seen), None)
+        if unknown is None:
+            row = self.current(row)
+            unknown = next((key for key in row if key and type(key) is tuple), None)
+        else:
+            self.seen.update(row)
+        if unknown is not None:
+            self.solved[unknown] = _solve(row, unknown, slack)
+            if relation == "eq":
+                self.pinned |= {slack}
+        else:
+            self.rows[slack] = row
+            if relation == "eq":
+                self.rows[slack + 1] = {key: -value for key, value in row.items()}
+
+    def current(self, row: Row) -> Row:
+        """The row in terms of the variables that are now 0."""
+        solved, rows = self.solved, self.rows
+        for key in [key for key in row if key in solved or key in rows]:
+            if key in solved:
+                solved[key] = self.current(solved[key])
+            row = _substitute(row, key, solved.get(key) or rows[key])
+        return row
+
+    def conflict(self, max_pivots: int = -1) -> dict[int, fmpq] | None:
+        """Weights, by index, of a minimal contradictory set of constraints. Bland's rule makes the search end."""
+        rows = self.rows
+        while self.pivots != max_pivots:
+            leaving = min((slack for slack, row in rows.items() if is_negative(row)), default=None)
+            if leaving is None:
+                return None
+            row = rows[leaving]
+            entering = min((k for k, value in row.items() if k and value > 0 and k not in self.pinned), default=None)
+            if entering is None:
+                return _weights(leaving, row)
+            self.pivots += 1
+            del rows[leaving]
+            solution = _solve(row, entering, leaving)
+            for slack, other in rows.items():
+                if entering in other:
+                    rows[slack] = _substitute(other, entering, solution)
+            rows[entering] = solution
+        return None
+
+
+def is_negative(row: Row) -> bool:
+    """At the current point."""
+    return (row.get(CONSTANT) or row.get(EPSILON, 0)) < 0
+
+
+def _solve(row: Row, key: Any, slack: int) -> Row:
+    """From slack == row, the value of one of the row's variables."""
+    scale = -1 / row[key]
+    solution = {other: value * scale for other, value in row.items() if other != key}
+    solution[slack] = -scale
+    return solution
+
+
+def _substitute(row: Row, key: Any, value: Row) -> Row:
+    result = dict(row)
+    scale = result.pop(key)
+    for other, coefficient in value.items():
+        if other not in result:
+            result[other] = scale * coefficient
+        elif total := result[other] + scale * coefficient:
+            result[other] = total
+        else:
+            del result[other]
+    return result
+
+
+def _weights(slack: int, row: Row) -> dict[int, fmpq]:
+    weights: dict[int, fmpq] = {}
+    for key, value in [(slack, -_ONE), *row.items()]:
+        if key:
+            index, negated = divmod(key - 1, 2)
+            weights[index] = weights.get(index, 0) + (value if negated else -value)
+    return weights
