@@ -1,0 +1,1 @@
+"""Reference algorithms, usable alone. Import each from its module; docs/algorithms.md lists them."""

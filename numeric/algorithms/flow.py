@@ -1,0 +1,143 @@
+"""Continuous-time mirror descent under piecewise constant costs: Hessian * x' = -(eta * c + lambda).
+
+While the costs and the active constraints stay the same, x(t) solves an equation, not just a differential one. So a
+flow is a list of segments between events, and each point of it is computed to the working precision, without steps.
+"""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from .arithmetic import Arithmetic, Array, Number, Numbers
+from .quadrature import integrate
+from .validation import nonnegative, positive, require, rows, vector
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    """From `time` on, the flow leaves x under `cost`, moving only the `free` coordinates, until the next segment."""
+
+    time: Number
+    x: Array
+    cost: Array
+    free: Array
+    cause: str  # "cost" where a new cost starts, else the event: "hit" a face, "leave" one, or "turn" back
+
+
+class Flow(ABC):
+    """costs[k] lasts for durations[k], by default 1. At an event, derivatives are those from the right."""
+
+    def __init__(
+        self, arithmetic: Arithmetic, start: Array, costs: Array, durations: Numbers | None, eta: Number
+    ) -> None:
+        self.arithmetic, self.eta = arithmetic, positive(arithmetic.number(eta, "eta"), "eta")
+        if len(costs) == 0:
+            raise ValueError("costs must have at least one row")
+        lasting = [1] * len(costs) if durations is None else durations
+        self.costs, self.durations = costs, positive(vector(arithmetic, lasting, "durations", len(costs)), "durations")
+        self.times = list(accumulate(self.durations, initial=arithmetic.number(0)))
+        self.horizon = self.times[-1]
+        self.segments: list[Segment] = []
+        x = start
+        for cost, begin, end in zip(costs, self.times, self.times[1:], strict=False):
+            for segment in self._split(x, cost, begin, end):
+                if self.segments and self.segments[-1].time == segment.time:  # simultaneous events
+                    segment = Segment(segment.time, segment.x, cost, segment.free, self.segments.pop().cause)
+                self.segments.append(segment)
+            x = self._at(self.segments[-1], end - self.segments[-1].time)
+        self.events = [segment.time for segment in self.segments]
+        self._final = x
+
+    @abstractmethod
+    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
+        """The segments of one constant cost."""
+
+    @abstractmethod
+    def _advance(self, segment: Segment, elapsed: Number) -> Array:
+        """The position after a positive time on the segment."""
+
+    @abstractmethod
+    def _velocity(self, segment: Segment, x: Array) -> Array: ...
+
+    @abstractmethod
+    def hessian(self, x: Array) -> Array:
+        """The diagonal of the mirror map's Hessian."""
+
+    @abstractmethod
+    def divergence(self, y: Numbers, x: Numbers) -> Number: ...
+
+    def position(self, t: Number) -> Array:
+        return self._state(t)[1].copy()
+
+    def velocity(self, t: Number) -> Array:
+        return self._velocity(*self._state(t))
+
+    def cost(self, t: Number) -> Array:
+        return self.segments[self._locate(t)[0]].cost
+
+    def multiplier(self, t: Number) -> Array:
+        """lambda(t), in the normal cone at x(t)."""
+        segment, x = self._state(t)
+        return -(segment.cost * self.eta + self.hessian(x) * self._velocity(segment, x))
+
+    def service(self, t: Number | None = None) -> Number:
+        """The integral of c.x up to t, by default the horizon."""
+        k, elapsed = self._locate(self.horizon if t is None else t)
+        return self._services[k] + self._service(self.segments[k], elapsed, self._at(self.segments[k], elapsed))
+
+    def integral(self, begin: Number, end: Number) -> Array:
+        """The integral of x over [begin, end], by quadrature between events."""
+        (first, skipped), (last, reached) = self._locate(begin), self._locate(end)
+        require((first, skipped) <= (last, reached), end, "end", "at least begin")
+        result = self._final * 0
+        for k in range(first, last + 1):
+            high = reached if k == last else self.events[k + 1] - self.events[k]
+            result = result + self._integral(self.segments[k], skipped if k == first else high * 0, high)
+        return result
+
+    def averages(self) -> Array:
+        """Time averaging: the start, then the mean of x over each cost's interval."""
+        spans = zip(self.times, self.times[1:], strict=False)
+        return np.array([self.segments[0].x, *(self.integral(begin, end) / (end - begin) for begin, end in spans)])
+
+    def _locate(self, t: Number) -> tuple[int, Number]:
+        t = self.arithmetic.number(t, "t")
+        latest = self.horizon * (1 + self.arithmetic.eps * len(self.times))  # the horizon is a rounded sum
+        require(0 <= t <= latest, t, "t", f"between 0 and {self.horizon}")
+        k = bisect_right(self.events, t) - 1
+        return k, t - self.events[k]
+
+    def _at(self, segment: Segment, elapsed: Number) -> Array:
+        return self._advance(segment, elapsed) if elapsed > 0 else segment.x
+
+    def _state(self, t: Number) -> tuple[Segment, Array]:
+        k, elapsed = self._locate(t)
+        return self.segments[k], self._at(self.segments[k], elapsed)
+
+    def _service(self, segment: Segment, elapsed: Number, x: Array) -> Number:
+        # Within one face lambda.(x0 - x) = 0, so D(x0, x) grows at the rate eta * c.(x0 - x).
+        return (segment.cost * segment.x).sum() * elapsed - self.divergence(segment.x, x) / self.eta
+
+    @cached_property
+    def _services(self) -> list[Number]:
+        pairs = zip(self.segments, self.segments[1:], strict=False)
+        return list(accumulate((self._service(a, b.time - a.time, b.x) for a, b in pairs), initial=self.times[0]))
+
+    def _time_scale(self, segment: Segment) -> Number:
+        """A time within which the segment's velocity changes little."""
+        return self.horizon
+
+    def _integral(self, segment: Segment, low: Number, high: Number) -> Array:
+        if low >= high or not (self._velocity(segment, segment.x) != 0).any():
+            return segment.x * (high - low)
+        size = max(abs(segment.x).max(), abs(self._at(segment, high)).max())
+        return integrate(lambda s: self._at(segment, low + s), high - low, self._time_scale(segment), size)
+
+
+def task_rows(arithmetic: Arithmetic, costs: Numbers, n: int) -> Array:
+    return nonnegative(rows(arithmetic, costs, "costs", n), "costs")
