@@ -141,3 +141,15 @@ def norm(x: Array) -> Number:
 def pick(x: Array, index: Array) -> Array:
     """x[..., index] for one index per batch entry, kept as an axis of length 1."""
     return np.take_along_axis(x, index[..., None], axis=-1)
+
+
+def to_fractions(values: Array) -> Array:
+    """The exact values of an array of any system."""
+
+    def exactly(x: Number) -> Fraction:
+        if not hasattr(x, "_mpf_"):
+            return Fraction(x)
+        negative, mantissa, exponent, _ = x._mpf_
+        return (-1) ** negative * int(mantissa) * Fraction(2) ** int(exponent)
+
+    return np.array([exactly(x) for x in values.ravel().tolist()], dtype=object).reshape(values.shape)

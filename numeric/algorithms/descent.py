@@ -40,7 +40,8 @@ class MirrorDescent(Learner):
     def step(self, gradient: Array) -> None:
         """`update` without the checks."""
         dual = self.gradient - self.eta(self.t) * gradient
-        self.x, self.gradient = self.domain.minimise(self.mirror, dual, self.arithmetic)
+        if (gradient != 0).any():  # else projecting again would only add rounding
+            self.x, self.gradient = self.domain.minimise(self.mirror, dual, self.arithmetic)
         self.dual = dual
         self.t += 1
 

@@ -1,6 +1,7 @@
 """Full-information learners on the simplex: `probabilities()`, then `update(losses)`. All start uniform."""
 
 from abc import ABC, abstractmethod
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -26,6 +27,11 @@ class Forecaster(Learner, ABC):
     def step(self, losses: Array) -> None:
         """`update` without the checks."""
 
+    @property
+    @abstractmethod
+    def state(self) -> Array:
+        """With the round, all that the future depends on."""
+
     def _start_uniform(self, n: int, shape: tuple[int, ...]) -> None:
         self.n = count(n, "n")
         self.x = self.arithmetic.full((*shape, n), 1) / n
@@ -39,6 +45,10 @@ class LazyMirrorDescent(Forecaster):
         self.mirror, self.eta = mirror, self._schedule(eta)
         self._start_uniform(n, batch_shape(batch, first_step(eta)))
         self.totals = self.x * 0
+
+    @property
+    def state(self) -> Array:
+        return self.totals
 
     def step(self, losses: Array) -> None:
         totals = self.totals + losses
@@ -54,6 +64,10 @@ class GreedyMirrorDescent(MirrorDescent, Forecaster):
         self.arithmetic = Arithmetic.of(first_step(eta), rational=mirror.rational)
         self._start_uniform(n, batch_shape(batch))
         super().__init__(mirror, Simplex(), self.x, eta)
+
+    @property
+    def state(self) -> Array:
+        return self.gradient
 
 
 class Hedge(LazyMirrorDescent):
@@ -74,6 +88,10 @@ class MultiplicativeWeights(Forecaster):
         self._start_uniform(n, batch_shape(batch, eta))
         self.weights = self.x * 0 + 1
         self._log_weights = self.x * 0
+
+    @property
+    def state(self) -> Array:
+        return self._log_weights if self.arithmetic.is_float else self.weights
 
     def update(self, losses: Numbers) -> None:
         self.step(in_unit_interval(vectors(self.arithmetic, losses, "losses", self.n), "losses"))
@@ -96,8 +114,16 @@ def tsallis_leader(n: int, a: Numbers = 1, batch: Batch = (), greedy: bool = Fal
     return form(n, lambda t: scale / sqrt(arithmetic.number(t + 1)), Tsallis(), batch)
 
 
-def play(forecaster: Forecaster, losses: Numbers) -> Array:
-    """The T + 1 distributions of a copy of the forecaster on T rows of losses."""
+class FullInformation(Protocol):
+    def probabilities(self) -> Array: ...
+
+    def update(self, losses: Numbers, /) -> None: ...
+
+    def copy(self) -> Self: ...
+
+
+def play(forecaster: FullInformation, losses: Numbers) -> Array:
+    """The T + 1 distributions of a copy of a forecaster on T rows of losses, or of a task-system algorithm on tasks."""
     forecaster = forecaster.copy()
     played = [forecaster.probabilities()]
     for row in losses:

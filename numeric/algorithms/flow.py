@@ -141,3 +141,15 @@ class Flow(ABC):
 
 def task_rows(arithmetic: Arithmetic, costs: Numbers, n: int) -> Array:
     return nonnegative(rows(arithmetic, costs, "costs", n), "costs")
+
+
+def moving_coordinates(x: Array, cost: Array, share: Array) -> Array:
+    """On the simplex: the positive coordinates, and the zero ones that cost less than the share-weighted mean."""
+    free = x > 0
+    empty = np.flatnonzero(~free & (cost < cost[free].max()))
+    weight, paid = share[free].sum(), (share * cost)[free].sum()
+    for i in empty[np.argsort(cost[empty], kind="stable")]:
+        if cost[i] * weight >= paid:
+            break
+        free[i], weight, paid = True, weight + share[i], paid + share[i] * cost[i]
+    return free

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from .arithmetic import Arithmetic, Array, Number, Numbers, exp, log
-from .flow import Segment, task_rows
+from .flow import Segment, moving_coordinates, task_rows
 from .roots import bracketed_root
 from .task_flow import TaskFlow, starting_mass
 from .validation import nonnegative, positive, vector
@@ -84,22 +84,9 @@ class StarFlow(TaskFlow):
                 return x if self.delta > 0 else np.where(free, grown * (mass / grown.sum()), x)
             m = lower
 
-    def _free(self, x: Array, cost: Array) -> Array:
-        """The occupied leaves, and the empty ones that are cheaper than the level once they are let in."""
-        free = x > 0
-        empty = np.flatnonzero(~free)
-        empty = empty[np.argsort(cost[empty], kind="stable")]
-        share = (x + self.shift) / self.weights
-        weight, paid = share[free].sum(), (share * cost)[free].sum()
-        for i in empty:
-            if cost[i] * weight >= paid or cost[i] >= cost[x > 0].max():
-                break
-            free[i], weight, paid = True, weight + share[i], paid + share[i] * cost[i]
-        return free
-
     def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
         """mu only falls, so each leaf rises, turns, falls, and stays empty once it is."""
-        segment = Segment(begin, x, cost, self._free(x, cost), "cost")
+        segment = Segment(begin, x, cost, moving_coordinates(x, cost, 1 / self.hessian(x)), "cost")
         falling = np.zeros(len(x), dtype=bool)
         while True:
             yield segment

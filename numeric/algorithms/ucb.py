@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
@@ -30,6 +31,12 @@ class IndexPolicy(Learner, ABC):
         if not self.counts.all():
             values[self.counts == 0] = np.inf if self.arithmetic.is_float else self.arithmetic.context.inf
         return values
+
+    def after(self, counts: Array, sums: Array, t: int) -> Self:
+        """This policy in a batch of given states, after t rounds."""
+        twin = self.copy()
+        twin.counts, twin.sums, twin.t = counts, sums, t
+        return twin
 
     def choose(self) -> Array:
         return self.indices().argmax(axis=-1)
