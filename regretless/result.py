@@ -56,3 +56,5 @@ class Result:
     counterexample: Counterexample | None = None
     seconds: float = 0.0
     timings: dict[str, float] = field(default_factory=dict)  # search, kernel, numerics
+    warnings: tuple[str, ...] = ()  # what went wrong without changing the verdict, such as a wrong witness
+    bad_input: bool = False  # what the user wrote could not be read; `reason` says where and why

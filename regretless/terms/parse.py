@@ -20,6 +20,7 @@ from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, make, node, num,
 MAX_LENGTH = 50_000  # characters in a formula
 MAX_NESTING = 100
 MAX_DIGITS = 4_000  # of a numeral, its exponent included
+_TOO_DEEP = f"the formula is nested too deeply (the limit is {MAX_NESTING})"
 _LONG = 16  # a longer run of one operator is kept shallow
 
 _SPELLINGS = {"^": "**", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-"}
@@ -150,6 +151,7 @@ class _Reader:
         self.text = text.strip()
         self.variables = {variable.name: variable.term for variable in variables}
         self.nesting = self.binders = 0
+        self.heights: dict[Term, int] = {}
         self.origins: list[int] = []  # for each character that Python reads, where it is in the text
         self.code = self._respell()
         self.tree = self._parse(self.code)
@@ -226,12 +228,19 @@ class _Reader:
         self._descend(tree, 1)
         term = self._read(tree, scope)
         self.nesting -= 1
+        if self._height(term) > 2 * MAX_NESTING:
+            self.fail(tree, _TOO_DEEP)
         return term
+
+    def _height(self, term: Term) -> int:
+        if term not in self.heights:
+            self.heights[term] = 1 + max(map(self._height, term.args), default=0)
+        return self.heights[term]
 
     def _descend(self, tree: ast.expr, levels: int) -> None:
         self.nesting += levels
         if self.nesting > MAX_NESTING:
-            self.fail(tree, f"the formula is nested too deeply (the limit is {MAX_NESTING})")
+            self.fail(tree, _TOO_DEEP)
 
     def _read(self, tree: ast.expr, scope: Scope) -> Term:
         match tree:

@@ -1,0 +1,25 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: check test lint install
+
+check: $(INSTALLED)  ## check every result in theorems/ and write report.html
+	$(BIN)/python -m pytest checks/ -n auto --proof-report report.html
+
+test: $(INSTALLED)  ## test the software itself
+	$(BIN)/python -m pytest tests/ -n auto
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p regretless
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml setup.py
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "regretless needs Python 3.11 or later: try make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@

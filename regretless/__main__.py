@@ -1,0 +1,3 @@
+from regretless.cli.app import main
+
+main()

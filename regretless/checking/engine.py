@@ -1,0 +1,358 @@
+"""From one proposition to its result. The prover and the numerics each give evidence, and `_verdict` weighs it."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise
+from typing import Any, Literal, TypeVar
+
+from regretless import kernel, numeric, tactics
+from regretless.checking.clock import Clock, OutOfTime
+from regretless.checking.settings import Settings
+from regretless.errors import BadInput
+from regretless.language.proposition import Proposition
+from regretless.result import Counterexample, Evidence, Result, StepResult, Verdict
+from regretless.terms import Statement, Step, Term, conjuncts, node, num
+from regretless.terms.text import RELATIONS
+
+T = TypeVar("T")
+Publish = Callable[[Result], None]
+
+
+def decide(
+    proposition: Proposition, settings: Settings, clock: Clock, publish: Publish, *, examine: bool = True
+) -> Result:
+    """The result. `publish` gets what would stand if the work were ended at that moment.
+
+    With `examine`, hypotheses, steps and conclusion are also evaluated on drawn instances, as a theorem's are.
+    """
+    check = _Check(proposition, settings, clock, examine, publish)
+    check.run()
+    return check.result()
+
+
+def describe(error: BaseException) -> str:
+    """An unforeseen error and the line that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    where = f" ({frames[-1].filename}:{frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {str(error)[:500]}{where}"
+
+
+def _settle(formula: Term) -> bool:
+    return tactics.prove(formula) is not None
+
+
+def _links(conclusion: Term) -> tuple[Step, ...]:
+    """The links of a chain such as a <= b < c, and nothing for any other formula."""
+    parts = conjuncts(conclusion)
+    compared = len(parts) > 1 and all(part.op in RELATIONS for part in parts)
+    if not compared or any(first.args[1] is not second.args[0] for first, second in pairwise(parts)):
+        return ()
+    return tuple(Step(part, continues=k > 0) for k, part in enumerate(parts))
+
+
+def _counterexample(finding: numeric.Finding | None) -> Counterexample | None:
+    return None if finding is None else Counterexample(finding.values, tuple(finding.sides))
+
+
+@dataclass
+class _Check:
+    proposition: Proposition
+    settings: Settings
+    clock: Clock
+    examine: bool
+    publish: Publish
+
+    theorem: kernel.Theorem | None = None
+    vacuous: bool = False
+    finding: numeric.Finding | None = None
+    admissible: bool = False  # some point is shown to meet the hypotheses
+    evidence: Evidence = Evidence()
+    steps: list[StepResult] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # each one bars a pass
+    warnings: list[str] = field(default_factory=list)
+    examined: bool = False
+    stuck_at: int | None = None
+
+    @property
+    def statement(self) -> Statement:
+        return self.proposition.statement
+
+    @property
+    def refuted(self) -> bool:
+        return self.finding is not None and self.finding.verdict == "refuted"
+
+    def run(self) -> None:
+        proposition = self.proposition
+        links = () if proposition.steps else _links(self.statement.conclusion)
+        self.steps = [StepResult(step, "unknown") for step in proposition.steps or links]
+        self.publish(self.result())
+        if proposition.witness is not None:
+            self._check_witness()
+        self._falsify(deep=False)
+        if self.examine and (self.finding is None or proposition.written):
+            self._examine()
+        if proposition.written or (proposition.automatic and not proposition.cited and self.finding is None):
+            self._prove(share=0.9 if proposition.written else 0.5 if links else 0.7)
+        if not self.admissible:
+            self._prove_vacuous()
+        if not self.vacuous and (self.theorem is None or not self.admissible):
+            self._falsify_stuck_step()
+            self._falsify(deep=True)
+        if links:
+            self._decide_links()
+
+    def _attempt(
+        self, phase: Literal["search", "numerics"], name: str, share: float, work: Callable[[], T]
+    ) -> T | None:
+        """One phase. If it breaks or runs out of time its evidence is lost, and the others go on."""
+        self.publish(self.result())
+        try:
+            return self.clock.run(phase, share, work)
+        except BadInput:
+            raise
+        except OutOfTime:
+            self._warn(f"{name} ran out of time")
+        except MemoryError:
+            self.clock.interrupted = True
+            self._warn(f"{name} ran out of memory")
+        except Exception as error:
+            self._warn(f"{name} failed with {describe(error)}")
+        return None
+
+    def _warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    # The numerical side
+
+    def _found(self, finding: numeric.Finding | None) -> None:
+        if finding is not None and not self.refuted and (self.finding is None or finding.verdict == "refuted"):
+            self.finding, self.admissible = finding, True
+
+    def _certify(self, values: dict[str, Any]) -> numeric.Finding | str | None:
+        """What holds at a point that is said to break the statement, or why it does not."""
+
+        def certify() -> numeric.Finding | str:
+            try:
+                return numeric.certify(self.statement, values, _settle)
+            except numeric.WrongWitness as error:
+                return str(error)
+
+        return self._attempt("numerics", "the check of the witness", 0.5, certify)
+
+    def _try_point(self, finding: numeric.Finding | None) -> None:
+        if finding is not None and not self.refuted and not isinstance(found := self._certify(finding.values), str):
+            self._found(found)
+
+    def _check_witness(self) -> None:
+        found = self._certify(self.proposition.witness or {})
+        if isinstance(found, str):
+            self._warn(f"wrong witness: {found}")
+        else:
+            self._found(found)
+
+    def _search(self, statement: Statement, share: float, *, deep: bool) -> numeric.Search | None:
+        search = partial(numeric.falsify, statement, _settle, seed=self.settings.seed, deep=deep)
+        return self._attempt("numerics", "the search for a counterexample", share, search)
+
+    def _falsify(self, *, deep: bool) -> None:
+        search = None if self.refuted else self._search(self.statement, 1 if deep else 0.5, deep=deep)
+        if search is None:
+            return
+        self._found(search.finding)
+        self.admissible |= search.admissible is not None
+        if not (self.examined and self.evidence.points):
+            self.evidence = Evidence(
+                self.evidence.points + search.points, search.least_slack or self.evidence.least_slack
+            )
+
+    def _examine(self) -> None:
+        steps, seed = self.proposition.steps, self.settings.seed
+        examine = partial(numeric.examine, self.statement, steps, self.proposition.instances, seed=seed, settle=_settle)
+        examination = self._attempt("numerics", "the check on instances", 0.7, examine)
+        if examination is None:
+            return
+        self.examined = True
+        if examination.conclusion.points:
+            self.admissible = True
+            self.evidence = Evidence(examination.conclusion.points, examination.conclusion.least_slack)
+        elif self.proposition.instances is not None and examination.failure is None and not self.proposition.cited:
+            self.faults.append(f"none of its instances met the hypotheses: {examination.reason}")
+        elif examination.reason:
+            self._warn(f"no drawn instance met the hypotheses: {examination.reason}")
+        for k, tally in enumerate(examination.steps):
+            evidence = Evidence(tally.points, tally.least_slack)
+            self.steps[k] = StepResult(steps[k], "tested" if tally.points else "unknown", evidence)
+        if examination.failure is not None:
+            self._record(examination.failure)
+        elif self.admissible and not examination.nontrivial and not self.proposition.cited:
+            self._require_nontrivial_point()
+
+    def _record(self, failure: numeric.Failure) -> None:
+        if failure.part == "conclusion" and failure.finding is not None:
+            self._found(failure.finding)
+        elif failure.part == "step" and failure.index is not None:
+            self._break_step(failure.index, failure.message, failure.finding)
+        else:
+            self.faults.append(f"the numerical check fails: {failure.message}")
+
+    def _require_nontrivial_point(self) -> None:
+        """A theorem is tested where every size is at least 2, unless its hypotheses rule that out."""
+        sizes = [size for variable in self.statement.variables for size in variable.shape if size is not None]
+        bounds = [node("le", num(2), size) for size in dict.fromkeys(sizes) if size.free]
+        if not bounds:
+            return
+        larger = replace(self.statement, hypotheses=(*bounds, *self.statement.hypotheses))
+        search = self._search(larger, 0.3, deep=False)
+        if (search is None or search.admissible is None) and not self._is_vacuous(larger):
+            self.faults.append("no admissible point was found with every size at least 2; give it `instances`")
+
+    def _second_opinions(self) -> None:
+        for k, step in enumerate(self.proposition.steps):
+            opinion = self._second_opinion(step)
+            self.steps[k] = replace(self.steps[k], evidence=replace(self.steps[k].evidence, second_opinion=opinion))
+        if not self.proposition.steps:
+            self.evidence = replace(self.evidence, second_opinion=self._second_opinion(Step(self.statement.conclusion)))
+
+    def _second_opinion(self, step: Step) -> str | None:
+        ask = partial(numeric.second_opinion, self.statement, step)
+        opinion = self._attempt("numerics", "SymPy's second opinion", 0.3, ask)
+        if opinion is not None and opinion.agrees is False:
+            self.faults.append(f"{step.place or self.proposition.place}: SymPy disagrees: {opinion.text}")
+        return None if opinion is None else opinion.text
+
+    # The symbolic side
+
+    def _prove(self, share: float) -> None:
+        def prove() -> kernel.Theorem | tactics.Stuck:
+            try:
+                theorem = self.proposition.prove()
+            except tactics.Stuck as stuck:
+                return stuck
+            if not kernel.establishes(theorem, self.statement):
+                raise kernel.Rejected("the proof is of some other statement")
+            return theorem
+
+        outcome = self._attempt("search", "the prover", share, prove)
+        if isinstance(outcome, kernel.Theorem):
+            self.theorem = outcome
+            if self.examine:
+                self._second_opinions()
+        elif self.proposition.written and outcome is not None and outcome.step is not None:
+            self.stuck_at = outcome.step
+            self._break_step(outcome.step, str(outcome), None)
+        elif self.proposition.written:
+            self.faults.append(f"the proof breaks: {outcome or self.warnings[-1]}")
+
+    def _is_vacuous(self, statement: Statement) -> bool:
+        def prove() -> bool:
+            theorem = tactics.prove_vacuous(statement)
+            return theorem is not None and kernel.establishes_vacuous(theorem, statement)
+
+        return bool(self._attempt("search", "the search for a contradiction", 0.5, prove))
+
+    def _prove_vacuous(self) -> None:
+        self.vacuous = self._is_vacuous(self.statement)
+
+    # Steps
+
+    def _break_step(self, index: int, reason: str, finding: numeric.Finding | None) -> None:
+        known = self.steps[index]
+        if not known.reason:
+            self.faults.append(f"{known.step.place or self.proposition.place}: the proof breaks at step {index + 1}")
+        if known.counterexample is None:
+            self.steps[index] = replace(
+                known,
+                verdict="unknown" if finding is None else finding.verdict,
+                counterexample=_counterexample(finding),
+                reason="\n".join(filter(None, (known.reason, reason))),
+            )
+
+    def _falsify_stuck_step(self) -> None:
+        for deep in (False, True):
+            if self.stuck_at is None or self.steps[self.stuck_at].counterexample is not None:
+                return
+            alone = replace(self.statement, conclusion=self.steps[self.stuck_at].step.formula)
+            if (search := self._search(alone, 0.5, deep=deep)) is not None:
+                self._break_step(self.stuck_at, "", search.finding)
+
+    def _decide_links(self) -> None:
+        """Unless the whole chain is settled at once, each link is checked as a claim of its own."""
+        if self.vacuous or self._verdict()[0] == "proved":
+            return
+        links = []
+        for known in self.steps:
+            alone = Proposition.of(self.proposition.id, replace(self.statement, conclusion=known.step.claim))
+            links.append(_Check(alone, self.settings, self.clock, False, lambda _: self.publish(self.result())))
+            links[-1]._try_point(self.finding)
+            links[-1]._falsify(deep=False)
+            self._adopt(len(links) - 1, links[-1])
+        for k, link in enumerate(links):
+            if link.finding is None and self.proposition.automatic:
+                link._prove(share=0.7 / (len(links) - k))
+            if link.theorem is None:
+                link._falsify(deep=True)
+            self._adopt(k, link)
+
+    def _adopt(self, index: int, link: _Check) -> None:
+        link.admissible |= self.admissible
+        verdict, reason = link._verdict()
+        counterexample = _counterexample(link.finding)
+        self.steps[index] = StepResult(self.steps[index].step, verdict, link.evidence, counterexample, reason)
+        self._try_point(link.finding)
+
+    # The verdict
+
+    def _verdict(self) -> tuple[Verdict, str]:
+        if (self.theorem is not None and self.finding is not None) or (self.vacuous and self.admissible):
+            return "unknown", "BUG IN REGRETLESS: the kernel's proof and the numerical point contradict each other"
+        if self.finding is not None:
+            return self.finding.verdict, ""
+        if self.vacuous:
+            return "vacuous", "the hypotheses contradict each other"
+        if self.faults:
+            return "unknown", "\n".join(self.faults)
+        if self.examine and not self.examined:
+            return "unknown", "the check on instances did not finish"
+        if self.proposition.cited:
+            return "cited", ""
+        if not self.admissible:
+            proved = "it is proved, but " if self.theorem is not None else ""
+            return "unknown", f"{proved}no point was found that meets the hypotheses"
+        if self.theorem is not None:
+            return "proved", ""
+        if self.proposition.written:
+            return "unknown", "the check of its proof did not finish"
+        return "tested", "no proof was found" if self.proposition.automatic else "no proof is written"
+
+    def result(self) -> Result:
+        proposition, (verdict, reason) = self.proposition, self._verdict()
+        steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
+        theorem = self.theorem if verdict == "proved" else None
+        return Result(
+            id=proposition.id,
+            verdict=verdict,
+            passed=self.settings.passes(verdict, proposition.expect),
+            statement=self.statement,
+            description=proposition.description,
+            source=proposition.source,
+            notes=tuple(proposition.notes),
+            place=proposition.place,
+            expect=proposition.expect,
+            headline=proposition.headline,
+            corrected_by=proposition.corrected_by,
+            reason=reason,
+            steps=tuple(steps),
+            uses=tuple(sorted(theorem.uses - {proposition.id})) if theorem else (),
+            cites=tuple(sorted(theorem.cites)) if theorem else (),
+            axioms=tuple(sorted(theorem.axioms)) if theorem else (),
+            evidence=self.evidence,
+            counterexample=_counterexample(self.finding),
+            seconds=round(self.clock.elapsed, 4),
+            timings={phase: round(seconds, 4) for phase, seconds in self.clock.timings.items()},
+            warnings=tuple(self.warnings),
+        )

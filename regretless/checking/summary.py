@@ -1,0 +1,107 @@
+"""Results and statements in plain words, for the terminal and for pytest's failures."""
+
+from __future__ import annotations
+
+import os
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, get_args
+
+from regretless.result import Counterexample, Result, StepResult, Verdict
+from regretless.terms import Fn, Statement, Step, Variable
+from regretless.terms.text import RELATIONS, to_text
+
+
+def tally(verdicts: Iterable[str]) -> str:
+    counts = Counter(verdicts)
+    names = {"tested": "tested (no proof)", "cited": "cited (taken on trust)"}
+    return ", ".join(f"{counts[name]} {names.get(name, name)}" for name in get_args(Verdict) if counts[name])
+
+
+def short_place(place: str) -> str:
+    """file:line, from the working folder if the file is under it."""
+    file, colon, line = place.rpartition(":") if ":" in place else (place, "", "")
+    return os.path.realpath(file).removeprefix(os.getcwd() + os.sep) + colon + line if os.path.isabs(file) else place
+
+
+def explain(result: Result) -> str:
+    """Where a result is, what it claims, and why it has its verdict."""
+    expected = f" (expected {result.expect})" if result.expect and not result.passed else ""
+    title = f"{short_place(result.place)}  {result.id}: {result.verdict.upper()}{expected}".lstrip()
+    return "\n".join([title, *_table(_findings(result))])
+
+
+def present(statement: Statement, steps: Sequence[Step], facts: Iterable[tuple[str, str]]) -> str:
+    """A statement and its proof, as they are written."""
+    rows = [*facts, ("let", ", ".join(map(_declaration, statement.variables))), *_statement(statement)]
+    for number, step in enumerate(steps, 1):
+        rows += [(f"step {number}", _step_text(step)), ("  for", _scope(step)), ("  by", ", ".join(step.reasons))]
+    return "\n".join(_table(rows))
+
+
+def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for label, text in rows:
+        if text:
+            yield f"  {label:<9} {textwrap.indent(text, ' ' * 12).lstrip()}"
+
+
+def _statement(statement: Statement) -> Iterator[tuple[str, str]]:
+    yield "given", "\n".join(map(to_text, statement.hypotheses))
+    yield "show", to_text(statement.conclusion)
+
+
+def _findings(result: Result) -> Iterator[tuple[str, str]]:
+    if result.statement is not None:
+        yield from _statement(result.statement)
+    yield "reason", result.reason
+    yield from _point(result.counterexample, "")
+    for number, step in enumerate(result.steps, 1):
+        if not step.step.place or step.reason or step.counterexample is not None:
+            yield from _step(number, step)
+    if result.verdict == "tested":
+        slack = f", least slack {result.evidence.least_slack}" if result.evidence.least_slack else ""
+        yield "evidence", f"{result.evidence.points:,} admissible points tried{slack}"
+    yield "uses", ", ".join(result.uses)
+    yield "cites", ", ".join(result.cites)
+    yield "see", result.corrected_by or ""
+    for warning in result.warnings:
+        yield "warning", warning
+
+
+def _step(number: int, result: StepResult) -> Iterator[tuple[str, str]]:
+    yield f"step {number}", f"{result.verdict.upper()}  {short_place(result.step.place)}"
+    yield "  goal", to_text(result.step.claim)
+    yield "  for", _scope(result.step)
+    yield "  by", ", ".join(result.step.reasons)
+    yield "  reason", result.reason
+    yield from _point(result.counterexample, "  ")
+
+
+def _point(point: Counterexample | None, indent: str) -> Iterator[tuple[str, str]]:
+    if point is not None:
+        yield f"{indent}at", ", ".join(f"{name} = {_value(value)}" for name, value in point.values.items())
+        yield f"{indent}sides", ", ".join(map(" ".join, zip(("left", "right"), point.sides, strict=False)))
+
+
+def _value(value: Any) -> str:
+    return f"[{', '.join(map(_value, value))}]" if isinstance(value, list | tuple) else str(value)
+
+
+def _step_text(step: Step) -> str:
+    if step.continues and step.claim.op in RELATIONS:
+        return f"... {RELATIONS[step.claim.op]} {to_text(step.claim.args[1])}"
+    return to_text(step.claim)
+
+
+def _scope(step: Step) -> str:
+    words = {"all": "{0} in range({1}, {2})", "implies": "{1}", "forall": "every {0}", "surely": "every history"}
+    return ", ".join(words[local.op].format(local.variable, *local.bounds) for local in step.scope)
+
+
+def _declaration(variable: Variable) -> str:
+    sort = variable.term.sort
+    for _ in variable.shape:
+        sort = sort.result if isinstance(sort, Fn) else sort
+    sizes = ", ".join("·" if size is None else to_text(size) for size in variable.shape)
+    return f"{variable.name}: {sort}{f'[{sizes}]' if sizes else ''}"

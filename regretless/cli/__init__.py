@@ -1,0 +1,1 @@
+"""The `regretless` command."""

@@ -1,0 +1,159 @@
+"""The commands and their options. Each imports what it needs, so that all start quickly."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
+from regretless.errors import BadInput
+
+app = typer.Typer(
+    help="Prove, test or refute the lemmas and theorems of online learning.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[TARGET]...",
+        help="A claims file, a Python file, a folder, or a library id or id prefix. None means the whole library.",
+        show_default=False,
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the HTML report.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes.  [default: one a core]")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the numerical searches.")]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
+RequireProof = Annotated[bool, typer.Option("--require-proof", help="Fail results that are only tested.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"regretless {version('regretless')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def check(
+    targets: Targets = None,
+    json: Json = False,
+    html: Html = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")] = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    require_proof: RequireProof = False,
+    scheduler: Scheduler = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
+) -> None:
+    """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input."""
+    from regretless.checking.targets import discover
+    from regretless.cli.run import Outputs, executor, run
+    from regretless.cli.terminal import Listing
+
+    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, save)
+    tasks = discover(targets or ())
+    raise typer.Exit(run(tasks, settings, executor(jobs, scheduler), outputs, None if json else Listing(verbose)))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # a formula may start with a minus sign
+def ask(
+    formula: Annotated[str, typer.Argument(help='What to show, such as "log(1 + x) <= x".')],
+    given: Annotated[list[str] | None, typer.Option(metavar="FORMULA", help="A hypothesis; repeat for more.")] = None,
+    let: Annotated[list[str] | None, typer.Option(metavar="NAME=TYPE", help="Such as n=int or x=real[n].")] = None,
+    json: Json = False,
+    html: Html = None,
+    seed: Seed = 0,
+    timeout: Timeout = 10,
+    require_proof: RequireProof = False,
+) -> None:
+    """Decide one claim. A name that --let leaves out is a real number."""
+    from regretless.checking.claims import Claim, read_statement
+    from regretless.checking.tasks import Task
+    from regretless.cli.run import Outputs, executor, run
+    from regretless.cli.terminal import Answer
+
+    kinds = {}
+    for declaration in let or ():
+        name, equals, kind = declaration.replace(":", "=", 1).partition("=")
+        if not equals:
+            raise BadInput(f"--let {declaration}: write NAME=TYPE, such as n=int or x=real[n]")
+        kinds[name.strip()] = kind
+    task = Task.of(Claim("claim", read_statement(formula, given or (), kinds, infer=True)))
+    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html)
+    raise typer.Exit(run([task], settings, executor(1), outputs, None if json else Answer()))
+
+
+@app.command()
+def new(name: Annotated[str, typer.Argument(help="Such as my_lemma, or notes.claims.toml for a claims file.")]) -> None:
+    """Write a working example to start from. It never overwrites a file."""
+    from regretless.cli.starter import write_starter
+
+    path = write_starter(name)
+    print(f"Wrote {path}. Check it with `regretless check {path}` or `pytest {path}`.")
+
+
+@app.command("list")
+def list_results(
+    targets: Targets = None,
+    search: Annotated[str, typer.Option(metavar="WORDS", help="Only those whose text has all the words.")] = "",
+) -> None:
+    """List results without checking them."""
+    from regretless.cli.browse import list_results
+
+    list_results(targets or (), search)
+
+
+@app.command()
+def show(targets: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or any other targets.")]) -> None:
+    """Print the statement and the proof of a result, without checking it."""
+    from regretless.cli.browse import show_results
+
+    show_results(targets)
+
+
+@app.command()
+def report(
+    results: Annotated[list[Path], typer.Argument(metavar="RESULTS.json...", help="Saved by `check --json`.")],
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: RESULTS.html]")] = None,
+) -> None:
+    """Render saved results as the HTML report."""
+    from regretless.checking.output import write_report
+    from regretless.checking.saved import read_results
+
+    html = html or Path(f"{results[0].parent / results[0].stem}.html")
+    if html.resolve() in [path.resolve() for path in results]:
+        raise BadInput(f"{html}: the report would replace the results; name another file with --html")
+    write_report([result for path in results for result in read_results(path)], html)
+    print(f"Wrote {html}")
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already use every core
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="regretless")
+    except BadInput as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,50 @@
+"""Reading results without checking them: `list` and `show`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from regretless.checking.summary import present, short_place
+from regretless.checking.targets import discover
+from regretless.cli.terminal import printable, say
+from regretless.errors import BadInput
+from regretless.language.proposition import Proposition
+from regretless.terms.text import to_text
+
+
+def list_results(targets: Iterable[str], search: str) -> None:
+    for proposition in _propositions(targets):
+        conclusion = to_text(proposition.statement.conclusion) if search or not proposition.description else ""
+        text = f"{proposition.id} {proposition.description} {proposition.source} {conclusion}".casefold()
+        if all(word in text for word in search.casefold().split()):
+            line = " ".join((proposition.description or conclusion).split("\n\n")[0].split())
+            say(printable(f"{proposition.id:<36} {line}"))
+
+
+def show_results(targets: Iterable[str]) -> None:
+    for proposition in _propositions(targets):
+        facts = [
+            ("about", proposition.description),
+            ("source", proposition.source),
+            *(("note", note) for note in proposition.notes),
+            ("cited", "taken on trust" if proposition.cited else ""),
+            ("expect", proposition.expect or ""),
+            ("see", proposition.corrected_by or ""),
+        ]
+        title = f"{short_place(proposition.place)}  {proposition.id}"
+        say(printable(f"{title}\n{present(proposition.statement, proposition.steps, facts)}\n"))
+
+
+def _propositions(targets: Iterable[str]) -> Iterator[Proposition]:
+    """Those that can be read; the others are reported at the end."""
+    faults = []
+    for task in discover(targets):
+        try:
+            proposition = task.load()
+            _ = proposition.statement
+        except BadInput as fault:
+            faults.append(str(fault))
+        else:
+            yield proposition
+    if faults:
+        raise BadInput("\n".join(faults))

@@ -1,0 +1,60 @@
+"""The pytest plugin: one item for each result. It loads in every project, so this module imports almost nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from pathlib import Path
+
+import pytest
+
+from regretless.checking.files import holds_claims, holds_theorems
+from regretless.pytest_plugin.gathering import Gatherer
+
+
+class Results:
+    """In a test module, `library = Results()` is a test for each result of the targets of `regretless check`."""
+
+    def __init__(self, *targets: str | Path) -> None:
+        self.targets = targets
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("regretless", "proof checking")
+    group.addoption("--proof-report", metavar="FILE", help="write the HTML report of the results that were checked")
+    group.addoption("--proof-seed", metavar="N", type=int, default=0, help="seed of the numerical searches")
+    group.addoption("--proof-timeout", metavar="SECONDS", type=float, help="time limit for each result")
+    group.addoption("--require-proof", action="store_true", help="fail results that are only tested")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not hasattr(config, "workerinput"):  # under xdist, the controller alone gathers
+        config.pluginmanager.register(Gatherer(config), "regretless-gatherer")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    collectors = yield
+    if not _holds_results(file_path, parent):
+        return collectors
+    from regretless.pytest_plugin.items import ResultsFile
+
+    others = [collector for collector in collectors if type(collector) is not pytest.Module]
+    return [*others, ResultsFile.from_parent(parent, path=file_path)]
+
+
+def _holds_results(path: Path, parent: pytest.Collector) -> bool:
+    if path.suffix == ".toml":
+        return path.name.endswith(".claims.toml") or (parent.session.isinitpath(path) and holds_claims(path))
+    if path.suffix != ".py" or path.name == "conftest.py":
+        return False
+    return not any(map(path.match, parent.config.getini("python_files"))) and holds_theorems(path)
+
+
+def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
+    if type(obj) is not Results:
+        return None
+    from regretless.pytest_plugin.items import target_items
+
+    return target_items(collector, obj.targets)

@@ -1,0 +1,56 @@
+"""Results gathered from pytest's reports, wherever they ran, into one summary and one HTML file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pytest
+
+from regretless.errors import BadInput
+
+
+class Gatherer:
+    def __init__(self, config: pytest.Config) -> None:
+        option = config.option
+        self._path = config.invocation_params.dir / option.proof_report if option.proof_report else None
+        self._entries: list[dict[str, Any]] = []
+        self._outcome = ""
+        if self._path is not None or option.proof_timeout is not None or option.proof_seed:
+            self._validate(option.proof_seed, option.proof_timeout)
+
+    def _validate(self, seed: int, timeout: float | None) -> None:
+        from regretless.checking.output import prepare
+        from regretless.checking.settings import Settings
+
+        try:
+            Settings(seed, timeout)
+            if self._path is not None:
+                prepare(self._path)
+        except BadInput as error:
+            raise pytest.UsageError(str(error)) from None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "regretless"):
+            self._entries.append(report.regretless)
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        if self._path is None:
+            return
+        from regretless.checking.output import write_report
+        from regretless.checking.saved import decode
+
+        if not self._entries or exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+            self._outcome = f"{self._path} was not written: the run was cut short or checked no results"
+            return
+        entries = sorted(self._entries, key=lambda entry: entry["position"])
+        write_report([decode(entry["result"]) for entry in entries], self._path)
+        self._outcome = f"wrote {self._path}"
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        lines = [f"warning: {warning}" for entry in self._entries for warning in entry["warnings"]]
+        if self._entries:
+            from regretless.checking.summary import tally
+
+            lines.append(tally(entry["verdict"] for entry in self._entries))
+        for line in filter(None, [*lines, self._outcome]):
+            terminalreporter.write_line(f"regretless: {line}")
