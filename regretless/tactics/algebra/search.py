@@ -1,36 +1,98 @@
-"""Nonlinear arithmetic."""
+"""The strategy for nonlinear arithmetic: which method runs on which facts, and on what budget."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from regretless.kernel import UNIT, Poly, Product, Theorem, arithmetic, polynomial
+from regretless.kernel import Theorem
+from regretless.tactics.algebra.branching import Branching
+from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
+from regretless.tactics.algebra.facts import Fact, Refuted, absurd, apart, given
 from regretless.tactics.algebra.linear import is_comparison, linear
-from regretless.tactics.algebra.simplex import Tableau
+from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.algebra.products import cancelling_products
+from regretless.tactics.algebra.relevance import about, connected, constraining
+from regretless.terms import INT
+
+Method = Callable[[Problem, Sequence[Fact]], Theorem | None]
+
+
+def _multiply(factors: int, limit: int, problem: Problem, facts: Sequence[Fact]) -> Theorem | None:
+    """Products of the facts as they stand."""
+    for fact in facts:
+        problem.signs.learn(fact)
+    parts = cancelling_products(facts, problem.signs, factors, limit)
+    return absurd(parts) if parts else None
+
+
+_QUICK = Branching(depth=2, growth=0, products=30, rounds=0)
+_STEADY = Branching(depth=6, growth=1, products=60, rounds=6)
+_THOROUGH = Branching(depth=10, growth=6, products=300, rounds=20)
+
+# The least effort that runs a method, and its steps.
+_METHODS: list[tuple[int, Method, int]] = [
+    (1, partial(_multiply, 2, 40), 1_500),
+    (1, _QUICK, 3_000),
+    (2, _STEADY, 30_000),
+    (2, partial(_multiply, 2, 400), 20_000),
+    (2, _STEADY.by_squares, 15_000),
+    (3, _THOROUGH.by_squares, 150_000),
+    (3, _THOROUGH, 500_000),
+    (3, partial(_multiply, 4, 2_000), 200_000),
+    (3, _THOROUGH.by_squares, 1_000_000),
+]
 
 
 def nonlinear(facts: Sequence[Theorem], effort: int = 2) -> Theorem | None:
+    """A proof of false from the facts, the first of which is the negated goal. Effort is 1, 2 or 3."""
     if proof := linear(facts):
         return proof
-    facts = [f for f in facts if is_comparison(f)][: 12 * effort]
-    side = {f: polynomial(f.conclusion.args[1]) for f in facts}
-    atoms = list(dict.fromkeys(a for f in facts for a in side[f].atoms()))
-    signs = [f for f in facts if f.conclusion.op != "eq"]
-    rows = [(side[f], f.conclusion.op, (f,), UNIT) for f in facts]
-    rows += [(Poly.product(a, a), "le", (), Poly.product(a)) for a in atoms]
-    rows += [(side[f] * Poly.product(a), "eq", (f,), Poly.product(a)) for f in facts if f not in signs for a in atoms]
-    for size in range(2, 4 if len(signs) < 9 else 3):
-        for group in combinations_with_replacement(signs, size):
-            p = side[group[0]] * side[group[1]] * (side[group[2]] if size == 3 else UNIT)
-            rows.append((p, "lt" if all(f.conclusion.op == "lt" for f in group) else "le", group, UNIT))
-    tableau = Tableau()
-    for index, row in enumerate(rows):
-        tableau.add(index, row[0].terms, row[1])
-    weights = tableau.conflict(200)
-    if weights is None:
-        return None
-    return arithmetic(
-        [Product(w, *rows[i][2:]) for i, w in weights.items() if rows[i][1] != "eq"],
-        [(rows[i][3].scale(w), rows[i][2][0]) for i, w in weights.items() if rows[i][1] == "eq"],
-    )
+    known = [given(fact, fact is facts[0]) for fact in facts if is_comparison(fact)]
+    unequal = [fact for fact in facts if fact.conclusion.op == "not" and _is_equation(fact)]
+    if unequal and unequal[0] is facts[0]:
+        return apart(facts[0], lambda goal: _refute([goal, *known], unequal[1:], effort))
+    return _refute(known, unequal, effort)
+
+
+def _is_equation(negation: Theorem) -> bool:
+    inner = negation.conclusion.args[0]
+    return inner.op == "eq" and inner.args[0].op == "num"
+
+
+def _refute(facts: list[Fact], unequal: list[Theorem], effort: int) -> Theorem | None:
+    """Facts that are not linked to the goal get less effort."""
+    facts = constraining(facts)
+    atoms = {atom for fact in facts for atom in fact.degrees}
+    nonzero = [given(fact) for fact in unequal if fact.conclusion.args[0].args[1].sort != INT]
+    facts += [fact for fact in nonzero if atoms.issuperset(fact.degrees)]
+    while facts:
+        level = effort if facts[0].focal else effort - 1
+        if level == 0:
+            break
+        linked = connected(facts, facts[0])
+        facts = [fact for fact in facts if fact not in linked]
+        if proof := _run_methods([linked[0].in_focus(), *linked[1:]], level):
+            return proof
+    return None
+
+
+def _run_methods(facts: list[Fact], effort: int) -> Theorem | None:
+    """Each method tries the facts about the goal's atoms, and then all of them."""
+    near = about(facts, facts[0])
+    groups = [near, facts] if len(near) < len(facts) else [facts]
+    for least, method, steps in _METHODS:
+        for group in groups.copy() if least <= effort else ():
+            try:
+                if proof := method(Problem(Budget(steps)), group):
+                    return proof
+            except Refuted as refuted:
+                return refuted.proof
+            except Satisfiable:
+                if method is not _QUICK or effort == 1:
+                    if group is facts:
+                        return None
+                    groups.remove(group)
+            except Exhausted:
+                pass
+    return None

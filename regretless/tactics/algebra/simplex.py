@@ -6,6 +6,7 @@ that pivoting works on hold slacks only, and the point where all other slacks ar
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,14 +22,14 @@ _ONE = fmpq(1)
 class Tableau:
     """Rows are never changed in place, so a copy is cheap."""
 
-    __slots__ = ("solved", "rows", "seen", "pinned", "pivots")
+    __slots__ = ("solved", "rows", "seen", "pinned", "work")
 
     def __init__(self) -> None:
         self.solved: dict[Any, Row] = {}  # the unknowns; brought up to date when they are read
         self.rows: dict[int, Row] = {}  # the slacks that may be positive
         self.seen: set[Any] = {CONSTANT}
         self.pinned: frozenset[int] = frozenset({EPSILON})  # columns that never move, such as slacks of equations
-        self.pivots = 0
+        self.work = 0  # entries computed in pivots
 
     def copy(self) -> Tableau:
         other = Tableau()
@@ -65,10 +66,11 @@ class Tableau:
             row = _substitute(row, key, solved.get(key) or rows[key])
         return row
 
-    def conflict(self, max_pivots: int = -1) -> dict[int, fmpq] | None:
+    def conflict(self, max_work: float = math.inf) -> dict[int, fmpq] | None:
         """Weights, by index, of a minimal contradictory set of constraints. Bland's rule makes the search end."""
         rows = self.rows
-        while self.pivots != max_pivots:
+        limit = self.work + max_work
+        while self.work <= limit:
             leaving = min((slack for slack, row in rows.items() if is_negative(row)), default=None)
             if leaving is None:
                 return None
@@ -76,12 +78,13 @@ class Tableau:
             entering = min((k for k, value in row.items() if k and value > 0 and k not in self.pinned), default=None)
             if entering is None:
                 return _weights(leaving, row)
-            self.pivots += 1
             del rows[leaving]
             solution = _solve(row, entering, leaving)
             for slack, other in rows.items():
                 if entering in other:
                     rows[slack] = _substitute(other, entering, solution)
+                    self.work += len(solution) // 2
+            self.work += len(rows)
             rows[entering] = solution
         return None
 

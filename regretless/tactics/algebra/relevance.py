@@ -1,0 +1,53 @@
+"""Choose the facts that can matter to a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from regretless.tactics.algebra.facts import Fact
+from regretless.terms import Term, subterms
+
+_BOTH = 3  # 1: a fact gains when the atom rises. 2: it gains when the atom falls
+
+
+@lru_cache(maxsize=1 << 12)
+def _directions(fact: Fact) -> dict[Term, int]:
+    found = dict.fromkeys(fact.degrees, 0)
+    for monomial, value in fact.poly.terms.items():
+        for atom in monomial:
+            found[atom] |= _BOTH if len(monomial) > 1 or fact.is_equation else 1 if value > 0 else 2
+    return found
+
+
+def constraining(facts: Sequence[Fact]) -> list[Fact]:
+    """Drop the facts that an atom can satisfy with no harm to any other, by going to infinity."""
+    while True:
+        pulls: dict[Term, int] = {}
+        for fact in facts:
+            for atom, direction in _directions(fact).items():
+                pulls[atom] = pulls.get(atom, 0) | direction
+        free = {atom for atom, direction in pulls.items() if direction != _BOTH}
+        if not free:
+            return list(facts)
+        facts = [fact for fact in facts if free.isdisjoint(fact.degrees)]
+
+
+def connected(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
+    """The facts that a chain of shared atoms links to the goal, nearest first."""
+    atoms, found = set(goal.degrees), dict.fromkeys([goal])
+    while layer := [fact for fact in facts if fact not in found and not atoms.isdisjoint(fact.degrees)]:
+        found.update(dict.fromkeys(layer))
+        atoms.update(*(fact.degrees for fact in layer))
+    return list(found)
+
+
+def about(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
+    """The facts that mention nothing but the goal's atoms and what is under its inverses and roots."""
+    atoms = set(goal.degrees).union(*(_under(atom) for atom in goal.degrees if atom.op in ("inv", "sqrt")))
+    return [fact for fact in facts if atoms.issuperset(fact.degrees)]
+
+
+@lru_cache(maxsize=1 << 12)
+def _under(atom: Term) -> frozenset[Term]:
+    return frozenset(subterms(atom))
