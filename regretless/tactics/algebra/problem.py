@@ -44,6 +44,8 @@ class Problem:
         for fact in facts:
             self.signs.learn(fact)
         for fact in facts:
+            if fact in self.facts:
+                continue
             self.budget.spend(15 + 5 * len(fact.poly.terms))
             if self._is_trivial(fact):
                 continue
