@@ -10,7 +10,7 @@ from pathlib import Path
 
 def holds_theorems(path: Path) -> bool:
     text = _text(path)
-    return b"regretless" in text and re.search(rb"^@(\w+\.)?theorem\b", text, re.MULTILINE) is not None
+    return b"regretless" in text and re.search(rb"^@(\w+\.)?(theorem|erratum)\b", text, re.MULTILINE) is not None
 
 
 def holds_claims(path: Path) -> bool:

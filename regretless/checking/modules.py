@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import importlib
 import importlib.util
+import os
+import re
 import sys
 import traceback
 import zlib
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from regretless.language.proposition import Proposition
 
 LIBRARY = "regretless.theorems"
+_imported: dict[str, tuple[Path, int]] = {}  # users' modules, with their files and when those were last changed
 
 
 @cache
@@ -52,7 +56,20 @@ class Module:
         except (Exception, SystemExit) as error:
             raise BadInput(self._blame(error)) from None
         found = [value for value in vars(module).values() if isinstance(value, Proposition)]
-        return list({id(value): value for value in found if value.module == module.__name__}.values())
+        own = list(dict.fromkeys(value for value in found if value.module == module.__name__))
+        self._refuse_hidden_results()
+        return own
+
+    def _refuse_hidden_results(self) -> None:
+        """A second function of the same name would silently take the place of the first."""
+        text = self.file.read_bytes()
+        stated: set[bytes] = set()
+        for found in re.finditer(rb"^(@(?:\w+\.)?(?:theorem|erratum)\b.*?^)?def (\w+)", text, re.MULTILINE | re.DOTALL):
+            if found[2] in stated:
+                line = text.count(b"\n", 0, found.start(2)) + 1
+                raise BadInput(f"{self.file}:{line}: `{found[2].decode()}` is defined again, which hides a theorem")
+            if found[1]:
+                stated.add(found[2])
 
     def _import(self) -> ModuleType:
         parts = [part for part in self.path.with_suffix("").parts if part != "__init__"]
@@ -61,12 +78,15 @@ class Module:
         top = self.path
         while (top.parent / "__init__.py").is_file() and top.parent != top:
             top = top.parent
+        _forget_edited_modules()
+        known = set(sys.modules)
         # A cached compilation is dated to the second, so it could hide a quick edit.
         cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
             return importlib.import_module(".".join([_import_top(top), *parts[len(top.parts) :]]))
         finally:
             sys.dont_write_bytecode = cached
+            _remember(sys.modules.keys() - known, top.parent)
 
     def _blame(self, error: BaseException) -> str:
         if isinstance(error, SyntaxError):
@@ -76,6 +96,22 @@ class Module:
         ]
         cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
         return f"{self.file}{f':{frames[-1].lineno}' if frames else ''}: {cause}"
+
+
+def _remember(names: Iterable[str], folder: Path) -> None:
+    """Note the user's own modules among those just imported: the ones that the folder itself provides."""
+    for name in names:
+        file = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
+        if file.is_relative_to(folder) and "site-packages" not in file.parts and name.split(".")[0] != "regretless":
+            _imported[name] = (file, file.stat().st_mtime_ns)
+
+
+def _forget_edited_modules() -> None:
+    """A notebook or a cluster's worker outlives an edit, and must not answer for the old text."""
+    if any(not file.exists() or file.stat().st_mtime_ns != stamp for file, stamp in _imported.values()):
+        for name in _imported:
+            sys.modules.pop(name, None)
+        _imported.clear()
 
 
 def _import_top(top: Path) -> str:

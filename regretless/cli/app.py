@@ -24,7 +24,7 @@ app = typer.Typer(
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[TARGET]...",
+        metavar="TARGET",
         help="A claims file, a Python file, a folder, or a library id or id prefix. None means the whole library.",
         show_default=False,
     ),
@@ -125,7 +125,7 @@ def list_results(
 
 
 @app.command()
-def show(targets: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or any other targets.")]) -> None:
+def show(targets: Annotated[list[str], typer.Argument(metavar="ID", help="Ids, or any other targets.")]) -> None:
     """Print the statement and the proof of a result, without checking it."""
     from regretless.cli.browse import show_results
 
@@ -134,7 +134,7 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="ID...", help="Ids
 
 @app.command()
 def report(
-    results: Annotated[list[Path], typer.Argument(metavar="RESULTS.json...", help="Saved by `check --json`.")],
+    results: Annotated[list[Path], typer.Argument(metavar="RESULTS.json", help="Saved by `check --json`.")],
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Where to write.  [default: RESULTS.html]")] = None,
 ) -> None:
     """Render saved results as the HTML report."""

@@ -1,0 +1,87 @@
+"""Imports run one way, and nothing rests on `assert`."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+# For a folder, the parts of the project that it may import besides itself. The longest match applies.
+ALLOWED = {
+    "regretless/terms": [],
+    "regretless/kernel": ["terms"],
+    "regretless/tactics": ["terms", "kernel"],
+    "regretless/result.py": ["terms"],
+    "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
+    "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
+    "numeric": ["terms"],
+    "numeric/algorithms": [],
+    "report": ["terms", "result"],
+    "theorems": ["", "language", "numeric.algorithms"],  # "" is the public API
+}
+
+
+def sources():
+    folders = ("regretless", "numeric", "report", "theorems")
+    return sorted({path.resolve().relative_to(ROOT) for folder in folders for path in (ROOT / folder).rglob("*.py")})
+
+
+def dotted(path):
+    return ".".join(Path(path).with_suffix("").parts).removeprefix("regretless.")
+
+
+def imports(path, text):
+    """What a file imports of ours, named from the top of the package."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = f"regretless.{dotted(path)}".split(".")[: -node.level] if node.level else []
+            names = [".".join([*base, *filter(None, [node.module]), alias.name]) for alias in node.names]
+        else:
+            continue
+        for top, _, name in (name.partition(".") for name in names):
+            if top in ("numeric", "report", "theorems"):
+                yield f"{top} (not under regretless)"
+            elif top == "regretless":
+                yield name if name and any((ROOT / f).exists() for f in homes(name.split(".")[0])) else ""
+
+
+def homes(name):
+    return [f"regretless/{name}", f"regretless/{name}.py"]
+
+
+def violations(path, text):
+    folder = max((folder for folder in ALLOWED if path.is_relative_to(folder)), key=len, default=None)
+    if folder is None:
+        return []
+    allowed = [dotted(folder), *ALLOWED[folder]]
+    return [name for name in imports(path, text) if not any(f"{name}.".startswith(f"{part}.") for part in allowed)]
+
+
+def test_imports_run_one_way():
+    found = {str(path): violations(path, (ROOT / path).read_text(encoding="utf-8")) for path in sources()}
+    assert len(found) > 30
+    assert {path: names for path, names in found.items() if names} == {}
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("regretless/kernel/rules.py", "from regretless.tactics import prove"),
+        ("regretless/kernel/rules.py", "from ..tactics import prove"),
+        ("regretless/terms/term.py", "import regretless"),
+        ("numeric/algorithms/ucb.py", "from regretless import terms"),
+        ("theorems/md.py", "from regretless.kernel import cite"),
+    ],
+)
+def test_a_backward_import_is_noticed(path, line):
+    assert violations(Path(path), line)
+
+
+def test_no_check_in_the_source_vanishes_under_optimisation():
+    trees = {path: ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in sources()}
+    assert [
+        f"{p}:{node.lineno}" for p, tree in trees.items() for node in ast.walk(tree) if type(node) is ast.Assert
+    ] == []

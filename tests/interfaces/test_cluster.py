@@ -1,0 +1,70 @@
+"""`--scheduler`, against a real Dask scheduler and two workers on loopback."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+distributed = pytest.importorskip("distributed")
+
+# The first worker process to reach this theorem kills the Dask worker that drives it.
+FATAL = """
+    import os, signal
+
+    @theorem("fatal")
+    def fatal(x: Real):
+        if str(os.getppid()) in open("{pids}").read().split() and not os.path.exists("{mark}"):
+            open("{mark}", "w").close()
+            os.kill(os.getppid(), signal.SIGKILL)
+        show(x * x >= 0)
+"""
+
+
+@pytest.fixture
+def scheduler(tmp_path):
+    processes = []
+    contact = tmp_path / "scheduler.json"
+
+    def start(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *local]
+        environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path)}
+        processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+
+    try:
+        start("scheduler", "--port", "0", "--scheduler-file", contact)
+        for _ in range(600):
+            if contact.exists() and contact.read_text().rstrip().endswith("}"):
+                break
+            time.sleep(0.1)
+        address = json.loads(contact.read_text())["address"]
+        for _ in range(2):
+            start("worker", address, "--nthreads", "1", "--no-nanny")
+        (tmp_path / "pids").write_text(" ".join(str(process.pid) for process in processes[1:]))
+        with distributed.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield address, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(run, write, claims, scheduler, tmp_path):
+    address, workers = scheduler
+    targets = [
+        claims(**{f"c{k}": f"x**2 + {k} >= 2*x + 2" for k in range(6)}),
+        write("fatal.py", FATAL.format(pids=tmp_path / "pids", mark=tmp_path / "mark")),
+    ]
+
+    def results(*options):
+        entries = json.loads(run("regretless", "check", *targets, "--json", *options).stdout)["results"]
+        return [entry | {"seconds": 0, "timings": {}} for entry in entries]
+
+    local = results()
+    assert [entry["verdict"] for entry in local] == ["refuted"] * 3 + ["proved"] * 4
+    assert results("--scheduler", address) == local
+    assert sorted(worker.poll() is None for worker in workers) == [False, True]

@@ -1,0 +1,98 @@
+"""A worker that crashes, hangs or eats memory costs one result."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from regretless import check, check_all, read_results
+
+TROUBLE = """
+    import os, signal, time
+
+    @theorem("before")
+    def before(x: Real):
+        show(x * x >= 0)
+
+    @theorem("trouble")
+    def trouble(x: Real):
+        {}
+
+    @theorem("after")
+    def after(x: Real):
+        show(x * x > 0)
+"""
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    raise TimeoutError
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("os._exit(3)", "the worker crashed (exit status 3)"),
+        ("os.kill(os.getpid(), signal.SIGKILL)", "the worker crashed (Killed"),
+        ("time.sleep(600)", "the time limit of 4 s was reached"),
+    ],
+)
+def test_a_crash_or_a_hang_costs_one_result(write, body, reason):
+    results = check_all(write("trouble.py", TROUBLE.format(body)), timeout=4)
+    assert [result.verdict for result in results] == ["proved", "unknown", "refuted"]
+    assert results[1].reason.startswith(reason)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux")
+def test_a_worker_cannot_take_two_gigabytes(write, run):
+    done = run("regretless", "check", write("trouble.py", TROUBLE.format("bytearray(2 << 30)")))
+    assert (
+        "MemoryError" in done.stderr and "pass  proved     before" in done.stdout and "refuted    after" in done.stdout
+    )
+
+
+@pytest.mark.parametrize(
+    ("show", "truth"),
+    [
+        ("9**9**9**9 > 0", "proved"),
+        ("9**9**9**9 < 0", "refuted"),
+        ("(x + 1)**100000000 >= 0", "proved"),
+        ("sum(1/(k + 1) for k in range(10**15)) < 30", "refuted"),
+    ],
+)
+def test_an_enormous_formula_ends_without_a_wrong_verdict(show, truth):
+    assert check(show, timeout=1).verdict in (truth, "unknown", *["tested"] * (truth == "proved"))
+
+
+def test_results_do_not_depend_on_the_number_of_workers(claims):
+    path = claims(a="x**2 >= 0", b="x**3 >= 0", c="exp(x) >= 1 + x + x**2/2", d="1/x**2 > 0", e="x <= x + 1 <= 2*x")
+    one, three = ([replace(r, seconds=0, timings={}) for r in check_all(path, jobs=jobs)] for jobs in (1, 3))
+    assert one == three
+    assert [result.id for result in one] == list("abcde")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_keeps_what_it_had_and_leaves_no_process(write, tmp_path, stop):
+    write("trouble.py", TROUBLE.format("os.symlink(str(os.getpid()), 'pid'); time.sleep(600)"))
+    report = write("report.html", "a good report")
+    command = [sys.executable, "-m", "regretless", "check", "trouble.py", "--jobs", "1", "--html", report]
+    restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  (a background shell ignores it)
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as process:
+        try:
+            wait_for((tmp_path / "pid").is_symlink)
+        finally:
+            process.send_signal(stop)
+        assert "Interrupted after 1 of 3" in process.stderr.read()
+    assert process.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(os.readlink(tmp_path / "pid")), 0)
+    assert report.read_text() == "a good report"
+    assert [result.id for result in read_results(Path(f"{report}.partial.json"))] == ["before"]
