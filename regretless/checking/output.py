@@ -44,7 +44,8 @@ def write(path: Path, text: str) -> None:
 
 def write_report(results: Sequence[Result], path: str | Path) -> None:
     """The HTML report, as one self-contained file."""
+    from regretless.kernel import AXIOMS
     from regretless.report import render
 
     prepare(Path(path))
-    write(Path(path), render(results))
+    write(Path(path), render(results, axioms=AXIOMS))

@@ -15,9 +15,9 @@ ALLOWED = {
     "regretless/result.py": ["terms"],
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
     "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
-    "numeric": ["terms"],
+    "numeric": ["terms", "errors"],
     "numeric/algorithms": [],
-    "report": ["terms", "result"],
+    "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs
     "theorems": ["", "language", "numeric.algorithms"],  # "" is the public API
 }
 
