@@ -8,7 +8,7 @@ from .arithmetic import Array, Numbers, pick
 from .experts import Forecaster, GreedyMirrorDescent, Hedge, tsallis_leader
 from .learner import Batch, Learner, StepSize
 from .maps import MirrorMap
-from .validation import in_unit_interval, indices, require
+from .validation import in_unit_interval, require
 
 LEAST_FLOAT_PROBABILITY = 1e-200  # stands for one that has underflowed, so that estimates and their sums stay finite
 
@@ -30,8 +30,8 @@ class ImportanceWeighted(Learner):
     def estimate(self, arm: Numbers, loss: Numbers) -> Array:
         """The vector that `update(arm, loss)` would feed the forecaster."""
         x = self.probabilities()
-        arm = np.broadcast_to(indices(arm, self.n, "arm"), x.shape[:-1])
-        loss = in_unit_interval(self.arithmetic.array(loss, "loss"), "loss")
+        arm, loss = self._pull(arm, loss, "loss", x)
+        in_unit_interval(loss, "loss")
         chance = pick(x, arm)
         if self.arithmetic.is_float:
             chance = np.maximum(chance, LEAST_FLOAT_PROBABILITY)

@@ -7,7 +7,7 @@ import numpy as np
 from .arithmetic import Arithmetic, Array, Number, Numbers, log, sqrt
 from .experts import Hedge
 from .learner import Batch, Learner, batch_shape
-from .validation import count, in_unit_interval, require, vectors
+from .validation import count, in_unit_interval, per_run, require
 
 
 class BudgetedForecaster(Learner):
@@ -41,14 +41,14 @@ class BudgetedForecaster(Learner):
 
     def asks(self, coin: Numbers) -> Array:
         """Whether this coin makes the forecaster query the round's losses."""
-        coin = np.broadcast_to(coin, self.queries.shape)
+        coin = np.broadcast_to(per_run(np.asarray(coin), self.queries.shape, "coin"), self.queries.shape)
         require((coin == 0) | (coin == 1), coin, "coin", "0 or 1")
         return np.asarray((coin == 1) & (self.budget is None or self.queries < self.budget))
 
     def update(self, coin: Numbers, losses: Numbers) -> None:
         """The losses have an effect only where `asks(coin)`."""
-        losses = in_unit_interval(vectors(self.arithmetic, losses, "losses", self.n), "losses")
+        losses = in_unit_interval(self._vectors(losses, "losses", self.probabilities()), "losses")
         asked = self.asks(coin).astype(np.int64)
-        self.forecaster.step(losses * asked[..., None] / self._per_run(self.epsilon, "epsilon"))
+        self.forecaster.step(losses * asked[..., None] / self._column(self.epsilon, "epsilon"))
         self.queries = self.queries + asked
         self.t += 1

@@ -35,7 +35,7 @@ class MirrorDescent(Learner):
         return self.x
 
     def update(self, gradient: Numbers) -> None:
-        self.step(vectors(self.arithmetic, gradient, "gradient", self.n))
+        self.step(self._vectors(gradient, "gradient", self.x))
 
     def step(self, gradient: Array) -> None:
         """`update` without the checks."""

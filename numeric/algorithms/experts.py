@@ -10,7 +10,7 @@ from .descent import MirrorDescent
 from .domains import Simplex
 from .learner import Batch, Learner, StepSize, batch_shape, first_step
 from .maps import Entropy, MirrorMap, Tsallis
-from .validation import count, in_unit_interval, positive, require, vectors
+from .validation import count, in_unit_interval, positive, require
 
 
 class Forecaster(Learner, ABC):
@@ -21,7 +21,7 @@ class Forecaster(Learner, ABC):
         return self.x
 
     def update(self, losses: Numbers) -> None:
-        self.step(vectors(self.arithmetic, losses, "losses", self.n))
+        self.step(self._vectors(losses, "losses", self.x))
 
     @abstractmethod
     def step(self, losses: Array) -> None:
@@ -84,7 +84,7 @@ class MultiplicativeWeights(Forecaster):
         self.arithmetic = Arithmetic.of(eta, rational=True)
         eta = self.arithmetic.array(eta, "eta")
         require((eta > 0) & (eta < 1), eta, "eta", "strictly between 0 and 1")
-        self.eta = self._per_run(eta, "eta")
+        self.eta = self._column(eta, "eta")
         self._start_uniform(n, batch_shape(batch, eta))
         self.weights = self.x * 0 + 1
         self._log_weights = self.x * 0
@@ -94,7 +94,7 @@ class MultiplicativeWeights(Forecaster):
         return self._log_weights if self.arithmetic.is_float else self.weights
 
     def update(self, losses: Numbers) -> None:
-        self.step(in_unit_interval(vectors(self.arithmetic, losses, "losses", self.n), "losses"))
+        self.step(in_unit_interval(self._vectors(losses, "losses", self.x), "losses"))
 
     def step(self, losses: Array) -> None:
         self.weights = self.weights * (1 - self.eta * losses)

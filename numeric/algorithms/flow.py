@@ -7,7 +7,7 @@ flow is a list of segments between events, and each point of it is computed to t
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,7 +26,7 @@ class Segment:
     x: Array
     cost: Array
     free: Array
-    cause: str  # "cost" where a new cost starts, else the event: "hit" a face, "leave" one, or "turn" back
+    cause: str  # "cost" where a new cost starts, else the event: a coordinate "hit" its bound, or made a "turn"
 
 
 class Flow(ABC):
@@ -43,19 +43,23 @@ class Flow(ABC):
         self.times = list(accumulate(self.durations, initial=arithmetic.number(0)))
         self.horizon = self.times[-1]
         self.segments: list[Segment] = []
+        self._lengths: list[Number] = []  # measured within each cost, so a brief segment late in a run stays accurate
+        self._firsts = [0]  # each cost's first segment
         x = start
-        for cost, begin, end in zip(costs, self.times, self.times[1:], strict=False):
-            for segment in self._split(x, cost, begin, end):
-                if self.segments and self.segments[-1].time == segment.time:  # simultaneous events
-                    segment = Segment(segment.time, segment.x, cost, segment.free, self.segments.pop().cause)
-                self.segments.append(segment)
-            x = self._at(self.segments[-1], end - self.segments[-1].time)
+        for cost, duration, begin, end in zip(costs, self.durations, self.times, self.times[1:], strict=False):
+            piece: list[Segment] = []
+            for segment in self._split(x, cost, duration):
+                simultaneous = piece and piece[-1].time == segment.time
+                piece.append(replace(segment, cause=piece.pop().cause) if simultaneous else segment)
+            self._lengths += np.diff([*(segment.time for segment in piece), duration]).tolist()
+            self.segments += [replace(segment, time=min(begin + segment.time, end)) for segment in piece]
+            self._firsts.append(len(self.segments))
+            x = self._at(piece[-1], self._lengths[-1])
         self.events = [segment.time for segment in self.segments]
-        self._final = x
 
     @abstractmethod
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
-        """The segments of one constant cost."""
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
+        """The segments of one constant cost, timed from its start."""
 
     @abstractmethod
     def _advance(self, segment: Segment, elapsed: Number) -> Array:
@@ -94,16 +98,17 @@ class Flow(ABC):
         """The integral of x over [begin, end], by quadrature between events."""
         (first, skipped), (last, reached) = self._locate(begin), self._locate(end)
         require((first, skipped) <= (last, reached), end, "end", "at least begin")
-        result = self._final * 0
+        result = self.segments[0].x * 0
         for k in range(first, last + 1):
-            high = reached if k == last else self.events[k + 1] - self.events[k]
+            high = reached if k == last else self._lengths[k]
             result = result + self._integral(self.segments[k], skipped if k == first else high * 0, high)
         return result
 
     def averages(self) -> Array:
         """Time averaging: the start, then the mean of x over each cost's interval."""
-        spans = zip(self.times, self.times[1:], strict=False)
-        return np.array([self.segments[0].x, *(self.integral(begin, end) / (end - begin) for begin, end in spans)])
+        parts = [self._integral(s, length * 0, length) for s, length in zip(self.segments, self._lengths, strict=True)]
+        means = np.add.reduceat(np.array(parts), self._firsts[:-1]) / self.durations[:, None]
+        return np.vstack([self.segments[0].x, means])
 
     def _locate(self, t: Number) -> tuple[int, Number]:
         t = self.arithmetic.number(t, "t")
@@ -125,8 +130,8 @@ class Flow(ABC):
 
     @cached_property
     def _services(self) -> list[Number]:
-        pairs = zip(self.segments, self.segments[1:], strict=False)
-        return list(accumulate((self._service(a, b.time - a.time, b.x) for a, b in pairs), initial=self.times[0]))
+        steps = zip(self.segments, self._lengths, (later.x for later in self.segments[1:]), strict=False)
+        return list(accumulate((self._service(*step) for step in steps), initial=self.times[0]))
 
     def _time_scale(self, segment: Segment) -> Number:
         """A time within which the segment's velocity changes little."""

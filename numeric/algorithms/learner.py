@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from .arithmetic import Arithmetic, Array, Numbers
-from .validation import positive
+from .validation import indices, per_run, positive, vectors
 
 Batch = int | tuple[int, ...]
 StepSize = Numbers | Callable[[int], Numbers]  # a constant, one per run, or a function of the round
@@ -22,14 +22,25 @@ class Learner:
     def copy(self) -> Self:
         return copy.copy(self)
 
-    def _per_run(self, values: Numbers, name: str) -> Array:
+    def _column(self, values: Numbers, name: str) -> Array:
         """One number for all runs or one for each, shaped to broadcast against vectors."""
         return self.arithmetic.array(values, name)[..., None].copy()
+
+    def _vectors(self, values: Numbers, name: str, like: Array) -> Array:
+        """A round's feedback, checked against the shape of the learner's state."""
+        return per_run(vectors(self.arithmetic, values, name, like.shape[-1]), like.shape[:-1], name, of_vectors=True)
+
+    def _pull(self, arm: Numbers, outcome: Numbers, name: str, like: Array) -> tuple[Array, Array]:
+        """Each run's arm and what came of it, checked against the shape of the learner's state."""
+        shape = like.shape[:-1]
+        arm = per_run(indices(arm, like.shape[-1], "arm"), shape, "arm")
+        arm = arm if arm.shape == shape else np.broadcast_to(arm, shape)
+        return arm, per_run(self.arithmetic.array(outcome, name), shape, name)
 
     def _schedule(self, eta: StepSize) -> Callable[[int], Array]:
         if callable(eta):
             return lambda t: positive(self.arithmetic.array(eta(t), f"eta({t})"), f"eta({t})")[..., None]
-        constant = self._per_run(positive(self.arithmetic.array(eta, "eta"), "eta"), "eta")
+        constant = self._column(positive(self.arithmetic.array(eta, "eta"), "eta"), "eta")
         return lambda t: constant
 
 
@@ -43,10 +54,5 @@ def batch_shape(batch: Batch, *parameters: Numbers) -> tuple[int, ...]:
 
 def draw(probabilities: Array, uniform: Numbers) -> Array:
     """The outcome that a uniform number in [0, 1) selects, for each run. Never one of probability 0."""
-    running, partial_sums = probabilities[..., 0], []
-    for i in range(1, probabilities.shape[-1]):
-        partial_sums.append(running)
-        running = running + probabilities[..., i]
-    if not partial_sums:
-        return np.zeros(np.shape(uniform), dtype=np.intp)
-    return (np.array(partial_sums) <= running * uniform).sum(axis=0)
+    partial_sums = probabilities.cumsum(axis=-1)
+    return (partial_sums[..., :-1] <= partial_sums[..., -1:] * np.asarray(uniform)[..., None]).sum(axis=-1)

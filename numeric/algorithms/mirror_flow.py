@@ -29,8 +29,8 @@ class MirrorFlow(Flow):
     def divergence(self, y: Numbers, x: Numbers) -> Number:
         return self.mirror.divergence(self.arithmetic.array(y, "y"), self.arithmetic.array(x, "x"))
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
-        yield Segment(begin, x, cost, np.ones(len(x), dtype=bool), "cost")
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
+        yield Segment(end * 0, x, cost, np.ones(len(x), dtype=bool), "cost")
 
     def _advance(self, segment: Segment, elapsed: Number) -> Array:
         dual = self.mirror.gradient(segment.x) - segment.cost * (self.eta * elapsed)
@@ -49,18 +49,18 @@ class BoxFlow(MirrorFlow):
 
     domain: Box
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
         low, high = self.domain.bounds(x.shape, self.arithmetic)
         bound = np.where(cost > 0, low, high)
         stops = np.flatnonzero((cost != 0) & ((bound > 0) | (not self.mirror.on_positives)))
         arrival = self.arithmetic.full(len(x), end)
         rise = self.mirror.gradient(x[stops]) - self.mirror.gradient(bound[stops])
-        arrival[stops] = rise / (cost[stops] * self.eta) + begin
-        first = Segment(begin, x, cost, arrival > begin, "cost")
+        arrival[stops] = rise / (cost[stops] * self.eta)
+        first = Segment(end * 0, x, cost, arrival > 0, "cost")
         yield first
-        for time in np.unique(arrival[(arrival > begin) & (arrival < end)]):
+        for time in np.unique(arrival[(arrival > 0) & (arrival < end)]):
             free = arrival > time
-            yield Segment(time, np.where(free, self._advance(first, time - begin), bound), cost, free, "hit")
+            yield Segment(time, np.where(free, self._advance(first, time), bound), cost, free, "hit")
 
 
 class SimplexFlow(MirrorFlow):
@@ -71,8 +71,8 @@ class SimplexFlow(MirrorFlow):
         level = (share * cost)[segment.free].sum() / share[segment.free].sum()
         return np.where(segment.free, share * (-cost + level) * self.eta, x * 0)
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
-        segment = Segment(begin, x, cost, moving_coordinates(x, cost, 1 / self.hessian(x)), "cost")
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
+        segment = Segment(end * 0, x, cost, moving_coordinates(x, cost, 1 / self.hessian(x)), "cost")
         yield segment
         while not self.mirror.on_positives:
             velocity = self._velocity(segment, segment.x)
@@ -95,9 +95,9 @@ class BallFlow(MirrorFlow):
     def _shape(self) -> tuple[Array, Number]:
         return self.arithmetic.array(self.domain.centre), self.arithmetic.number(self.domain.radius)
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
         centre, radius = self._shape()
-        inside = Segment(begin, x, cost, np.ones(len(x), dtype=bool), "cost")
+        inside = Segment(end * 0, x, cost, np.ones(len(x), dtype=bool), "cost")
         yield inside
         if (cost != 0).any():
             offset, velocity = x - centre, cost * -self.eta
@@ -107,8 +107,8 @@ class BallFlow(MirrorFlow):
             wait = max(sqrt(outward * outward + speed_squared * room) - outward, room * 0) / speed_squared
             if room == 0 and outward >= 0:
                 wait *= 0
-            if begin + wait < end:
-                yield Segment(begin + wait, x + velocity * wait, cost, ~inside.free, "hit")
+            if wait < end:
+                yield Segment(wait, x + velocity * wait, cost, ~inside.free, "hit")
 
     def _slide(self, segment: Segment, elapsed: Number) -> tuple[Array, Number]:
         """The position and the service: tan(angle / 2) decays exponentially, the angle being that to -g."""

@@ -84,9 +84,9 @@ class StarFlow(TaskFlow):
                 return x if self.delta > 0 else np.where(free, grown * (mass / grown.sum()), x)
             m = lower
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
         """mu only falls, so each leaf rises, turns, falls, and stays empty once it is."""
-        segment = Segment(begin, x, cost, moving_coordinates(x, cost, 1 / self.hessian(x)), "cost")
+        segment = Segment(end * 0, x, cost, moving_coordinates(x, cost, 1 / self.hessian(x)), "cost")
         falling = np.zeros(len(x), dtype=bool)
         while True:
             yield segment

@@ -1,7 +1,7 @@
 """The mirror descent flow on a tree (Bubeck, The five miracles of mirror descent, chapter 3)."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,11 +18,14 @@ MAX_SHORTENINGS = 12  # by a factor 4 each, of a stride in which a sign may have
 
 @dataclass(frozen=True)
 class _Point:
-    """A point of a segment: `drop` has the sign of each node's velocity, or of the one it would have if let in."""
+    """A point of a segment: `drop` has the sign of each node's velocity, and the size of a cost."""
 
     elapsed: Number
     x: Array
     drop: Array
+
+
+Margins = Callable[[_Point], Array]
 
 
 class TreeFlow(TaskFlow):
@@ -73,7 +76,7 @@ class TreeFlow(TaskFlow):
     def _network(self, x: Array, free: Array, batteries: Array) -> tuple[Array, Array, Array]:
         """Voltages, currents and drops, when free edges have conductance z / w and a battery, and leaves are grounded.
 
-        A node's voltage is taken above its own battery. Subtrees are folded into one edge each, bottom up.
+        A leaf's battery is its voltage. Subtrees are folded into one edge each, bottom up.
         """
         parents, resistance, zero = self.tree.parents, self.hessian(x), x * 0
         conductance, source, below, pull = zero.copy(), batteries.copy(), zero.copy(), zero.copy()
@@ -94,7 +97,7 @@ class TreeFlow(TaskFlow):
             current[level] = conductance[level] * drop[level]
             voltage[level] = above - current[level] * resistance[level]
             under[level] = voltage[level] - batteries[level]
-        return voltage, current, np.where(free | self._is_leaf, drop, zero)
+        return voltage, current, np.where(free, drop, zero)
 
     def _velocity(self, segment: Segment, x: Array) -> Array:
         return self._network(x, segment.free, self._prices(segment))[1]
@@ -120,10 +123,6 @@ class TreeFlow(TaskFlow):
             last = size
         raise ArithmeticError("the tree's edge lengths span too many orders of magnitude for this precision")
 
-    def _with_leaves(self, leaves: Array) -> Array:
-        """The free nodes, given the free leaves among them."""
-        return self.tree.masses(leaves[self.tree.leaves].astype(float)) > 0
-
     def _noise(self, segment: Segment) -> Number:
         return rounding(self.arithmetic) * self._prices(segment)[segment.free].max()
 
@@ -135,28 +134,31 @@ class TreeFlow(TaskFlow):
             losing = segment.free & self._is_leaf & (x <= 0) & (drop <= self._noise(segment))
             if not losing.any():
                 return segment
-            segment = Segment(time, x, cost, self._with_leaves(segment.free & ~losing), cause)
+            free_leaves = (segment.free & ~losing)[self.tree.leaves]
+            segment = replace(segment, free=self.tree.masses(free_leaves.astype(float)) > 0)
 
     def _point(self, segment: Segment, elapsed: Number, guess: Array) -> _Point:
         x = self._on_face(segment, elapsed, guess) if elapsed > 0 else segment.x
         return _Point(elapsed, x, self._network(x, segment.free, self._prices(segment))[2])
 
-    def _split(self, x: Array, cost: Array, begin: Number, end: Number) -> Iterator[Segment]:
-        segment, signs = self._connect(begin, x, cost, "cost"), np.zeros(len(x), dtype=int)
+    def _split(self, x: Array, cost: Array, end: Number) -> Iterator[Segment]:
+        """While the cost stays, no nu rises, so an empty leaf stays empty.
+
+        For nu' solves the same network with grounded leaves and, at node u, the source x_u'^2 / z_u minus the same
+        term summed over its children, which is at most 0 by Cauchy-Schwarz.
+        """
+        segment, signs = self._connect(end * 0, x, cost, "cost"), np.zeros(len(x), dtype=int)
         while True:
             yield segment
-            signs[self._is_leaf & ~segment.free] = -1
             event = self._next_event(segment, end - segment.time, signs)
             if event is None or segment.time + event[0].elapsed >= end:
                 return
-            point, (flipped, emptied) = event[0], event[1].reshape(2, -1)
+            point, (turned, emptied) = event[0], event[1].reshape(2, -1)
             time, x = segment.time + point.elapsed, self._settled(np.where(emptied, point.x * 0, point.x))
             if emptied.any():
                 segment, signs = self._connect(time, x, cost, "hit"), signs * 0
             else:
-                cause = "leave" if (flipped & ~segment.free).any() else "turn"
-                segment = Segment(time, x, cost, self._with_leaves(segment.free | flipped), cause)
-                signs = np.where(flipped, -signs, signs)
+                segment, signs = Segment(time, x, cost, segment.free, "turn"), np.where(turned, -signs, signs)
 
     def _next_event(self, segment: Segment, limit: Number, signs: Array) -> tuple[_Point, Array] | None:
         """The first point at which a drop loses its sign or a falling leaf is empty, and which of these margins end.
@@ -170,32 +172,32 @@ class TreeFlow(TaskFlow):
 
         def margins(point: _Point) -> Array:
             """In units of rounding noise."""
-            falling = self._is_leaf & segment.free & (signs < 0)
+            falling = self._is_leaf & (signs < 0)
             return np.concatenate([point.drop * signs, np.where(falling, point.x, point.x * 0)]) / slack
 
         while here.elapsed < limit:
             unknown = (signs == 0) & (abs(here.drop) > noise)
             signs[unknown] = np.where(here.drop[unknown] > 0, 1, -1)
-            there = self._stride(segment, here, limit, margins)
-            ending = None
-            while (crossed := margins(there) < -1).any():
-                if ending is not None and not (crossed & ~ending).any():
-                    break
-                start = here
-
-                def nearest(s: Number, crossed: Array = crossed, start: _Point = start) -> Number:
-                    return margins(self._point(segment, s, start.x))[crossed].min()
-
-                already = margins(here)[crossed].min() <= 1
-                elapsed = here.elapsed if already else bracketed_root(nearest, here.elapsed, there.elapsed)
-                there = self._point(segment, elapsed, here.x)
-                ending = crossed & (margins(there) <= max(1, margins(there)[crossed].min()))
-            if ending is not None:
+            there, ending = self._stride(segment, here, limit, margins), np.zeros(len(slack), dtype=bool)
+            while (crossed := (margins(there) < -1) & ~ending).any():
+                there = self._crossing(segment, here, there, crossed, margins)
+                ending = (ending | crossed) & (margins(there) <= max(1, margins(there)[crossed].min()))
+            if ending.any():
                 return there, ending
             here = there
         return None
 
-    def _stride(self, segment: Segment, here: _Point, limit: Number, margins: Callable[[_Point], Array]) -> _Point:
+    def _crossing(self, segment: Segment, here: _Point, there: _Point, watched: Array, margins: Margins) -> _Point:
+        """The point between two at which the least of the watched margins is 0."""
+
+        def least(elapsed: Number) -> Number:
+            return margins(self._point(segment, elapsed, here.x))[watched].min()
+
+        if margins(here)[watched].min() <= 1:
+            return here
+        return self._point(segment, bracketed_root(least, here.elapsed, there.elapsed), here.x)
+
+    def _stride(self, segment: Segment, here: _Point, limit: Number, margins: Margins) -> _Point:
         """A later point, so near that no margin has had room to cross 0 and return unseen."""
         z = here.x + self.shift
         length = min(limit - here.elapsed, 1 / (4 * abs(self._velocity(segment, here.x) / z).max()))

@@ -9,7 +9,7 @@ import numpy as np
 
 from .arithmetic import Arithmetic, Array, Number, Numbers, log, sqrt
 from .learner import Batch, Learner, batch_shape
-from .validation import count, indices, positive
+from .validation import count, positive
 
 
 class IndexPolicy(Learner, ABC):
@@ -42,12 +42,11 @@ class IndexPolicy(Learner, ABC):
         return self.indices().argmax(axis=-1)
 
     def update(self, arm: Numbers, reward: Numbers) -> None:
-        shape = self.counts.shape[:-1]
-        arm = np.broadcast_to(indices(arm, self.n, "arm"), shape)
-        pulled = (*np.indices(shape, sparse=True), arm)
+        arm, reward = self._pull(arm, reward, "reward", self.counts)
+        pulled = (*np.indices(arm.shape, sparse=True), arm)
         counts, sums = self.counts.copy(order="F"), self.sums.copy(order="F")
         counts[pulled] += 1
-        sums[pulled] += self.arithmetic.array(reward, "reward")[()]
+        sums[pulled] += reward[()]
         self.counts, self.sums = counts, sums
         self.t += 1
 
@@ -68,7 +67,7 @@ class PsiUCB(IndexPolicy):
         self, n: int, alpha: Numbers = 4, inverse: Callable[[Array], Array] = HOEFFDING, batch: Batch = ()
     ) -> None:
         super().__init__(n, Arithmetic.of(alpha), batch_shape(batch, alpha))
-        self.alpha = self._per_run(positive(self.arithmetic.array(alpha, "alpha"), "alpha"), "alpha")
+        self.alpha = self._column(positive(self.arithmetic.array(alpha, "alpha"), "alpha"), "alpha")
         self.inverse = inverse
 
     def bonus(self, counts: Array, t: int) -> Array:
@@ -81,7 +80,7 @@ class FixedHorizonUCB(IndexPolicy):
     def __init__(self, n: int, horizon: int, batch: Batch = (), like: Number = 1.0) -> None:
         super().__init__(n, Arithmetic.of(like), batch_shape(batch))
         self.horizon = count(horizon, "horizon")
-        self._width = self._per_run(2 * log(self.arithmetic.number(horizon)), "horizon")
+        self._width = self._column(2 * log(self.arithmetic.number(horizon)), "horizon")
 
     def bonus(self, counts: Array, t: int) -> Array:
         return sqrt(self._width / counts)

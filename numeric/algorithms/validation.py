@@ -82,3 +82,13 @@ def distribution(arithmetic: Arithmetic, p: Array, name: str) -> Array:
     mass = nonnegative(p, name).sum(axis=-1)
     require(abs(mass - 1) <= rounding(arithmetic, p.shape[-1]), mass, f"the sum of {name}", "1")
     return p
+
+
+def per_run(values: Array, shape: tuple[int, ...], name: str, of_vectors: bool = False) -> Array:
+    """Refuse values that are neither common to all runs of a batch of this shape, nor one for each."""
+    given = values.shape[:-1] if of_vectors else values.shape
+    fits = len(given) <= len(shape) and all(a in (1, b) for a, b in zip(given[::-1], shape[::-1], strict=False))
+    if not fits:
+        wanted = f"one {'vector' if of_vectors else 'number'}" + (f", or one per run of {shape}" if shape else "")
+        raise ValueError(f"{name} must be {wanted}, but has shape {values.shape}")
+    return values
