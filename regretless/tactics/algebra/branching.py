@@ -11,11 +11,13 @@ from regretless.tactics.algebra.cells import subdivide, unbounded_atom
 from regretless.tactics.algebra.elimination import eliminate
 from regretless.tactics.algebra.equations import substitute
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, cases, square
+from regretless.tactics.algebra.homogeneity import homogenise
 from regretless.tactics.algebra.logarithms import multiply_comparisons
 from regretless.tactics.algebra.polynomials import degree
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.radicals import lower_powers, square_out
+from regretless.tactics.algebra.ratios import order_quotients
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,10 @@ class Branching:
             if problem.cancel_again() or substitute(problem) or eliminate(problem, questions, self.growth):
                 continue
             if not any(fact.focal for fact in problem.facts):
-                if not problem.facts or not self.rounds:
+                if all(degree(fact.poly) == 1 for fact in problem.facts):
                     raise Satisfiable
+                if not self.rounds:
+                    raise Exhausted
                 problem.facts = [fact.in_focus() for fact in problem.facts]
             if not sampled:
                 from regretless.tactics.algebra.sampling import seems_satisfiable
@@ -52,11 +56,13 @@ class Branching:
                 problem.budget.spend(60 * self.rounds)
                 if seems_satisfiable(problem, self.rounds):
                     raise Satisfiable
+            if self.rounds and homogenise(problem, questions):
+                continue
             if not (lower_powers(problem) or square_out(problem, questions)):
                 return questions
 
     def _finish(self, problem: Problem) -> Theorem | None:
-        methods = [multiply_comparisons, self._multiply, *([subdivide] if self.rounds else [])]
+        methods = [multiply_comparisons, self._multiply, *([order_quotients, subdivide] if self.rounds else [])]
         return next(filter(None, (_with_a_share(method, problem) for method in methods)), None)
 
     def _multiply(self, problem: Problem) -> Theorem | None:

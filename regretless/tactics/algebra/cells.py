@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import chain, combinations
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -47,7 +47,7 @@ def subdivide(problem: Problem) -> Theorem | None:
     inverse = _matrix([fact.poly for fact in frame], atoms).inv().tolist()
     values = [sum(entry * x for entry, x in zip(row, context.gens(), strict=True)) for row in inverse]
     forms = []
-    for fact in [frame[-1], *(side for fact in problem.facts for side in both_ways(fact))]:
+    for fact in [ONE, *chain(*map(both_ways, problem.facts))]:
         top = max(1, degree(fact.poly))
         terms = {(*map(m.count, atoms), top - len(m)): value for m, value in fact.poly.terms.items()}
         problem.budget.spend(len(terms) * top)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from regretless.kernel import Theorem
 from regretless.tactics.algebra.branching import Branching
 from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
 from regretless.tactics.algebra.facts import Fact, Refuted, absurd, apart, given
+from regretless.tactics.algebra.integers import by_integer_cuts
 from regretless.tactics.algebra.linear import is_comparison, linear
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.relevance import about, connected, constraining
-from regretless.terms import INT
+from regretless.terms import INT, Term
 
 Method = Callable[[Problem, Sequence[Fact]], Theorem | None]
 
@@ -42,6 +43,7 @@ _METHODS: list[tuple[int, Method, int]] = [
     (3, partial(_multiply, 4, 2_000), 200_000),
     (3, _THOROUGH.by_squares, 1_000_000),
 ]
+_SOLUBLE = -1  # stands for all of them
 
 
 def nonlinear(facts: Sequence[Theorem], effort: int = 2) -> Theorem | None:
@@ -81,18 +83,25 @@ def _run_methods(facts: list[Fact], effort: int) -> Theorem | None:
     """Each method tries the facts about the goal's atoms, and then all of them."""
     near = about(facts, facts[0])
     groups = [near, facts] if len(near) < len(facts) else [facts]
-    for least, method, steps in _METHODS:
-        for group in groups.copy() if least <= effort else ():
+    records = [_hopeless(tuple(fact.theorem.conclusion for fact in group)) for group in groups]
+    for place, (least, method, steps) in enumerate(_METHODS):
+        for group, hopeless in zip(groups, records, strict=True):
+            if least > effort or place in hopeless or _SOLUBLE in records[-1] or _SOLUBLE in hopeless:
+                continue
             try:
                 if proof := method(Problem(Budget(steps)), group):
                     return proof
             except Refuted as refuted:
                 return refuted.proof
             except Satisfiable:
-                if method is not _QUICK or effort == 1:
-                    if group is facts:
-                        return None
-                    groups.remove(group)
+                hopeless.add(_SOLUBLE)
             except Exhausted:
                 pass
-    return None
+            hopeless.add(place)
+    return by_integer_cuts(near, partial(_run_methods, effort=1)) if effort > 1 else None
+
+
+@lru_cache(maxsize=1 << 12)
+def _hopeless(formulas: tuple[Term, ...]) -> set[int]:
+    """The places of the methods that are known to fail on these facts. The caller adds to it."""
+    return set()
