@@ -1,0 +1,35 @@
+"""The numerical side: evaluation, instances, certified counterexamples. Each part is imported when it is first used."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from regretless.numeric.certification import Finding
+    from regretless.numeric.examination import Examination, Failure, Tally, examine
+    from regretless.numeric.falsifier import Search, WrongWitness, certify, falsify
+    from regretless.numeric.instances import Instances
+    from regretless.numeric.opinion import Opinion, second_opinion
+    from regretless.numeric.systems import Undefined
+
+__all__ = [
+    "Examination", "Failure", "Finding", "Instances", "Opinion", "Search", "Tally", "Undefined", "WrongWitness",
+    "certify", "examine", "falsify", "second_opinion",
+]  # fmt: skip
+
+_HOMES = {
+    "certification": ("Finding",),
+    "examination": ("Examination", "Failure", "Tally", "examine"),
+    "falsifier": ("Search", "WrongWitness", "certify", "falsify"),
+    "instances": ("Instances",),
+    "opinion": ("Opinion", "second_opinion"),
+    "systems": ("Undefined",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,85 @@
+"""Certified enclosures of closed formulas, in Arb."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Container, Iterable
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from regretless.numeric.systems import MAX_BITS, TooLarge, Undecided
+from regretless.terms import Term
+
+_OPERATORS: dict[str, Callable[..., arb]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "neg": operator.neg,
+    "pow": operator.pow,
+    "pi": arb.pi,
+    "e": arb.const_e,
+    **{name: getattr(arb, name) for name in ("exp", "log", "sqrt", "cosh", "sinh", "tanh")},
+}
+
+
+def schedule(terms: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
+    """The subterms that are not done yet, each after its arguments."""
+    order: dict[Term, None] = {}
+    stack = list(terms)[::-1]
+    while stack:
+        term = stack[-1]
+        if term in order or term in done:
+            stack.pop()
+            continue
+        missing = [arg for arg in term.args if arg not in order and arg not in done]
+        if missing:
+            stack += missing
+        else:
+            order[stack.pop()] = None
+    return list(order)
+
+
+class Balls:
+    """Encloses the closed formulas that exact arithmetic leaves, remembering them at each precision."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, dict[Term, arb]] = {}
+
+    def enclose(self, formula: Term, bits: int) -> arb:
+        known = self._known.setdefault(bits, {})
+        if formula not in known:
+            with ctx.workprec(bits):
+                for term in schedule([formula], known):
+                    if term.op == "num":
+                        known[term] = arb(fmpq(term.data.numerator, term.data.denominator))
+                    else:
+                        known[term] = _OPERATORS[term.op](*[known[arg] for arg in term.args])
+        return known[formula]
+
+    def midpoint(self, formula: Term, bits: int) -> tuple[int, int]:
+        """Mantissa and exponent of a value good to `bits` bits, or of a zero that is hidden by cancellation."""
+        for working in (bits + 64, 4 * bits + 256):
+            ball = self.enclose(formula, working)
+            if ball.is_finite() and ball.rel_accuracy_bits() >= bits:
+                break
+        else:
+            if not ball.is_finite():
+                raise Undecided("a value is too large or too sensitive to enclose")
+            if ball.contains(0):
+                return 0, 0
+        mantissa, exponent = ball.mid().man_exp()
+        return int(mantissa), int(exponent)
+
+    def approximate(self, value: Any, bits: int = 128) -> Fraction:
+        if not isinstance(value, Term):
+            return Fraction(value)
+        return dyadic(*self.midpoint(value, bits))
+
+
+def dyadic(mantissa: int, exponent: int) -> Fraction:
+    if abs(exponent) > MAX_BITS:
+        raise TooLarge("a number has too many digits")
+    return mantissa * Fraction(2) ** exponent

@@ -1,0 +1,132 @@
+"""Builds whole points in stages: sizes and indices first, then functions, then the cells that unrolling leaves."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
+from regretless.numeric.catalogue import choose_functions
+from regretless.numeric.exact import Number
+from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
+from regretless.numeric.grounding import Ground, Point, is_first_order, separate, structure
+from regretless.numeric.intervals import Interval
+from regretless.numeric.plan import Plan
+from regretless.numeric.systems import TooLarge, Undecided
+from regretless.terms import BOOL, FALSE, TRUE, Fn, Statement, Term, Variable
+
+UNROLLING = 60_000  # operations
+
+
+class Chooser(Protocol):
+    def choices(self, plan: Plan) -> Callable[[Term, Interval], Number]:
+        """How to choose the plan's free cells."""
+
+    def fill(self, variable: Variable, index: Index) -> Any:
+        """An entry that no hypothesis mentions."""
+
+
+class Builder:
+    def __init__(self, statement: Statement, rng: random.Random, goals: Sequence[Term] = ()) -> None:
+        self.variables, self.rng = statement.variables, rng
+        self.conditions = separate(statement.conditions)
+        self.structure = structure(self.variables, [*self.conditions, *goals])
+        self.formulas = [*self.conditions, *goals]
+        self._plans: dict[Any, Plan | None] = {}
+        self.work = 0  # operations spent on unrolling
+
+    def missing(self, point: Point) -> list[Variable]:
+        return [variable for variable in self.variables if variable.term not in point]
+
+    def prerequisites(self, wanted: Sequence[Variable], point: Point) -> list[Variable]:
+        """The wanted variables, with the sizes that they and the hypotheses on them need."""
+        terms = {variable.term for variable in wanted}
+        sizes = {variable.term for variable in self.structure if not isinstance(variable.term.sort, Fn)}
+        for variable in wanted:
+            terms.update(*[size.free for size in variable.shape if size is not None])
+        for condition in self.conditions:
+            if (rest := condition.free - sizes - point.keys()) and rest <= terms:
+                terms |= condition.free
+        return [variable for variable in self.missing(point) if variable.term in terms]
+
+    def first(self, unknown: Sequence[Variable]) -> list[Variable]:
+        """The structure among the unknowns, with the scalars that an equation defines it by."""
+        terms = {variable.term for variable in self.structure if variable in unknown}
+        scalars = {variable.term for variable in self.variables if not isinstance(variable.term.sort, Fn)}
+        for condition in self.conditions:
+            if condition.op == "eq" and terms.intersection(condition.args) and condition.free <= scalars:
+                terms |= condition.free
+        return [variable for variable in unknown if variable.term in terms]
+
+    def stages(self, unknown: Sequence[Variable]) -> list[list[Variable]]:
+        first = self.first(unknown)
+        scalars = [variable for variable in first if not isinstance(variable.term.sort, Fn)]
+        functions = [variable for variable in first if not is_discrete(variable.term.sort)]
+        tables = [variable for variable in first if variable not in scalars and variable not in functions]
+        return [scalars, functions, *([table] for table in tables), [v for v in unknown if v not in first]]
+
+    def extend(
+        self,
+        point: Point,
+        unknown: Sequence[Variable],
+        chooser: Chooser,
+        variant: int = 0,
+        ignoring: frozenset[Term] = frozenset(),
+    ) -> Point | None:
+        """Adds the unknowns to the point, to meet the hypotheses that do not mention an ignored variable."""
+        for stage in filter(None, self.stages(unknown)):
+            first = stage[0]
+            if not is_discrete(first.term.sort):
+                point = {**point, **choose_functions(stage, self.formulas, point, self.rng)}
+            elif arguments_of(first.term.sort)[1] == BOOL:
+                flags = Table(fill=lambda index, of=first: chooser.fill(of, index))
+                point = {**point, first.term: flags if isinstance(first.term.sort, Fn) else flags.at(())}
+            else:
+                plan = self._plan(point, stage, variant, ignoring)
+                if plan is None or (built := plan.build(chooser.choices(plan), chooser.fill)) is None:
+                    return None
+                point = built
+        return point
+
+    def _plan(self, point: Point, stage: list[Variable], variant: int, ignoring: frozenset[Term]) -> Plan | None:
+        """Plans that depend on integers alone are kept."""
+        reusable = all(type(value) is int for value in point.values())
+        key = (*point.items(), *stage, variant, ignoring) if reusable else None
+        if key not in self._plans or key is None:
+            unrolled = self.unroll(point, stage, ignoring)
+            self._plans[key] = None if unrolled is None else Plan(*unrolled, self.rng, variant)
+        return self._plans[key]
+
+    def unroll(
+        self,
+        point: Point,
+        unknown: Sequence[Variable],
+        ignoring: frozenset[Term] = frozenset(),
+        budget: int = UNROLLING,
+    ) -> tuple[Ground, list[Term]] | None:
+        """The hypotheses on the unknowns' cells. None if one of them is sure to fail."""
+        terms = {variable.term for variable in unknown}
+        visible = (terms | point.keys()) - ignoring
+        for value in point.values():  # a function's formula may mention a variable that comes later
+            if type(value) is Term and not value.free <= terms | point.keys():
+                visible -= {variable for variable in point if point[variable] is value}
+        ground = Ground(self.variables, point, unknown, budget)
+        formulas = []
+        try:
+            for condition in self.conditions:
+                if condition.free <= visible and not condition.free.isdisjoint(terms) and is_first_order(condition):
+                    formulas.append(_unroll(ground, condition))
+        finally:
+            self.work += budget - ground.evaluator.budget + len(ground.cells)
+        if any(formula is None or formula is FALSE for formula in formulas):
+            return None
+        return ground, [formula for formula in formulas if formula is not None]
+
+
+def _unroll(ground: Ground, condition: Term) -> Term | None:
+    try:
+        return ground.unroll(condition)
+    except TooLarge:
+        raise
+    except Undecided:
+        return TRUE  # left to the final check

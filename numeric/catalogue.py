@@ -1,0 +1,147 @@
+"""Closed formulas to try for unknown functions and sets."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from regretless.numeric.exact import as_term, from_term
+from regretless.numeric.functions import arguments_of, is_discrete
+from regretless.numeric.grounding import meaning
+from regretless.numeric.solving import Algebra, Solver
+from regretless.terms import (
+    BOOL,
+    INT,
+    ONE,
+    REAL,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Fn,
+    Term,
+    Variable,
+    apply,
+    indicator,
+    lam,
+    make,
+    node,
+    num,
+    open_binder,
+    replace,
+    spine,
+    substitute,
+    var,
+)  # fmt: skip
+
+
+def choose_functions(
+    variables: Sequence[Variable], formulas: Sequence[Term], known: Mapping[Term, Any], rng: random.Random
+) -> dict[Term, Term]:
+    """Arbitrary polynomials, or else the Euclidean map with its derivatives on the whole space. A function that a
+    `path` calls the derivative of another is made so.
+    """
+    constrained = any(part.op == "forall" for formula in formulas for part in meaning(formula))
+    euclidean = rng.random() < (0.8 if constrained else 0.25)
+    chosen: dict[Term, Term] = {}
+    for variable in variables:
+        sorts, result = arguments_of(variable.term.sort)
+        arguments = [var(f"{'v' if isinstance(sort, Fn) else 'u'}{k}'", sort) for k, sort in enumerate(sorts)]
+        body = _euclidean(variable.term, arguments, result, formulas, known) if euclidean else None
+        chosen[variable.term] = _close(arguments, _polynomial(arguments, result, rng) if body is None else body)
+    for formula in formulas:
+        for term in meaning(formula):
+            if term.op == "path":
+                _link(term, chosen, known)
+    return chosen
+
+
+def _close(arguments: Sequence[Term], body: Term) -> Term:
+    for argument in reversed(arguments):
+        body = lam(argument, body, argument.data[0].rstrip("'"))
+    return body
+
+
+def _euclidean(
+    function: Term, arguments: Sequence[Term], result: Any, formulas: Sequence[Term], known: Mapping[Term, Any]
+) -> Term | None:
+    sorts = [argument.sort for argument in arguments]
+    if result == BOOL or VECTOR not in sorts or result != REAL:
+        return TRUE if result == BOOL else None
+    vector, *coordinates = arguments[sorts.index(VECTOR) :]
+    if any(coordinate.sort != INT for coordinate in coordinates) or len(coordinates) > 2:
+        return None
+    if coordinates:
+        return apply(vector, *coordinates) if len(coordinates) == 1 else indicator(node("eq", *coordinates))
+    uses = (
+        term.args[1] for formula in formulas for term in meaning(formula) if spine(term)[0] is function and term.args
+    )
+    lengths = [use.args[0] for use in uses if use.op == "vec" and not use.args[0].depth]
+    if not lengths or not lengths[0].free <= known.keys():
+        return None
+    index = var("i", INT)
+    square = node("div", node("pow", apply(vector, index), num(2)), num(2))
+    return node("sum", ZERO, lengths[0], lam(index, square))
+
+
+def _polynomial(arguments: Sequence[Term], result: Any, rng: random.Random) -> Term:
+    features = [ONE]
+    for argument in arguments:
+        features += [apply(argument, num(k)) for k in range(3)] if isinstance(argument.sort, Fn) else [argument]
+    weights = [1, 2, -1, 3, -2] if result == INT else [1, 2, -1, Fraction(1, 2), Fraction(-1, 3), 3]
+    terms = [node("mul", num(rng.choice(weights)), feature) for feature in features]
+    terms += [node("mul", num(rng.choice(weights)), *rng.choices(features[1:], k=2)) for _ in range(len(features) // 2)]
+    value = node("add", *terms)
+    return node("ge", value, ZERO) if result == BOOL else node("floor", value) if result == INT else value
+
+
+def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> None:
+    """Makes an unknown in the slope of a path the function that the path needs."""
+    curve, slope = path.args[:2]
+    for level in range(path.depth):  # open the binders round the path, innermost first
+        index = var(f"i{level}'", dict(curve.loose | slope.loose).get(0, INT))
+        curve, slope = (apply(make("lam", (part,), (index.sort, "")), index) for part in (curve, slope))
+    time, rate = open_binder(slope, curve)
+    for use in meaning(rate):
+        head, arguments = spine(use)
+        plain = all(argument.op == "var" for argument in arguments) and len(set(arguments)) == len(arguments)
+        if head not in chosen or head in curve.free or time not in arguments or use.sort != REAL or not plain:
+            continue
+        unknown, others = var("slope'"), {f: value for f, value in chosen.items() if f is not head}
+        try:
+            wanted = _derivative(substitute(apply(curve, time), others), time)
+        except ArithmeticError:
+            return
+        gap = node("sub", substitute(replace(rate, {use: unknown}), others), as_term(wanted))
+        value = Solver(random.Random(0)).root(gap, unknown)
+        if value is not None and as_term(value).free - set(arguments) <= _scalars(gap) | known.keys():
+            chosen[head] = _close(arguments, as_term(value))
+        return
+
+
+def _scalars(term: Term) -> set[Term]:
+    return {part for part in term.free if is_discrete(part.sort) and not part.data[0].endswith("'")}
+
+
+def _derivative(term: Term, x: Term) -> Any:
+    """Of a polynomial, with sums."""
+    a = Algebra()
+    if x not in term.free or term is x:
+        return int(term is x)
+    match term.op, term.args:
+        case "notation", (inner, *_):
+            return _derivative(inner, x)
+        case (("add" | "sub" | "neg"), args):
+            return node(term.op, *[as_term(_derivative(arg, x)) for arg in args])
+        case "mul", (first, *others):
+            rest = others[0] if len(others) == 1 else node("mul", *others)
+            return a.add(a.mul(_derivative(first, x), from_term(rest)), a.mul(from_term(first), _derivative(rest, x)))
+        case "div", (top, bottom) if x not in bottom.free:
+            return node("div", as_term(_derivative(top, x)), bottom)
+        case "pow", (base, power) if power.op == "num":
+            return node("mul", power, node("pow", base, num(power.data - 1)), as_term(_derivative(base, x)))
+        case "sum", (low, high, body):
+            index, summand = open_binder(body, x)
+            return node("sum", low, high, lam(index, as_term(_derivative(summand, x))))
+    raise ArithmeticError("not a polynomial")

@@ -1,0 +1,70 @@
+"""Judges one exact point. Trusted: `refuted` and `undefined` come from here and nowhere else."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from regretless.numeric.evaluation import Evaluator
+from regretless.numeric.exact import Exact, Settle
+from regretless.numeric.grounding import Point, is_first_order
+from regretless.numeric.points import check_lengths, sides_text, write_point
+from regretless.numeric.systems import Undecided, Undefined
+from regretless.terms import Statement, Term
+
+_BUDGET = 2_000_000  # operations
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A certified admissible point at which the conclusion is false, or is undefined."""
+
+    verdict: Literal["refuted", "undefined"]
+    values: dict[str, Any]
+    sides: tuple[str, ...] = ()  # of the comparison that fails
+    reason: str = ""  # why the conclusion is undefined
+
+
+class Inadmissible(Exception):
+    """A hypothesis is false or undefined at the point."""
+
+
+def admit(statement: Statement, point: Point, settle: Settle | None) -> Evaluator:
+    """An evaluator at a point that is certified to be admissible. Raises Inadmissible or Undecided otherwise."""
+    evaluator = Evaluator(Exact(settle), statement.variables, point, _BUDGET)
+    for condition in sorted(statement.conditions, key=lambda condition: not is_first_order(condition)):
+        try:
+            holds = _truth(evaluator.value(condition))
+        except Undefined as error:
+            raise Inadmissible(f"the hypothesis {condition} is undefined there: {error}") from None
+        if not holds:
+            raise Inadmissible(f"the hypothesis {condition} is false there")
+    check_lengths(evaluator)
+    return evaluator
+
+
+def judge(statement: Statement, point: Point, settle: Settle | None) -> Finding | None:
+    """None if the conclusion is true at the point."""
+    evaluator = admit(statement, point, settle)
+    try:
+        if _truth(evaluator.observe(statement.conclusion)):
+            return None
+    except Undefined as error:
+        return Finding("undefined", write_point(statement, point), reason=str(error))
+    sides = next((leaf.sides for leaf in reversed(evaluator.leaves) if leaf.truth is False), ())
+    return Finding("refuted", write_point(statement, point), _describe(sides))
+
+
+def _truth(value: Any) -> bool:
+    if type(value) is not bool:
+        raise Undecided("the point leaves a variable open")
+    return value
+
+
+def _describe(sides: tuple[Any, ...]) -> tuple[str, ...]:
+    if not sides or any(type(side) is Term and side.free for side in sides):
+        return ()
+    try:
+        return sides_text(*sides)
+    except Undecided:
+        return ()

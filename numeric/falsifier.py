@@ -1,0 +1,4 @@
+
+
+def confirm(statement, known, settle, seed):
+    return None

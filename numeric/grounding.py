@@ -1,0 +1,106 @@
+"""Unrolling: once sizes and indices are known, a statement is about finitely many scalars, its cells."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from regretless.numeric.evaluation import Evaluator
+from regretless.numeric.exact import Exact, as_term
+from regretless.numeric.functions import Function, Index, Table, arguments_of, is_discrete
+from regretless.numeric.systems import TooLarge, Undefined
+from regretless.terms import BOOL, HISTORY, INT, Fn, Term, Variable, conjuncts, subterms, var
+
+Point = dict[Term, Any]
+MAX_CELLS = 2_000
+
+
+@lru_cache(maxsize=1 << 12)
+def meaning(term: Term) -> tuple[Term, ...]:
+    """The subterms that are evaluated: what a notation only shows is left out."""
+    seen: dict[Term, None] = {}
+    stack = [term]
+    while stack:
+        if (part := stack.pop()) not in seen:
+            seen[part] = None
+            stack += part.args[:1] if part.op == "notation" else part.args
+    return tuple(seen)
+
+
+def is_first_order(formula: Term) -> bool:
+    return not any(part.op in ("forall", "exists", "path") for part in meaning(formula))
+
+
+def separate(formulas: Iterable[Term]) -> list[Term]:
+    """The conjuncts of the formulas, through notation."""
+    parts: list[Term] = []
+    for part in itertools.chain.from_iterable(map(conjuncts, formulas)):
+        parts += separate(part.args[:1]) if part.op == "notation" else [part]
+    return parts
+
+
+@lru_cache(maxsize=1 << 12)
+def _indices(formula: Term) -> frozenset[Term]:
+    places: list[Term] = []
+    for term in meaning(formula):
+        if term.op in ("sum", "prod", "bigmax", "bigmin", "all", "any", "surely"):
+            places += term.args[:2]
+        elif term.op in ("vec", "expect"):
+            places += term.args[::2]
+        elif term.op == "app" and isinstance(sort := term.args[0].sort, Fn) and sort.argument in (INT, HISTORY):
+            places.append(term.args[1])
+    return frozenset(part for part in subterms(*places) if part.op == "var")
+
+
+def structure(variables: Sequence[Variable], formulas: Iterable[Term]) -> list[Variable]:
+    """The variables that must be known before the formulas can be unrolled over the others."""
+    sizes = [size for variable in variables for size in variable.shape if size is not None]
+    needed = frozenset[Term]().union(*[size.free for size in sizes], *map(_indices, formulas))
+    return [
+        variable
+        for variable in variables
+        if variable.term in needed or not is_discrete(variable.term.sort) or arguments_of(variable.term.sort)[1] == BOOL
+    ]
+
+
+class Ground:
+    """Formulas over the cells of the unknown variables, at known values of the others."""
+
+    def __init__(
+        self, variables: Sequence[Variable], known: Mapping[Term, Any], unknown: Sequence[Variable], budget: int
+    ) -> None:
+        self.known, self.unknown = known, unknown
+        self.cells: dict[Term, tuple[Variable, Index]] = {}
+        point = dict(known)
+        for variable in unknown:
+            cell = partial(self._cell, variable)
+            point[variable.term] = Table(fill=cell) if isinstance(variable.term.sort, Fn) else cell(())
+        self.evaluator = Evaluator(Exact(), variables, point, budget)
+        for variable in unknown:
+            function = self.evaluator.values[variable.term]
+            if isinstance(function, Function) and None not in function.sizes:
+                for index in indices(function):
+                    point[variable.term].at(index)
+
+    def _cell(self, variable: Variable, index: Index) -> Term:
+        if len(self.cells) >= MAX_CELLS:
+            raise TooLarge("the arrays have too many entries")
+        cell = var(f"{variable.name}{list(index)}", arguments_of(variable.term.sort)[1]) if index else variable.term
+        self.cells[cell] = variable, index
+        return cell
+
+    def unroll(self, formula: Term) -> Term | None:
+        """None if it is undefined whatever the cells are."""
+        try:
+            return as_term(self.evaluator.value(formula))
+        except Undefined:
+            return None
+
+
+def indices(array: Function) -> Iterable[Index]:
+    sizes = [max(size or 0, 0) for size in array.sizes]
+    if max(sizes) > MAX_CELLS:
+        raise TooLarge("an array has too many entries")
+    return itertools.product(*map(range, sizes))

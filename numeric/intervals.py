@@ -1,0 +1,88 @@
+"""Genes, and the simple exact numbers that they pick from an interval.
+
+A gene is a float. Without bounds it is the value. With one bound, its size is the distance from the bound. With two,
+its size is the odds of the distances from the two ends, counted from the upper end if it is negative (-0.0 too).
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+from regretless.numeric.exact import Number
+from regretless.numeric.systems import Undefined
+
+NEARLY = 2.0**-20  # what the gene 0 counts as next to a strict bound
+
+
+class End(NamedTuple):
+    value: Number
+    near: Fraction  # the value, or a close rational
+    strict: bool
+
+
+class Interval(NamedTuple):
+    low: End | None
+    high: End | None
+    whole: bool  # only integers count
+
+    def integers(self) -> tuple[int | None, int | None]:
+        """The least and the greatest."""
+        low, high = self.low, self.high
+        least = None if low is None else math.floor(low.near) + 1 if low.strict else math.ceil(low.near)
+        greatest = None if high is None else math.ceil(high.near) - 1 if high.strict else math.floor(high.near)
+        if least is not None and greatest is not None and least > greatest:
+            raise Undefined("no integer lies between the bounds")
+        return least, greatest
+
+    def pick(self, gene: float, tolerance: Fraction, rational: bool = False) -> Number:
+        """The simplest number whose gene is within a relative tolerance of this one."""
+        from_high = self.high is not None and (self.low is None or math.copysign(1, gene) < 0)
+        size = Fraction(abs(gene))
+        if self.whole:
+            return self._integer(gene, size, from_high)
+        end, other = (self.high, self.low) if from_high else (self.low, self.high)
+        if end is None:
+            origin, direction = Fraction(0), Fraction(math.copysign(1, gene))
+        else:
+            origin, direction = end.near, Fraction(-1 if from_high else 1) if other is None else other.near - end.near
+            if other is not None and (direction > 0 if from_high else direction < 0):
+                raise Undefined("the bounds cross")
+            if not direction or not (size or end.strict or (rational and end.value != end.near)):
+                return end.value
+            size = size or Fraction(NEARLY)
+        sizes = (size / (1 + tolerance), size * (1 + tolerance))
+        value = simplest(*sorted(origin + direction * (s if other is None else s / (1 + s)) for s in sizes))
+        return value.numerator if value.denominator == 1 else value
+
+    def _integer(self, gene: float, size: Fraction, from_high: bool) -> int:
+        least, greatest = self.integers()
+        if least is not None and greatest is not None:
+            steps = math.floor((greatest - least + 1) * size / (1 + size))
+        else:
+            steps = round(size)
+        if greatest is not None and from_high:
+            return greatest - steps
+        return round(gene) if least is None else least + steps
+
+
+def simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction or the decimal with the fewest digits in a closed interval."""
+    if low <= 0 <= high or low == high:
+        return low if low == high else Fraction(0)
+    if high < 0:
+        return -simplest(-high, -low)
+    (a, b), (c, d), p, q, r, s = low.as_integer_ratio(), high.as_integer_ratio(), 1, 0, 0, 1
+    while (ceiling := -(-a // b)) * d > c:  # the continued fractions of the two ends still agree
+        whole = ceiling - 1
+        p, q, r, s = whole * p + r, whole * q + s, p, q
+        a, b, c, d = d, c - whole * d, b, a - whole * b
+    fraction = Fraction(ceiling * p + r, ceiling * q + s)
+    digits = (fraction.numerator * fraction.denominator).bit_length() * 3 // 10
+    exponent = (high.numerator.bit_length() - high.denominator.bit_length()) * 30103 // 100000 + 1
+    for places in range(min(digits, 20)):
+        unit = Fraction(10) ** (exponent - places)
+        if (decimal := math.ceil(low / unit) * unit) <= high:
+            return decimal
+    return fraction

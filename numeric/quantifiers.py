@@ -1,0 +1,224 @@
+"""What no loop can exhaust: `forall`, `exists` and `path`. They are sampled in mpmath, and proved on exact numbers."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from regretless.numeric.exact import Exact, as_term, is_open
+from regretless.numeric.functions import Function
+from regretless.numeric.precise import Precise
+from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
+from regretless.terms import HISTORY, INT, REAL, VECTOR, Sort, Term, lam, node, subterms, var
+
+if TYPE_CHECKING:
+    from regretless.numeric.evaluation import Evaluator
+
+HORIZON = 10  # in the total logic, the entries of a function that stand for it
+_SAMPLES = (9, 4, 3, 2)  # for each of one, two, three and more nested quantifiers
+_REALS = tuple(map(Fraction, ("1/2", "0", "1", "-1", "2", "1/7", "-1/3", "9/10", "5", "-4", "1/1000")))
+_TINY = tuple(Fraction(1, 10**k) for k in (1, 2, 4, 8, 12))
+
+
+@dataclass(frozen=True)
+class Binder:
+    """What a quantifier's body says about the values worth trying."""
+
+    op: str
+    name: str
+    sort: Sort
+    anchors: tuple[Term, ...]  # what the variable is compared with
+    lengths: tuple[Term, ...]  # the ranges over which a vector is read
+    nested: int  # quantifiers inside this one
+
+    @staticmethod
+    def of(term: Term, slot: Term, body: Term) -> Binder:
+        inside = [part for part in subterms(body) if slot in part.free]
+        anchors = [side for part in inside if part.op in COMPARISONS and slot in part.args for side in part.args]
+        lengths = [part.args[part.op != "vec"] for part in inside if part.op in ("vec", "sum", "all", "bigmax")]
+
+        def outer(terms: list[Term]) -> tuple[Term, ...]:
+            return tuple(dict.fromkeys(part for part in terms if not part.depth and slot not in part.free))
+
+        nested = sum(part.op in ("forall", "exists") for part in subterms(body))
+        return Binder(term.op, _name(term.args[0]), slot.sort, outer(anchors), outer(lengths), nested)
+
+
+def _name(function: Term) -> str:
+    return function.data[1] if function.op == "lam" else ""
+
+
+class Sampler:
+    """Values for bound variables: the author's, the point's own, and others near the bounds in the formula."""
+
+    def __init__(self, evaluator: Evaluator, given: Mapping[str, Sequence[Any]]) -> None:
+        self.evaluator, self.given = evaluator, given
+        self.depth = 0  # of the quantifier being evaluated
+        self._pools: dict[Any, list[Any]] = {}
+        self._symbols = itertools.count()
+
+    def symbol(self, sort: Sort) -> Term:
+        return var(f"x{next(self._symbols)}'", sort)
+
+    def authors(self, name: str) -> list[Any]:
+        return [self._convert(value) for value in self.given.get(name, ())]
+
+    def candidates(self, binder: Binder) -> list[Any]:
+        anchors = self._evaluate(binder.anchors)
+        if binder.sort == INT:
+            near = [anchor + step for anchor in anchors if type(anchor) is int for step in (-1, 0, 1)]
+            return list(dict.fromkeys([*self.authors(binder.name), *near, *range(-2, HORIZON)]))
+        if binder.sort == REAL:
+            pool = self._reals(anchors, binder.op == "exists")
+        elif binder.sort in (VECTOR, HISTORY):
+            lengths = [length for length in self._evaluate(binder.lengths) if type(length) is int]
+            pool = self._vectors(binder.sort, max(lengths, default=3))
+        else:
+            raise Undecided(f"functions of sort {binder.sort} cannot be sampled")
+        if binder.op == "forall":
+            count = _SAMPLES[min(self.depth + binder.nested, len(_SAMPLES) - 1)]
+            first = self.depth * (count - 1) % max(len(pool) - count, 1)
+            pool = pool[first : first + count]
+        return list(dict.fromkeys([*self.authors(binder.name), *pool]))
+
+    def own_reals(self) -> list[Any]:
+        variables = [item for item in self.evaluator.values.items() if not item[0].data[0].startswith("#")]
+        scalars = [value for variable, value in variables if variable.sort == REAL and not is_open(value)]
+        arrays = [value for variable, value in variables if variable.sort == VECTOR and value.sizes[0] is not None]
+        entries = [array[k,] for array in arrays for k in range(min(array.sizes[0], 6))]
+        return scalars + [entry for entry in entries if not is_open(entry)]
+
+    def _convert(self, value: Any) -> Any:
+        if hasattr(value, "__len__"):
+            return tuple(map(self._convert, value))
+        return self.evaluator.numbers.convert(value)
+
+    def _evaluate(self, terms: Iterable[Term]) -> list[Any]:
+        values = []
+        for term in terms:
+            with suppress(Undefined):
+                values.append(self.evaluator.value(term))
+        return [value for value in values if not is_open(value)]
+
+    def _reals(self, anchors: list[Any], thorough: bool) -> list[Any]:
+        add, sub, mul = (self.evaluator.operators[op] for op in ("add", "sub", "mul"))
+        shares = self._convert([Fraction(3, 8), Fraction(6, 7), *(_TINY if thorough else _TINY[1:2])])
+        between = [add(a, mul(share, sub(b, a))) for share in shares for a, b in itertools.pairwise(anchors)]
+        steps = self._convert([Fraction(2, 3), 3, *(_TINY if thorough else ())])
+        beside = [move(anchor, step) for step in steps for anchor in anchors for move in (add, sub)]
+        fixed = self._convert(_REALS + (_TINY + (100, 10**6) if thorough else ()))
+        groups = itertools.zip_longest(between, anchors, self.own_reals(), beside, () if between else fixed)
+        return list(dict.fromkeys([*(value for group in groups for value in group if value is not None), *fixed]))
+
+    def _vectors(self, sort: Sort, length: int) -> list[Any]:
+        if (sort, length) not in self._pools:
+            self.evaluator.spend(10 * max(length, 0))
+            rng = random.Random(self.evaluator.budget)
+            if sort == HISTORY:
+                pool = [tuple(rng.randrange(width) for _ in range(length)) for width in (2, 2, 3, 1, 2, 3)]
+            else:
+                made = map(self._convert, _plain_vectors(rng, length))
+                own = list(dict.fromkeys(self._own_vectors(rng, length)))
+                rng.shuffle(own)
+                pool = [vector for pair in itertools.zip_longest(own, made) for vector in pair if vector is not None]
+            self._pools[sort, length] = pool
+        return self._pools[sort, length]
+
+    def _own_vectors(self, rng: random.Random, length: int) -> Iterator[tuple[Any, ...]]:
+        for function in list(self.evaluator.values.values()):
+            if not isinstance(function, Function) or function.result != REAL or function.sizes[-1] != length:
+                continue
+            for _ in range(2 if all(sort in (INT, REAL, HISTORY) for sort in function.arguments) else 0):
+                row: list[Any] = []
+                for sort, size in zip(function.arguments[:-1], function.sizes, strict=False):
+                    round_ = row[-1] if row and type(row[-1]) is int else 0
+                    row.append((0,) * round_ if sort == HISTORY else rng.randrange(max(size or 1, 1)))
+                with suppress(Undefined):
+                    vector = tuple(function[*row, k] for k in range(length))
+                    if not any(map(is_open, vector)):
+                        yield vector
+
+
+def _plain_vectors(rng: random.Random, length: int) -> Iterator[list[Fraction]]:
+    """Inside the simplex, at a vertex, in the unit ball, in the unit box, and far away."""
+    for _ in range(2):
+        weights = [rng.randint(1, 9) for _ in range(length)]
+        yield [Fraction(weight, sum(weights)) for weight in weights]
+        vertex = rng.randrange(max(length, 1))
+        yield [Fraction(k == vertex) for k in range(length)]
+        yield [Fraction(rng.randint(-8, 8), 8 * length) for _ in range(length)]
+        yield [Fraction(rng.randint(1, 8), 8) for _ in range(length)]
+        yield [Fraction(rng.randint(-12, 12), 4) for _ in range(length)]
+
+
+def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any]) -> Any:
+    """`scan` evaluates the quantifier over the given values alone."""
+    candidates = s.sampler.candidates(binder)
+    s.sampler.depth += 1
+    try:
+        if not isinstance(s.numbers, Exact):
+            return scan(candidates)
+        decisive = binder.op == "exists"
+        for candidate in candidates:
+            try:
+                if scan([candidate]) is decisive:
+                    return decisive
+            except TooLarge:
+                raise
+            except (Undefined, Undecided):
+                continue
+        symbol = s.sampler.symbol(binder.sort)
+        body = scan([symbol])
+        return _proved(s.numbers, node(binder.op, lam(symbol, body))) if type(body) is Term else body
+    finally:
+        s.sampler.depth -= 1
+
+
+def _proved(numbers: Exact, formula: Term) -> Any:
+    return formula if formula.free else numbers.decide(formula)
+
+
+def path(s: Evaluator, curve: Term, slope: Term, start: Any, end: Any) -> Any:
+    if isinstance(s.numbers, Precise):
+        return _differences(s, s.numbers, curve, slope, start, end)
+    if not isinstance(s.numbers, Exact):
+        raise Undecided("a path needs mpmath or the prover")
+    time = s.sampler.symbol(REAL)
+    try:
+        curves = [lam(time, as_term(s.call(function, (time,)))) for function in (curve, slope)]
+    except Undefined:
+        raise Undecided("a curve is nowhere defined") from None
+    return _proved(s.numbers, node("path", *curves, as_term(start), as_term(end)))
+
+
+def _differences(s: Evaluator, numbers: Precise, curve: Term, slope: Term, start: Any, end: Any) -> bool:
+    """Right difference quotients, and continuity from the left, to an accuracy that grows with the precision."""
+    ctx = numbers.ctx
+    if numbers.ge(start, end):
+        if numbers.eq(start, end):
+            s.call(curve, (start,))
+        return True
+    numbers.close = True
+    step = ctx.ldexp(1, -(ctx.prec // 2))
+    accuracy = ctx.ldexp(1, -(ctx.prec // 5))
+    spread = [start + (end - start) * ctx.mpf(share) / 64 for share in (21, 53)]
+    whole = range(math.ceil(start), min(math.ceil(end), math.ceil(start) + 4))
+    inner = [time for time in (*whole, *s.sampler.own_reals()) if start < time < end][:4]
+    given = [time for time in s.sampler.authors(_name(curve)) if start < time < end]
+    s.spend(20 * (4 + len(inner) + len(given)))
+    for time in dict.fromkeys((start, *spread, *inner, *given, end)):
+        value = s.call(curve, (time,))
+        scale = accuracy * (1 + abs(value))
+        if time - step > start and abs(value - s.call(curve, (time - step,))) > scale:
+            return False
+        if time + step < end:
+            derivative = s.call(slope, (time,))
+            if abs((s.call(curve, (time + step,)) - value) / step - derivative) > scale + accuracy * abs(derivative):
+                return False
+    return True

@@ -1,0 +1,221 @@
+"""Solves a constraint for one unknown. This only guides the search: a wrong answer loses points, never the truth."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from regretless.numeric.exact import Exact, Number, from_term, is_open
+from regretless.terms import Term
+
+_NEGATION = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
+
+
+class Algebra(Exact):
+    """Exact arithmetic that cancels freely."""
+
+    def defined(self, value: Number) -> bool:
+        return True
+
+
+class Constraint(NamedTuple):
+    """left <= right, left < right or left == right."""
+
+    op: str
+    left: Number
+    right: Number
+    generation: int = 0  # how many eliminations made it
+
+
+class Bound(NamedTuple):
+    """A lower bound where `side` is positive, and an upper bound where it is negative."""
+
+    value: Number
+    side: Number
+    strict: bool
+
+
+def constraints(formula: Term, rng: random.Random, positive: bool = True) -> Iterator[Constraint]:
+    """Comparisons that together make a formula true. Of alternatives, one is picked."""
+    op, args = formula.op, formula.args
+    if op == "not":
+        yield from constraints(args[0], rng, not positive)
+    elif op in ("and", "or", "implies"):
+        parts = [(args[0], positive != (op == "implies")), (args[1], positive)]
+        for part, sign in parts if (op == "and") == positive else rng.choices(parts, (1, 3 if op == "implies" else 1)):
+            yield from constraints(part, rng, sign)
+    elif op == "ite":
+        branch = rng.random() < 0.5
+        yield from constraints(args[0], rng, branch)
+        yield from constraints(args[2 - branch], rng, positive)
+    elif op in _NEGATION and (op := op if positive else _NEGATION[op]) != "ne":
+        left, right = map(from_term, args[::-1] if op in ("ge", "gt") else args)
+        yield Constraint({"ge": "le", "gt": "lt"}.get(op, op), left, right)
+
+
+def linear_parts(value: Number) -> dict[Term | None, Fraction]:
+    """The coefficient of each non-linear part, and under None the constant."""
+    parts: dict[Term | None, Fraction] = {}
+    stack = [(value, Fraction(1))]
+    for _ in range(10_000):
+        if not stack:
+            return parts
+        value, weight = stack.pop()
+        op, args = (value.op, [from_term(arg) for arg in value.args]) if type(value) is Term else ("num", [])
+        if op in ("add", "sub", "neg"):
+            stack += [(arg, weight) for arg in args[:-1]] + [(args[-1], weight if op == "add" else -weight)]
+        elif op in ("mul", "div") and type(args[1]) is not Term:
+            stack.append((args[0], weight * args[1] if op == "mul" else weight / args[1]))
+        elif op == "mul" and type(args[0]) is not Term:
+            stack.append((args[1], weight * args[0]))
+        else:
+            key, amount = (None, weight * value) if op == "num" else (value, weight)
+            parts[key] = parts.get(key, 0) + amount
+    return {}
+
+
+class Solver:
+    """Isolates an unknown in expressions that are at most quadratic in it, or in one invertible function of it."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+        self.algebra = Algebra()
+        self.needs: list[Constraint] = []  # what the last solution asks of the other unknowns
+
+    def bounds(self, gap: Number, x: Term, strict: bool) -> list[Bound]:
+        """Bounds on x that give gap >= 0."""
+        self.needs = []
+        try:
+            return self._bounds(gap, x, strict, 1)
+        except (ArithmeticError, RecursionError):
+            return []
+
+    def _bounds(self, gap: Number, x: Term, strict: bool, sign: Number) -> list[Bound]:
+        """The same for sign * gap >= 0."""
+        a = self.algebra
+        kernel, coefficients = self._polynomial(gap, x, {})
+        if len(coefficients) == 1:
+            if type(sign) is not Term:
+                self.needs.append(Constraint("lt" if strict else "le", 0, a.mul(sign, coefficients[0])))
+            return []
+        if len(coefficients) == 2:
+            roots = [(a.div(a.neg(coefficients[0]), coefficients[1]), coefficients[1])]
+        else:
+            roots = self._quadratic(*coefficients, sign)
+        return [
+            bound for root, side in roots for bound in self._invert(kernel, Bound(root, a.mul(sign, side), strict), x)
+        ]
+
+    def _quadratic(self, c: Number, b: Number, leading: Number, sign: Number) -> list[tuple[Number, Number]]:
+        a = self.algebra
+        centre = a.div(a.neg(b), a.mul(2, leading))
+        square = a.sub(a.mul(centre, centre), a.div(c, leading))
+        radius, outwards = a.sqrt(square), a.mul(sign, leading)
+        roots = [(a.add(centre, radius), leading), (a.sub(centre, radius), a.neg(leading))]
+        if type(outwards) is Term:  # both roots where they enclose the solutions, and one ray where they do not
+            return [roots[0], (roots[1][0], a.mul(sign, a.max(0, a.neg(outwards))))]
+        if outwards < 0:
+            self.needs.append(Constraint("le", 0, square))
+            return roots
+        return self.rng.choices(roots, (2, 1))
+
+    def _invert(self, kernel: Term, bound: Bound, x: Term) -> list[Bound]:
+        """Turns a bound on a function of x into bounds on x."""
+        if kernel is x:
+            return [bound]
+        a, (value, side, strict) = self.algebra, bound
+        args = [from_term(arg) for arg in kernel.args]
+        inside = [arg for arg in args if is_open(arg) and x in arg.free]
+        known = 0 if type(side) is Term else 1 if side > 0 else -1
+
+        def on(inner: Number, limit: Number, direction: Number = side) -> list[Bound]:
+            return self._bounds(a.sub(inner, limit), x, strict, direction)
+
+        match kernel.op:
+            case "exp":
+                return on(args[0], a.log(value))
+            case "log":
+                return on(args[0], a.exp(value))
+            case "sqrt" | "abs" if known < 0:
+                self.needs.append(Constraint("lt" if strict else "le", 0, value))
+                if kernel.op == "sqrt":
+                    return on(args[0], a.mul(value, value)) + self._bounds(args[0], x, False, 1)
+                return on(args[0], value) + on(a.neg(args[0]), value)
+            case "sqrt":
+                return on(args[0], a.mul(value, a.abs(value)))
+            case "abs":
+                return on(self.rng.choice([args[0], a.neg(args[0])]), value)
+            case "max" | "min":
+                each = known == (-1 if kernel.op == "max" else 1)
+                return [bound for arg in (inside if each else inside[:1]) for bound in on(arg, value)]
+            case "floor" | "ceil" | "int":
+                return on(args[0], value)
+            case "div":  # the denominator is taken to be positive
+                return on(args[0], a.mul(value, args[1]))
+            case "pow" if len(inside) == 1 and inside[0] is args[0]:
+                return on(args[0], a.pow(value, a.inv(args[1])), a.mul(side, args[1]))
+            case "pow" if len(inside) == 1:
+                return on(a.mul(args[1], a.log(args[0])), a.log(value))
+        raise ArithmeticError("no inverse")
+
+    def root(self, gap: Number, x: Term) -> Number | None:
+        """A value of x at which gap is 0."""
+        self.needs = []
+        try:
+            return self._root(gap, x)
+        except (ArithmeticError, RecursionError):
+            return None
+
+    def _root(self, gap: Number, x: Term) -> Number | None:
+        _, coefficients = self._polynomial(gap, x, {})
+        leading = coefficients[-1]
+        concave = len(coefficients) == 3 and type(leading) is not Term and leading > 0
+        bounds = self._bounds(gap, x, False, -1 if concave else 1) if len(coefficients) > 1 else []
+        return self.rng.choices(bounds[:2], (3, 1)[: len(bounds)])[0].value if bounds else None
+
+    def _polynomial(self, value: Number, x: Term, done: dict[Term, tuple[Term, list[Number]]]) -> tuple[Term, list]:
+        """The one part u that holds x, and the coefficients of 1, u and u**2."""
+        if not is_open(value) or x not in value.free:
+            return x, [value]
+        if value not in done:
+            done[value] = self._expand(value, x, done)
+        return done[value]
+
+    def _expand(self, value: Term, x: Term, done: dict[Term, tuple[Term, list[Number]]]) -> tuple[Term, list[Number]]:
+        a, op, args = self.algebra, value.op, [from_term(arg) for arg in value.args]
+        if op == "pow" and args[1] == 2:
+            op, args = "mul", [args[0], args[0]]
+        if op == "div" and x not in value.args[1].free:
+            kernel, top = self._polynomial(args[0], x, done)
+            return kernel, [a.div(c, args[1]) if c != 0 else 0 for c in top]
+        if op not in ("add", "sub", "neg", "mul"):
+            return value, [0, 1]
+        if op == "neg":
+            op, args = "sub", [0, *args]
+        kernel, result = self._polynomial(args[0], x, done)
+        for arg in args[1:]:
+            other, coefficients = self._polynomial(arg, x, done)
+            if len(result) > 1 and len(coefficients) > 1 and other is not kernel:
+                raise ArithmeticError("the unknown is in two different parts")
+            kernel = other if len(coefficients) > 1 else kernel
+            result = self._combine(op, result, coefficients)
+        if len(result) > 3:
+            raise ArithmeticError("the degree is too high")
+        return kernel, result
+
+    def _combine(self, op: str, first: list[Number], second: list[Number]) -> list[Number]:
+        a = self.algebra
+        result: list[Number] = [0] * (len(first) + len(second))
+        if op == "mul":
+            for i, p in enumerate(first):
+                for j, q in enumerate(second):
+                    result[i + j] = a.add(result[i + j], a.mul(p, q))
+        else:
+            result[: len(first)] = first
+            for j, q in enumerate(second):
+                result[j] = a.operators[op](result[j], q)
+        while len(result) > 1 and result[-1] == 0:
+            result.pop()
+        return result

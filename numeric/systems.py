@@ -1,0 +1,65 @@
+"""What every number system offers the evaluator: one method for each operator of the language."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+ARITHMETIC = (
+    "add", "sub", "mul", "div", "neg", "inv", "pow", "abs", "max", "min", "floor", "ceil", "int",
+    "exp", "log", "sqrt", "cosh", "sinh", "tanh", "xlogy", "pi", "e",
+)  # fmt: skip
+COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
+MAX_BITS = 20_000  # of an exact number
+
+
+class Undefined(ArithmeticError):
+    """The term has no value at this point."""
+
+
+class Undecided(ArithmeticError):
+    """This number system cannot tell."""
+
+
+class TooLarge(Undecided):
+    """The evaluation is past a limit on work or on the size of a number."""
+
+
+class Numbers:
+    """The operators that follow from `sign` and the four rules. Integers are Python's in every scalar system."""
+
+    total = False  # whether undefined terms have some value, as in the kernel's logic
+
+    @cached_property
+    def operators(self) -> dict[str, Callable[..., Any]]:
+        return {op: getattr(self, op) for op in (*ARITHMETIC, *COMPARISONS)}
+
+    def convert(self, value: Any) -> Any:
+        """A given number as one of this system's."""
+        raise NotImplementedError
+
+    def sign(self, a: Any, b: Any = 0) -> int:
+        """The sign of a - b."""
+        raise NotImplementedError
+
+    def undefined(self, reason: str) -> Any:
+        raise Undefined(reason)
+
+    def le(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) <= 0
+
+    def lt(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) < 0
+
+    def ge(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) >= 0
+
+    def gt(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) > 0
+
+    def eq(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) == 0
+
+    def ne(self, a: Any, b: Any) -> Any:
+        return self.sign(a, b) != 0
