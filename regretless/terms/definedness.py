@@ -73,7 +73,7 @@ class Definedness:
             case "notation":
                 return self.holds(args[0])
             case "and":
-                return _both(self.holds(args[0]), self.holds(args[1]))
+                return node("and", self.holds(args[0]), self.holds(args[1]))
             case "or":
                 return _both(self.defined(args[0]), node("or", args[0], self.holds(args[1])))
             case "implies":

@@ -36,6 +36,10 @@ class Expr:
     def __init__(self, term: Term, sizes: tuple[Term, ...] = ()) -> None:
         self.term, self.sizes = term, sizes
 
+    @property
+    def shape(self) -> tuple[Expr, ...]:
+        return tuple(map(Expr, self.sizes))
+
     __add__, __radd__ = _operator("add"), _operator("add", True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", True)
     __mul__, __rmul__ = _operator("mul"), _operator("mul", True)

@@ -1,0 +1,94 @@
+"""Everything needed to state and prove a result: `from regretless.language import *`."""
+
+from fractions import Fraction
+
+from regretless.language.citing import Fact
+from regretless.language.probability import E, E_t, Pr, draws, known, random, revealed, surely
+from regretless.language.steps import (
+    arbitrary,
+    assuming,
+    by_induction,
+    calc,
+    each,
+    given,
+    have,
+    increasing,
+    induction,
+    obtain,
+    show,
+)
+from regretless.language.variables import (
+    Index,
+    Integer,
+    Iterates,
+    Natural,
+    NonNegative,
+    Positive,
+    Real,
+    Series,
+    Simplex,
+    Size,
+    UnitInterval,
+    Vector,
+    Vectors,
+    index,
+    integer,
+    nonnegative,
+    positive,
+    real,
+    region,
+    simplex,
+    size,
+    unit_interval,
+    unknown_function,
+)
+from regretless.numeric import Instances
+from regretless.language.proposition import erratum, theorem
+from regretless.terms import INT
+from regretless.terms.expr import Expr, Value, notation, wrap
+from regretless.terms.vocabulary import (
+    Body,
+    between,
+    ceil,
+    cosh,
+    dot,
+    during,
+    e,
+    every,
+    exists,
+    exp,
+    floor,
+    for_all,
+    in_simplex,
+    indicator,
+    largest,
+    log,
+    maximum,
+    minimum,
+    norm,
+    norm_squared,
+    path,
+    pi,
+    product,
+    sinh,
+    smallest,
+    some,
+    sqrt,
+    tanh,
+    total,
+    vector,
+    vertex,
+    where,
+    xlogy,
+)
+
+__all__ = [
+    "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates", "Natural",
+    "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "UnitInterval", "Value", "Vector", "Vectors",
+    "arbitrary", "assuming", "between", "by_induction", "calc", "ceil", "cosh", "dot", "draws", "during", "e", "each",
+    "erratum", "every", "exists", "exp", "floor", "for_all", "given", "have", "in_simplex", "increasing", "index",
+    "indicator", "induction", "integer", "known", "largest", "log", "maximum", "minimum", "nonnegative", "norm",
+    "norm_squared", "notation", "obtain", "path", "pi", "positive", "product", "random", "real", "region", "revealed", "show",
+    "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "tanh", "theorem", "total", "unit_interval",
+    "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
+]  # fmt: skip

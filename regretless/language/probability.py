@@ -1,0 +1,103 @@
+"""Randomness: one draw a round from finitely many outcomes, and processes that depend on the draws so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from inspect import isfunction
+
+from regretless.errors import BadInput
+from regretless.language.script import current
+from regretless.language.steps import given
+from regretless.language.variables import declare, sizes_of
+from regretless.terms import HISTORY, INT, LAW, REAL, Sort, apply, lam, replace, substitute, var
+from regretless.terms.expr import Expr, Value, function, wrap
+from regretless.terms.sorts import function_sort
+from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
+from regretless.terms.vocabulary import vector
+
+
+Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
+
+
+def _same(t: Expr) -> Expr:
+    return t
+
+
+def draws(width: Value, rounds: Value, law: Expr | Callable[[Expr], Value] | None = None) -> Expr:
+    """Declare the draws, and return them: draws(...)[t] is in range(width).
+
+    `law[t]` is the distribution of draw t, known before it. If none is given, it is arbitrary.
+    """
+    script, (m, T) = current(), sizes_of((width, rounds))
+    if script.tree is not None:
+        raise BadInput("a theorem has one tree of draws: make each draw richer instead")
+    chance = declare("P", LAW, (T, None, m)).term if law is None else _as_process(law, _same, revealed=False).term
+    script.tree = Tree(Expr(m), Expr(chance), Expr(T))
+    if law is None:
+        given(script.tree.is_valid())
+    return Expr(OMEGA.term, (T,))
+
+
+def known(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, before: Clock = _same) -> Expr:
+    """A process whose value [t] may depend on the draws before draw t, or before draw `before(t)`."""
+    shape = sizes_of((rounds, *sizes))
+    current().processes[name] = lambda values: _as_process(values, before, revealed=False)
+    process = declare(name, function_sort(INT, HISTORY, *[INT] * len(sizes), sort), (shape[0], None, *shape[1:])).term
+    return vector(rounds, lambda t: Expr(apply(process, t.term, past(before(t)).term), shape[1:]))
+
+
+def revealed(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, by: Clock = _same) -> Expr:
+    """A process whose value [t] may depend on the draws up to and including draw t, or draw `by(t)`."""
+    script, shape = current(), sizes_of((rounds, *sizes))
+    script.processes[name] = lambda values: _as_process(values, by, revealed=True)
+    arguments = (shape[0], None, script.require_tree().width.term, *shape[1:])
+    process = declare(name, function_sort(INT, HISTORY, INT, *[INT] * len(sizes), sort), arguments).term
+    return vector(rounds, lambda t: Expr(apply(process, t.term, past(by(t)).term, OMEGA(by(t)).term), shape[1:]))
+
+
+def random(name: str, *sizes: Value, sort: Sort = REAL, before: Value | None = None) -> Expr:
+    """A random variable, or an array of them: a function of all the draws, or of those before draw `before`."""
+    script, shape = current(), sizes_of(sizes)
+    script.processes[name] = lambda value: random_variable(vector(*sizes[:1], value) if isfunction(value) else value)
+    variable = declare(name, function_sort(HISTORY, *[INT] * len(sizes), sort), (None, *shape)).term
+    return Expr(apply(variable, past(script.require_tree().depth if before is None else before).term), shape)
+
+
+def _as_process(values: Expr | Callable[[Expr], Value], clock: Clock, revealed: bool) -> Expr:
+    """A value for each round, as a function of the round, the history and (if revealed) the next draw."""
+    history, outcome = var("#history", HISTORY), var("#outcome", INT)
+
+    def at_round(t: Expr) -> Value:
+        value, now = wrap(values[t] if isinstance(values, Expr) else values(t)).term, wrap(clock(t))
+        if not revealed:
+            return lam(history, replace(value, {past(now).term: history, OMEGA.term: history}), "h")
+        value = replace(value, {past(now).term: history, OMEGA(now).term: outcome})
+        value = substitute(value, {OMEGA.term: redraw(history, now.term, outcome)})
+        return lam(history, lam(outcome, value, "k"), "h")
+
+    return function(at_round, INT, "t")
+
+
+def _entrywise(operator: Callable[[Value], Expr], value: Value) -> Expr:
+    array = wrap(value)
+    return vector(array.sizes[0], lambda i: _entrywise(operator, array[i])) if array.sizes else operator(value)
+
+
+def E(value: Value) -> Expr:
+    """The expectation."""
+    return _entrywise(current().require_tree().mean, value)
+
+
+def E_t(round_: Value, value: Value) -> Expr:
+    """The expectation given the draws before this round, of a value that is known after it."""
+    return _entrywise(lambda entry: current().require_tree().average(round_, entry), value)
+
+
+def Pr(event: Value) -> Expr:
+    """The probability of an event."""
+    return current().require_tree().probability(event)
+
+
+def surely(formula: Value) -> Expr:
+    """The formula holds on every path. A hypothesis, step or conclusion about the draws means this already."""
+    return current().require_tree().surely(formula)

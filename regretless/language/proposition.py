@@ -1,0 +1,154 @@
+"""A named statement with its written proof, if it has one, and the decorators that make one from a function."""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
+
+from regretless import kernel
+from regretless.errors import BadInput
+from regretless.language.citing import Use
+from regretless.language.script import Script, recording
+from regretless.tactics import Stuck, prove_statement, replay
+from regretless.tactics.reasons import Unmet
+from regretless.terms import SortError, Statement, Step
+from regretless.terms.expr import Expr
+
+if TYPE_CHECKING:
+    from regretless.numeric import Instances
+
+
+@dataclass(eq=False)
+class Proposition:
+    """Nothing is recorded or proved until it is asked for."""
+
+    id: str
+    record: Callable[[], Script] = field(repr=False)
+    name: str = ""  # in Python
+    module: str = ""
+    place: str = ""
+    description: str = ""
+    source: str = ""
+    notes: tuple[str, ...] = ()
+    headline: bool = False
+    cited: bool = False  # a classical theorem, taken on trust
+    automatic: bool = True  # with no written proof, search for one
+    instances: Instances | None = None
+    expect: str | None = None
+    witness: Mapping[str, Any] | None = None
+    corrected_by: str | None = None
+    _outcome: kernel.Theorem | Stuck | None = field(default=None, repr=False, init=False)
+
+    @staticmethod
+    def of(id: str, statement: Statement, **metadata: Any) -> Proposition:
+        """A bare statement, left to the automatic prover."""
+        variables = {variable.name: variable for variable in statement.variables}
+        script = Script(variables, hypotheses=list(statement.hypotheses), conclusion=statement.conclusion)
+        return Proposition(id, lambda: script, **metadata)
+
+    @cached_property
+    def script(self) -> Script:
+        return self.record()
+
+    @property
+    def statement(self) -> Statement:
+        return self.script.statement
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(line.step for line in self.script.lines)
+
+    @property
+    def written(self) -> bool:
+        return bool(self.script.lines or self.script.reasons)
+
+    def __call__(self, *arguments: Any, **named: Any) -> Use:
+        """This result as a reason, with values for its variables. The others take the same-named ones at hand."""
+        return Use(self, arguments, named)
+
+    def prove(self) -> kernel.Theorem:
+        """The kernel's theorem of the statement. Raises `Stuck` if there is none."""
+        if self._outcome is None:
+            try:
+                self._outcome = self._search()
+            except Stuck as stuck:
+                self._outcome = stuck
+        if isinstance(self._outcome, Stuck):
+            raise self._outcome
+        return self._outcome
+
+    def _search(self) -> kernel.Theorem:
+        script = self.script
+        if self.cited:
+            return kernel.cite(self.id, script.statement.formula)
+        if self.written or (self.automatic and script.tree is not None):
+            return replay(script.statement, script.lines, script.reasons, script.tree)
+        if theorem := self.automatic and prove_statement(script.statement):
+            return theorem
+        raise Stuck("no proof was found")
+
+    def as_lemma(self) -> kernel.Theorem:
+        try:
+            return kernel.label(self.id, self.prove())
+        except Stuck:
+            raise Unmet(f"it rests on {self.id}, which is not proved") from None
+
+
+def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Proposition]:
+    """Mark a function as a result. Its parameters declare variables, and its docstring describes it.
+
+    The keywords are the fields of `Proposition`: source, notes, instances, headline, cited, automatic, expect, ...
+    """
+
+    def decorate(author: Callable[..., object]) -> Proposition:
+        code = author.__code__
+        return Proposition(
+            id,
+            lambda: _record(author),
+            name=author.__name__,
+            module=author.__module__,
+            place=f"{code.co_filename}:{code.co_firstlineno}",
+            description=" ".join((inspect.getdoc(author) or "").split()),
+            **metadata,
+        )
+
+    return decorate
+
+
+def erratum(id: str, corrected_by: str, **metadata: Any) -> Callable[[Callable[..., object]], Proposition]:
+    """Mark a function as a false formula from a source. It passes by being refuted."""
+    return theorem(id, expect="false", corrected_by=corrected_by, **metadata)
+
+
+def _record(author: Callable[..., object]) -> Script:
+    code = author.__code__
+    try:
+        with recording() as script:
+            parameters = inspect.signature(author, eval_str=True).parameters.values()
+            values = {parameter.name: _declare(parameter) for parameter in parameters}
+            script.parameters = [name for name, value in values.items() if isinstance(value, Expr)]
+            author(**values)
+            script.statement  # noqa: B018  (it must have one)
+            return script
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == code.co_filename
+        ]
+        cause = str(error) if isinstance(error, BadInput | SortError) else f"{type(error).__name__}: {error}"
+        raise BadInput(f"{code.co_filename}:{lines[-1] if lines else code.co_firstlineno}: {cause}") from error
+
+
+def _declare(parameter: inspect.Parameter) -> object:
+    """An annotation is a kind of variable, such as `Positive`, or a setting: a class that declares several."""
+    annotation = parameter.annotation
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[1](parameter.name)
+    if isinstance(annotation, type) and annotation not in (Expr, inspect.Parameter.empty, int, float):
+        return annotation()
+    raise BadInput(
+        f"say what {parameter.name} is, as in `{parameter.name}: Real`, `: Positive`, `: Size` or `: Vector`"
+    )

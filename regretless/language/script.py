@@ -1,0 +1,97 @@
+"""The record that a theorem's function leaves: variables, hypotheses, the conclusion and the steps. Nothing is proved."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from regretless.errors import BadInput
+from regretless.tactics import Line
+from regretless.tactics.reasons import Reason
+from regretless.terms import BOOL, Local, Statement, Term, Variable
+from regretless.terms.expr import Expr, Value, wrap
+from regretless.terms.trees import OMEGA, Tree
+
+
+@dataclass
+class Script:
+    variables: dict[str, Variable] = field(default_factory=dict)
+    domains: dict[str, Term] = field(default_factory=dict)  # for a function of a vector, the vector's size
+    processes: dict[str, Callable[[Any], Expr]] = field(default_factory=dict)  # how to give each one a value
+    parameters: list[str] = field(default_factory=list)  # what positional arguments stand for, in a reason
+    hypotheses: list[Term] = field(default_factory=list)
+    conclusion: Term | None = None
+    reasons: tuple[Reason, ...] = ()  # for the conclusion
+    lines: list[Line] = field(default_factory=list)
+    tree: Tree | None = None
+    scope: tuple[Local, ...] = ()  # while recording
+
+    @cached_property
+    def statement(self) -> Statement:
+        if self.conclusion is None:
+            raise BadInput("it states nothing: call show(...)")
+        return Statement(tuple(self.variables.values()), tuple(self.hypotheses), self.conclusion)
+
+    def formula(self, value: Value) -> Term:
+        """Check that a value is a formula in the variables that are in scope."""
+        term = wrap(value).term
+        if term.sort != BOOL:
+            raise BadInput(f"`{term}` is not a formula")
+        visible = {*(v.term for v in self.variables.values()), *(local.variable for local in self.scope), OMEGA.term}
+        if strangers := sorted(variable.data[0] for variable in term.free - visible):
+            raise BadInput(f"`{term}` uses {', '.join(strangers)} outside the theorem or loop that declares it")
+        return term
+
+    def surely(self, term: Term) -> Term:
+        """A formula about the sample path is meant on every path."""
+        return self.require_tree().surely(term).term if OMEGA.term in term.free else term
+
+    def require_tree(self) -> Tree:
+        if self.tree is None:
+            raise BadInput("nothing is random here yet: call draws(...) first")
+        return self.tree
+
+    @contextmanager
+    def within(self, *more: Local) -> Iterator[None]:
+        outer, self.scope = self.scope, (*self.scope, *more)
+        try:
+            yield
+        finally:
+            self.scope = outer
+
+
+_current: ContextVar[Script | None] = ContextVar("script", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Script]:
+    script = Script()
+    token = _current.set(script)
+    try:
+        yield script
+    finally:
+        _current.reset(token)
+
+
+def current() -> Script:
+    if (script := _current.get()) is None:
+        raise BadInput("this belongs inside a function marked with @theorem")
+    return script
+
+
+def caller() -> str:
+    """The file and line of the author's code that led here."""
+    frame = inspect.currentframe()
+    while frame and (Path(frame.f_code.co_filename).parent == Path(__file__).parent):
+        frame = frame.f_back
+    return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
+
+
+def as_expr(variable: Variable) -> Expr:
+    return Expr(variable.term, tuple(size for size in variable.shape if size is not None))

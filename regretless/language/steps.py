@@ -1,0 +1,169 @@
+"""Stating and proving: hypotheses, the conclusion, steps, chains, and the scopes round them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from inspect import isfunction, signature
+
+from regretless.errors import BadInput
+from regretless.language.citing import By, Fact, resolve
+from regretless.language.script import caller, current
+from regretless.tactics import Line, reasons
+from regretless.tactics.reasons import Reason
+from regretless.terms import INT, REAL, VECTOR, Local, Sort, Step, Term, conjunction, fresh, lam, node
+from regretless.terms.expr import Expr, Value, function, index_name, wrap
+from regretless.terms.trees import OMEGA
+from regretless.terms.vocabulary import Body, every
+
+
+def given(*hypotheses: Value) -> Fact:
+    """Assume these, in order."""
+    script = current()
+    if script.scope or script.conclusion is not None:
+        raise BadInput("given(...) belongs before show(...); within a proof, write `with assuming(...)`")
+    terms = [script.surely(script.formula(hypothesis)) for hypothesis in hypotheses]
+    script.hypotheses += [term for term in dict.fromkeys(terms) if term not in script.hypotheses]
+    return Fact(conjunction(terms), is_hypothesis=True)
+
+
+def show(*conclusions: Value, by: By = None) -> None:
+    """State what follows. It is proved last, from the steps and the reasons."""
+    script = current()
+    if script.scope or script.conclusion is not None or not conclusions:
+        raise BadInput("a theorem calls show(...) once, outside any loop, with all its conclusions")
+    script.conclusion = conjunction(script.surely(script.formula(conclusion)) for conclusion in conclusions)
+    script.reasons = tuple(resolve(by))
+
+
+def _record(claim: Value, by: By, continues: bool = False) -> Fact:
+    script = current()
+    term, scope = script.formula(claim), script.scope
+    if any(OMEGA.term in part.free for part in (term, *[bound for local in scope for bound in local.bounds])):
+        tree = script.require_tree()
+        scope = (Local("surely", OMEGA.term, (tree.width.term, tree.depth.term)), *scope)
+    resolved = tuple(resolve(by))
+    names = tuple(dict.fromkeys(reason.name for reason in resolved if reason.name))
+    script.lines.append(Line(Step(term, scope, names, caller(), continues), resolved))
+    return Fact(term, script.scope)
+
+
+def have(claim: Value, by: By = None) -> Fact:
+    """A step. Every later step can use it."""
+    return _record(claim, by)
+
+
+class calc:
+    """A chain of comparisons: calc(a).le(b, by=...).eq(c). Later steps can use that a <= c."""
+
+    def __init__(self, first: Value) -> None:
+        self._first = self._last = wrap(first).term
+        self._relation = "eq"
+        self._end: int | None = None  # the number of lines after its last link
+        self._scope = current().scope
+
+    def _link(self, relation: str, value: Value, by: By) -> calc:
+        script, term = current(), wrap(value).term
+        if self._end not in (None, len(script.lines)):
+            raise BadInput("another step came between two links of a chain")
+        if {relation[0], self._relation[0]} == {"l", "g"}:
+            raise BadInput("the links of a chain must point the same way")
+        _record(node(relation, self._last, term), by, continues=self._end is not None)
+        self._relation = next((r for r in ("lt", "gt", "le", "ge") if r in (relation, self._relation)), "eq")
+        self._last, self._end = term, len(script.lines)
+        return self
+
+    def le(self, value: Value, by: By = None) -> calc:
+        return self._link("le", value, by)
+
+    def lt(self, value: Value, by: By = None) -> calc:
+        return self._link("lt", value, by)
+
+    def ge(self, value: Value, by: By = None) -> calc:
+        return self._link("ge", value, by)
+
+    def gt(self, value: Value, by: By = None) -> calc:
+        return self._link("gt", value, by)
+
+    def eq(self, value: Value, by: By = None) -> calc:
+        return self._link("eq", value, by)
+
+    def __call__(self, *values: Value) -> Fact:
+        return Fact(node(self._relation, self._first, self._last), self._scope)(*values)
+
+    def reason(self) -> Reason:
+        return self().reason()
+
+
+def _new_variable(name: str, sort: Sort) -> Term:
+    script = current()
+    locals_ = [local.variable for local in script.scope if local.variable is not None]
+    return fresh(name, sort, *[variable.term for variable in script.variables.values()], *locals_)
+
+
+def _range(bounds: tuple[Value, ...]) -> tuple[Term, Term]:
+    low, high = (wrap(bound).term for bound in (0, *bounds)[-2:])
+    return low, high
+
+
+def each(*bounds: Value, name: str = "") -> Iterator[Expr]:
+    """`for t in each(T):` or `each(low, high)`: steps about an arbitrary index in the range."""
+    low, high = _range(bounds)
+    index = _new_variable(name or index_name(high), INT)
+    with current().within(Local("all", index, (low, high))):
+        yield Expr(index)
+
+
+def arbitrary(name: str, size: Value | None = None) -> Iterator[Expr]:
+    """`for s in arbitrary("s"):` steps about an arbitrary real, or an arbitrary vector of this size."""
+    variable = _new_variable(name, REAL if size is None else VECTOR)
+    with current().within(Local("forall", variable)):
+        yield Expr(variable, () if size is None else (wrap(size).term,))
+
+
+def assuming(*conditions: Value) -> AbstractContextManager[None]:
+    """`with assuming(c):` steps that hold when c does."""
+    return current().within(Local("implies", None, (conjunction(map(current().formula, conditions)),)))
+
+
+def obtain(condition: Body, by: By = None, *, size: Value | None = None, below: Value | None = None) -> Iterator[Expr]:
+    """`for s in obtain(lambda s: c):` prove that some real has the property, and name it.
+
+    It is a vector if `size` is given, and an index in range(below) if `below` is.
+    """
+    sizes = () if size is None else (wrap(size).term,)
+    sort = VECTOR if sizes else REAL if below is None else INT
+    variable = _new_variable(next(iter(signature(condition).parameters)), sort)
+    property_ = wrap(condition(Expr(variable, sizes))).term
+    bounds = () if below is None else _range((below,))
+    have(node("any" if bounds else "exists", *bounds, lam(variable, property_)), by)
+    with current().within(Local("all" if bounds else "forall", variable, bounds), Local("implies", None, (property_,))):
+        yield Expr(variable, sizes)
+
+
+def induction(last: Value, claim: Body, *, first: Value = 0, base: By = None, by: By = None) -> Iterator[Expr]:
+    """`for t in induction(T, lambda t: claim):` the claim for t = 0, ..., T.
+
+    The loop's body assumes the claim at t, and leads to the claim at t + 1. `base` is the reason for the first
+    case; `by` is the reason for the last line of the step, and may be a function of t.
+    """
+    motive = function(claim, INT)
+    name = motive.term.data[1]
+    have(motive(first), base)
+    for t in each(first, last, name=name):
+        with assuming(motive(t)):
+            yield t
+            have(motive(t + 1), by(t) if isfunction(by) else by)
+    have(every(first, wrap(last) + 1, claim), reasons.induction(name, motive.term, wrap(first).term, wrap(last).term))
+
+
+def by_induction(last: Value, claim: Body, *, first: Value = 0, base: By = None, by: By = None) -> Fact:
+    """An induction whose step needs no lines of its own."""
+    for _ in induction(last, claim, first=first, base=base, by=by):
+        pass
+    return Fact(current().lines[-1].step.claim, current().scope)
+
+
+def increasing(curve: Body, start: Value, end: Value) -> Reason:
+    """The reason that curve(start) <= curve(end): its right derivative is not negative in between."""
+    return reasons.increasing(function(curve, name="s").term, wrap(start).term, wrap(end).term)

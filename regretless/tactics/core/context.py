@@ -1,0 +1,237 @@
+"""What is known at one point of a proof, and the session that all points of one proof share."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, negate, normal
+from regretless.tactics.algebra import Linear
+from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, instance, side, strictly
+from regretless.tactics.core.matching import Rule, head
+from regretless.tactics.core.rewriting import is_inert, parts, simplify_fact
+from regretless.terms import FALSE, HISTORY, INT, TRUE, Sort, Term, fits, var
+from regretless.terms.expr import Value
+
+if TYPE_CHECKING:
+    from regretless.tactics.core.problem import Problem
+
+T = TypeVar("T")
+
+# Efforts: a side condition; a routine step; a step that needs real algebra; everything there is.
+QUICK, ROUTINE, THOROUGH, FULL = range(4)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+Strategy = Callable[["Context", Term, int], Theorem | None]
+
+
+@dataclass(frozen=True)
+class Theory:
+    """What the search knows about operators. The mappings are keyed by the operator of an atom."""
+
+    rewrites: Mapping[str, Callable[[Context, Term], Equation | None]] = field(default_factory=dict)
+    facts: Mapping[str, Callable[[Context, Term], Iterable[Theorem | None]]] = field(default_factory=dict)
+    relations: tuple[Callable[[Problem], Iterable[Theorem | None]], ...] = ()  # dearer facts, about several atoms
+    strategies: tuple[Strategy, ...] = ()  # ways to reduce a goal, tried before cases
+    last_resorts: tuple[Strategy, ...] = ()  # tried at FULL effort, when all else has failed
+    binders: Mapping[str, Any] = field(default_factory=dict)  # the `Binder` class of each linear binder
+
+    def __add__(self, other: Theory) -> Theory:
+        return Theory(
+            {**self.rewrites, **other.rewrites},
+            {**self.facts, **other.facts},
+            self.relations + other.relations,
+            self.strategies + other.strategies,
+            self.last_resorts + other.last_resorts,
+            {**self.binders, **other.binders},
+        )
+
+
+@dataclass
+class Session:
+    theory: Theory
+    search: Strategy
+    steps: int = 0  # goals attempted
+    deadline: float = math.inf  # in steps
+    proved: dict[Term, list[Theorem]] = field(default_factory=dict)
+    attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
+    unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown
+    schematic: int = 0  # variables made for rules
+
+    @contextmanager
+    def attempt(self, task: object) -> Iterator[None]:
+        self.attempting.append(task)
+        try:
+            yield
+        finally:
+            self.attempting.pop()
+
+
+class Context:
+    """Persistent: every change gives a new context. All terms are in normal form."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.known: dict[Term, Theorem] = {TRUE: K.TRUTH}
+        self.assumed: frozenset[Term] = frozenset()
+        self.literals: tuple[Theorem, ...] = ()  # comparisons, and other formulas with no structure to open
+        self.rules: dict[
+            Hashable, tuple[Rule, ...]
+        ] = {}  # by the head of a trigger; under None, those to try everywhere
+        self.focus: tuple[Theorem, ...] = ()  # the facts most likely to matter
+        self.locals: tuple[Term, ...] = ()  # the variables fixed on the way here
+        self.history: Term | None = None  # the sample path, if one is fixed
+        self.values: dict[Term, Equation] = {}  # atoms that a supposed equation replaces
+        self.cases = 0  # case splits on the way here
+        self.opened: frozenset[Term] = frozenset()  # existential facts whose witness has been named
+        self.linear = Linear([])
+        self.memo: dict[Hashable, Any] = {}
+
+    def changed(self, **fields: Any) -> Context:
+        child = copy.copy(self)
+        child.__dict__.update(fields, memo={})
+        return child
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self.memo:
+            self.memo[key] = compute()
+        return self.memo[key]
+
+    # Growing.
+
+    def add(self, *theorems: Theorem, focus: bool = False, effort: int = QUICK) -> Context:
+        """Learn theorems. `effort` is what their conditions deserve whenever they are used."""
+        result = self
+        for theorem in theorems:
+            for part in conjuncts(theorem):
+                result = result._learn(part, focus, effort)
+        return result
+
+    def _learn(self, theorem: Theorem, focus: bool, effort: int) -> Context:
+        formula = theorem.conclusion
+        if formula in self.known and not (focus and formula is not TRUE):
+            return self
+        child = self.changed(known={**self.known, formula: theorem}, assumed=self.assumed | theorem.assumptions)
+        if formula.op in ("forall", "implies"):
+            child.rules = dict(self.rules)
+            for rule in child._flatten(theorem, (), (), effort):
+                always = not rule.variables and (focus or not rule.triggers)
+                for key in (*dict.fromkeys(map(head, rule.triggers)), *[None] * always):
+                    child.rules[key] = (rule, *child.rules.get(key, ()))
+            child.memo = {}
+            return child
+        simple = simplify_fact(self, theorem)
+        child.known[simple.conclusion] = simple
+        if negate(simple.conclusion) in self.known:
+            child.known[FALSE] = K.contradiction(simple, self.known[negate(simple.conclusion)])
+        if simple.conclusion is not TRUE:
+            child.literals = tuple(dict.fromkeys((*self.literals, simple)))
+            child.focus += (simple,) * focus
+        if side(simple.conclusion) is not None and simple.conclusion.op != "not":
+            child.linear = self.linear.extended([simple])
+        return child
+
+    def _flatten(
+        self, theorem: Theorem, variables: tuple[Term, ...], guards: tuple[Term, ...], effort: int
+    ) -> Iterator[Rule]:
+        """One rule for each comparison or other leaf under the quantifiers, conditions and conjunctions."""
+        formula = theorem.conclusion
+        if formula.op == "and":
+            for part in K.split(theorem):
+                yield from self._flatten(part, variables, guards, effort)
+        elif formula.op == "forall":
+            self.session.schematic += 1
+            variable = var(f"?{self.session.schematic}", formula.args[0].sort[0])
+            yield from self._flatten(K.specialize(theorem, variable), (*variables, variable), guards, effort)
+        elif formula.op == "implies":
+            consequence = K.modus_ponens(theorem, K.assume(formula.args[0]))
+            yield from self._flatten(consequence, variables, (*guards, formula.args[0]), effort)
+        elif formula is not TRUE:
+            if not is_inert(formula):
+                theorem = simplify_fact(self.add(*map(K.assume, guards)), theorem)
+            for guard in reversed(guards):
+                theorem = K.discharge(guard, theorem)
+            yield Rule(theorem, variables, len(guards), effort)
+
+    def assuming(self, formula: Term) -> Context:
+        return self.remember(("assuming", formula), lambda: self.add(K.assume(formula)))
+
+    def supposing(self, formula: Term) -> Context:
+        """Assume a formula that the goal will turn on, and that may simplify what is known."""
+
+        def suppose() -> Context:
+            child = self.add(K.assume(formula), focus=True)
+            for fact in child.literals[len(self.literals) :]:
+                child = child.substituting(fact)
+            return child.add(*[simplify_fact(child, fact) for fact in self.literals])
+
+        return self.remember(("supposing", formula), suppose)
+
+    def substituting(self, fact: Theorem) -> Context:
+        """From here on, replace the unknown that a fact determines, if it does."""
+        poly = side(fact.conclusion)
+        if fact.conclusion.op == "not" and poly is not None and poly.term().sort == INT:  # a bit that is not 0 is 1
+            fact = self._above_zero(fact, poly) or fact
+            fact = self.add(fact).settle(K.compare("eq", poly - K.UNIT)) or fact
+            poly = side(fact.conclusion)
+        if fact.conclusion.op != "eq" or poly is None:
+            return self
+        unknowns = [m[0] for m in poly.terms if len(m) == 1 and m[0].op in ("app", "var")]
+        order = {variable: position for position, variable in enumerate(self.locals)}
+        for atom in sorted(unknowns, key=lambda a: (a.op != "app", -order.get(a, -1), a.key)):
+            step = Equation.solved(atom, fact)
+            if (
+                atom not in parts(step.new)
+                and fits(step.new.sort, atom.sort)
+                and parts(step.new).isdisjoint(self.values)
+            ):
+                return self.changed(values={**self.values, atom: step})
+        return self
+
+    def _above_zero(self, nonzero: Theorem, poly: K.Poly) -> Theorem | None:
+        nonnegative = self.settle(K.compare("le", poly))
+        return nonnegative and strictly(poly, nonnegative, nonzero)
+
+    def fix(self, sort: Sort) -> tuple[Context, Term]:
+        """A new arbitrary variable."""
+        letter = {INT: "i", HISTORY: "ω"}.get(sort, "s")
+        variable = var(letter + str(len(self.locals) + 1).translate(_SUBSCRIPTS), sort)
+        return self.remember(("fix", sort), lambda: self.changed(locals=(*self.locals, variable))), variable
+
+    # Asking.
+
+    def lookup(self, formula: Term) -> Theorem | None:
+        """A theorem already at hand."""
+        if formula in self.known:
+            return self.known[formula]
+        return next(
+            (proof for proof in self.session.proved.get(formula, ()) if proof.assumptions <= self.assumed), None
+        )
+
+    def settle(self, formula: Term) -> Theorem | None:
+        """Prove a formula by linear arithmetic alone."""
+        proof = self.lookup(formula)
+        if proof is None and side(formula) is not None:
+            return self.remember(("settle", formula), lambda: by_refutation(formula, self.linear.refute))
+        if proof is None and formula.op == "and" and (left := self.settle(formula.args[0])):
+            return (right := self.settle(formula.args[1])) and K.conjoin(left, right)
+        return proof
+
+    def prove(self, goal: Value, effort: int = QUICK) -> Theorem | None:
+        """Search for a proof of the goal, written or normal. The conclusion is its normal form."""
+        return self.session.search(self, core(goal), effort)
+
+    def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
+        """The consequence of an implication, if its condition can be proved."""
+        condition = self.session.search(self, normal(implication.conclusion.args[0]), effort)
+        return condition and K.modus_ponens(implication, condition)
+
+    def use(self, lemma: Theorem, effort: int = QUICK, /, **values: Value) -> Theorem | None:
+        """A lemma's conclusion at these values, if its condition (when it has one) can be proved."""
+        theorem = instance(lemma, **values)
+        return self.meet(theorem, effort) if theorem.conclusion.op == "implies" else theorem

@@ -1,0 +1,176 @@
+"""Derived rules: fixed sequences of kernel rules, with no search."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, negate, normal, polynomial
+from regretless.terms import FALSE, ZERO, Fn, Term, apply, fits, lam, lower, make, node, replace, var
+from regretless.terms.expr import Value, wrap
+
+RELATIONS = ("le", "lt", "eq")
+
+
+def side(formula: Term) -> Poly | None:
+    """The p of 0 <= p, 0 < p, 0 == p or 0 != p; None for any other formula."""
+    if formula.op == "not":
+        formula = formula.args[0]
+    return polynomial(formula.args[1]) if formula.op in RELATIONS and formula.args[0] is ZERO else None
+
+
+def core(value: Value) -> Term:
+    """A written value in the kernel's normal form."""
+    return normal(lower(wrap(value).term))
+
+
+def instance(theorem: Theorem, **values: Value) -> Theorem:
+    """Instantiate free variables by name."""
+    named = {variable.data[0]: variable for variable in theorem.conclusion.free}
+    return K.instantiate(theorem, {named[k]: lower(wrap(v).term) for k, v in values.items() if k in named})
+
+
+def conjuncts(theorem: Theorem) -> list[Theorem]:
+    if theorem.conclusion.op != "and":
+        return [theorem]
+    return [part for half in K.split(theorem) for part in conjuncts(half)]
+
+
+def generalized(variable: Term, theorem: Theorem) -> Theorem:
+    return K.generalize(node("forall", lam(variable, theorem.conclusion)), variable, theorem)
+
+
+def at(theorem: Theorem, *values: Term) -> Theorem:
+    """Specialise the outermost quantifiers in turn, looking past conditions and into conjunctions."""
+    formula = theorem.conclusion
+    if values and formula.op == "and":
+        return K.conjoin(*(at(part, *values) for part in K.split(theorem)))
+    if values and formula.op == "implies":
+        return K.discharge(formula.args[0], at(K.modus_ponens(theorem, K.assume(formula.args[0])), *values))
+    if values and formula.op == "forall" and fits(values[0].sort, formula.args[0].sort[0]):
+        return at(K.specialize(theorem, values[0]), *values[1:])
+    return theorem
+
+
+def by_cases(condition: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
+    """One conclusion, proved assuming the condition and assuming its negation."""
+    goal = if_true.conclusion
+    denial = K.assume(negate(goal))
+    refuted = K.by_contradiction(negate(condition), K.contradiction(if_true, denial))
+    otherwise = K.modus_ponens(K.discharge(negate(condition), if_false), refuted)
+    return K.by_contradiction(goal, K.contradiction(otherwise, denial))
+
+
+def by_example(goal: Term, value: Term, proof: Theorem) -> Theorem:
+    """From not p(value), conclude the goal `not forall p`."""
+    return K.by_contradiction(goal, K.contradiction(K.specialize(K.assume(goal.args[0]), value), proof))
+
+
+def witness_property(existence: Theorem, variable: Term) -> Term:
+    """What `not forall p` says of its witness."""
+    return negate(apply(existence.conclusion.args[0].args[0], variable))
+
+
+def forget_witness(existence: Theorem, variable: Term, theorem: Theorem) -> Theorem:
+    """From `not forall p`, and a conclusion that assumes not p(variable), the conclusion alone."""
+    universal, goal = existence.conclusion.args[0], theorem.conclusion
+    absurd = K.contradiction(theorem, K.assume(negate(goal)))
+    everywhere = K.generalize(universal, variable, K.by_contradiction(apply(universal.args[0], variable), absurd))
+    return K.by_contradiction(goal, K.contradiction(everywhere, existence))
+
+
+def antisymmetry(poly: Term, nonnegative: Theorem, nonpositive: Theorem) -> Theorem:
+    return K.modus_ponens(instance(K.axiom("antisymmetry"), x=0, y=poly), K.conjoin(nonnegative, nonpositive))
+
+
+def strictly(poly: Poly, nonnegative: Theorem, nonzero: Theorem) -> Theorem:
+    """From 0 <= p and 0 != p, conclude 0 < p."""
+    zero = antisymmetry(poly.term(), nonnegative, K.assume(K.compare("le", -poly)))
+    return K.by_contradiction(K.compare("lt", poly), K.contradiction(zero, nonzero))
+
+
+def by_refutation(goal: Term, refute: Callable[[Theorem], Theorem | None]) -> Theorem | None:
+    """Prove a comparison with a procedure that derives false from one more fact. An equation takes two calls."""
+    if goal.op == "eq":
+        halves = []
+        for half in (node("le", *goal.args), node("ge", *goal.args)):
+            if (proof := by_refutation(core(half), refute)) is None:
+                return None
+            halves.append(proof)
+        return antisymmetry(goal.args[1], *halves)
+    absurd = refute(K.TRUTH if goal is FALSE else K.assume(negate(goal)))
+    return None if absurd is None else K.by_contradiction(goal, absurd)
+
+
+def with_atom(poly: Poly, atom: Term, value: Term) -> Term:
+    """The polynomial with a value for one of its atoms, leaving the insides of the others alone."""
+    summands = [
+        make("mul", (K.numeral(coefficient), *[value if factor is atom else factor for factor in monomial]))
+        for monomial, coefficient in poly.terms.items()
+        if monomial
+    ]
+    return make("add", (K.numeral(poly.constant), *summands))
+
+
+class Equation(NamedTuple):
+    """A theorem old == new, which remembers its two sides."""
+
+    old: Term
+    new: Term
+    theorem: Theorem
+
+    @staticmethod
+    def trivial(term: Term) -> Equation:
+        return Equation(term, term, K.TRUTH)
+
+    @staticmethod
+    def solved(atom: Term, theorem: Theorem) -> Equation:
+        """Solve a theorem 0 == p for an atom that is one of p's monomials."""
+        poly = polynomial(theorem.conclusion.args[1])
+        return Equation(atom, (Poly.product(atom) - poly.scale(1 / poly.terms[atom,])).term(), theorem)
+
+    def reversed(self) -> Equation:
+        return Equation(self.new, self.old, self.theorem)
+
+    def carry(self, fact: Theorem, build: Callable[[Term], Term]) -> Theorem:
+        """From the fact build(old), conclude build(new)."""
+        if self.old is self.new:
+            return fact
+        hole = var("□", self.old.sort if fits(self.new.sort, self.old.sort) else self.new.sort)
+        return K.modus_ponens(K.congruence(self.theorem, self.old, self.new, lam(hole, build(hole))), fact)
+
+    def within(self, build: Callable[[Term], Term]) -> Equation:
+        """build(old) == build(new)."""
+        before = normal(build(self.old))
+        return Equation(before, normal(build(self.new)), self.carry(K.TRUTH, lambda x: node("eq", before, build(x))))
+
+    def then(self, following: Equation) -> Equation:
+        if self.old is self.new:
+            return following
+        return Equation(self.old, following.new, following.carry(self.theorem, lambda x: node("eq", self.old, x)))
+
+    def rewriting(self, step: Equation) -> Equation:
+        """Go on by an equation for one atom of `new`."""
+        poly = polynomial(self.new)
+        return self.then(step.within(lambda x: with_atom(poly, step.old, x)))
+
+    def inside(self, term: Term) -> Equation:
+        """The term, with `new` for every `old` in it."""
+        return self.within(lambda x: replace(term, {self.old: x}))
+
+    def times(self, factor: Term) -> Equation:
+        return self.within(lambda x: node("mul", factor, x))
+
+
+def ground_atoms(term: Term) -> list[Term]:
+    """The atoms of a normal term or formula, then those inside them; binders are not entered."""
+    found: dict[Term, None] = {}
+    queue = [term]
+    for part in queue:
+        if part.op in ("num", "lam", "vec") or part in found:
+            continue
+        if part.op not in ("add", "mul", "not", "and", "implies", *RELATIONS) and not isinstance(part.sort, Fn):
+            found[part] = None
+        queue += part.args
+    return list(found)

@@ -1,0 +1,167 @@
+"""Universal and conditional facts as rules, and the matching that decides where to use them.
+
+Matching only proposes values, so it can be lenient: a bound variable matches anything, and the kernel does the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice, product
+
+from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import ground_atoms, side
+from regretless.terms import BOOL, HISTORY, INT, REAL, Fn, Term, fits, spine, substitute, subterms
+from regretless.terms.trees import redraw
+
+Binding = dict[Term, Term]
+MAX_BINDINGS = 16  # of one rule at one atom
+
+
+def head(atom: Term) -> Hashable:
+    return spine(atom)[0] if atom.op in ("app", "var") else atom.op
+
+
+def quotient(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
+    """Division with remainder."""
+    if bottom.is_constant():
+        return top.scale(1 / bottom.constant), Poly()
+    atoms = list(dict.fromkeys([*bottom.atoms(), *top.atoms()]))
+    whole, rest = divmod(top.to_flint(atoms), bottom.to_flint(atoms))
+    return Poly.from_flint(whole, atoms), Poly.from_flint(rest, atoms)
+
+
+@lru_cache(maxsize=1 << 14)
+def applications(term: Term) -> list[Term]:
+    """The applications of unknown functions anywhere in a term."""
+    return [part for part in subterms(term) if part.op == "app" and not isinstance(part.sort, Fn)]
+
+
+class Rule:
+    """A theorem `guard implies guard implies ... conclusion`, for all values of `variables`."""
+
+    def __init__(self, theorem: Theorem, variables: Sequence[Term], guards: int, effort: int) -> None:
+        self.theorem, self.guards, self.effort = theorem, guards, effort  # `effort` is spent on each guard
+        self.variables = [variable for variable in variables if variable in theorem.conclusion.free]
+        self.conclusion = theorem.conclusion
+        for _ in range(guards):
+            self.conclusion = self.conclusion.args[1]
+        self._instances: dict[Term, list[tuple[Term, Binding]]] = {}
+
+    def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
+        return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]
+
+    @cached_property
+    def triggers(self) -> list[Term]:
+        """The rule is tried on atoms that look like one of these."""
+        poly = side(self.conclusion)
+        if poly is None and not self.variables:
+            return []
+        atoms = applications(self.conclusion) if poly is None else poly.atoms()
+        if poly is not None and all(atom.op == "var" and atom.sort == INT for atom in atoms) or not atoms:
+            atoms = [*atoms, *ground_atoms(self.theorem.conclusion), *applications(self.theorem.conclusion)]
+        return self._patterns(atoms) or [atom for atom in atoms if atom not in self.variables]
+
+    @cached_property
+    def _others(self) -> list[Term]:
+        whole = self.theorem.conclusion
+        return self._patterns(list(dict.fromkeys([*self.triggers, *ground_atoms(whole), *applications(whole)])))
+
+    def bindings(self, atom: Term, others: Collection[Term], indices: Sequence[Term]) -> Iterator[Binding]:
+        """Values for every variable that make the rule speak of `atom`."""
+        if atom not in self._instances:
+            triggers = [trigger for trigger in self.triggers if head(trigger) == head(atom)]
+            self._instances[atom] = [(t, found) for t in triggers for found in self._match(t, atom, {})]
+        complete = (
+            whole
+            for trigger, found in self._instances[atom]
+            for whole in self._complete(found, self._others, others, indices)
+            if self._produces(trigger, whole, atom)
+        )
+        return islice(complete, MAX_BINDINGS)
+
+    def _produces(self, trigger: Term, binding: Binding, atom: Term) -> bool:
+        if trigger.op == "app" or trigger.sort == BOOL:
+            return True
+        if any(variable.sort == HISTORY and value.op != "var" for variable, value in binding.items()):
+            return set(map(head, applications(atom))) <= set(map(head, applications(substitute(trigger, binding))))
+        return atom in polynomial(substitute(trigger, binding)).atoms()
+
+    def _complete(
+        self, binding: Binding, patterns: list[Term], atoms: Collection[Term], indices: Sequence[Term]
+    ) -> Iterator[Binding]:
+        missing = [variable for variable in self.variables if variable not in binding]
+        useful = [pattern for pattern in patterns if not pattern.free.isdisjoint(missing)]
+        if not useful:
+            for values in product(*[[i for i in indices if i.sort == variable.sort] for variable in missing]):
+                yield {**binding, **dict(zip(missing, values, strict=True))}
+            return
+        targets = dict.fromkeys(part for atom in atoms for part in (atom, *applications(atom)))
+        extended = [
+            found
+            for target in targets
+            if head(target) == head(useful[0])
+            for found in self._match(useful[0], target, binding)
+            if len(found) > len(binding)
+        ]
+        for found in _distinct(extended) or [binding]:
+            yield from self._complete(found, useful[1:], atoms, indices)
+
+    def _match(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
+        mentioned = [variable for variable in self.variables if variable in pattern.free]
+        unbound = [variable for variable in mentioned if variable not in binding]
+        if not unbound:
+            return self._compare(pattern, target, binding, mentioned)
+        if pattern in unbound:
+            return [binding] if target.depth else [{**binding, pattern: target}] * fits(target.sort, pattern.sort)
+        if pattern.op == "lam" and pattern.args[0].op == "app" and pattern.args[0].args[0] in unbound:
+            body = target.args[0] if target.op == "lam" else target
+            simple = body.op == "app" and body.args[1].op == "bound" and not body.args[0].depth
+            return self._match(pattern.args[0].args[0], body.args[0] if simple else target, binding)
+        if pattern.op != target.op and not fits(target.sort, REAL):
+            return [binding]
+        if pattern.op in ("add", "mul", "max") or (target.op in ("add", "mul") and fits(pattern.sort, REAL)):
+            return self._solve(pattern, target, binding, unbound) or self._match_parts(pattern, target, binding)
+        if pattern.op != target.op or (pattern.op == "app" and head(pattern) in unbound):
+            return [binding]
+        found = [binding]
+        for part, other in zip(pattern.args, target.args, strict=True):
+            found = [more for partial in found for more in self._match(part, other, partial)]
+        return found
+
+    def _compare(self, pattern: Term, target: Term, binding: Binding, mentioned: list[Term]) -> list[Binding]:
+        if pattern.op == target.op == "var" and not mentioned:
+            return [binding] * (pattern is target)
+        if pattern.depth or target.depth or normal(substitute(pattern, binding)) is target:
+            return [binding]
+        if pattern.op == "app" and (history := pattern.args[0]) in mentioned and history.sort == HISTORY:
+            return [{**binding, history: redraw(binding[history], substitute(pattern.args[1], binding), target)}]
+        return [binding] * any(isinstance(variable.sort, Fn) for variable in mentioned)
+
+    def _solve(self, pattern: Term, target: Term, binding: Binding, unbound: list[Term]) -> list[Binding]:
+        """Match a * x + b against the target, for one unknown x."""
+        unknown = unbound[0]
+        if len(unbound) > 1 or pattern.depth or target.depth or isinstance(unknown.sort, Fn):
+            return []
+        poly = polynomial(substitute(pattern, binding))
+        slope, offset = quotient(poly, Poly.product(unknown))
+        if not slope.terms or unknown in slope.term().free | offset.term().free:
+            return []
+        value, rest = quotient(polynomial(target) - offset, slope)
+        return [{**binding, unknown: value.term()}] * (not rest.terms and fits(value.term().sort, unknown.sort))
+
+    def _match_parts(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
+        """Match the atoms of a sum, product or maximum in any order, skipping those with no counterpart."""
+        if pattern.op == target.op == "max":
+            orders = (target.args, target.args[::-1])
+            firsts = [(found, b) for a, b in orders for found in self._match(pattern.args[0], a, binding)]
+            return _distinct([more for found, b in firsts for more in self._match(pattern.args[1], b, found)])
+        found, targets = [binding], polynomial(target).atoms()
+        for part in self._patterns(polynomial(pattern).atoms()):
+            similar = [other for other in targets if head(other) == head(part)]
+            found = _distinct([m for b in found for other in similar for m in self._match(part, other, b)]) or found
+        return found[:MAX_BINDINGS]
+
+
+def _distinct(bindings: list[Binding]) -> list[Binding]:
+    return list({frozenset(binding.items()): binding for binding in bindings}.values())

@@ -1,0 +1,238 @@
+"""The facts that bear on one goal: gathered outwards from its atoms, a round at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, negate, polynomial
+from regretless.tactics.algebra import nonlinear
+from regretless.tactics.core.context import QUICK, ROUTINE, Context
+from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, ground_atoms, side, strictly
+from regretless.tactics.core.matching import Binding, Rule, applications, head
+from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify_fact
+from regretless.terms import BOOL, FALSE, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
+from regretless.terms import conjuncts as parts_of
+
+
+class Problem:
+    def __init__(self, context: Context, goal: Term, effort: int) -> None:
+        self.context, self.goal, self.effort = context, goal, effort
+        self.facts: dict[Term, Theorem] = {}
+        self.atoms: dict[Term, None] = {}
+        self.undecided: dict[Term, None] = {}  # conditions of rules that would apply: candidates for cases
+        self.linear = context.linear
+        self._unexpanded: list[Term] = []
+        self._fired: set[tuple[Rule, frozenset]] = set()
+        self._tried: dict[int, int] = {}  # nonlinear effort -> facts at the time
+        self.notice(goal)
+
+    def notice(self, term: Term) -> None:
+        opaque = term.sort == BOOL and side(term) is None
+        for atom in (*ground_atoms(term), *(applications(term) if opaque else ())):
+            if atom not in self.atoms:
+                self.atoms[atom] = None
+                self._unexpanded.append(atom)
+
+    def with_op(self, *ops: str) -> list[Term]:
+        return [atom for atom in self.atoms if atom.op in ops]
+
+    def absorb(self, theorems: Iterable[Theorem | None], follow: bool = True) -> None:
+        """Take in facts; and their atoms too, if they are to be followed."""
+        for theorem in theorems:
+            for part in conjuncts(theorem) if theorem else ():
+                known = part in self.context.literals
+                fact = part if known else simplify_fact(self.context, part)
+                if fact.conclusion is TRUE and part.conclusion.op == "eq":
+                    fact = part  # such as x * (1/x) == 1, which the algebra still needs
+                formula = fact.conclusion
+                if formula is TRUE or formula in self.facts:
+                    continue
+                self.facts[formula] = fact
+                if opposite := self.facts.get(negate(formula)) or self.context.known.get(negate(formula)):
+                    self.facts[FALSE] = K.contradiction(fact, opposite)
+                if not known and formula.op != "not" and side(formula) is not None:
+                    self.linear = self.linear.extended([fact])
+                if follow:
+                    self.notice(formula)
+
+    def expand(self, use_rules: bool = True) -> None:
+        """Gather what is known of each atom noticed since the last round."""
+        context, batch, self._unexpanded = self.context, self._unexpanded, []
+        for atom in batch:
+            self.absorb(fact for fact in context.literals if self._bears_on(fact.conclusion, atom))
+            if facts_about := context.session.theory.facts.get(atom.op):
+                self.absorb(context.remember(("facts", atom), lambda: list(facts_about(context, atom))))  # noqa: B023
+            for rule in context.rules.get(head(atom), ()) if use_rules else ():
+                for binding in list(rule.bindings(atom, list(self.atoms), context.locals)):
+                    self._fire(rule, binding)
+        for rule in context.rules.get(None, ()):
+            if self.effort > QUICK or not rule.triggers:
+                self._fire(rule, {})
+
+    def _bears_on(self, formula: Term, atom: Term) -> bool:
+        poly = side(formula)
+        if poly is None:
+            return any(head(part) == head(atom) for part in applications(formula))
+        if self.effort == QUICK and any(other.op != "var" and atom in other.args for other in poly.atoms()):
+            return False  # a side condition of that atom, most likely: following it would go round in circles
+        if atom.op == "var":
+            return (atom,) in poly.terms or (len(poly.terms) <= 3 and any(atom in m for m in poly.terms))
+        return any(atom in monomial for monomial in poly.terms)
+
+    def _fire(self, rule: Rule, binding: Binding) -> None:
+        key = (rule, frozenset(binding.items()))
+        context, effort = self.context, min(rule.effort, self.effort)
+        if key in self._fired or rule in context.session.attempting:
+            return
+        if _is_existential(rule.conclusion) and not (_is_existential(self.goal) or self.goal is FALSE):
+            return
+        self._fired.add(key)
+        with context.session.attempt(rule):
+            fact, unmet = context.remember(("fire", key, effort), lambda: self._instance(rule, binding, effort))
+        self.absorb([fact])
+        if unmet is not None and not context.settle(negate(unmet)):
+            if rule.effort > QUICK:
+                context.session.unmet.append(unmet)
+            if not (rule.variables and _is_about_indices(unmet)) and unmet.op != "forall":
+                self.undecided[unmet] = None
+
+    def _instance(self, rule: Rule, binding: Binding, effort: int) -> tuple[Theorem | None, Term | None]:
+        """The rule's conclusion at these values, or else the condition that stands in the way."""
+        context = self.context
+        theorem = K.instantiate(rule.theorem, binding)
+        guards, formula = [], theorem.conclusion
+        for _ in range(rule.guards):
+            guards += parts_of(formula.args[0])
+            formula = formula.args[1]
+        for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
+            if _is_about_indices(guard) and effort == QUICK:
+                proof = context.settle(guard)
+            else:
+                proof = context.prove(guard, max(effort, ROUTINE) if guard.op == "forall" else effort)
+            if proof is None:
+                return None, guard
+        for _ in range(rule.guards):
+            if (consequence := context.meet(theorem)) is None:
+                return None, None
+            theorem = consequence
+        return theorem, None
+
+    def settle(self, formula: Term) -> Theorem | None:
+        """Prove a comparison from the facts gathered so far, by linear arithmetic."""
+        formula = core(formula)
+        proof = self.facts.get(formula) or self.context.lookup(formula)
+        return proof if proof or side(formula) is None else by_refutation(formula, self.linear.refute)
+
+    def relate(self) -> None:
+        """Equal arguments give equal values; and what is not 0 and has a sign has a strict one."""
+        self.absorb(self._strict_signs(), follow=False)
+        groups: dict[object, list[Term]] = {}
+        for atom in sorted(self.atoms, key=lambda atom: sum(1 for _ in subterms(atom))):
+            if atom.args and not atom.depth and atom.op not in ("forall", "path"):
+                groups.setdefault(head(atom), []).append(atom)
+        for group in groups.values():
+            self.absorb((self._congruence(left, right) for left, right in combinations(group[:12], 2)), follow=False)
+
+    def _strict_signs(self) -> Iterator[Theorem]:
+        for formula, fact in list(self.facts.items()):
+            if formula.op == "not" and (poly := side(formula)) is not None:
+                signs = [(p, proof) for p in (poly, -poly) if (proof := self.settle(K.compare("le", p)))]
+                if signs:
+                    yield strictly(*signs[0], fact)
+                elif fact not in self.context.focus or poly.term().sort != INT or self.effort > ROUTINE:
+                    self.undecided[K.compare("le", poly)] = None
+
+    def unfold(self) -> None:
+        """Put what an equation says of an unknown inside the goal's other atoms."""
+        own = [atom for atom in ground_atoms(self.goal) if atom.args and atom.sort != BOOL]
+        for formula, fact in list(self.facts.items()):
+            poly = side(formula) if formula.op == "eq" else None
+            for monomial in poly.terms if poly is not None else ():
+                if len(monomial) == 1 and (unknown := monomial[0]).op in ("app", "var"):
+                    step = Equation.solved(unknown, fact)
+                    if unknown not in parts(step.new) and fits(step.new.sort, unknown.sort):
+                        around = [atom for atom in own if atom is not unknown and unknown in parts(atom)]
+                        self.absorb(step.inside(atom).theorem for atom in around)
+
+    def _congruence(self, left: Term, right: Term) -> Theorem | None:
+        (olds, rebuild), (news, _) = arguments(left), arguments(right)
+        if len(olds) != len(news) or K.normal(rebuild(news)) is not right:
+            return None
+        steps = []
+        for old, new in zip(olds, news, strict=True):
+            proof = K.TRUTH if old is new else self._equal(old, new)
+            if proof is None:
+                return None
+            steps.append(Equation(old, new, proof))
+        if left.sort != BOOL:
+            return replace_arguments(left, steps).theorem
+        return self._transfer(left, steps) or self._transfer(right, [step.reversed() for step in steps])
+
+    def _transfer(self, predicate: Term, steps: list[Equation]) -> Theorem | None:
+        """A predicate that is known to hold, holds of equal arguments."""
+        fact = self.facts.get(predicate)
+        values, rebuild = arguments(predicate)
+        for position, step in enumerate(steps if fact else ()):
+            fact = step.carry(fact, lambda x: rebuild([*values[:position], x, *values[position + 1 :]]))  # noqa: B023
+            values[position] = step.new
+        return fact
+
+    def _equal(self, left: Term, right: Term) -> Theorem | None:
+        if left.op == right.op == "vec":
+            return self._equal_vectors(left, right)
+        if isinstance(left.sort, Fn) or left.sort == BOOL:
+            return None
+        return self.settle(node("eq", left, right))
+
+    def _equal_vectors(self, left: Term, right: Term) -> Theorem | None:
+        if (sizes := self._equal(left.args[0], right.args[0])) is None or self.effort == QUICK:
+            return None
+        resized = Equation(left.args[0], right.args[0], sizes).within(lambda n: node("vec", n, left.args[1]))
+        same = self.context.use(K.axiom("extensionality"), n=right.args[0], u=left.args[1], v=right.args[1])
+        return same and resized.then(Equation(resized.new, right, same)).theorem
+
+    def comparisons(self) -> list[Theorem]:
+        """The gathered comparisons, and those of the context that mention nothing new."""
+        facts = dict(self.facts)
+        for fact in self.context.literals:
+            poly = side(fact.conclusion)
+            if poly is not None and all(atom in self.atoms or atom.op == "var" for atom in poly.atoms()):
+                facts[fact.conclusion] = fact
+        return [fact for formula, fact in facts.items() if side(formula) is not None]
+
+    def conclude(self, effort: int = 0) -> Theorem | None:
+        """The goal from the facts: by linear arithmetic, or by nonlinear at an effort of 1 to 3."""
+        if absurd := self.facts.get(FALSE) or self.context.known.get(FALSE):
+            return K.by_contradiction(self.goal, absurd)
+        if self.goal in self.facts:
+            return self.facts[self.goal]
+        goal = self.goal if side(self.goal) is not None else FALSE
+        if effort == 0:
+            proof = by_refutation(goal, lambda denial: self.linear.refute(*[denial] * (goal is not FALSE)))
+        else:
+            facts = self.comparisons()
+            if self._tried.get(effort) == len(facts) or not _has_products(goal, facts):
+                return None
+            self._tried[effort] = len(facts)
+            proof = by_refutation(goal, lambda denial: nonlinear([denial] * (goal is not FALSE) + facts, effort))
+        return proof and (proof if goal is self.goal else K.by_contradiction(self.goal, proof))
+
+
+def _is_existential(formula: Term) -> bool:
+    """It says that some real or vector exists."""
+    return formula.op == "not" and formula.args[0].op == "forall" and formula.args[0].args[0].sort[0] != INT
+
+
+def _has_products(goal: Term, facts: list[Theorem]) -> bool:
+    polys = (side(formula) for formula in (goal, *(fact.conclusion for fact in facts)))
+    return any(len(monomial) > 1 for poly in polys if poly is not None for monomial in poly.terms)
+
+
+def _is_about_indices(formula: Term) -> bool:
+    if formula.op != "le" or formula.args[0] is not ZERO:
+        return False
+    return all(
+        len(m) <= 1 and all(a.op == "var" and a.sort == INT for a in m) for m in polynomial(formula.args[1]).terms
+    )

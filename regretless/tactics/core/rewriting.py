@@ -1,0 +1,195 @@
+"""Rewriting in context, under binders too: decided conditions vanish, and each theory tidies its own atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, negate, normal, polynomial
+from regretless.tactics.core.derived import Equation, generalized, instance, side
+from regretless.terms import BOOL, HISTORY, ONE, ZERO, Fn, Term, apply, indicator, lam, make, node, num, spine, within
+from regretless.terms.trees import redraw
+
+if TYPE_CHECKING:
+    from regretless.tactics.core.context import Context
+
+
+@lru_cache(maxsize=1 << 16)
+def is_inert(term: Term) -> bool:
+    """No context could simplify this normal term."""
+    if term.op in ("ite", "max") or (term.op in ("sum", "prod") and polynomial(term.args[1]).constant > 0):
+        return False
+    if term.op == "expect":
+        return term.args[-1].args[0] is not ONE and is_inert(term.args[-1])
+    return not (term.op == "mul" and _cancellable(term.args) is not None) and all(map(is_inert, term.args))
+
+
+@lru_cache(maxsize=1 << 14)
+def parts(term: Term) -> frozenset[Term]:
+    return frozenset((term,)).union(*map(parts, term.args))
+
+
+def _is_settled(context: Context, term: Term) -> bool:
+    return is_inert(term) and not (context.values and not parts(term).isdisjoint(context.values))
+
+
+def _cancellable(factors: Sequence[Term]) -> Term | None:
+    return next((factor for factor in factors if factor.op == "inv" and factor.args[0] in factors), None)
+
+
+def simplify(context: Context, term: Term) -> Equation:
+    """A normal number or vector, and its simplest form here."""
+    if _is_settled(context, term):
+        return Equation.trivial(term)
+    return context.remember(("simplify", term), lambda: _simplify(context, term))
+
+
+def simplify_fact(context: Context, fact: Theorem) -> Theorem:
+    formula = fact.conclusion
+    if _is_settled(context, formula):
+        return fact
+    inner = formula.args[0] if formula.op == "not" else formula
+    if inner.op != "app" and side(inner) is None:
+        return fact
+    values, rebuild = arguments(inner)
+    for position, part in enumerate(values):
+        step = simplify(context, part)
+        build = partial(_put, rebuild, tuple(values), position)
+        fact = step.carry(fact, build if inner is formula else partial(_negated, build))
+        values[position] = step.new
+    return fact
+
+
+def _negated(build: Callable[[Term], Term], value: Term) -> Term:
+    return node("not", build(value))
+
+
+def arguments(term: Term) -> tuple[list[Term], Callable[[Sequence[Term]], Term]]:
+    """A term's arguments, and the function that rebuilds it from others."""
+    if term.op == "app":
+        function, values = spine(term)
+        return values, lambda new: apply(function, *new)
+    if term.op == "ite" and side(term.args[0]) is not None:
+        return [term.args[0].args[1]], lambda new: indicator(node(term.args[0].op, ZERO, new[0]))
+    return list(term.args), lambda new: make(term.op, tuple(new), term.data)
+
+
+def _put(rebuild: Callable[[Sequence[Term]], Term], values: Sequence[Term], position: int, value: Term) -> Term:
+    return rebuild([*values[:position], value, *values[position + 1 :]])
+
+
+def replace_arguments(atom: Term, steps: Sequence[Equation]) -> Equation:
+    """The atom, with an equation applied to each of its arguments."""
+    values, rebuild = arguments(atom)
+    result = Equation.trivial(atom)
+    for position, step in enumerate(steps):
+        if step.old is not step.new:
+            result = result.then(step.within(partial(_put, rebuild, tuple(values), position)))
+            values[position] = step.new
+    return result
+
+
+def _simplify(context: Context, term: Term) -> Equation:
+    if term.op == "vec":
+        return _vector(context, term)
+    result = Equation.trivial(term)
+    if isinstance(term.sort, Fn) or term.sort == BOOL:
+        return result
+    if term.op not in ("add", "mul"):
+        step = _atom(context, term)
+        return result if step is None else step.then(simplify(context, step.new))
+    for atom in polynomial(term).atoms():
+        step = simplify(context, atom)
+        if step.new is not atom and atom in polynomial(result.new).atoms():
+            result = result.rewriting(step)
+    while (step_ := _cancel(context, polynomial(result.new))) is not None:
+        result = result.then(step_)
+    return result
+
+
+def _atom(context: Context, atom: Term) -> Equation | None:
+    if atom in context.values:
+        return context.values[atom]
+    inside = replace_arguments(atom, [simplify(context, part) for part in arguments(atom)[0]])
+    if inside.new is not atom:
+        return inside
+    if atom.op == "ite":
+        return _indicator(context, atom)
+    rewrite = context.session.theory.rewrites.get(atom.op)
+    return rewrite and rewrite(context, atom)
+
+
+def _indicator(context: Context, atom: Term) -> Equation | None:
+    for condition, value in ((atom.args[0], ONE), (negate(atom.args[0]), ZERO)):
+        if proof := context.settle(condition):
+            return Equation(atom, value, K.modus_ponens(instance(K.axiom("indicator"), p=condition), proof))
+    return None
+
+
+def _cancel(context: Context, poly: Poly) -> Equation | None:
+    """Cancel one x * (1/x), in every monomial that has it, if x is not 0."""
+    for inverse in dict.fromkeys(filter(lambda found: found is not None, map(_cancellable, poly.terms))):
+        base = inverse.args[0]
+        if (product := context.use(K.axiom("inverse"), x=base)) is None:
+            continue
+        cofactor = Poly((_without(m, base, inverse), c) for m, c in poly.terms.items() if base in m and inverse in m)
+        rest = (poly - cofactor * Poly.product(base, inverse)).term()
+        unit = Equation(node("mul", base, inverse), ONE, product)
+        return unit.within(partial(_affine, rest, cofactor.term()))
+    return None
+
+
+def _affine(offset: Term, slope: Term, x: Term) -> Term:
+    return node("add", offset, node("mul", slope, x))
+
+
+def _without(monomial: K.Monomial, *factors: Term) -> K.Monomial:
+    rest = list(monomial)
+    for factor in factors:
+        rest.remove(factor)
+    return tuple(rest)
+
+
+def rewrite_body(
+    context: Context,
+    body: Term,
+    guard: Callable[[Term], Term],
+    rewrite: Callable[[Context, Term], Equation] = simplify,
+) -> tuple[Term, Theorem] | None:
+    """A rewritten function, and the theorem that it agrees with `body` wherever the guard holds."""
+    if rewrite is simplify and _is_settled(context, body):
+        return None
+    inner, variable = context.fix(body.sort[0])
+    condition = normal(guard(variable))
+    step = rewrite(inner.assuming(condition), normal(apply(body, variable)))
+    if step.new is step.old:
+        return None
+    return lam(variable, step.new), generalized(variable, K.discharge(condition, step.theorem))
+
+
+def _vector(context: Context, vector: Term) -> Equation:
+    size, body = vector.args
+    simpler = rewrite_body(context, body, lambda i: within(i, ZERO, size))
+    if simpler is None:
+        return _history(context, vector) or Equation.trivial(vector)
+    same = K.modus_ponens(instance(K.axiom("extensionality"), n=size, u=body, v=simpler[0]), simpler[1])
+    step = Equation(vector, normal(node("vec", size, simpler[0])), same)
+    return step.then(simplify(context, step.new))
+
+
+def _history(context: Context, vector: Term) -> Equation | None:
+    """Write a history that is special only in its last round as ω with that draw, or as ω itself."""
+    size, body = vector.args
+    bases = [variable for variable in vector.free if variable.sort == HISTORY]
+    last = normal(node("add", size, num(-1)))
+    if is_inert(body) or vector.sort != HISTORY or len(bases) != 1 or polynomial(size).constant <= 0:
+        return None
+    outcome = simplify(context, normal(apply(body, last))).new
+    plain = bases[0] if outcome is apply(bases[0], last) else redraw(bases[0], last, outcome)
+    if (new := normal(node("vec", size, plain))) is vector:
+        return None
+    bare = context.changed(literals=(), rules={}, focus=(), cases=0)
+    same = bare.use(K.axiom("extensionality"), 1, n=size, u=body, v=plain)
+    return same and Equation(vector, new, same)

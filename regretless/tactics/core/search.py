@@ -1,0 +1,212 @@
+"""The search: take a goal apart, gather facts, call the algebra, try the theories' strategies, split into cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, negate, normal
+from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context, Session, Strategy, Theory
+from regretless.tactics.core.derived import by_cases, by_example, forget_witness, ground_atoms, side, witness_property
+from regretless.tactics.core.problem import Problem
+from regretless.tactics.core.rewriting import simplify_fact
+from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, node, subterms
+
+STEPS = (150, 1_500, 8_000, 30_000)  # goals attempted within one goal, by effort
+MAX_NESTING = 32  # of goals within goals
+MAX_WITNESSES = 3
+MAX_CASES = (0, 4, 8, 12)  # nested case splits, by effort
+
+
+class _OutOfSteps(Exception):
+    """The search passed the deadline of some enclosing goal."""
+
+
+def start(theory: Theory) -> Context:
+    return Context(Session(theory, search))
+
+
+def deepen(context: Context, goal: Term, effort: int = FULL, *hints: Strategy) -> Theorem | None:
+    """Prove a normal goal with the least effort that will do."""
+    attempts = (way(context, goal, level) for level in range(ROUTINE, effort + 1) for way in (*hints, search))
+    return next(filter(None, attempts), None)
+
+
+def search(context: Context, goal: Term, effort: int) -> Theorem | None:
+    session = context.session
+    if proof := context.lookup(goal):
+        return proof
+    if context.memo.get(("failed", goal), -1) >= effort or len(session.attempting) > MAX_NESTING:
+        return None
+    if effort == QUICK and goal in session.attempting:
+        return None
+    session.steps += 1
+    if session.steps > session.deadline:
+        raise _OutOfSteps
+    outer, session.deadline = session.deadline, min(session.deadline, session.steps + STEPS[effort])
+    context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
+    try:
+        proof = _decompose(context, goal, effort)
+    except BaseException as error:
+        if not isinstance(error, _OutOfSteps) or session.steps > outer:
+            context.memo.pop(("failed", goal), None)
+            raise
+    finally:
+        session.deadline = outer
+    if proof:
+        session.proved.setdefault(goal, []).append(proof)
+    return proof
+
+
+def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
+    match goal.op, goal.args:
+        case "and", (left, right):
+            first = _part(context, left, effort)
+            second = first and _part(context, right, effort)
+            return first and second and K.conjoin(first, second)
+        case "implies", (condition, consequence):
+            is_range = condition.op == "and" and all(side(part) is not None for part in condition.args)
+            inner = context.assuming(condition) if is_range else context.supposing(condition)
+            proof = search(inner, consequence, effort)
+            return proof and K.discharge(condition, proof)
+        case "forall", (body,):
+            return _universal(context, goal, body, effort)
+        case "not", (inner,) if inner.op == "forall":
+            return _existential(context, goal, effort) if effort > QUICK else None
+    denial = simplify_fact(context, K.assume(negate(goal)))
+    if (simpler := negate(denial.conclusion)) is not goal:
+        if proof := search(context, simpler, effort):
+            return K.by_contradiction(goal, K.contradiction(proof, denial))
+        # Picking one term out of a sum, as in a sum over i != j, can hide a termwise comparison.
+        as_it_stands = context.session.theory.strategies if any(part.op == "ite" for part in subterms(goal)) else ()
+        return next(filter(None, (strategy(context, goal, effort) for strategy in as_it_stands)), None)
+    if proof := context.settle(goal):
+        return proof
+    with context.session.attempt(goal if effort == QUICK else None):
+        return next(filter(None, _attempts(context, goal, effort)), None)
+
+
+def _part(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """One conjunct: it may be much easier than the others."""
+    efforts = range(min(effort, ROUTINE), effort + 1)
+    return next(filter(None, (search(context, goal, level) for level in efforts)), None)
+
+
+def _universal(context: Context, goal: Term, body: Term, effort: int) -> Theorem | None:
+    """Prove it of a new variable; or of the sample path at hand, about which more is known."""
+    history = context.history
+    if body.sort[0] == HISTORY and history is not None and history not in goal.free:
+        instance = normal(apply(body, history))
+        special = [formula for formula in context.assumed if history in formula.free]
+        if instance.op == "implies" and special == [instance.args[0]]:
+            proof = search(context, instance.args[1], effort)
+            return proof and K.generalize(goal, history, K.discharge(instance.args[0], proof))
+    inner, variable = context.fix(body.sort[0])
+    proof = search(inner, normal(apply(body, variable)), effort)
+    return proof and K.generalize(goal, variable, proof)
+
+
+def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Try the variables at hand, then the witness of a known existential fact, then a contradiction."""
+    universal = goal.args[0]
+    body = universal.args[0]
+    for value in [local for local in reversed(context.locals) if local.sort == body.sort[0]][:3]:
+        if proof := search(context, negate(apply(body, value)), effort if context.opened else ROUTINE):
+            return by_example(goal, value, proof)
+    problem = Problem(context, goal, effort)
+    problem.expand()
+    if proof := problem.conclude() or _with_witness(problem):
+        return proof
+    absurd = search(context.supposing(universal), FALSE, effort)
+    if absurd is None and effort == FULL:
+        return next(
+            filter(None, (resort(context, goal, effort) for resort in context.session.theory.last_resorts)), None
+        )
+    return absurd and K.by_contradiction(goal, absurd)
+
+
+def _with_witness(problem: Problem) -> Theorem | None:
+    """Name the witness of the first existential fact that has none yet."""
+    context = problem.context
+    for formula, fact in problem.facts.items():
+        if formula.op == "not" and formula.args[0].op == "forall" and formula not in context.opened:
+            outer = context.add(*problem.facts.values()).changed(opened=context.opened | {formula})
+            inner, variable = outer.fix(formula.args[0].args[0].sort[0])
+            proof = search(inner.supposing(witness_property(fact, variable)), problem.goal, problem.effort)
+            return proof and forget_witness(fact, variable, proof)
+    return None
+
+
+def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
+    """The ways to prove a goal with no logical structure left, cheapest first."""
+    theory = context.session.theory
+    problem = Problem(context, goal, effort)
+    problem.absorb(context.literals if goal is FALSE else context.focus if effort > QUICK else ())
+    for round_ in range(2):
+        problem.expand(use_rules=effort > QUICK or round_ == 0)
+        yield problem.conclude()
+    problem.relate()
+    yield problem.conclude() or problem.conclude(1)
+    if goal.op == "not" and (poly := side(goal)) is not None:
+        for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
+            problem.absorb([search(context, strict, min(effort, THOROUGH))])
+            yield problem.conclude()
+    for strategy in theory.strategies:
+        yield strategy(context, goal, effort)
+    if effort == QUICK:
+        return
+    problem.unfold()
+    for relation in theory.relations:
+        problem.absorb(relation(problem))
+        yield problem.conclude()
+    problem.expand(use_rules=effort > ROUTINE)
+    problem.relate()
+    yield problem.conclude() or problem.conclude(1)
+    if effort > ROUTINE:
+        yield problem.conclude(2)
+    yield _with_witness(problem) if len(context.opened) < MAX_WITNESSES else None
+    yield _by_cases(problem)
+    if effort == FULL:
+        for strategy in theory.last_resorts:
+            yield strategy(context, goal, effort)
+        yield problem.conclude(3)
+
+
+def _conditions(problem: Problem) -> Iterator[Term]:
+    """What the goal may turn on, its own conditionals first."""
+    own = ground_atoms(problem.goal)
+    for atoms in (own, None, list(problem.atoms)):
+        if atoms is None:
+            yield from problem.undecided
+        for atom in atoms or ():
+            if atom.op in ("ite", "max"):
+                yield atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
+            elif atom.op in ("app", "var") and atom.sort == INT and not atom.depth and _is_bit(problem, atom):
+                yield normal(node("eq", atom, ZERO))
+
+
+def _is_bit(problem: Problem, atom: Term) -> bool:
+    return bool(problem.settle(node("le", ZERO, atom)) and problem.settle(node("le", atom, ONE)))
+
+
+def _by_cases(problem: Problem) -> Theorem | None:
+    context, goal, effort = problem.context, problem.goal, problem.effort
+    if context.cases >= MAX_CASES[effort]:
+        return None
+    outer = context.add(*problem.facts.values()).changed(cases=context.cases + 1)
+    undecided = (c for c in _conditions(problem) if not (outer.settle(c) or outer.settle(negate(c))))
+    if (condition := next(undecided, None)) is None:
+        decided = outer.add(*[simplify_fact(outer, fact) for fact in problem.facts.values()])
+        return (
+            search(decided, goal, effort)
+            if next(_conditions(problem), None) is not None and not context.cases
+            else None
+        )
+    proofs = []
+    for case in (condition, negate(condition)):
+        inner = outer.supposing(case)
+        proof = _part(inner, goal, effort)
+        if proof is None or proof.assumptions <= outer.assumed:
+            return proof
+        proofs.append(proof)
+    return by_cases(condition, *proofs)

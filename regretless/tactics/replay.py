@@ -1,0 +1,184 @@
+"""Turning a written proof into a theorem, one step at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from regretless import kernel as K
+from regretless.kernel import Theorem
+from regretless.tactics.algebra import linear
+from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.derived import at, by_refutation, conjuncts, core, forget_witness, generalized
+from regretless.tactics.core.search import deepen
+from regretless.tactics.prover import opening
+from regretless.tactics.reasons import Reason, Unmet
+from regretless.tactics.theories.expectation import on_tree
+from regretless.tactics.theories.termwise import as_written
+from regretless.terms import INT, ZERO, Local, Statement, Step, Term, lam, node, var, within
+from regretless.terms import conjuncts as parts_of
+from regretless.terms.trees import OMEGA, Tree
+
+
+class Stuck(Exception):
+    """No proof was found. `step` is the index of the step, or None for the statement itself."""
+
+    def __init__(self, message: str, step: int | None = None) -> None:
+        super().__init__(message)
+        self.step = step
+
+
+@dataclass(frozen=True)
+class Line:
+    step: Step
+    reasons: tuple[Reason, ...] = ()
+
+
+@dataclass
+class _Frame:
+    """One open scope."""
+
+    local: Local | None
+    context: Context
+    proved: list[Theorem] = field(default_factory=list)
+
+
+def replay(statement: Statement, lines: Sequence[Line], reasons: Sequence[Reason], tree: Tree | None) -> Theorem:
+    """Prove each step, then the statement from them and the reasons."""
+    context, admissible, goal = opening(statement)
+    proof = _Proof(context, tree)
+    for index, line in enumerate(lines):
+        proof.step(line, index)
+    proof.move_to(())
+    return K.discharge(admissible, proof.forget_path(proof.prove(goal, reasons, None)))
+
+
+class _Proof:
+    def __init__(self, context: Context, tree: Tree | None) -> None:
+        self.on_path = None if tree is None else on_tree(OMEGA.term, core(tree.width), core(tree.depth))
+        if self.on_path is not None:  # fix one sample path for the whole proof
+            sure = [fact for formula, fact in context.known.items() if self._is_sure(formula)]
+            context = context.assuming(self.on_path).changed(history=OMEGA.term, locals=(*context.locals, OMEGA.term))
+            path = K.assume(self.on_path)
+            context = self._with_instances(context, [K.modus_ponens(at(fact, OMEGA.term), path) for fact in sure])
+        self.frames = [_Frame(None, context)]
+        self.chain: tuple[Term, str, Theorem] | None = None  # its first term, its relation so far, and the proof
+
+    def _is_sure(self, formula: Term) -> bool:
+        if formula.op != "forall" or formula.args[0].sort[0] != OMEGA.term.sort:
+            return False
+        instance = at(K.assume(formula), OMEGA.term).conclusion
+        return instance.op == "implies" and instance.args[0] is self.on_path
+
+    @staticmethod
+    def _with_instances(context: Context, theorems: Sequence[Theorem], focus: bool = False) -> Context:
+        """Facts about the fixed path. Their universal parts are already rules for every path."""
+        parts = [part for theorem in theorems for part in conjuncts(theorem)]
+        universal = {part.conclusion: part for part in parts if part.conclusion.op == "forall"}
+        context = context.changed(known={**context.known, **universal})
+        return context.add(*[part for part in parts if part.conclusion not in universal], focus=focus)
+
+    def learn(self, context: Context, theorem: Theorem, named: bool = False) -> Context:
+        """Add a theorem; for every path, if it assumes no more of the fixed one than that it is a path."""
+        effort = THOROUGH if named else 0
+        special = [formula for formula in theorem.assumptions if OMEGA.term in formula.free]
+        if self.on_path is None or OMEGA.term not in theorem.conclusion.free or set(special) - {self.on_path}:
+            return context.add(theorem, focus=named, effort=effort)
+        context = context.add(generalized(OMEGA.term, K.discharge(self.on_path, theorem)), effort=effort)
+        return self._with_instances(context, [theorem], named)
+
+    def prove(self, claim: Term, reasons: Sequence[Reason], index: int | None) -> Theorem:
+        context, goal = self.frames[-1].context, core(claim)
+        context.session.unmet = []
+        try:
+            for reason in reasons:
+                for theorem in reason.theorems(context):
+                    context = self.learn(context, theorem, named=True)
+        except Unmet as error:
+            raise Stuck(str(error), index) from None
+        if proof := deepen(context, goal, FULL, *as_written(claim)):
+            return proof
+        open_part = next((part for part in parts_of(goal) if context.lookup(part) is None), goal)
+        message = f"no proof was found of {open_part}"
+        for hypothesis in list(dict.fromkeys(context.session.unmet))[:3]:
+            message += f"\ncould not show this hypothesis of a reason: {hypothesis}"
+        raise Stuck(message, index)
+
+    def step(self, line: Line, index: int) -> None:
+        step = line.step
+        if not step.continues:
+            self.move_to([local for local in step.scope if local.op != "surely"])
+        proof = self.prove(step.claim, line.reasons, index)
+        relation, (first, *last) = step.claim.op, step.claim.args or (ZERO,)
+        if step.continues and self.chain:
+            first, before, earlier = self.chain
+            relation = next((r for r in ("lt", "gt", "le", "ge") if r in (before, relation)), "eq")
+            whole = by_refutation(core(node(relation, first, *last)), lambda no: linear([no, earlier, proof]))
+            if whole is None:
+                raise Stuck("the links of this chain do not point the same way", index)
+            proof = whole
+        self.chain = first, relation, proof
+
+    def _record(self, theorem: Theorem) -> None:
+        frame = self.frames[-1]
+        frame.proved.append(theorem)
+        frame.context = self.learn(frame.context, theorem)
+
+    def move_to(self, scope: Sequence[Local]) -> None:
+        """End the current chain, close the scopes that are over, and open the new ones."""
+        if self.chain:
+            self._record(self.chain[2])
+            self.chain = None
+        while [frame.local for frame in self.frames[1:]] != list(scope[: len(self.frames) - 1]):
+            self._close()
+        for local in scope[len(self.frames) - 1 :]:
+            context = self.frames[-1].context
+            if local.variable is not None:
+                context = context.changed(locals=(*context.locals, local.variable))
+            if (guard := _guard(local)) is not None:
+                context = context.supposing(guard) if local.op == "implies" else context.assuming(guard)
+            self.frames.append(_Frame(local, context))
+
+    def _close(self) -> None:
+        frame = self.frames.pop()
+        local, outer = frame.local, self.frames[-1].context
+        for theorem in frame.proved if local else ():
+            if local and (guard := _guard(local)) is not None:
+                theorem = K.discharge(guard, theorem)
+            if local and local.variable is not None:
+                theorem = _without_witness(outer, local.variable, theorem) or generalized(local.variable, theorem)
+            self._record(theorem)
+
+    def forget_path(self, theorem: Theorem) -> Theorem:
+        """The tree has a path: the one whose draws are all 0."""
+        if self.on_path not in theorem.assumptions or self.on_path is None:
+            return theorem
+        zeros = lam(var("s", INT), ZERO)
+        at_zeros = K.instantiate(K.discharge(self.on_path, theorem), {OMEGA.term: zeros})
+        root = self.frames[0].context
+        bare = root.changed(assumed=root.assumed - {self.on_path}, rules={})
+        if (proof := bare.meet(at_zeros, ROUTINE)) is None:
+            raise Stuck("cannot show that the tree has at least one outcome")
+        return proof
+
+
+def _guard(local: Local) -> Term | None:
+    if local.op == "all" and local.variable is not None:
+        return core(within(local.variable, *local.bounds))
+    return core(local.bounds[0]) if local.op == "implies" else None
+
+
+def _without_witness(context: Context, variable: Term, theorem: Theorem) -> Theorem | None:
+    """From p(x) implies q, where some x is known to have p and q does not mention it, conclude q."""
+    guards, formula = [], theorem.conclusion
+    while formula.op == "implies" and variable in formula.free and len(guards) < 2:  # a range, then the property
+        guards.append(formula.args[0])
+        formula = formula.args[1]
+    if not guards or variable in formula.free:
+        return None
+    property_ = node("and", *guards) if len(guards) == 2 else guards[0]
+    if (existence := context.lookup(core(node("exists", lam(variable, property_))))) is None:
+        return None
+    for premise in K.split(K.assume(property_)) if len(guards) == 2 else [K.assume(property_)]:
+        theorem = K.modus_ponens(theorem, premise)
+    return forget_witness(existence, variable, theorem)

@@ -1,0 +1,74 @@
+"""Indicators, max and floor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import Context, Theory
+from regretless.tactics.core.derived import Equation, by_cases, core, instance, side
+from regretless.tactics.core.problem import Problem
+from regretless.tactics.theories.lemmas import axiom, derive, n, x, y
+from regretless.terms import BOOL, INT, Term, node, var
+from regretless.terms.expr import Expr
+from regretless.terms.vocabulary import between, maximum, where
+
+_p = Expr(var("p", BOOL))
+
+
+@cache
+def indicator_range() -> Theorem:
+    value = where(_p, 1, 0)
+    goal = between(0, value, 1) & (value * value == value)
+    return by_cases(_p.term, *(derive(Theory(), goal, K.assume(case.term)) for case in (_p, ~_p)))
+
+
+@cache
+def max_bounds() -> Theorem:
+    return derive(Theory(), (x <= maximum(x, y)) & (y <= maximum(x, y)), axiom("max"))
+
+
+@cache
+def max_value() -> Theorem:
+    return derive(Theory(), (x <= y) >> (maximum(x, y) == y), axiom("max"))
+
+
+@cache
+def no_integer_between() -> Theorem:
+    goal = n * (n - 1) >= 0
+    return by_cases(core(n >= 1), *(derive(Theory(), goal, K.assume(core(case))) for case in (n >= 1, n <= 0)))
+
+
+def _integer_squares(problem: Problem) -> Iterator[Theorem]:
+    poly = side(problem.goal)
+    for monomial in poly.terms if poly is not None else ():
+        for atom in dict.fromkeys(atom for atom in monomial if atom.sort == INT and monomial.count(atom) > 1):
+            yield from (instance(no_integer_between(), n=value) for value in (atom, node("neg", atom)))
+
+
+def _decide_max(context: Context, atom: Term) -> Equation | None:
+    for smaller, larger in (atom.args, atom.args[::-1]):
+        if order := context.settle(normal(node("le", smaller, larger))):
+            return Equation(atom, larger, K.modus_ponens(instance(max_value(), x=smaller, y=larger), order))
+    return None
+
+
+def _indicator_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    yield instance(indicator_range(), p=atom.args[0])
+
+
+def _max_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    yield instance(max_bounds(), x=atom.args[0], y=atom.args[1])
+
+
+def _floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
+    yield axiom("floor", x=atom.args[0])
+
+
+PIECEWISE = Theory(
+    rewrites={"max": _decide_max},
+    facts={"ite": _indicator_facts, "max": _max_facts, "floor": _floor_facts},
+    relations=(_integer_squares,),
+)

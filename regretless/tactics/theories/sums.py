@@ -1,0 +1,196 @@
+"""Sums, products and maxima over a range."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import permutations
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.context import ROUTINE, Context, Theory
+from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
+from regretless.tactics.core.matching import Rule, head, quotient
+from regretless.tactics.core.problem import Problem
+from regretless.tactics.core.rewriting import rewrite_body, simplify
+from regretless.tactics.theories import sum_lemmas as lemmas
+from regretless.tactics.theories.exponentials import EXPONENTIALS
+from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.termwise import (
+    Binder,
+    equal_wholes,
+    lifted_facts,
+    rewrite_under,
+    separate,
+    signs,
+    termwise,
+)
+from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, open_binder, var, within
+from regretless.terms.expr import Expr, function
+
+
+@dataclass(frozen=True)
+class Range(Binder):
+    op = "sum"
+    sort = INT
+
+    def guard(self, variable: Term) -> Term:
+        return within(variable, *self.parameters)
+
+    def lemma(self, context: Context, relation: str, body: Term) -> Theorem | None:
+        low, high = self.parameters
+        theorem = instance(lemmas.sum_sign(relation), low=low, high=high, u=body)
+        return context.meet(theorem) if relation == "lt" else theorem
+
+    def exchange(self, context: Context, inner: Binder, body: Term) -> Theorem | None:
+        if not isinstance(inner, Range):
+            return inner.exchange(
+                context, self, function(lambda h: function(lambda i: Expr(body)(i, h), INT), inner.sort).term
+            )
+        names = ("low", "high", "low2", "high2")
+        return instance(lemmas.sum_swap(), w=body, **dict(zip(names, self.parameters + inner.parameters, strict=True)))
+
+    def shares(self, context: Context, inside: Poly, rest: Poly, variable: Term) -> Iterator[tuple[Equation, Poly]]:
+        """A multiple of the number of terms; or all of the rest, spread by weights that add up to 1."""
+        count = simplify(context, normal(self.over(lam(variable, ONE)))).reversed()
+        length = polynomial(count.old)
+        share = quotient(rest, length)[0] if rest.terms and length.terms else Poly()
+        if share.terms:
+            yield count.times(share.term()), share
+        for unit in self._units(context, inside, variable) if rest.terms else ():
+            yield unit.times(rest.term()), separate(polynomial(unit.new), self, variable)[0] * rest
+        yield Equation.trivial(ZERO), Poly()
+        if rest.terms and not share.terms and any(a.op == "inv" and a.args[0] is count.old for a in inside.atoms()):
+            if inverse := context.use(K.axiom("inverse"), x=count.old):
+                even = rest * polynomial(node("inv", count.old))
+                spread = Equation(ONE, normal(node("mul", count.old, node("inv", count.old))), inverse)
+                yield spread.times(rest.term()).then(count.times(even.term())), even
+
+    def _units(self, context: Context, inside: Poly, variable: Term) -> Iterator[Equation]:
+        """Equations 1 == a sum, whose terms are weights that occur in the body."""
+        for atom in inside.atoms():
+            if atom.op == "inv" and not separate(polynomial(atom.args[0]), self, variable)[1].terms:
+                if proof := context.use(K.axiom("inverse"), x=atom.args[0]):
+                    yield Equation(ONE, normal(node("mul", atom.args[0], atom)), proof)
+            elif atom.op == "app" and variable in atom.free:
+                whole = normal(self.over(lam(variable, atom)))
+                problem = Problem(context, whole, ROUTINE)
+                problem.absorb(context.remember(("about", whole), lambda: _stated(problem)))  # noqa: B023
+                if proof := problem.settle(node("eq", ONE, whole)):
+                    yield Equation(ONE, whole, proof)
+
+
+def _stated(problem: Problem) -> list[Theorem]:
+    problem.expand()
+    return list(problem.facts.values())
+
+
+def _tidy(context: Context, atom: Term) -> Equation | None:
+    """Simplify the body; shift range(a + 1, b + 1); take the last term off range(a, b + 1); pick the one term."""
+    low, high, body = atom.args
+    if step := _rewrite_factors(context, atom) if atom.op == "prod" else rewrite_under(context, atom):
+        return step
+    offset = polynomial(high).constant
+    if atom.op == "sum" and offset > 0 and offset == polynomial(low).constant:
+        back = {"low": Expr(low) - int(offset.p), "high": Expr(high) - int(offset.p), "j": int(offset.p)}
+        return Equation.solved(atom, instance(lemmas.sum_shift(), u=body, **back))
+    if offset > 0 and (order := context.settle(core(Expr(low) < high))):
+        unfolded = K.modus_ponens(axiom(f"{atom.op}_step", low=low, high=Expr(high) - 1, u=body), order)
+        return Equation.solved(atom, unfolded)
+    return _pick(context, atom) if atom.op == "sum" else None
+
+
+def _rewrite_factors(context: Context, atom: Term) -> Equation | None:
+    low, high, body = atom.args
+    if (found := rewrite_body(context, body, lambda i: within(i, low, high))) is None:
+        return None
+    same = K.modus_ponens(instance(lemmas.product_equal(), low=low, high=high, u=body, v=found[0]), found[1])
+    return Equation(atom, normal(node("prod", low, high, found[0])), same)
+
+
+def _pick(context: Context, atom: Term) -> Equation | None:
+    """A sum with a factor 1[i == j] has one term."""
+    low, high, body = atom.args
+    index, value = open_binder(body, atom)
+    for factor in polynomial(value).atoms():
+        if factor.op == "ite" and factor.args[0].op == "eq" and (poly := side(factor.args[0])) is not None:
+            slope = poly.terms.get((index,))
+            chosen = (Poly.product(index) - poly.scale(1 / slope)).term() if slope else index
+            if index not in chosen.free and chosen.sort == INT:
+                rest = quotient(polynomial(value), Poly.product(factor))[0].term()
+                picked = instance(lemmas.sum_delta(), low=low, high=high, j=chosen, u=lam(index, rest))
+                step = Equation.solved(atom, picked)
+                in_range = context.prove(within(chosen, low, high))
+                return step.then(simplify(context.add(in_range), step.new)) if in_range else step
+    return None
+
+
+def _sum_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
+    low, high, body = atom.args
+    if empty := context.settle(normal(node("le", high, low))):
+        yield K.modus_ponens(axiom(f"{atom.op}_empty", low=low, high=high, u=body), empty)
+    elif atom.op == "prod":
+        values = {"low": low, "high": high, "u": body}
+        yield context.use(lemmas.product_sign("lt"), **values) or context.use(lemmas.product_sign("le"), **values)
+
+
+def _extremum_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
+    """A maximum is attained, and is at least each entry that the context speaks of."""
+    low, high, keep, body = atom.args
+    for index in dict.fromkeys((low, *[i for i in context.locals if i.sort == INT])):
+        bound = axiom("bigmax", low=low, high=high, keep=keep, u=body, i=index)
+        yield context.meet(bound) if index is low else (both := context.meet(bound)) and K.split(both)[0]
+
+
+def _sum_signs(problem: Problem) -> Iterator[Theorem | None]:
+    for atom in problem.with_op("sum", "expect")[:24]:
+        if atom.op in problem.context.session.theory.binders:
+            yield from problem.context.remember(("signs", atom), lambda: list(signs(problem.context, atom)))  # noqa: B023
+
+
+def _ranges(problem: Problem) -> Iterator[Theorem | None]:
+    """Relate sums of one sequence over different ranges, and a sum to the sum of the next terms."""
+    context, atoms = problem.context, problem.with_op("sum")[:24]
+    for atom in atoms:
+        low, high, body = atom.args
+        following = function(lambda i: Expr(body)(i + 1), INT)  # noqa: B023
+        shifted = simplify(context, core(Expr(node("sum", low, high, following.term)))).new
+        if any(other is not atom and other in atoms for other in polynomial(shifted).atoms()):
+            yield context.use(lemmas.telescope(), low=low, high=high, u=body)
+    for left, right in permutations(atoms, 2):
+        (low, high, body), (start, end, other) = left.args, right.args
+        if body is other and (low is start or high is end):
+            yield context.use(lemmas.sum_split(), low=low, high=high, j=end if low is start else start, u=body)
+        offset = polynomial(low) - polynomial(start)
+        if offset.terms and offset == polynomial(high) - polynomial(end):
+            yield instance(lemmas.sum_shift(), low=start, high=end, j=offset.term(), u=body)
+    for left, right in permutations(problem.with_op("prod")[:8], 2):
+        if left.args[::2] == right.args[::2] and core(Expr(left.args[1]) + 1) is right.args[1]:
+            yield context.use(K.axiom("prod_step"), low=left.args[0], high=left.args[1], u=left.args[2])
+
+
+def _single_terms(problem: Problem) -> Iterator[Theorem | None]:
+    """A term that occurs beside a sum of nonnegative terms, or beside a maximum, is at most it."""
+    context = problem.context
+    for atom in problem.with_op("sum", "bigmax")[:24]:
+        low, high, *keep, body = atom.args
+        index = var("?term", INT)
+        pattern = Rule(K.assume(normal(node("le", ZERO, apply(body, index)))), [index], 0, 0)
+        others = [other for other in problem.atoms if other is not atom and other not in ground_atoms(atom)]
+        heads = set(map(head, pattern.triggers))
+        found = [b[index] for o in others if head(o) in heads for b in pattern.bindings(o, (), ()) if index in b]
+        for position in list(dict.fromkeys(found))[:4]:
+            if keep:
+                both = context.use(K.axiom("bigmax"), low=low, high=high, keep=keep[0], u=body, i=position)
+                yield both and K.split(both)[0]
+            else:
+                yield context.use(lemmas.sum_term(), low=low, high=high, j=position, u=body)
+
+
+SUMS = EXPONENTIALS + Theory(
+    rewrites={"sum": _tidy, "prod": _tidy},
+    facts={"sum": _sum_facts, "prod": _sum_facts, "bigmax": _extremum_facts},
+    strategies=(termwise,),
+    binders={"sum": Range},
+)
+SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, equal_wholes)) + SUMS

@@ -1,0 +1,1 @@
+"""Bubeck, chapter 5: UCB, and the best of both worlds."""

@@ -1,0 +1,1 @@
+"""Stoltz, final exam of 2016: UCB for a general ψ, budgeted prediction and approachability."""

@@ -1,0 +1,1 @@
+"""Elementary lemmas and the tools of probability."""

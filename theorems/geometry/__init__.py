@@ -1,0 +1,1 @@
+"""Bubeck, chapter 4: Bregman divergences, mirror descent and bandits."""

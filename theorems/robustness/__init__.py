@@ -1,0 +1,1 @@
+"""Bubeck, chapter 1: convexity, gradient descent and experts."""

@@ -1,0 +1,11 @@
+"""How the library cites its two sources."""
+
+
+def bubeck(chapter: int) -> str:
+    return f"Bubeck, The five miracles of mirror descent, chapter {chapter}"
+
+
+def stoltz(part: int | str) -> str:
+    """An exercise by its number, or another part by its name."""
+    section = f"exercise {part}" if isinstance(part, int) else part
+    return f"Stoltz, Sequential learning, sequential optimization (final exam, 2016), {section}"

@@ -1,0 +1,1 @@
+"""Bubeck, chapter 3: metrical task systems and tree embeddings."""
