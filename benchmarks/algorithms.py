@@ -187,7 +187,7 @@ def main(word: str = "") -> None:
     for name, unit, size, needed, job in CASES:
         if word in name:
             usual, large = seconds(job(size)), seconds(job(10 * size))
-            times = f"{usual * 1000:.1f} | {large * 1000:.0f} | {log10(large / usual):.1f}"
+            times = f"{usual * 1000:.2f} | {large * 1000:.1f} | {log10(large / usual):.1f}"
             print(f"| {name} | {size:,} {unit} | {times} | {needed} |", flush=True)
 
 

@@ -62,11 +62,11 @@ class Box(Domain):
         require(width >= 0, width, "(high - low)", "nonnegative")
 
     def bounds(self, shape: tuple[int, ...], arithmetic: Arithmetic) -> tuple[Array, Array]:
-        low, high = (np.broadcast_to(arithmetic.array(bound), shape) for bound in (self.low, self.high))
-        return low, high
+        return _spread(arithmetic, self.low, "low", shape), _spread(arithmetic, self.high, "high", shape)
 
     def minimise(self, mirror: MirrorMap, theta: Array, arithmetic: Arithmetic) -> tuple[Array, Array]:
         low, high = self.bounds(theta.shape, arithmetic)
+        require((high > 0) | (not mirror.on_positives), high, "high", f"positive for the {type(mirror).__name__} map")
         reachable = low > 0 if mirror.on_positives else np.ones(theta.shape, dtype=bool)
         top, bottom = mirror.gradient(high), mirror.gradient(np.where(reachable, low, high))
         above, below = theta >= top, reachable & (theta <= bottom)
@@ -92,7 +92,7 @@ class Ball(Domain):
 
     def minimise(self, mirror: MirrorMap, theta: Array, arithmetic: Arithmetic) -> tuple[Array, Array]:
         radius = arithmetic.number(self.radius)
-        centre = np.broadcast_to(arithmetic.array(self.centre, "centre"), theta.shape)
+        centre = _spread(arithmetic, self.centre, "centre", theta.shape)
         if not mirror.on_positives:
             offset = theta - centre
             length = sqrt(total(offset * offset))
@@ -104,10 +104,16 @@ class Ball(Domain):
         return x, gradient
 
     def check(self, x: Array, name: str, arithmetic: Arithmetic) -> None:
-        radius, centre = arithmetic.number(self.radius), arithmetic.array(self.centre, "centre")
+        radius, centre = arithmetic.number(self.radius), _spread(arithmetic, self.centre, "centre", x.shape)
         distance = norm(x - centre)
         allowed = radius + rounding(arithmetic, x.shape[-1]) * (radius + np.max(abs(centre)))
         require(distance <= allowed, distance, f"the distance of {name} from the centre", f"at most {radius}")
+
+
+def _spread(arithmetic: Arithmetic, values: Numbers, name: str, shape: tuple[int, ...]) -> Array:
+    """A number or a vector, repeated to the shape of the points."""
+    result = vectors(arithmetic, values, name, shape[-1]) if np.ndim(values) else arithmetic.array(values, name)
+    return np.broadcast_to(result, shape)
 
 
 def _on_ball(mirror: MirrorMap, theta: Array, centre: Array, radius: Number) -> tuple[Array, Array]:

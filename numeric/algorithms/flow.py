@@ -15,7 +15,7 @@ import numpy as np
 
 from .arithmetic import Arithmetic, Array, Number, Numbers
 from .quadrature import integrate
-from .validation import nonnegative, positive, require, rows, vector
+from .validation import nonnegative, positive, require, rounding, rows, vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +47,7 @@ class Flow(ABC):
         self._firsts = [0]  # each cost's first segment
         x = start
         for cost, duration, begin, end in zip(costs, self.durations, self.times, self.times[1:], strict=False):
-            piece: list[Segment] = []
-            for segment in self._split(x, cost, duration):
-                simultaneous = piece and piece[-1].time == segment.time
-                piece.append(replace(segment, cause=piece.pop().cause) if simultaneous else segment)
+            piece = self._without_slivers(self._split(x, cost, duration), duration)
             self._lengths += np.diff([*(segment.time for segment in piece), duration]).tolist()
             self.segments += [replace(segment, time=min(begin + segment.time, end)) for segment in piece]
             self._firsts.append(len(self.segments))
@@ -109,6 +106,20 @@ class Flow(ABC):
         parts = [self._integral(s, length * 0, length) for s, length in zip(self.segments, self._lengths, strict=True)]
         means = np.add.reduceat(np.array(parts), self._firsts[:-1]) / self.durations[:, None]
         return np.vstack([self.segments[0].x, means])
+
+    def _without_slivers(self, segments: Iterator[Segment], duration: Number) -> list[Segment]:
+        """Join events that only rounding separates, so that every precision finds the same segments."""
+        noise, kept = rounding(self.arithmetic), [next(segments)]
+        for segment in segments:
+            last = kept[-1]
+            if segment.time >= duration * (1 - noise):
+                break
+            unmoved = abs(segment.x - last.x).max() <= noise * abs(last.x).max()
+            if segment.time == last.time or (unmoved and segment.time - last.time <= noise * duration):
+                kept[-1] = replace(segment, time=last.time, cause=last.cause)
+            else:
+                kept.append(segment)
+        return kept
 
     def _locate(self, t: Number) -> tuple[int, Number]:
         t = self.arithmetic.number(t, "t")

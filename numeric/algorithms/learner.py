@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
@@ -54,5 +55,8 @@ def batch_shape(batch: Batch, *parameters: Numbers) -> tuple[int, ...]:
 
 def draw(probabilities: Array, uniform: Numbers) -> Array:
     """The outcome that a uniform number in [0, 1) selects, for each run. Never one of probability 0."""
-    partial_sums = probabilities.cumsum(axis=-1)
-    return (partial_sums[..., :-1] <= partial_sums[..., -1:] * np.asarray(uniform)[..., None]).sum(axis=-1)
+    by_outcome = np.moveaxis(probabilities, -1, 0)
+    many_runs = by_outcome[:1].size > len(by_outcome)  # where cumsum is several times slower than adding rows
+    sums = np.array(list(accumulate(by_outcome))) if many_runs else by_outcome.cumsum(axis=0)
+    threshold = sums[-1] * np.asarray(uniform)
+    return (np.moveaxis(sums[:-1], 0, -1) <= np.asarray(threshold)[..., None]).sum(axis=-1)

@@ -54,14 +54,22 @@ class StarFlow(TaskFlow):
         """The multipliers of x >= 0."""
         return (self.cost(t) - self.reduced_cost(t)) * self.eta
 
+    def _base_cost(self, cost: Array, free: Array) -> Number:
+        """That of the lightest free leaf: with costs measured from it, no small weight divides a cancellation."""
+        return cost[free][self.weights[free].argmin()]
+
     def _level(self, x: Array, cost: Array, free: Array) -> Number:
-        """mu / eta: a mean of the free costs, taken so that it is exact when they are equal."""
-        share, least = (x + self.shift)[free] / self.weights[free], cost[free].min()
-        return least + (share * (cost[free] - least)).sum() / share.sum()
+        """mu / eta: a mean of the free costs, exact when they are equal."""
+        share, base = (x + self.shift)[free] / self.weights[free], self._base_cost(cost, free)
+        return max(base + (share * (cost[free] - base)).sum() / share.sum(), cost[free].min())
+
+    def _pull(self, segment: Segment, x: Array) -> Array:
+        """mu / eta - c, which has the sign of a free leaf's velocity."""
+        cost = segment.cost - self._base_cost(segment.cost, segment.free)
+        return -cost + self._level(x, cost, segment.free)
 
     def _velocity(self, segment: Segment, x: Array) -> Array:
-        pull = -segment.cost + self._level(x, segment.cost, segment.free)
-        return np.where(segment.free, (x + self.shift) * pull * self.eta / self.weights, x * 0)
+        return np.where(segment.free, (x + self.shift) * self._pull(segment, x) * self.eta / self.weights, x * 0)
 
     def _advance(self, segment: Segment, elapsed: Number) -> Array:
         return np.maximum(self._on_face(segment, elapsed), self.times[0])
@@ -69,9 +77,9 @@ class StarFlow(TaskFlow):
     def _on_face(self, segment: Segment, elapsed: Number) -> Array:
         """x_i + delta grows by exp((m - eta c_i t) / w_i), where m keeps the mass; here x may go negative."""
         free, x = segment.free, segment.x.copy()
-        z, w, cost = (x + self.shift)[free], self.weights[free], segment.cost[free]
-        paid, mass = (cost - cost.min()) * (self.eta * elapsed), z.sum()
-        if not (paid > 0).any():
+        z, w = (x + self.shift)[free], self.weights[free]
+        paid, mass = (segment.cost[free] - self._base_cost(segment.cost, free)) * (self.eta * elapsed), z.sum()
+        if not (paid != 0).any():
             return x
         # The log of the mass is convex in m, so Newton's method falls to the root from any m above it.
         m = min((z / w * paid).sum() / (z / w).sum(), (paid - w * log(z / mass)).min())
@@ -92,7 +100,7 @@ class StarFlow(TaskFlow):
             yield segment
             free = segment.free
             dear = free & (cost > cost[free].min())
-            falling = dear & (falling | (cost >= self._level(segment.x, cost, free)))
+            falling = dear & (falling | (self._pull(segment, segment.x) <= 0))
             event = self._next_event(segment, end - segment.time, falling, dear & ~falling)
             if event is None or segment.time + event[0] >= end:
                 return
@@ -113,7 +121,7 @@ class StarFlow(TaskFlow):
             return at(s)[falling].min()
 
         def headroom(s: Number) -> Number:
-            return self._level(at(s), segment.cost, segment.free) - segment.cost[rising].max()
+            return self._pull(segment, at(s))[rising].min()
 
         event = None
         for cause, watched, distance in (("turn", rising, headroom), ("hit", falling & (self.delta > 0), lowest)):

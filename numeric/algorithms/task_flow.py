@@ -30,7 +30,8 @@ class TaskFlow(Flow):
 
     def divergence(self, y: Numbers, x: Numbers) -> Number:
         u, z = self._shifted(y), self._shifted(x)
-        return (self.weights * (u * log(np.where(u == 0, z, u) / z) - u + z)).sum()
+        ratio = np.where(u == 0, z, u) / z  # used twice, so that its rounding cancels when y is near x
+        return (self.weights * z * np.where(u == 0, ratio, ratio * log(ratio) - (ratio - 1))).sum()
 
     def movement(self, t: Number | None = None) -> Number:
         """The length of the path up to t, by default the horizon."""

@@ -153,6 +153,8 @@ def test_runs_stay_in_their_own_context(mp):
         (lambda: gradient_descent(Space(), [1], [[float("nan")]], 1), "must be finite"),
         (lambda: gradient_descent(Space(), [1], lambda t, x: x, 1), "rounds must be an integer"),
         (lambda: MirrorDescent(Entropy(), Simplex(), [1, 0], 1), "must be positive"),
+        (lambda: Box([0, 0], 1).project(Euclidean(), [1, 2, 3]), "low must have 3 entries"),
+        (lambda: Box(-1, 0).project(Entropy(), [1]), "high must be positive for the Entropy map"),
         (lambda: Box(1, 0), "nonnegative"),
         (lambda: Ball(1, -2).project(Entropy(), [1, 1]), "no positive point"),
         (lambda: Polyhedron([[1], [-1]], [0, -1]), "empty"),

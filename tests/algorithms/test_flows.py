@@ -126,6 +126,22 @@ def test_no_multiplier_rises_within_a_task_so_no_empty_leaf_rejoins(rng):
         assert np.diff([flow.nu(t) for t in np.linspace(0, 1, 20)], axis=0).max() < 1e-12
 
 
+def test_every_precision_finds_the_same_events(system):
+    flow = StarFlow([system[0], 2, 0.5, 1], TASKS)  # a leaf empties exactly as the second task ends
+    assert "".join(segment.cause[0] for segment in flow.segments) == "ctthhhcthhch"
+
+
+def test_weights_far_apart_cost_the_star_no_digits(mp):
+    weights, tasks = [2.0**-30, 2.0**-20, 2.0**20], [[2.0**20, 2.0**21, 0]]
+    rough, fine = StarFlow(weights, tasks, [0.5, 0.25, 0.25]), StarFlow(weights, tasks, [mp.one / 2, 0.25, 0.25])
+    assert rough.position(0.125) == pytest.approx(fine.position(0.125).astype(float), abs=1e-14)
+    assert rough.averages()[1] @ tasks[0] == pytest.approx(float(fine.service()), rel=1e-13)
+
+
+def test_a_tiny_cost_is_charged_to_full_relative_precision(mp):
+    assert abs(StarFlow([mp.one, 1], [[mp.mpf("1e-40"), 0]]).service() / mp.mpf("1e-40") - 1) < 1e-39
+
+
 def test_a_brief_event_late_in_a_run_is_charged_accurately():
     early = StarFlow([1, 1], [[1e9, 0]])
     late = StarFlow([1, 1], [[0, 0], [1e9, 0]], durations=[1e6, 1])

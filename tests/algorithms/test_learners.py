@@ -119,6 +119,14 @@ def test_even_impossible_histories_leave_a_distribution(make):
     assert learner.probabilities().sum(axis=-1) == pytest.approx([1, 1])
 
 
+@pytest.mark.filterwarnings("error")
+def test_exp3_neither_overflows_nor_forgets_in_20000_rounds():
+    learner = Exp3(2, 0.5)
+    for _ in range(20_000):
+        learner.update(learner.probabilities().argmax(), 1)
+    assert learner.probabilities().min() > 0.25
+
+
 def test_exp3_refuses_a_tower_of_exponentials_quickly(mp):
     learner = Exp3(2, mp.one)
     with pytest.raises(OverflowError, match="too improbable"):
