@@ -95,6 +95,8 @@ def _load(path: Path) -> tuple[str, list[dict[str, Any]]]:
         raise BadInput(f"{path}: the file is not UTF-8 text") from None
     except (RecursionError, ArithmeticError):
         raise BadInput(f"{path}: a value is nested too deeply or too large") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path}: {error}{_excerpt(text, str(error))}") from None
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from None
     tables = document.pop("claim", [])
@@ -105,6 +107,16 @@ def _load(path: Path) -> tuple[str, list[dict[str, Any]]]:
     if not tables:
         raise BadInput(f"{path}: the file has no claims; each starts with [[claim]]")
     return text, tables
+
+
+def _excerpt(text: str, message: str) -> str:
+    """The line that TOML's message names, and a hint if it stopped at a pasted character."""
+    if (place := re.search(r"at line (\d+), column (\d+)", message)) is None:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    character = line[column : column + 1]
+    hint = "" if character.isascii() else f"; TOML allows {character!r} only between plain double quotes"
+    return f"{hint}\n    {line[max(0, column - 60) : column + 60]}"
 
 
 def _claim(table: dict[str, Any], place: str) -> Claim:

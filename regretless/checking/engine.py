@@ -149,7 +149,7 @@ class _Check:
             self._found(found)
 
     def _check_witness(self) -> None:
-        found = self._certify(self.proposition.witness or {})
+        found = self._certify(dict(self.proposition.witness or {}))
         if isinstance(found, str):
             self._warn(f"wrong witness: {found}")
         else:
@@ -237,7 +237,7 @@ class _Check:
                 raise kernel.Rejected("the proof is of some other statement")
             return theorem
 
-        outcome = self._attempt("search", "the prover", share, prove)
+        outcome: kernel.Theorem | tactics.Stuck | None = self._attempt("search", "the prover", share, prove)
         if isinstance(outcome, kernel.Theorem):
             self.theorem = outcome
             if self.examine:

@@ -59,6 +59,7 @@ def test_a_file_saved_on_windows_means_the_same(tmp_path):
         ("sqrt(2)", "n", "witness: η: `n` is not declared"),
         ("n = 2,", "m = 2,", "witness: `m` is not declared"),
         ('["1/3", 0.1]', '"1/3"', "witness: p: expected a list"),
+        ('"η" = "real"', 'η = "real"', "TOML allows 'η' only between plain double quotes"),
         ("[[claim]]", "[claim]", "in double brackets"),
         ("[[claim]]", "[[claims]]", "unknown key `claims`"),
         ('"simplex"', '"simplex', "line 2"),
