@@ -11,12 +11,12 @@ from regretless.tactics.algebra.cells import subdivide, unbounded_atom
 from regretless.tactics.algebra.elimination import eliminate
 from regretless.tactics.algebra.equations import substitute
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, cases, square
-from regretless.tactics.algebra.homogeneity import homogenise
+from regretless.tactics.algebra.homogeneity import homogenise, scale_fixing
 from regretless.tactics.algebra.logarithms import multiply_comparisons
 from regretless.tactics.algebra.polynomials import degree
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.products import cancelling_products
-from regretless.tactics.algebra.radicals import lower_powers, square_out
+from regretless.tactics.algebra.radicals import drop_even_radical, lower_powers, square_out
 from regretless.tactics.algebra.ratios import order_quotients
 
 
@@ -41,7 +41,10 @@ class Branching:
         sampled = not self.rounds
         while True:
             questions: list[Poly] = []
-            if problem.cancel_again() or substitute(problem) or eliminate(problem, questions, self.growth):
+            if problem.cancel_again() or drop_even_radical(problem):
+                continue
+            fixing = scale_fixing(problem) if self.rounds else None
+            if substitute(problem, fixing) or eliminate(problem, questions, self.growth):
                 continue
             if not any(fact.focal for fact in problem.facts):
                 if all(degree(fact.poly) == 1 for fact in problem.facts):
@@ -56,7 +59,7 @@ class Branching:
                 problem.budget.spend(60 * self.rounds)
                 if seems_satisfiable(problem, self.rounds):
                     raise Satisfiable
-            if self.rounds and homogenise(problem, questions):
+            if fixing and (homogenise(problem, fixing, questions) or (not questions and substitute(problem))):
                 continue
             if not (lower_powers(problem) or square_out(problem, questions)):
                 return questions

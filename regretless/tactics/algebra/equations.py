@@ -12,9 +12,9 @@ from regretless.tactics.algebra.signs import Sign
 from regretless.terms import Term
 
 
-def substitute(problem: Problem) -> bool:
+def substitute(problem: Problem, spare: Fact | None = None) -> bool:
     """Use up one equation, the cheapest. Says whether there was one."""
-    for _, equation, atom, others in sorted(_choices(problem), key=lambda choice: choice[0]):
+    for _, equation, atom, others in sorted(_choices(problem, spare), key=lambda choice: choice[0]):
         rest, slope = coefficients(equation.poly, atom)
         sign = problem.signs.of(slope)
         if sign and sign.fact.strict:
@@ -32,8 +32,8 @@ def substitute(problem: Problem) -> bool:
     return False
 
 
-def _choices(problem: Problem) -> Iterator[tuple[tuple[int, ...], Fact, Term, list[Fact]]]:
-    equations = [fact for fact in problem.facts if fact.is_equation]
+def _choices(problem: Problem, spare: Fact | None) -> Iterator[tuple[tuple[int, ...], Fact, Term, list[Fact]]]:
+    equations = [fact for fact in problem.facts if fact.is_equation and fact is not spare]
     occurrences = problem.occurrences() if equations else {}
     for equation in equations:
         size = len(equation.poly.terms)

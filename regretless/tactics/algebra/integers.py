@@ -15,9 +15,10 @@ MOST_CUTS = 3
 
 
 def by_integer_cuts(facts: list[Fact], refute: Callable[[list[Fact]], Theorem | None]) -> Theorem | None:
-    """Split into n <= k and n >= k + 1 at the likely places, if the facts are nonlinear and about integers only."""
+    """Split into n <= k and n >= k + 1 at the likely places, using the facts that are about integers only."""
+    goal, facts = facts[0], [fact for fact in facts if fact.poly.has_integer_atoms()]
     curved = [fact for fact in facts if degree(fact.poly) > 1]
-    if not curved or not all(fact.poly.has_integer_atoms() for fact in facts):
+    if not curved or goal not in facts:
         return None
     cuts = [Poly.product(atom) - Poly.number(k) for atom, k in dict.fromkeys(cut for f in curved for cut in _cuts(f))]
 
@@ -28,7 +29,7 @@ def by_integer_cuts(facts: list[Fact], refute: Callable[[list[Fact]], Theorem | 
 
         return cases(cuts[0], further, further)
 
-    return branch(facts, cuts[:MOST_CUTS])
+    return branch([given(fact.theorem, fact.focal) for fact in facts], cuts[:MOST_CUTS])
 
 
 def _cuts(fact: Fact) -> list[tuple[Term, int]]:

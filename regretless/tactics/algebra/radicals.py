@@ -40,6 +40,25 @@ def lower_powers(problem: Problem) -> bool:
     return False
 
 
+def drop_even_radical(problem: Problem) -> bool:
+    """Remove a square root of which only the square is used. Says whether there was one."""
+    roots = [(f, atom) for f in problem.facts if f.is_equation for atom, k in f.degrees.items() if k == 2]
+    for equation, atom in roots:
+        facts = [fact for fact in problem.facts if atom in fact.degrees]
+        odd = [fact for fact in facts if any(monomial.count(atom) % 2 for monomial in fact.poly.terms)]
+        if (
+            atom.op == "sqrt"
+            and len(odd) == 1 == len(odd[0].poly.terms) == len(odd[0].degrees)
+            and not odd[0].is_equation
+        ):
+            lead = problem.signs.of(coefficients(equation.poly, atom)[2])
+            if lead and lead.fact.strict:
+                even = [fact for fact in facts if fact not in (equation, *odd)] + [total([Part(1, 2 * odd)])]
+                problem.replace(facts, [reduce(problem, fact, equation, atom, lead) for fact in even])
+                return True
+    return False
+
+
 def square_out(problem: Problem, questions: list[Poly]) -> bool:
     """Remove one radical. Says whether that was possible with the signs that are known."""
     for equation, atom, lead in radicals(problem):

@@ -14,6 +14,7 @@ from regretless.tactics.algebra.linear import is_comparison, linear
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.relevance import about, connected, constraining
+from regretless.tactics.algebra.root_sums import bound_root_sum
 from regretless.terms import INT, Term
 
 Method = Callable[[Problem, Sequence[Fact]], Theorem | None]
@@ -39,6 +40,7 @@ _METHODS: list[tuple[int, Method, int]] = [
     (2, partial(_multiply, 2, 400), 20_000),
     (2, _STEADY.by_squares, 15_000),
     (3, _THOROUGH.by_squares, 150_000),
+    (3, partial(bound_root_sum, _THOROUGH), 800_000),
     (3, _THOROUGH, 500_000),
     (3, partial(_multiply, 4, 2_000), 200_000),
     (3, _THOROUGH.by_squares, 1_000_000),
@@ -98,7 +100,7 @@ def _run_methods(facts: list[Fact], effort: int) -> Theorem | None:
             except Exhausted:
                 pass
             hopeless.add(place)
-    return by_integer_cuts(near, partial(_run_methods, effort=1)) if effort > 1 else None
+    return by_integer_cuts(facts, partial(_run_methods, effort=1)) if effort > 1 else None
 
 
 @lru_cache(maxsize=1 << 12)
