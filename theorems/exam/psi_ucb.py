@@ -42,6 +42,6 @@ def supermartingale(arms: Arms, lam: Real) -> None:
         with assuming(arms.arm[t] == j):
             mgf = E_t(t, exp(lam * (arms.payment[t] - arms.mu[j])))
             calc(mgf).eq(exp(log(mgf)), by=arms.moment_bound(j, lam)).le(exp(psi), by=arms.moment_bound(j, lam))
-            calc(E_t(t, M[t + 1])).eq(M[t] * exp(-psi) * mgf).le(M[t])
+            calc(E_t(t, M[t + 1])).eq(M[t] * exp(-psi) * mgf).le(M[t] * exp(-psi) * exp(psi)).eq(M[t])
         with assuming(arms.arm[t] != j):
             have(E_t(t, M[t + 1]) == M[t])

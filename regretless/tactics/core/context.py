@@ -90,11 +90,12 @@ class Context:
         self.cases = 0  # case splits on the way here
         self.opened: frozenset[Term] = frozenset()  # existential facts whose witness has been named
         self.linear = Linear([])
+        self.outside: Context | None = None  # the same, but for one arbitrary variable in a nonempty range
         self.memo: dict[Hashable, Any] = {}
 
     def changed(self, **fields: Any) -> Context:
         child = copy.copy(self)
-        child.__dict__.update(fields, memo={})
+        child.__dict__.update({**fields, "memo": {}, "outside": None})
         return child
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -167,18 +168,24 @@ class Context:
         def suppose() -> Context:
             child = self.add(K.assume(formula), focus=True)
             for fact in child.literals[len(self.literals) :]:
-                child = child.substituting(fact)
+                child = child._sharpened(fact) if fact.conclusion.op == "not" else child.substituting(fact)
             return child.add(*[simplify_fact(child, fact) for fact in self.literals])
 
         return self.remember(("supposing", formula), suppose)
 
+    def _sharpened(self, nonzero: Theorem) -> Context:
+        """What has a sign and is not 0 has a strict sign; and then, if it is a bit, it is 1."""
+        poly = side(nonzero.conclusion)
+        for signed in () if poly is None else (poly, -poly):
+            if weak := self.settle(K.compare("le", signed)):
+                context = self.add(strictly(signed, weak, nonzero))
+                is_one = signed.term().sort == INT and context.settle(K.compare("eq", signed - K.UNIT))
+                return context.add(is_one).substituting(is_one) if is_one else context
+        return self
+
     def substituting(self, fact: Theorem) -> Context:
         """From here on, replace the unknown that a fact determines, if it does."""
         poly = side(fact.conclusion)
-        if fact.conclusion.op == "not" and poly is not None and poly.term().sort == INT:  # a bit that is not 0 is 1
-            fact = self._above_zero(fact, poly) or fact
-            fact = self.add(fact).settle(K.compare("eq", poly - K.UNIT)) or fact
-            poly = side(fact.conclusion)
         if fact.conclusion.op != "eq" or poly is None:
             return self
         unknowns = [m[0] for m in poly.terms if len(m) == 1 and m[0].op in ("app", "var")]
@@ -193,15 +200,37 @@ class Context:
                 return self.changed(values={**self.values, atom: step})
         return self
 
-    def _above_zero(self, nonzero: Theorem, poly: K.Poly) -> Theorem | None:
-        nonnegative = self.settle(K.compare("le", poly))
-        return nonnegative and strictly(poly, nonnegative, nonzero)
-
     def fix(self, sort: Sort) -> tuple[Context, Term]:
         """A new arbitrary variable."""
         letter = {INT: "i", HISTORY: "ω"}.get(sort, "s")
         variable = var(letter + str(len(self.locals) + 1).translate(_SUBSCRIPTS), sort)
         return self.remember(("fix", sort), lambda: self.changed(locals=(*self.locals, variable))), variable
+
+    def enter(self, sort: Sort, guard: Callable[[Term], Term]) -> tuple[Context, Term]:
+        """A new arbitrary variable that meets a guard, such as being in a range."""
+        fixed, variable = self.fix(sort)
+        condition = normal(guard(variable))
+        inner = fixed.assuming(condition)
+        if inner.outside is None and inner is not fixed and self._is_satisfiable(condition, variable):
+            inner.outside = self
+        return inner, variable
+
+    def _is_satisfiable(self, condition: Term, variable: Term) -> bool:
+        """The guard says nothing new of anything else: it is a path of the tree, or a range known to be nonempty."""
+        if variable.sort == HISTORY:
+            return condition.op == "forall"
+        bounds = [side(part) for part in condition.args] if condition.op == "and" else [None]
+        if variable.sort != INT or any(bound is None for bound in bounds):
+            return False
+        length = K.Poly.sum(filter(None, bounds))
+        return variable not in length.term().free and bool(self.settle(K.compare("le", length)))
+
+    def home(self, term: Term) -> Context:
+        """The outermost context that knows as much about a term, so that work on it is shared."""
+        context = self
+        while context.outside is not None and context.locals[-1] not in term.free and term is not FALSE:
+            context = context.outside
+        return context
 
     # Asking.
 

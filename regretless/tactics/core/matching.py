@@ -76,9 +76,16 @@ class Rule:
             whole
             for trigger, found in self._instances[atom]
             for whole in self._complete(found, self._others, others, indices)
-            if self._produces(trigger, whole, atom)
+            if self._produces(trigger, whole, atom) and self._stays_within(found, whole, others)
         )
         return islice(complete, MAX_BINDINGS)
+
+    def _stays_within(self, matched: Binding, whole: Binding, atoms: Collection[Term]) -> bool:
+        """Reals and vectors that one atom does not determine are guesses, kept only if they bring in no new term."""
+        if side(self.conclusion) is None or all(v in matched or v.sort in (INT, HISTORY) for v in whole):
+            return True
+        values = (normal(substitute(trigger, whole)) for trigger in self.triggers if trigger.op != "sum")
+        return all(atom in atoms for value in values for atom in polynomial(value).atoms())
 
     def _produces(self, trigger: Term, binding: Binding, atom: Term) -> bool:
         if trigger.op == "app" or trigger.sort == BOOL:
@@ -93,7 +100,8 @@ class Rule:
         missing = [variable for variable in self.variables if variable not in binding]
         useful = [pattern for pattern in patterns if not pattern.free.isdisjoint(missing)]
         if not useful:
-            for values in product(*[[i for i in indices if i.sort == variable.sort] for variable in missing]):
+            sorts = (INT, HISTORY) if self.conclusion.op != "not" else [variable.sort for variable in missing]
+            for values in product(*[[i for i in indices if i.sort == v.sort in sorts] for v in missing]):
                 yield {**binding, **dict(zip(missing, values, strict=True))}
             return
         targets = dict.fromkeys(part for atom in atoms for part in (atom, *applications(atom)))

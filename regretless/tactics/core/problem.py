@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from regretless import kernel as K
@@ -20,7 +21,8 @@ class Problem:
     def __init__(self, context: Context, goal: Term, effort: int) -> None:
         self.context, self.goal, self.effort = context, goal, effort
         self.facts: dict[Term, Theorem] = {}
-        self.atoms: dict[Term, None] = {}
+        self.atoms: dict[Term, int] = {}  # each with its distance from the goal, in rounds
+        self._round = 0
         self.undecided: dict[Term, None] = {}  # conditions of rules that would apply: candidates for cases
         self.linear = context.linear
         self._unexpanded: list[Term] = []
@@ -32,11 +34,15 @@ class Problem:
         opaque = term.sort == BOOL and side(term) is None
         for atom in (*ground_atoms(term), *(applications(term) if opaque else ())):
             if atom not in self.atoms:
-                self.atoms[atom] = None
+                self.atoms[atom] = self._round
                 self._unexpanded.append(atom)
 
     def with_op(self, *ops: str) -> list[Term]:
-        return [atom for atom in self.atoms if atom.op in ops]
+        """The nearby atoms with one of these operators."""
+        return [atom for atom in self.near(1 if self.effort <= ROUTINE else 2) if atom.op in ops]
+
+    def near(self, distance: int) -> list[Term]:
+        return [atom for atom, rounds in self.atoms.items() if rounds <= distance]
 
     def absorb(self, theorems: Iterable[Theorem | None], follow: bool = True) -> None:
         """Take in facts; and their atoms too, if they are to be followed."""
@@ -60,33 +66,32 @@ class Problem:
     def expand(self, use_rules: bool = True) -> None:
         """Gather what is known of each atom noticed since the last round."""
         context, batch, self._unexpanded = self.context, self._unexpanded, []
+        links = context.remember("links", lambda: _links(context.literals))
+        self._round += 1
         for atom in batch:
-            self.absorb(fact for fact in context.literals if self._bears_on(fact.conclusion, atom))
+            self.absorb(fact for key in (atom, head(atom)) for fact in links.get(key, ()) if self._bears_on(fact, atom))
             if facts_about := context.session.theory.facts.get(atom.op):
-                self.absorb(context.remember(("facts", atom), lambda: list(facts_about(context, atom))))  # noqa: B023
-            for rule in context.rules.get(head(atom), ()) if use_rules else ():
-                for binding in list(rule.bindings(atom, list(self.atoms), context.locals)):
+                home = context.home(atom)
+                self.absorb(home.remember(("facts", atom), lambda: list(facts_about(home, atom))))  # noqa: B023
+            for rule in filter(self._wants, context.rules.get(head(atom), ()) if use_rules else ()):
+                for binding in list(rule.bindings(atom, dict(self.atoms), context.locals)):
                     self._fire(rule, binding)
         for rule in context.rules.get(None, ()):
             if self.effort > QUICK or not rule.triggers:
                 self._fire(rule, {})
 
-    def _bears_on(self, formula: Term, atom: Term) -> bool:
-        poly = side(formula)
-        if poly is None:
-            return any(head(part) == head(atom) for part in applications(formula))
-        if self.effort == QUICK and any(other.op != "var" and atom in other.args for other in poly.atoms()):
-            return False  # a side condition of that atom, most likely: following it would go round in circles
-        if atom.op == "var":
-            return (atom,) in poly.terms or (len(poly.terms) <= 3 and any(atom in m for m in poly.terms))
-        return any(atom in monomial for monomial in poly.terms)
+    def _wants(self, rule: Rule) -> bool:
+        """That some real or vector exists is only of use to such a goal, or where it is named."""
+        return not _is_existential(rule.conclusion) or _is_existential(self.goal) or rule.effort > QUICK
+
+    def _bears_on(self, fact: Theorem, atom: Term) -> bool:
+        """A side condition does not follow facts on the atom that it is a condition for: that goes in circles."""
+        return self.effort > QUICK or not any(atom in key.args for key in _keys(fact.conclusion) if type(key) is Term)
 
     def _fire(self, rule: Rule, binding: Binding) -> None:
         key = (rule, frozenset(binding.items()))
         context, effort = self.context, min(rule.effort, self.effort)
         if key in self._fired or rule in context.session.attempting:
-            return
-        if _is_existential(rule.conclusion) and not (_is_existential(self.goal) or self.goal is FALSE):
             return
         self._fired.add(key)
         with context.session.attempt(rule):
@@ -218,6 +223,23 @@ class Problem:
             self._tried[effort] = len(facts)
             proof = by_refutation(goal, lambda denial: nonlinear([denial] * (goal is not FALSE) + facts, effort))
         return proof and (proof if goal is self.goal else K.by_contradiction(self.goal, proof))
+
+
+def _links(literals: Iterable[Theorem]) -> dict[Hashable, list[Theorem]]:
+    """The comparisons by their atoms, and the other facts by the unknown functions in them."""
+    links: dict[Hashable, list[Theorem]] = {}
+    for fact in literals:
+        for key in _keys(fact.conclusion):
+            links.setdefault(key, []).append(fact)
+    return links
+
+
+@lru_cache(maxsize=1 << 12)
+def _keys(formula: Term) -> Sequence[Hashable]:
+    poly = side(formula)
+    if poly is None:
+        return list(dict.fromkeys(map(head, applications(formula))))
+    return [a for a in poly.atoms() if a.op != "var" or (a,) in poly.terms or len(poly.terms) <= 3]
 
 
 def _is_existential(formula: Term) -> bool:

@@ -43,7 +43,8 @@ def simplify(context: Context, term: Term) -> Equation:
     """A normal number or vector, and its simplest form here."""
     if _is_settled(context, term):
         return Equation.trivial(term)
-    return context.remember(("simplify", term), lambda: _simplify(context, term))
+    home = context.home(term)
+    return home.remember(("simplify", term), lambda: _simplify(home, term))
 
 
 def simplify_fact(context: Context, fact: Theorem) -> Theorem:
@@ -161,12 +162,11 @@ def rewrite_body(
     """A rewritten function, and the theorem that it agrees with `body` wherever the guard holds."""
     if rewrite is simplify and _is_settled(context, body):
         return None
-    inner, variable = context.fix(body.sort[0])
-    condition = normal(guard(variable))
-    step = rewrite(inner.assuming(condition), normal(apply(body, variable)))
+    inner, variable = context.enter(body.sort[0], guard)
+    step = rewrite(inner, normal(apply(body, variable)))
     if step.new is step.old:
         return None
-    return lam(variable, step.new), generalized(variable, K.discharge(condition, step.theorem))
+    return lam(variable, step.new), generalized(variable, K.discharge(guard(variable), step.theorem))
 
 
 def _vector(context: Context, vector: Term) -> Equation:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
@@ -12,7 +13,7 @@ from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, node, subterms
 
-STEPS = (150, 1_500, 8_000, 30_000)  # goals attempted within one goal, by effort
+STEPS = (100, 500, 4_000, 30_000)  # goals attempted within one goal, by effort
 MAX_NESTING = 32  # of goals within goals
 MAX_WITNESSES = 3
 MAX_CASES = (0, 4, 8, 12)  # nested case splits, by effort
@@ -36,6 +37,7 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
     session = context.session
     if proof := context.lookup(goal):
         return proof
+    context = context.home(goal)
     if context.memo.get(("failed", goal), -1) >= effort or len(session.attempting) > MAX_NESTING:
         return None
     if effort == QUICK and goal in session.attempting:
@@ -65,8 +67,7 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
             second = first and _part(context, right, effort)
             return first and second and K.conjoin(first, second)
         case "implies", (condition, consequence):
-            is_range = condition.op == "and" and all(side(part) is not None for part in condition.args)
-            inner = context.assuming(condition) if is_range else context.supposing(condition)
+            inner = context.assuming(condition) if _is_range(condition) else context.supposing(condition)
             proof = search(inner, consequence, effort)
             return proof and K.discharge(condition, proof)
         case "forall", (body,):
@@ -86,6 +87,11 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
         return next(filter(None, _attempts(context, goal, effort)), None)
 
 
+def _is_range(condition: Term) -> bool:
+    """It bounds a variable, or says that a history is a path: nothing that would simplify other facts."""
+    return condition.op == "forall" or (condition.op == "and" and all(part.op in ("le", "lt") for part in condition.args))
+
+
 def _part(context: Context, goal: Term, effort: int) -> Theorem | None:
     """One conjunct: it may be much easier than the others."""
     efforts = range(min(effort, ROUTINE), effort + 1)
@@ -102,38 +108,53 @@ def _universal(context: Context, goal: Term, body: Term, effort: int) -> Theorem
             proof = search(context, instance.args[1], effort)
             return proof and K.generalize(goal, history, K.discharge(instance.args[0], proof))
     inner, variable = context.fix(body.sort[0])
-    proof = search(inner, normal(apply(body, variable)), effort)
+    instance = normal(apply(body, variable))
+    if instance.op == "implies" and _is_range(instance.args[0]):
+        context.enter(variable.sort, lambda _: instance.args[0])  # so that its search shares the work done here
+    proof = search(inner, instance, effort)
     return proof and K.generalize(goal, variable, proof)
 
 
 def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Try the variables at hand, then the witness of a known existential fact, then a contradiction."""
+    """Try the variables at hand and the witnesses of known existential facts; then a contradiction."""
     universal = goal.args[0]
-    body = universal.args[0]
-    for value in [local for local in reversed(context.locals) if local.sort == body.sort[0]][:3]:
-        if proof := search(context, negate(apply(body, value)), effort if context.opened else ROUTINE):
-            return by_example(goal, value, proof)
+    sort = universal.args[0].sort[0]
     problem = Problem(context, goal, effort)
     problem.expand()
-    if proof := problem.conclude() or _with_witness(problem):
+    if proof := problem.conclude():
         return proof
-    absurd = search(context.supposing(universal), FALSE, effort)
-    if absurd is None and effort == FULL:
-        return next(
-            filter(None, (resort(context, goal, effort) for resort in context.session.theory.last_resorts)), None
-        )
-    return absurd and K.by_contradiction(goal, absurd)
+
+    def example(inner: Context, value: Term, level: int) -> Theorem | None:
+        proof = search(inner, negate(apply(universal.args[0], value)), level)
+        return proof and by_example(goal, value, proof)
+
+    for level in (QUICK, effort):
+        for value in [local for local in reversed(context.locals) if local.sort == sort][:3]:
+            if proof := example(context, value, level):
+                return proof
+        for fact, inner, witness in islice(_witnesses(problem), 4):
+            if witness.sort == sort and (proof := example(inner, witness, level)):
+                return forget_witness(fact, witness, proof)
+    if absurd := search(context.supposing(universal), FALSE, effort):
+        return K.by_contradiction(goal, absurd)
+    resorts = context.session.theory.last_resorts if effort == FULL else ()
+    return next(filter(None, (resort(context, goal, effort) for resort in resorts)), None)
 
 
-def _with_witness(problem: Problem) -> Theorem | None:
-    """Name the witness of the first existential fact that has none yet."""
+def _witnesses(problem: Problem) -> Iterator[tuple[Theorem, Context, Term]]:
+    """Each existential fact that is not yet opened, with a context that names its witness."""
     context = problem.context
-    for formula, fact in problem.facts.items():
+    for formula, fact in list(problem.facts.items()):
         if formula.op == "not" and formula.args[0].op == "forall" and formula not in context.opened:
             outer = context.add(*problem.facts.values()).changed(opened=context.opened | {formula})
             inner, variable = outer.fix(formula.args[0].args[0].sort[0])
-            proof = search(inner.supposing(witness_property(fact, variable)), problem.goal, problem.effort)
-            return proof and forget_witness(fact, variable, proof)
+            yield fact, inner.supposing(witness_property(fact, variable)), variable
+
+
+def _with_witness(problem: Problem) -> Theorem | None:
+    for fact, inner, witness in islice(_witnesses(problem), 1):
+        if proof := search(inner, problem.goal, problem.effort):
+            return forget_witness(fact, witness, proof)
     return None
 
 
@@ -152,7 +173,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
             problem.absorb([search(context, strict, min(effort, THOROUGH))])
             yield problem.conclude()
     for strategy in theory.strategies:
-        yield strategy(context, goal, effort)
+        yield strategy(context, goal, QUICK)
     if effort == QUICK:
         return
     problem.unfold()
@@ -164,6 +185,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     yield problem.conclude() or problem.conclude(1)
     if effort > ROUTINE:
         yield problem.conclude(2)
+    for strategy in theory.strategies:
+        yield strategy(context, goal, effort)
     yield _with_witness(problem) if len(context.opened) < MAX_WITNESSES else None
     yield _by_cases(problem)
     if effort == FULL:
@@ -175,7 +198,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
 def _conditions(problem: Problem) -> Iterator[Term]:
     """What the goal may turn on, its own conditionals first."""
     own = ground_atoms(problem.goal)
-    for atoms in (own, None, list(problem.atoms)):
+    for atoms in (own, None, problem.near(1 if problem.effort == ROUTINE else 2)):
         if atoms is None:
             yield from problem.undecided
         for atom in atoms or ():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import QUICK, THOROUGH, Context, Theory
+from regretless.tactics.core.context import THOROUGH, Context, Theory
 from regretless.tactics.core.derived import RELATIONS, Equation, core, instance, side
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.theories import expectation_lemmas as lemmas
@@ -100,7 +100,7 @@ def _condition(context: Context, mean: Mean, atom: Term, round_: Term) -> Equati
 
 def _tower(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Average over the last draw that the goal mentions; or go round by round, if it sums over the draws."""
-    if effort == QUICK or goal.op not in RELATIONS or (poly := side(goal)) is None:
+    if goal.op not in RELATIONS or (poly := side(goal)) is None:
         return None
     mean = next((b for atom in poly.atoms() for b in nested_binders(context, atom) if isinstance(b, Mean)), None)
     if mean is None:

@@ -12,7 +12,7 @@ from regretless.tactics.core.context import ROUTINE, Context, Theory
 from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import Rule, head, quotient
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.core.rewriting import rewrite_body, simplify
+from regretless.tactics.core.rewriting import parts, rewrite_body, simplify
 from regretless.tactics.theories import sum_lemmas as lemmas
 from regretless.tactics.theories.exponentials import EXPONENTIALS
 from regretless.tactics.theories.lemmas import axiom
@@ -112,17 +112,20 @@ def _pick(context: Context, atom: Term) -> Equation | None:
     """A sum with a factor 1[i == j] has one term."""
     low, high, body = atom.args
     index, value = open_binder(body, atom)
+    choices = {}
     for factor in polynomial(value).atoms():
         if factor.op == "ite" and factor.args[0].op == "eq" and (poly := side(factor.args[0])) is not None:
             slope = poly.terms.get((index,))
             chosen = (Poly.product(index) - poly.scale(1 / slope)).term() if slope else index
             if index not in chosen.free and chosen.sort == INT:
-                rest = quotient(polynomial(value), Poly.product(factor))[0].term()
-                picked = instance(lemmas.sum_delta(), low=low, high=high, j=chosen, u=lam(index, rest))
-                step = Equation.solved(atom, picked)
-                in_range = context.prove(within(chosen, low, high))
-                return step.then(simplify(context.add(in_range), step.new)) if in_range else step
-    return None
+                choices[chosen] = factor
+    if not choices:
+        return None
+    chosen = min(choices, key=lambda term: (len(parts(term)), term.key))
+    rest = quotient(polynomial(value), Poly.product(choices[chosen]))[0].term()
+    step = Equation.solved(atom, instance(lemmas.sum_delta(), low=low, high=high, j=chosen, u=lam(index, rest)))
+    in_range = context.prove(within(chosen, low, high))
+    return step.then(simplify(context.add(in_range), step.new)) if in_range else step
 
 
 def _sum_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:

@@ -50,8 +50,7 @@ class Binder(ABC):
         return atom.op == self.op and atom.args[:-1] == self.parameters
 
     def enter(self, context: Context) -> tuple[Context, Term]:
-        inner, variable = context.fix(self.sort)
-        return inner.assuming(normal(self.guard(variable))), variable
+        return context.enter(self.sort, self.guard)
 
     def lift(self, context: Context, variable: Term, fact: Theorem) -> Theorem | None:
         """From a comparison at an arbitrary variable in range, the same comparison of the whole."""
@@ -133,15 +132,20 @@ def separate(poly: Poly, binder: Binder, variable: Term) -> tuple[Poly, Poly]:
 def descend(context: Context, goal: Term, binder: Binder, effort: int) -> Theorem | None:
     """Prove a comparison term by term under one binder, and what is left outside it separately."""
     whole = hoist(context, goal.args[1], binder)
+    if any(sum(map(binder.binds, monomial)) > 1 for monomial in polynomial(whole.new).terms):
+        whole = Equation.trivial(goal.args[1])  # the inner one was a coefficient
     variable = context.fix(binder.sort)[1]
     inside, rest = separate(polynomial(whole.new), binder, variable)
     for moved, share in binder.shares(context, inside, rest, variable):
         remainder, body = rest - polynomial(moved.old), lam(variable, (inside + share).term())
         for outer, inner in (("lt", "le"), ("le", "lt")) if goal.op == "lt" else ((goal.op, goal.op),):
-            if (outside := context.prove(K.compare(outer, remainder), effort if remainder.atoms() else QUICK)) is None:
+            left_over = K.compare(outer, remainder)
+            outside = context.prove(left_over)
+            if outside is None and (effort == QUICK or not remainder.atoms() or context.prove(K.negate(left_over))):
                 continue
             lemma = binder.lemma(context, inner, body)
-            if within := lemma and context.meet(lemma, effort):
+            within = lemma and context.meet(lemma, effort)
+            if within and (outside := outside or context.prove(left_over, effort)):
                 facts = [whole.theorem, moved.theorem, outside, within]
                 direct = by_refutation(goal, lambda denial: linear([denial, *facts]))  # noqa: B023
                 return direct or context.add(*facts).prove(goal)
@@ -151,8 +155,10 @@ def descend(context: Context, goal: Term, binder: Binder, effort: int) -> Theore
 def termwise(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal.op not in RELATIONS or (poly := side(goal)) is None:
         return None
-    binders = dict.fromkeys(filter(None, (binder_of(context, atom) for atom in poly.atoms())))
-    ordered = sorted(binders, key=lambda binder: -sum(binder in nested_binders(context, a) for a in poly.atoms()))
+    nests = [nested_binders(context, atom) for atom in poly.atoms()]
+    outermost = [nest[0] for nest in nests if nest]
+    shared = [binder for nest in nests for binder in nest[1:] if all(binder in other for other in nests if other)]
+    ordered = sorted(dict.fromkeys(outermost + shared), key=lambda binder: -sum(binder in nest for nest in nests))
     return next(filter(None, (descend(context, goal, binder, effort) for binder in ordered[:2])), None)
 
 
@@ -186,7 +192,7 @@ def signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
 def lifted_facts(problem: Problem) -> Iterator[Theorem | None]:
     """Sum, or take the expectation of, what is known term by term about the terms of the problem."""
     context = problem.context
-    atoms = [atom for atom in problem.atoms if binder_of(context, atom)][:24]
+    atoms = [atom for atom in problem.near(1) if binder_of(context, atom)][:24]
     for binder in dict.fromkeys(filter(None, (binder_of(context, atom) for atom in atoms))):
         inner, variable = binder.enter(context)
         bodies = [normal(apply(atom.args[-1], variable)) for atom in atoms if binder.binds(atom)]
@@ -199,10 +205,14 @@ def lifted_facts(problem: Problem) -> Iterator[Theorem | None]:
                     yield binder.lift(context, variable, fact)
 
 
+def _outline(context: Context, atom: Term) -> object:
+    return set(nested_binders(context, atom)), set(map(head, applications(atom))), atom.free
+
+
 def equal_wholes(problem: Problem) -> Iterator[Theorem | None]:
     """Two sums or expectations of the same unknowns may be equal, in another order or term by term."""
     context = problem.context
-    atoms = [atom for atom in problem.atoms if binder_of(context, atom)][:24]
+    atoms = [atom for atom in problem.near(1) if binder_of(context, atom)][:24]
     for atom in atoms:
         factors = polynomial(atom.args[-1].args[0]).atoms()
         for binder in nested_binders(context, atom) if any(binder_of(context, f) for f in factors) else ():
@@ -210,5 +220,5 @@ def equal_wholes(problem: Problem) -> Iterator[Theorem | None]:
                 if any(other in problem.atoms for other in polynomial(step.new).atoms() if other is not atom):
                     yield step.theorem
     for left, right in combinations(atoms if problem.effort >= THOROUGH else (), 2):
-        if set(map(head, applications(left))) == set(map(head, applications(right))):
+        if left in problem.near(0) and _outline(context, left) == _outline(context, right):
             yield termwise(context, normal(node("eq", left, right)), ROUTINE)
