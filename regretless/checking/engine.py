@@ -219,8 +219,7 @@ class _Check:
             self.evidence = replace(self.evidence, second_opinion=self._second_opinion(Step(self.statement.conclusion)))
 
     def _second_opinion(self, step: Step) -> str | None:
-        ask = partial(numeric.second_opinion, self.statement, step)
-        opinion = self._attempt("numerics", "SymPy's second opinion", 0.3, ask)
+        opinion = self._attempt("numerics", "SymPy", 0.3, lambda: numeric.second_opinion(self.statement, step))
         if opinion is not None and opinion.agrees is False:
             self.faults.append(f"{step.place or self.proposition.place}: SymPy disagrees: {opinion.text}")
         return None if opinion is None else opinion.text
