@@ -61,7 +61,9 @@ class Branching:
                     raise Satisfiable
             if fixing and (homogenise(problem, fixing, questions) or (not questions and substitute(problem))):
                 continue
-            if not (lower_powers(problem) or square_out(problem, questions)):
+            if not (
+                lower_powers(problem) or square_out(problem, questions) or self.rounds and problem.drop_redundant()
+            ):
                 return questions
 
     def _finish(self, problem: Problem) -> Theorem | None:
@@ -96,7 +98,7 @@ class Branching:
         from regretless.tactics.algebra.squares import sum_of_squares
 
         problem.add(list(new))
-        while problem.cancel_again() or substitute(problem) or eliminate(problem, [], 0):
+        while problem.cancel_again() or substitute(problem) or eliminate(problem, [], 0) or problem.drop_redundant():
             pass
         least = max((degree(fact.poly) for fact in problem.facts if fact.focal), default=2)
         for top in range(max(least, 2), least + 4):

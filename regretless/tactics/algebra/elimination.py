@@ -4,6 +4,8 @@ completing the square. Where that needs a sign which is not known, the polynomia
 
 from __future__ import annotations
 
+from itertools import product
+
 from regretless.kernel import Poly
 from regretless.tactics.algebra.equations import remainder
 from regretless.tactics.algebra.facts import Fact, Part, follows, total
@@ -80,8 +82,11 @@ def _paired(problem: Problem, lower: list[Bound], upper: list[Bound], questions:
         questions += min(weak, key=len)
         return None
     new = []
-    for low, up in ((low, up) for low in lower for up in upper):
+    for low, up in product(lower, upper):
         parts = [_scaled(low[0], up[1].fact), _scaled(up[0], low[1].fact)]
+        if (low[0].strict or up[0].strict) and not any(part.strict for part in parts):
+            questions += [sign.fact.poly for _, sign in (low, up) if not sign.fact.strict]
+            return None
         problem.budget.spend(10 + len(low[0].poly.terms) * len(up[0].poly.terms))
         new.append(total(parts))
     return new
@@ -96,7 +101,7 @@ def _pushed(problem: Problem, fact: Fact, bound: Bound, atom: Term) -> Fact | No
     """The fact at the bound, if moving there can only help it."""
     multiple, slope, value = remainder(problem, fact, bound[0].poly, atom, bound[1])
     sign = problem.signs.of(slope)
-    if sign is None or sign.sign > 0:
+    if sign is None or sign.sign > 0 or _loses_strictness(fact, bound[0], sign):
         return None
     parts = [multiple, Part(1, (bound[0], sign.fact))]
     return follows(value, "lt" if any(part.strict for part in parts) else "le", parts)
@@ -119,13 +124,13 @@ def _maximised(
         r, s = coefficients(bound.poly, atom)
         at_vertex = s * b - (a * r).scale(2)  # the bound's value there, times -2a
         side = problem.signs.of(at_vertex)
-        if side is None:
+        if side is None or (side.sign > 0 and _loses_strictness(fact, bound, side)):
             unknown.append(at_vertex)
         elif side.sign < 0 and slope.fact.strict:
             parts = [
                 Part(1, (fact, slope.fact, slope.fact)),
                 Part(1, (bound, side.fact)),
-                Part(1, (lead.fact,), bound.poly),
+                Part(1, (lead.fact, bound, bound)),
             ]
             if len(bounds) == 1 or all(other is bound or sign.sign != slope.sign for other, sign in bounds):
                 return [*(other for other, _ in bounds), total(parts)]
@@ -135,3 +140,8 @@ def _maximised(
         return None
     parts = [Part(4, (fact, lead.fact)), Part(1, (), derivative)]
     return [*(bound for bound, _ in bounds), follows(b * b - (a * c).scale(4), fact.relation, parts)]
+
+
+def _loses_strictness(fact: Fact, bound: Fact, sign: Sign) -> bool:
+    """Whether it matters that the bound is never reached."""
+    return bound.strict and not fact.strict and not sign.fact.strict

@@ -33,10 +33,7 @@ def cancel(fact: Fact, signs: Signs) -> list[Fact] | None:
     poly = math.prod((factor**power for factor, power in kept), start=Poly.number(unit))
     rest = follows(poly, fact.relation, [Part(1, (fact,))], cancelled)
     results = [rest]
-    for sign in dict.fromkeys(cancelled):
-        if sign.strict:  # it may have been derived from the very fact that is being replaced
-            results.append(sign)
-            continue
+    for sign in dict.fromkeys(factor for factor in cancelled if not factor.strict):
         others = [rest, *cancelled]
         others.remove(sign)
         results.append(follows(sign.poly, "lt", [Part(1, (fact,))], others))

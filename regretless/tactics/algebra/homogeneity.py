@@ -1,31 +1,48 @@
-"""Use an equation `a quadratic form == a number` to make the other facts homogeneous. It then says nothing more."""
+"""Use an equation between forms of two degrees to make the other facts homogeneous. It then says nothing more."""
 
 from __future__ import annotations
 
-from regretless.kernel import UNIT, Monomial, Poly
+from regretless.kernel import Monomial, Poly
 from regretless.tactics.algebra.facts import Fact, Part, follows, total
 from regretless.tactics.algebra.problem import Problem
 
 
 def scale_fixing(problem: Problem) -> Fact | None:
-    """Such an equation, in three variables or more."""
+    """Such an equation, in three variables or more, when the degrees differ by 2 or 4."""
     for fact in problem.facts:
-        plain = fact.is_equation and len(fact.degrees) > 2 and all(atom.op == "var" for atom in fact.degrees)
-        if plain and set(map(len, fact.poly.terms)) == {0, 2}:
-            return fact
+        if fact.is_equation and len(fact.degrees) > 2 and all(atom.op == "var" for atom in fact.degrees):
+            weights = _weights(fact)
+            if len(weights) == 2 < len(fact.poly.terms) and weights[1] - weights[0] in (2, 4):
+                return fact
     return None
 
 
 def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
-    """Says whether that was possible with the signs that are known."""
-    others = [fact for fact in problem.facts if fact is not equation and len(set(map(_weight, fact.poly.terms))) > 1]
-    even = [_of_one_parity(problem, fact, questions) for fact in others]
-    if None in even:
+    """Take one step. Says whether that was possible with the signs that are known."""
+    low, high = _weights(equation)
+    lower = problem.signs.of(_form(equation, low))
+    others = [fact for fact in problem.facts if fact is not equation and len(_weights(fact)) > 1]
+    if lower is None or not lower.fact.strict:
         return False
-    new = [_homogeneous(problem, fact, equation) for group in even for fact in group or ()]
-    form = UNIT - equation.poly.scale(1 / equation.poly.constant)
-    positive = follows(form, "lt", [Part(1), Part(-1 / equation.poly.constant, (equation,))])
-    problem.replace([equation, *others], [*new, positive])
+    for gap in (2, high - low):
+        for fact in others:
+            if len({weight % gap for weight in _weights(fact)}) > 1:
+                squared = _squared(problem, fact, gap, questions)
+                if squared is not None:
+                    problem.replace([fact], squared)
+                return squared is not None
+    higher = _form(equation, high).scale(-lower.sign)
+    new = [follows(higher, "lt", [Part(1, (lower.fact,)), Part(-lower.sign, (equation,))])]
+    for fact in others:
+        weights, poly, multiplier, powers = _weights(fact), Poly(), Poly(), list[Fact]()
+        for step, weight in enumerate(range(weights[0], weights[-1] + 1, high - low)):
+            problem.budget.spend(len(poly.terms) * len(higher.terms))
+            powers = [lower.fact] * step
+            multiplier = multiplier * lower.fact.poly + poly
+            poly = poly * higher + Part(_form(fact, weight), powers).expand()
+        parts = [Part(1, (fact, *powers)), Part(multiplier.scale(-lower.sign), (equation,))]
+        new.append(follows(poly, fact.relation, parts))
+    problem.replace([equation, *others], new)
     return True
 
 
@@ -34,13 +51,21 @@ def _weight(monomial: Monomial) -> int:
     return sum(bool(atom.free) for atom in monomial)
 
 
-def _of_one_parity(problem: Problem, fact: Fact, questions: list[Poly]) -> list[Fact] | None:
-    """Where terms of even and of odd degree are both present, compare the squares of the two parts."""
-    parts = [Poly(term for term in fact.poly.terms.items() if _weight(term[0]) % 2 == parity) for parity in (0, 1)]
-    if not all(part.terms for part in parts):
-        return [fact]
+def _weights(fact: Fact) -> list[int]:
+    return sorted(set(map(_weight, fact.poly.terms)))
+
+
+def _form(fact: Fact, weight: int) -> Poly:
+    return Poly(term for term in fact.poly.terms.items() if _weight(term[0]) == weight)
+
+
+def _squared(problem: Problem, fact: Fact, gap: int, questions: list[Poly]) -> list[Fact] | None:
+    """Where the degrees fall into two classes modulo the gap, compare the squares of the two parts."""
     if fact.is_equation:
         return None
+    weights = _weights(fact)
+    part = Poly.sum(_form(fact, weight) for weight in weights if (weight - weights[0]) % gap)
+    parts = sorted((part, fact.poly - part), key=lambda poly: len(poly.terms))
     problem.budget.spend(len(fact.poly.terms) ** 2)
     signs = [problem.signs.of(part) for part in parts]
     for sign in signs:
@@ -49,20 +74,5 @@ def _of_one_parity(problem: Problem, fact: Fact, questions: list[Poly]) -> list[
             return [other, total([Part(1, (fact, fact)), Part(2, (fact, sign.fact))])]
     if all(signs):
         return []
-    questions.append(
-        min((part for part, sign in zip(parts, signs, strict=True) if not sign), key=lambda p: len(p.terms))
-    )
+    questions.append(parts[signs.index(None)])
     return None
-
-
-def _homogeneous(problem: Problem, fact: Fact, equation: Fact) -> Fact:
-    """Multiply each term by the power of form / number that brings it to the top degree."""
-    scale = -1 / equation.poly.constant
-    one = UNIT + equation.poly.scale(scale)
-    weights = list(map(_weight, fact.poly.terms))
-    poly = multiplier = Poly()
-    for weight in range(min(weights), max(weights) + 1, 2):
-        problem.budget.spend(len(poly.terms) * len(one.terms))
-        multiplier += poly
-        poly = poly * one + Poly(term for term in fact.poly.terms.items() if _weight(term[0]) == weight)
-    return follows(poly, fact.relation, [Part(1, (fact,)), Part(multiplier.scale(scale), (equation,))])

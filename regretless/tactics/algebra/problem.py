@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.factors import cancel
-from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, equality
-from regretless.tactics.algebra.polynomials import ratio, support
+from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, equality, opposite
+from regretless.tactics.algebra.polynomials import degree, ratio, support
 from regretless.tactics.algebra.signs import Signs
+from regretless.tactics.algebra.simplex import Tableau
 from regretless.terms import Term
 
 
@@ -41,6 +42,13 @@ class Problem:
         self.add(new)
 
     def add(self, facts: list[Fact]) -> None:
+        self._simplify(facts)
+        found, self.signs.unstated = self.signs.unstated, []
+        if found:
+            atoms = self.occurrences().keys()
+            self._simplify([fact for fact in found if fact.degrees.keys() <= atoms])
+
+    def _simplify(self, facts: list[Fact]) -> None:
         for fact in facts:
             self.signs.learn(fact)
         for fact in facts:
@@ -53,7 +61,7 @@ class Problem:
             if simpler is None:
                 self._insert(fact)
             else:
-                self.add(simpler)
+                self._simplify(simpler)
 
     def cancel_again(self) -> bool:
         """Use the signs learned since the facts were added. Says whether any fact changed."""
@@ -63,6 +71,21 @@ class Problem:
                 self.replace([fact], simpler)
                 return True
         return False
+
+    def drop_redundant(self) -> bool:
+        """Drop the linear inequalities that the others imply. Says whether there were any."""
+        linear = [fact for fact in self.facts if degree(fact.poly) == 1 and not fact.is_equation]
+        count = len(self.facts)
+        for fact in sorted(linear, key=lambda fact: len(fact.degrees)):
+            tableau = Tableau()
+            for index, other in enumerate(other for other in linear if other is not fact):
+                tableau.add(index, other.poly.terms, other.relation)
+            tableau.add(len(linear), (-fact.poly).terms, opposite(fact.relation))
+            self.budget.spend(5 * len(linear))
+            if tableau.conflict():
+                linear.remove(fact)
+                self.facts.remove(fact)
+        return len(self.facts) < count
 
     def _is_trivial(self, fact: Fact) -> bool:
         if fact.poly.is_constant():

@@ -103,5 +103,8 @@ def _squared(
         questions.append(a)
         return None
     if offset.sign > 0 and a.terms:
+        if fact.strict and not (offset.fact.strict or term.strict):
+            questions.append(a)
+            return None
         return []
     return [total([Part(1, (fact, fact)), *([Part(2, (fact, offset.fact))] if a.terms else [])])]

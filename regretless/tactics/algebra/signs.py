@@ -8,7 +8,7 @@ from typing import NamedTuple
 from regretless.kernel import UNIT, Monomial, Poly
 from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, follows
-from regretless.tactics.algebra.polynomials import factorise, ratio, support
+from regretless.tactics.algebra.polynomials import degree, factorise, ratio, support
 from regretless.tactics.algebra.simplex import CONSTANT, EPSILON, Tableau
 from regretless.terms import Term
 
@@ -30,6 +30,7 @@ class Signs:
         self.bounded: dict[Term, Sign] = {}  # atoms whose sign a fact about them alone gives
         self._derived: dict[Term, Sign | None] = {}  # the others that were asked about
         self._by_support: dict[frozenset[Monomial], tuple[Fact, ...]] = {}
+        self.unstated: list[Fact] = []  # signs found from nonlinear facts, which may be gone after the next step
         self._rows: list[Part] = []
         self._unread: list[Fact] = []
         self._signed: set[Monomial] = set()
@@ -37,7 +38,7 @@ class Signs:
 
     def copy(self) -> Signs:
         other = copy.copy(self)
-        for name in ("bounded", "_derived", "_by_support", "_rows", "_unread", "_signed", "_tableau"):
+        for name in ("bounded", "_derived", "_by_support", "unstated", "_rows", "_unread", "_signed", "_tableau"):
             setattr(other, name, getattr(self, name).copy())
         other._derived = {atom: sign for atom, sign in self._derived.items() if sign and sign.fact.strict}
         return other
@@ -74,19 +75,20 @@ class Signs:
                 return self.of_atom(monomial[0])
         self.budget.spend(10 + len(poly.terms))
         weak = None
-        for method in (self._stated, self.termwise, self._linear):
+        for method in (self._stated, self.termwise):
             sign = method(poly)
             if sign and sign.fact.strict:
                 return sign
             weak = weak or sign
-        return weak
+        return self._linear(poly, weak) or weak
 
     def of_atom(self, atom: Term) -> Sign | None:
-        if atom in self.bounded:
-            return self.bounded[atom]
+        stated = self.bounded.get(atom)
+        if stated and stated.fact.strict:
+            return stated
         if atom not in self._derived:
-            self._derived[atom] = self._linear(Poly.product(atom))
-        return self._derived[atom]
+            self._derived[atom] = self._linear(Poly.product(atom), stated)
+        return self._derived[atom] or stated
 
     def of_monomial(self, monomial: Monomial, derive: bool = True) -> tuple[int, Part] | None:
         """A sign, and a part that is the monomial times that sign."""
@@ -170,7 +172,8 @@ class Signs:
         scale = weights.pop(len(self._rows), 1)
         return [self._rows[k]._replace(weight=weight / scale) for k, weight in weights.items() if weight]
 
-    def _linear(self, poly: Poly) -> Sign | None:
+    def _linear(self, poly: Poly, weak: Sign | None) -> Sign | None:
+        """A sign that says more than the weak one, if there is one."""
         if len(poly.terms) > LONGEST_ROW:
             return None
         self.check()
@@ -178,20 +181,21 @@ class Signs:
             return None
         row = self._tableau.current(poly.terms)
         self.budget.spend(5 + 2 * len(row))
-        if any(key and type(key) is tuple for key in row):
+        value, best = row.get(CONSTANT) or row.get(EPSILON), None
+        if any(key and type(key) is tuple for key in row) or (weak and not value):
             return None
-        value, weak = row.get(CONSTANT) or row.get(EPSILON), None
-        for sign in (1, -1) if not value else (1 if value > 0 else -1,):
-            for relation in ("lt", "le") if value else ("lt",):
-                trial = self._tableau.copy()
-                trial.add(len(self._rows), poly.scale(-sign).terms, relation)
-                if (found := self._conflict(trial)) is None:
-                    break
+        denials = [(1, "lt"), (-1, "lt")] if not value else [(1 if value > 0 else -1, r) for r in ("lt", "le")]
+        for sign, relation in denials[1:] if weak else denials:
+            trial = self._tableau.copy()
+            trial.add(len(self._rows), poly.scale(-sign).terms, relation)
+            if (found := self._conflict(trial)) is not None:
                 gap = sign * poly.constant - sum(part.expand().constant for part in found)
-                weak = _sign(poly, sign, [*found, *([Part(gap)] if gap else [])])
-                if weak.fact.strict:
-                    return weak
-        return weak
+                best = _sign(poly, sign, [*found, *([Part(gap)] if gap else [])])
+                if any(degree(fact.poly) > 1 for part in found for fact in part.facts):
+                    self.unstated.append(best.fact)
+            if value and (best is None or best.fact.strict):
+                break
+        return best
 
 
 def _sign(poly: Poly, sign: int, parts: list[Part]) -> Sign:
