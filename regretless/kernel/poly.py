@@ -113,7 +113,10 @@ class Poly:
 
     def to_flint(self, atoms: list[Term]) -> fmpq_mpoly:
         context = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
-        return context.from_dict({tuple(map(m.count, atoms)): c for m, c in self.terms.items()})
+        powers = {tuple(map(monomial.count, atoms)): coefficient for monomial, coefficient in self.terms.items()}
+        if len(powers) < len(self.terms):
+            raise Rejected("a polynomial has an atom that is not listed, or a monomial that is not sorted")
+        return context.from_dict(powers)
 
     @staticmethod
     def from_flint(poly: fmpq_mpoly, atoms: list[Term]) -> Poly:

@@ -216,17 +216,21 @@ def arithmetic(products: Sequence[Product], equations: Sequence[tuple[Poly, Theo
     """Conclude false, from products and multiples of equations 0 == p that add up to a negative number, or to 0
     when one of the products is a positive multiple of strict facts.
     """
-    parts, strict = [], False
+    sides = {fact: _side(fact, ("le", "lt")) for product in products for fact in product.facts}
+    multiples = [(multiplier, _side(fact, ("eq",))) for multiplier, fact in equations]
+    polys = [*sides.values(), *(product.root for product in products), *(poly for pair in multiples for poly in pair)]
+    atoms = list({atom for poly in polys for monomial in poly.terms for atom in monomial})
+    values = {fact: side.to_flint(atoms) for fact, side in sides.items()}
+    total = sum((p.to_flint(atoms) * q.to_flint(atoms) for p, q in multiples), Poly().to_flint(atoms))
+    strict = False
     for weight, facts, root in products:
         if type(weight) is not fmpq or weight < 0:
             raise Rejected(f"arithmetic: the weight {weight!r} is not a nonnegative fmpq")
-        sides = (_side(fact, ("le", "lt")) for fact in facts)
-        parts.append(math.prod(sides, start=(root * root).scale(weight)))
+        total += math.prod((values[fact] for fact in facts), start=weight * root.to_flint(atoms) ** 2)
         strict |= weight > 0 and root == UNIT and all(fact.conclusion.op == "lt" for fact in facts)
-    total = Poly.sum([*parts, *(_side(fact, ("eq",)) * multiplier for multiplier, fact in equations)])
-    if not total.is_constant() or total.constant > 0 or (total.constant == 0 and not strict):
+    if not total.is_constant() or total.leading_coefficient() > 0 or (total.is_zero() and not strict):
         raise Rejected("arithmetic: the certificate does not add up to a contradiction")
-    return _conclude(FALSE, [*(fact for product in products for fact in product.facts), *(e for _, e in equations)])
+    return _conclude(FALSE, [*sides, *(fact for _, fact in equations)])
 
 
 def _side(fact: Theorem, relations: tuple[str, ...]) -> Poly:

@@ -153,11 +153,19 @@ class Context:
             consequence = K.modus_ponens(theorem, K.assume(formula.args[0]))
             yield from self._flatten(consequence, variables, (*guards, formula.args[0]), effort)
         elif formula is not TRUE:
-            if not is_inert(formula):
-                theorem = simplify_fact(self.add(*map(K.assume, guards)), theorem)
-            for guard in reversed(guards):
-                theorem = K.discharge(guard, theorem)
-            yield Rule(theorem, variables, len(guards), effort)
+            for version in self._versions(theorem, guards):
+                for guard in reversed(guards):
+                    version = K.discharge(guard, version)
+                yield Rule(version, variables, len(guards), effort)
+
+    def _versions(self, theorem: Theorem, guards: tuple[Term, ...]) -> Iterable[Theorem]:
+        """A conclusion as it will look in a goal: simplified, and also after a case split on a guard's equation."""
+        equations = [part for guard in guards for part in conjuncts(K.assume(guard)) if part.conclusion.op == "eq"]
+        if is_inert(theorem.conclusion) and not equations:
+            return [theorem]
+        context = self.add(*map(K.assume, guards))
+        versions = [simplify_fact(inner, theorem) for inner in (context, *map(context.substituting, equations[:1]))]
+        return {version.conclusion: version for version in versions}.values()
 
     def assuming(self, formula: Term) -> Context:
         return self.remember(("assuming", formula), lambda: self.add(K.assume(formula)))

@@ -12,8 +12,8 @@ from regretless.tactics.algebra import nonlinear
 from regretless.tactics.core.context import QUICK, ROUTINE, Context
 from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, ground_atoms, side, strictly
 from regretless.tactics.core.matching import Binding, Rule, applications, head
-from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify_fact
-from regretless.terms import BOOL, FALSE, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
+from regretless.tactics.core.rewriting import arguments, is_inert, parts, replace_arguments, simplify_fact
+from regretless.terms import BOOL, FALSE, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
 from regretless.terms import conjuncts as parts_of
 
 
@@ -95,7 +95,7 @@ class Problem:
             return
         self._fired.add(key)
         with context.session.attempt(rule):
-            fact, unmet = context.remember(("fire", key, effort), lambda: self._instance(rule, binding, effort))
+            fact, unmet = context.remember(("fire", key, effort, self.effort == QUICK), lambda: self._instance(rule, binding, effort))
         self.absorb([fact])
         if unmet is not None and not context.settle(negate(unmet)):
             if rule.effort > QUICK:
@@ -112,17 +112,22 @@ class Problem:
             guards += parts_of(formula.args[0])
             formula = formula.args[1]
         for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
-            if _is_about_indices(guard) and effort == QUICK:
-                proof = context.settle(guard)
-            else:
-                proof = context.prove(guard, max(effort, ROUTINE) if guard.op == "forall" else effort)
-            if proof is None:
+            if self._guard(guard, effort) is None:
                 return None, guard
         for _ in range(rule.guards):
             if (consequence := context.meet(theorem)) is None:
                 return None, None
             theorem = consequence
         return theorem, None
+
+    def _guard(self, guard: Term, effort: int) -> Theorem | None:
+        if _is_about_indices(guard):
+            return self.context.settle(guard) if effort == QUICK else self.context.prove(guard)
+        if guard.op == "forall" and _is_about_redrawing(guard):
+            return self.context.prove(guard, max(effort, ROUTINE))
+        if guard.op == "forall" and self.effort == QUICK:
+            return self.context.lookup(guard)
+        return self.context.prove(guard, effort)
 
     def settle(self, formula: Term) -> Theorem | None:
         """Prove a comparison from the facts gathered so far, by linear arithmetic."""
@@ -250,6 +255,12 @@ def _is_existential(formula: Term) -> bool:
 def _has_products(goal: Term, facts: list[Theorem]) -> bool:
     polys = (side(formula) for formula in (goal, *(fact.conclusion for fact in facts)))
     return any(len(monomial) > 1 for poly in polys if poly is not None for monomial in poly.terms)
+
+
+def _is_about_redrawing(formula: Term) -> bool:
+    """That a history with one draw changed is still a path: it takes a case split."""
+    unknowns = applications(formula)
+    return not is_inert(formula) and all(part.args[0].sort == HISTORY for part in unknowns)
 
 
 def _is_about_indices(formula: Term) -> bool:

@@ -8,7 +8,7 @@ from itertools import islice
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
 from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context, Session, Strategy, Theory
-from regretless.tactics.core.derived import by_cases, by_example, forget_witness, ground_atoms, side, witness_property
+from regretless.tactics.core.derived import by_cases, by_example, forget_witness, side, witness_property
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, node, subterms
@@ -29,7 +29,8 @@ def start(theory: Theory) -> Context:
 
 def deepen(context: Context, goal: Term, effort: int = FULL, *hints: Strategy) -> Theorem | None:
     """Prove a normal goal with the least effort that will do."""
-    attempts = (way(context, goal, level) for level in range(ROUTINE, effort + 1) for way in (*hints, search))
+    ways = [(way, level - (way is not search)) for level in range(ROUTINE, effort + 1) for way in (*hints, search)]
+    attempts = (way(context, goal, level) for way, level in ways)
     return next(filter(None, attempts), None)
 
 
@@ -178,34 +179,47 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
         return
     problem.unfold()
     for relation in theory.relations:
-        problem.absorb(relation(problem))
-        yield problem.conclude()
+        for fact in filter(None, relation(problem)):
+            problem.absorb([fact])
+            yield problem.conclude()
     problem.expand(use_rules=effort > ROUTINE)
     problem.relate()
     yield problem.conclude() or problem.conclude(1)
     if effort > ROUTINE:
         yield problem.conclude(2)
+    cases_first = any(part.op == "ite" and not part.depth for part in subterms(goal))
+    if cases_first:
+        yield _by_cases(problem)
     for strategy in theory.strategies:
         yield strategy(context, goal, effort)
-    yield _with_witness(problem) if len(context.opened) < MAX_WITNESSES else None
-    yield _by_cases(problem)
+    if len(context.opened) < MAX_WITNESSES:
+        yield _with_witness(problem)
+    if not cases_first:
+        yield _by_cases(problem)
     if effort == FULL:
         for strategy in theory.last_resorts:
             yield strategy(context, goal, effort)
         yield problem.conclude(3)
 
 
+def _condition(atom: Term) -> Term:
+    return atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
+
+
+def _own_conditions(goal: Term) -> list[Term]:
+    """Those of the goal's conditionals and maxima that no binder depends on."""
+    return [_condition(part) for part in subterms(goal) if part.op in ("ite", "max") and not part.depth]
+
+
 def _conditions(problem: Problem) -> Iterator[Term]:
-    """What the goal may turn on, its own conditionals first."""
-    own = ground_atoms(problem.goal)
-    for atoms in (own, None, problem.near(1 if problem.effort == ROUTINE else 2)):
-        if atoms is None:
-            yield from problem.undecided
-        for atom in atoms or ():
-            if atom.op in ("ite", "max"):
-                yield atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
-            elif atom.op in ("app", "var") and atom.sort == INT and not atom.depth and _is_bit(problem, atom):
-                yield normal(node("eq", atom, ZERO))
+    """What the goal may turn on, the likeliest first."""
+    yield from sorted(_own_conditions(problem.goal), key=lambda condition: condition.op != "eq")
+    yield from problem.undecided if problem.context.cases < 2 * problem.effort else ()
+    for atom in problem.near(1 if problem.effort == ROUTINE else 2):
+        if atom.op in ("ite", "max") and not atom.depth:
+            yield _condition(atom)
+        elif atom.op in ("app", "var") and atom.sort == INT and not atom.depth and _is_bit(problem, atom):
+            yield normal(node("eq", atom, ZERO))
 
 
 def _is_bit(problem: Problem, atom: Term) -> bool:
