@@ -52,6 +52,7 @@ class Branching:
                 if not self.rounds:
                     raise Exhausted
                 problem.facts = [fact.in_focus() for fact in problem.facts]
+                continue
             if not sampled:
                 from regretless.tactics.algebra.sampling import seems_satisfiable
 
