@@ -66,7 +66,7 @@ def mean_exploration(game: Bandit) -> None:
 def is_stochastic(game: Bandit, Delta: Expr) -> Expr:
     """Given the past, arm i loses Δ_i more than arm j on average, as with i.i.d. losses; and j is the one best arm."""
     gaps = every(game.T, lambda t: E_t(2 * t, game.loss[t] - game.loss[t, game.j]) == Delta)
-    return gaps & every(game.n, lambda i: (i != game.j) >> (Delta[i] > 0))
+    return surely(gaps) & every(game.n, lambda i: (i != game.j) >> (Delta[i] > 0))
 
 
 @theorem("tsallis.key_lemma.gaps", source=bubeck(5))

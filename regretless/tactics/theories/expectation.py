@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import THOROUGH, Context, Theory
-from regretless.tactics.core.derived import RELATIONS, Equation, core, instance, side
+from regretless.tactics.core.context import QUICK, THOROUGH, Context, Theory
+from regretless.tactics.core.derived import Equation, core, instance, side
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.theories import expectation_lemmas as lemmas
 from regretless.tactics.theories.sums import SUMS, Range
@@ -100,7 +100,9 @@ def _condition(context: Context, mean: Mean, atom: Term, round_: Term) -> Equati
 
 def _tower(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Average over the last draw that the goal mentions; or go round by round, if it sums over the draws."""
-    if goal.op not in RELATIONS or (poly := side(goal)) is None:
+    if goal.op not in ("le", "eq") or (poly := side(goal)) is None:
+        return None
+    if effort == QUICK and _tower in context.session.attempting:
         return None
     mean = next((b for atom in poly.atoms() for b in nested_binders(context, atom) if isinstance(b, Mean)), None)
     if mean is None:
@@ -113,7 +115,9 @@ def _tower(context: Context, goal: Term, effort: int) -> Theorem | None:
         steps = [_condition(context, mean, atom, last) for atom, found in rounds.items() if last in found]
         for step in filter(None, steps):
             whole = whole.rewriting(step)
-        if any(steps) and (proof := context.prove(node(goal.op, ZERO, whole.new), effort)):
+        with context.session.attempt(_tower):
+            proof = context.prove(node(goal.op, ZERO, whole.new), effort) if any(steps) else None
+        if proof:
             return whole.reversed().carry(proof, lambda value: node(goal.op, ZERO, value))
     for atom, found in rounds.items():
         if any(r.depth for r in found) and (binder := _over_rounds(context, atom, mean)):
