@@ -44,12 +44,15 @@ def choose_functions(
     """
     constrained = any(part.op == "forall" for formula in formulas for part in meaning(formula))
     euclidean = rng.random() < (0.8 if constrained else 0.25)
+    alike = rng.random() < 0.2  # functions of one sort are the same
     chosen: dict[Term, Term] = {}
     for variable in variables:
         sorts, result = arguments_of(variable.term.sort)
         arguments = [var(f"{'v' if isinstance(sort, Fn) else 'u'}{k}'", sort) for k, sort in enumerate(sorts)]
         body = _euclidean(variable.term, arguments, result, formulas, known) if euclidean else None
         chosen[variable.term] = _close(arguments, _polynomial(arguments, result, rng) if body is None else body)
+        if alike:
+            chosen[variable.term] = next(value for other, value in chosen.items() if other.sort == variable.term.sort)
     for formula in formulas:
         for term in meaning(formula):
             if term.op == "path":
@@ -114,7 +117,7 @@ def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> No
         except ArithmeticError:
             return
         gap = node("sub", substitute(replace(rate, {use: unknown}), others), as_term(wanted))
-        value = Solver(random.Random(0)).root(gap, unknown)
+        value = Solver().root(gap, unknown)
         if value is not None and as_term(value).free - set(arguments) <= _scalars(gap) | known.keys():
             chosen[head] = _close(arguments, as_term(value))
         return

@@ -22,7 +22,7 @@ Code = Callable[["Evaluator"], Any]
 BUDGET = 400_000  # operations
 _WORTH_REMEMBERING = 6  # operations
 _NO_VALUE = node("div", ONE, ZERO)
-_NO_TRUTH = node("lt", ZERO, _NO_VALUE)
+NO_TRUTH = node("lt", ZERO, _NO_VALUE)
 _MISSING = object()
 
 
@@ -244,7 +244,7 @@ def _connective(term: Term, watched: bool) -> _Compiled:
     def connective(s: Evaluator) -> Any:
         truth = first(s)
         if type(truth) is Term:
-            return node(op, truth, _guarded(second, s, _NO_TRUTH))
+            return node(op, truth, _guarded(second, s, NO_TRUTH))
         return second(s) if truth is goes_on else settled
 
     return _Compiled(connective, left.cost + right.cost)
@@ -252,7 +252,7 @@ def _connective(term: Term, watched: bool) -> _Compiled:
 
 def _conditional(term: Term, _: bool) -> _Compiled:
     (condition, yes, no), cost = _parts(term.args)
-    nothing = _NO_TRUTH if term.sort == BOOL else _NO_VALUE
+    nothing = NO_TRUTH if term.sort == BOOL else _NO_VALUE
 
     def conditional(s: Evaluator) -> Any:
         truth = condition(s)
@@ -429,7 +429,7 @@ def _scan(op: str, truths: Iterable[Any]) -> Any:
     except Undefined:
         if not parts:
             raise
-        parts.append(_NO_TRUTH)
+        parts.append(NO_TRUTH)
     while len(parts) > 1:
         parts = [node(op, *parts[k : k + 2]) if k + 1 < len(parts) else parts[k] for k in range(0, len(parts), 2)]
     return parts[0] if parts else neutral

@@ -69,7 +69,12 @@ class Ground:
     """Formulas over the cells of the unknown variables, at known values of the others."""
 
     def __init__(
-        self, variables: Sequence[Variable], known: Mapping[Term, Any], unknown: Sequence[Variable], budget: int
+        self,
+        variables: Sequence[Variable],
+        known: Mapping[Term, Any],
+        unknown: Sequence[Variable],
+        budget: int,
+        numbers: Exact | None = None,
     ) -> None:
         self.known, self.unknown = known, unknown
         self.cells: dict[Term, tuple[Variable, Index]] = {}
@@ -77,7 +82,7 @@ class Ground:
         for variable in unknown:
             cell = partial(self._cell, variable)
             point[variable.term] = Table(fill=cell) if isinstance(variable.term.sort, Fn) else cell(())
-        self.evaluator = Evaluator(Exact(), variables, point, budget)
+        self.evaluator = Evaluator(numbers or Exact(), variables, point, budget)
         for variable in unknown:
             function = self.evaluator.values[variable.term]
             if isinstance(function, Function) and None not in function.sizes:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from regretless.numeric.exact import Number
 from regretless.numeric.systems import Undefined
 
-NEARLY = 2.0**-20  # what the gene 0 counts as next to a strict bound
+NEARLY = 1e-6  # what the gene 0 counts as next to a strict bound
 
 
 class End(NamedTuple):
@@ -51,6 +51,8 @@ class Interval(NamedTuple):
                 raise Undefined("the bounds cross")
             if not direction or not (size or end.strict or (rational and end.value != end.near)):
                 return end.value
+            if not size and not end.strict:  # a rational just inside an irrational bound
+                size, tolerance = tolerance / 256, Fraction(15)
             size = size or Fraction(NEARLY)
         sizes = (size / (1 + tolerance), size * (1 + tolerance))
         value = simplest(*sorted(origin + direction * (s if other is None else s / (1 + s)) for s in sizes))

@@ -36,7 +36,7 @@ class Plan:
 
     def __init__(self, ground: Ground, formulas: Iterable[Term], rng: random.Random, variant: int = 0) -> None:
         self.ground, self.cells = ground, dict(ground.cells)
-        self._solver = Solver(rng)
+        self._solver = Solver(lambda: variant == 1 if variant < 2 else rng.random() < 0.4)
         self._definitions: dict[Term, Term] = {}
         self._mentioned: set[Term] = set()
         pending = [each for formula in formulas for each in constraints(formula, rng)]
@@ -204,7 +204,7 @@ class Plan:
             bounds: dict[Bound, int] = {}
             for (gap, strict), generation in list(owned[position[cell]].items()):
                 if cell not in self._definitions:
-                    bounds |= dict.fromkeys(self._solver.bounds(gap, cell, strict), generation)
+                    bounds |= dict.fromkeys(self._solver.bounds(gap, cell, strict, not generation), generation)
                     for need in self._solver.needs:
                         hand_back(need._replace(generation=generation))
                 elif self._real(cell) is not cell:

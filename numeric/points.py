@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -51,7 +52,7 @@ def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
         raise BadValue(f"{variable.name} needs {'a list' if is_discrete(sort) else 'a formula'} of sort {sort}")
     rank = len(arguments_of(sort)[0])
     if isinstance(value, Mapping):
-        entries = {index if rank > 1 else (index,): entry for index, entry in value.items()}
+        entries = {_read_index(index, rank): entry for index, entry in value.items()}
         if any(type(index) is not tuple or len(index) != rank for index in entries):
             raise BadValue(f"each key of {variable.name} needs {rank} indices")
         return Table({canonical(index): _number(evaluator, variable, entry) for index, entry in entries.items()})
@@ -60,6 +61,16 @@ def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
     for index, entry in _flatten(variable, value, rank, (), table.lengths):
         table.entries[index] = _number(evaluator, variable, entry)
     return table
+
+
+def _read_index(key: Any, rank: int) -> Any:
+    """A key is the indices, or the text that `write_point` makes of them."""
+    if not isinstance(key, str):
+        return key if rank > 1 else (key,)
+    try:
+        return tuple(tuple(part) if isinstance(part, list) else part for part in json.loads(f"[{key}]"))
+    except ValueError:
+        raise BadValue(f"{key!r} is not a list of indices") from None
 
 
 def _flatten(

@@ -108,12 +108,14 @@ class Sampler:
 
     def _reals(self, anchors: list[Any], thorough: bool) -> list[Any]:
         add, sub, mul = (self.evaluator.operators[op] for op in ("add", "sub", "mul"))
-        shares = self._convert([Fraction(3, 8), Fraction(6, 7), *(_TINY if thorough else _TINY[1:2])])
+        shares = self._convert([Fraction(3, 8), Fraction(6, 7), *(_TINY if thorough else _TINY[2:3])])
         between = [add(a, mul(share, sub(b, a))) for share in shares for a, b in itertools.pairwise(anchors)]
         steps = self._convert([Fraction(2, 3), 3, *(_TINY if thorough else ())])
         beside = [move(anchor, step) for step in steps for anchor in anchors for move in (add, sub)]
         fixed = self._convert(_REALS + (_TINY + (100, 10**6) if thorough else ()))
-        groups = itertools.zip_longest(between, anchors, self.own_reals(), beside, () if between else fixed)
+        groups = itertools.zip_longest(
+            between[::2], between[1::2], anchors, self.own_reals(), beside, () if between else fixed
+        )
         return list(dict.fromkeys([*(value for group in groups for value in group if value is not None), *fixed]))
 
     def _vectors(self, sort: Sort, length: int) -> list[Any]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from regretless.numeric.exact import Exact, Number, from_term, is_open
-from regretless.terms import Term
+from regretless.numeric.exact import Exact, Number, as_term, from_term, is_open
+from regretless.terms import ZERO, Term, node
 
 _NEGATION = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 
@@ -79,14 +79,16 @@ def linear_parts(value: Number) -> dict[Term | None, Fraction]:
 class Solver:
     """Isolates an unknown in expressions that are at most quadratic in it, or in one invertible function of it."""
 
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, second: Callable[[], bool] = lambda: False) -> None:
+        """Where there are two branches, such as two roots, `second` says whether to take the lower one."""
+        self.second = second
+        self._branching = True
         self.algebra = Algebra()
         self.needs: list[Constraint] = []  # what the last solution asks of the other unknowns
 
-    def bounds(self, gap: Number, x: Term, strict: bool) -> list[Bound]:
-        """Bounds on x that give gap >= 0."""
-        self.needs = []
+    def bounds(self, gap: Number, x: Term, strict: bool, branching: bool) -> list[Bound]:
+        """Bounds on x that give gap >= 0. Without `branching`, none that would shut out another branch."""
+        self.needs, self._branching = [], branching
         try:
             return self._bounds(gap, x, strict, 1)
         except (ArithmeticError, RecursionError):
@@ -119,7 +121,7 @@ class Solver:
         if outwards < 0:
             self.needs.append(Constraint("le", 0, square))
             return roots
-        return self.rng.choices(roots, (2, 1))
+        return [roots[self.second()]] if self._branching else []
 
     def _invert(self, kernel: Term, bound: Bound, x: Term) -> list[Bound]:
         """Turns a bound on a function of x into bounds on x."""
@@ -146,23 +148,29 @@ class Solver:
             case "sqrt":
                 return on(args[0], a.mul(value, a.abs(value)))
             case "abs":
-                return on(self.rng.choice([args[0], a.neg(args[0])]), value)
+                return on(a.neg(args[0]) if self.second() else args[0], value) if self._branching else []
             case "max" | "min":
                 each = known == (-1 if kernel.op == "max" else 1)
-                return [bound for arg in (inside if each else inside[:1]) for bound in on(arg, value)]
+                return [bound for arg in (inside if each else inside[: self._branching]) for bound in on(arg, value)]
             case "floor" | "ceil" | "int":
                 return on(args[0], value)
-            case "div":  # the denominator is taken to be positive
+            case "div" if self._branching:  # the denominator is taken to be positive
                 return on(args[0], a.mul(value, args[1]))
             case "pow" if len(inside) == 1 and inside[0] is args[0]:
-                return on(args[0], a.pow(value, a.inv(args[1])), a.mul(side, args[1]))
+                odd = type(args[1]) is int and args[1] > 0 and args[1] % 2
+                root = a.pow(a.abs(value) if odd else value, a.inv(args[1]))
+                if odd and not is_open(value):
+                    root = a.mul(a.sign(value), root)
+                elif odd:
+                    root = node("ite", node("lt", as_term(value), ZERO), as_term(a.neg(root)), as_term(root))
+                return on(args[0], root, a.mul(side, args[1]))
             case "pow" if len(inside) == 1:
                 return on(a.mul(args[1], a.log(args[0])), a.log(value))
         raise ArithmeticError("no inverse")
 
     def root(self, gap: Number, x: Term) -> Number | None:
         """A value of x at which gap is 0."""
-        self.needs = []
+        self.needs, self._branching = [], True
         try:
             return self._root(gap, x)
         except (ArithmeticError, RecursionError):
@@ -173,7 +181,7 @@ class Solver:
         leading = coefficients[-1]
         concave = len(coefficients) == 3 and type(leading) is not Term and leading > 0
         bounds = self._bounds(gap, x, False, -1 if concave else 1) if len(coefficients) > 1 else []
-        return self.rng.choices(bounds[:2], (3, 1)[: len(bounds)])[0].value if bounds else None
+        return bounds[-self.second()].value if bounds else None
 
     def _polynomial(self, value: Number, x: Term, done: dict[Term, tuple[Term, list[Number]]]) -> tuple[Term, list]:
         """The one part u that holds x, and the coefficients of 1, u and u**2."""

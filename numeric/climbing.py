@@ -1,0 +1,165 @@
+"""Local search in float64 for a point of a plan at which the goal fails."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from regretless.numeric import batch
+from regretless.numeric.balls import schedule
+from regretless.numeric.batch import TIE, Array
+from regretless.numeric.exact import as_term
+from regretless.numeric.genes import SIMPLE, Genes, complexity
+from regretless.numeric.intervals import NEARLY
+from regretless.numeric.plan import Plan, Rule
+from regretless.terms import INT, Term, conjuncts
+
+_MOST_PARTS = 12  # of a conjunction that are climbed separately
+_MEASURES = 3  # of a violation: the ratio of the sides, their difference, and the margin
+
+
+class Scores(NamedTuple):
+    """For each point."""
+
+    penalty: Array  # 0 where the hypotheses hold
+    margin: Array  # of the goal
+    fitness: Array  # lower is nearer to a violation
+
+    @property
+    def violated(self) -> Array:
+        return (self.penalty == 0) & (self.margin < -4 * TIE)
+
+
+class Climber:
+    def __init__(self, plan: Plan, hypotheses: Sequence[Term], goal: Term, rng: np.random.Generator) -> None:
+        self.plan, self.goal, self.rng = plan, goal, rng
+        self.hypotheses = list(dict.fromkeys(part for formula in hypotheses for part in conjuncts(formula)))
+        parts = conjuncts(goal) or [goal]
+        self.parts = parts if len(parts) <= _MOST_PARTS else [parts[0], parts[-1], goal]
+        done = set(plan.cells)
+        self._programs = []
+        for cell, definition, bounds in plan.rules:
+            needed = [as_term(part) for bound in bounds for part in bound[:2]] if definition is None else [definition]
+            self._programs.append(schedule(needed, done))
+            done.update(self._programs[-1], [cell])
+        self._final = schedule([*self.hypotheses, goal], done)
+        self.cost = len(done) + len(self._final) + 3 * len(plan.free) + 40  # of one round, in operations
+        self.genes = self._genes([*done, *self._final])
+        self.points = 0  # admissible ones
+        self.least_slack = math.inf
+
+    def _genes(self, terms: Sequence[Term]) -> Genes:
+        blocks: dict[Term | None, list[int]] = {}
+        for row, cell in enumerate(self.plan.free):
+            variable, index = self.plan.cells[cell]
+            blocks.setdefault(variable.term if index else None, []).append(row)
+        numbers = {abs(term.data) for term in terms if term.op == "num" and 1e-150 < abs(term.data) < 1e150}
+        return Genes(list(blocks.values()), sorted(map(float, numbers))[-8:], self.rng)
+
+    def score(self, genes: Array) -> Scores:
+        values: dict[Term, Any] = {}
+        rows, lanes = iter(genes), genes.shape[1]
+        for rule, program in zip(self.plan.rules, self._programs, strict=True):
+            batch.run(program, values)
+            chosen = rule.definition is None
+            values[rule.cell] = batch.given(_place(rule, next(rows), values)) if chosen else values[rule.definition]
+        batch.run(self._final, values)
+        penalty = np.zeros(lanes)
+        for hypothesis in self.hypotheses:
+            margin = values[hypothesis]
+            penalty += np.where(margin > 0, 0, 0.01 + np.fmin(-margin, 2))
+        admissible = penalty == 0
+        self.points += int(admissible.sum())
+        fitness = np.empty(lanes)
+        for number, part in enumerate(self.parts):
+            for kind, measure in enumerate(self._measures(part, values, admissible)):
+                team = slice(number * _MEASURES + kind, None, _MEASURES * len(self.parts))
+                fitness[team] = measure[team] if np.ndim(measure) else measure
+        return Scores(penalty, values[self.goal] + np.zeros(lanes), np.where(np.isnan(fitness), np.inf, fitness))
+
+    def _measures(self, part: Term, values: dict[Term, Any], admissible: Array) -> list[Array]:
+        """Ties are no guide: a true inequality has them wherever it is tight."""
+        margin = values[part]
+        if part.op not in ("le", "lt", "ge", "gt"):
+            return [margin] * _MEASURES
+        (left, _), (right, _) = (values[side] for side in part.args)
+        gap = np.where(abs(margin) > 1e3 * TIE, right - left if part.op in ("le", "lt") else left - right, np.inf)
+        slack = np.where(abs(margin) > 4 * TIE, abs(right - left), 0 * margin)
+        self.least_slack = np.fmin.reduce(np.where(admissible, slack, np.inf), initial=self.least_slack)
+        return [gap / (abs(left) + abs(right)), gap, margin + 0 * gap]
+
+    def climb(self, lanes: int, rounds: int) -> Iterator[tuple[Array, Scores]]:
+        """Yields each round's new points, and last the best that were reached."""
+        genes = self.genes.start(lanes if self.genes.rows else 1)
+        best, steps = self.score(genes), np.full(lanes, 0.5)
+        yield genes, best
+        for round_ in range(1, rounds if self.genes.rows else 0):
+            if round_ % 4 == 1 and rounds < 12 or round_ % 6 == 5:
+                order = self._survivors(best)
+                genes, steps, best = genes[:, order], steps[order], Scores(*(part[order] for part in best))
+            trial, tried = self.genes.mutate(genes, steps)
+            scores = self.score(trial)
+            yield trial, scores
+            better = np.where(
+                scores.penalty == best.penalty, scores.fitness <= best.fitness, scores.penalty < best.penalty
+            )
+            genes, steps = np.where(better, trial, genes), np.where(better, tried, steps)
+            best = Scores(*(np.where(better, new, old) for new, old in zip(scores, best, strict=True)))
+        yield genes, best
+
+    def _survivors(self, scores: Scores) -> Array:
+        """Within each team, the worse half is replaced by copies from the best quarter."""
+        order, teams = np.arange(len(scores.penalty)), _MEASURES * len(self.parts)
+        for team in range(teams):
+            lanes = order[team::teams].copy()
+            ranked = lanes[np.lexsort((scores.fitness[lanes], scores.penalty[lanes]))]
+            worse = ranked[(len(ranked) + 1) // 2 :]
+            order[worse] = ranked[self.rng.integers(max(len(ranked) // 4, 1), size=len(worse))]
+        return order
+
+    def leaders(self, scores: Scores) -> list[int]:
+        """The best point of each measure."""
+        ranked = np.lexsort((scores.fitness, scores.penalty))
+        return [int(lane) for kind in range(_MEASURES) for lane in ranked[ranked % _MEASURES == kind][:1]]
+
+    def shrink(self, genes: Array) -> Array:
+        """Makes one gene after another simple, while the goal still fails."""
+        values = np.concatenate([SIMPLE, -SIMPLE])
+        for _ in range(min(len(genes) + 1, 4000 // self.cost)):
+            rows = np.repeat(np.argsort(-complexity(genes), kind="stable")[:24], len(values))
+            trial = np.repeat(genes[:, None], len(rows), axis=1)
+            trial[rows, np.arange(len(rows))] = np.resize(values, len(rows))
+            costs = np.where(self.score(trial).violated, complexity(trial).sum(axis=0), np.inf)
+            if not len(rows) or costs.min() >= complexity(genes).sum():
+                break
+            genes = trial[:, costs.argmin()]
+        return genes
+
+
+def _place(rule: Rule, gene: Array, values: dict[Term, Any]) -> Array:
+    """As `Interval.pick`, without the rounding."""
+    whole = rule.cell.sort == INT
+    if not rule.bounds:
+        return np.rint(gene) if whole else gene
+    ends: list[list[Any]] = [[-np.inf, False], [-np.inf, False]]  # the lower bound, and minus the upper
+    for bound in rule.bounds:
+        value, side = (values[as_term(part)][0] for part in bound[:2])
+        for end, sign in zip(ends, (1, -1), strict=True):
+            if np.ndim(side) or side * sign > 0:
+                tighter = (side * sign > 0) & ((sign * value >= end[0]) if bound.strict else (sign * value > end[0]))
+                end[:] = np.where(tighter, sign * value, end[0]), np.where(tighter, bound.strict, end[1])
+    if whole:
+        for end in ends:
+            end[:] = np.where(end[1], np.floor(end[0] + 1e-12) + 1, np.ceil(end[0] - 1e-12)), False
+    low, high = ends[0][0], -ends[1][0]
+    has_low, has_high = low > -np.inf, high < np.inf
+    from_high = has_high & (~has_low | np.signbit(gene))
+    if any(bound.strict for bound in rule.bounds):  # the gene itself changes, so that it does not pass for simple
+        np.copyto(gene, np.copysign(NEARLY, gene), where=(gene == 0) & np.where(from_high, ends[1][1], ends[0][1]))
+    size = abs(gene)
+    inside = (high - low + whole) * (size / (1 + size))
+    distance = np.where(has_low & has_high, np.floor(inside) if whole else inside, np.rint(size) if whole else size)
+    return np.where(from_high, high - distance, np.where(has_low, low + distance, np.rint(gene) if whole else gene))
