@@ -1,15 +1,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PARALLEL ?= -n auto --maxprocesses 8 --dist worksteal
 INSTALLED := $(VENV)/.installed
 
 .PHONY: check test lint install
 
 check: $(INSTALLED)  ## check every result in theorems/ and write report.html
-	$(BIN)/python -m pytest checks/ -n auto --proof-report report.html
+	$(BIN)/python -m pytest checks/ $(PARALLEL) --proof-report report.html
 
 test: $(INSTALLED)  ## test the software itself
-	$(BIN)/python -m pytest tests/ -n auto
+	$(BIN)/python -m pytest tests/ $(PARALLEL)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -34,6 +34,11 @@ def decide(
     return check.result()
 
 
+def preload(*, examine: bool) -> None:
+    """Import the numerics, so that forked workers start with them and no result's time limit pays for it."""
+    _ = numeric.falsify, examine and numeric.examine
+
+
 def describe(error: BaseException) -> str:
     """An unforeseen error and the line that raised it."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -76,6 +81,7 @@ class _Check:
     warnings: list[str] = field(default_factory=list)
     examined: bool = False
     stuck_at: int | None = None
+    published: object = None
 
     @property
     def statement(self) -> Statement:
@@ -109,7 +115,9 @@ class _Check:
         self, phase: Literal["search", "numerics"], name: str, share: float, work: Callable[[], T]
     ) -> T | None:
         """One phase. If it breaks or runs out of time its evidence is lost, and the others go on."""
-        self.publish(self.result())
+        if self.published != (stage := (name, self._verdict())):
+            self.published = stage
+            self.publish(self.result())
         try:
             return self.clock.run(phase, share, work)
         except BadInput:

@@ -12,13 +12,15 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count, groupby
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
 
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
-from regretless.checking.engine import Publish, decide, describe
+from regretless.checking.engine import Publish, decide, describe, preload
+from regretless.checking.modules import Module
 from regretless.checking.settings import Settings
 from regretless.checking.tasks import Task
 from regretless.errors import BadInput
@@ -53,14 +55,15 @@ class Pool:
         if settings.timeout is None:
             yield from ((index, perform(task, settings, Clock(None))) for index, task in enumerate(tasks))
             return
-        waiting = deque(enumerate(tasks))
+        preload(examine=not all(isinstance(task.origin, Claim) for task in tasks))
+        waiting = _Backlog(tasks)
         busy: dict[_Worker, int] = {}
         try:
-            while waiting or busy:
-                while waiting and len(busy) < self._jobs:
+            while waiting.size or busy:
+                while waiting.size and len(busy) < self._jobs:
                     worker = self._idle(busy)
-                    busy[worker], task = waiting.popleft()
-                    worker.start(task, settings, settings.timeout)
+                    busy[worker] = index = waiting.take(worker.seat)
+                    worker.start(tasks[index], settings, settings.timeout)
                 first_deadline = min(worker.deadline for worker in busy)
                 wait([worker.connection for worker in busy], max(0, first_deadline - time.monotonic()))
                 for worker in list(busy):
@@ -73,7 +76,8 @@ class Pool:
     def _idle(self, busy: dict[_Worker, int]) -> _Worker:
         self._workers = [worker for worker in self._workers if worker in busy or worker.ready()]
         if len(self._workers) == len(busy):
-            self._workers.append(_Worker())
+            seats = {worker.seat for worker in self._workers}
+            self._workers.append(_Worker(next(seat for seat in count() if seat not in seats)))
         return next(worker for worker in self._workers if worker not in busy)
 
     def close(self) -> None:
@@ -81,10 +85,29 @@ class Pool:
             worker.end()
 
 
+class _Backlog:
+    """Tasks yet to start. A worker keeps to one theorem file while it can, since it has proved that file's lemmas."""
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self.size = len(tasks)
+        batches = groupby(range(len(tasks)), lambda k: tasks[k].origin if isinstance(tasks[k].origin, Module) else k)
+        self._batches = deque(deque(batch) for _, batch in batches)
+        self._begun: dict[int, deque[int]] = {}
+
+    def take(self, seat: int) -> int:
+        self.size -= 1
+        if not self._begun.get(seat):
+            if not self._batches:
+                return max(self._begun.values(), key=len).pop()
+            self._begun[seat] = self._batches.popleft()
+        return self._begun[seat].popleft()
+
+
 class _Worker:
     """The parent's end of one worker. Forking gives it every module that is already imported."""
 
-    def __init__(self) -> None:
+    def __init__(self, seat: int) -> None:
+        self.seat = seat  # one that replaces it takes over its seat, and so its share of the backlog
         self.connection, theirs = Pipe()
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # other threads are not needed
             self._pid = os.fork()
@@ -160,6 +183,7 @@ def _isolate() -> None:
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     os.dup2(2, 1)  # whatever a theorem or a library prints stays out of the JSON
     sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
+    warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
     sys.setrecursionlimit(_RECURSION_LIMIT)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":

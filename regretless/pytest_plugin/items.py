@@ -64,7 +64,7 @@ class ResultItem(pytest.Item):
             pytest.fail(explain(result), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, self.name
+        return self.path, 0, f"[{self.name}]"  # pytest would print a bare md.regret as md::regret
 
 
 class ResultsFile(pytest.File):
