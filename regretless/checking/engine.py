@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from typing import Any, Literal, TypeVar
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, OutOfTime
 from regretless.checking.settings import Settings
+from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Evidence, Result, StepResult, Verdict
@@ -201,12 +203,14 @@ class _Check:
             self._require_nontrivial_point()
 
     def _record(self, failure: numeric.Failure) -> None:
+        drawn = textwrap.shorten(assignment(failure.values), 600)
+        message = f"{failure.message}\nat the instance {drawn}" if drawn else failure.message
         if failure.part == "conclusion" and failure.finding is not None:
             self._found(failure.finding)
         elif failure.part == "step" and failure.index is not None:
-            self._break_step(failure.index, failure.message, failure.finding)
+            self._break_step(failure.index, "it fails at this point" if failure.finding else message, failure.finding)
         else:
-            self.faults.append(f"the numerical check fails: {failure.message}")
+            self.faults.append(f"the numerical check fails: {message}")
 
     def _require_nontrivial_point(self) -> None:
         """A theorem is tested where every size is at least 2, unless its hypotheses rule that out."""

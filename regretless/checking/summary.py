@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from regretless.result import Counterexample, Result, StepResult, Verdict
@@ -54,7 +55,7 @@ def _statement(statement: Statement) -> Iterator[tuple[str, str]]:
 def _findings(result: Result) -> Iterator[tuple[str, str]]:
     if result.statement is not None:
         yield from _statement(result.statement)
-    yield "reason", result.reason
+    yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     yield from _point(result.counterexample, "")
     for number, step in enumerate(result.steps, 1):
         if not step.step.place or step.reason or step.counterexample is not None:
@@ -80,8 +81,12 @@ def _step(number: int, result: StepResult) -> Iterator[tuple[str, str]]:
 
 def _point(point: Counterexample | None, indent: str) -> Iterator[tuple[str, str]]:
     if point is not None:
-        yield f"{indent}at", ", ".join(f"{name} = {_value(value)}" for name, value in point.values.items())
+        yield f"{indent}at", assignment(point.values)
         yield f"{indent}sides", ", ".join(map(" ".join, zip(("left", "right"), point.sides, strict=False)))
+
+
+def assignment(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {_value(value)}" for name, value in values.items())
 
 
 def _value(value: Any) -> str:
