@@ -126,7 +126,9 @@ def _maximised(
         side = problem.signs.of(at_vertex)
         if side is None or (side.sign > 0 and _loses_strictness(fact, bound, side)):
             unknown.append(at_vertex)
-        elif side.sign < 0 and slope.fact.strict:
+        elif side.sign < 0 and not slope.fact.strict:
+            unknown.append(s)
+        elif side.sign < 0:
             parts = [
                 Part(1, (fact, slope.fact, slope.fact)),
                 Part(1, (bound, side.fact)),

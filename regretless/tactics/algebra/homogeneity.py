@@ -18,22 +18,21 @@ def scale_fixing(problem: Problem) -> Fact | None:
 
 
 def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
-    """Take one step. Says whether that was possible with the signs that are known."""
+    """Says whether that was possible with the signs that are known."""
     low, high = _weights(equation)
     lower = problem.signs.of(_form(equation, low))
     others = [fact for fact in problem.facts if fact is not equation and len(_weights(fact)) > 1]
     if lower is None or not lower.fact.strict:
         return False
-    for gap in (2, high - low):
-        for fact in others:
-            if len({weight % gap for weight in _weights(fact)}) > 1:
-                squared = _squared(problem, fact, gap, questions)
-                if squared is not None:
-                    problem.replace([fact], squared)
-                return squared is not None
+    congruent = others
+    for gap in range(2, high - low + 1, 2):
+        groups = [_squared(problem, fact, gap, questions) for fact in congruent]
+        if None in groups:
+            return False
+        congruent = [fact for group in groups for fact in group or ()]
     higher = _form(equation, high).scale(-lower.sign)
     new = [follows(higher, "lt", [Part(1, (lower.fact,)), Part(-lower.sign, (equation,))])]
-    for fact in others:
+    for fact in congruent:
         weights, poly, multiplier, powers = _weights(fact), Poly(), Poly(), list[Fact]()
         for step, weight in enumerate(range(weights[0], weights[-1] + 1, high - low)):
             problem.budget.spend(len(poly.terms) * len(higher.terms))
@@ -61,10 +60,12 @@ def _form(fact: Fact, weight: int) -> Poly:
 
 def _squared(problem: Problem, fact: Fact, gap: int, questions: list[Poly]) -> list[Fact] | None:
     """Where the degrees fall into two classes modulo the gap, compare the squares of the two parts."""
-    if fact.is_equation:
-        return None
     weights = _weights(fact)
     part = Poly.sum(_form(fact, weight) for weight in weights if (weight - weights[0]) % gap)
+    if not part.terms:
+        return [fact]
+    if fact.is_equation:
+        return None
     parts = sorted((part, fact.poly - part), key=lambda poly: len(poly.terms))
     problem.budget.spend(len(fact.poly.terms) ** 2)
     signs = [problem.signs.of(part) for part in parts]

@@ -42,11 +42,13 @@ class Problem:
         self.add(new)
 
     def add(self, facts: list[Fact]) -> None:
+        """A step that relied on a sign loses nothing only if the sign outlives the facts that showed it."""
         self._simplify(facts)
-        found, self.signs.unstated = self.signs.unstated, []
-        if found:
-            atoms = self.occurrences().keys()
-            self._simplify([fact for fact in found if fact.degrees.keys() <= atoms])
+        if found := self.signs.unstated:
+            present, atoms = set(self.facts), self.occurrences().keys()
+            self.signs.unstated = [(sign, sources) for sign, sources in found if present.issuperset(sources)]
+            orphans = [sign for sign, sources in found if not present.issuperset(sources)]
+            self._simplify([sign for sign in orphans if sign.degrees.keys() <= atoms])
 
     def _simplify(self, facts: list[Fact]) -> None:
         for fact in facts:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from regretless.kernel import UNIT, Monomial, Poly
 from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, follows
-from regretless.tactics.algebra.polynomials import degree, factorise, ratio, support
+from regretless.tactics.algebra.polynomials import factorise, ratio, support
 from regretless.tactics.algebra.simplex import CONSTANT, EPSILON, Tableau
 from regretless.terms import Term
 
@@ -30,7 +30,7 @@ class Signs:
         self.bounded: dict[Term, Sign] = {}  # atoms whose sign a fact about them alone gives
         self._derived: dict[Term, Sign | None] = {}  # the others that were asked about
         self._by_support: dict[frozenset[Monomial], tuple[Fact, ...]] = {}
-        self.unstated: list[Fact] = []  # signs found from nonlinear facts, which may be gone after the next step
+        self.unstated: list[tuple[Fact, list[Fact]]] = []  # signs found by linear arithmetic, and from what
         self._rows: list[Part] = []
         self._unread: list[Fact] = []
         self._signed: set[Monomial] = set()
@@ -191,8 +191,7 @@ class Signs:
             if (found := self._conflict(trial)) is not None:
                 gap = sign * poly.constant - sum(part.expand().constant for part in found)
                 best = _sign(poly, sign, [*found, *([Part(gap)] if gap else [])])
-                if any(degree(fact.poly) > 1 for part in found for fact in part.facts):
-                    self.unstated.append(best.fact)
+                self.unstated.append((best.fact, [fact for part in found for fact in part.facts]))
             if value and (best is None or best.fact.strict):
                 break
         return best
