@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import resource
 import signal
@@ -184,6 +185,7 @@ def _isolate() -> None:
     os.dup2(2, 1)  # whatever a theorem or a library prints stays out of the JSON
     sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
+    gc.freeze()  # what is inherited stays shared with the parent
     sys.setrecursionlimit(_RECURSION_LIMIT)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
