@@ -37,7 +37,7 @@ def _bounds(term: Term, args: list[Interval]) -> Interval:
         case "pi", _:
             return _ends(arb.pi())
         case "add", _:
-            return sum(low for low, _ in args), sum(high for _, high in args)
+            return sum((low for low, _ in args), fmpq(0)), sum((high for _, high in args), fmpq(0))
         case "mul", _:
             return reduce(_times, args)
         case "max", [(a, b), (c, d)]:

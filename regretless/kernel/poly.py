@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from operator import attrgetter
 from types import MappingProxyType
+from typing import NoReturn
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
@@ -34,12 +35,16 @@ class Poly:
     """Immutable. `terms` maps each monomial to its coefficient, which is never 0."""
 
     __slots__ = ("terms",)
+    terms: Mapping[Monomial, fmpq]
 
     def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
         total: dict[Monomial, fmpq] = {}
         for monomial, coefficient in terms:
             total[monomial] = total[monomial] + coefficient if monomial in total else fmpq(coefficient)
-        self.terms: Mapping[Monomial, fmpq] = MappingProxyType({m: c for m, c in total.items() if c})
+        object.__setattr__(self, "terms", MappingProxyType({m: c for m, c in total.items() if c}))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("polynomials are immutable")
 
     @staticmethod
     def number(value: int | Fraction | fmpq) -> Poly:

@@ -28,13 +28,16 @@ class Theorem:
     assumptions: frozenset[Term]
     tags: frozenset[Tag]
 
-    def __new__(cls, *_: object) -> NoReturn:
+    def __new__(cls, *_: object) -> Theorem:
         raise Rejected("only a rule of the kernel makes a theorem")
 
     def __init_subclass__(cls) -> NoReturn:
         raise Rejected("a theorem has no subclasses")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise Rejected("a theorem cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise Rejected("a theorem cannot be changed")
 
     def __reduce_ex__(self, protocol: object) -> NoReturn:

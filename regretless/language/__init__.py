@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from regretless.language.citing import Fact
 from regretless.language.probability import E, E_t, Pr, draws, known, random, revealed, surely
+from regretless.language.proposition import erratum, theorem
 from regretless.language.steps import (
     arbitrary,
     assuming,
@@ -43,7 +44,6 @@ from regretless.language.variables import (
     unknown_function,
 )
 from regretless.numeric import Instances
-from regretless.language.proposition import erratum, theorem
 from regretless.terms import INT
 from regretless.terms.expr import Expr, Value, notation, wrap
 from regretless.terms.vocabulary import (
@@ -88,7 +88,8 @@ __all__ = [
     "arbitrary", "assuming", "between", "by_induction", "calc", "ceil", "cosh", "dot", "draws", "during", "e", "each",
     "erratum", "every", "exists", "exp", "floor", "for_all", "given", "have", "in_simplex", "increasing", "index",
     "indicator", "induction", "integer", "known", "largest", "log", "maximum", "minimum", "nonnegative", "norm",
-    "norm_squared", "notation", "obtain", "path", "pi", "positive", "product", "random", "real", "region", "revealed", "show",
+    "norm_squared", "notation", "obtain", "path", "pi", "positive", "product", "random",
+    "real", "region", "revealed", "show",
     "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "tanh", "theorem", "total", "unit_interval",
     "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
 ]  # fmt: skip

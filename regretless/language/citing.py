@@ -65,7 +65,7 @@ class Use:
         values = {**_implied_sizes(lemma, supplied), **_same_tree(lemma, here)}
         visible = {key: variable.term for key, variable in here.variables.items()}
         visible |= {local.variable.data[0]: local.variable for local in here.scope if local.variable is not None}
-        guesses = {}
+        guesses: dict[Term, Term] = {}
         for key, variable in sorted(lemma.variables.items(), key=lambda item: bool(item[1].shape)):
             if key in supplied:
                 values[variable.term] = _value(name, lemma, variable, supplied[key], values)

@@ -15,7 +15,6 @@ from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
 from regretless.terms.vocabulary import vector
 
-
 Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
 
 
@@ -58,7 +57,7 @@ def revealed(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, by: Clo
 def random(name: str, *sizes: Value, sort: Sort = REAL, before: Value | None = None) -> Expr:
     """A random variable, or an array of them: a function of all the draws, or of those before draw `before`."""
     script, shape = current(), sizes_of(sizes)
-    script.processes[name] = lambda value: random_variable(vector(*sizes[:1], value) if isfunction(value) else value)
+    script.processes[name] = lambda value: random_variable(vector(sizes[0], value) if isfunction(value) else value)
     variable = declare(name, function_sort(HISTORY, *[INT] * len(sizes), sort), (None, *shape)).term
     return Expr(apply(variable, past(script.require_tree().depth if before is None else before).term), shape)
 

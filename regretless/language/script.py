@@ -1,4 +1,4 @@
-"""The record that a theorem's function leaves: variables, hypotheses, the conclusion and the steps. Nothing is proved."""
+"""What a theorem's function records: variables, hypotheses, the conclusion and the steps. Nothing is proved."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.algebra import linear
+from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import at, by_refutation, conjuncts, core, forget_witness, generalized
 from regretless.tactics.core.search import deepen
@@ -113,7 +113,7 @@ class _Proof:
         if step.continues and self.chain:
             first, before, earlier = self.chain
             relation = next((r for r in ("lt", "gt", "le", "ge") if r in (before, relation)), "eq")
-            whole = by_refutation(core(node(relation, first, *last)), lambda no: linear([no, earlier, proof]))
+            whole = by_refutation(core(node(relation, first, *last)), Linear([earlier, proof]).refute)
             if whole is None:
                 raise Stuck("the links of this chain do not point the same way", index)
             proof = whole
@@ -170,7 +170,8 @@ def _guard(local: Local) -> Term | None:
 
 def _without_witness(context: Context, variable: Term, theorem: Theorem) -> Theorem | None:
     """From p(x) implies q, where some x is known to have p and q does not mention it, conclude q."""
-    guards, formula = [], theorem.conclusion
+    guards: list[Term] = []
+    formula = theorem.conclusion
     while formula.op == "implies" and variable in formula.free and len(guards) < 2:  # a range, then the property
         guards.append(formula.args[0])
         formula = formula.args[1]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 
 from regretless import kernel as K
@@ -12,7 +12,14 @@ from regretless.tactics.algebra import nonlinear
 from regretless.tactics.core.context import QUICK, ROUTINE, Context
 from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, ground_atoms, side, strictly
 from regretless.tactics.core.matching import Binding, Rule, applications, head
-from regretless.tactics.core.rewriting import arguments, is_inert, parts, replace_arguments, simplify_fact
+from regretless.tactics.core.rewriting import (
+    arguments,
+    carry_arguments,
+    is_inert,
+    parts,
+    replace_arguments,
+    simplify_fact,
+)
 from regretless.terms import BOOL, FALSE, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
 from regretless.terms import conjuncts as parts_of
 
@@ -70,9 +77,7 @@ class Problem:
         self._round += 1
         for atom in batch:
             self.absorb(fact for key in (atom, head(atom)) for fact in links.get(key, ()) if self._bears_on(fact, atom))
-            if facts_about := context.session.theory.facts.get(atom.op):
-                home = context.home(atom)
-                self.absorb(home.remember(("facts", atom), lambda: list(facts_about(home, atom))))  # noqa: B023
+            self.absorb(_theory_facts(context.home(atom), atom))
             for rule in filter(self._wants, context.rules.get(head(atom), ()) if use_rules else ()):
                 for binding in list(rule.bindings(atom, dict(self.atoms), context.locals)):
                     self._fire(rule, binding)
@@ -86,7 +91,8 @@ class Problem:
 
     def _bears_on(self, fact: Theorem, atom: Term) -> bool:
         """A side condition does not follow facts on the atom that it is a condition for: that goes in circles."""
-        return self.effort > QUICK or not any(atom in key.args for key in _keys(fact.conclusion) if type(key) is Term)
+        guarded = (key for key in _keys(fact.conclusion) if type(key) is Term and key.op in ("inv", "sqrt", "log"))
+        return self.effort > QUICK or not any(atom in key.args for key in guarded)
 
     def _fire(self, rule: Rule, binding: Binding) -> None:
         key = (rule, frozenset(binding.items()))
@@ -95,7 +101,8 @@ class Problem:
             return
         self._fired.add(key)
         with context.session.attempt(rule):
-            fact, unmet = context.remember(("fire", key, effort, self.effort == QUICK), lambda: self._instance(rule, binding, effort))
+            attempt = ("fire", key, effort, self.effort == QUICK)
+            fact, unmet = context.remember(attempt, partial(self._instance, rule, binding, effort))
         self.absorb([fact])
         if unmet is not None and not context.settle(negate(unmet)):
             if rule.effort > QUICK:
@@ -183,11 +190,7 @@ class Problem:
     def _transfer(self, predicate: Term, steps: list[Equation]) -> Theorem | None:
         """A predicate that is known to hold, holds of equal arguments."""
         fact = self.facts.get(predicate)
-        values, rebuild = arguments(predicate)
-        for position, step in enumerate(steps if fact else ()):
-            fact = step.carry(fact, lambda x: rebuild([*values[:position], x, *values[position + 1 :]]))  # noqa: B023
-            values[position] = step.new
-        return fact
+        return fact and carry_arguments(fact, steps)
 
     def _equal(self, left: Term, right: Term) -> Theorem | None:
         if left.op == right.op == "vec":
@@ -230,6 +233,11 @@ class Problem:
         return proof and (proof if goal is self.goal else K.by_contradiction(self.goal, proof))
 
 
+def _theory_facts(context: Context, atom: Term) -> list[Theorem | None]:
+    facts = context.session.theory.facts.get(atom.op)
+    return context.remember(("facts", atom), lambda: list(facts(context, atom))) if facts else []
+
+
 def _links(literals: Iterable[Theorem]) -> dict[Hashable, list[Theorem]]:
     """The comparisons by their atoms, and the other facts by the unknown functions in them."""
     links: dict[Hashable, list[Theorem]] = {}
@@ -244,7 +252,8 @@ def _keys(formula: Term) -> Sequence[Hashable]:
     poly = side(formula)
     if poly is None:
         return list(dict.fromkeys(map(head, applications(formula))))
-    return [a for a in poly.atoms() if a.op != "var" or (a,) in poly.terms or len(poly.terms) <= 3]
+    atoms = [a for a in poly.atoms() if a.op != "var" or (a,) in poly.terms or len(poly.terms) <= 3]
+    return list(dict.fromkeys(b for a in atoms for b in (ground_atoms(a) if a.op in ("max", "floor") else [a])))
 
 
 def _is_existential(formula: Term) -> bool:

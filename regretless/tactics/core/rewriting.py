@@ -54,11 +54,16 @@ def simplify_fact(context: Context, fact: Theorem) -> Theorem:
     inner = formula.args[0] if formula.op == "not" else formula
     if inner.op != "app" and side(inner) is None:
         return fact
-    values, rebuild = arguments(inner)
-    for position, part in enumerate(values):
-        step = simplify(context, part)
+    return carry_arguments(fact, [simplify(context, part) for part in arguments(inner)[0]])
+
+
+def carry_arguments(fact: Theorem, steps: Sequence[Equation]) -> Theorem:
+    """A comparison or predicate, perhaps negated, with an equation applied to each of its arguments."""
+    is_negated = fact.conclusion.op == "not"
+    values, rebuild = arguments(fact.conclusion.args[0] if is_negated else fact.conclusion)
+    for position, step in enumerate(steps):
         build = partial(_put, rebuild, tuple(values), position)
-        fact = step.carry(fact, build if inner is formula else partial(_negated, build))
+        fact = step.carry(fact, partial(_negated, build) if is_negated else build)
         values[position] = step.new
     return fact
 
@@ -131,7 +136,7 @@ def _indicator(context: Context, atom: Term) -> Equation | None:
 
 def _cancel(context: Context, poly: Poly) -> Equation | None:
     """Cancel one x * (1/x), in every monomial that has it, if x is not 0."""
-    for inverse in dict.fromkeys(filter(lambda found: found is not None, map(_cancellable, poly.terms))):
+    for inverse in dict.fromkeys(found for found in map(_cancellable, poly.terms) if found is not None):
         base = inverse.args[0]
         if (product := context.use(K.axiom("inverse"), x=base)) is None:
             continue

@@ -68,6 +68,10 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
             second = first and _part(context, right, effort)
             return first and second and K.conjoin(first, second)
         case "implies", (condition, consequence):
+            is_existential = condition.op == "not" and condition.args[0].op == "forall"
+            if is_existential and (other := search(context, negate(condition), min(effort, ROUTINE))):
+                absurd = K.contradiction(other, K.assume(condition))  # the first half of an `or` holds
+                return K.discharge(condition, K.by_contradiction(consequence, absurd))
             inner = context.assuming(condition) if _is_range(condition) else context.supposing(condition)
             proof = search(inner, consequence, effort)
             return proof and K.discharge(condition, proof)
@@ -90,7 +94,8 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _is_range(condition: Term) -> bool:
     """It bounds a variable, or says that a history is a path: nothing that would simplify other facts."""
-    return condition.op == "forall" or (condition.op == "and" and all(part.op in ("le", "lt") for part in condition.args))
+    are_bounds = condition.op == "and" and all(part.op in ("le", "lt") for part in condition.args)
+    return are_bounds or condition.op == "forall"
 
 
 def _part(context: Context, goal: Term, effort: int) -> Theorem | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import permutations
 
 from regretless import kernel as K
@@ -22,7 +23,7 @@ from regretless.tactics.theories.termwise import (
     lifted_facts,
     rewrite_under,
     separate,
-    signs,
+    sign,
     termwise,
 )
 from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, open_binder, var, within
@@ -60,11 +61,11 @@ class Range(Binder):
         for unit in self._units(context, inside, variable) if rest.terms else ():
             yield unit.times(rest.term()), separate(polynomial(unit.new), self, variable)[0] * rest
         yield Equation.trivial(ZERO), Poly()
-        if rest.terms and not share.terms and any(a.op == "inv" and a.args[0] is count.old for a in inside.atoms()):
-            if inverse := context.use(K.axiom("inverse"), x=count.old):
-                even = rest * polynomial(node("inv", count.old))
-                spread = Equation(ONE, normal(node("mul", count.old, node("inv", count.old))), inverse)
-                yield spread.times(rest.term()).then(count.times(even.term())), even
+        reciprocal = normal(node("inv", count.old))
+        if rest.terms and reciprocal in inside.atoms() and (unit_ := context.use(K.axiom("inverse"), x=count.old)):
+            even = rest * polynomial(reciprocal)
+            spread = Equation(ONE, normal(node("mul", count.old, reciprocal)), unit_).times(rest.term())
+            yield spread.then(count.times(even.term())), even
 
     def _units(self, context: Context, inside: Poly, variable: Term) -> Iterator[Equation]:
         """Equations 1 == a sum, whose terms are weights that occur in the body."""
@@ -74,15 +75,14 @@ class Range(Binder):
                     yield Equation(ONE, normal(node("mul", atom.args[0], atom)), proof)
             elif atom.op == "app" and variable in atom.free:
                 whole = normal(self.over(lam(variable, atom)))
-                problem = Problem(context, whole, ROUTINE)
-                problem.absorb(context.remember(("about", whole), lambda: _stated(problem)))  # noqa: B023
-                if proof := problem.settle(node("eq", ONE, whole)):
+                if proof := context.remember(("is one", whole), partial(_stated_to_be_one, context, whole)):
                     yield Equation(ONE, whole, proof)
 
 
-def _stated(problem: Problem) -> list[Theorem]:
+def _stated_to_be_one(context: Context, whole: Term) -> Theorem | None:
+    problem = Problem(context, whole, ROUTINE)
     problem.expand()
-    return list(problem.facts.values())
+    return problem.settle(node("eq", ONE, whole))
 
 
 def _tidy(context: Context, atom: Term) -> Equation | None:
@@ -92,8 +92,10 @@ def _tidy(context: Context, atom: Term) -> Equation | None:
         return step
     offset = polynomial(high).constant
     if atom.op == "sum" and offset > 0 and offset == polynomial(low).constant:
-        back = {"low": Expr(low) - int(offset.p), "high": Expr(high) - int(offset.p), "j": int(offset.p)}
-        return Equation.solved(atom, instance(lemmas.sum_shift(), u=body, **back))
+        by = int(offset.p)
+        return Equation.solved(
+            atom, instance(lemmas.sum_shift(), u=body, low=Expr(low) - by, high=Expr(high) - by, j=by)
+        )
     if offset > 0 and (order := context.settle(core(Expr(low) < high))):
         unfolded = K.modus_ponens(axiom(f"{atom.op}_step", low=low, high=Expr(high) - 1, u=body), order)
         return Equation.solved(atom, unfolded)
@@ -148,7 +150,8 @@ def _extremum_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
 def _sum_signs(problem: Problem) -> Iterator[Theorem | None]:
     for atom in problem.with_op("sum", "expect")[:24]:
         if atom.op in problem.context.session.theory.binders:
-            yield from problem.context.remember(("signs", atom), lambda: list(signs(problem.context, atom)))  # noqa: B023
+            home = problem.context.home(atom)
+            yield home.remember(("sign", atom), partial(sign, home, atom))
 
 
 def _ranges(problem: Problem) -> Iterator[Theorem | None]:
@@ -156,8 +159,9 @@ def _ranges(problem: Problem) -> Iterator[Theorem | None]:
     context, atoms = problem.context, problem.with_op("sum")[:24]
     for atom in atoms:
         low, high, body = atom.args
-        following = function(lambda i: Expr(body)(i + 1), INT)  # noqa: B023
-        shifted = simplify(context, core(Expr(node("sum", low, high, following.term)))).new
+        index, _ = open_binder(body, atom)
+        following = lam(index, apply(body, node("add", index, ONE)))
+        shifted = simplify(context, normal(node("sum", low, high, following))).new
         if any(other is not atom and other in atoms for other in polynomial(shifted).atoms()):
             yield context.use(lemmas.telescope(), low=low, high=high, u=body)
     for left, right in permutations(atoms, 2):

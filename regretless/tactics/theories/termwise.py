@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.algebra import linear
+from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context, Strategy
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, side
 from regretless.tactics.core.matching import applications, head
@@ -110,8 +110,9 @@ def swap(context: Context, atom: Term, binder: Binder) -> Equation | None:
     index, value = open_binder(inner.args[-1], body, variable, atom)
     position = monomial.index(inner)
     value = (Poly.product(*monomial[:position], *monomial[position + 1 :]) * polynomial(value)).term()
-    proof = outer and outer.exchange(context, binder, lam(variable, lam(index, value)))
-    return outer and proof and Equation(atom, normal(binder.over(lam(index, outer.over(lam(variable, value))))), proof)
+    if outer is None or (proof := outer.exchange(context, binder, lam(variable, lam(index, value)))) is None:
+        return None
+    return Equation(atom, normal(binder.over(lam(index, outer.over(lam(variable, value))))), proof)
 
 
 def separate(poly: Poly, binder: Binder, variable: Term) -> tuple[Poly, Poly]:
@@ -147,8 +148,7 @@ def descend(context: Context, goal: Term, binder: Binder, effort: int) -> Theore
             within = lemma and context.meet(lemma, effort)
             if within and (outside := outside or context.prove(left_over, effort)):
                 facts = [whole.theorem, moved.theorem, outside, within]
-                direct = by_refutation(goal, lambda denial: linear([denial, *facts]))  # noqa: B023
-                return direct or context.add(*facts).prove(goal)
+                return by_refutation(goal, Linear(facts).refute) or context.add(*facts).prove(goal)
     return None
 
 
@@ -183,10 +183,11 @@ def as_written(claim: Term) -> list[Strategy]:
     return [strategy]
 
 
-def signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
+def sign(context: Context, atom: Term) -> Theorem | None:
     """The sign of a sum or an expectation whose terms have one."""
-    if weak := termwise(context, normal(node("le", ZERO, atom)), QUICK):
-        yield termwise(context, K.compare("lt", Poly.product(atom)), QUICK) or weak
+    weak = termwise(context, normal(node("le", ZERO, atom)), QUICK)
+    strict = termwise(context, normal(node("lt", ZERO, atom)), QUICK) if weak and atom.op == "sum" else None
+    return strict or weak
 
 
 def lifted_facts(problem: Problem) -> Iterator[Theorem | None]:
@@ -216,9 +217,9 @@ def equal_wholes(problem: Problem) -> Iterator[Theorem | None]:
     for atom in atoms:
         factors = polynomial(atom.args[-1].args[0]).atoms()
         for binder in nested_binders(context, atom) if any(binder_of(context, f) for f in factors) else ():
-            if any(binder.binds(factor) for factor in factors) and (step := swap(context, atom, binder)):
-                if any(other in problem.atoms for other in polynomial(step.new).atoms() if other is not atom):
-                    yield step.theorem
+            step = swap(context, atom, binder) if any(map(binder.binds, factors)) else None
+            if step and any(other in problem.atoms for other in polynomial(step.new).atoms() if other is not atom):
+                yield step.theorem
     for left, right in combinations(atoms if problem.effort >= THOROUGH else (), 2):
         if left in problem.near(0) and _outline(context, left) == _outline(context, right):
             yield termwise(context, normal(node("eq", left, right)), ROUTINE)
