@@ -16,7 +16,7 @@ from regretless.checking.settings import Settings
 from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
-from regretless.result import Counterexample, Evidence, Result, StepResult, Verdict
+from regretless.result import Counterexample, Evidence, Result, Sample, StepResult, Verdict
 from regretless.terms import Statement, Step, Term, conjuncts, node, num
 from regretless.terms.text import RELATIONS
 
@@ -81,6 +81,7 @@ class _Check:
     steps: list[StepResult] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # each one bars a pass
     warnings: list[str] = field(default_factory=list)
+    curve: tuple[Sample, ...] = ()
     examined: bool = False
     stuck_at: int | None = None
     published: object = None
@@ -109,9 +110,15 @@ class _Check:
             self._prove_vacuous()
         if not self.vacuous and (self.theorem is None or not self.admissible):
             self._falsify_stuck_step()
-            self._falsify(deep=True)
-        if links:
-            self._decide_links()
+            left_to_links = links and self.admissible and self.finding is None  # a chain fails only where a link does
+            if not left_to_links:
+                self._falsify(deep=True)
+            if links:
+                self._decide_links()
+            if left_to_links and any(step.counterexample for step in self.steps):
+                self._falsify(deep=True)
+        if self.refuted:
+            self.curve = self._attempt("numerics", "the plot", 0.2, self._sample_curve) or ()
 
     def _attempt(
         self, phase: Literal["search", "numerics"], name: str, share: float, work: Callable[[], T]
@@ -158,6 +165,11 @@ class _Check:
         if finding is not None and not self.refuted and not isinstance(found := self._certify(finding.values), str):
             self._found(found)
 
+    def _sample_curve(self) -> tuple[Sample, ...]:
+        from regretless.checking.curve import sample_curve
+
+        return () if self.finding is None else sample_curve(self.statement, self.finding.values)
+
     def _check_witness(self) -> None:
         found = self._certify(dict(self.proposition.witness or {}))
         if isinstance(found, str):
@@ -169,8 +181,8 @@ class _Check:
         search = partial(numeric.falsify, statement, _settle, seed=self.settings.seed, deep=deep)
         return self._attempt("numerics", "the search for a counterexample", share, search)
 
-    def _falsify(self, *, deep: bool) -> None:
-        search = None if self.refuted else self._search(self.statement, 1 if deep else 0.5, deep=deep)
+    def _falsify(self, *, deep: bool, share: float = 1) -> None:
+        search = None if self.refuted else self._search(self.statement, share if deep else 0.5, deep=deep)
         if search is None:
             return
         self._found(search.finding)
@@ -293,7 +305,7 @@ class _Check:
 
     def _decide_links(self) -> None:
         """Unless the whole chain is settled at once, each link is checked as a claim of its own."""
-        if self.vacuous or self._verdict()[0] == "proved":
+        if self._verdict()[0] == "proved":
             return
         links = []
         for known in self.steps:
@@ -306,7 +318,7 @@ class _Check:
             if link.finding is None and self.proposition.automatic:
                 link._prove(share=0.7 / (len(links) - k))
             if link.theorem is None:
-                link._falsify(deep=True)
+                link._falsify(deep=True, share=1 / (len(links) - k))
             self._adopt(k, link)
 
     def _adopt(self, index: int, link: _Check) -> None:
@@ -366,4 +378,6 @@ class _Check:
             seconds=round(self.clock.elapsed, 4),
             timings={phase: round(seconds, 4) for phase, seconds in self.clock.timings.items()},
             warnings=tuple(self.warnings),
+            curve=self.curve,
+            seed=self.settings.seed,
         )

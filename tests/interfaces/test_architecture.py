@@ -12,7 +12,7 @@ ALLOWED = {
     "regretless/terms": [],
     "regretless/kernel": ["terms"],
     "regretless/tactics": ["terms", "kernel"],
-    "regretless/result.py": ["terms"],
+    "regretless/result.py": ["terms", "report"],  # the report only when a notebook displays a result
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
     "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
     "numeric": ["terms", "errors"],

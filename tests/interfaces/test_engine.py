@@ -68,6 +68,11 @@ def test_each_link_of_a_chain_has_its_own_verdict():
     assert [step.verdict for step in decide("x**2 <= x <= 1", "0 < x < 1").steps] == ["proved", "proved"]
 
 
+def test_a_link_that_is_false_only_where_the_chain_is_undefined_does_not_refute_it():
+    result = decide("-sqrt(x) <= x <= 2*x")
+    assert [result.verdict, *(step.verdict for step in result.steps)] == ["undefined", "undefined", "refuted"]
+
+
 def test_a_proof_with_no_admissible_point_does_not_pass(monkeypatch):
     monkeypatch.setattr(tactics, "prove_vacuous", lambda statement: None)
     result = decide("x == 5", "x < 0", "x > 1")
