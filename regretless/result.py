@@ -17,6 +17,18 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Sample:
+    """A false comparison in one variable, at one value of it. It is for a plot, and is not certified."""
+
+    x: float
+    left: float
+    right: float
+    gap: float  # left - right, taken before rounding
+    fails: bool
+    is_witness: bool = False
+
+
+@dataclass(frozen=True)
 class Evidence:
     """What the numerical checks saw of one formula."""
 
@@ -58,3 +70,10 @@ class Result:
     timings: dict[str, float] = field(default_factory=dict)  # search, kernel, numerics
     warnings: tuple[str, ...] = ()  # what went wrong without changing the verdict, such as a wrong witness
     bad_input: bool = False  # what the user wrote could not be read; `reason` says where and why
+    curve: tuple[Sample, ...] = ()  # round the counterexample, if there is one variable
+    seed: int = 0
+
+    def _repr_html_(self) -> str:
+        from regretless.report import result_html
+
+        return result_html(self)

@@ -1,0 +1,1 @@
+"""Terms as MathML, written as a mathematician would write them."""

@@ -1,0 +1,213 @@
+"""Formulas as sentences: chains of comparisons, "for all t < T", "if ..., then ...", and derivatives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from regretless.report.mathml import boxes
+from regretless.report.mathml.boxes import (
+    AND,
+    OPEN,
+    OR,
+    QUANTIFIED,
+    RELATION,
+    SUM,
+    THIN,
+    WIDE,
+    Box,
+    element,
+    fence,
+    joined,
+    row,
+    scripted,
+    upright,
+    words,
+)  # fmt: skip
+from regretless.report.mathml.context import COMPACT, DISPLAY, IndexNeeded, TooLong
+from regretless.report.mathml.expressions import Expressions
+from regretless.terms import HISTORY, INT, REAL, TRUE, VECTOR, ZERO, Term, apply, conjunction, conjuncts, subterms
+
+RELATIONS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
+_REVERSED = {"≤": "≥", "<": ">", "≥": "≤", ">": "<"}
+_LONGEST = 20_000  # symbols in one formula
+
+
+class _Chain(NamedTuple):
+    sides: tuple[Box, ...]
+    signs: tuple[str, ...]
+
+    def extended(self, link: _Chain) -> _Chain | None:
+        """a ≤ b ≤ c from its links, and also 0 ≤ j < n from j ≥ 0 and j < n."""
+        options = [self]
+        if self.signs in (("≥",), (">",)):
+            options.append(_Chain(self.sides[::-1], (_REVERSED[self.signs[0]],)))
+        for sides, signs in options:
+            together = {*signs, *link.signs}
+            if sides[-1].xml == link.sides[0].xml and (together <= set("≤<=") or together <= set("≥>=")):
+                return _Chain((*sides, *link.sides[1:]), (*signs, *link.signs))
+        return None
+
+
+@dataclass(frozen=True)
+class Typesetter(Expressions):
+    def guarded(self, build: Callable[[], Box]) -> Box:
+        """One formula, or an apology: shared subterms can make a small term print at any length."""
+        self.record.symbols_left = _LONGEST
+        try:
+            return build()
+        except (TooLong, RecursionError):
+            return words("(a formula too long to set)")
+
+    def formula(self, term: Term) -> Box:
+        return self.guarded(lambda: self.box(term))
+
+    def sentence(self, formula: Term) -> Box:
+        args = formula.args
+        match formula.op:
+            case "true" | "false":
+                return words(formula.op)
+            case "not":
+                box = self.box(args[0])
+                if args[0].op == "app" and box.xml.count("∈") == 1:
+                    return replace(box, xml=box.xml.replace("∈", "∉"))
+                return row(words("not "), fence("(", box, ")"), level=RELATION)
+            case "and":
+                return joined(words(" and "), [box.within(RELATION) for box in self.clauses(conjuncts(formula))], AND)
+            case "or":
+                parts = [self.box(part, OR if part.op == "or" else RELATION) for part in args]
+                return joined(words(" or "), parts, OR)
+            case "implies" | "ite":
+                parts = [words("if "), self.box(args[0], OR), words(", then "), self.box(args[1], OR * (len(args) - 2))]
+                otherwise = [words("; otherwise "), self.box(args[2])] if args[2:] else []
+                return row(*parts, *otherwise, level=QUANTIFIED)
+            case "surely":
+                _, body, inner = self.enter(args[2])
+                return row(inner.box(body), WIDE, words(" on every path"), level=QUANTIFIED)
+            case "path":
+                return self._derivative(*args)
+        if (chain := self._comparison(formula)) is not None:
+            return self._chain(chain)
+        return self._universal(formula) if formula.op in ("all", "forall") else self._existential(formula)
+
+    def clauses(self, formulas: Sequence[Term]) -> list[Box]:
+        """Formulas that all hold, with neighbouring comparisons joined into chains."""
+        parts: list[_Chain | Box] = []
+        for formula in formulas:
+            link, last = self._comparison(formula), parts[-1] if parts else None
+            if link is not None and isinstance(last, _Chain) and (longer := last.extended(link)) is not None:
+                parts[-1] = longer
+            else:
+                parts.append(link or self.box(formula))
+        return [self._chain(part) if isinstance(part, _Chain) else part for part in parts]
+
+    def _chain(self, chain: _Chain) -> Box:
+        links = [
+            part for sign, side in zip(chain.signs, chain.sides[1:], strict=True) for part in (self.sign(sign), side)
+        ]
+        return row(chain.sides[0], *links, level=RELATION)
+
+    def _comparison(self, formula: Term) -> _Chain | None:
+        """A comparison of numbers, or of whole arrays entry by entry."""
+        if formula.op in RELATIONS:
+            return _Chain(tuple(self.vector(side).within(SUM) for side in formula.args), (RELATIONS[formula.op],))
+        inner, indices = self, []
+        while formula.op == "all" and formula.args[0] is ZERO and self.shapes:
+            size = formula.args[1]
+            index, formula, inner = inner.enter(formula.args[2])
+            indices.append((index, size))
+        whole = indices and all(index in formula.free for index, _ in indices) and formula.op != "ne"
+        if (
+            whole
+            and formula.op in RELATIONS
+            and not (indices[0][0].data[0] == "t" and _relates_arrays(formula, indices))
+        ):
+            with suppress(IndexNeeded):
+                return replace(inner, dropped=tuple(indices))._comparison(formula)
+        return None
+
+    def binder(self, variable: Term, bounds: Sequence[Term], condition: Term, body: Term) -> tuple[Box, Term]:
+        """How a variable is introduced, as in "t < T", "s ∈ [a, b)" or "u ∈ K", and what is left of its condition."""
+        parts, name = conjuncts(condition), self.box(variable)
+        if bounds:
+            return self.range_of(variable, *bounds), condition
+        if (interval := self._interval(variable, parts[:2])) is not None:
+            return row(name, self.sign("∈"), interval), conjunction(parts[2:])
+        if parts and _describes(parts[0], variable):
+            return self.box(parts[0]), conjunction(parts[1:])
+        numbers = upright("ℤ" if variable.sort == INT else "ℝ")
+        if variable.sort == VECTOR and (size := dimension(variable, condition, body)) is not None:
+            return row(name, self.sign("∈"), scripted(numbers, sup=self.script(size))), condition
+        return row(name, self.sign("∈"), numbers) if variable.sort in (INT, REAL) else name, condition
+
+    def _interval(self, variable: Term, parts: Sequence[Term]) -> Box | None:
+        ends = []
+        for part, position in zip(parts, (1, 0), strict=False):
+            sides = part.args if part.op in ("le", "lt") else part.args[::-1] if part.op in ("ge", "gt") else ()
+            if sides and sides[position] is variable and variable not in sides[1 - position].free:
+                ends.append((sides[1 - position], part.op in ("le", "ge")))
+        if len(ends) < 2 or variable.sort != REAL:
+            return None
+        (low, has_low), (high, has_high) = ends
+        return self._span("(["[has_low], low, high, ")]"[has_high])
+
+    def _span(self, opening: str, low: Term, high: Term, closing: str) -> Box:
+        inner = self.styled(COMPACT)
+        return fence(opening, self.listed([inner.box(low), inner.box(high)]), closing)
+
+    def _universal(self, formula: Term) -> Box:
+        inner: Self = self
+        binders: list[Box] = []
+        while formula.op in ("all", "forall") and not (binders and inner._comparison(formula)):
+            bounds = formula.args[:-1]
+            variable, formula, inner = inner.enter(formula.args[-1])
+            condition, formula = formula.args if formula.op == "implies" else (TRUE, formula)
+            box, condition = inner.binder(variable, bounds, condition, formula)
+            binders.append(box if condition is TRUE else row(box, words(" with "), inner.box(condition, AND)))
+        listed, body = joined(words(", "), binders), inner.box(formula)
+        if body.level == QUANTIFIED and formula.op != "path":
+            return row(words("for all "), listed, words(": "), body, level=QUANTIFIED)
+        return row(body, WIDE, words(" for all "), listed, level=QUANTIFIED)
+
+    def _existential(self, formula: Term) -> Box:
+        variable, body, inner = self.enter(formula.args[-1])
+        box, rest = inner.binder(variable, formula.args[:-1], body, TRUE)
+        claim = [] if rest is TRUE else [words(" such that "), inner.box(rest, OR)]
+        return row(words("there is "), box, *claim, level=QUANTIFIED)
+
+    def _derivative(self, curve: Term, slope: Term, start: Term, end: Term) -> Box:
+        time, value, inner = replace(self, taken=self.taken | {v.data[0] for v in slope.free}).enter(curve)
+        d = upright("d")
+        symbol = element(
+            "mfrac", scripted(d, sup=boxes.tight("+")), row(d, inner.box(time)), tall=self.style == DISPLAY
+        )
+        equation = row(symbol, THIN, inner.box(value, OPEN), self.sign("="), inner.box(apply(slope, time), SUM))
+        return row(equation, WIDE, words(" on "), self._span("[", start, end, ")"), level=RELATION)
+
+
+def dimension(variable: Term, *terms: Term) -> Term | None:
+    """The size at which a vector is passed to a function, or at which a function is given its vectors."""
+    for term in subterms(*terms):
+        if term.op == "vec" and term.args[1] is variable and not term.args[0].depth:
+            return term.args[0]
+        if term.op == "app" and term.args[0] is variable and term.args[1].op == "vec" and term.args[1].sort != HISTORY:
+            return None if term.args[1].args[0].depth else term.args[1].args[0]
+    return None
+
+
+def _describes(condition: Term, variable: Term) -> bool:
+    """Whether a condition can stand for its variable's introduction: ε > 0, u ∈ K, q ∈ Δ."""
+    if condition.op == "notation":
+        return condition.data.startswith("{0} ∈") and condition.args[1:2] == (variable,)
+    if condition.op == "app":
+        return condition.args[1].op == "vec" and condition.args[1].args[1] is variable
+    bare = condition.op in RELATIONS and condition.args[0] is variable and variable not in condition.args[1].free
+    return bare and variable.sort == REAL
+
+
+def _relates_arrays(comparison: Term, indices: Sequence[tuple[Term, Term]]) -> bool:
+    """Rounds are left unwritten only in a bound such as 0 ≤ ℓ."""
+    sides = [side for side in comparison.args if indices[0][0] in side.free]
+    return len(sides) > 1 or sides[0].op != "app"

@@ -1,0 +1,110 @@
+"""The order of the page: chapters come from the results' sources, and lemmas come before what uses them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from regretless.report.graph import layers
+from regretless.result import Result
+
+_NUMBERED = re.compile(r"(.+), ((?:chapter|exercise|section|lecture|part) (\d{1,6}))", re.IGNORECASE)
+_LIBRARY = (Path(__file__).parents[1] / "theorems").resolve()
+
+
+@dataclass(eq=False)
+class Entry:
+    """A result on the page. Ids may repeat across claims files; anchors do not."""
+
+    result: Result
+    anchor: str
+    users: list[Entry] = field(default_factory=list)
+    errata: list[Entry] = field(default_factory=list)
+
+    @property
+    def is_erratum(self) -> bool:
+        return self.result.corrected_by is not None or self.result.id.startswith("errata.")
+
+    @property
+    def file(self) -> str:
+        return re.sub(r":\d+$", "", self.result.place)
+
+    @property
+    def topic(self) -> str:
+        """The first part of the id, or else the name of the file."""
+        first, dot, _ = self.result.id.removeprefix("errata.").partition(".")
+        return first if dot else Path(self.file).name or "results"
+
+    @property
+    def target(self) -> str:
+        """What to give `regretless check`."""
+        return self.result.id if self.in_library else short_place(self.file)
+
+    @property
+    def in_library(self) -> bool:
+        return Path(os.path.realpath(self.file)).is_relative_to(_LIBRARY) and bool(self.file)
+
+
+@dataclass
+class Chapter:
+    work: str
+    title: str
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def topics(self) -> list[str]:
+        return list(dict.fromkeys(entry.topic for entry in self.entries))
+
+
+def short_place(place: str) -> str:
+    """A path from the library's folder or the working one, so that a shared report does not show a home folder."""
+    path = Path(os.path.realpath(place))
+    for folder, root in ((_LIBRARY, _LIBRARY.parent), (Path.cwd(), Path.cwd())):
+        if os.path.isabs(place) and path.is_relative_to(folder):
+            return path.relative_to(root).as_posix()
+    return place
+
+
+def entries_of(results: Sequence[Result]) -> tuple[list[Entry], dict[str, Entry]]:
+    """The entries, linked to their users and errata, and the first one of each id."""
+    entries, seen = [], Counter[str]()
+    by_id: dict[str, Entry] = {}
+    for result in results:
+        anchor = "r-" + re.sub(r"[^\w.-]", "-", result.id, flags=re.ASCII)
+        seen[anchor] += 1
+        entries.append(Entry(result, anchor if seen[anchor] == 1 else f"{anchor}~{seen[anchor]}"))
+        by_id.setdefault(result.id, entries[-1])
+    for entry in entries:
+        for used in entry.result.uses:
+            if used in by_id:
+                by_id[used].users.append(entry)
+        if entry.result.corrected_by in by_id:
+            by_id[entry.result.corrected_by].errata.append(entry)
+    return entries, by_id
+
+
+def chapters_of(entries: Sequence[Entry]) -> list[Chapter]:
+    """Results without a numbered source come first, by topic; then each work, part by part."""
+    works = sorted({found[1] for entry in entries if (found := _NUMBERED.fullmatch(entry.result.source))})
+    edges = [(entry.file, user.file) for entry in entries for user in entry.users]
+    depth = layers([entry.file for entry in entries], edges)
+    first = {file: k for k, file in enumerate(dict.fromkeys(entry.file for entry in entries))}
+    chapters: dict[tuple[str, int, str], Chapter] = {}
+    for entry in sorted(entries, key=lambda entry: (depth[entry.file], first[entry.file])):
+        key = work, _, title = _part(entry, works)
+        chapters.setdefault(key, Chapter(work, title)).entries.append(entry)
+    return [chapters[key] for key in sorted(chapters, key=lambda key: key[:2])]
+
+
+def _part(entry: Entry, works: Sequence[str]) -> tuple[str, int, str]:
+    source = entry.result.source
+    if found := _NUMBERED.fullmatch(source):
+        return found[1], int(found[3]), found[2].capitalize()
+    for work in works:
+        if source.startswith(f"{work}, "):
+            return work, 10**6, source.removeprefix(f"{work}, ").capitalize()
+    return "", 0, entry.topic

@@ -1,0 +1,119 @@
+"""Results into the templates."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import shlex
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from regretless.report import passages, plots, verdicts
+from regretless.report.dependencies import graphs_of
+from regretless.report.mathml.boxes import to_html
+from regretless.report.mathml.folding import Folder
+from regretless.report.mathml.sentences import Typesetter
+from regretless.report.outline import Entry, chapters_of, entries_of, short_place
+from regretless.report.passages import Passage, passage, terms_of
+from regretless.result import Result
+from regretless.terms import Statement, Step, Term
+
+_FEW = 12  # results whose proofs all start open
+
+
+def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) -> str:
+    """The whole report. `axioms` are the kernel's, for the page of what is trusted."""
+    entries, by_id = entries_of(results)
+    ordered = [entry for chapter in chapters_of(entries) for entry in chapter.entries]
+    passed = [entry for entry in entries if entry.result.passed]
+    overview, graphs = graphs_of(ordered, by_id)
+    counts = Counter(result.verdict for result in results)
+    script = _asset("page.js")
+    return _fill(
+        "page.html",
+        by_id=by_id,
+        passages=_passages(entries),
+        entries=ordered,
+        counts={verdict: counts[verdict] for verdict in verdicts.MARKS if counts[verdict]},
+        failures=[entry for entry in entries if not entry.result.passed],
+        chapters=chapters_of([entry for entry in passed if not entry.is_erratum]),
+        errata=[entry for entry in ordered if entry.result.passed and entry.is_erratum],
+        overview=overview,
+        graphs=graphs,
+        runs=plots.runs_for([entry.result.id for entry in passed if entry.in_library]),
+        axioms={name: to_html(Typesetter(explicit=True).formula(term)) for name, term in (axioms or {}).items()},
+        axiom_uses=Counter(name for result in results for name in result.axioms),
+        open_proofs=len(results) <= _FEW,
+        style=Markup(_font() + _asset("result.css") + _asset("page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def formula_html(term: Term) -> str:
+    """A term as MathML."""
+    return _fragment("formula", to_html(Typesetter(folder=Folder([term])).formula(term)))
+
+
+def statement_html(statement: Statement, steps: Sequence[Step] = ()) -> str:
+    """A statement, and the steps of its proof if they are given."""
+    return _fragment("statement", passage(statement, steps), steps=steps)
+
+
+def result_html(result: Result) -> str:
+    """A result, as it stands in the report."""
+    entries, _ = entries_of([result])
+    return _fragment("result", entries[0], passages=_passages(entries))
+
+
+def _fragment(kind: str, subject: Any, **more: Any) -> str:
+    alone = {"by_id": {}, "runs": [], "open_proofs": True, "style": Markup(_asset("result.css"))}
+    return _fill("fragment.html", kind=kind, subject=subject, **alone, **more)
+
+
+def _passages(entries: Sequence[Entry]) -> dict[Entry, Passage]:
+    """The results of one file share their notations."""
+    steps = {entry: [outcome.step for outcome in entry.result.steps] for entry in entries}
+    terms: dict[str, list[Term]] = {}
+    for entry in entries:
+        terms.setdefault(entry.file, []).extend(terms_of(entry.result.statement, steps[entry]))
+    folders = {file: Folder(found) for file, found in terms.items()}
+    return {
+        entry: passage(entry.result.statement, steps[entry], folders[entry.file])
+        for entry in entries
+        if entry.result.statement is not None
+    }
+
+
+def _fill(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("regretless.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
+    environment.globals |= {"assignment": passages.assignment, "failure_plot": plots.failure}
+    environment.filters |= {"side": passages.side, "short_place": short_place, "shell": shlex.quote}
+    return environment
+
+
+def _asset(name: str) -> str:
+    return (files("regretless.report") / "assets" / name).read_text(encoding="utf-8")
+
+
+def _font() -> str:
+    data = base64.b64encode((files("regretless.report") / "assets" / "report-math.woff2").read_bytes()).decode()
+    return f'@font-face {{ font-family: "Report Math"; src: url(data:font/woff2;base64,{data}) }}\n'

@@ -1,0 +1,225 @@
+"""A statement, its proof and its counterexample, typeset and arranged for the templates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from regretless.report.mathml import boxes
+from regretless.report.mathml.boxes import QUANTIFIED, SUM, Box, joined, row, to_html, words
+from regretless.report.mathml.context import COMPACT
+from regretless.report.mathml.declarations import declarations
+from regretless.report.mathml.folding import Folder
+from regretless.report.mathml.names import name_box
+from regretless.report.mathml.sentences import RELATIONS, Typesetter
+from regretless.terms import INT, TRUE, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
+from regretless.terms.parse import ParseError, parse_number
+
+# Notations that need no definition.
+_STANDARD = {"⟨{0}, {1}⟩", "‖{0}‖²", "‖{0}‖", "1[{0}]", "P({0})", "E_{0}[{1}]", "e_{0}", "{0} ∈ Δ_{1}"}
+_SHORT = 14  # symbols in a left side that shares a line with its first link
+_MOST_ENTRIES = 12  # of an array in a counterexample
+
+
+@dataclass
+class Link:
+    """A step. In a chain, `formula` is its right side."""
+
+    number: int
+    formula: Markup
+    sign: Markup | None
+    surely: bool
+
+
+@dataclass
+class Chain:
+    start: Markup | None  # None for a single step
+    is_long: bool
+    links: list[Link] = field(default_factory=list)
+
+
+@dataclass
+class Scope:
+    heading: Markup
+    parts: list[Scope | Chain]
+
+
+@dataclass
+class Passage:
+    variables: list[Markup]
+    hypotheses: list[Markup]
+    conclusions: list[Markup]
+    definitions: list[Markup]
+    proof: list[Scope | Chain]
+    surely: bool  # the hypotheses are meant on every path
+
+
+def terms_of(statement: Statement | None, steps: Sequence[Step]) -> list[Term]:
+    stated = [] if statement is None else [*statement.hypotheses, statement.conclusion]
+    return [*stated, *[step.claim for step in steps]]
+
+
+def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | None = None) -> Passage:
+    setter = Typesetter(
+        shapes={variable.term: variable.shape for variable in statement.variables},
+        folder=folder or Folder(terms_of(statement, steps)),
+        taken=frozenset(variable.name for variable in statement.variables),
+    )
+    assumed = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
+    declared: list[Box] = []
+
+    def declare() -> Box:
+        nonlocal assumed
+        declared[:], assumed = declarations(setter, statement.variables, assumed, statement.conclusion)
+        return row()
+
+    setter.guarded(declare)
+    pathwise = [setter.enter(part.args[2])[1] if part.op == "surely" else part for part in assumed]
+    hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, statement.conclusion)
+    proof = list(_scoped(setter, list(enumerate(steps, 1)), 0))
+    return Passage(
+        variables=[to_html(box) for box in declared],
+        hypotheses=hypotheses,
+        conclusions=conclusions or [to_html(words("true"))],
+        definitions=list(_definitions(setter)),
+        proof=proof,
+        surely=any(part.op == "surely" for part in assumed),
+    )
+
+
+def _lines(setter: Typesetter, formula: Term) -> list[Markup]:
+    lines: list[Box] = []
+
+    def build() -> Box:
+        lines.extend(setter.clauses(conjuncts(formula)))
+        return row()
+
+    apology = setter.guarded(build)
+    return [to_html(box) for box in (*lines, apology) if box.xml]
+
+
+def _definitions(setter: Typesetter) -> Iterator[Markup]:
+    """Each notation that was set, at its simplest use; and then those that its definition brings in."""
+    done: set[object] = set()
+    while uses := [term for term in setter.record.notations if _kind(term) not in done]:
+        kind = _kind(uses[0])
+        done.add(kind)
+        use = min((term for term in uses if _kind(term) == kind), key=_complexity)
+        if use.data not in _STANDARD and (line := _definition(setter, use)) is not None:
+            yield line
+
+
+def _kind(notation: Term) -> object:
+    return notation.data if notation.args[1:] else notation
+
+
+def _complexity(notation: Term) -> tuple[int, int]:
+    shown = notation.args[1:]
+    return -len({part for part in shown if part.free}), sum(1 for part in shown for _ in subterms(part))
+
+
+def _definition(setter: Typesetter, use: Term) -> Markup | None:
+    plain = replace(setter, taken=setter.taken | {variable.data[0] for variable in use.free})
+    name, meaning, indices = plain.formula(use), use.args[0], []
+    if meaning.op == "app" and isinstance(meaning.sort, Fn):
+        return None  # only a better name for an unknown function
+    while isinstance(meaning.sort, Fn) and meaning.sort.argument == INT:
+        index, meaning, plain = plain.enter(meaning)
+        indices.append(index)
+    if indices:
+        name = plain.guarded(lambda: plain.application(use, indices))
+    value = plain.guarded(lambda: plain.unfolded(meaning))
+    if value.text == name.text:
+        return None
+    return to_html(row(name, words(" means ") if use.sort == "bool" else boxes.operator("≔"), value))
+
+
+def _locals(step: Step) -> list[Local]:
+    return [local for local in step.scope if local.op != "surely"]
+
+
+def _scoped(setter: Typesetter, steps: list[tuple[int, Step]], depth: int) -> Iterator[Scope | Chain]:
+    """Neighbouring steps share the scopes that they have in common."""
+    for head, group in groupby(steps, key=lambda pair: _locals(pair[1])[depth : depth + 1]):
+        inside = list(group)
+        if not head:
+            yield from _chains(setter, inside)
+            continue
+        scopes = [_locals(step)[depth:] for _, step in inside]
+        shared = list(head)
+        while all(scope[len(shared) :] and scope[len(shared)] == scopes[0][len(shared)] for scope in scopes):
+            shared.append(scopes[0][len(shared)])
+        inner = setter
+        for local in shared:
+            inner = inner if local.variable is None else inner.knowing(local.variable)
+        heading = _heading(inner, shared, conjunction(step.claim for _, step in inside))
+        yield Scope(to_html(heading), list(_scoped(inner, inside, depth + len(shared))))
+
+
+def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
+    def build() -> Box:
+        parts, pending = [], list(scope)
+        while pending:
+            local = pending.pop(0)
+            if local.variable is None:
+                parts += [words(", and assuming " if parts else "Assuming "), setter.box(local.bounds[0])]
+                continue
+            condition = pending.pop(0).bounds[0] if pending and pending[0].variable is None else TRUE
+            box, rest = setter.binder(local.variable, local.bounds, condition, claims)
+            parts += [words(", and each " if parts else "For each "), box]
+            parts += [] if rest is TRUE else [words(" such that "), setter.box(rest)]
+        return row(*parts, words(":"))
+
+    return setter.guarded(build)
+
+
+def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
+    chains: list[Chain] = []
+    for k, (number, step) in enumerate(steps):
+        claim, surely = step.claim, any(local.op == "surely" for local in step.scope)
+        continues = step.continues and bool(chains) and chains[-1].start is not None
+        if claim.op not in RELATIONS or not (continues or any(later.continues for _, later in steps[k + 1 : k + 2])):
+            chains.append(Chain(None, False, [Link(number, to_html(setter.formula(claim)), None, surely)]))
+            continue
+        if not continues:
+            start = setter.formula(claim.args[0])
+            chains.append(Chain(to_html(start), len(start.text) > _SHORT))
+        sign, right = to_html(boxes.tight(RELATIONS[claim.op])), setter.formula(claim.args[1]).within(SUM)
+        chains[-1].links.append(Link(number, to_html(right), sign, surely))
+    return chains
+
+
+def assignment(name: str, value: Any) -> Markup:
+    """One variable of a counterexample."""
+    box = _value(value)
+    if box is None:
+        return to_html(row(name_box(name), boxes.operator("="))) + Markup("<code>{}</code>").format(value)
+    return to_html(row(name_box(name), boxes.operator("="), box))
+
+
+def side(text: str) -> Markup:
+    """A value as the numerics write it: a formula, a decimal after ≈, or both."""
+    exact, nearly, decimal = (part.strip() for part in text.partition("≈"))
+    box = _value(exact) if exact else row()
+    if box is None:
+        return escape(text)
+    return to_html(row(box, boxes.operator(nearly), boxes.digits(decimal.replace("-", "−"))) if nearly else box)
+
+
+def _value(value: Any) -> Box | None:
+    """None for what is better left as text, such as a function or a table of histories."""
+    if isinstance(value, list | tuple):
+        equal = len(value) > _MOST_ENTRIES and all(entry == value[0] for entry in value)
+        entries = [box for entry in (value[:1] if equal else value) if (box := _value(entry)) is not None]
+        if len(entries) < (1 if equal else len(value)):
+            return None
+        return boxes.fence("(", joined(words(", "), [*entries, words("…"), *entries] if equal else entries), ")")
+    try:
+        term = parse_number(value) if isinstance(value, str) else None
+    except ParseError:
+        return None
+    return None if term is None else Typesetter(style=COMPACT).formula(term).within(QUANTIFIED)
