@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NoReturn, TypeAlias
 
 from regretless.terms.binding import apply, lam
-from regretless.terms.sorts import BOOL, INT, REAL, Fn, Sort, SortError
+from regretless.terms.sorts import HISTORY, INT, REAL, Sort, SortError
 from regretless.terms.term import FALSE, TRUE, ZERO, Term, make, node, num, var
 
 Value: TypeAlias = "Expr | Term | int | float | Fraction"
@@ -136,12 +136,10 @@ def function(body: Callable[[Expr], Value], sort: Sort = REAL, name: str | None 
 def notation(template: str, meaning: Value, *shown: Value) -> Expr:
     """`meaning`, printed as the template: notation("⟨{0}, {1}⟩", total(x * y), x, y)."""
     value = wrap(meaning)
-    return Expr(make("notation", (value.term, *[wrap(part).term for part in shown]), template), value.sizes)
 
+    def closed(part: Term) -> Term:
+        """P(X >= a) is not random, though its event is: what is shown binds the sample path too."""
+        paths = [variable for variable in part.free - value.term.free if variable.sort == HISTORY]
+        return lam(paths[0], part) if paths else part
 
-def is_formula(value: Expr) -> bool:
-    return value.term.sort == BOOL
-
-
-def is_scalar(value: Expr) -> bool:
-    return not isinstance(value.term.sort, Fn)
+    return Expr(make("notation", (value.term, *[closed(wrap(part).term) for part in shown]), template), value.sizes)

@@ -192,6 +192,8 @@ class _Printer:
 
     def _vector(self, term: Term) -> tuple[str, int]:
         """A vector without its index, where that can be left out: g[t] - y."""
+        if term.op == "lam" and term.data[0] == HISTORY:
+            return self._enter(term)[1]._vector(term.args[0])
         if term.op == "lam" and term.data[0] == INT and _DROPPED not in self.bound:
             text, binds = _Printer(self.free, (_DROPPED, *self.bound))._piece(term.args[0])
             if _DROPPED not in text:
