@@ -1,23 +1,26 @@
-"""The main search: eliminate what can be eliminated, try the methods that finish a proof, and split on a sign."""
+"""The main search: eliminate what can be eliminated, split on a sign, and try the methods that finish a proof."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from regretless.kernel import UNIT, Poly, Theorem
-from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
+from regretless.tactics.algebra.budget import Exhausted, Satisfiable
 from regretless.tactics.algebra.cells import subdivide, unbounded_atom
 from regretless.tactics.algebra.elimination import eliminate
 from regretless.tactics.algebra.equations import substitute
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, cases, square
 from regretless.tactics.algebra.homogeneity import homogenise, scale_fixing
 from regretless.tactics.algebra.logarithms import multiply_comparisons
-from regretless.tactics.algebra.polynomials import degree
+from regretless.tactics.algebra.polynomials import degree, factorise
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.radicals import drop_even_radical, lower_powers, square_out
 from regretless.tactics.algebra.ratios import order_quotients
+
+Step = Callable[[Problem], Theorem | None]
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,12 @@ class Branching:
         try:
             problem = problem.copy()
             problem.add(list(new))
-            questions = self._reduce(problem)
-            return self._finish(problem) or self._split(problem, questions)
+            *steps, last = self._steps(problem, self._reduce(problem))
+            for step, share in steps:
+                with problem.budget.share(share) as budget:
+                    if proof := step(problem.copy(budget)):
+                        return proof
+            return last[0](problem)
         except Refuted as refuted:
             return refuted.proof
 
@@ -47,52 +54,55 @@ class Branching:
             if substitute(problem, fixing) or eliminate(problem, questions, self.growth):
                 continue
             if not any(fact.focal for fact in problem.facts):
-                if all(degree(fact.poly) == 1 for fact in problem.facts):
-                    raise Satisfiable
-                if not self.rounds:
-                    raise Exhausted
-                problem.facts = [fact.in_focus() for fact in problem.facts]
+                self._refocus(problem)
                 continue
             if not sampled:
-                from regretless.tactics.algebra.sampling import seems_satisfiable
-
+                self._sample(problem)
                 sampled = True
-                problem.budget.spend(60 * self.rounds)
-                if seems_satisfiable(problem, self.rounds):
-                    raise Satisfiable
             if fixing and (homogenise(problem, fixing, questions) or (not questions and substitute(problem))):
                 continue
-            if not (
-                lower_powers(problem) or square_out(problem, questions) or self.rounds and problem.drop_redundant()
-            ):
+            if not (lower_powers(problem) or square_out(problem, questions) or problem.drop_redundant()):
                 return questions
 
-    def _finish(self, problem: Problem) -> Theorem | None:
-        methods = [multiply_comparisons, self._multiply, *([order_quotients, subdivide] if self.rounds else [])]
-        return next(filter(None, (_with_a_share(method, problem) for method in methods)), None)
+    def _refocus(self, problem: Problem) -> None:
+        """Nothing is left of the goal, but the other facts may still contradict each other."""
+        if all(degree(fact.poly) == 1 for fact in problem.facts):
+            raise Satisfiable
+        if not self.rounds:
+            raise Exhausted
+        problem.facts = [fact.in_focus() for fact in problem.facts]
+
+    def _sample(self, problem: Problem) -> None:
+        from regretless.tactics.algebra.sampling import seems_satisfiable
+
+        problem.budget.spend(150 * self.rounds)
+        if seems_satisfiable(problem, self.rounds):
+            raise Satisfiable
+
+    def _steps(self, problem: Problem, questions: list[Poly]) -> list[tuple[Step, int]]:
+        """What to try, each with its percentage of the steps then left. Subdivision suits few atoms only."""
+        steps: list[tuple[Step, int]] = [(multiply_comparisons, 20), (self._multiply, 30)]
+        regions: list[tuple[Step, int]] = [(order_quotients, 40), (subdivide, 50)] if self.rounds else []
+        factors = [fact.poly for fact in problem.facts if sum(power for _, power in fact.factors[1]) > 1]
+        if self.rounds and (atom := unbounded_atom(problem)) is not None:
+            questions = [*questions, Poly.product(atom)]
+        asked = (_unsettled_factor(problem, poly) for poly in [*factors, *questions])
+        if not self.depth or (question := next(filter(None, asked), None)) is None:
+            return steps + regions
+        split = (partial(self._on_sign, question), 70)
+        return [*steps, split, *regions] if len(problem.occurrences()) > 3 else [*steps, *regions, split]
 
     def _multiply(self, problem: Problem) -> Theorem | None:
         parts = cancelling_products(problem.facts, problem.signs, 3, self.products)
         return absurd(parts) if parts else None
 
-    def _split(self, problem: Problem, questions: list[Poly]) -> Theorem | None:
-        if not self.depth:
-            return None
-        factors = [factor for fact in problem.facts if len(fact.factors[1]) > 1 for factor, _ in fact.factors[1]]
-        factors += [factor for fact in problem.facts for factor, power in fact.factors[1] if power > 1]
-        if self.rounds and not questions and (atom := unbounded_atom(problem)) is not None:
-            questions = [Poly.product(atom)]
-        for question in sorted([*factors, *questions], key=lambda poly: (degree(poly), len(poly.terms))):
-            known = problem.signs.of(question)
-            if not (known and known.fact.strict):
-                return self._on_sign(problem, known.fact.poly if known else question, [known.fact] if known else [])
-        return None
+    def _on_sign(self, poly: Poly, problem: Problem) -> Theorem | None:
+        weak = problem.signs.of(poly)
 
-    def _on_sign(self, problem: Problem, poly: Poly, known: list[Fact]) -> Theorem | None:
         def branch(fact: Fact) -> Theorem | None:
-            return replace(self, depth=self.depth - 1)(problem, [*known, fact])
+            return replace(self, depth=self.depth - 1)(problem, [weak.fact, fact] if weak else [fact])
 
-        return cases(poly, branch, branch, True)
+        return cases(weak.fact.poly if weak else poly, branch, branch, True)
 
     def by_squares(self, problem: Problem, new: Sequence[Fact]) -> Theorem | None:
         """Semidefinite programs of rising degree, with the radicals left in."""
@@ -122,13 +132,8 @@ class Branching:
         )
 
 
-def _with_a_share(method: Callable[[Problem], Theorem | None], problem: Problem) -> Theorem | None:
-    """Run a method on half of the steps that are left."""
-    allowed = problem.budget.steps // 2
-    share = Budget(allowed)
-    try:
-        return method(problem.copy(share))
-    except Exhausted:
-        return None
-    finally:
-        problem.budget.steps -= allowed - max(share.steps, 0)
+def _unsettled_factor(problem: Problem, poly: Poly) -> Poly | None:
+    """Its simplest factor that is not known to be positive or to be negative."""
+    factors = [] if poly.is_constant() else [factor for factor, _ in factorise(poly)[1]]
+    unsettled = [factor for factor in factors if not ((sign := problem.signs.of(factor)) and sign.fact.strict)]
+    return min(unsettled, key=lambda factor: (degree(factor), len(factor.terms)), default=None)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
 
 class Satisfiable(Exception):
     """The facts seem to have a solution, so no method will refute them."""
@@ -21,3 +24,12 @@ class Budget:
         self.steps -= steps
         if self.steps < 0:
             raise Exhausted
+
+    @contextmanager
+    def share(self, percent: int) -> Iterator[Budget]:
+        """A part of the steps that are left. Running out of it only ends the block."""
+        allowed = self.steps * percent // 100
+        part = Budget(allowed)
+        with suppress(Exhausted):
+            yield part
+        self.steps -= allowed - max(part.steps, 0)

@@ -100,6 +100,7 @@ def _cover(cell: _Cell, budget: Budget) -> Plan:
         if max(values, default=0) <= 0 and (values or fact.strict):
             weak = [] if fact.strict else min(map(cell.weak, face.monoms()), key=len)
             if not weak:
+                budget.spend(100 + 8 * len(form))  # what the kernel will take
                 return _closing(fact, form)
             nearly = weak[0]
         elif min(values, default=0) < 0:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import combinations, product
 
 from regretless.kernel import UNIT, Monomial, Poly, Theorem, by_key, polynomial
-from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
+from regretless.tactics.algebra.budget import Satisfiable
 from regretless.tactics.algebra.facts import Fact, Part, cases, total
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.signs import Signs
@@ -43,11 +43,10 @@ def bound_root_sum(search: Search, problem: Problem, facts: Sequence[Fact]) -> T
             rest = signs.of(Poly.sum(term.poly for term in terms) - goal.poly.scale(side))
             if rest is None or rest.sign < 0:
                 break
-            share = Budget(allowed := problem.budget.steps // 3)
-            with suppress(Exhausted, Satisfiable):
+            problem.budget.spend(2000)
+            with problem.budget.share(30) as share, suppress(Satisfiable):
                 if proof := search(Problem(share), [bound(goal, terms, rest.fact, weights), *others]):
                     return proof
-            problem.budget.spend(allowed - max(share.steps, 0) + 2000)
     return None
 
 
