@@ -15,6 +15,7 @@ from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
 from regretless.terms.vocabulary import vector
 
+Law = Expr | Callable[[Expr], Value]  # for each draw, its distribution given the past
 Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
 
 
@@ -22,7 +23,7 @@ def _same(t: Expr) -> Expr:
     return t
 
 
-def draws(width: Value, rounds: Value, law: Expr | Callable[[Expr], Value] | None = None) -> Expr:
+def draws(width: Value, rounds: Value, law: Law | None = None) -> Expr:
     """Declare the draws, and return them: draws(...)[t] is in range(width).
 
     `law[t]` is the distribution of draw t, known before it. If none is given, it is arbitrary.
@@ -82,19 +83,24 @@ def _entrywise(operator: Callable[[Value], Expr], value: Value) -> Expr:
     return vector(array.sizes[0], lambda i: _entrywise(operator, array[i])) if array.sizes else operator(value)
 
 
-def E(value: Value) -> Expr:
-    """The expectation."""
-    return _entrywise(current().require_tree().mean, value)
+def _tree(law: Law | None) -> Tree:
+    tree = current().require_tree()
+    return tree if law is None else Tree(tree.width, _as_process(law, _same, revealed=False), tree.depth)
 
 
-def E_t(round_: Value, value: Value) -> Expr:
+def E(value: Value, under: Law | None = None) -> Expr:
+    """The expectation; or what it would be if the draws had another law."""
+    return _entrywise(_tree(under).mean, value)
+
+
+def E_t(round_: Value, value: Value, under: Law | None = None) -> Expr:
     """The expectation given the draws before this round, of a value that is known after it."""
-    return _entrywise(lambda entry: current().require_tree().average(round_, entry), value)
+    return _entrywise(lambda entry: _tree(under).average(round_, entry), value)
 
 
-def Pr(event: Value) -> Expr:
+def Pr(event: Value, under: Law | None = None) -> Expr:
     """The probability of an event."""
-    return current().require_tree().probability(event)
+    return _tree(under).probability(event)
 
 
 def surely(formula: Value) -> Expr:
