@@ -10,12 +10,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, combinations
+from operator import mul
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from regretless.kernel import UNIT, Poly, Theorem
 from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
-from regretless.tactics.algebra.facts import ONE, Fact, Part, absurd, both_ways, cases, total
+from regretless.tactics.algebra.facts import ONE, Branch, Fact, Part, absurd, both_ways, cases, total
 from regretless.tactics.algebra.polynomials import degree
 from regretless.tactics.algebra.problem import Problem
 from regretless.terms import Term
@@ -45,7 +46,7 @@ def subdivide(problem: Problem) -> Theorem | None:
     frame.append(ONE)
     context = fmpq_mpoly_ctx.get(("x", len(frame)), "lex")
     inverse = _matrix([fact.poly for fact in frame], atoms).inv().tolist()
-    values = [sum(entry * x for entry, x in zip(row, context.gens(), strict=True)) for row in inverse]
+    values = [sum(map(mul, row, context.gens()), context.constant(0)) for row in inverse]
     forms = []
     for fact in [ONE, *chain(*map(both_ways, problem.facts))]:
         top = max(1, degree(fact.poly))
@@ -166,11 +167,8 @@ def _cut(cell: _Cell, i: int, j: int, scale: fmpq, strict: bool, sorting: bool, 
 
     def plan(frame: list[Fact], zero: dict[int, Fact]) -> Theorem | None:
         gap = frame[i].poly.scale(scale) - frame[j].poly
-        sides = [
-            lambda fact: plans[0]([*frame[:i], fact, *frame[i + 1 :]], zero),
-            lambda fact: plans[1]([*frame[:j], fact, *frame[j + 1 :]], zero),
-        ]
-        return cases(gap, *sides) if strict else cases(-gap, *reversed(sides))
+        first, second = _replacing(plans[0], frame, zero, i), _replacing(plans[1], frame, zero, j)
+        return cases(gap, first, second) if strict else cases(-gap, second, first)
 
     return plan
 
@@ -180,9 +178,13 @@ def _on_and_off_face(cell: _Cell, k: int, budget: Budget) -> Plan:
     on = _cover(replace(cell, zero=cell.zero | {k}, above=()), budget)
     return lambda frame, zero: cases(
         frame[k].poly,
-        lambda fact: off([*frame[:k], fact, *frame[k + 1 :]], zero),
+        _replacing(off, frame, zero, k),
         lambda fact: on(frame, {**zero, k: fact}),
     )
+
+
+def _replacing(plan: Plan, frame: list[Fact], zero: dict[int, Fact], k: int) -> Branch:
+    return lambda fact: plan([*frame[:k], fact, *frame[k + 1 :]], zero)
 
 
 def _closing(fact: Fact, form: fmpq_mpoly) -> Plan:

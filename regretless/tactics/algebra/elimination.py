@@ -79,7 +79,7 @@ def _at_infinity(leads: list[tuple[Fact, Sign | None]], questions: list[Poly]) -
 def _paired(problem: Problem, lower: list[Bound], upper: list[Bound], questions: list[Poly]) -> list[Fact] | None:
     weak = [[sign.fact.poly for _, sign in side if not sign.fact.strict] for side in (lower, upper)]
     if all(weak):
-        questions += min(weak, key=len)
+        questions += weak[len(weak[1]) < len(weak[0])]
         return None
     new = []
     for low, up in product(lower, upper):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regretless.kernel import Poly
-from regretless.tactics.algebra.facts import Fact, Part, follows, square
+from regretless.tactics.algebra.facts import Fact, Part, follows, multiple, square
 from regretless.tactics.algebra.polynomials import coefficients, pseudo_divide
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.signs import Sign
@@ -21,9 +21,9 @@ def substitute(problem: Problem, spare: Fact | None = None) -> bool:
             new = [reduce(problem, fact, equation, atom, sign) for fact in others]
         elif rest.is_constant() and rest.terms:
             x = Poly.product(atom)
-            parts = [Part(rest.constant**2), Part(slope * x - rest, (equation,))]
+            parts = [Part(rest.constant**2), multiple(slope * x - rest, equation)]
             nonzero = follows(slope * slope, "lt", parts, [square(x)])
-            scaled = follows(equation.poly * slope, "eq", [Part(slope, (equation,))])
+            scaled = follows(equation.poly * slope, "eq", [multiple(slope, equation)])
             new = [nonzero, *(reduce(problem, fact, scaled, atom, Sign(1, nonzero)) for fact in others)]
         else:
             continue
@@ -58,5 +58,5 @@ def remainder(problem: Problem, fact: Fact, divisor: Poly, atom: Term, lead: Sig
 
 def reduce(problem: Problem, fact: Fact, equation: Fact, atom: Term, lead: Sign) -> Fact:
     """The fact, with its degree in the atom brought below the equation's."""
-    multiple, quotient, rest = remainder(problem, fact, equation.poly, atom, lead)
-    return follows(rest, fact.relation, [multiple, Part(-quotient, (equation,))])
+    scaled, quotient, rest = remainder(problem, fact, equation.poly, atom, lead)
+    return follows(rest, fact.relation, [scaled, multiple(-quotient, equation)])

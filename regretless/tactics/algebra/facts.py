@@ -43,21 +43,26 @@ class Fact:
 
 
 class Part(NamedTuple):
-    """weight * root**2 * the product of the facts. With an equation among them, the weight is any polynomial."""
+    """weight * root**2 * the product of the facts. With an equation among them, the weight may be negative."""
 
-    weight: int | fmpq | Poly
+    weight: int | fmpq
     facts: Sequence[Fact] = ()
     root: Poly = UNIT
+    multiplier: Poly = UNIT  # a further factor, for an equation only
 
     @property
     def strict(self) -> bool:
         return all(fact.strict for fact in self.facts) and self.root == UNIT
 
     def expand(self) -> Poly:
-        start = self.weight if isinstance(self.weight, Poly) else Poly.number(self.weight)
+        start = self.multiplier.scale(self.weight)
         if self.root is not UNIT:
             start *= self.root * self.root
         return math.prod((fact.poly for fact in self.facts), start=start)
+
+
+def multiple(multiplier: Poly, equation: Fact) -> Part:
+    return Part(1, (equation,), UNIT, multiplier)
 
 
 ONE = Fact(UNIT, "lt", lambda: kernel.TRUTH)
@@ -96,7 +101,7 @@ def absurd(parts: Iterable[Part]) -> Theorem:
         elif equation.theorem.conclusion is not TRUE:
             others = list(part.facts)
             others.remove(equation)
-            multiplier = Part(part.weight, others, part.root).expand()
+            multiplier = part._replace(facts=others).expand()
             equations.append((multiplier.scale(_as_proved(equation)[0]), equation.theorem))
     return kernel.arithmetic(products, equations)
 

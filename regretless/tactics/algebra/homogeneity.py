@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from regretless.kernel import Monomial, Poly
-from regretless.tactics.algebra.facts import Fact, Part, follows, total
+from regretless.tactics.algebra.facts import Fact, Part, follows, multiple, total
 from regretless.tactics.algebra.problem import Problem
 
 
@@ -39,7 +39,7 @@ def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
             powers = [lower.fact] * step
             multiplier = multiplier * lower.fact.poly + poly
             poly = poly * higher + Part(_form(fact, weight), powers).expand()
-        parts = [Part(1, (fact, *powers)), Part(multiplier.scale(-lower.sign), (equation,))]
+        parts = [Part(1, (fact, *powers)), multiple(multiplier.scale(-lower.sign), equation)]
         new.append(follows(poly, fact.relation, parts))
     problem.replace([equation, *others], new)
     return True

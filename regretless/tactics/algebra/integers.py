@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from flint import fmpq_poly
 
@@ -36,7 +37,7 @@ def _cuts(fact: Fact) -> list[tuple[Term, int]]:
     if len(fact.degrees) > 1:
         return [(atom, 0) for monomial in fact.poly.terms if len(monomial) > 1 for atom in monomial]
     (atom,) = fact.degrees
-    roots = fmpq_poly([part.constant for part in coefficients(fact.poly, atom)]).complex_roots()
+    roots: list[Any] = fmpq_poly([part.constant for part in coefficients(fact.poly, atom)]).complex_roots()
     return [(atom, int(root.real.mid().floor().unique_fmpz() or 0)) for root, _ in roots if root.imag == 0] or [
         (atom, 0)
     ]

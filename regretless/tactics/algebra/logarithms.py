@@ -48,7 +48,8 @@ def multiply_comparisons(problem: Problem) -> Theorem | None:
 
 def _comparisons(problem: Problem, fact: Fact) -> list[tuple[Fact, Size, Size]]:
     """If a fact has one positive term, that term exceeds each of the others."""
-    above, below = [], []
+    above: list[tuple[Size, Part]] = []
+    below: list[tuple[Size, Part]] = []
     for monomial, value in fact.poly.terms.items():
         known = problem.signs.of_monomial(monomial)
         if known is None or not known[1].strict:
@@ -66,7 +67,9 @@ def _comparisons(problem: Problem, fact: Fact) -> list[tuple[Fact, Size, Size]]:
 def _logarithm(large: Size, small: Size) -> Row:
     """Logarithms of numbers are rounded factor by factor, so that equal products stay equal."""
     ratio = large[0] / small[0]
-    row = {(atom,): fmpq(large[1].count(atom) - small[1].count(atom)) for atom in large[1] + small[1]}
+    row: dict[Monomial, fmpq] = {
+        (atom,): fmpq(large[1].count(atom) - small[1].count(atom)) for atom in large[1] + small[1]
+    }
     return {key: value for key, value in {**row, CONSTANT: _rounded(ratio.p) - _rounded(ratio.q)}.items() if value}
 
 

@@ -112,7 +112,7 @@ class Problem:
                 continue
             if scale := ratio(fact.poly, other.poly):
                 gap = fact.poly.constant - scale * other.poly.constant
-                if scale > 0 and (gap, other.strict) >= (0, fact.strict):
+                if scale > 0 and (gap > 0 or (gap == 0 and other.strict >= fact.strict)):
                     if fact.focal and not other.focal:
                         self.facts[self.facts.index(other)] = other.in_focus()
                     return

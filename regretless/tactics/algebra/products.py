@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from regretless.kernel import Monomial, Poly
-from regretless.tactics.algebra.facts import Fact, Part
+from regretless.tactics.algebra.facts import Fact, Part, multiple
 from regretless.tactics.algebra.polynomials import quotient
 from regretless.tactics.algebra.programming import Row, combination
 from regretless.tactics.algebra.signs import Signs
@@ -17,7 +17,9 @@ Recipe = tuple[tuple[int, ...], Monomial]  # facts, by their places, times a mon
 def cancelling_products(facts: Sequence[Fact], signs: Signs, factors: int, limit: int) -> list[Part] | None:
     """A contradiction among about `limit` products, each of a monomial and at most so many facts."""
     index = _Index(facts, signs)
-    rows = {((k,), ()): Row(fact.poly, fact.relation, Part(1, (fact,))) for k, fact in enumerate(facts)}
+    rows: dict[Recipe, Row] = {
+        ((k,), ()): Row(fact.poly, fact.relation, Part(1, (fact,))) for k, fact in enumerate(facts)
+    }
     fresh = [row for row, fact in zip(rows.values(), facts, strict=True) if fact.focal] or list(rows.values())
     asked: set[tuple[Monomial, int]] = set()
     reached: set[Recipe] = set()
@@ -67,7 +69,7 @@ class _Index:
         known = None if facts and facts[0].is_equation else self.signs.of_monomial(monomial)
         poly = Poly.product(*monomial)
         if known is None:
-            part, relation = Part(poly, facts), "eq"
+            part, relation = multiple(poly, facts[0]), "eq"
         else:
             part = Part(1, (*facts, *known[1].facts), known[1].root)
             poly, relation = poly if known[0] > 0 else -poly, "lt" if part.strict else "le"

@@ -15,7 +15,7 @@ MOST_EXACT = 60  # rows; for more, floating point first says which of them to us
 
 
 class Row(NamedTuple):
-    """The polynomial that a part expands to, and its relation to 0."""
+    """The polynomial that a part of weight 1 expands to, and its relation to 0."""
 
     poly: Poly
     relation: str
@@ -28,15 +28,15 @@ def combination(rows: Sequence[Row], budget: Budget, floating: bool) -> list[Par
         budget.spend(500 + sum(len(row.poly.terms) for row in rows))
         rows = _floating_support(rows)
     tableau = Tableau()
-    for index, row in enumerate(sorted_rows := sorted(rows, key=lambda row: len(row.poly.terms))):
+    rows = sorted(rows, key=lambda row: len(row.poly.terms))
+    for index, row in enumerate(rows):
         budget.spend(4 * len(row.poly.terms))
         tableau.add(index, row.poly.terms, row.relation)
     weights = tableau.conflict(budget.steps)
     budget.spend(tableau.work)
     if weights is None:
         return None
-    parts = [(sorted_rows[index].part, weight) for index, weight in weights.items() if weight]
-    return [p._replace(weight=p.weight.scale(w) if isinstance(p.weight, Poly) else p.weight * w) for p, w in parts]
+    return [rows[index].part._replace(weight=weight) for index, weight in weights.items() if weight]
 
 
 def _cancellable(rows: Sequence[Row], budget: Budget) -> Sequence[Row]:

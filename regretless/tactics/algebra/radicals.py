@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from regretless.kernel import Poly
 from regretless.tactics.algebra.equations import reduce
-from regretless.tactics.algebra.facts import Fact, Part, follows, total
+from regretless.tactics.algebra.facts import Fact, Part, follows, multiple, total
 from regretless.tactics.algebra.polynomials import coefficients
 from regretless.tactics.algebra.problem import Problem
 from regretless.tactics.algebra.signs import Sign
@@ -95,7 +95,7 @@ def _squared(
     if fact.is_equation:
         signed = follows(a.scale(-slope.sign), "lt" if term.strict else "le", [term, Part(-slope.sign, (fact,))])
         conjugate = a - b * root.poly
-        return [signed, follows(fact.poly * conjugate, "eq", [Part(conjugate, (fact,))])]
+        return [signed, follows(fact.poly * conjugate, "eq", [multiple(conjugate, fact)])]
     if slope.sign < 0:
         return [total([Part(1, (fact,)), term]), total([Part(1, (fact, fact)), Part(2, (fact, *term.facts))])]
     offset = problem.signs.of(a)

@@ -91,7 +91,7 @@ class Tableau:
 
 def is_negative(row: Row) -> bool:
     """At the current point."""
-    return (row.get(CONSTANT) or row.get(EPSILON, 0)) < 0
+    return (row.get(CONSTANT) or row.get(EPSILON) or 0) < 0
 
 
 def _solve(row: Row, key: Any, slack: int) -> Row:

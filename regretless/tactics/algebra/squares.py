@@ -19,7 +19,7 @@ from scipy import sparse
 
 from regretless.kernel import UNIT, Monomial, Poly, by_key, rational
 from regretless.tactics.algebra.budget import Budget
-from regretless.tactics.algebra.facts import ONE, Fact, Part
+from regretless.tactics.algebra.facts import ONE, Fact, Part, multiple
 from regretless.tactics.algebra.polynomials import degree, quotient, times
 from regretless.tactics.algebra.problem import Problem
 
@@ -55,7 +55,7 @@ def sum_of_squares(problem: Problem, top: int) -> tuple[Part, list[Part]] | None
 
     equations = [fact for fact in problem.facts if fact.is_equation]
     leading = [max(fact.poly.terms, key=lambda m: (len(m), [atom.key for atom in m[::-1]])) for fact in equations]
-    multiples = [Part(Poly.product(*m), (fact,)) for fact in equations for m in monomials(top - degree(fact.poly))]
+    multiples = [multiple(Poly.product(*m), fact) for fact in equations for m in monomials(top - degree(fact.poly))]
     spans = {}
     for facts in _products([fact for fact in problem.facts if not fact.is_equation], top):
         product = Part(1, facts).expand()
@@ -188,7 +188,7 @@ class _Program:
         weight = fmpq(1, grid) / self.sizes[chosen]
         grams[chosen][k, k] -= weight
         weights = values[len(values) - len(self.multiples) :]
-        parts = [Part(part.weight.scale(w), part.facts) for part, w in zip(self.multiples, weights, strict=True) if w]
+        parts = [part._replace(weight=w) for part, w in zip(self.multiples, weights, strict=True) if w]
         for block, gram in zip(self.blocks, grams, strict=True):
             for i in range(len(gram)):
                 if gram[i, i] <= 0:
