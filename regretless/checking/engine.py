@@ -216,7 +216,8 @@ class _Check:
 
     def _record(self, failure: numeric.Failure) -> None:
         drawn = textwrap.shorten(assignment(failure.values), 600)
-        message = f"{failure.message}\nat the instance {drawn}" if drawn else failure.message
+        subject = f"the {failure.part} " if failure.part in ("step", "conclusion") else ""
+        message = subject + failure.message + (f"\nat the instance {drawn}" if drawn else "")
         if failure.part == "conclusion" and failure.finding is not None:
             self._found(failure.finding)
         elif failure.part == "step" and failure.index is not None:
@@ -337,14 +338,14 @@ class _Check:
             return self.finding.verdict, ""
         if self.vacuous:
             return "vacuous", "the hypotheses contradict each other"
+        proved = "the kernel accepts its proof, but " if self.theorem is not None else ""
         if self.faults:
-            return "unknown", "\n".join(self.faults)
+            return "unknown", proved + "\n".join(self.faults)
         if self.examine and not self.examined:
-            return "unknown", "the check on instances did not finish"
+            return "unknown", f"{proved}the check on instances did not finish"
         if self.proposition.cited:
             return "cited", ""
         if not self.admissible:
-            proved = "it is proved, but " if self.theorem is not None else ""
             return "unknown", f"{proved}no point was found that meets the hypotheses"
         if self.theorem is not None:
             return "proved", ""

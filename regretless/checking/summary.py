@@ -53,9 +53,9 @@ def _statement(statement: Statement) -> Iterator[tuple[str, str]]:
 
 
 def _findings(result: Result) -> Iterator[tuple[str, str]]:
+    yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     if result.statement is not None:
         yield from _statement(result.statement)
-    yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     yield from _point(result.counterexample, "")
     for number, step in enumerate(result.steps, 1):
         if not step.step.place or step.reason or step.counterexample is not None:
