@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from regretless.language.citing import Fact
-from regretless.language.probability import E, E_t, Pr, draws, known, random, revealed, surely
+from regretless.language.probability import E, E_t, Pr, chances, draws, known, outcomes, random, revealed, surely
 from regretless.language.proposition import erratum, theorem
 from regretless.language.steps import (
     arbitrary,
@@ -44,7 +44,7 @@ from regretless.language.variables import (
     unknown_function,
 )
 from regretless.numeric import Instances
-from regretless.terms import INT
+from regretless.terms import BOOL, INT
 from regretless.terms.expr import Expr, Value, notation, wrap
 from regretless.terms.vocabulary import (
     Body,
@@ -83,13 +83,13 @@ from regretless.terms.vocabulary import (
 )
 
 __all__ = [
-    "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates", "Natural",
-    "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "UnitInterval", "Value", "Vector", "Vectors",
-    "arbitrary", "assuming", "between", "by_induction", "calc", "ceil", "cosh", "dot", "draws", "during", "e", "each",
-    "erratum", "every", "exists", "exp", "floor", "for_all", "given", "have", "in_simplex", "increasing", "index",
-    "indicator", "induction", "integer", "known", "largest", "log", "maximum", "minimum", "nonnegative", "norm",
-    "norm_squared", "notation", "obtain", "path", "pi", "positive", "product", "random",
-    "real", "region", "revealed", "show",
-    "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "tanh", "theorem", "total", "unit_interval",
-    "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
+    "BOOL", "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates",
+    "Natural", "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "UnitInterval", "Value",
+    "Vector", "Vectors", "arbitrary", "assuming", "between", "by_induction", "calc", "ceil", "chances", "cosh", "dot",
+    "draws", "during", "e", "each", "erratum", "every", "exists", "exp", "floor", "for_all", "given", "have",
+    "in_simplex", "increasing", "index", "indicator", "induction", "integer", "known", "largest", "log", "maximum",
+    "minimum", "nonnegative", "norm", "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive",
+    "product", "random", "real", "region", "revealed", "show", "simplex", "sinh", "size", "smallest", "some", "sqrt",
+    "surely", "tanh", "theorem", "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap",
+    "xlogy",
 ]  # fmt: skip

@@ -103,6 +103,16 @@ def Pr(event: Value, under: Law | None = None) -> Expr:
     return _tree(under).probability(event)
 
 
+def chances(round_: Value) -> Expr:
+    """The distribution of this round's draw, given the past."""
+    return current().require_tree().chances(round_)
+
+
+def outcomes(round_: Value, value: Value) -> Expr:
+    """The value at each outcome of this round's draw: E_t(t, X) is dot(chances(t), outcomes(t, X))."""
+    return current().require_tree().outcomes(round_, value)
+
+
 def surely(formula: Value) -> Expr:
     """The formula holds on every path. A hypothesis, step or conclusion about the draws means this already."""
     return current().require_tree().surely(formula)

@@ -44,7 +44,7 @@ class Tree:
 
     def is_valid(self) -> Expr:
         """Every node carries a probability distribution."""
-        at_nodes = every(self.depth, lambda t: in_simplex(vector(self.width, lambda k: self.chance(t, k))))
+        at_nodes = every(self.depth, lambda t: in_simplex(self.chances(t)))
         return (self.width >= 1) & (self.depth >= 0) & self.surely(at_nodes)
 
     def surely(self, formula: Value) -> Expr:
@@ -59,9 +59,14 @@ class Tree:
 
     def average(self, round_: Value, value: Value) -> Expr:
         """The average over one round's draw: the mean given the past, of a value that no later draw changes."""
-        t = wrap(round_).term
+        weighted = total(self.width, lambda k: self.chance(round_, k) * self.outcomes(round_, value)[k])
+        return notation("E_{0}[{1}]", weighted, round_, value)
 
-        def weighted(k: Expr) -> Expr:
-            return self.chance(t, k) * substitute(wrap(value).term, {OMEGA.term: redraw(OMEGA.term, t, k.term)})
+    def chances(self, round_: Value) -> Expr:
+        """The distribution of one round's draw, given the past."""
+        return vector(self.width, lambda k: self.chance(round_, k))
 
-        return notation("E_{0}[{1}]", total(self.width, weighted), t, value)
+    def outcomes(self, round_: Value, value: Value) -> Expr:
+        """What a value would be, for each outcome of one round's draw."""
+        t, term = wrap(round_).term, wrap(value).term
+        return vector(self.width, lambda k: substitute(term, {OMEGA.term: redraw(OMEGA.term, t, k.term)}))

@@ -118,7 +118,8 @@ class Rule:
     def _match(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
         mentioned = [variable for variable in self.variables if variable in pattern.free]
         unbound = [variable for variable in mentioned if variable not in binding]
-        if not unbound:
+        is_open = pattern.op == target.op and pattern.op not in ("vec", "var") and head(pattern) not in mentioned
+        if not unbound and not (is_open and any(variable.sort == HISTORY for variable in mentioned)):
             return self._compare(pattern, target, binding, mentioned)
         if pattern in unbound:
             return [binding] if target.depth else [{**binding, pattern: target}] * fits(target.sort, pattern.sort)
@@ -144,13 +145,16 @@ class Rule:
             return [binding]
         if pattern.op == "app" and (history := pattern.args[0]) in mentioned and history.sort == HISTORY:
             return [{**binding, history: redraw(binding[history], substitute(pattern.args[1], binding), target)}]
+        if pattern.op == target.op == "vec" and target.args[1].args[0].op != "app":  # it sees more of the history
+            histories = [variable for variable in mentioned if variable.sort == HISTORY == target.sort]
+            return [{**binding, **dict.fromkeys(histories[:1], target.args[1])}]
         return [binding] * any(isinstance(variable.sort, Fn) for variable in mentioned)
 
     def _solve(self, pattern: Term, target: Term, binding: Binding, unbound: list[Term]) -> list[Binding]:
         """Match a * x + b against the target, for one unknown x."""
-        unknown = unbound[0]
-        if len(unbound) > 1 or pattern.depth or target.depth or isinstance(unknown.sort, Fn):
+        if len(unbound) != 1 or pattern.depth or target.depth or isinstance(unbound[0].sort, Fn):
             return []
+        unknown = unbound[0]
         poly = polynomial(substitute(pattern, binding))
         slope, offset = quotient(poly, Poly.product(unknown))
         if not slope.terms or unknown in slope.term().free | offset.term().free:

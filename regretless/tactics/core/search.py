@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, negate, normal
+from regretless.kernel import Poly, Theorem, negate, normal
 from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context, Session, Strategy, Theory
 from regretless.tactics.core.derived import by_cases, by_example, forget_witness, side, witness_property
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
-from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, node, subterms
+from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, fits, node, open_binder, subterms
 
 STEPS = (100, 500, 4_000, 30_000)  # goals attempted within one goal, by effort
 MAX_NESTING = 32  # of goals within goals
@@ -135,7 +135,7 @@ def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         return proof and by_example(goal, value, proof)
 
     for level in (QUICK, effort):
-        for value in [local for local in reversed(context.locals) if local.sort == sort][:3]:
+        for value in [*_solutions(universal), *[local for local in reversed(context.locals) if local.sort == sort][:3]]:
             if proof := example(context, value, level):
                 return proof
         for fact, inner, witness in islice(_witnesses(problem), 4):
@@ -145,6 +145,16 @@ def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         return K.by_contradiction(goal, absurd)
     resorts = context.session.theory.last_resorts if effort == FULL else ()
     return next(filter(None, (resort(context, goal, effort) for resort in resorts)), None)
+
+
+def _solutions(universal: Term) -> list[Term]:
+    """The values that equations under a quantifier give its variable."""
+    variable, body = open_binder(universal.args[0])
+    equations = (side(part) for part in subterms(body) if part.op == "eq" and not part.depth)
+    solved = (
+        Poly.product(variable) - p.scale(1 / p.terms[variable,]) for p in equations if p and (variable,) in p.terms
+    )
+    return [value for value in map(Poly.term, solved) if variable not in value.free and fits(value.sort, variable.sort)]
 
 
 def _witnesses(problem: Problem) -> Iterator[tuple[Theorem, Context, Term]]:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import permutations
+from itertools import islice, permutations, product
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import ROUTINE, Context, Theory
+from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
 from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import Rule, head, quotient
 from regretless.tactics.core.problem import Problem
@@ -194,10 +194,28 @@ def _single_terms(problem: Problem) -> Iterator[Theorem | None]:
                 yield context.use(lemmas.sum_term(), low=low, high=high, j=position, u=body)
 
 
+def _by_one_term(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The goal's sums add up nonnegative terms, and the one at an index at hand is enough."""
+    poly = side(goal) if effort > QUICK and goal.op in ("le", "lt") else None
+    for atom in [atom for atom in poly.atoms() if atom.op == "sum"][:1] if poly is not None else ():
+        binder, variable = Range(atom.args[:2]), context.fix(INT)[1]
+        indices = [i for i in context.locals if i.sort == INT and context.settle(normal(binder.guard(i)))]
+        inside, rest = separate(polynomial(goal.args[1]), binder, variable)
+        for j, (moved, share) in product(indices[-2:], islice(binder.shares(context, inside, rest, variable), 1)):
+            body = lam(variable, (inside + share).term())
+            term = context.use(lemmas.sum_term(), low=atom.args[0], high=atom.args[1], j=j, u=body)
+            enough = term and context.prove(
+                K.compare(goal.op, rest - polynomial(moved.old) + polynomial(apply(body, j)))
+            )
+            if term and enough:
+                return context.add(moved.theorem, term, enough).prove(goal)
+    return None
+
+
 SUMS = EXPONENTIALS + Theory(
     rewrites={"sum": _tidy, "prod": _tidy},
     facts={"sum": _sum_facts, "prod": _sum_facts, "bigmax": _extremum_facts},
-    strategies=(termwise,),
+    strategies=(termwise, _by_one_term),
     binders={"sum": Range},
 )
 SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, equal_wholes)) + SUMS
