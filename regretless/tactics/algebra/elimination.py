@@ -22,8 +22,10 @@ def eliminate(problem: Problem, questions: list[Poly], growth: int) -> bool:
     choices = [item for item in problem.occurrences().items() if not any(fact.is_equation for fact in item[1])]
     choices.sort(key=lambda item: _cost(*item))
     for atom, facts in choices:
+        problem.signs.forget_unused()
         new = _without(problem, atom, facts, questions, growth)
         if new is not None:
+            problem.signs.forget_unused(atom)
             problem.replace([fact for fact in facts if fact not in new], [fact for fact in new if fact not in facts])
             return True
     return False

@@ -15,6 +15,7 @@ from regretless.terms import Term
 def substitute(problem: Problem, spare: Fact | None = None) -> bool:
     """Use up one equation, the cheapest. Says whether there was one."""
     for _, equation, atom, others in sorted(_choices(problem, spare), key=lambda choice: choice[0]):
+        problem.signs.forget_unused()
         rest, slope = coefficients(equation.poly, atom)
         sign = problem.signs.of(slope)
         if sign and sign.fact.strict:

@@ -38,7 +38,7 @@ def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
             problem.budget.spend(len(poly.terms) * len(higher.terms))
             powers = [lower.fact] * step
             multiplier = multiplier * lower.fact.poly + poly
-            poly = poly * higher + Part(_form(fact, weight), powers).expand()
+            poly = poly * higher + _form(fact, weight) * lower.fact.poly**step
         parts = [Part(1, (fact, *powers)), multiple(multiplier.scale(-lower.sign), equation)]
         new.append(follows(poly, fact.relation, parts))
     problem.replace([equation, *others], new)

@@ -68,6 +68,7 @@ class Problem:
     def cancel_again(self) -> bool:
         """Use the signs learned since the facts were added. Says whether any fact changed."""
         self.signs.check()
+        self.signs.forget_unused()
         for fact in self.facts:
             if (simpler := cancel(fact, self.signs)) is not None:
                 self.replace([fact], simpler)

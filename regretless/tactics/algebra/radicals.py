@@ -63,6 +63,7 @@ def square_out(problem: Problem, questions: list[Poly]) -> bool:
     """Remove one radical. Says whether that was possible with the signs that are known."""
     for equation, atom, lead in radicals(problem):
         facts = [fact for fact in problem.facts if atom in fact.degrees and fact is not equation]
+        problem.signs.forget_unused()
         sign = problem.signs.of_atom(atom)
         if sign is None:
             questions.append(Poly.product(atom))

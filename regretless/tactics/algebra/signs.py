@@ -41,7 +41,16 @@ class Signs:
         for name in ("bounded", "_derived", "_by_support", "unstated", "_rows", "_unread", "_signed", "_tableau"):
             setattr(other, name, getattr(self, name).copy())
         other._derived = {atom: sign for atom, sign in self._derived.items() if sign and sign.fact.strict}
+        other.forget_unused()
         return other
+
+    def forget_unused(self, atom: Term | None = None) -> None:
+        """No step has relied on the signs found lately, or on those that mention the atom. Atoms' signs are reused."""
+        self.unstated = [
+            (sign, sources)
+            for sign, sources in self.unstated
+            if (len(sign.poly.terms) == 1 == len(sign.degrees) if atom is None else atom not in sign.degrees)
+        ]
 
     def learn(self, fact: Fact) -> None:
         monomials = support(fact.poly)
