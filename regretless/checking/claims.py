@@ -61,12 +61,14 @@ def read_claims(path: str | Path) -> list[Claim]:
 def read_statement(
     show: str, given: Sequence[str] = (), let: Mapping[str, str] | None = None, *, infer: bool = False
 ) -> Statement:
-    """A statement from its formulas. With `infer`, a name that `let` leaves out is a real number."""
+    """A statement from its formulas. With `infer`, a name that `let` leaves out is real, or an integer if in a size."""
     formulas = [*((f"given[{k}]", text) for k, text in enumerate(given)), ("show", show)]
     kinds = dict(let or {})
-    for where, text in formulas if infer else ():
-        with _within(where):
-            kinds |= {name: "real" for name in undeclared_names(text) if name not in kinds}
+    if infer:
+        sizes = [(f"let {name}", kind, "int") for name, kind in kinds.items()]
+        for where, text, kind in [*sizes, *((where, text, "real") for where, text in formulas)]:
+            with _within(where):
+                kinds |= {name: kind for name in undeclared_names(text) if name not in (*kinds, "real", "int")}
     variables = _declare(kinds)
     terms = []
     for where, text in formulas:

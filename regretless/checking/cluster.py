@@ -21,10 +21,11 @@ class Cluster:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.comm import resolve_address
         except ImportError:
             raise BadInput("--scheduler needs Dask: install regretless with its `dask` extra") from None
         try:
-            self._client = Client(address, timeout=_CONNECTION_TIMEOUT, set_as_default=False)
+            self._client = Client(resolve_address(address), timeout=_CONNECTION_TIMEOUT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise BadInput(f"{address}: no Dask scheduler answers there ({error})") from None
 

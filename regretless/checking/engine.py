@@ -17,7 +17,7 @@ from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Evidence, Result, Sample, StepResult, Verdict
-from regretless.terms import Statement, Step, Term, conjuncts, node, num
+from regretless.terms import TRUE, Statement, Step, Term, conjuncts, node, num
 from regretless.terms.text import RELATIONS
 
 T = TypeVar("T")
@@ -106,8 +106,10 @@ class _Check:
             self._examine()
         if proposition.written or (proposition.automatic and not proposition.cited and self.finding is None):
             self._prove(share=0.9 if proposition.written else 0.5 if links else 0.7)
+        if not self.admissible and self.theorem is not None and not self.examine:
+            self._find_admissible_point()
         if not self.admissible:
-            self._prove_vacuous()
+            self.vacuous = self._is_vacuous(self.statement)
         if not self.vacuous and (self.theorem is None or not self.admissible):
             self._falsify_stuck_step()
             left_to_links = links and self.admissible and self.finding is None  # a chain fails only where a link does
@@ -191,6 +193,11 @@ class _Check:
             self.evidence = Evidence(
                 self.evidence.points + search.points, search.least_slack or self.evidence.least_slack
             )
+
+    def _find_admissible_point(self) -> None:
+        """A proved claim may be too large to evaluate, as 9**9**9**9 is, although its hypotheses are not."""
+        search = self._search(replace(self.statement, conclusion=TRUE), 0.3, deep=False)
+        self.admissible = search is not None and search.admissible is not None
 
     def _examine(self) -> None:
         steps, seed = self.proposition.steps, self.settings.seed
@@ -279,9 +286,6 @@ class _Check:
 
         return bool(self._attempt("search", "the search for a contradiction", 0.5, prove))
 
-    def _prove_vacuous(self) -> None:
-        self.vacuous = self._is_vacuous(self.statement)
-
     # Steps
 
     def _break_step(self, index: int, reason: str, finding: numeric.Finding | None) -> None:
@@ -346,7 +350,7 @@ class _Check:
         if self.proposition.cited:
             return "cited", ""
         if not self.admissible:
-            return "unknown", f"{proved}no point was found that meets the hypotheses"
+            return "unknown", f"{proved}no point was found that meets the hypotheses and can be evaluated"
         if self.theorem is not None:
             return "proved", ""
         if self.proposition.written:

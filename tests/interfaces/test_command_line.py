@@ -37,6 +37,7 @@ def test_ask_infers_reals_and_takes_declarations(run):
     assert run("regretless", "ask", "-x <= 0", "--given", "x >= 1").returncode == 0
     assert verdicts(run("regretless", "ask", "n^2 >= n", "--json")) == [("claim", "refuted")]
     assert run("regretless", "ask", "n^2 >= n", "--let", "n=int").returncode == 0
+    assert run("regretless", "ask", "sum(x[i]^2 for i in range(n)) >= 0", "--let", "x=real[n]").returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,7 @@ def test_ask_infers_reals_and_takes_declarations(run):
         (["check", "a.claims.toml", "--jobs", "0"], "--jobs"),
         (["check", "a.claims.toml", "--html", "empty"], "this is a folder"),
         (["check", "--html", "a.claims.toml"], "not written over"),
+        (["check", "a.claims.toml", "--scheduler", "nonsense://"], "no Dask scheduler"),
         (["ask", "x <"], "show: invalid syntax"),
         (["report", "a.claims.toml"], "these are not results"),
         (["new", "not a name"], "use letters"),

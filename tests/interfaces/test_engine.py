@@ -23,6 +23,7 @@ def claim(show, *given, **metadata):
     ("show", "given", "verdict"),
     [
         ("x**2 >= 0", [], "proved"),
+        ("9**9**9**9 > 0", [], "proved"),
         ("x**2 > 0", [], "refuted"),
         ("x/x == 1", [], "undefined"),
         ("x/x == 1", ["x != 0"], "proved"),
