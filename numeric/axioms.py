@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 from regretless.numeric.examination import Examination, examine
+from regretless.numeric.grounding import prenex
 from regretless.numeric.instances import Instances
 from regretless.numeric.precise import Total
-from regretless.terms import Statement, Term, Variable, subterms
+from regretless.terms import Term
 
 
 def test_formula(formula: Term, seed: int = 0, count: int = 40) -> Examination:
     """Premises are met by construction, so that a guarded axiom is exercised."""
-    variables = tuple(Variable(term) for term in subterms(formula) if term.op == "var")
-    premises = []
-    while formula.op == "implies":
-        premise, formula = formula.args
-        premises.append(premise)
-    statement = Statement(variables, tuple(premises), formula)
-    return examine(statement, instances=Instances(count=count), seed=seed, numbers=Total)
+    return examine(prenex(formula), instances=Instances(count=count), seed=seed, numbers=Total)
 
 
 test_formula.__test__ = False  # type: ignore[attr-defined]

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from regretless.numeric.catalogue import choose_functions
-from regretless.numeric.exact import Number
 from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.grounding import Ground, Point, is_first_order, separate, structure
-from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Plan
+from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.systems import TooLarge, Undecided
 from regretless.terms import BOOL, FALSE, TRUE, Fn, Statement, Term, Variable
 
@@ -19,7 +17,9 @@ UNROLLING = 60_000  # operations
 
 
 class Chooser(Protocol):
-    def choices(self, plan: Plan) -> Callable[[Term, Interval], Number]:
+    repairs: int  # how often a failed choice may be made again
+
+    def choices(self, plan: Plan) -> Choose:
         """How to choose the plan's free cells."""
 
     def fill(self, variable: Variable, index: Index) -> Any:
@@ -83,7 +83,7 @@ class Builder:
                 point = {**point, first.term: flags if isinstance(first.term.sort, Fn) else flags.at(())}
             else:
                 plan = self._plan(point, stage, variant, ignoring)
-                if plan is None or (built := plan.build(chooser.choices(plan), chooser.fill)) is None:
+                if plan is None or (built := plan.build(chooser.choices(plan), chooser.fill, chooser.repairs)) is None:
                     return None
                 point = built
         return point

@@ -28,31 +28,36 @@ class Finding:
 class Inadmissible(Exception):
     """A hypothesis is false or undefined at the point."""
 
+    def __str__(self) -> str:
+        return "the hypothesis {} is {}".format(*self.args)
 
-def admit(statement: Statement, point: Point, settle: Settle | None) -> Evaluator:
-    """An evaluator at a point that is certified to be admissible. Raises Inadmissible or Undecided otherwise."""
-    evaluator = Evaluator(Exact(settle), statement.variables, point, _BUDGET)
+
+def exactly(statement: Statement, point: Point, settle: Settle | None, budget: int = _BUDGET) -> Evaluator:
+    return Evaluator(Exact(settle), statement.variables, point, budget)
+
+
+def admit(statement: Statement, evaluator: Evaluator) -> None:
+    """Certifies that the point is admissible, or raises Inadmissible or Undecided."""
     for condition in sorted(statement.conditions, key=lambda condition: not is_first_order(condition)):
         try:
             holds = _truth(evaluator.value(condition))
         except Undefined as error:
-            raise Inadmissible(f"the hypothesis {condition} is undefined there: {error}") from None
+            raise Inadmissible(condition, f"undefined there: {error}") from None
         if not holds:
-            raise Inadmissible(f"the hypothesis {condition} is false there")
+            raise Inadmissible(condition, "false there")
     check_lengths(evaluator)
-    return evaluator
 
 
-def judge(statement: Statement, point: Point, settle: Settle | None) -> Finding | None:
+def judge(statement: Statement, evaluator: Evaluator) -> Finding | None:
     """None if the conclusion is true at the point."""
-    evaluator = admit(statement, point, settle)
+    admit(statement, evaluator)
     try:
         if _truth(evaluator.observe(statement.conclusion)):
             return None
     except Undefined as error:
-        return Finding("undefined", write_point(statement, point), reason=str(error))
+        return Finding("undefined", write_point(statement, evaluator.point), reason=str(error))
     sides = next((leaf.sides for leaf in reversed(evaluator.leaves) if leaf.truth is False), ())
-    return Finding("refuted", write_point(statement, point), _describe(sides))
+    return Finding("refuted", write_point(statement, evaluator.point), _describe(sides))
 
 
 def _truth(value: Any) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
 import inspect
 import random
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -19,10 +19,10 @@ from regretless.numeric.building import Builder
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Number
 from regretless.numeric.functions import BadValue, Function, Index, arguments_of
-from regretless.numeric.grounding import Point, meaning
+from regretless.numeric.grounding import Point, is_first_order, meaning
 from regretless.numeric.instances import Instances
 from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Plan
+from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.points import read_point
 from regretless.numeric.precise import Precise
 from regretless.terms import BOOL, INT, Fn, Statement, Term, Variable
@@ -31,6 +31,7 @@ Draw = Callable[[st.SearchStrategy[Any]], Any]
 _MAGNITUDES = (0.0, 0.0, 0.02, 0.1, 0.2, 1 / 3, 0.4, 0.5, 2 / 3, 0.75, 1.0, 1.0, 1.5, 2.0, 3.0, 5.0)
 _GENES = (*_MAGNITUDES, *(-size for size in _MAGNITUDES))
 _SIZES, _TREE_SIZES = (2, 3, 1, 2, 4, 3, 0, 1), (2, 1, 2, 3, 2, 2, 0, 1)
+_MOST_PATHS = 30
 _ROUNDING = Fraction(1, 8)
 
 
@@ -70,33 +71,38 @@ def with_hypothesis(job: Callable[[Draw], Any], rng: random.Random) -> Any:
 class Choices:
     """The choices of one instance, all from bytes that Hypothesis drew. They can be replayed."""
 
-    def __init__(self, entropy: bytes, sizes: frozenset[Term], wishes: tuple[int, ...], plain: bool) -> None:
+    repairs = 40
+
+    def __init__(
+        self, entropy: bytes, sizes: frozenset[Term], wishes: tuple[int, ...], plain: bool, ties: bool
+    ) -> None:
         self.entropy, self.sizes, self.wishes = entropy, sizes, wishes
         self.plain = plain  # every size is 2 if it can be, and no cell is on a bound
+        self.ties = ties  # some variables have the same entries
 
     def _byte(self, *label: object) -> int:
-        return zlib.crc32(repr(label).encode(), zlib.crc32(self.entropy)) * 2654435761 >> 24 & 255
+        return hashlib.blake2b(repr(label).encode(), digest_size=1, key=self.entropy).digest()[0]
 
-    def _gene(self, variable: Variable, index: Index) -> float:
-        style = self._byte(variable.name) % 8
-        gene = _GENES[self._byte(variable.name, index if style or self.plain else None) % len(_GENES)]
-        if style == 1 and index and not self.plain:
-            return gene * 0
-        return gene or (0.25 if self.plain or style > 4 else gene)
+    def _gene(self, variable: Variable, index: Index, revision: int = 0) -> float:
+        """By the variable's style: constant, on its bounds, anything, or off its bounds."""
+        name = "" if self.ties and self._byte("tied", variable.name) % 3 else variable.name
+        style = 7 if self.plain or revision else self._byte(name) % 8
+        gene = _GENES[self._byte(name, index if style else None, revision) % len(_GENES)]
+        return gene * 0 if style == 1 and index else gene or (0.25 if style > 4 else gene)
 
-    def choices(self, plan: Plan) -> Callable[[Term, Interval], Number]:
-        def choose(cell: Term, interval: Interval) -> Number:
+    def choices(self, plan: Plan) -> Choose:
+        def choose(cell: Term, interval: Interval, revision: int) -> Number:
             variable, index = plan.cells[cell]
             if not interval.whole:
-                return interval.pick(self._gene(variable, index), _ROUNDING)
-            (least, greatest), byte = interval.integers(), self._byte(variable.name, index)
+                return interval.pick(self._gene(variable, index, revision), _ROUNDING)
+            (least, greatest), byte = interval.integers(), self._byte(variable.name, index, revision)
             if cell in self.sizes:
-                wish = 2 if self.plain else self.wishes[byte % len(self.wishes)]
+                wish = 2 if self.plain and not revision else self.wishes[byte % len(self.wishes)]
                 wish = wish if least is None or least <= wish else least + (byte // 8 % 2 if least > 2 else 0)
                 return wish if greatest is None else min(wish, greatest)
             if least is not None and greatest is not None:
                 return least + (byte * 40503 if greatest - least > 255 else byte) % (greatest - least + 1)
-            steps = (0, 1, 1, 2, 2, 3, 4, 5 if variable.term in self.sizes or index else 7)[byte % 8]
+            steps = (0, 1, 1, 2, 2, 3, 4, 5 if index else 7)[byte % 8]
             return least + steps if least is not None else greatest - steps if greatest is not None else steps - 1
 
         return choose
@@ -104,9 +110,8 @@ class Choices:
     def fill(self, variable: Variable, index: Index) -> Any:
         result = arguments_of(variable.term.sort)[1]
         if result in (BOOL, INT):
-            return (
-                bool(self._byte(variable.name, index) % 2) if result == BOOL else self._byte(variable.name, index) % 2
-            )
+            bit = self._byte(variable.name, index) % 2
+            return bool(bit) if result == BOOL else bit
         return Interval(None, None, False).pick(self._gene(variable, index), _ROUNDING)
 
 
@@ -135,9 +140,11 @@ class Source:
         self.builder = Builder(statement, rng, list(goals))
         self.named = {variable.name: variable for variable in statement.variables}
         terms = [term for formula in self.builder.formulas for term in meaning(formula)]
-        trees = [
-            size for term in terms if term.op in ("expect", "surely") for size in term.args[:-1] if size.sort == INT
-        ]
+        shapes = (term.args[: 3 if term.op == "expect" else 2] for term in terms if term.op in ("expect", "surely"))
+        self._trees = list(dict.fromkeys((shape[0], shape[-1]) for shape in shapes if not shape[-1].depth))
+        trees = [size for tree in self._trees for size in tree]
+        self._most_paths = _MOST_PATHS
+        self._quantified = not all(map(is_first_order, self.builder.conditions))
         lengths = [size for variable in statement.variables for size in variable.shape if size is not None]
         lengths += [term.args[0] for term in terms if term.op == "vec" and term.sort != Fn(INT, INT)]
         self.sizes = frozenset(v for size in (*lengths, *trees) for v in size.free if v.sort == INT)
@@ -153,19 +160,42 @@ class Source:
             if name not in known and name != "ctx":
                 raise BadInput(f"instances: `{name}` is neither a variable ({', '.join(self.named)}) nor drawn")
 
-    def draw(self, attempt: int, given: Mapping[str, Any]) -> Instance | None:
+    def draw(self, given: Mapping[str, Any], plain: bool, variant: int) -> Instance | None:
         """An instance that has the given values."""
-        return with_hypothesis(lambda draw: self._draw(draw, attempt, given), self.rng)
+        return with_hypothesis(lambda draw: self._draw(draw, given, plain, variant), self.rng)
 
-    def _draw(self, draw: Draw, attempt: int, given: Mapping[str, Any]) -> Instance | None:
-        choices = Choices(draw(st.binary(min_size=8, max_size=8)), self.sizes, self._wishes, plain=attempt % 8 == 0)
-        instance = Instance({}, {}, choices, variant=(0, 0, 0, 1, 0, 2, 0, 3)[attempt % 8])
+    def _start(self, draw: Draw, plain: bool, variant: int) -> Instance:
+        entropy = draw(st.binary(min_size=8, max_size=8))
+        ties = self._quantified and self.instances.run is None and entropy[0] % 3 > 0
+        return Instance({}, {}, Choices(entropy, self.sizes, self._wishes, plain, ties), variant)
+
+    def _small_tree(self, draw: Draw, instance: Instance) -> bool:
+        """Chooses the sizes of the trees that the author has not, until there are few paths."""
+        names = [
+            v.name
+            for v in self.builder.missing(instance.point)
+            if any(v.term in size.free for tree in self._trees for size in tree)
+        ]
+        before = instance.point
+        for _ in range(8 if names else 0):
+            if not self._build(instance, names):
+                return False
+            evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
+            shapes = ((evaluator.value(width), evaluator.value(depth)) for width, depth in self._trees)
+            if all(width ** min(max(depth, 0), 64) <= self._most_paths for width, depth in shapes):
+                return True
+            if instance.choices.plain:
+                return True
+            instance.point, instance.choices = before, self._start(draw, False, 0).choices
+        self._most_paths *= 2 if names else 1
+        return not names
+
+    def _draw(self, draw: Draw, given: Mapping[str, Any], plain: bool, variant: int) -> Instance | None:
+        instance = self._start(draw, plain, variant)
         self._assign(instance, given)
         for name, (low, high) in self.instances.sizes.items():
             if name not in given:
-                self._assign(
-                    instance, {name: min(max(low, 2), high) if choices.plain else draw(st.integers(low, high))}
-                )
+                self._assign(instance, {name: min(max(low, 2), high) if plain else draw(st.integers(low, high))})
         for name, strategy in self.instances.draw.items():
             if name in given:
                 continue
@@ -179,6 +209,8 @@ class Source:
             if not isinstance(strategy, st.SearchStrategy):
                 strategy = st.sampled_from(strategy)
             self._assign(instance, {name: draw(strategy)})
+        if not self._small_tree(draw, instance):
+            return None
         run = self.instances.run
         return instance if self._build(instance, self.named if run is None else parameters(run)) else None
 
@@ -226,6 +258,7 @@ class Source:
                 return None
             point = whole
         evaluator = Evaluator(numbers, variables, point, budget)
+        evaluator.sampler.seed = int.from_bytes(instance.choices.entropy)
         evaluator.sampler.given = {
             name: values(**self.arguments(values, evaluator, instance.extras)) if callable(values) else values
             for name, values in self.instances.samples.items()

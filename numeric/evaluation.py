@@ -43,19 +43,18 @@ class Evaluator:
         variables: Iterable[Variable] = (),
         point: Mapping[Term, Any] | None = None,
         budget: int = BUDGET,
-        samples: Mapping[str, Sequence[Any]] | None = None,
     ) -> None:
         self.numbers = numbers
         self.operators = numbers.operators
-        self.budget = budget
-        self.sampler = quantifiers.Sampler(self, samples or {})
+        self.point, self.budget = dict(point or {}), budget
+        self.sampler = quantifiers.Sampler(self)
         self.values: dict[Term, Any] = {}
         self.memo: dict[Any, Any] = {}
         self.visited: dict[Any, Any] = {}
         self.leaves: list[Leaf] = []
         for variable in variables:
-            if point is not None and variable.term in point:
-                self.values[variable.term] = Function.wrap(self, variable, point[variable.term])
+            if variable.term in self.point:
+                self.values[variable.term] = Function.wrap(self, variable, self.point[variable.term])
 
     def value(self, term: Term) -> Any:
         try:
@@ -430,6 +429,7 @@ def _scan(op: str, truths: Iterable[Any]) -> Any:
         if not parts:
             raise
         parts.append(NO_TRUTH)
+    parts = list(dict.fromkeys(parts))
     while len(parts) > 1:
         parts = [node(op, *parts[k : k + 2]) if k + 1 < len(parts) else parts[k] for k in range(0, len(parts), 2)]
     return parts[0] if parts else neutral

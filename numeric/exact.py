@@ -107,7 +107,7 @@ class Exact(Numbers):
             holds = Definedness({}).holds
             if self.settle(holds(formula)):
                 return True
-            if self.settle(holds(node("not", formula))):
+            if formula.op != "forall" and self.settle(holds(node("not", formula))):
                 return False
         raise Undecided("the prover does not settle a formula about all reals")
 

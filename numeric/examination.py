@@ -16,7 +16,7 @@ from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Settle
 from regretless.numeric.falsifier import confirm
 from regretless.numeric.functions import BadValue, Function
-from regretless.numeric.grounding import separate
+from regretless.numeric.grounding import is_first_order, separate
 from regretless.numeric.instances import Instances
 from regretless.numeric.points import check_lengths
 from regretless.numeric.precise import DIGITS, Precise
@@ -102,6 +102,7 @@ class _Examiner:
         self.source = Source(statement, self.goals, instances, random.Random(seed))
         self.outcomes: list[list[_Outcome]] = [[] for _ in self.goals]
         self.nontrivial, self.rejected, self.work, self.reason = False, 0, 0, ""
+        self.variant = 0  # of the plans: one is kept while it works
 
     def examine(self) -> Examination:
         failure = self._tight() or self._drawn()
@@ -138,11 +139,13 @@ class _Examiner:
 
     def _reject(self, reason: str) -> None:
         self.rejected += 1
+        self.variant += 1
         self.reason = reason
 
     def _try(self, attempt: int, values: Mapping[str, Any]) -> Failure | None:
         try:
-            instance = self.source.draw(attempt, values)
+            plain = attempt % 8 == 0 or (not self.nontrivial and attempt % 3 == 0)
+            instance = self.source.draw(values, plain, self.variant % 4 if attempt % 4 < 3 else attempt // 4 % 4)
             if instance is None:
                 self._reject(self.reason or "the hypotheses could not be met by construction")
                 return None
@@ -175,6 +178,9 @@ class _Examiner:
         faulty = [condition for condition in self.conditions if condition in outcomes and outcomes[condition].fault]
         if faulty:
             return self._inadmissible(instance, evaluator, faulty, outcomes)
+        if any(outcomes[goal].fault for goal in self.goals) and (doubt := self._doubt(instance, numbers)):
+            outcomes[doubt[1]] = doubt[2]
+            return self._inadmissible(instance, doubt[0], [doubt[1]], outcomes)
         check_lengths(evaluator)
         for goal, seen in zip(self.goals, self.outcomes, strict=True):
             seen.append(outcomes[goal])
@@ -202,6 +208,17 @@ class _Examiner:
                 plain = first and not any_close and not self.instances.run
                 return [] if plain or formula not in again else again + formulas[position + 1 :]
         return again
+
+    def _doubt(self, instance: Instance, numbers: Precise) -> tuple[Evaluator, Term, _Outcome] | None:
+        """Before a failure is reported, hypotheses that were only sampled get many more samples."""
+        sampled = [condition for condition in self.conditions if not is_first_order(condition)]
+        if sampled and (evaluator := self.source.complete(instance, numbers, _INSTANCE_BUDGET)):
+            evaluator.sampler.effort = 3
+            for condition in sampled:
+                with suppress(Undecided):
+                    if (outcome := _evaluate(evaluator, numbers, condition)).fault:
+                        return evaluator, condition, outcome
+        return None
 
     def _inadmissible(
         self, instance: Instance, evaluator: Evaluator, faulty: list[Term], outcomes: dict[Term, _Outcome]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,15 +14,15 @@ import numpy as np
 
 from regretless.numeric.batch import TIE, Array
 from regretless.numeric.building import Builder
-from regretless.numeric.certification import Finding, Inadmissible, admit, judge
+from regretless.numeric.certification import Finding, Inadmissible, admit, exactly, judge
 from regretless.numeric.climbing import Climber, Scores
 from regretless.numeric.evaluation import NO_TRUTH
 from regretless.numeric.exact import Number, Settle
 from regretless.numeric.functions import BadValue, Index, Table, arguments_of
 from regretless.numeric.genes import SIMPLE, complexity
-from regretless.numeric.grounding import Point, is_first_order, meaning
+from regretless.numeric.grounding import Point, is_first_order, meaning, prenex
 from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Plan
+from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.points import read_point, write_point
 from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
 from regretless.terms import BOOL, TRUE, ZERO, Statement, Term, Variable, node
@@ -62,6 +62,7 @@ _DEEP = (
 _DEEP_SCALAR = (_Sweep((0,), 25, 4, 16, 40_000), _Sweep((0,), 150, 3, 0, 40_000))
 _LANES = 384
 _ROUNDINGS = tuple(Fraction(1, n) for n in (2, 16, 300, 10**4, 10**7, 10**11, 10**15))
+_JUDGING = 10_000  # operations, for one point in the quick pass
 _PROOFS = 4  # that may fail, before the prover is no longer asked
 
 
@@ -93,7 +94,7 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
             if finding := next(filter(None, passes), None):
                 return finding
             raise WrongWitness(f"no values of {', '.join(missing)} were found that make it a counterexample")
-        if finding := judge(statement, point, settle):
+        if finding := judge(statement, exactly(statement, point, settle)):
             return finding
         raise WrongWitness("the conclusion is true there")
     except (BadValue, Inadmissible) as error:
@@ -105,14 +106,16 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
 class _Structure:
     """Chooses sizes and indices: about `scale` past their bounds, and some of them small."""
 
+    repairs = 4
+
     def __init__(self, rng: random.Random, scale: int, uniform: bool) -> None:
         self.rng, self.scale, self.uniform = rng, scale, uniform
 
-    def choices(self, plan: Plan) -> Callable[[Term, Interval], Number]:
+    def choices(self, plan: Plan) -> Choose:
         rng = self.rng
         large = rng.choice(plan.free) if plan.free else None
 
-        def choose(cell: Term, interval: Interval) -> Number:
+        def choose(cell: Term, interval: Interval, revision: int) -> Number:
             if not interval.whole:
                 return interval.pick(rng.choice((1, -1)) * rng.choice((0.0, 1, 2, 0.5, 0.2, 5, 0.1)), _ROUNDINGS[1])
             least, greatest = interval.integers()
@@ -152,7 +155,9 @@ class _Falsifier:
         self.admissible: dict[str, Any] | None = None
         self.points, self.least_slack, self.budget, self._scale = 0, math.inf, 0, 0
         self._judged: set[Any] = set()
+        self._overdraft = 0  # that judging may add to the budget
         self._fresh = False  # the finding has just been made
+        self._failures = 0  # of the prover
         self._proofs: dict[Term, bool] = {}
 
     def search(self) -> Search:
@@ -169,7 +174,7 @@ class _Falsifier:
 
     def _sweep(self, sweep: _Sweep) -> bool:
         """Whether it refutes the statement."""
-        self.budget = sweep.budget
+        self.budget, self._overdraft = sweep.budget, sweep.budget // 2 + 2_000
         for point in self._structures(sweep):
             before = self.builder.work
             try:
@@ -266,7 +271,9 @@ class _Falsifier:
                     self._try(climber, genes, rounding, False)
 
     def _try(self, climber: Climber, genes: Array, rounding: Fraction, rational: bool) -> None:
-        self.budget -= climber.cost - 30
+        if self.budget < -self._overdraft:
+            return
+        self.budget -= climber.cost // 2
         if (point := _build(climber.plan, genes, rounding, rational)) is not None:
             self._judge(point)
             if self._fresh and self.finding is not None:
@@ -293,10 +300,18 @@ class _Falsifier:
                 trial[rows] = np.copysign(value, genes[rows])
             with suppress(Inadmissible, Undecided):
                 point = _build(climber.plan, trial, coarse, False)
-                other = None if point is None else judge(self.statement, point, None)
+                other = None if point is None else self._verdict(point, None)
                 if other and other.verdict == finding.verdict and len(str(other.values)) < len(str(finding.values)):
                     finding, genes, rounding = other, trial, coarse
         return finding
+
+    def _verdict(self, point: Point, settle: Settle | None) -> Finding | None:
+        allowance = _JUDGING * (10 if self.deep else 1)
+        evaluator = exactly(self.statement, point, settle, allowance)
+        try:
+            return judge(self.statement, evaluator)
+        finally:
+            self.budget -= allowance - evaluator.budget
 
     def _judge(self, point: Point) -> bool:
         """Whether the point is new and looks admissible. The prover is asked only if its answer would count."""
@@ -310,30 +325,45 @@ class _Falsifier:
             return True
 
         try:
-            finding = judge(self.statement, point, hopeful)
+            finding = self._verdict(point, hopeful)
         except (Inadmissible, Undecided, Undefined):
             return False
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
         with suppress(Inadmissible, Undecided):
-            if wanted and (finding := judge(self.statement, point, self._settle) if asked else finding):
+            if wanted and (finding := self._verdict(point, self._settle) if asked else finding):
                 self.finding, self.admissible, self._fresh = finding, self.admissible or finding.values, True
             elif self.admissible is None:
                 if asked:
-                    admit(self.statement, point, self._settle if self.deep or len(self._judged) > 3 else None)
+                    settle = self._settle if self.deep or len(self._judged) > 3 else None
+                    admit(self.statement, exactly(self.statement, point, settle))
                 self.admissible = write_point(self.statement, point)
         return True
 
     def _settle(self, formula: Term) -> bool:
+        """A formula about all reals is slow to fail: it waits for the deep pass, and must survive a search itself."""
         if formula not in self._proofs:
-            if self.prover is None or list(self._proofs.values()).count(False) >= _PROOFS * (1 + self.deep):
+            if self.prover is None or self._failures >= _PROOFS * (1 + self.deep):
                 return False
-            self._proofs[formula] = self.prover(formula)
+            quantified = not is_first_order(formula)
+            if quantified and not self.deep:
+                return False
+            if quantified and _plainly_false(formula):
+                self.budget -= 2_000
+                self._proofs[formula] = False
+            else:
+                self._proofs[formula] = self.prover(formula)
+                self._failures += 0 if self._proofs[formula] else _PROOFS if quantified else 1
         return self._proofs[formula]
+
+
+def _plainly_false(formula: Term) -> bool:
+    statement = prenex(formula)
+    return all(map(is_first_order, (*statement.hypotheses, statement.conclusion))) and bool(falsify(statement).finding)
 
 
 def _build(plan: Plan, genes: Array, rounding: Fraction, rational: bool) -> Point | None:
     chosen = dict(zip(plan.free, genes.tolist(), strict=True))
-    return plan.build(lambda cell, interval: interval.pick(chosen[cell], rounding, rational))
+    return plan.build(lambda cell, interval, _: interval.pick(chosen[cell], rounding, rational))
 
 
 def _identity(point: Point) -> tuple[Any, ...]:

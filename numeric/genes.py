@@ -1,4 +1,4 @@
-"""Starting genes and their mutations, for many points at once: one row for each free cell, one column for each point."""
+"""Starting genes and their mutations, for many points at once: a row for each free cell, a column for each point."""
 
 from __future__ import annotations
 

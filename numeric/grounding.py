@@ -11,7 +11,7 @@ from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact, as_term
 from regretless.numeric.functions import Function, Index, Table, arguments_of, is_discrete
 from regretless.numeric.systems import TooLarge, Undefined
-from regretless.terms import BOOL, HISTORY, INT, Fn, Term, Variable, conjuncts, subterms, var
+from regretless.terms import BOOL, HISTORY, INT, Fn, Statement, Term, Variable, conjuncts, open_binder, subterms, var
 
 Point = dict[Term, Any]
 MAX_CELLS = 2_000
@@ -39,6 +39,19 @@ def separate(formulas: Iterable[Term]) -> list[Term]:
     for part in itertools.chain.from_iterable(map(conjuncts, formulas)):
         parts += separate(part.args[:1]) if part.op == "notation" else [part]
     return parts
+
+
+def prenex(formula: Term) -> Statement:
+    """A formula as a statement about its free and its leading universal variables, with its premises as hypotheses."""
+    premises: list[Term] = []
+    while formula.op in ("implies", "forall"):
+        if formula.op == "forall":
+            _, formula = open_binder(formula.args[0], *premises)
+        else:
+            premises.append(formula.args[0])
+            formula = formula.args[1]
+    variables = [Variable(term) for term in subterms(*premises, formula) if term.op == "var"]
+    return Statement(tuple(variables), tuple(premises), formula)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -16,7 +16,7 @@ from regretless.numeric.exact import Number, as_term
 from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.grounding import Ground, is_first_order, meaning, separate
 from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Plan
+from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.solving import Algebra
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import REAL, Fn, Statement, Step, Term, Variable, apply, node, spine, substitute, subterms, var
@@ -85,11 +85,13 @@ class _Opaque(Table):
 class _Sized:
     """Makes every size and index as near to one value as its bounds allow."""
 
+    repairs = 0
+
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def choices(self, plan: Plan) -> Callable[[Term, Interval], Number]:
-        def choose(cell: Term, interval: Interval) -> int:
+    def choices(self, plan: Plan) -> Choose:
+        def choose(cell: Term, interval: Interval, revision: int) -> int:
             least, greatest = interval.integers()
             wish = self.size if least is None else max(least, self.size)
             return wish if greatest is None else min(wish, greatest)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from regretless.numeric.evaluation import Evaluator
@@ -15,7 +17,7 @@ from regretless.numeric.grounding import Ground, Point
 from regretless.numeric.intervals import End, Interval
 from regretless.numeric.solving import Bound, Constraint, Solver, constraints, linear_parts
 from regretless.numeric.systems import Undecided, Undefined
-from regretless.terms import INT, Fn, Term, Variable, substitute, var
+from regretless.terms import INT, Fn, Term, Variable, conjuncts, substitute, var
 
 _GENERATIONS = 2  # of constraints that are derived by eliminating a cell
 
@@ -28,18 +30,20 @@ class Rule(NamedTuple):
     bounds: tuple[Bound, ...]
 
 
-Choose = Callable[[Term, Interval], Number]
+Choose = Callable[[Term, Interval, int], Number]  # the last argument counts how often the choice has been revised
 
 
 class Plan:
     """`variant` 0 takes scalars first and arrays round by round. Other variants shuffle, to reach other corners."""
 
     def __init__(self, ground: Ground, formulas: Iterable[Term], rng: random.Random, variant: int = 0) -> None:
-        self.ground, self.cells = ground, dict(ground.cells)
         self._solver = Solver(lambda: variant == 1 if variant < 2 else rng.random() < 0.4)
         self._definitions: dict[Term, Term] = {}
         self._mentioned: set[Term] = set()
-        pending = [each for formula in formulas for each in constraints(formula, rng)]
+        formulas = list(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
+        self.ground, self.cells = ground, dict(ground.cells)
+        self._formulas = [formula for formula in formulas if formula.free and formula.free <= ground.cells.keys()]
+        pending = list(dict.fromkeys(each for formula in self._formulas for each in constraints(formula, rng)))
         self._rank = self._ranking(rng, variant)
         if variant % 4 != 3:
             pending = self._share_budgets(pending)
@@ -143,8 +147,9 @@ class Plan:
                 return []
         gap = self._solver.algebra.sub(left, right)
         for _ in range(3):
-            for cell in sorted(self._latest_first(gap), key=lambda cell: cell.sort == INT)[:12]:
-                value = None if cell in self._definitions else self._solver.root(gap, cell)
+            cells = [cell for cell in self._latest_first(gap) if cell not in self._definitions]
+            for cell in ([cell for cell in cells if cell.sort != INT] or cells)[:12]:
+                value = self._solver.root(gap, cell)
                 if value is not None and self._may_define(cell, value):
                     self._set(cell, value)
                     return self._solver.needs
@@ -218,28 +223,74 @@ class Plan:
             rules.append(Rule(cell, self._definitions.get(cell), tuple(bounds)))
         return rules[::-1]
 
-    def build(self, choose: Choose, fill: Callable[[Variable, Index], Number] | None = None) -> Point | None:
-        """An exact point, which usually meets the hypotheses. `fill` makes the entries that they do not mention."""
-        numbers = Exact()
-        evaluator = Evaluator(numbers)
-        try:
-            for cell, definition, bounds in self.rules:
+    @cached_property
+    def _checks(self) -> dict[Term, list[Term]]:
+        """For each cell, the hypotheses that can be told once it has its value."""
+        position = {rule.cell: k for k, rule in enumerate(self.rules)}
+        checks: dict[Term, list[Term]] = {}
+        for formula in self._formulas:
+            checks.setdefault(max(formula.free, key=position.__getitem__), []).append(formula)
+        return checks
+
+    def _sources(self, terms: Iterable[Term]) -> set[Term]:
+        """The free cells on which the terms depend."""
+        seen, stack = set(), [cell for term in terms for cell in term.free]
+        while stack:
+            if (cell := stack.pop()) not in seen:
+                seen.add(cell)
+                stack += self._definitions[cell].free if cell in self._definitions else ()
+        return seen.difference(self._definitions)
+
+    def _assign(self, choose: Choose, repairs: int) -> dict[Term, Number] | None:
+        """Where a hypothesis fails, the last choices behind it are made again, and the earlier ones stand."""
+        numbers = Exact(lambda tie: True)
+        evaluator, revisions, position, checking = Evaluator(numbers), Counter[Term](), 0, repairs > 0
+        while position < len(self.rules):
+            cell, definition, bounds = self.rules[position]
+            blame = [cell, *(as_term(bound.value) for bound in bounds)]
+            try:
                 if definition is None:
-                    value = choose(cell, _interval(evaluator, numbers, bounds, cell.sort == INT))
+                    value = choose(cell, _interval(evaluator, numbers, bounds, cell.sort == INT), revisions[cell])
                 else:
                     value = evaluator.value(definition)
                 evaluator.values[cell] = numbers.int(value) if cell.sort == INT else value
-        except (Undefined, Undecided):
+                blame = (
+                    [check for check in self._checks.get(cell, ()) if not evaluator.value(check)] if checking else []
+                )
+            except Undefined:
+                blame += self._checks.get(cell, ())
+            if not blame:
+                position += 1
+                continue
+            sources = self._sources(blame)
+            culprits = [k for k in range(position + 1) if self.rules[k].cell in sources]
+            if not culprits or (repairs := repairs - 1) < 0:
+                return None
+            culprits = culprits[-2 - revisions[self.rules[culprits[-1]].cell] // 2 :]
+            revisions.update(self.rules[k].cell for k in culprits)
+            position = culprits[0]
+            evaluator.memo.clear()
+        return evaluator.values
+
+    def build(
+        self, choose: Choose, fill: Callable[[Variable, Index], Number] | None = None, repairs: int = 0
+    ) -> Point | None:
+        """An exact point, which usually meets the hypotheses. `fill` makes the entries that they do not mention."""
+        try:
+            values = self._assign(choose, repairs)
+        except Undecided:
+            return None
+        if values is None:
             return None
         point = dict(self.ground.known)
         for variable in self.ground.unknown:
             if isinstance(variable.term.sort, Fn):
                 point[variable.term] = Table() if fill is None else Table(fill=lambda at, of=variable: fill(of, at))
             else:
-                point[variable.term] = evaluator.values[variable.term]
+                point[variable.term] = values[variable.term]
         for cell, (variable, index) in self.ground.cells.items():
-            if index and cell in evaluator.values:
-                point[variable.term].entries[index] = evaluator.values[cell]
+            if index and cell in values:
+                point[variable.term].entries[index] = values[cell]
         return point
 
 

@@ -15,15 +15,29 @@ from regretless.numeric.exact import Exact, as_term, is_open
 from regretless.numeric.functions import Function
 from regretless.numeric.precise import Precise
 from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
-from regretless.terms import HISTORY, INT, REAL, VECTOR, Sort, Term, lam, node, subterms, var
+from regretless.terms import (
+    BOOL,
+    HISTORY,
+    INT,
+    REAL,
+    VECTOR,
+    Sort,
+    Term,
+    conjunction,
+    conjuncts,
+    lam,
+    node,
+    subterms,
+    var,
+)
 
 if TYPE_CHECKING:
     from regretless.numeric.evaluation import Evaluator
 
 HORIZON = 10  # in the total logic, the entries of a function that stand for it
-_SAMPLES = (9, 4, 3, 2)  # for each of one, two, three and more nested quantifiers
+_SAMPLES = (8, 3, 2, 2)  # for each of one, two, three and more nested quantifiers
 _REALS = tuple(map(Fraction, ("1/2", "0", "1", "-1", "2", "1/7", "-1/3", "9/10", "5", "-4", "1/1000")))
-_TINY = tuple(Fraction(1, 10**k) for k in (1, 2, 4, 8, 12))
+_TINY = tuple(Fraction(1, 10**k) for k in (6, 2, 12, 1, 4))
 
 
 @dataclass(frozen=True)
@@ -35,6 +49,7 @@ class Binder:
     sort: Sort
     anchors: tuple[Term, ...]  # what the variable is compared with
     lengths: tuple[Term, ...]  # the ranges over which a vector is read
+    guard: Term | None  # a function that is true of the values that the body says something about
     nested: int  # quantifiers inside this one
 
     @staticmethod
@@ -46,8 +61,20 @@ class Binder:
         def outer(terms: list[Term]) -> tuple[Term, ...]:
             return tuple(dict.fromkeys(part for part in terms if not part.depth and slot not in part.free))
 
-        nested = sum(part.op in ("forall", "exists") for part in subterms(body))
-        return Binder(term.op, _name(term.args[0]), slot.sort, outer(anchors), outer(lengths), nested)
+        premises, rest = [], body
+        while term.op == "forall" and rest.op in ("notation", "forall", "lam", "implies"):
+            premises += conjuncts(rest.args[0]) if rest.op == "implies" else []
+            rest = rest.args[rest.op == "implies"]
+        premises = [part for part in premises if not part.depth and slot in part.free]
+        guard = lam(slot, conjunction(premises)) if premises else None
+        return Binder(term.op, _name(term.args[0]), slot.sort, outer(anchors), outer(lengths), guard, _nesting(body))
+
+
+def _nesting(formula: Term) -> int:
+    if formula.op not in ("notation", "lam") and formula.sort != BOOL:
+        return 0
+    parts = formula.args[:1] if formula.op == "notation" else formula.args
+    return (formula.op in ("forall", "exists")) + max(map(_nesting, parts), default=0)
 
 
 def _name(function: Term) -> str:
@@ -57,8 +84,12 @@ def _name(function: Term) -> str:
 class Sampler:
     """Values for bound variables: the author's, the point's own, and others near the bounds in the formula."""
 
-    def __init__(self, evaluator: Evaluator, given: Mapping[str, Sequence[Any]]) -> None:
-        self.evaluator, self.given = evaluator, given
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.given: Mapping[str, Sequence[Any]] = {}
+        self.seed = 0
+        self.effort = 1  # multiplies the number of samples
+        self._turn = 0
         self.depth = 0  # of the quantifier being evaluated
         self._pools: dict[Any, list[Any]] = {}
         self._symbols = itertools.count()
@@ -67,7 +98,9 @@ class Sampler:
         return var(f"x{next(self._symbols)}'", sort)
 
     def authors(self, name: str) -> list[Any]:
-        return [self._convert(value) for value in self.given.get(name, ())]
+        if name not in self._pools:
+            self._pools[name] = [self._convert(value) for value in self.given.get(name, ())]
+        return self._pools[name]
 
     def candidates(self, binder: Binder) -> list[Any]:
         anchors = self._evaluate(binder.anchors)
@@ -75,17 +108,27 @@ class Sampler:
             near = [anchor + step for anchor in anchors if type(anchor) is int for step in (-1, 0, 1)]
             return list(dict.fromkeys([*self.authors(binder.name), *near, *range(-2, HORIZON)]))
         if binder.sort == REAL:
-            pool = self._reals(anchors, binder.op == "exists")
+            key = (binder.op, *anchors)
+            pool = self._pools.get(key) or self._pools.setdefault(key, self._reals(anchors, binder.op == "exists"))
         elif binder.sort in (VECTOR, HISTORY):
             lengths = [length for length in self._evaluate(binder.lengths) if type(length) is int]
             pool = self._vectors(binder.sort, max(lengths, default=3))
         else:
             raise Undecided(f"functions of sort {binder.sort} cannot be sampled")
         if binder.op == "forall":
-            count = _SAMPLES[min(self.depth + binder.nested, len(_SAMPLES) - 1)]
-            first = self.depth * (count - 1) % max(len(pool) - count, 1)
-            pool = pool[first : first + count]
-        return list(dict.fromkeys([*self.authors(binder.name), *pool]))
+            nesting = self.depth + binder.nested
+            count = self.effort * _SAMPLES[min(nesting, len(_SAMPLES) - 1)]
+            if nesting and binder.sort != REAL:  # a different few each time
+                self._turn += 1
+                pool = pool[self._turn % len(pool) :] + pool[: self._turn % len(pool)]
+            pool = list(itertools.islice((value for value in pool if self._relevant(binder, value)), count))
+        return [*self.authors(binder.name), *pool]
+
+    def _relevant(self, binder: Binder, value: Any) -> bool:
+        try:
+            return binder.guard is None or self.evaluator.call(binder.guard, (value,)) is not False
+        except Undefined:
+            return True
 
     def own_reals(self) -> list[Any]:
         variables = [item for item in self.evaluator.values.items() if not item[0].data[0].startswith("#")]
@@ -108,20 +151,19 @@ class Sampler:
 
     def _reals(self, anchors: list[Any], thorough: bool) -> list[Any]:
         add, sub, mul = (self.evaluator.operators[op] for op in ("add", "sub", "mul"))
-        shares = self._convert([Fraction(3, 8), Fraction(6, 7), *(_TINY if thorough else _TINY[2:3])])
+        self.evaluator.spend(60)
+        shares = self._convert([Fraction(3, 8), *(_TINY if thorough else _TINY[:1]), Fraction(6, 7)])
         between = [add(a, mul(share, sub(b, a))) for share in shares for a, b in itertools.pairwise(anchors)]
-        steps = self._convert([Fraction(2, 3), 3, *(_TINY if thorough else ())])
+        steps = self._convert([Fraction(1, 10**4), Fraction(2, 3), 3, *(_TINY if thorough else ())])
         beside = [move(anchor, step) for step in steps for anchor in anchors for move in (add, sub)]
         fixed = self._convert(_REALS + (_TINY + (100, 10**6) if thorough else ()))
-        groups = itertools.zip_longest(
-            between[::2], between[1::2], anchors, self.own_reals(), beside, () if between else fixed
-        )
-        return list(dict.fromkeys([*(value for group in groups for value in group if value is not None), *fixed]))
+        groups = itertools.zip_longest(anchors, self.own_reals(), beside, fixed)
+        return list(dict.fromkeys([*between, *(value for group in groups for value in group if value is not None)]))
 
     def _vectors(self, sort: Sort, length: int) -> list[Any]:
         if (sort, length) not in self._pools:
             self.evaluator.spend(10 * max(length, 0))
-            rng = random.Random(self.evaluator.budget)
+            rng = random.Random(self.seed + length)
             if sort == HISTORY:
                 pool = [tuple(rng.randrange(width) for _ in range(length)) for width in (2, 2, 3, 1, 2, 3)]
             else:
