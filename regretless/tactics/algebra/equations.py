@@ -48,12 +48,12 @@ def _choices(problem: Problem, spare: Fact | None) -> Iterator[tuple[tuple[int, 
 
 def remainder(problem: Problem, fact: Fact, divisor: Poly, atom: Term, lead: Sign) -> tuple[Part, Poly, Poly]:
     """A positive multiple of the fact, and its quotient and remainder. `lead` is the divisor's leading sign."""
-    problem.budget.spend(10 + len(fact.poly.terms) * len(divisor.terms) * fact.degrees[atom] ** 2)
+    problem.budget.spend(20 + 3 * len(fact.poly.terms))
     if lead.fact.poly.is_constant():
         scale = lead.sign / lead.fact.poly.constant
-        _, quotient, rest = pseudo_divide(fact.poly, divisor.scale(scale), atom)
+        _, quotient, rest = pseudo_divide(fact.poly, divisor.scale(scale), atom, problem.budget)
         return Part(1, (fact,)), quotient.scale(scale), rest
-    count, quotient, rest = pseudo_divide(fact.poly, divisor.scale(lead.sign), atom)
+    count, quotient, rest = pseudo_divide(fact.poly, divisor.scale(lead.sign), atom, problem.budget)
     return Part(1, (fact, *[lead.fact] * count)), quotient.scale(lead.sign), rest
 
 

@@ -9,6 +9,7 @@ from itertools import chain
 from flint import fmpq
 
 from regretless.kernel import UNIT, Monomial, Poly, by_key
+from regretless.tactics.algebra.budget import Budget
 from regretless.terms import Term
 
 Factors = tuple[fmpq, list[tuple[Poly, int]]]
@@ -56,7 +57,7 @@ def in_powers(parts: Sequence[Poly], atom: Term) -> Poly:
     return Poly((times(m, (atom,) * k), value) for k, part in enumerate(parts) for m, value in part.terms.items())
 
 
-def pseudo_divide(poly: Poly, divisor: Poly, atom: Term) -> tuple[int, Poly, Poly]:
+def pseudo_divide(poly: Poly, divisor: Poly, atom: Term, budget: Budget) -> tuple[int, Poly, Poly]:
     """k, q and r with c**k * poly == q * divisor + r, where c is the divisor's leading coefficient in the atom."""
     *lower, lead = coefficients(divisor, atom)
     rest, found, count = coefficients(poly, atom), list[Poly](), 0
@@ -64,7 +65,9 @@ def pseudo_divide(poly: Poly, divisor: Poly, atom: Term) -> tuple[int, Poly, Pol
         top = rest.pop()
         if top.terms:
             count += 1
+            budget.spend(len(top.terms) * len(divisor.terms))
             if lead != UNIT:
+                budget.spend(len(lead.terms) * sum(1 + len(part.terms) for part in rest + found))
                 rest, found = [part * lead for part in rest], [part * lead for part in found]
             for k, part in enumerate(lower, len(rest) - len(lower)):
                 rest[k] -= top * part

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from regretless.kernel import Monomial, Poly
 from regretless.tactics.algebra.facts import Fact, Part, multiple
@@ -38,7 +39,7 @@ def cancelling_products(facts: Sequence[Fact], signs: Signs, factors: int, limit
 
 class _Index:
     def __init__(self, facts: Sequence[Fact], signs: Signs) -> None:
-        self.facts, self.signs = facts, signs
+        self.facts, self.budget, self.sign_of = facts, signs.budget, cache(signs.of_monomial)
         self.terms: dict[Term, list[tuple[int, Monomial, int]]] = {}  # by the first atom of the monomial
         for place, fact in enumerate(facts):
             if len(fact.poly.terms) > 1 or len(next(iter(fact.poly.terms))) > 1:
@@ -48,11 +49,11 @@ class _Index:
 
     def recipes(self, monomial: Monomial, sign: int, factors: int, start: int = 0) -> Iterator[Recipe]:
         """Products in which the monomial appears with this sign."""
-        known = self.signs.of_monomial(monomial)
+        known = self.sign_of(monomial)
         if known and known[0] == sign:
             yield (), monomial
         for atom in dict.fromkeys(monomial) if factors else ():
-            self.signs.budget.spend(2 + len(self.terms.get(atom, ())) // 2)
+            self.budget.spend(2 + len(self.terms.get(atom, ())) // 2)
             for place, divisor, direction in self.terms.get(atom, ()):
                 if place < start or (rest := quotient(monomial, divisor)) is None:
                     continue
@@ -66,7 +67,7 @@ class _Index:
     def row(self, recipe: Recipe) -> Row:
         places, monomial = recipe
         facts = [self.facts[place] for place in places]
-        known = None if facts and facts[0].is_equation else self.signs.of_monomial(monomial)
+        known = None if facts and facts[0].is_equation else self.sign_of(monomial)
         poly = Poly.product(*monomial)
         if known is None:
             part, relation = multiple(poly, facts[0]), "eq"
@@ -74,6 +75,6 @@ class _Index:
             part = Part(1, (*facts, *known[1].facts), known[1].root)
             poly, relation = poly if known[0] > 0 else -poly, "lt" if part.strict else "le"
         for fact in facts:
-            self.signs.budget.spend(5 + len(poly.terms) * len(fact.poly.terms))
+            self.budget.spend(5 + len(poly.terms) * len(fact.poly.terms))
             poly *= fact.poly
         return Row(poly, relation, part)

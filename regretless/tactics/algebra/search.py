@@ -34,8 +34,8 @@ _THOROUGH = Branching(depth=10, growth=6, products=300, rounds=20)
 
 # The least effort that runs a method, and its steps.
 _METHODS: list[tuple[int, Method, int]] = [
-    (1, partial(_multiply, 2, 40), 1_500),
-    (1, _QUICK, 3_000),
+    (1, _QUICK, 4_500),
+    (1, partial(_multiply, 2, 40), 2_000),
     (2, _STEADY, 30_000),
     (2, partial(_multiply, 2, 400), 20_000),
     (2, _STEADY.by_squares, 15_000),
