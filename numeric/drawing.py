@@ -101,6 +101,10 @@ class Choices:
                 wish = wish if least is None or least <= wish else least + (byte // 8 % 2 if least > 2 else 0)
                 return wish if greatest is None else min(wish, greatest)
             if least is not None and greatest is not None:
+                if index and type(index[-1]) is int and not revision and (self.plain or self._byte(variable.name) % 2):
+                    byte = index[-1] + (
+                        0 if self.plain else self._byte(variable.name, index[:-1])
+                    )  # every value in turn
                 return least + (byte * 40503 if greatest - least > 255 else byte) % (greatest - least + 1)
             steps = (0, 1, 1, 2, 2, 3, 4, 5 if index else 7)[byte % 8]
             return least + steps if least is not None else greatest - steps if greatest is not None else steps - 1

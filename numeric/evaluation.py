@@ -16,7 +16,23 @@ from regretless.numeric import quantifiers
 from regretless.numeric.exact import as_term, from_term
 from regretless.numeric.functions import Function, arguments_of, trimmed
 from regretless.numeric.systems import COMPARISONS, Numbers, TooLarge, Undecided, Undefined
-from regretless.terms import BOOL, HISTORY, INT, ONE, ZERO, Fn, Sort, Term, Variable, apply, node, spine, subterms, var
+from regretless.terms import (
+    BOOL,
+    HISTORY,
+    INT,
+    ONE,
+    VECTOR,
+    ZERO,
+    Fn,
+    Sort,
+    Term,
+    Variable,
+    apply,
+    node,
+    spine,
+    subterms,
+    var,
+)
 
 Code = Callable[["Evaluator"], Any]
 BUDGET = 400_000  # operations
@@ -272,7 +288,11 @@ def _argument(term: Term) -> _Compiled:
     """Code for an argument. A vector becomes the tuple of its entries."""
     while term.op == "notation":
         term = term.args[0]
-    if not isinstance(term.sort, Fn) or term.op == "vec" or (_is_slot(term) and not _is_path(term)):
+    if (
+        not isinstance(term.sort, Fn)
+        or term.op == "vec"
+        or (_is_slot(term) and term.sort in (VECTOR, HISTORY) and not _is_path(term))
+    ):
         return _compile(term, False)
 
     def entries(s: Evaluator) -> tuple[Any, ...]:
@@ -289,7 +309,7 @@ def _application(term: Term, _: bool) -> _Compiled:
         return _compile(apply(head, *arguments), False)
     parts = [_argument(argument) for argument in arguments]
     codes, cost = [part.code for part in parts], 1 + sum(part.cost for part in parts)
-    if head.op == "var" and not _is_slot(head):
+    if head.op == "var" and not (_is_slot(head) and head.sort in (VECTOR, HISTORY)):
         if len(codes) == 1:
             (only,) = codes
             return _Compiled(lambda s: s.values[head][only(s),], cost)

@@ -122,6 +122,9 @@ class _Structure:
             small = rng.randint(0, min(self.scale, 2 if self.scale > 6 else 3))
             steps = self.scale if cell is large or (self.uniform and self.scale <= 3) else small
             if least is not None and greatest is not None:
+                index = plan.cells[cell][1]
+                if self.uniform and index and type(index[-1]) is int and not revision:
+                    return least + index[-1] % (greatest - least + 1)  # every value in turn
                 near = min(greatest - least, self.scale if len(plan.free) == 1 else rng.randint(0, self.scale))
                 return (
                     greatest - near

@@ -73,6 +73,8 @@ class Function(dict[Index, Any]):
         self._sizes: list[int | None] | None = None
         self._calls: dict[Index, Any] = {}
 
+    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+
     @staticmethod
     def wrap(evaluator: Evaluator, variable: Variable, source: Any) -> Any:
         if isinstance(variable.term.sort, Fn):

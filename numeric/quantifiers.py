@@ -113,8 +113,11 @@ class Sampler:
         elif binder.sort in (VECTOR, HISTORY):
             lengths = [length for length in self._evaluate(binder.lengths) if type(length) is int]
             pool = self._vectors(binder.sort, max(lengths, default=3))
+        elif binder.name in self.given:
+            variable = Variable(var(binder.name, binder.sort))
+            return [Function(self.evaluator, variable, function) for function in self.given[binder.name]]
         else:
-            raise Undecided(f"functions of sort {binder.sort} cannot be sampled")
+            raise Undecided(f"the function {binder.name} that a quantifier binds needs `samples`")
         if binder.op == "forall":
             nesting = self.depth + binder.nested
             count = self.effort * _SAMPLES[min(nesting, len(_SAMPLES) - 1)]
