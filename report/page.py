@@ -47,7 +47,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
         overview=overview,
         graphs=graphs,
         runs=plots.runs_for([entry.result.id for entry in passed if entry.in_library]),
-        axioms={name: to_html(Typesetter(explicit=True).formula(term)) for name, term in (axioms or {}).items()},
+        axioms={name: passages.axiom(term) for name, term in (axioms or {}).items()},
         axiom_uses=Counter(name for result in results for name in result.axioms),
         open_proofs=len(results) <= _FEW,
         style=Markup(_font() + _asset("result.css") + _asset("page.css")),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
@@ -15,8 +15,8 @@ from regretless.report.mathml.context import COMPACT
 from regretless.report.mathml.declarations import declarations
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.names import name_box
-from regretless.report.mathml.sentences import RELATIONS, Typesetter
-from regretless.terms import INT, TRUE, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
+from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_random
+from regretless.terms import BOOL, INT, TRUE, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
 from regretless.terms.parse import ParseError, parse_number
 
 # Notations that need no definition.
@@ -53,7 +53,9 @@ class Passage:
     variables: list[Markup]
     hypotheses: list[Markup]
     conclusions: list[Markup]
-    definitions: list[Markup]
+    definitions: list[Markup]  # of the statement's named quantities
+    meanings: list[Markup]  # of its named properties
+    abbreviations: list[Markup]  # of what only the proof names
     proof: list[Scope | Chain]
     surely: bool  # the hypotheses are meant on every path
 
@@ -69,7 +71,7 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
         folder=folder or Folder(terms_of(statement, steps)),
         taken=frozenset(variable.name for variable in statement.variables),
     )
-    assumed = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
+    assumed = list(dict.fromkeys(part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)))
     declared: list[Box] = []
 
     def declare() -> Box:
@@ -79,13 +81,20 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
 
     setter.guarded(declare)
     pathwise = [setter.enter(part.args[2])[1] if part.op == "surely" else part for part in assumed]
+    pathwise = [
+        part for whole in pathwise for part in conjuncts(whole) if part not in statement.hypotheses or part in assumed
+    ]
     hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, statement.conclusion)
+    defined: set[object] = set()
+    stated = list(_definitions(setter, defined))
     proof = list(_scoped(setter, list(enumerate(steps, 1)), 0))
     return Passage(
         variables=[to_html(box) for box in declared],
         hypotheses=hypotheses,
         conclusions=conclusions or [to_html(words("true"))],
-        definitions=list(_definitions(setter)),
+        definitions=[line for use, line in stated if use.sort != BOOL],
+        meanings=[line for use, line in stated if use.sort == BOOL],
+        abbreviations=[line for _, line in _definitions(setter, defined)],
         proof=proof,
         surely=any(part.op == "surely" for part in assumed),
     )
@@ -102,15 +111,14 @@ def _lines(setter: Typesetter, formula: Term) -> list[Markup]:
     return [to_html(box) for box in (*lines, apology) if box.xml]
 
 
-def _definitions(setter: Typesetter) -> Iterator[Markup]:
+def _definitions(setter: Typesetter, done: set[object]) -> Iterator[tuple[Term, Markup]]:
     """Each notation that was set, at its simplest use; and then those that its definition brings in."""
-    done: set[object] = set()
     while uses := [term for term in setter.record.notations if _kind(term) not in done]:
         kind = _kind(uses[0])
         done.add(kind)
         use = min((term for term in uses if _kind(term) == kind), key=_complexity)
         if use.data not in _STANDARD and (line := _definition(setter, use)) is not None:
-            yield line
+            yield use, line
 
 
 def _kind(notation: Term) -> object:
@@ -123,10 +131,8 @@ def _complexity(notation: Term) -> tuple[int, int]:
 
 
 def _definition(setter: Typesetter, use: Term) -> Markup | None:
-    plain = replace(setter, taken=setter.taken | {variable.data[0] for variable in use.free})
+    plain = setter.knowing(*use.free)
     name, meaning, indices = plain.formula(use), use.args[0], []
-    if meaning.op == "app" and isinstance(meaning.sort, Fn):
-        return None  # only a better name for an unknown function
     while isinstance(meaning.sort, Fn) and meaning.sort.argument == INT:
         index, meaning, plain = plain.enter(meaning)
         indices.append(index)
@@ -134,8 +140,16 @@ def _definition(setter: Typesetter, use: Term) -> Markup | None:
         name = plain.guarded(lambda: plain.application(use, indices))
     value = plain.guarded(lambda: plain.unfolded(meaning))
     if value.text == name.text:
-        return None
-    return to_html(row(name, words(" means ") if use.sort == "bool" else boxes.operator("≔"), value))
+        return None  # only a name for an unknown function
+    if use.sort == BOOL:
+        return to_html(row(words("“"), name, words("”"), words(" means "), value))
+    return to_html(row(name, boxes.operator("≔"), value))
+
+
+def _is_pathwise(step: Step) -> bool:
+    paths = [local.variable for local in step.scope if local.op == "surely" and local.variable is not None]
+    parts = [step.claim, *[bound for local in step.scope for bound in local.bounds]]
+    return any(is_random(part, path) for path in paths for part in parts)
 
 
 def _locals(step: Step) -> list[Local]:
@@ -171,7 +185,7 @@ def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
             condition = pending.pop(0).bounds[0] if pending and pending[0].variable is None else TRUE
             box, rest = setter.binder(local.variable, local.bounds, condition, claims)
             parts += [words(", and each " if parts else "For each "), box]
-            parts += [] if rest is TRUE else [words(" such that "), setter.box(rest)]
+            parts += [] if rest is TRUE else [words(", assuming " if local.bounds else " such that "), setter.box(rest)]
         return row(*parts, words(":"))
 
     return setter.guarded(build)
@@ -180,7 +194,7 @@ def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
 def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
     chains: list[Chain] = []
     for k, (number, step) in enumerate(steps):
-        claim, surely = step.claim, any(local.op == "surely" for local in step.scope)
+        claim, surely = step.claim, _is_pathwise(step)
         continues = step.continues and bool(chains) and chains[-1].start is not None
         if claim.op not in RELATIONS or not (continues or any(later.continues for _, later in steps[k + 1 : k + 2])):
             chains.append(Chain(None, False, [Link(number, to_html(setter.formula(claim)), None, surely)]))
@@ -191,6 +205,21 @@ def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
         sign, right = to_html(boxes.tight(RELATIONS[claim.op])), setter.formula(claim.args[1]).within(SUM)
         chains[-1].links.append(Link(number, to_html(right), sign, surely))
     return chains
+
+
+def axiom(formula: Term) -> Markup:
+    """A formula whose free variables are universal, with nothing hidden."""
+    setter = Typesetter(explicit=True).knowing(*formula.free)
+    integers = [setter.formula(term) for term in subterms(formula) if term.op == "var" and term.sort == INT]
+    sorts = [
+        boxes.WIDE,
+        words(" ("),
+        joined(boxes.COMMA, integers),
+        boxes.token("mo", "∈"),
+        boxes.upright("ℤ"),
+        words(")"),
+    ]
+    return to_html(row(setter.formula(formula), *(sorts if integers else ())))
 
 
 def assignment(name: str, value: Any) -> Markup:

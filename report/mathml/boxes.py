@@ -12,7 +12,10 @@ from markupsafe import Markup
 # An OPEN box, such as a sum or `log n`, would swallow a factor on its right.
 QUANTIFIED, OR, AND, RELATION, SUM, SIGNED, OPEN, PRODUCT, POWER, ATOM = range(10)
 
-_BREAK = "<wbr>"  # browsers do not break inside <math>, so a formula is cut into several at these marks
+# Browsers do not break inside <math>, so a formula is cut into several at marks such as <wbr 1>.
+# Lower ranks break first: between words, then at relations, then at signs, and last inside brackets.
+_BREAK = re.compile(r"<wbr (\d+)>")
+_BETWEEN_WORDS, _AT_RELATION, _AT_SIGN = (f"<wbr {rank}>" for rank in range(3))
 _TAG = re.compile(r"<[^>]*>")
 _UNBROKEN = 24  # symbols between brackets that are kept on one line
 
@@ -23,6 +26,7 @@ class Box:
     level: int = ATOM
     tall: bool = False
     scripts: tuple[Box, Box | None, Box | None] | None = None  # base, subscript and superscript, if it can take more
+    magnitude: Box | None = None  # what follows its minus sign, if it is SIGNED
 
     @property
     def text(self) -> str:
@@ -32,7 +36,7 @@ class Box:
     def whole(self) -> str:
         """As a single element."""
         single = self.scripts is not None or self.xml.count("<") == 2
-        return self.xml if single else f"<mrow>{self.xml.replace(_BREAK, '')}</mrow>"
+        return self.xml if single else f"<mrow>{unbroken(self).xml}</mrow>"
 
     def within(self, level: int) -> Box:
         return self if self.level >= level else fence("(", self, ")")
@@ -56,7 +60,7 @@ def digits(text: str) -> Box:
 
 def operator(symbol: str) -> Box:
     """A binary operator or a relation, before which a line may break."""
-    return Box(_BREAK + token("mo", symbol).xml)
+    return Box((_AT_SIGN if symbol in "+−×" else _AT_RELATION) + token("mo", symbol).xml)
 
 
 def tight(symbol: str) -> Box:
@@ -64,15 +68,16 @@ def tight(symbol: str) -> Box:
 
 
 def words(text: str) -> Box:
-    """Prose. A line may break after a space at either end."""
-    before, after = (_BREAK * text.startswith(" ")), (_BREAK * text.endswith(" "))
-    spaced = [token("mtext", part.replace(" ", "\xa0")).xml for part in (" " * bool(before), text.lstrip()) if part]
-    return Box(before.join(spaced) + after)
+    """Prose. A line may break after its leading space or punctuation."""
+    opening, rest = (token("mtext", part.replace(" ", "\xa0")).xml for part in (" ", text.removeprefix(" ")))
+    if text.startswith(" "):
+        return Box(opening + _BETWEEN_WORDS + rest * (text != " "))
+    return Box(rest + _BETWEEN_WORDS * text.startswith((",", ":", ";")))
 
 
 COMMA = token("mo", ",")
 THIN = Box("<mspace width=.17em></mspace>")
-WIDE = Box("<mspace width=.6em></mspace>")
+WIDE = Box("<mspace width=.3em></mspace>")
 
 
 def row(*boxes: Box, level: int = ATOM) -> Box:
@@ -88,15 +93,20 @@ def element(tag: str, *children: Box, level: int = ATOM, tall: bool = False, att
     return Box(f"<{tag}{attributes}>{''.join(child.whole for child in children)}</{tag}>", level, tall)
 
 
+def negative(box: Box) -> Box:
+    return replace(row(tight("−"), box.within(OPEN), level=SIGNED), magnitude=box.within(OPEN))
+
+
 def unbroken(box: Box) -> Box:
-    return replace(box, xml=box.xml.replace(_BREAK, ""))
+    return replace(box, xml=_BREAK.sub("", box.xml))
 
 
 def fence(opening: str, box: Box, closing: str) -> Box:
     """Brackets have one of two fixed sizes, as in print, so that a line can break between them."""
     size = " stretchy=true symmetric=true minsize=2em maxsize=2em" if box.tall else " stretchy=false"
     bar = " lspace=0 rspace=0" if opening in "|‖" else ""
-    inside = box if len(box.text) > _UNBROKEN else unbroken(box)
+    deeper = replace(box, xml=_BREAK.sub(lambda mark: f"<wbr {int(mark[1]) + 3}>", box.xml))
+    inside = deeper if len(box.text) > _UNBROKEN else unbroken(box)
     return row(token("mo", opening, size + bar), inside, token("mo", closing, size + bar))
 
 
@@ -118,5 +128,13 @@ def cases(lines: Iterable[tuple[Box, Box]]) -> Box:
 
 
 def to_html(box: Box) -> Markup:
-    parts = (re.sub("^<mo>(?=[^∑∏])", "<mo form=infix>", part) for part in box.xml.split(_BREAK) if part)
-    return Markup(_BREAK.join(f"<math>{part}</math>" for part in parts))
+    return Markup(_lines(box.xml))
+
+
+def _lines(xml: str) -> str:
+    """Each <span> is an inline block, which moves to a new line whole before it breaks inside."""
+    ranks = _BREAK.findall(xml)
+    if not ranks:
+        return f"<math>{re.sub('^<mo>', '<mo form=infix>', xml)}</math>"
+    parts = filter(None, xml.split(f"<wbr {min(ranks, key=int)}>"))
+    return "<wbr>".join(f"<span>{_lines(part)}</span>" if "<wbr" in part else _lines(part) for part in parts)

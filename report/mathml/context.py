@@ -13,10 +13,11 @@ from regretless.report.mathml.boxes import ATOM, COMMA, QUANTIFIED, RELATION, SU
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.names import name_box
 from regretless.report.mathml.templates import fill_template
-from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, apply, spine, var
+from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, apply, spine, subterms, var
 from regretless.terms.definedness import Shape
 
 DISPLAY, COMPACT, SCRIPT = range(3)  # on the line, in a fraction, in an index or an exponent
+_OF_VECTORS = ("⟨", "‖", "{0} ∈ Δ")  # notations whose first sum gives the size of their vectors
 _USUAL_NAMES: dict[Sort, str] = {INT: "ijklm", REAL: "sruv", HISTORY: "ωh", VECTOR: "uvwz"}
 
 
@@ -45,6 +46,7 @@ class Context(ABC):
     taken: frozenset[str] = frozenset()  # names that a new binder must not hide
     style: int = DISPLAY
     dropped: tuple[tuple[Term, Term | None], ...] = ()  # indices left unwritten, each with the size that it must span
+    compared: bool = False  # they are dropped from a comparison
 
     @abstractmethod
     def box(self, term: Term, level: int = QUANTIFIED) -> Box:
@@ -72,28 +74,30 @@ class Context(ABC):
         variable = var(next(name for name in names if name not in taken), sort)
         return variable, apply(function, variable), self.knowing(variable)
 
-    def knowing(self, variable: Term) -> Self:
-        return replace(self, taken=self.taken | {variable.data[0]})
+    def knowing(self, *variables: Term) -> Self:
+        return replace(self, taken=self.taken | {variable.data[0] for variable in variables})
 
     def is_vector(self, term: Term) -> bool:
         """Whether a term depends on an index that is left unwritten."""
         return any(index in term.free for index, _ in self.dropped)
 
-    def vector(self, term: Term) -> Box:
+    def vector(self, term: Term, size: Term | None = None) -> Box:
         """A function or an array, without its index if that can be left out: g_t - y."""
         if term.op != "lam":
             return self.box(term)
         index, entry, inner = self.enter(term)
         if index.sort == HISTORY and not self.explicit:
-            return inner.vector(entry)
+            return inner.vector(entry, size)
         if index.sort == INT and index not in entry.free and not isinstance(entry.sort, Fn):
             value = self.styled(COMPACT).box(entry)
             return fence("(", self.listed([value, boxes.letter("…"), value]), ")")
         if index.sort == INT:
             try:
-                return replace(inner, dropped=(*self.dropped, (index, None))).vector(entry)
+                return replace(inner, dropped=(*self.dropped, (index, size)), compared=False).vector(entry)
             except IndexNeeded:
-                pass
+                if size is not None:
+                    limit = row(inner.box(index), boxes.tight("<"), self.script(size))
+                    return scripted(fence("(", inner.vector(entry), ")"), limit)
         return fence("(", row(inner.box(index), self.sign("↦"), inner.vector(entry)), ")")
 
     def truncated(self, size: Term, array: Term) -> Box:
@@ -101,13 +105,15 @@ class Context(ABC):
         declared = self.shapes.get(head, ())[len(indices) :][:1]
         if self.explicit or array.sort == HISTORY or declared not in ((), (size,)):
             return scripted(self.vector(array).within(ATOM), row(boxes.tight("<"), self.script(size)))
-        return self.vector(array)
+        return self.vector(array, size)
 
     def notation(self, term: Term) -> Box:
         shown = term.args[1:]
+        sums = (part for part in subterms(term.args[0]) if part.op == "sum" and not part.depth)
+        size = next((part.args[1] for part in sums), None) if term.data.startswith(_OF_VECTORS) else None
 
         def fill(slot: int, small: bool) -> Box | None:
-            return self.styled(SCRIPT if small else DISPLAY).vector(shown[slot]) if slot < len(shown) else None
+            return self.styled(SCRIPT if small else DISPLAY).vector(shown[slot], size) if slot < len(shown) else None
 
         if self.is_vector(term):
             raise IndexNeeded
@@ -120,7 +126,9 @@ class Context(ABC):
         shape = self.shapes.get(head)
         *expected, result = signature(head.sort)
         shown = self._without_history(list(zip(self._without_dropped(shape, arguments), expected, strict=False)))
-        name = self.notation(head) if head.op == "notation" else self.box(head, ATOM)
+        name = (
+            self.notation(head).within(ATOM if shown else QUANTIFIED) if head.op == "notation" else self.box(head, ATOM)
+        )
         indices = [argument for argument, sort in shown if sort == INT]
         values = [argument for argument, sort in shown if sort != INT]
         if head.op == "notation" and name.scripts and name.scripts[1]:
@@ -174,7 +182,8 @@ class Context(ABC):
     def variable(self, term: Term) -> Box:
         if self.is_vector(term):
             raise IndexNeeded
-        return name_box(term.data[0])
+        alias = self.folder.aliases.get(term)
+        return fill_template(alias, lambda *_: None) if alias else name_box(term.data[0])
 
 
 def signature(sort: Sort) -> list[Sort]:

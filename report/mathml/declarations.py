@@ -28,7 +28,7 @@ from regretless.terms import (
     var,
 )  # fmt: skip
 
-_NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "𝔹"}
+_NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
 _ROUND = var("t", INT)
 
 
@@ -40,13 +40,16 @@ def declarations(
     scalars: dict[Sort, list[Box]] = {INT: [], REAL: []}
     alike: dict[tuple[Box, Box], list[Box]] = {}
     others: list[Box] = []
+    laws = {term.args[1] for term in subterms(*terms) if term.op == "expect"}
     for variable in variables:
         own = [hypothesis for hypothesis in left if _locates(hypothesis, variable.term)]
         if variable.term.sort in scalars:
-            scalars[variable.term.sort] += setter.clauses(own) or [setter.box(variable.term)]
+            scalars[variable.term.sort] += setter.styled(COMPACT).clauses(_strongest(own)) or [
+                setter.box(variable.term)
+            ]
         elif own:
             others += setter.clauses(own)
-        else:
+        elif variable.term not in laws:
             name, kind, remark = _described(setter, variable, terms)
             alike.setdefault((kind, remark), []).append(name)
         left = [hypothesis for hypothesis in left if hypothesis not in own]
@@ -55,8 +58,9 @@ def declarations(
         for word, parts in (("integer", scalars[INT]), ("real", scalars[REAL]))
         if parts
     ]
+    numbers = len(found)
     found += [row(boxes.unbroken(row(joined(COMMA, names), kind)), remark) for (kind, remark), names in alike.items()]
-    return [*found, *others, *_trees(setter, terms)], left
+    return [*found[:numbers], *_trees(setter, terms), *found[numbers:], *others], left
 
 
 def _locates(hypothesis: Term, variable: Term) -> bool:
@@ -65,8 +69,15 @@ def _locates(hypothesis: Term, variable: Term) -> bool:
         return hypothesis.data == "{0} ∈ Δ_{1}" and hypothesis.args[1] is variable
     if hypothesis.op not in RELATIONS or variable not in hypothesis.args or isinstance(variable.sort, Fn):
         return False
-    other = hypothesis.args[hypothesis.args[0] is variable]
-    return other.op == "num" or (other.op == "var" and hypothesis.op == "lt" and other.sort == variable.sort == INT)
+    left, right = hypothesis.args
+    is_index = hypothesis.op == "lt" and left is variable and right.op == "var" and left.sort == right.sort == INT
+    return is_index or "num" in (left.op, right.op)
+
+
+def _strongest(bounds: Sequence[Term]) -> list[Term]:
+    """Without T ≥ 0 where there is T ≥ 1."""
+    lower = [bound for bound in bounds if bound.op == "ge" and bound.args[1].op == "num"]
+    return [bound for bound in bounds if bound not in lower or bound is max(lower, key=lambda b: b.args[1].data)]
 
 
 def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) -> tuple[Box, Box, Box]:
@@ -136,5 +147,6 @@ def _trees(setter: Typesetter, terms: Sequence[Term]) -> Iterator[Box]:
         parts.append(words(" outcomes"))
         if law is not None:
             t, chances, inner = setter.enter(law if law.op == "lam" else lam(_ROUND, apply(law, _ROUND)))
-            parts += [words(", draw "), inner.box(t), words(" having the law "), inner.styled(COMPACT).vector(chances)]
+            parts += [words(", draw "), inner.box(t), words(" having the law ")]
+            parts += [inner.styled(COMPACT).vector(chances), words(" given the past")]
         yield row(*parts)

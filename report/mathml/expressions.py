@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,13 +15,13 @@ from regretless.report.mathml.boxes import (
     PRODUCT,
     QUANTIFIED,
     RELATION,
-    SIGNED,
     SUM,
     THIN,
     Box,
     digits,
     element,
     fence,
+    negative,
     row,
     scripted,
     upright,
@@ -30,7 +31,6 @@ from regretless.report.mathml.context import COMPACT, DISPLAY, SCRIPT, Context, 
 from regretless.terms import BOOL, ONE, TRUE, ZERO, Term, apply, node, num, spine
 from regretless.terms.text import number_text
 
-MINUS = boxes.tight("−")
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _FUNCTIONS = ("log", "cosh", "sinh", "tanh")
 _LONGEST_EXPONENT = 12  # symbols in e^x, beyond which it is exp(x)
@@ -74,7 +74,7 @@ class Expressions(Context):
             case "add" | "sub":
                 return self._sum(term)
             case "neg":
-                return row(MINUS, self.box(args[0], OPEN), level=SIGNED)
+                return negative(self.box(args[0]))
             case "mul":
                 return self._product(term)
             case "xlogy":
@@ -110,13 +110,13 @@ class Expressions(Context):
         varying = [self.is_vector(part) for part in term.args]
         linear = term.op in ("app", "add", "sub", "neg") or (term.op in ("mul", "div") and sum(varying) == 1)
         linear = (linear and (term.op != "div" or varying[0])) or (term.op == "sum" and not any(varying[:2]))
-        if term.op == "ite" or term.sort == BOOL or (self.dropped[0][1] is not None and not linear):
+        if term.op == "ite" or term.sort == BOOL or (self.compared and not linear):
             raise IndexNeeded
         return None
 
     def _number(self, value: Fraction) -> Box:
         if value < 0:
-            return row(MINUS, self._number(-value).within(OPEN), level=SIGNED)
+            return negative(self._number(-value))
         text = number_text(value)
         if "/" in text:
             return self._quotient(num(value.numerator), num(value.denominator))
@@ -134,15 +134,15 @@ class Expressions(Context):
         parts = [self.box(term, SUM)]
         for symbol, summand in reversed(later):
             box = self.box(summand)
-            if symbol == "+" and box.level == SIGNED:
-                symbol, box = "−", _unsigned(box)
+            if symbol == "+" and box.magnitude:
+                symbol, box = "−", box.magnitude
             parts += [self.sign(symbol), box.within(OPEN)]
         return row(*parts, level=SUM)
 
     def _product(self, term: Term) -> Box:
         factors = self._operands(term)
-        signs = [MINUS] if factors[0].op == "neg" or (factors[0].op == "num" and factors[0].data < 0) else []
-        if signs:
+        signed = factors[0].op == "neg" or (factors[0].op == "num" and factors[0].data < 0)
+        if signed:
             first = factors[0].args[0] if factors[0].op == "neg" else num(-factors[0].data)
             factors = factors[1:] if first is ONE else [first, *factors[1:]]
         parts: list[Box] = []
@@ -155,18 +155,18 @@ class Expressions(Context):
             elif parts:
                 parts += _between_factors(parts[-1], box)
             parts.append(box)
-        return row(*signs, *parts, level=SIGNED if signs else min(PRODUCT, parts[-1].level))
+        product = row(*parts, level=min(PRODUCT, parts[-1].level))
+        return negative(product) if signed else product
 
     def _quotient(self, top: Term, bottom: Term) -> Box:
         inner = self.styled(COMPACT)
         above, below = inner.box(top), inner.box(bottom)
-        if self.style != DISPLAY:
-            if top.op == "neg":
-                return row(MINUS, self._quotient(top.args[0], bottom).within(OPEN), level=SIGNED)
-            return row(above.within(PRODUCT), boxes.tight("/"), below.within(POWER), level=OPEN)
-        if above.level == SIGNED:
-            return row(MINUS, element("mfrac", _unsigned(above), below, tall=True), level=SIGNED)
-        return element("mfrac", above, below, level=POWER, tall=True)
+        size = above.magnitude or above
+        if self.style == DISPLAY:
+            quotient = element("mfrac", size, below, level=POWER, tall=True)
+        else:
+            quotient = row(size.within(PRODUCT), boxes.tight("/"), below.within(POWER), level=OPEN)
+        return negative(quotient) if above.magnitude else quotient
 
     def _power(self, base: Term, exponent: Term) -> Box:
         return replace(scripted(self.box(base, ATOM), sup=self.script(exponent)), level=POWER)
@@ -239,10 +239,6 @@ class Expressions(Context):
         return operands
 
 
-def _unsigned(box: Box) -> Box:
-    return replace(box, xml=box.xml.removeprefix(MINUS.xml), level=OPEN)
-
-
 def _before(high: Term) -> Term | None:
     """T, for T + 1."""
     return high.args[0] if high.op == "add" and high.args[1:] == (ONE,) else None
@@ -250,9 +246,9 @@ def _before(high: Term) -> Term | None:
 
 def _between_factors(left: Box, right: Box) -> list[Box]:
     """Nothing, unless the two would read as one number, one word or a function and its argument."""
-    if right.text[:1].isdecimal() and not (right.xml.startswith("<mfrac") and left.text[-1:].isalpha()):
-        return [boxes.token("mo", "·")]
-    if right.xml.startswith("<mfrac") and left.text.isdecimal():
+    numeral = re.match(r"(<m(frac|row|sup)>)*<mn>", right.xml)
+    is_fraction = right.xml.startswith("<mfrac")
+    if (numeral and not (is_fraction and left.text[-1:].isalpha())) or (is_fraction and left.text.isdecimal()):
         return [boxes.token("mo", "·")]
     simple = all(len(box.scripts[0].text if box.scripts else box.text) == 1 for box in (left, right))
     return [] if simple or (left.text.isdecimal() and right.xml.startswith(("<mo", "<msqrt"))) else [THIN]

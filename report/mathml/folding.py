@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from regretless.terms import INT, Fn, Term, apply, make, replace, substitute, subterms, var
+
+_DERIVATIVE = re.compile(r"(∇[^{(]+)\(")
+_NAMELESS = ("grad", "hess", "hessian")
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,12 @@ class _Pattern:
 class Folder:
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self._patterns: dict[str, dict[_Pattern, None]] = {}
+        self.aliases: dict[Term, str] = {}  # `grad` is ∇φ, if a notation calls it so
         for term in subterms(*terms):
+            if term.op == "notation" and (called := _DERIVATIVE.match(term.data)):
+                hidden = term.args[0].free.difference(*[shown.free for shown in term.args[1:]])
+                unknowns = [variable for variable in hidden if variable.data[0] in _NAMELESS]
+                self.aliases |= dict.fromkeys(unknowns if len(unknowns) == 1 else (), called[1])
             if term.op == "notation" and _takes_index(term) and (pattern := _pattern(term)) is not None:
                 self._patterns.setdefault(pattern.entry.op, {})[pattern] = None
 

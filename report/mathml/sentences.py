@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,10 +29,25 @@ from regretless.report.mathml.boxes import (
 )  # fmt: skip
 from regretless.report.mathml.context import COMPACT, DISPLAY, IndexNeeded, TooLong
 from regretless.report.mathml.expressions import Expressions
-from regretless.terms import HISTORY, INT, REAL, TRUE, VECTOR, ZERO, Term, apply, conjunction, conjuncts, subterms
+from regretless.terms import (
+    HISTORY,
+    INT,
+    REAL,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Term,
+    apply,
+    conjunction,
+    conjuncts,
+    lam,
+    lower,
+    node,
+    subterms,
+)
 
 RELATIONS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
-_REVERSED = {"≤": "≥", "<": ">", "≥": "≤", ">": "<"}
+_SHORT = 30  # symbols in a quantifier that is kept on one line
 _LONGEST = 20_000  # symbols in one formula
 
 
@@ -41,14 +57,17 @@ class _Chain(NamedTuple):
 
     def extended(self, link: _Chain) -> _Chain | None:
         """a ≤ b ≤ c from its links, and also 0 ≤ j < n from j ≥ 0 and j < n."""
-        options = [self]
-        if self.signs in (("≥",), (">",)):
-            options.append(_Chain(self.sides[::-1], (_REVERSED[self.signs[0]],)))
-        for sides, signs in options:
-            together = {*signs, *link.signs}
-            if sides[-1].xml == link.sides[0].xml and (together <= set("≤<=") or together <= set("≥>=")):
-                return _Chain((*sides, *link.sides[1:]), (*signs, *link.signs))
+        for first, second in itertools.product(self._readings(), link._readings()):
+            signs = (*first.signs, *second.signs)
+            shared = first.sides[-1].xml == second.sides[0].xml
+            incidental = first.sides[-1].text.isdecimal() and (first, second) != (self, link)
+            if shared and not incidental and (set(signs) <= set("≤<=") or set(signs) <= set("≥>=")):
+                return _Chain((*first.sides, *second.sides[1:]), signs)
         return None
+
+    def _readings(self) -> list[_Chain]:
+        backwards = {"≥": "≤", ">": "<"}.get("".join(self.signs))
+        return [self, _Chain(self.sides[::-1], (backwards,))] if backwards else [self]
 
 
 @dataclass(frozen=True)
@@ -75,7 +94,8 @@ class Typesetter(Expressions):
                     return replace(box, xml=box.xml.replace("∈", "∉"))
                 return row(words("not "), fence("(", box, ")"), level=RELATION)
             case "and":
-                return joined(words(" and "), [box.within(RELATION) for box in self.clauses(conjuncts(formula))], AND)
+                parts = self.clauses(conjuncts(formula) or [TRUE])
+                return joined(words(" and "), [box.within(RELATION) for box in parts], AND) if parts[1:] else parts[0]
             case "or":
                 parts = [self.box(part, OR if part.op == "or" else RELATION) for part in args]
                 return joined(words(" or "), parts, OR)
@@ -84,8 +104,9 @@ class Typesetter(Expressions):
                 otherwise = [words("; otherwise "), self.box(args[2])] if args[2:] else []
                 return row(*parts, *otherwise, level=QUANTIFIED)
             case "surely":
-                _, body, inner = self.enter(args[2])
-                return row(inner.box(body), WIDE, words(" on every path"), level=QUANTIFIED)
+                path, body, inner = self.enter(args[2])
+                box = inner.box(body)
+                return row(box, WIDE, words(" on every path"), level=QUANTIFIED) if is_random(body, path) else box
             case "path":
                 return self._derivative(*args)
         if (chain := self._comparison(formula)) is not None:
@@ -95,13 +116,32 @@ class Typesetter(Expressions):
     def clauses(self, formulas: Sequence[Term]) -> list[Box]:
         """Formulas that all hold, with neighbouring comparisons joined into chains."""
         parts: list[_Chain | Box] = []
-        for formula in formulas:
+        for formula in self._merged(formulas):
             link, last = self._comparison(formula), parts[-1] if parts else None
             if link is not None and isinstance(last, _Chain) and (longer := last.extended(link)) is not None:
                 parts[-1] = longer
             else:
                 parts.append(link or self.box(formula))
         return [self._chain(part) if isinstance(part, _Chain) else part for part in parts]
+
+    def _merged(self, formulas: Sequence[Term]) -> list[Term]:
+        """The links of one chain under one quantifier: 0 ≤ I_t < n for all t < T."""
+        merged: list[Term] = []
+        for formula in formulas:
+            if merged and (both := self._chained(merged[-1], formula)) is not None:
+                merged[-1] = both
+            else:
+                merged.append(formula)
+        return merged
+
+    def _chained(self, first: Term, second: Term) -> Term | None:
+        if first.op not in ("all", "surely") or (first.op, first.args[:2]) != (second.op, second.args[:2]):
+            return None
+        variable, body, inner = self.knowing(*second.free).enter(first.args[2])
+        parts = [*conjuncts(body), *conjuncts(apply(second.args[2], variable))]
+        if self._comparison(first) or len(inner.clauses(parts)) > 1:
+            return None
+        return node(first.op, *first.args[:2], lam(variable, conjunction(parts)))
 
     def _chain(self, chain: _Chain) -> Box:
         links = [
@@ -125,7 +165,7 @@ class Typesetter(Expressions):
             and not (indices[0][0].data[0] == "t" and _relates_arrays(formula, indices))
         ):
             with suppress(IndexNeeded):
-                return replace(inner, dropped=tuple(indices))._comparison(formula)
+                return replace(inner, dropped=tuple(indices), compared=True)._comparison(formula)
         return None
 
     def binder(self, variable: Term, bounds: Sequence[Term], condition: Term, body: Term) -> tuple[Box, Term]:
@@ -135,8 +175,9 @@ class Typesetter(Expressions):
             return self.range_of(variable, *bounds), condition
         if (interval := self._interval(variable, parts[:2])) is not None:
             return row(name, self.sign("∈"), interval), conjunction(parts[2:])
-        if parts and _describes(parts[0], variable):
-            return self.box(parts[0]), conjunction(parts[1:])
+        for part in parts:
+            if _describes(part, variable):
+                return self.box(part), conjunction(other for other in parts if other is not part)
         numbers = upright("ℤ" if variable.sort == INT else "ℝ")
         if variable.sort == VECTOR and (size := dimension(variable, condition, body)) is not None:
             return row(name, self.sign("∈"), scripted(numbers, sup=self.script(size))), condition
@@ -161,15 +202,32 @@ class Typesetter(Expressions):
         inner: Self = self
         binders: list[Box] = []
         while formula.op in ("all", "forall") and not (binders and inner._comparison(formula)):
-            bounds = formula.args[:-1]
-            variable, formula, inner = inner.enter(formula.args[-1])
+            group: list[tuple[Term, tuple[Term, ...]]] = []  # variables that share one condition
+            while not group or (formula.op == "forall" and not group[-1][1]):
+                bounds = formula.args[:-1]
+                variable, formula, inner = inner.enter(formula.args[-1])
+                group.append((variable, bounds))
+            whole = formula
+            if not binders and len(group) == 1 and (inclusion := inner._inclusion(variable, whole)) is not None:
+                return inclusion
             condition, formula = formula.args if formula.op == "implies" else (TRUE, formula)
-            box, condition = inner.binder(variable, bounds, condition, formula)
-            binders.append(box if condition is TRUE else row(box, words(" with "), inner.box(condition, AND)))
+            for variable, bounds in group:
+                box, condition = inner.binder(variable, bounds, condition, whole)
+                binders.append(box)
+            if condition is not TRUE:
+                binders[-1] = row(binders[-1], words(" with "), inner.box(condition, AND))
         listed, body = joined(words(", "), binders), inner.box(formula)
+        listed = boxes.unbroken(listed) if len(listed.text) < _SHORT else listed
         if body.level == QUANTIFIED and formula.op != "path":
             return row(words("for all "), listed, words(": "), body, level=QUANTIFIED)
         return row(body, WIDE, words(" for all "), listed, level=QUANTIFIED)
+
+    def _inclusion(self, member: Term, formula: Term) -> Box | None:
+        """K ⊆ X."""
+        sets = [part.args[0] for part in formula.args if part.op == "app" and _describes(part, member)]
+        if formula.op != "implies" or len(sets) < 2 or any(region.op != "var" for region in sets):
+            return None
+        return row(self.box(sets[0]), self.sign("⊆"), self.box(sets[1]), level=RELATION)
 
     def _existential(self, formula: Term) -> Box:
         variable, body, inner = self.enter(formula.args[-1])
@@ -178,13 +236,24 @@ class Typesetter(Expressions):
         return row(words("there is "), box, *claim, level=QUANTIFIED)
 
     def _derivative(self, curve: Term, slope: Term, start: Term, end: Term) -> Box:
-        time, value, inner = replace(self, taken=self.taken | {v.data[0] for v in slope.free}).enter(curve)
+        time, value, inner = self.knowing(*slope.free).enter(curve)
         d = upright("d")
         symbol = element(
             "mfrac", scripted(d, sup=boxes.tight("+")), row(d, inner.box(time)), tall=self.style == DISPLAY
         )
-        equation = row(symbol, THIN, inner.box(value, OPEN), self.sign("="), inner.box(apply(slope, time), SUM))
-        return row(equation, WIDE, words(" on "), self._span("[", start, end, ")"), level=RELATION)
+        equation = row(
+            symbol,
+            THIN,
+            inner.box(value, POWER if value.op == "mul" else OPEN),
+            self.sign("="),
+            inner.box(apply(slope, time), SUM),
+        )
+        return row(equation, WIDE, words(" on "), boxes.unbroken(self._span("[", start, end, ")")), level=RELATION)
+
+
+def is_random(formula: Term, path: Term) -> bool:
+    """Whether a formula's meaning depends on the sample path. That of P(X > 0) does not."""
+    return path in lower(formula).free
 
 
 def dimension(variable: Term, *terms: Term) -> Term | None:

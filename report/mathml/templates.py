@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from regretless.report.mathml import boxes
-from regretless.report.mathml.boxes import ATOM, COMMA, OPEN, QUANTIFIED, RELATION, SUM, Box
+from regretless.report.mathml.boxes import ATOM, COMMA, OPEN, PRODUCT, QUANTIFIED, RELATION, SUM, Box
 from regretless.report.mathml.names import is_symbol, name_box
 
 Fill = Callable[[int, bool], Box | None]  # the argument with this number, and whether it stands in a script
@@ -15,6 +15,7 @@ Fill = Callable[[int, bool], Box | None]  # the argument with this number, and w
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₜₙₖ"
 _ON_THE_LINE = str.maketrans(_RAISED + _LOWERED, "0123456789+-⊤0123456789+-ijtnk")
 _WORD = r"(?:[A-Za-z]+|[^\W\d_])[\u0300-\u036f]*(?:_(?:hat|bar|tilde|dot|star)(?![a-z]))?"
+_SLOT = re.compile(r"\{\d+\}")
 _TOKEN = re.compile(rf"\{{\d+\}}|{_WORD}|\d+(?:\.\d+)?|<=|>=|.", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}", "‖": "‖", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _RELATIONS = {symbol: symbol for symbol in "=<>≤≥≠∈∉⊆⊂∼→↦≈⪯⪰≻≺:"} | {"<=": "≤", ">=": "≥", "~": "∼"}
@@ -56,6 +57,7 @@ class _Reader:
             else:
                 level = min(level, RELATION if token in _RELATIONS else SUM if token in _SIGNS else ATOM)
                 level = min(level, OPEN if token == "/" or self._is_prose(self.position) else ATOM)
+                level = min(level, PRODUCT if parts and _SLOT.fullmatch(token) else ATOM)
                 parts.append(self._item(small))
         self.position += 1
         return (
@@ -71,7 +73,7 @@ class _Reader:
     def _item(self, small: bool, alone: bool = False) -> Box:
         index, token = self.position, self.tokens[self.position]
         self.position += 1
-        if re.fullmatch(r"\{\d+\}", token) and (argument := self.fill(int(token[1:-1]), small)) is not None:
+        if _SLOT.fullmatch(token) and (argument := self.fill(int(token[1:-1]), small)) is not None:
             return argument if alone else argument.within(self._level_at(index))
         if token in _CLOSERS and _CLOSERS[token] in self.tokens[self.position :]:
             return boxes.fence(token, self.sequence(_CLOSERS[token], small), _CLOSERS[token])

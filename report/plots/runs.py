@@ -155,7 +155,7 @@ def mts_potential() -> Chart:
     return Chart(
         "The potential along a run",
         f"One run of the flow on a weighted star with {n} leaves and {tasks} random tasks. The comparator y stays at "
-        "one leaf. The gap opens only while the flow is held at a face of the simplex.",
+        "one leaf. The gap grows while the flow is held at a face of the simplex that y is not on.",
         "time t",
         times,
         (Series("D(y, x(t))", potential), Series("D(y, x(0)) + η ∫⟨c, y − x⟩", allowed, "bound")),
