@@ -1,16 +1,18 @@
-"""The prover with every theory in it."""
+"""The prover with every theory in it, and its plan for a statement that comes with no proof."""
 
 from __future__ import annotations
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
-from regretless.tactics.core.context import FULL, Context
+from regretless.tactics.calculus import CALCULUS
+from regretless.tactics.core.context import FULL, QUICK, Context
 from regretless.tactics.core.derived import core
-from regretless.tactics.core.search import deepen, start
+from regretless.tactics.core.search import deepen, search, start
+from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
-THEORY = EXPECTATION
+THEORY = EXPECTATION + SERIES + CALCULUS
 
 
 def opening(statement: Statement) -> tuple[Context, Term, Term]:
@@ -27,11 +29,30 @@ def prove(formula: Term, effort: int = FULL) -> Theorem | None:
 
 def prove_statement(statement: Statement) -> Theorem | None:
     context, admissible, goal = opening(statement)
-    proof = deepen(context, goal)
+    proof = _unaided(context, goal)
     return proof and K.discharge(admissible, proof)
 
 
 def prove_vacuous(statement: Statement) -> Theorem | None:
     context, admissible, _ = opening(statement)
-    proof = deepen(context, FALSE)
+    proof = _unaided(context, FALSE)
     return proof and K.discharge(admissible, proof)
+
+
+def _unaided(context: Context, goal: Term) -> Theorem | None:
+    """With arrays, the search that is steered by points goes first: it wastes the least on false subgoals."""
+    if not has_arrays(goal, *context.known):
+        return _in_turn(context, goal)
+    if proof := search(context, goal, QUICK) or by_series(context, goal, FULL):
+        return proof
+    with without_series(context):
+        return _in_turn(context, goal)
+
+
+def _in_turn(context: Context, goal: Term) -> Theorem | None:
+    """The conditions for being defined, then the links of a chain: each is a fact for those after it."""
+    if goal.op != "and":
+        return deepen(context, goal)
+    left = _in_turn(context, goal.args[0])
+    right = left and _in_turn(context.add(left), goal.args[1])
+    return left and right and K.conjoin(left, right)

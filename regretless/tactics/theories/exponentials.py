@@ -240,6 +240,19 @@ def _ordered(
     return None
 
 
+def _exp_signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
+    yield axiom("exp_positive", x=atom.args[0])
+    yield enclosure(atom) or _against(context, atom, 0)
+
+
+def _log_signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
+    yield enclosure(atom) or _against(context, atom, 1)
+
+
+SIGNS = PATHS + Theory(
+    facts={"exp": _exp_signs, "log": _log_signs}
+)  # which keeps exp and log apart from their arguments
+
 EXPONENTIALS = PATHS + Theory(
     facts={"exp": _exp_facts, "log": _log_facts, "pow": _power_facts}, relations=(_laws, _monotonicity)
 )

@@ -7,16 +7,17 @@ from functools import cache
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
-from regretless.tactics.core.derived import generalized, instance
+from regretless.tactics.core.derived import by_cases, core, generalized, instance
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.theories.field import FIELD
-from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, high, low
+from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, high, low, x, y
 from regretless.terms import CURVE, INT, REAL, Fn, Term, apply, lam, node, var, within
 from regretless.terms.expr import Expr, Value, function
-from regretless.terms.vocabulary import every, path, total
+from regretless.terms.vocabulary import during, every, path, total
 
 _CHAIN_RULES = {"exp": "path_exp", "log": "path_log", "inv": "path_inverse", "sqrt": "path_sqrt"}
 _f, _df = (Expr(var(name, Fn(INT, CURVE))) for name in ("f", "df"))
+_g, _dg = (Expr(var(name, CURVE)) for name in ("g", "dg"))
 
 
 @cache
@@ -43,6 +44,68 @@ def path_of_sum() -> Theorem:
         *pointwise("sum_step"),
     ]
     return by_induction(Theory(), high, low, claim, base, lambda _: step)
+
+
+def _negated(curve: Expr) -> Expr:
+    return function(lambda s: -curve(s))
+
+
+def _rises(curve: Expr, slope: Expr, start: Value = a, end: Value = b) -> Expr:
+    return path(curve, slope, start, end) & during(start, end, lambda s: slope(s) >= 0, closed=False)
+
+
+@cache
+def _opposite_path() -> Theorem:
+    facts = axiom("path_affine", c=0, d=-1), axiom("path_mul", g=function(lambda s: -1), dg=function(lambda s: 0))
+    return derive(Theory(), path(_g, _dg, a, b) >> path(_negated(_g), _negated(_dg), a, b), *map(_for_g, facts))
+
+
+def _for_g(theorem: Theorem) -> Theorem:
+    return instance(theorem, f=_g, df=_dg)
+
+
+def _part_of(curve: Expr, slope: Expr, start: Value, end: Value) -> Theorem:
+    return axiom("path_restrict", f=curve, df=slope, g=curve, dg=slope, c=start, d=end)
+
+
+@cache
+def _rises_between() -> Theorem:
+    goal = (_rises(_g, _dg) & (a <= x) & (x <= y) & (y <= b)) >> (_g(x) <= _g(y))
+    return derive(Theory(), goal, _part_of(_g, _dg, x, y), axiom("path_monotone", f=_g, df=_dg, a=x, b=y))
+
+
+@cache
+def path_strict() -> Theorem:
+    """A rising curve g whose slope is positive at the midpoint has g(a) < g(b)."""
+    middle, falling = (a + b) / 2, (_negated(_g), _negated(_dg))
+    condition = K.assume(core(_rises(_g, _dg) & (a < b) & (_dg(middle) > 0)))
+    flat = K.assume(core(_g(b) <= _g(a)))
+    orders = instance(_rises_between(), x=a, y=middle), instance(_rises_between(), y=b)
+    below = derive(Theory(), ((middle <= x) & (x <= b)) >> (_g(x) <= _g(middle)), condition, flat, *orders)
+    facts = _opposite_path(), _part_of(*falling, middle, b), generalized(x.term, below)
+    late = derive(Theory(), path(*falling, middle, b), condition, *facts[:2])
+    least = axiom("path_minimum", f=falling[0], df=falling[1], a=middle)
+    absurd = derive(Theory(), False, condition, late, facts[2], least)
+    return K.discharge(condition.conclusion, K.by_contradiction(core(_g(a) < _g(b)), absurd))
+
+
+@cache
+def path_concave(strict: bool) -> Theorem:
+    """A curve g whose negated slope rises, at the rate `bend`, is positive between two points where it is."""
+    bend, falling = Expr(var("bend", CURVE)), (_negated(_g), _negated(_dg))
+    start, end, here = (_g(s) > 0 if strict else _g(s) >= 0 for s in (a, b, x))
+    condition = K.assume(core(path(_g, _dg, a, b) & _rises(falling[1], bend) & (a <= x) & (x <= b) & start & end))
+    turning, cases = instance(_rises_between(), g=falling[1], dg=bend), []
+    for case, curve, left, right, order in (
+        (_dg(x) >= 0, (_g, _dg), a, x, instance(turning, x=y, y=x)),
+        (_dg(x) < 0, falling, x, b, turning),
+    ):
+        known = condition, K.assume(core(case))
+        signs = derive(Theory(), ((left <= y) & (y < right)) >> (curve[1](y) >= 0), *known, order)
+        part = derive(Theory(), path(*curve, left, right), condition, _opposite_path(), _part_of(*curve, left, right))
+        rule = axiom("path_monotone", f=curve[0], df=curve[1], a=left, b=right)
+        cases.append(derive(Theory(), here, condition, part, generalized(y.term, signs), rule))
+    return K.discharge(condition.conclusion, by_cases(core(_dg(x) >= 0), *cases))
 
 
 class _Derivative:

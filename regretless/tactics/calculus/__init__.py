@@ -1,0 +1,6 @@
+"""Inequalities in exp, log and powers of a few scalar variables."""
+
+from regretless.tactics.calculus.scalars import by_calculus
+from regretless.tactics.core.context import Theory
+
+CALCULUS = Theory(strategies=(by_calculus,))

@@ -1,0 +1,211 @@
+"""Steps that lose nothing, and so are never taken back: a goal is prepared before any move is chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import TypeVar
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, compare, negate, normal, polynomial
+from regretless.tactics.algebra import Linear
+from regretless.tactics.algebra.facts import Fact, Part, follows, given, total
+from regretless.tactics.calculus.forms import Normaliser
+from regretless.tactics.calculus.goal import (
+    Goal,
+    Plan,
+    Prove,
+    by_sign,
+    cut,
+    formula_of,
+    from_facts,
+    rewritten,
+    split,
+    transport,
+)
+from regretless.tactics.calculus.scope import Scope, proved, scope
+from regretless.tactics.calculus.shapes import is_transcendental, line, of, variables, within
+from regretless.tactics.core.derived import Equation, instance, side
+from regretless.tactics.core.rewriting import simplify
+from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.piecewise import max_bounds
+from regretless.terms import FALSE, INT, Term, fits, node, replace
+
+T = TypeVar("T")
+
+
+def _facts(where: Scope) -> list[Fact]:
+    return [given(K.assume(formula)) for formula in where.hypotheses]
+
+
+def disequalities(goal: Goal) -> Plan | None:
+    """p != 0 is p > 0 or p < 0."""
+    for formula in goal.scope.hypotheses:
+        if formula.op == "not":
+            return partial(_apart, goal, formula)
+    return None
+
+
+def _apart(goal: Goal, unequal: Term, prove: Prove) -> Theorem | None:
+    poly, rest, branches = polynomial(unequal.args[0].args[1]), goal.scope.without(unequal), []
+    for sign in (1, -1):
+        strict = compare("lt", poly.scale(sign))
+        if (proof := prove(rest.plus(strict), goal.formula)) is None or strict not in proof.assumptions:
+            return proof
+        branches.append(K.by_contradiction(negate(strict), K.contradiction(proof, K.assume(negate(goal.formula)))))
+    zero = scope([]).context.add(*branches).settle(unequal.args[0])
+    return zero and K.by_contradiction(goal.formula, K.contradiction(zero, K.assume(unequal)))
+
+
+def equalities(goal: Goal) -> Plan | None:
+    """Solve an equation for a variable."""
+    lines = [
+        (formula, variable, *found)
+        for formula in goal.scope.hypotheses
+        for variable in (variables(formula) if formula.op == "eq" else ())
+        if (found := line(polynomial(formula.args[1]), variable))
+    ]
+    for formula, variable, offset, slope in sorted(lines, key=lambda l: (not l[3].is_constant(), l[1].sort == INT)):
+        value = -offset * of("inv", slope)
+        is_known = value.is_constant() or fits(value.term().sort, variable.sort)
+        if is_known and (signed := goal.scope.without(formula).sign(slope)):
+            if proof := goal.scope.algebra(normal(node("eq", variable, value.term()))):
+                equation = Equation(variable, value.term(), proof)
+                plan = rewritten(Goal(goal.scope.without(formula), goal.formula), equation, formula_of(signed[1]))
+                return partial(_then_cut, plan, signed[1])
+    return None
+
+
+def _then_cut(plan: Plan, fact: Fact, prove: Prove) -> Theorem | None:
+    proof = plan(prove)
+    return proof and cut(proof, fact.theorem)
+
+
+def upper_maxima(goal: Goal) -> Plan | None:
+    """An upper bound on a maximum bounds both its arguments."""
+    for formula in goal.scope.hypotheses:
+        poly = polynomial(formula.args[1])
+        for atom in poly.atoms() if formula.op != "eq" else ():
+            found = line(poly, atom) if atom.op == "max" else None
+            if found and found[1].is_constant() and found[1].constant < 0:
+                bounds = K.split(instance(max_bounds(), x=atom.args[0], y=atom.args[1]))
+                gaps = [
+                    proved(Poly.product(atom) - polynomial(a), "le", b) for a, b in zip(atom.args, bounds, strict=True)
+                ]
+                both = [total([Part(1, (given(K.assume(formula)),)), Part(-found[1].constant, (gap,))]) for gap in gaps]
+                return partial(from_facts, [*_facts(goal.scope.without(formula)), *both], goal.formula)
+    return None
+
+
+def pieces(goal: Goal) -> Plan | None:
+    """Decide a maximum or a conditional, by cases if need be."""
+    for formula in (goal.formula, *goal.scope.hypotheses):
+        for atom in within(formula, "max", "ite"):
+            condition = atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
+            if not (goal.scope.context.settle(condition) or goal.scope.context.settle(negate(condition))):
+                return split(goal, condition)
+            if (equation := simplify(goal.scope.context, atom)).new is not atom:
+                return rewritten(goal, equation)
+    return None
+
+
+def floors(goal: Goal) -> Plan | None:
+    """A floor is an integer variable between two bounds."""
+    atoms = [atom for formula in (goal.formula, *goal.scope.hypotheses) for atom in within(formula, "floor")]
+    if not atoms:
+        return None
+    atom, whole = atoms[0], goal.scope.fresh(goal.formula, sort=INT)
+    bounds = K.split(axiom("floor", x=atom.args[0]))
+    formulas = (*goal.scope.hypotheses, *(bound.conclusion for bound in bounds), goal.formula)
+    *hypotheses, formula = (normal(replace(formula, {atom: whole})) for formula in formulas)
+    known = goal.scope.context.add(*bounds)
+    return lambda prove: transport(prove(scope(hypotheses), formula), {whole: atom}, known.settle)
+
+
+def canonical(goal: Goal) -> Plan | None:
+    """Put the goal and the hypotheses in canonical form, with no denominators."""
+    normaliser = Normaliser(goal.scope)
+    chain, top, unit = normaliser.fraction(goal.poly, False)
+    signed = normaliser.sign(unit)
+    facts = [_cleared(normaliser, fact) for fact in _facts(goal.scope)]
+    for question in normaliser.questions:
+        if question.term().free and not goal.scope.context.settle(compare("eq", question)):
+            return by_sign(goal, question)
+    if signed is None:
+        return None
+    top = top.scale(signed[0])
+    formula = goal.formula if goal.formula is FALSE else goal.about(top)
+    if formula is goal.formula and tuple(map(formula_of, facts)) == goal.scope.hypotheses:
+        return None
+    kept = scope(map(formula_of, facts)).context
+    signs = [fact for fact in normaliser.used if _is_plain(fact) and not kept.settle(formula_of(fact))]
+
+    def plan(prove: Prove) -> Theorem | None:
+        proof = from_facts([*facts, *signs], formula, prove)
+        if proof is None or formula is goal.formula:
+            return proof
+        summands = [Part(1, (proved(top, goal.relation, proof), signed[1])), Part(1, (chain.fact,))]
+        return follows(goal.poly, goal.relation, summands).theorem
+
+    return plan
+
+
+def _is_plain(fact: Fact) -> bool:
+    """It is worth keeping: not the sign of a constant, an exponential, an inverse or a root."""
+    term = fact.poly.term()
+    return bool(term.free) and not (len(fact.poly.terms) == 1 and within(term, "exp", "inv", "sqrt"))
+
+
+def _cleared(normaliser: Normaliser, fact: Fact) -> Fact:
+    chain, top, unit = normaliser.fraction(fact.poly, False)
+    if top == fact.poly or (signed := normaliser.sign(unit)) is None:
+        return fact
+    return follows(top.scale(signed[0]), fact.relation, [Part(1, (fact,)), Part(-1, (chain.fact,))], [signed[1]])
+
+
+def projection(goal: Goal) -> Plan | None:
+    """Eliminate the variables that the goal does not mention, where they occur linearly, and drop idle hypotheses."""
+    if goal.formula is FALSE or goal.scope.points is None:
+        return None
+    facts = _facts(goal.scope)
+    for variable in variables(*goal.scope.hypotheses):
+        if variable not in goal.formula.free:
+            facts = _eliminated(goal.scope, facts, variable)
+    facts = _irredundant(linked(facts, formula_of, goal.formula))
+    return None if tuple(map(formula_of, facts)) == goal.scope.hypotheses else partial(from_facts, facts, goal.formula)
+
+
+def linked(items: list[T], formula: Callable[[T], Term], goal: Term) -> list[T]:
+    """Those that a chain of shared variables links to the goal."""
+    reached, formulas = goal.free, list(map(formula, items))
+    for _ in formulas:
+        reached = reached.union(*(other.free for other in formulas if not reached.isdisjoint(other.free)))
+    return [item for item, other in zip(items, formulas, strict=True) if not reached.isdisjoint(other.free)]
+
+
+def _eliminated(where: Scope, facts: list[Fact], variable: Term) -> list[Fact]:
+    sides: dict[int, list[tuple[Fact, Fact]]] = {1: [], -1: []}
+    others = []
+    for fact in facts:
+        if variable not in fact.poly.term().free:
+            others.append(fact)
+        elif not fact.is_equation and (found := line(fact.poly, variable)) and (signed := where.sign(found[1])):
+            sides[signed[0]].append((fact, signed[1]))
+        else:
+            return facts
+    if len(sides[1]) * len(sides[-1]) > 6:
+        return facts
+    pairs = product(sides[1], sides[-1])
+    return others + [total([Part(1, (low, fall)), Part(1, (high, rise))]) for (low, rise), (high, fall) in pairs]
+
+
+def _irredundant(facts: list[Fact]) -> list[Fact]:
+    """Drop the algebraic inequalities that follow linearly from the others."""
+    kept = list({formula_of(fact): fact for fact in facts}.items())
+    for item in [item for item in kept if item[0].op != "eq" and not is_transcendental(item[0])]:
+        others = [K.assume(formula) for formula, _ in kept if formula is not item[0]]
+        monomials = {m for other in others for m in (side(other.conclusion) or Poly()).terms} | {()}
+        if monomials.issuperset(item[1].poly.terms) and Linear([*others, K.assume(negate(item[0]))]).contradiction:
+            kept.remove(item)
+    return [fact for _, fact in kept]

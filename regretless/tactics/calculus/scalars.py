@@ -1,0 +1,97 @@
+"""From a goal in any context to one about scalar variables, and back."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.calculus.shapes import TRANSCENDENTAL
+from regretless.tactics.core.context import FULL, QUICK, THOROUGH, Context
+from regretless.tactics.core.derived import conjuncts, ground_atoms, side
+from regretless.tactics.core.problem import Problem
+from regretless.tactics.core.rewriting import simplify_fact
+from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
+
+STEPS = {THOROUGH: 200, FULL: 1_500}
+MAX_VARIABLES = 12
+_OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCENDENTAL)
+
+
+@lru_cache(maxsize=1 << 12)
+def _unknowns(term: Term) -> tuple[Term, ...]:
+    """The outermost parts of a comparison or a number that the calculus cannot see into."""
+    if term.op in ("not", "le", "lt", "eq", *_OPERATORS) or (term.op == "ite" and side(term.args[0]) is not None):
+        return tuple(dict.fromkeys(unknown for part in term.args for unknown in _unknowns(part)))
+    return (term,)
+
+
+def _is_analytic(formula: Term) -> bool:
+    return any(atom.op in TRANSCENDENTAL for atom in ground_atoms(formula))
+
+
+def _gather(context: Context, goal: Term, effort: int) -> list[Theorem]:
+    """The comparisons at hand, less those that merely say what exp, log and the like are."""
+    problem = Problem(context, goal, effort)
+    problem.absorb(context.literals if goal is FALSE else context.focus)
+    for _ in range(3):
+        problem.expand()
+    facts = dict(problem.facts)
+    for atom in problem.with_op(*_OPERATORS):
+        for theorem in filter(None, context.memo.get(("facts", atom), ())):
+            for part in conjuncts(theorem):
+                facts.pop(part.conclusion, None)
+                facts.pop(simplify_fact(context, part).conclusion, None)
+    found = [*context.literals, *facts.values()]
+    for atom in problem.with_op("log", "inv", "sqrt"):
+        if any(unknown.op != "var" for unknown in _unknowns(atom)):
+            found += filter(None, [context.prove(node("lt", ZERO, atom.args[0]), QUICK)])
+    return [fact for fact in found if side(fact.conclusion) is not None]
+
+
+def _relevant(facts: list[Theorem], goal: Term) -> list[Theorem]:
+    """The facts nearest to the goal, as many as a few variables allow."""
+    reached = set(_unknowns(goal))
+    for fact in facts if not reached else ():
+        reached.update(_unknowns(fact.conclusion) if _is_analytic(fact.conclusion) else ())
+    for _ in range(4):
+        layer = [unknowns for fact in facts if not reached.isdisjoint(unknowns := _unknowns(fact.conclusion))]
+        for unknowns in sorted(layer, key=len):
+            if len(reached.union(unknowns)) <= MAX_VARIABLES:
+                reached.update(unknowns)
+    return [fact for fact in facts if reached.issuperset(_unknowns(fact.conclusion))]
+
+
+def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if effort < THOROUGH or (goal is not FALSE and side(goal) is None):
+        return None
+    if not any(map(_is_analytic, (goal, *(fact.conclusion for fact in context.literals)))):
+        return None
+    facts = {fact.conclusion: fact for fact in _relevant(_gather(context, goal, effort), goal)}
+    if not any(map(_is_analytic, (goal, *facts))):
+        return None
+    unknowns = dict.fromkeys(unknown for formula in (goal, *facts) for unknown in _unknowns(formula))
+    names = {atom: var(f"v{k}", INT if atom.sort == INT else REAL) for k, atom in enumerate(unknowns)}
+    general = _solve(tuple(normal(replace(formula, names)) for formula in facts), normal(replace(goal, names)), effort)
+    if general is None:
+        return None
+    proof, conditions = general
+    proof = K.instantiate(proof, {name: atom for atom, name in names.items()})
+    for _ in range(conditions):
+        proof = K.modus_ponens(proof, facts[proof.conclusion.args[0]])
+    return proof
+
+
+@lru_cache(maxsize=1 << 10)
+def _solve(hypotheses: tuple[Term, ...], goal: Term, effort: int) -> tuple[Theorem, int] | None:
+    """The goal as a consequence of some of the hypotheses, and their number."""
+    from regretless.tactics.calculus.scope import scope
+    from regretless.tactics.calculus.search import METHODS, Search
+
+    proof = Search(METHODS, STEPS[effort]).run(scope(hypotheses), goal)
+    if proof is None:
+        return None
+    used = [formula for formula in dict.fromkeys(hypotheses) if formula in proof.assumptions]
+    for formula in used:
+        proof = K.discharge(formula, proof)
+    return proof, len(used)

@@ -1,0 +1,93 @@
+"""Hypotheses about scalar variables, and what follows from them by algebra alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, compare
+from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
+from regretless.tactics.calculus.cloud import Cloud, sample
+from regretless.tactics.calculus.shapes import factors, variables
+from regretless.tactics.core.context import ROUTINE, Context
+from regretless.tactics.core.problem import Problem
+from regretless.tactics.core.search import start
+from regretless.tactics.theories.exponentials import SIGNS
+from regretless.terms import REAL, TRUE, Sort, Term, fresh
+
+Signed = tuple[int, Fact]  # 1 or -1, and the fact that this multiple of some polynomial is positive
+
+
+class Scope:
+    """Every theorem that it gives assumes some of `hypotheses`, and nothing else."""
+
+    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
+        self.hypotheses = hypotheses
+        self._proved: dict[tuple[Term, int], Theorem | None] = {}
+
+    def plus(self, *formulas: Term) -> Scope:
+        return scope((*self.hypotheses, *formulas))
+
+    def without(self, *formulas: Term) -> Scope:
+        return scope(formula for formula in self.hypotheses if formula not in formulas)
+
+    def fresh(self, *avoid: Term, sort: Sort = REAL) -> Term:
+        return fresh("u", sort, *variables(*self.hypotheses, *avoid))
+
+    @cached_property
+    def context(self) -> Context:
+        return start(SIGNS).add(*map(K.assume, self.hypotheses))
+
+    @cached_property
+    def points(self) -> Cloud | None:
+        return sample(self.hypotheses)
+
+    @property
+    def cloud(self) -> Cloud:
+        """The points; or, with none, points that ignore the hypotheses."""
+        return self.points or Cloud({})
+
+    def algebra(self, formula: Term, effort: int = 1) -> Theorem | None:
+        """A proof that treats exp and log as unknowns with signs."""
+        if (formula, effort) not in self._proved:
+            self._proved[formula, effort] = self.context.settle(formula) or self._conclude(formula, effort)
+        return self._proved[formula, effort]
+
+    def _conclude(self, formula: Term, effort: int) -> Theorem | None:
+        problem = Problem(self.context, formula, ROUTINE)
+        problem.absorb(self.context.literals)
+        for _ in range(2):
+            problem.expand()
+        problem.relate()
+        return problem.conclude() or problem.conclude(effort)
+
+    def sign(self, poly: Poly) -> Signed | None:
+        """The strict sign of a polynomial, from those of its factors."""
+        unit, found = factors(poly)
+        signs = [self._sign(factor) for factor, _ in found]
+        known = [signed for signed, (_, power) in zip(signs, found, strict=True) if signed for _ in range(power)]
+        if not poly.terms or None in signs:
+            return None
+        sign = math.prod((sign for sign, _ in known), start=1 if unit.constant > 0 else -1)
+        return sign, follows(poly.scale(sign), "lt", [Part(abs(unit.constant), [ONE, *(fact for _, fact in known)])])
+
+    def _sign(self, poly: Poly) -> Signed | None:
+        for sign in (1, -1):
+            formula = compare("lt", poly.scale(sign))
+            proof = self.context.settle(formula)
+            if proof or (self.points and self.points.allows(formula) and (proof := self.algebra(formula))):
+                return sign, proved(poly.scale(sign), "lt", proof)
+        return None
+
+
+def scope(hypotheses: Iterable[Term]) -> Scope:
+    return _scope(tuple(dict.fromkeys(formula for formula in hypotheses if formula is not TRUE)))
+
+
+_scope = lru_cache(maxsize=256)(Scope)
+
+
+def proved(poly: Poly, relation: str, theorem: Theorem) -> Fact:
+    return Fact(poly, relation, lambda: theorem)

@@ -1,0 +1,178 @@
+"""The search: prepare a goal, then try moves on an allowance that grows, until the steps run out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, compare, negate
+from regretless.tactics.calculus import bounds, changes, preparation, regions, slopes
+from regretless.tactics.calculus.goal import Goal, Move, Plan
+from regretless.tactics.calculus.scope import Scope
+from regretless.tactics.calculus.shapes import is_transcendental
+from regretless.tactics.core.derived import antisymmetry
+from regretless.terms import FALSE, TRUE, Term
+
+Method = tuple[int, Callable[[Goal], Iterator[Move]]]  # with the least cost of its moves
+
+MAX_ALLOWANCE = 6
+MAX_DEPTH = 60
+
+
+class _OutOfSteps(Exception):
+    pass
+
+
+class _Node:
+    """What is known of one goal."""
+
+    def __init__(self) -> None:
+        self.proof: Theorem | None = None
+        self.failed = -1  # the largest allowance that did not do
+        self.is_open = False
+        self.forced: list[Plan | None] = []
+        self.moves: dict[int, list[Move]] = {}
+
+
+class Search:
+    def __init__(self, methods: Sequence[Method], steps: int) -> None:
+        self.methods, self.steps = methods, steps
+        self.nodes: dict[tuple[tuple[Term, ...], Term], _Node] = {}
+        self.depth = 0
+
+    def run(self, where: Scope, formula: Term) -> Theorem | None:
+        try:
+            with np.errstate(all="ignore"):
+                return next(filter(None, (self.prove(k, where, formula) for k in range(MAX_ALLOWANCE + 1))), None)
+        except _OutOfSteps:
+            return None
+
+    def prove(self, allowance: int, where: Scope, formula: Term) -> Theorem | None:
+        if formula is TRUE or formula in where.hypotheses:
+            return K.TRUTH if formula is TRUE else K.assume(formula)
+        node = self.nodes.setdefault((where.hypotheses, formula), _Node())
+        if node.proof or node.failed >= allowance or node.is_open or self.depth > MAX_DEPTH:
+            return node.proof
+        node.is_open, self.depth = True, self.depth + 1
+        node.proof = self._attempt(node, allowance, Goal(where, formula))
+        node.is_open, self.depth, node.failed = False, self.depth - 1, allowance
+        return node.proof
+
+    def _attempt(self, node: _Node, allowance: int, goal: Goal) -> Theorem | None:
+        if not node.forced:
+            node.forced.append(self._prepare(goal))
+        if plan := node.forced[0]:
+            return plan(partial(self.prove, allowance))
+        for place, (least, method) in enumerate(self.methods if _is_analytic(goal) else _INDIRECT):
+            if least > allowance:
+                continue
+            if place not in node.moves:
+                self._spend(1)
+                node.moves[place] = list(method(goal))
+            for cost, plan in node.moves[place]:
+                if cost <= allowance and (proof := plan(partial(self.prove, allowance - cost))):
+                    return proof
+        return None
+
+    def _spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            raise _OutOfSteps
+
+    def _prepare(self, goal: Goal) -> Plan | None:
+        """The one way forward, if there is no choice to make."""
+        where, formula = goal
+        if absurd := where.context.known.get(FALSE) or where.context.linear.contradiction:
+            return lambda _: K.by_contradiction(formula, absurd)
+        if proof := where.context.settle(formula):
+            return lambda _: proof
+        if formula.op in ("eq", "not"):
+            return _equation(goal)
+        self._spend(1 + len(goal.poly.terms) // 10)
+        if plan := _first(goal, preparation.disequalities, preparation.equalities, preparation.upper_maxima):
+            return plan
+        is_solved = all(hypothesis.op != "eq" for hypothesis in where.hypotheses)
+        if is_solved and where.points and not where.points.allows(formula):
+            return lambda _: None
+        if not formula.free and formula is not FALSE and (proof := regions.constant(goal)):
+            return lambda _: proof
+        if is_solved and not where.points and (proof := where.algebra(FALSE)):
+            return lambda _: K.by_contradiction(formula, proof)
+        if plan := _first(goal, preparation.pieces, preparation.floors, preparation.canonical):
+            return plan
+        if proof := where.algebra(formula):
+            return lambda _: proof
+        return preparation.projection(goal)
+
+
+def _first(goal: Goal, *steps: Callable[[Goal], Plan | None]) -> Plan | None:
+    return next(filter(None, (step(goal) for step in steps)), None)
+
+
+def _equation(goal: Goal) -> Plan:
+    where, formula = goal
+
+    def plan(prove: Callable[[Scope, Term], Theorem | None]) -> Theorem | None:
+        if formula.op == "eq":
+            above = prove(where, compare("le", goal.poly))
+            below = above and prove(where, compare("le", -goal.poly))
+            return above and below and antisymmetry(formula.args[1], above, below)
+        if sign := where.cloud.sign(goal.poly):
+            strict = prove(where, compare("lt", goal.poly.scale(sign)))
+            return strict and where.context.add(strict).settle(formula)
+        absurd = prove(where.plus(negate(formula)), FALSE)
+        return absurd and K.by_contradiction(formula, absurd)
+
+    return plan
+
+
+def _is_analytic(goal: Goal) -> bool:
+    """The goal itself has exp or log in it, and there are points to look at."""
+    is_solved = all(hypothesis.op != "eq" for hypothesis in goal.scope.hypotheses)
+    return is_transcendental(goal.formula) and is_solved and goal.scope.points is not None
+
+
+def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
+    """Dear methods are for goals that are all algebra."""
+    extra = any(map(is_transcendental, (goal.formula, *goal.scope.hypotheses)))
+    yield Move(cost + extra * effort // 2, lambda _: goal.scope.algebra(goal.formula, effort))
+
+
+def _elementary(where: Scope, formula: Term) -> Theorem | None:
+    return Search(_ELEMENTARY, 2_000).run(where, formula)
+
+
+_ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity), (0, slopes.concavity)]
+
+_INDIRECT: list[Method] = [
+    (0, partial(_algebra, 2, 0)),
+    (0, changes.weakenings),
+    (0, changes.contrapositives),
+    (1, regions.integers),
+    (2, partial(_algebra, 3, 2)),
+]
+
+METHODS: list[Method] = [
+    (0, changes.factorisation),
+    (0, bounds.assumed_bounds),
+    (0, partial(regions.boxes, 8, 0)),
+    (0, changes.powers),
+    (0, changes.exponentials),
+    (0, changes.logarithms),
+    (0, partial(bounds.approximations, bounds.FIRST_ORDER, 0, _elementary)),
+    (0, slopes.monotonicity),
+    (0, slopes.concavity),
+    (1, partial(bounds.approximations, bounds.HIGHER_ORDER, 1, _elementary)),
+    (1, partial(_algebra, 2, 0)),
+    (1, regions.turning_points),
+    (1, changes.arguments),
+    (1, regions.ranges),
+    (1, regions.integers),
+    (1, regions.orders),
+    (1, bounds.polarities),
+    (2, partial(regions.boxes, 256, 2)),
+    (2, changes.contrapositives),
+]

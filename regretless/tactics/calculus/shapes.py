@@ -1,0 +1,143 @@
+"""The shape of a polynomial in exp and log: its groups, its derivative and its roots. Nothing here is a proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from regretless.kernel import UNIT, Monomial, Poly, by_key, polynomial
+from regretless.tactics.algebra.polynomials import coefficients, factorise
+from regretless.tactics.core.rewriting import parts
+from regretless.terms import Term, node, replace
+
+TRANSCENDENTAL = ("exp", "log", "pow")
+
+
+def of(op: str, *arguments: Poly) -> Poly:
+    return polynomial(node(op, *(argument.term() for argument in arguments)))
+
+
+def inner(atom: Term) -> Poly:
+    return polynomial(atom.args[0])
+
+
+def at(poly: Poly, variable: Term, value: Poly) -> Poly:
+    return polynomial(replace(poly.term(), {variable: value.term()}))
+
+
+def variables(*terms: Term) -> list[Term]:
+    return sorted(frozenset().union(*(term.free for term in terms)), key=by_key)
+
+
+def mentions(poly: Poly, variable: Term) -> bool:
+    return any(variable in atom.free for monomial in poly.terms for atom in monomial)
+
+
+def within(term: Term, *ops: str) -> list[Term]:
+    """The subterms with one of these operators, innermost first."""
+    return sorted((part for part in parts(term) if part.op in ops), key=lambda part: (len(parts(part)), part.key))
+
+
+@lru_cache(maxsize=1 << 14)
+def is_transcendental(term: Term) -> bool:
+    """A variable occurs under exp or log, or in a power."""
+    return bool(term.free) and (term.op in TRANSCENDENTAL or any(map(is_transcendental, term.args)))
+
+
+def groups(poly: Poly, keep: Callable[[Term], bool] = is_transcendental) -> dict[Monomial, Poly]:
+    """The coefficient of each product of the atoms kept."""
+    found: dict[Monomial, list] = {}
+    for monomial, value in poly.terms.items():
+        rest = tuple(atom for atom in monomial if not keep(atom))
+        found.setdefault(tuple(filter(keep, monomial)), []).append((rest, value))
+    return {key: Poly(found[key]) for key in sorted(found, key=lambda key: [atom.key for atom in key])}
+
+
+def factors(poly: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
+    """A number, and primitive irreducible factors with their multiplicities."""
+    if poly.is_constant():
+        return poly, []
+    unit, found = factorise(poly)
+    for factor, power in found:
+        unit *= factor.content() ** power
+    return Poly.number(unit), [(factor.scale(1 / factor.content()), power) for factor, power in found]
+
+
+def derivative(poly: Poly, variable: Term) -> Poly:
+    """As the path axioms give it."""
+    return Poly.sum(partial(poly, atom) * _slope(atom, variable) for atom in poly.atoms() if variable in atom.free)
+
+
+def partial(poly: Poly, atom: Term) -> Poly:
+    """The derivative in one atom, with the others held fixed."""
+    having = ((m, m.index(atom), value) for m, value in poly.terms.items() if atom in m)
+    return Poly((m[:k] + m[k + 1 :], value * m.count(atom)) for m, k, value in having)
+
+
+@lru_cache(maxsize=1 << 12)
+def _slope(atom: Term, variable: Term) -> Poly:
+    if atom is variable:
+        return UNIT
+    value, speed = Poly.product(atom), derivative(inner(atom), variable)
+    match atom.op:
+        case "exp":
+            return speed * value
+        case "log":
+            return speed * of("inv", inner(atom))
+        case "inv":
+            return -speed * value * value
+    return speed * of("inv", value.scale(2))
+
+
+def is_smooth(poly: Poly, variable: Term) -> bool:
+    return not any(variable in atom.free for atom in within(poly.term(), "pow", "max", "floor", "ite"))
+
+
+def line(poly: Poly, atom: Term) -> tuple[Poly, Poly] | None:
+    """b and a, if the polynomial is b + a * atom with the atom nowhere else."""
+    found = coefficients(poly, atom)
+    hidden = any(other is not atom and atom in parts(other) for other in poly.atoms())
+    return (found[0], found[1]) if len(found) == 2 and not hidden else None
+
+
+def roots(poly: Poly, variable: Term) -> Iterator[Poly]:
+    """Values of the variable, in closed form, at which the polynomial may vanish."""
+    for factor, _ in factors(poly)[1]:
+        moving = [atom for atom in factor.atoms() if variable in atom.free]
+        if len(moving) == 1:
+            for value in _solutions(coefficients(factor, moving[0])):
+                yield from _preimages(moving[0], value, variable)
+        elif len(moving) == 2 and moving[0].op == moving[1].op == "log":
+            (rest, first), second = coefficients(factor, moving[0])[:2], partial(factor, moving[1])
+            if first == -second:
+                ratio = of("exp", (second * Poly.product(moving[1]) - rest) * of("inv", first))
+                if not mentions(ratio, variable):
+                    yield from roots(inner(moving[0]) - ratio * inner(moving[1]), variable)
+
+
+def _solutions(terms: list[Poly]) -> list[Poly]:
+    if len(terms) == 2:
+        return [-terms[0] * of("inv", terms[1])]
+    if len(terms) != 3:
+        return []
+    c, b, a = terms
+    middle = -b * of("inv", a.scale(2))
+    spread = of("sqrt", middle * middle - c * of("inv", a))
+    return [middle + spread, middle - spread]
+
+
+def _preimages(atom: Term, value: Poly, variable: Term) -> Iterator[Poly]:
+    if atom is variable:
+        yield value
+    elif atom.op in ("exp", "inv") and not value.terms:
+        return
+    elif atom.op in _INVERSES:
+        yield from roots(inner(atom) - _INVERSES[atom.op](value), variable)
+
+
+_INVERSES: dict[str, Callable[[Poly], Poly]] = {
+    "exp": lambda value: of("log", value),
+    "log": lambda value: of("exp", value),
+    "inv": lambda value: of("inv", value),
+    "sqrt": lambda value: value * value,
+}
