@@ -51,12 +51,13 @@ class _Sweep(NamedTuple):
 
 
 _SMALL = (0, 1, 2, 3, 4, 5, 6)
-_LARGE = (7, 8, 10, 12, 14, 16, 20, 26, 33, 42, 54, 70, 100, 150, 300, 1000, 4000)
+_LARGE = (7, 8, 10, 12, 14, 16, 20, 26, 33, 42, 54, 70, 100, 150, 300, 1000, 4000, 16_000)
 _QUICK = (_Sweep(_SMALL + _LARGE, 3, 1, 2, 6_000),)
 _QUICK_SCALAR = (_Sweep((0,), 10, 1, 6, 3_000),)
 _DEEP = (
     _Sweep(_SMALL, 12, 1, 4, 25_000),
     _Sweep(_LARGE, 3, 1, 0, 65_000),
+    _Sweep(tuple(scale for scale in range(130) if scale not in _SMALL + _LARGE), 1, 1, 0, 12_000),
     _Sweep(_SMALL[1:] + _LARGE[:5], 50, 2, 0, 70_000),
 )
 _DEEP_SCALAR = (_Sweep((0,), 25, 4, 16, 40_000), _Sweep((0,), 150, 3, 0, 40_000))
@@ -159,6 +160,7 @@ class _Falsifier:
         self.points, self.least_slack, self.budget, self._scale = 0, math.inf, 0, 0
         self._judged: set[Any] = set()
         self._overdraft = 0  # that judging may add to the budget
+        self._reached = False
         self._fresh = False  # the finding has just been made
         self._failures = 0  # of the prover
         self._proofs: dict[Term, bool] = {}
@@ -248,6 +250,9 @@ class _Falsifier:
                     _note_doubts(doubts, genes, scores, self.generator)
             self.budget -= rounds * climber.cost
             self._resolve(climber, doubts, [genes[:, lane] for lane in climber.leaders(scores)], suspects)
+            if self.deep and not self._reached and 0 < len(plan.free) <= 4 and climber.cost < 150:
+                self._reached = True
+                self._reach(climber)
         finally:
             self.points += climber.points
             self.least_slack = min(self.least_slack, climber.least_slack)
@@ -273,11 +278,19 @@ class _Falsifier:
                 for rounding in _ROUNDINGS[1::2] if self.deep or self.admissible is None else _ROUNDINGS[2:3]:
                     self._try(climber, genes, rounding, False)
 
-    def _try(self, climber: Climber, genes: Array, rounding: Fraction, rational: bool) -> None:
+    def _reach(self, climber: Climber) -> None:
+        """Tries numbers that no float can hold: one gene at a time, and all together."""
+        rows = np.arange(len(climber.plan.free))
+        for chosen in [rows == row for row in rows] + [rows >= 0] * (len(rows) > 1):
+            for stretch in (4, 25):
+                for gene in (1e100, 1e-100, -1e100, -1e-100):
+                    self._try(climber, np.where(chosen, gene, 1.0), _ROUNDINGS[0], False, stretch)
+
+    def _try(self, climber: Climber, genes: Array, rounding: Fraction, rational: bool, stretch: int = 1) -> None:
         if self.budget < -self._overdraft:
             return
         self.budget -= climber.cost // 2
-        if (point := _build(climber.plan, genes, rounding, rational)) is not None:
+        if (point := _build(climber.plan, genes, rounding, rational, stretch)) is not None:
             self._judge(point)
             if self._fresh and self.finding is not None:
                 self.finding = self._polish(self.finding, climber, genes, rounding)
@@ -314,7 +327,7 @@ class _Falsifier:
         try:
             return judge(self.statement, evaluator)
         finally:
-            self.budget -= allowance - evaluator.budget
+            self.budget -= 2 * (allowance - evaluator.budget)
 
     def _judge(self, point: Point) -> bool:
         """Whether the point is new and looks admissible. The prover is asked only if its answer would count."""
@@ -329,6 +342,9 @@ class _Falsifier:
 
         try:
             finding = self._verdict(point, hopeful)
+        except TooLarge:
+            self.budget -= self._overdraft // 4
+            return False
         except (Inadmissible, Undecided, Undefined):
             return False
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
@@ -364,9 +380,9 @@ def _plainly_false(formula: Term) -> bool:
     return all(map(is_first_order, (*statement.hypotheses, statement.conclusion))) and bool(falsify(statement).finding)
 
 
-def _build(plan: Plan, genes: Array, rounding: Fraction, rational: bool) -> Point | None:
+def _build(plan: Plan, genes: Array, rounding: Fraction, rational: bool, stretch: int = 1) -> Point | None:
     chosen = dict(zip(plan.free, genes.tolist(), strict=True))
-    return plan.build(lambda cell, interval, _: interval.pick(chosen[cell], rounding, rational))
+    return plan.build(lambda cell, interval, _: interval.pick(chosen[cell], rounding, rational, stretch))
 
 
 def _identity(point: Point) -> tuple[Any, ...]:

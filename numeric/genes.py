@@ -107,4 +107,4 @@ class Genes:
             np.where(old == 0, np.copysign(steps, old), old + steps * noise[0]),
         ]
         result[row, lane] = np.choose(np.searchsorted([0.67, 0.77, 0.85, 0.89, 0.94], move), jumps)
-        return np.copysign(np.minimum(abs(result), 1e150), result), np.clip(steps, 1e-9, 10)
+        return np.copysign(np.minimum(abs(result), 1e300), result), np.clip(steps, 1e-9, 10)

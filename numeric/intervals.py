@@ -13,6 +13,7 @@ from typing import NamedTuple
 from regretless.numeric.exact import Number
 from regretless.numeric.systems import Undefined
 
+_MOST_DIGITS = 2_500
 NEARLY = 1e-6  # what the gene 0 counts as next to a strict bound
 
 
@@ -36,10 +37,15 @@ class Interval(NamedTuple):
             raise Undefined("no integer lies between the bounds")
         return least, greatest
 
-    def pick(self, gene: float, tolerance: Fraction, rational: bool = False) -> Number:
-        """The simplest number whose gene is within a relative tolerance of this one."""
+    def pick(self, gene: float, tolerance: Fraction, rational: bool = False, stretch: int = 1) -> Number:
+        """The simplest number whose gene is within a relative tolerance of this one.
+
+        `rational` keeps off a bound that is not. `stretch` raises the gene to a power, to go past the range of floats.
+        """
         from_high = self.high is not None and (self.low is None or math.copysign(1, gene) < 0)
         size = Fraction(abs(gene))
+        if stretch > 1 and gene and abs(exponent := round(math.log10(abs(gene)))) > 2:
+            size = Fraction(10) ** max(-_MOST_DIGITS, min(exponent * stretch, _MOST_DIGITS))
         if self.whole:
             return self._integer(gene, size, from_high)
         end, other = (self.high, self.low) if from_high else (self.low, self.high)
@@ -66,7 +72,7 @@ class Interval(NamedTuple):
             steps = round(size)
         if greatest is not None and from_high:
             return greatest - steps
-        return round(gene) if least is None else least + steps
+        return steps * round(math.copysign(1, gene)) if least is None else least + steps
 
 
 def simplest(low: Fraction, high: Fraction) -> Fraction:

@@ -150,12 +150,14 @@ class _Check:
         equations = filter(
             lambda formula: formula is not None, map(self.ground.unroll, filter(is_first_order, related))
         )
+        substituted = 0
         for cell, definition, _ in reversed(Plan(self.ground, equations, random.Random(0)).rules):
             if definition is not None and cell in difference.free and cell.sort == REAL:
                 difference = substitute(difference, {cell: definition})
-                if (residual := _expand(difference)) == 0:
-                    break
-        return residual
+                substituted += 1
+                if substituted == 1 and (residual := _expand(difference)) == 0:
+                    return residual
+        return _expand(difference) if substituted > 1 else residual
 
     def _derivative(self, path: Term) -> Any:
         """The slopes of unknown curves are those that the hypotheses give them."""

@@ -48,7 +48,8 @@ class Plan:
         if variant % 4 != 3:
             pending = self._share_budgets(pending)
         inequalities = [each for each in pending if each.op != "eq"]
-        for equation in (each for each in pending if each.op == "eq"):
+        equations = [each for each in pending if each.op == "eq"]
+        for equation in sorted(equations, key=self._difficulty):
             inequalities += self._define(equation)
         self.rules = self._eliminate(self._order(), inequalities)
         self.free = [rule.cell for rule in self.rules if rule.definition is None]
@@ -130,6 +131,13 @@ class Plan:
     def _set(self, cell: Term, value: Number) -> None:
         self._definitions[cell] = as_term(value)
         self._mentioned |= self._definitions[cell].free
+
+    def _difficulty(self, equation: Constraint) -> int:
+        """Definitions are taken first, and then linear equations."""
+        if equation.left in self.cells or equation.right in self.cells:
+            return 0
+        parts = linear_parts(self._solver.algebra.sub(equation.left, equation.right))
+        return 1 if all(part is None or part in self.cells for part in parts) else 2
 
     def _latest_first(self, *values: Number) -> list[Term]:
         cells = {cell for value in values if is_open(value) for cell in value.free}

@@ -23,6 +23,7 @@ from regretless.terms import (
     VECTOR,
     Sort,
     Term,
+    Variable,
     conjunction,
     conjuncts,
     lam,
