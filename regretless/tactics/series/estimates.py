@@ -1,0 +1,292 @@
+"""Ways to trade a goal for a simpler one: bound one of its parts, or undo the function round a sum."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from flint import fmpq
+
+from regretless import kernel as K
+from regretless.kernel import UNIT, Poly, Theorem, polynomial
+from regretless.tactics.core.derived import RELATIONS, ground_atoms, instance, side
+from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.rewriting import parts
+from regretless.tactics.series import lemmas
+from regretless.tactics.series.antiderivatives import antiderivatives
+from regretless.tactics.series.facts import close, positions, single_term, stated
+from regretless.tactics.series.multipliers import combined
+from regretless.tactics.series.scene import Claim, Scene
+from regretless.tactics.series.shapes import (
+    OVER_RANGE,
+    call,
+    derivative,
+    distinct,
+    entry,
+    monomials,
+    put,
+    ratio,
+    split_by,
+    summed,
+    unknowns,
+)
+from regretless.tactics.series.unfolding import unfolded
+from regretless.tactics.theories.sums import Range
+from regretless.tactics.theories.termwise import separate
+from regretless.terms import INT, REAL, Term, lam
+
+HALF = fmpq(1, 2)
+
+
+class Estimate(NamedTuple):
+    """A polynomial to take the place of another, and the fact that compares them."""
+
+    value: Poly
+    claim: Claim
+
+
+def by_estimates(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    poly = polynomial(goal.args[1])
+    for value, claim in scene.remember(("estimates", goal), lambda: list(_weaker(scene, poly))):
+        if proof := scene.prove(K.compare(goal.op, value), depth - 1):
+            gap = K.compare("le", poly - value)
+            order = claim.prove() if claim.formula is gap else close(scene, gap, claim)
+            if order and (whole := combined(goal, proof, order)):
+                return whole
+    for value in _undone(scene, poly):
+        proof = scene.prove(K.compare(goal.op, value), depth - 1)
+        if proof and (whole := close(scene, goal, Claim.of(proof))):
+            return whole
+    return None
+
+
+def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
+    """Smaller polynomials that still look nonnegative."""
+    seen = {poly.term()}
+    for value, claim in (*_jensen(scene, poly), *_replacements(scene, poly, False), *_minimised(scene, poly)):
+        if value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value):
+            if scene.allows(claim.formula):
+                seen.add(value.term())
+                yield Estimate(value, claim)
+
+
+def _has_sums(term: Term) -> bool:
+    return any(unknown.op in OVER_RANGE for unknown in unknowns(term))
+
+
+def _replacements(scene: Scene, poly: Poly, is_term: bool, is_nested: bool = False) -> Iterator[Estimate]:
+    """The polynomial with a bound for one atom. `is_term`: it is the body of a sum; `is_nested`: within a function."""
+    atoms = [atom for atom in ground_atoms(poly.term()) if atom.sort in (INT, REAL)]
+    for atom in atoms:
+        found: list[Estimate] = []
+        if atom.op == "sum":
+            nested = is_nested or any(atom in parts(other) for other in poly.atoms() if other is not atom)
+            nested = nested or any(atom in m and sum(map(_has_sums, m)) > 1 for m in poly.terms)
+            found += _of_sum(scene, atom, nested, atoms)
+        elif atom.op == "prod":
+            found += _of_product(scene, atom)
+        elif _has_sums(atom) or (is_nested and atom.op in ("exp", "log", "max")):
+            found += _of_function(scene, atom, atoms, is_term)
+        if atom.op == "sum" or (is_term and atom.op in ("app", "max") and scene.context.locals[-1] in atom.free):
+            found += _by_hypothesis(scene, atom)
+        for value, claim in found:
+            yield Estimate(put(poly, atom, value), claim)
+    for power in distinct((atom, m.count(atom)) for m in poly.terms for atom in m if is_term and m.count(atom) > 1):
+        lower = quotient(poly, Poly.product(power[0]))
+        for value, claim in _by_hypothesis(scene, power[0]):
+            yield Estimate(lower[0] * value + lower[1], claim)
+
+
+def _either_way(scene: Scene, old: Poly, new: Poly, depth: int = 0) -> Iterator[Estimate]:
+    for gap in (new - old, old - new):
+        if scene.nonnegative(gap):
+            yield Estimate(new, scene.claim(K.compare("le", gap), depth))
+
+
+def _by_hypothesis(scene: Scene, atom: Term) -> Iterator[Estimate]:
+    """Bounds that are stated of the atom, or of its absolute value."""
+    for claim in stated(scene, list(unknowns(atom))):
+        poly = side(claim.formula)
+        if poly is None or claim.formula.op not in RELATIONS:
+            continue
+        for bounded in poly.atoms():
+            if (bounded is atom or (bounded.op == "max" and atom in bounded.args)) and (bounded,) in poly.terms:
+                value = Poly.product(bounded) - poly.scale(1 / poly.terms[bounded,])
+                if atom not in parts(value.term()):
+                    yield from (Estimate(v, claim) for v in ([value] if bounded is atom else [value, -value]))
+
+
+def _of_function(scene: Scene, atom: Term, others: list[Term], is_term: bool) -> Iterator[Estimate]:
+    """Tangents, second-order bounds and chords."""
+    if atom.op not in ("exp", "log", "max"):
+        return
+    x, values = polynomial(atom.args[0]), []
+    if atom.op == "max":
+        values = [x, polynomial(atom.args[1])]
+    elif atom.op == "exp":
+        values = [UNIT + x, *([UNIT + x + (x * x).scale(HALF), UNIT + x + x * x] if is_term else [])]
+        values += _chords(scene, atom) if is_term else []
+    else:
+        points = [polynomial(o.args[0]) for o in others if o.op in ("log", "inv") and o.args[0] is not atom.args[0]]
+        for point in [UNIT, *(point for point in points if _has_sums(point.term()))]:
+            values += [call("log", point) + ratio(x, point) - UNIT, call("log", point) + UNIT - ratio(point, x)]
+        values += [x - UNIT - (x - UNIT) ** 2] if is_term else []
+    for value in values:
+        yield from _either_way(scene, Poly.product(atom), value)
+
+
+def _chords(scene: Scene, atom: Term) -> Iterator[Poly]:
+    index = scene.context.locals[-1]
+    for x in [unknown for unknown in unknowns(atom) if index in unknown.free][:1]:
+        ends = [value for value, _ in _by_hypothesis(scene, x) if index not in value.term().free]
+        lows = [end for end in ends if scene.nonnegative(Poly.product(x) - end)]
+        highs = [end for end in ends if scene.nonnegative(end - Poly.product(x))]
+        for low, high in zip(lows, highs, strict=False):
+            at_low, at_high = (put(Poly.product(atom), x, end) for end in (low, high))
+            yield at_low + (at_high - at_low) * (Poly.product(x) - low) * call("inv", high - low)
+
+
+def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> Iterator[Estimate]:
+    over, whole = Range(atom.args[:2]), Poly.product(atom)
+    inner, index = scene.enter(over)
+    term = entry(atom, index)
+    for position in positions(scene, atom, others):
+        yield from (Estimate(entry(atom, position), claim) for claim in single_term(scene, atom, position))
+    for value, claim in _replacements(inner, term, True, is_nested):
+        for gap in (value - term, term - value):
+            if inner.nonnegative(gap) and inner.allows(claim.formula):
+                lifted = partial(_lifted, scene, over, gap, claim)
+                yield Estimate(summed(over, index, value), Claim(K.compare("le", summed(over, index, gap)), lifted))
+    low, high = map(polynomial, over.parameters)
+    for integral in antiderivatives(inner.context, term, index):
+        for start, head in ((low, Poly()), (low + UNIT, put(term, index, low))):
+            value = head + put(integral, index, high) - put(integral, index, start)
+            if found := list(_either_way(scene, whole, value, 1)):
+                yield from found
+                break
+
+
+def _lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Theorem | None:
+    return scene.lift(over, "le", gap, close(scene.enter(over)[0], K.compare("le", gap), claim))
+
+
+def _of_product(scene: Scene, atom: Term) -> Iterator[Estimate]:
+    """Positive factors make an exponential; nonnegative ones are at most exp(u - 1)."""
+    over = Range(atom.args[:2])
+    inner, index = scene.enter(over)
+    term = entry(atom, index)
+    ends = {"low": atom.args[0], "high": atom.args[1]}
+    if inner.positive(term):
+        lemma = instance(lemmas.product_as_exp(), u=atom.args[2], **ends)
+        value = call("exp", summed(over, index, call("log", term)))
+        yield Estimate(value, Claim(lemma.conclusion.args[1], partial(scene.meet, lemma)))
+    if inner.nonnegative(term):
+        lemma = instance(
+            lemmas.product_monotone(), u=atom.args[2], v=lam(index, call("exp", term - UNIT).term()), **ends
+        )
+        bound = Poly.product(atom) + polynomial(lemma.conclusion.args[1].args[1].args[1])
+        claim = Claim(lemma.conclusion.args[1], partial(scene.meet, lemma))
+        yield Estimate(bound, claim)
+
+
+def _jensen(scene: Scene, poly: Poly) -> Iterator[Estimate]:
+    """Weighted sums of exponentials from below; and of logs, with or without their linear company, from above."""
+    for atom in (atom for atom in ground_atoms(poly.term()) if atom.op == "sum"):
+        over = Range(atom.args[:2])
+        index = scene.enter(over)[1]
+        term = entry(atom, index)
+        for factor in (factor for factor in term.atoms() if factor.op == "exp"):
+            weight, exponent = quotient(term, Poly.product(factor))[0], polynomial(factor.args[0])
+            if claim := _weighted(scene, over, lemmas.jensen_exp, weight, exponent, term):
+                mass = _mass(scene, over, weight)
+                value = mass * call("exp", summed(over, index, weight * exponent) * call("inv", mass))
+                yield Estimate(put(poly, atom, value), claim)
+    for over in distinct(Range(atom.args[:2]) for atom in poly.atoms() if atom.op == "sum"):
+        index = scene.enter(over)[1]
+        pieces = monomials(separate(poly, over, index)[0])
+        for scale, weight in _log_weights(pieces, index):
+            divisible = [ratio(piece, scale * weight) for piece in pieces if not quotient(piece, weight)[1].terms]
+            logs = [piece for piece in divisible if _is_log(piece, index)]
+            for chosen in distinct(Poly.sum(group).term() for group in (logs, divisible)):
+                exponent = -polynomial(chosen)
+                bound = ratio(weight * _exponential(exponent, index), UNIT)
+                if claim := _weighted(scene, over, lemmas.jensen_log, weight, exponent, bound):
+                    gap = _mass(scene, over, weight) * call(
+                        "log", summed(over, index, bound) * call("inv", _mass(scene, over, weight))
+                    )
+                    gap -= summed(over, index, weight * exponent)
+                    yield Estimate(poly - ratio(scale * gap, UNIT), claim)
+
+
+def _log_weights(pieces: list[Poly], index: Term) -> list[tuple[Poly, Poly]]:
+    """The c and w of monomials ± c w log(u), where c is free of the index and has a positive coefficient."""
+    found = []
+    for piece in pieces:
+        scale, moving = split_by(piece, index)
+        logs = [atom for monomial in moving.terms for atom in monomial if atom.op == "log"]
+        if len(logs) == 1:
+            weight = quotient(moving, Poly.product(*logs))[0]
+            found.append(((scale if scale.leading() > 0 else -scale).term(), weight.term()))
+    return [(polynomial(scale), polynomial(weight)) for scale, weight in distinct(found)]
+
+
+def _is_log(piece: Poly, index: Term) -> bool:
+    ((monomial, coefficient),) = piece.terms.items()
+    return len(monomial) == 1 and monomial[0].op == "log" and index in monomial[0].free and coefficient.q == 1
+
+
+def _exponential(exponent: Poly, index: Term) -> Poly:
+    """exp of a polynomial, with its logs released."""
+    logs = [piece for piece in monomials(exponent) if _is_log(piece, index)]
+    released = (call("pow", polynomial(piece.atoms()[0].args[0]), Poly.number(piece.leading())) for piece in logs)
+    return math.prod(released, start=call("exp", exponent - Poly.sum(logs)))
+
+
+def _mass(scene: Scene, over: Range, weight: Poly) -> Poly:
+    return polynomial(unfolded(scene.context, summed(over, scene.enter(over)[1], weight)).new)
+
+
+def _weighted(scene: Scene, over: Range, jensen, weight: Poly, exponent: Poly, bound: Poly) -> Claim | None:
+    inner, index = scene.enter(over)
+    mass = _mass(scene, over, weight)
+    if not (inner.nonnegative(weight) and scene.positive(mass)):
+        return None
+    bodies = {name: lam(index, body.term()) for name, body in zip("wuv", (weight, exponent, bound), strict=True)}
+    lemma = instance(jensen(), low=over.parameters[0], high=over.parameters[1], a=mass.term(), **bodies)
+    return Claim(lemma.conclusion.args[1].args[1], lambda: scene.meet(scene.meet(lemma)))
+
+
+def _minimised(scene: Scene, poly: Poly) -> Iterator[Estimate]:
+    """A free parameter in which the goal is a parabola may as well be at the vertex."""
+    constrained = frozenset().union(*(formula.free for formula in scene.context.known))
+    for x in poly.atoms():
+        if x.op == "var" and x.sort == REAL and x not in constrained:
+            slope = derivative(poly, x)
+            curvature = derivative(slope, x)
+            if curvature.terms and x not in curvature.term().free and scene.positive(curvature):
+                gap = slope * slope * call("inv", curvature.scale(2))
+                at_zero = put(slope, x, Poly())
+                value = put(poly, x, Poly()) - at_zero * at_zero * call("inv", curvature.scale(2))
+                yield Estimate(value, scene.claim(K.compare("le", gap)))
+
+
+def _undone(scene: Scene, poly: Poly) -> Iterator[Poly]:
+    """Equivalent goals: solved for the argument of one log, exp or root, or with a denominator cleared."""
+    for atom in poly.atoms():
+        if not (atom.op in ("log", "exp", "sqrt", "inv") and _has_sums(atom)):
+            continue
+        x = polynomial(atom.args[0])
+        scale, rest = quotient(poly, Poly.product(atom))
+        sign = 1 if scene.positive(scale) else -1
+        if atom.op == "inv":
+            value = scale + rest * x if scene.positive(x) else None
+        elif atom in parts(scale.term()) or not scene.positive(scale.scale(sign)):
+            value = None
+        else:
+            level = ratio(-rest, scale)
+            inverse = level * level if atom.op == "sqrt" else call({"log": "exp", "exp": "log"}[atom.op], level)
+            value = (x - inverse).scale(sign)
+        if value is not None and scene.nonnegative(value):
+            yield value

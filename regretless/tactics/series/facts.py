@@ -1,0 +1,253 @@
+"""What may be said of the unknowns of a scalar problem: what the context states, and how sums relate to each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, permutations
+
+from regretless import kernel as K
+from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import conjuncts, core, instance
+from regretless.tactics.core.matching import applications, head, quotient
+from regretless.tactics.series import lemmas
+from regretless.tactics.series.hypotheses import indexed_rules, instances
+from regretless.tactics.series.multipliers import length, looks_termwise, stated_constraints
+from regretless.tactics.series.scalar import by_scalars
+from regretless.tactics.series.scene import Claim, Scene
+from regretless.tactics.series.shapes import distinct, entry, is_quantifier_free, ranges, summed, unknowns
+from regretless.tactics.series.unfolding import PLAIN, restated
+from regretless.tactics.theories import sum_lemmas
+from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.sums import Range
+from regretless.terms import INT, Term, lam, node, spine, subterms, within
+from regretless.terms.expr import Expr
+
+MAX_SUMS = 7  # that are compared with each other
+
+
+def close(scene: Scene, goal: Term, *given: Claim) -> Theorem | None:
+    """Prove a goal with no look inside its sums, beyond what these facts say."""
+    shapes = partial(_arguments, goal)
+    return by_scalars(scene, goal, given, (stated, shapes, related, stated, _cauchy_schwarz, stated))
+
+
+def _tidy(scene: Scene, claim: Claim) -> Claim:
+    """The claim, with its last terms split off and its decided conditions gone."""
+    simpler = restated(scene.context, K.assume(claim.formula), PLAIN)
+    if simpler.conclusion is claim.formula:
+        return claim
+    step = K.discharge(claim.formula, simpler)
+    return Claim(simpler.conclusion, lambda: (proof := claim.prove()) and K.modus_ponens(step, proof))
+
+
+def stated(scene: Scene, present: list[Term]) -> Iterator[Claim]:
+    """The hypotheses that mention the unknowns, and the signs of the sums and products."""
+    context, wanted = scene.context, set(present)
+    conditionals = [fact for formula, fact in context.known.items() if formula.op == "implies"]
+    for fact in (*context.literals, *conditionals):
+        if is_quantifier_free(fact.conclusion) and not (wanted and wanted.isdisjoint(unknowns(fact.conclusion))):
+            yield Claim.of(fact)
+    indices = distinct([*(i for unknown in present if unknown.op == "app" for i in spine(unknown)[1]), *context.locals])
+    indices = [index for index in indices if index.sort == INT]
+    for unknown in present:
+        for rule in indexed_rules(context):
+            others = indices if len(rule.variables) > 1 else []
+            yield from scene.remember(
+                ("instances", rule, unknown, tuple(others)),
+                lambda: [_tidy(scene, Claim.of(fact)) for fact in instances(context, rule, unknown, others)],  # noqa: B023
+            )
+        if unknown.op in ("sum", "prod"):
+            yield from scene.remember(("signs", unknown), lambda: list(_signs(scene, unknown)))  # noqa: B023
+
+
+def _signs(scene: Scene, whole: Term) -> Iterator[Claim]:
+    over, value = Range(whole.args[:2]), Poly.product(whole)
+    inner, index = scene.enter(over)
+    term = entry(whole, index)
+    if whole.op == "prod":
+        yield from _product_bounds(scene, whole, inner, term)
+        return
+    for sign in (1, -1):
+        if inner.nonnegative(term.scale(sign)):
+            yield scene.claim(K.compare("le", value.scale(sign)))
+            if sign == 1 and scene.positive(value):
+                yield from _strictly_positive(scene, whole, inner, index)
+            return
+
+
+def _strictly_positive(scene: Scene, whole: Term, inner: Scene, index: Term) -> Iterator[Claim]:
+    """Every term is positive, or those are that have some weight."""
+    over, term = Range(whole.args[:2]), entry(whole, index)
+    goal = K.compare("lt", Poly.product(whole))
+    weights = [c.inside if inner.nonnegative(c.inside) else -c.inside for c in stated_constraints(scene, over)]
+
+    def by_weight(weight: Poly) -> Theorem | None:
+        values = {"u": whole.args[2], "v": lam(index, weight.term())}
+        both = scene.meet(instance(lemmas.sum_positive(), low=whole.args[0], high=whole.args[1], **values))
+        return both and scene.meet(K.split(both)[1])
+
+    ways = (
+        [partial(scene.prove, goal)]
+        if inner.positive(term) and scene.context.settle(K.compare("lt", length(over)))
+        else []
+    )
+    for weight in weights:
+        follows = core((Expr(weight.term()) > 0) >> (Expr(term.term()) > 0))
+        if weight != term and scene.positive(summed(over, index, weight)) and inner.allows(follows):
+            ways.append(partial(by_weight, weight))
+    if ways:
+        yield Claim(goal, lambda: next(filter(None, (way() for way in ways)), None))
+
+
+def _product_bounds(scene: Scene, whole: Term, inner: Scene, term: Poly) -> Iterator[Claim]:
+    low, high, body = whole.args
+    value = Poly.product(whole)
+    if not inner.nonnegative(term):
+        return
+    for relation in ("le", "lt") if inner.positive(term) else ("le",):
+        lemma = instance(sum_lemmas.product_sign(relation), low=low, high=high, u=body)
+        yield Claim(K.compare(relation, value), partial(scene.meet, lemma))
+    for sign in (1, -1):
+        if inner.nonnegative((term - UNIT).scale(sign)):
+            yield scene.claim(K.compare("le", (value - UNIT).scale(sign)), 1)
+
+
+def _arguments(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]:
+    """The sign of a sum that normalising has scattered, where it stands under a root, a log or a division."""
+    for atom in subterms(goal):
+        if atom.op in ("sqrt", "log", "inv", "max") and not atom.depth and atom.args[0].op == "add":
+            for formula in distinct(K.compare(relation, polynomial(atom.args[0])) for relation in ("le", "lt")):
+                if sum(unknown.op == "sum" for unknown in unknowns(formula)) > 1 and looks_termwise(scene, formula):
+                    yield scene.claim(formula)
+
+
+def related(scene: Scene, present: list[Term]) -> Iterator[Claim]:
+    sums = [unknown for unknown in present if unknown.op == "sum"][:MAX_SUMS]
+    known = [u for fact in scene.context.literals for u in unknowns(fact.conclusion) if u.op == "sum"]
+    arrays = {head(unknown) for unknown in present if unknown.op == "app"}
+    wholes = [*present, *(whole for whole in known if not arrays.isdisjoint(map(head, applications(whole))))]
+    for whole in distinct(unknown for unknown in wholes if unknown.op in ("sum", "bigmax"))[:MAX_SUMS]:
+        for index in positions(scene, whole, present):
+            yield from single_term(scene, whole, index)
+    for left in sums:
+        for right in distinct([*sums, *known]):
+            yield from _joined(scene, left, right)
+    for left, right in permutations(sums, 2):
+        if left.args[:2] == right.args[:2]:
+            yield from _if_termwise(scene, Poly.product(right) - Poly.product(left))
+    for whole in sums:
+        for bound in (UNIT, length(Range(whole.args[:2]))):
+            yield from _if_termwise(scene, bound - Poly.product(whole))
+            yield from _if_termwise(scene, Poly.product(whole) - bound)
+    yield from _along_sequences(scene, [unknown for unknown in present if unknown.op == "app"])
+
+
+def _if_termwise(scene: Scene, poly: Poly) -> Iterator[Claim]:
+    formula = K.compare("le", poly)
+    if scene.remember(("termwise", formula), lambda: looks_termwise(scene, formula)):
+        yield scene.claim(formula)
+
+
+def positions(scene: Scene, whole: Term, present: list[Term]) -> list[Term]:
+    """The indices at hand that are in the range of a sum or a maximum."""
+    arrays = set(map(head, applications(whole)))
+    named = [
+        index for unknown in present if unknown.op == "app" and head(unknown) in arrays for index in spine(unknown)[1]
+    ]
+    indices = distinct([*named, *(local for local in scene.context.locals if local.sort == INT)])
+    return [index for index in indices if scene.context.settle(normal(within(index, *whole.args[:2])))]
+
+
+def single_term(scene: Scene, whole: Term, index: Term) -> Iterator[Claim]:
+    """One term is at most a maximum, or a sum of nonnegative terms."""
+    low, high, *keep, body = whole.args
+    formula = K.compare("le", Poly.product(whole) - entry(whole, index))
+    if keep:
+        lemma = axiom("bigmax", low=low, high=high, keep=keep[0], u=body, i=index)
+        if scene.allows(lemma.conclusion.args[0]):
+            yield _tidy(scene, Claim(formula, lambda: (both := scene.meet(lemma)) and K.split(both)[0]))
+        return
+    lemma = instance(sum_lemmas.sum_term(), low=low, high=high, j=index, u=body)
+    if scene.allows(lemma.conclusion.args[0]):
+        yield _tidy(scene, Claim(formula, partial(scene.meet, lemma)))
+
+
+def _joined(scene: Scene, left: Term, right: Term) -> Iterator[Claim]:
+    """Two sums of one sequence that share an end differ by a third."""
+    for (low, high, body), (start, end, other) in permutations((left.args, right.args)):
+        if body is other and (low is start) != (high is end):
+            lemma = instance(sum_lemmas.sum_split(), low=low, high=high, j=end if low is start else start, u=body)
+            if order := scene.context.settle(lemma.conclusion.args[0]):
+                yield _tidy(scene, Claim.of(K.modus_ponens(lemma, order)))
+
+
+def _along_sequences(scene: Scene, entries: list[Term]) -> Iterator[Claim]:
+    """What an induction may show of a recursive sequence: that it is monotone, or keeps within its first value."""
+    for left in entries:
+        array, (index, *rest) = spine(left)
+        if rest or not any(_relates_neighbours(rule.conclusion, array) for rule in indexed_rules(scene.context)):
+            continue
+        for right in distinct([core(Expr(array)(0)), *(other for other in entries if head(other) is array)]):
+            if right is not left and scene.context.settle(core(Expr(spine(right)[1][0]) <= index)):
+                for gap in (Expr(left) - right, Expr(right) - left):
+                    if scene.allows(formula := core(gap >= 0)):
+                        yield scene.claim(formula, 1)
+
+
+def _relates_neighbours(formula: Term, array: Term) -> bool:
+    return sum(head(part) is array for part in applications(formula)) > 1
+
+
+def _cauchy_schwarz(scene: Scene, present: list[Term]) -> Iterator[Claim]:
+    """For sums at hand of u, v and w with w² = u v. The first may be new, if it is no more complex."""
+    for over in ranges(*[unknown for unknown in present if unknown.op == "sum"])[:2]:
+        inner, index = scene.enter(over)
+        bodies = [entry(unknown, index) for unknown in present if over.binds(unknown)][:MAX_SUMS]
+        grouped = [c.inside if inner.nonnegative(c.inside) else -c.inside for c in stated_constraints(scene, over)]
+        squares = [body for body in _unique([*bodies, *grouped, UNIT]) if inner.nonnegative(body)]
+        triples = [(u, v, w) for u, v in combinations(squares, 2) for w in _unique([*bodies, UNIT, *_root(u * v)])]
+        for v, w in permutations(_unique([*bodies, UNIT]), 2):
+            u = _exact_quotient(w * w, v)
+            if u is not None and v in squares and u not in squares and any(a.op == "sqrt" for a in w.atoms()):
+                triples.append((u, v, w))
+        for u, v, w in triples:
+            if w not in (u, v) and inner.allows(K.compare("eq", u * v - w * w)):
+                bodies_of = {name: lam(index, body.term()) for name, body in zip("uvw", (u, v, w), strict=True)}
+                lemma = instance(lemmas.cauchy_schwarz(), low=over.parameters[0], high=over.parameters[1], **bodies_of)
+                formula = lemma.conclusion.args[1].args[1]
+                yield _tidy(scene, Claim(formula, partial(_last_conjunct, scene, lemma)))
+                for whole in (u, v):
+                    if len(whole.terms) > 1:
+                        yield scene.claim(K.compare("le", summed(over, index, whole)))
+                for new in summed(over, index, u).atoms():
+                    yield from related(scene, [new]) if new not in present and new.op == "sum" else ()
+
+
+def _last_conjunct(scene: Scene, lemma: Theorem) -> Theorem | None:
+    return (whole := scene.meet(lemma)) and conjuncts(whole)[-1]
+
+
+def _unique(polys: list[Poly]) -> list[Poly]:
+    return [polynomial(term) for term in distinct(poly.term() for poly in polys)]
+
+
+def _root(poly: Poly) -> list[Poly]:
+    """The square root of a perfect square that has several terms."""
+    if len(poly.terms) < 2:
+        return []
+    unit, factors = poly.factor()
+    root = polynomial(node("sqrt", K.numeral(unit)))
+    for factor, power in factors:
+        root *= factor ** (power // 2)
+    return [root] * (root * root == poly)
+
+
+def _exact_quotient(top: Poly, bottom: Poly) -> Poly | None:
+    """top / bottom as a polynomial, with sqrt(x) ** 2 read as x."""
+    for atom in top.atoms():
+        if atom.op == "sqrt":
+            whole, rest = quotient(top, Poly.product(atom, atom))
+            top = whole * polynomial(atom.args[0]) + rest
+    whole, rest = quotient(top, bottom)
+    return None if rest.terms else whole

@@ -1,0 +1,199 @@
+"""Normal terms in floating point. The values steer the search and prove nothing."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+from regretless.tactics.series.shapes import quantified_range
+from regretless.terms import ZERO, Fn, Term, spine, subterms
+
+Place = tuple[Any, ...]  # a variable, then its indices
+Indices = tuple[float, ...]  # the values of the bound variables, innermost first
+Value = Callable[["World", Indices], Any]
+
+ROUNDING = 1e-10  # relative to the sizes of the terms that are added
+MAX_LENGTH = 400
+
+
+class Opaque(Exception):
+    """The term has no value in floating point."""
+
+
+class World:
+    """Values for the variables and the entries of arrays, drawn when they are first read."""
+
+    __slots__ = ("values", "draw", "indices", "memo", "read")
+
+    def __init__(self, draw: Callable[[Place], float]) -> None:
+        self.values: dict[Place, float] = {}
+        self.draw = draw
+        self.indices: dict[Term, float] = {}
+        self.memo: dict[tuple[Term, Indices], float] | None = None  # of sums, once the values are final
+        self.read: list[Place] | None = None
+
+    def at(self, place: Place) -> float:
+        if self.read is not None:
+            self.read.append(place)
+        value = self.values.get(place)
+        if value is None:
+            value = self.values[place] = self.draw(place)
+        return value
+
+    def with_index(self, variable: Term, value: float) -> World:
+        world = World(self.draw)
+        world.values, world.indices, world.memo = self.values, {**self.indices, variable: value}, {}
+        return world
+
+
+def _product(values: Iterable[float]) -> float:
+    """0 times anything is 0, even times log(0)."""
+    result = 1.0
+    for value in values:
+        if value == 0:
+            return 0.0
+        result *= value
+    return result
+
+
+def _power(base: float, exponent: float) -> float:
+    try:
+        return math.pow(base, exponent)
+    except ValueError:
+        return math.nan
+    except OverflowError:
+        return math.inf
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "inv": lambda x: 1 / x if x else 0.0,
+    "exp": lambda x: math.inf if x > 700 else math.exp(x),
+    "log": lambda x: math.log(x) if x > 0 else math.nan,
+    "sqrt": lambda x: math.sqrt(max(x, 0)) if x > -ROUNDING else math.nan,
+    "floor": lambda x: float(math.floor(x + ROUNDING)) if math.isfinite(x) else x,
+    "pow": _power,
+    "max": max,
+    "pi": lambda: math.pi,
+    "true": lambda: True,
+    "false": lambda: False,
+    "not": lambda p: not p,
+    "ite": lambda p, yes, no: yes if p else no,
+}
+_RELATIONS: dict[str, Callable[[float, float], bool]] = {
+    "le": lambda value, size: value >= -ROUNDING * size > -math.inf,
+    "lt": lambda value, size: value > ROUNDING * size,
+    "eq": lambda value, size: abs(value) <= ROUNDING * size < math.inf,
+}
+
+
+def steps(low: float, high: float) -> range:
+    return range(int(low), int(high)) if abs(high - low) <= MAX_LENGTH else range(0)
+
+
+@lru_cache(maxsize=1 << 14)
+def measure(term: Term) -> Callable[[World, Indices], tuple[float, float]]:
+    """A number's value, and the size of its summands."""
+    summands = [evaluator(part) for part in (term.args if term.op == "add" else (term,))]
+
+    def measured(world: World, bound: Indices) -> tuple[float, float]:
+        values = [summand(world, bound) for summand in summands]
+        return sum(values), sum(map(abs, values))
+
+    return measured
+
+
+@lru_cache(maxsize=1 << 15)
+def evaluator(term: Term) -> Value:
+    """The value of a number or a formula. Raises `Opaque`."""
+    op = term.op
+    if isinstance(term.sort, Fn):
+        raise Opaque
+    if op == "num":
+        number = float(term.data) if abs(term.data) < 1e300 else math.inf
+        return lambda world, bound: number
+    if op == "var":
+        place = (term,)
+        return lambda world, bound: world.indices[term] if term in world.indices else world.at(place)
+    if op == "bound":
+        position = term.data[0]
+        return lambda world, bound: bound[position]
+    if op == "app":
+        array, indices = spine(term)
+        if array.op != "var" or term.sort == "bool":
+            raise Opaque
+        parts = [evaluator(index) for index in indices]
+        return lambda world, bound: world.at((array, *[part(world, bound) for part in parts]))
+    if op in ("sum", "prod", "bigmax"):
+        return _over_range(term)
+    if op == "forall":
+        return _universal(term)
+    if op in _RELATIONS and term.args[0] is ZERO:
+        relation, measured = _RELATIONS[op], measure(term.args[1])
+        return lambda world, bound: relation(*measured(world, bound))
+    parts = [evaluator(part) for part in term.args]
+    if op == "add":
+        return lambda world, bound: sum([part(world, bound) for part in parts])
+    if op == "mul":
+        return lambda world, bound: _product([part(world, bound) for part in parts])
+    if op == "and":
+        return lambda world, bound: parts[0](world, bound) and parts[1](world, bound)
+    if op == "implies":
+        return lambda world, bound: not parts[0](world, bound) or parts[1](world, bound)
+    if op not in _FUNCTIONS:
+        raise Opaque
+    function = _FUNCTIONS[op]
+    return lambda world, bound: function(*[part(world, bound) for part in parts])
+
+
+def _over_range(term: Term) -> Value:
+    low, high = map(evaluator, term.args[:2])
+    *keep, body = (evaluator(function.args[0]) for function in term.args[2:])
+    combine: Any = {"sum": sum, "prod": _product, "bigmax": lambda values: max(values, default=math.nan)}[term.op]
+
+    def whole(world: World, bound: Indices) -> float:
+        key = (term, bound[: term.depth])
+        if world.memo is not None and key in world.memo:
+            return world.memo[key]
+        scopes = [(i, *bound) for i in steps(low(world, bound), high(world, bound))]
+        value = combine([body(world, scope) for scope in scopes if not keep or keep[0](world, scope)])
+        if world.memo is not None:
+            world.memo[key] = value
+        return value
+
+    return whole
+
+
+@lru_cache(maxsize=1 << 12)
+def scopes_of(formula: Term) -> Callable[[World, Indices], list[Indices]]:
+    """The values that the variable of a bounded `forall` takes."""
+    if (ends := quantified_range(formula)) is None:
+        raise Opaque
+    low, high = map(evaluator, ends)
+    return lambda world, bound: [(i, *bound) for i in steps(low(world, bound), high(world, bound))]
+
+
+def _universal(formula: Term) -> Value:
+    scopes, body = scopes_of(formula), evaluator(formula.args[0].args[0])
+    return lambda world, bound: all(body(world, scope) for scope in scopes(world, bound))
+
+
+def is_transparent(term: Term) -> bool:
+    try:
+        evaluator(term)
+    except Opaque:
+        return False
+    return True
+
+
+def fails(formula: Term, world: World) -> bool:
+    """It is false or undefined by more than rounding and overflow can explain."""
+    if formula.op not in _RELATIONS:
+        return not evaluator(formula)(world, ())
+    value, size = measure(formula.args[1])(world, ())
+    if math.isinf(size):
+        return False
+    if size == 0 and formula.op == "lt":
+        return not any(part.op in ("exp", "pow") for part in subterms(formula))
+    return not (-abs(value) if formula.op == "eq" else value) >= -1e-7 * size - 1e-11

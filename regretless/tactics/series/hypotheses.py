@@ -1,0 +1,75 @@
+"""Universal hypotheses, at the indices of the entries that a goal mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.matching import Binding, Rule, applications, head
+from regretless.tactics.series.shapes import OVER_RANGE, distinct, quantified_range
+from regretless.tactics.theories.sums import Range
+from regretless.terms import INT, Term, lam, node, spine, subterms
+
+MAX_INSTANCES = 12  # of one rule at one unknown
+
+
+def indexed_rules(context: Context) -> list[Rule]:
+    """The hypotheses that hold for all indices."""
+
+    def gathered() -> list[Rule]:
+        rules = distinct(rule for rules in context.rules.values() for rule in reversed(rules))
+        return [rule for rule in rules if rule.variables and all(v.sort == INT for v in rule.variables)]
+
+    return context.remember("indexed rules", gathered)
+
+
+def rule_range(rule: Rule, position: int) -> Range | None:
+    """The range of one variable, if it does not depend on the others."""
+    formula, variable = rule.theorem.conclusion, rule.variables[position]
+    for _ in range(rule.guards):
+        guard, formula = formula.args
+        if guard.free.intersection(rule.variables) == {variable}:
+            ends = quantified_range(normal(node("forall", lam(variable, node("implies", guard, formula)))))
+            return ends and Range(ends)
+    return None
+
+
+@lru_cache(maxsize=1 << 12)
+def _places(term: Term) -> list[tuple[object, tuple[Term, ...]]]:
+    """The entries in a term with their indices, and its sums with their upper ends."""
+    wholes = [((part.op, part.args[-1]), part.args[1:2]) for part in subterms(term) if part.op in OVER_RANGE]
+    return [*((head(entry), tuple(spine(entry)[1])) for entry in applications(term)), *wholes]
+
+
+def _bindings(rule: Rule, unknown: Term, others: list[Term]) -> Iterator[Binding]:
+    """Values that make one entry of the rule an entry of the unknown. Other variables take the `others`."""
+    for (name, patterns), (other, indices) in product(_places(rule.theorem.conclusion), _places(unknown)):
+        binding = {}
+        for pattern, index in zip(patterns, indices, strict=False) if name == other else ():
+            variables = [variable for variable in rule.variables if variable in pattern.free]
+            if len(variables) == 1 and not (index.depth or pattern.depth):
+                slope = polynomial(pattern).terms.get((variables[0],), 0)
+                value = (Poly.product(*variables) + (polynomial(index) - polynomial(pattern)).scale(slope)).term()
+                if abs(slope) == 1 and variables[0] not in value.free:
+                    binding[variables[0]] = value
+        missing = [variable for variable in rule.variables if variable not in binding]
+        if binding and not any(v in pattern.free for v in missing for pattern in patterns):
+            for values in product(others, repeat=len(missing)):
+                yield {**binding, **dict(zip(missing, values, strict=True))}
+
+
+def instances(context: Context, rule: Rule, unknown: Term, others: list[Term]) -> Iterator[Theorem]:
+    """What a rule says of an unknown. Conditions on the indices are met; the others stay as conditions."""
+    for binding in distinct(tuple(found.items()) for found in _bindings(rule, unknown, others))[:MAX_INSTANCES]:
+        theorem: Theorem | None = K.instantiate(rule.theorem, dict(binding))
+        for _ in range(rule.guards):
+            if theorem is None or not (guard := context.settle(theorem.conclusion.args[0])):
+                theorem = None if theorem is None or not applications(theorem.conclusion.args[0]) else theorem
+                break
+            theorem = K.modus_ponens(theorem, guard)
+        if theorem:
+            yield theorem

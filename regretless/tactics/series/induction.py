@@ -1,0 +1,165 @@
+"""Induction on an integer of the goal. The hypotheses keep its value, and so cover every earlier round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import core, instance, side
+from regretless.tactics.core.rewriting import simplify
+from regretless.tactics.series.multipliers import combined
+from regretless.tactics.series.potentials import potentials
+from regretless.tactics.series.scene import Scene, Solver, for_all
+from regretless.tactics.series.shapes import OVER_RANGE, distinct, moved, put, unknowns
+from regretless.tactics.series.unfolding import restated
+from regretless.tactics.theories.sum_lemmas import bounded_induction
+from regretless.tactics.theories.sums import Range
+from regretless.terms import INT, Term, apply, fresh, lam, node, num, replace, substitute, subterms
+from regretless.terms.expr import Expr
+
+LATE_STARTS = 2  # how many first values may be settled one by one
+LONG_HEAD = (3, 5, 8, 12, 20)  # the same, for a series of numbers
+
+
+def induct(scene: Scene, motive: Term, over: Range, base: Theorem, step: Theorem) -> Theorem:
+    """The motive from the range's low to its high, both included. `step` is proved at the index that `enter` gives."""
+    low, high = over.parameters
+    index = scene.enter(over)[1]
+    steps = for_all(over, index, K.discharge(apply(motive, index), step))
+    return K.modus_ponens(instance(bounded_induction(), p=motive, low=low, high=high), K.conjoin(base, steps))
+
+
+def step_from(scene: Scene, hypothesis: Term, goal: Term, depth: int) -> Theorem | None:
+    assumed = K.assume(hypothesis)
+    return scene.knowing(assumed, restated(scene.context, assumed)).prove(goal, depth)
+
+
+def by_induction(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    poly = polynomial(goal.args[1])
+    ways = [(n, slack) for n in _variables(scene, goal) for slack in _generalisations(poly, n)]
+    for attempt in (_by_potential, _by_hypothesis):
+        for n, slack in ways:
+            for first in _starts(scene, goal, n):
+                if attempt is _by_hypothesis and _is_late(scene, n, first):
+                    continue
+                if proof := _from(scene, goal, n, first, partial(attempt, n, first, slack, depth)):
+                    return proof
+    return None
+
+
+def _variables(scene: Scene, goal: Term) -> list[Term]:
+    """Those that end a range, then those in an index or an exponent."""
+    places = [part.args[1] for part in subterms(goal) if part.op in OVER_RANGE]
+    places += [part.args[1] for part in subterms(goal) if part.op in ("app", "pow")]
+    found = [atom for place in places for atom in unknowns(place) if atom.op == "var" and atom.sort == INT]
+    return [n for n in distinct(found) if n not in scene.work.open][:2]
+
+
+def _generalisations(poly: Poly, n: Term) -> list[Term]:
+    """The goal's slack as a function: of every n in it, or of those alone that end a range or are an index."""
+    k = fresh("k", INT, poly.term())
+    wholes = [unknown for unknown in unknowns(poly.term()) if unknown.op in ("sum", "prod", "app")]
+    ends = {
+        w: substitute(w, {n: k}) if w.op == "app" else node(w.op, w.args[0], substitute(w.args[1], {n: k}), w.args[2])
+        for w in wholes
+    }
+    maxima = {unknown: unknown for unknown in subterms(poly.term()) if unknown.op == "bigmax"}
+    versions = (replace(poly.term(), {**maxima, n: k}), replace(poly.term(), {**maxima, **ends}))
+    return distinct(normal(lam(k, version)) for version in versions if k in version.free)
+
+
+def _starts(scene: Scene, goal: Term, n: Term) -> list[Term]:
+    """Where the goal's ranges are empty, or the least value that n may take; then the next few values."""
+    lows = [Expr(n) - p.args[1] + p.args[0] for p in subterms(goal) if p.op in OVER_RANGE and n in p.args[1].free]
+    polys = [poly for fact in scene.context.literals if fact.conclusion.op == "le" and (poly := side(fact.conclusion))]
+    bounds = [Expr(n) - poly.term() for poly in polys if poly.terms.get((n,)) == 1]
+    found = [low for low in map(core, (*lows, *bounds)) if low.sort == INT and not low.depth and n not in low.free]
+    numbers = [int(low.data) for low in found if low.op == "num"] or [0]
+    symbolic = [low for low in found if low.op != "num" and not low.free.isdisjoint(goal.free)]
+    least = max(min(numbers), 0) if not lows else min(numbers)
+    values = [*range(least, least + LATE_STARTS + 1), *(max(numbers) + k for k in range(2))]
+    if goal.free == {n}:
+        values += [least + k for k in LONG_HEAD]
+    return distinct([*symbolic[:2], *map(num, values)])
+
+
+def _is_late(scene: Scene, n: Term, first: Term) -> bool:
+    return first.op == "num" and not scene.context.settle(core(Expr(first) - LATE_STARTS <= n)) and first.data > 2
+
+
+def _from(scene: Scene, goal: Term, n: Term, first: Term, onwards: Solver) -> Theorem | None:
+    """Prove the goal for n >= first in one way, and for each smaller n directly."""
+    reached = core(Expr(first) <= n)
+    if scene.context.settle(reached):
+        return onwards(scene, goal)
+    if scene.context.settle(K.negate(reached)):
+        return None
+    return scene.by_cases(reached, goal, onwards, partial(_below, n, first, max(LONG_HEAD) + 2))
+
+
+def _below(n: Term, first: Term, cases: int, scene: Scene, goal: Term) -> Theorem | None:
+    last = core(Expr(first) - 1)
+    value = core(Expr(n) == last)
+    is_empty = all(
+        scene.context.settle(core(Expr(p.args[1]) <= p.args[0])) for p in unknowns(goal) if p.op in OVER_RANGE
+    )
+    if scene.context.settle(value):
+        return scene.supposing(value).prove(goal, 1)
+    if cases == 0 or first.op != "num" or (is_empty and first.data <= 0):
+        return scene.prove(goal)
+    at_last = partial(_below, n, first, 0)
+    return scene.by_cases(core(Expr(last) <= n), goal, at_last, partial(_below, n, last, cases - 1))
+
+
+def _at(function: Term, value: Term | Expr) -> Poly:
+    return polynomial(apply(function, core(value)))
+
+
+def _conclude(scene: Scene, motive: Term, over: Range, base: Theorem, step: Theorem) -> Theorem | None:
+    return scene.context.meet(K.specialize(induct(scene, motive, over, base, step), over.parameters[1]))
+
+
+def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
+    """The slack less a potential, which may be 0, does not fall (for an equation: does not change)."""
+    over = Range((first, n))
+    inner, t = scene.enter(over)
+    relation = "eq" if goal.op == "eq" else "le"
+
+    def guesses() -> Iterator[Poly]:
+        if not _is_late(scene, n, first):
+            yield Poly()
+        yield from inner.remember(("potentials", slack), lambda: list(potentials(inner, _at(slack, t), t, first)))
+
+    for potential in guesses():
+        kept = _at(slack, t) - potential
+        gain = kept - put(kept, t, polynomial(first))
+        change = K.compare(relation, moved(kept, t, 1) - kept)
+        rest = K.compare(goal.op, put(_at(slack, t) - gain, t, Poly.product(n)))
+        if rest is goal or not (inner.allows(change) and scene.allows(rest)):
+            continue
+        simple = simplify(inner.context, change.args[1]).new if change.args else change
+        is_nested = any(whole.op == "sum" and whole.args[1] is t for whole in unknowns(simple))
+        with scene.work.busy(n, *[t] * (not is_nested)):
+            end = scene.prove(rest, depth - 1)
+            rise = end and inner.prove(change, depth - 1)
+        if end and rise:
+            motive = lam(t, K.compare(relation, gain))
+            step = combined(K.compare(relation, moved(gain, t, 1)), rise, K.assume(K.compare(relation, gain)))
+            total = step and _conclude(scene, motive, over, K.TRUTH, step)
+            return total and combined(goal, total, end)
+    return None
+
+
+def _by_hypothesis(n: Term, first: Term, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
+    """The goal at t gives the goal at t + 1."""
+    over = Range((first, n))
+    inner, t = scene.enter(over)
+    start, now, following = (K.compare(goal.op, _at(slack, value)) for value in (first, t, Expr(t) + 1))
+    if not (scene.allows(start) and inner.allows(following)):
+        return None
+    with scene.work.busy(n, t):
+        base = scene.prove(start, depth - 1)
+        step = base and step_from(inner, now, following, depth - 1)
+    return base and step and _conclude(scene, lam(t, now), over, base, step)

@@ -1,0 +1,80 @@
+"""Facts that a writer takes for granted: a range is not empty, and a recursive sequence keeps its sign."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import QUICK
+from regretless.tactics.core.derived import core, side
+from regretless.tactics.core.matching import Rule, applications, head
+from regretless.tactics.series.hypotheses import indexed_rules, rule_range
+from regretless.tactics.series.induction import induct, step_from
+from regretless.tactics.series.scene import Scene
+from regretless.tactics.series.shapes import distinct, ranges
+from regretless.tactics.series.unfolding import PLAIN, restated
+from regretless.tactics.theories.sums import Range
+from regretless.terms import FALSE, INT, Term, apply, spine
+from regretless.terms.expr import Expr, function
+from regretless.terms.vocabulary import every, total
+
+
+def nonempty_ranges(scene: Scene) -> Iterator[Theorem]:
+    """A hypothesis such as sum(p) == 1 fails on an empty range."""
+    context = scene.context
+    for over in ranges(*[fact.conclusion for fact in context.literals]):
+        nonempty = core(Expr(over.parameters[0]) < over.parameters[1])
+        if not context.settle(nonempty):
+            empty = context.assuming(K.negate(nonempty))
+            empty = empty.add(*[restated(empty, fact, PLAIN) for fact in context.literals])
+            if absurd := empty.lookup(FALSE) or empty.linear.contradiction:
+                yield K.by_contradiction(nonempty, absurd)
+
+
+def with_invariants(scene: Scene) -> Scene:
+    """Prove by induction what the points suggest of each recursive array."""
+    pending = distinct(guess for rule in indexed_rules(scene.context) for guess in _guesses(rule))
+    for _ in range(2):
+        for guess in list(pending):
+            if fact := next(filter(None, (_invariant(scene, guess[0], motive) for motive in guess[1])), None):
+                scene = scene.knowing(fact)
+                pending.remove(guess)
+    return scene
+
+
+def _guesses(rule: Rule) -> Iterator[tuple[Range, tuple[Term, ...]]]:
+    """The rounds of a recursion, and properties of the state, the strongest first."""
+    if side(rule.conclusion) is None or not rule.variables or not (rounds := rule_range(rule, 0)):
+        return
+    t, entries = rule.variables[0], applications(rule.conclusion)
+    for late in entries:
+        array, (index, *rest) = spine(late)
+        earlier = core(Expr(index) - 1) if not index.depth else None
+        if t not in index.free or not any(head(e) is array and spine(e)[1][0] is earlier for e in entries):
+            continue
+        over = Range(tuple(core(Expr(end) + earlier - t) for end in rounds.parameters))
+        state = Expr(array)
+        if not rest:
+            yield over, tuple(core(function(p, INT)) for p in (lambda s: state(s) > 0, lambda s: state(s) >= 0))
+        elif len(rule.variables) == 2 and (across := rule_range(rule, 1)):
+            ends = across.parameters
+            signs = (
+                lambda s: every(*ends, lambda i: state(s, i) > 0),
+                lambda s: every(*ends, lambda i: state(s, i) >= 0),
+            )
+            yield over, tuple(core(function(p, INT)) for p in signs)
+            yield over, (core(function(lambda s: total(*ends, state(s)) == 1, INT)),)
+
+
+def _invariant(scene: Scene, over: Range, motive: Term) -> Theorem | None:
+    low, high = over.parameters
+    whole, index = scene.enter(Range((low, core(Expr(high) + 1))))
+    goal = normal(apply(motive, index))
+    if not whole.allows(goal) or whole.context.prove(goal, QUICK):
+        return None
+    inner, t = scene.enter(over)
+    with scene.work.busy(t):
+        base = scene.prove(normal(apply(motive, low)))
+        step = base and step_from(inner, normal(apply(motive, t)), normal(apply(motive, (Expr(t) + 1).term)), 0)
+    return base and step and induct(scene, motive, over, base, step)

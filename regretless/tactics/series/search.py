@@ -1,0 +1,214 @@
+"""The search for goals about arrays: take the goal apart, then try ever deeper plans that the points allow."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from functools import partial
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, negate, normal, polynomial
+from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
+from regretless.tactics.core.derived import (
+    RELATIONS,
+    antisymmetry,
+    by_example,
+    core,
+    forget_witness,
+    side,
+    witness_property,
+)
+from regretless.tactics.series.estimates import by_estimates
+from regretless.tactics.series.facts import close
+from regretless.tactics.series.floats import is_transparent
+from regretless.tactics.series.induction import by_induction
+from regretless.tactics.series.invariants import nonempty_ranges, with_invariants
+from regretless.tactics.series.multipliers import by_terms, length
+from regretless.tactics.series.scalar import BUSY
+from regretless.tactics.series.scene import OutOfWork, Scene, Work, for_all
+from regretless.tactics.series.shapes import OVER_RANGE, quantified_range, ranges
+from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
+from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.sums import Range
+from regretless.terms import FALSE, INT, ZERO, Term, apply, node, subterms
+from regretless.terms.expr import Expr
+
+MAX_DEPTH = 4
+WORK = 900
+MAX_OPEN = 24  # goals within goals
+
+
+def has_arrays(*formulas: Term) -> bool:
+    return any(part.op in (*OVER_RANGE, "app") for part in subterms(*formulas))
+
+
+def without_series(context: Context) -> AbstractContextManager[None]:
+    return context.session.attempt(BUSY)
+
+
+def is_about_series(*formulas: Term) -> bool:
+    return has_arrays(*formulas) or any(p.op == "pow" and p.args[1].sort == INT for p in subterms(*formulas))
+
+
+def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A strategy for goals with arrays, sums, products or integer powers."""
+    subjects = [goal, *(formula for formula in context.known if has_arrays(formula))]
+    if BUSY in context.session.attempting or not (is_about_series(*subjects) and is_transparent(goal)):
+        return None
+    scene = Scene.of(context, Work(_solve, goal, WORK))
+    with without_series(context), suppress(OutOfWork):
+        scene = scene.knowing(*nonempty_ranges(scene))
+        if scene.allows(goal):
+            scene = with_invariants(scene)
+            return _whole(scene.knowing(*[restated(scene.context, fact) for fact in scene.context.literals]), goal)
+    return None
+
+
+def _whole(scene: Scene, goal: Term) -> Theorem | None:
+    """Conjuncts in turn, each a fact for the next; then empty ranges and maxima; then the deepening search."""
+    if proof := scene.context.settle(goal):
+        return proof
+    if goal.op == "and":
+        left = _whole(scene, goal.args[0])
+        right = left and _whole(scene.knowing(left, restated(scene.context, left)), goal.args[1])
+        return left and right and K.conjoin(left, right)
+    if goal.op in ("forall", "implies"):
+        return _inside(scene, goal, _whole)
+    for over in ranges(goal) if goal.op != "not" or side(goal) is not None else ():
+        nonempty = K.compare("lt", length(over))
+        if not (scene.context.settle(nonempty) or scene.context.settle(negate(nonempty))):
+            return scene.by_cases(nonempty, goal, _whole, partial(_when_empty, over))
+    for fact in scene.context.literals:
+        if _some_index(fact.conclusion) and fact.conclusion not in scene.context.opened:
+            return _with_witness(scene, fact, goal)
+    for atom in subterms(goal, *[fact.conclusion for fact in scene.context.literals]):
+        if atom.op == "bigmax" and not atom.depth and atom not in scene.context.opened:
+            return _with_maximum(scene, atom, goal)
+    return next(filter(None, (scene.prove(goal, depth) for depth in range(MAX_DEPTH + 1))), None)
+
+
+def _when_empty(over: Range, scene: Scene, goal: Term) -> Theorem | None:
+    context = scene.context
+    exactly = context.settle(K.compare("eq", length(over)))
+    context = context.add(exactly).substituting(exactly) if exactly else context
+    return _whole(scene.within(context.add(*[restated(context, fact, PLAIN) for fact in context.literals])), goal)
+
+
+def _with_maximum(scene: Scene, atom: Term, goal: Term) -> Theorem | None:
+    """Learn that a maximum bounds each term, and name an index that attains it."""
+    low, high, keep, body = atom.args
+    over = Range((low, high))
+    scene = scene.within(scene.context.changed(opened=scene.context.opened | {atom}))
+    inner, index = scene.enter(over)
+    bounds = partial(axiom, "bigmax", low=low, high=high, keep=keep, u=body)
+    kept = normal(apply(keep, index))
+    if each := inner.context.assuming(kept).meet(bounds(i=index)):
+        scene = scene.knowing(for_all(over, index, K.discharge(kept, K.split(each)[0])))
+    if not (both := scene.context.meet(bounds(i=low))):
+        return _whole(scene, goal)
+    return _with_witness(scene, K.split(both)[1], goal)
+
+
+def _some_index(formula: Term) -> Range | None:
+    """The range of `not forall`."""
+    ends = formula.op == "not" and formula.args[0].op == "forall" and quantified_range(formula.args[0])
+    return Range(ends) if ends else None
+
+
+def _with_witness(scene: Scene, existence: Theorem, goal: Term) -> Theorem | None:
+    scene = scene.within(scene.context.changed(opened=scene.context.opened | {existence.conclusion}))
+    if (over := _some_index(existence.conclusion)) is None or negate(existence.conclusion).args[0].args[0].args[
+        1
+    ] is FALSE:
+        nonempty = over and scene.context.prove(K.compare("lt", length(over)), ROUTINE)
+        return _whole(scene.knowing(nonempty) if nonempty else scene, goal)
+    inner, witness = scene.enter(over, partial(witness_property, existence))
+    proof = _whole(inner, goal)
+    return proof and forget_witness(existence, witness, proof)
+
+
+def _inside(scene: Scene, goal: Term, solve) -> Theorem | None:
+    """Go under a condition, or a quantifier over a range."""
+    if goal.op == "implies":
+        proof = solve(scene.supposing(goal.args[0]), goal.args[1])
+        return proof and K.discharge(goal.args[0], proof)
+    if (ends := quantified_range(goal)) is None:
+        return scene.context.prove(goal, THOROUGH)
+    inner, index = scene.enter(Range(ends), lambda i: normal(apply(goal.args[0], i)).args[0])
+    guard, body = normal(apply(goal.args[0], index)).args
+    proof = solve(inner, body)
+    return proof and K.generalize(goal, index, K.discharge(guard, proof))
+
+
+def _solve(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    if proof := scene.context.settle(goal):
+        return proof
+    tried = scene.remember("tried", dict[Term, int])
+    if tried.get(goal, -1) >= depth or len(scene.work.open) > MAX_OPEN or not scene.allows(goal):
+        return None
+    tried[goal] = depth
+    with scene.work.busy(goal):
+        proof = next(filter(None, _attempts(scene, goal, depth)), None)
+    if proof:
+        scene.context.session.proved.setdefault(goal, []).append(proof)
+    return proof
+
+
+def _attempts(scene: Scene, goal: Term, depth: int) -> Iterator[Theorem | None]:
+    if goal.op == "and":
+        left = scene.prove(goal.args[0], depth)
+        right = left and scene.prove(goal.args[1], depth)
+        yield left and right and K.conjoin(left, right)
+    elif goal.op in ("forall", "implies"):
+        yield _inside(scene, goal, lambda inner, part: inner.prove(part, depth))
+    elif (poly := side(goal)) is None:
+        yield scene.context.prove(goal, ROUTINE)
+        yield _absurd(scene, depth) if goal is FALSE else _by_example(scene, goal, depth)
+    elif goal.op == "not":
+        for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
+            proof = scene.prove(strict, depth)
+            yield proof and scene.context.add(proof).prove(goal)
+        yield scene.context.prove(goal, ROUTINE)
+    else:
+        yield from _comparison(scene, goal, poly, depth)
+
+
+def _comparison(scene: Scene, goal: Term, poly: Poly, depth: int) -> Iterator[Theorem | None]:
+    for steps in (UNFOLDED, PLAIN):
+        step = unfolded(scene.context, poly, steps)
+        if (simpler := K.compare(goal.op, polynomial(step.new))) is not goal:
+            proof = scene.prove(simpler, depth)
+            yield proof and step.reversed().carry(proof, lambda value: node(goal.op, ZERO, value))
+    if depth == 0 or simpler is goal:
+        yield scene.remember(("close", goal), lambda: close(scene, goal)) if simpler is goal else None
+        yield by_terms(scene, goal, depth)
+    if depth:
+        if goal.op != "eq" and simpler is goal:
+            yield by_estimates(scene, goal, depth)
+        yield by_induction(scene, goal, depth)
+    if goal.op == "eq":
+        above = scene.prove(K.compare("le", poly), depth)
+        below = above and scene.prove(K.compare("le", -poly), depth)
+        yield above and below and antisymmetry(poly.term(), above, below)
+
+
+def _by_example(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    """Some index has a property: an end of the range, an index at hand, or else there is a contradiction."""
+    if (over := _some_index(goal)) is None:
+        return None
+    low, high = over.parameters
+    universal = goal.args[0]
+    for index in (low, core(Expr(high) - 1), *[local for local in scene.context.locals if local.sort == INT]):
+        if proof := scene.prove(negate(apply(universal.args[0], index)), depth):
+            return by_example(goal, index, proof)
+    absurd = scene.supposing(universal).prove(FALSE, depth)
+    return absurd and K.by_contradiction(goal, absurd)
+
+
+def _absurd(scene: Scene, depth: int) -> Theorem | None:
+    """Disprove one hypothesis about sums or entries from the others."""
+    for fact in scene.context.literals:
+        if fact.conclusion.op in RELATIONS and is_about_series(fact.conclusion):
+            if opposite := scene.doubting(fact).prove(negate(fact.conclusion), depth):
+                return K.contradiction(fact, opposite)
+    return None

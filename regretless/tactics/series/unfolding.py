@@ -1,0 +1,169 @@
+"""Rewriting a goal everywhere, under its sums too: definitions are unfolded, and logs and powers are taken apart."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, polynomial
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import Equation, core, instance, side
+from regretless.tactics.core.matching import Rule, head
+from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
+from regretless.tactics.series import lemmas
+from regretless.tactics.series.hypotheses import instances
+from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
+from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.termwise import rewrite_under
+from regretless.terms import INT, ONE, Term, fits, node, spine, subterms
+from regretless.terms.expr import Expr
+
+Step = Callable[[Context, Term], Equation | None]
+_SCALAR = ("exp", "log", "sqrt", "inv", "pow", "max", "floor", "ite")
+MAX_UNFOLDINGS = 8  # within one another
+
+
+def rewrite(steps: tuple[Step, ...], fuel: int, context: Context, term: Term) -> Equation:
+    """Apply the steps to every atom, innermost first, until none applies."""
+
+    def rewritten() -> Equation:
+        result = simplify(context, term)
+        for atom in polynomial(result.new).atoms():
+            step = _atom(steps, fuel, context, atom)
+            if step and atom in polynomial(result.new).atoms():
+                result = result.rewriting(step)
+        return result.then(simplify(context, result.new))
+
+    return context.remember(("rewrite", steps, term), rewritten) if fuel else Equation.trivial(term)
+
+
+def _atom(steps: tuple[Step, ...], fuel: int, context: Context, atom: Term) -> Equation | None:
+    step = None
+    if atom.op == "sum":
+        step = rewrite_under(context, atom, partial(rewrite, steps, fuel))
+    elif atom.op in _SCALAR and (atom.op != "ite" or side(atom.args[0]) is not None):
+        step = replace_arguments(atom, [rewrite(steps, fuel, context, part) for part in arguments(atom)[0]])
+    if step is None or step.new is atom:
+        step = next(filter(None, (way(context, atom) for way in steps)), None)
+    return step and step.then(rewrite(steps, fuel - 1, context, step.new))
+
+
+def _solved(atom: Term, fact: Theorem | None) -> Equation | None:
+    poly = fact and side(fact.conclusion)
+    if fact is None or poly is None or fact.conclusion.op != "eq" or (atom,) not in poly.terms:
+        return None
+    step = Equation.solved(atom, fact)
+    return step if atom not in parts(step.new) and fits(step.new.sort, atom.sort) else None
+
+
+def empty_ranges(context: Context, atom: Term) -> Equation | None:
+    if atom.op not in ("sum", "prod") or not (empty := context.settle(core(Expr(atom.args[1]) <= atom.args[0]))):
+        return None
+    values = dict(zip(("low", "high", "u"), atom.args, strict=True))
+    return _solved(atom, K.modus_ponens(axiom(f"{atom.op}_empty", **values), empty))
+
+
+def defined_atom(formula: Term) -> Term | None:
+    """What an equation defines: its latest entry, else a name for something about arrays, else a sum's value."""
+    poly = side(formula)
+    if formula.op != "eq" or poly is None:
+        return None
+    alone = [m[0] for m in poly.terms if len(m) == 1 and m[0].op in ("app", "var", "sum")]
+    alone = [a for a in alone if sum(a in parts(b) for m in poly.terms for b in m) == 1]
+    entries = [part for part in subterms(formula) if part.op == "app"]
+    if len(poly.atoms()) == 1 or not entries:
+        return alone[0] if entries and alone else None
+    if any(atom.op == "app" for atom in alone):
+        latest = max((atom for atom in alone if atom.op == "app"), key=_lateness)
+        rivals = [e for e in entries if head(e) is head(latest) and e is not latest and e.sort == latest.sort]
+        return latest if all(_lateness(rival) < _lateness(latest) for rival in rivals) else None
+    names = [atom for atom in alone if atom.op == "var" and atom.sort != INT]
+    if sum(part.op == "sum" for part in parts(formula)) == 1 and any(atom.op == "sum" for atom in alone):
+        return next(atom for atom in alone if atom.op == "sum")
+    return names[0] if len(names) == 1 else None
+
+
+def _lateness(entry: Term) -> int:
+    return int(polynomial(spine(entry)[1][0]).constant.floor())
+
+
+def is_recursion(rule: Rule, defined: Term) -> bool:
+    return any(p.op == "app" and p is not defined and p.sort == defined.sort and head(p) is head(defined)
+               for p in parts(rule.conclusion))  # fmt: skip
+
+
+def definitions(context: Context, atom: Term) -> Equation | None:
+    """A recursion is unfolded only at an index such as t + 1."""
+    for fact in context.literals if atom.op in ("app", "var", "sum") else ():
+        if fact.conclusion.op == "eq" and defined_atom(fact.conclusion) is atom:
+            return _solved(atom, fact)
+    for rule in context.rules.get(head(atom), ()) if atom.op in ("app", "sum") else ():
+        defined = defined_atom(rule.conclusion)
+        if defined is None or head(defined) != head(atom):
+            continue
+        if not (atom.op == "app" and is_recursion(rule, defined) and _lateness(atom) < 1):
+            for fact in instances(context, rule, atom, []):
+                if defined_atom(fact.conclusion) is atom and (step := _solved(atom, fact)):
+                    return step
+    return None
+
+
+def logarithms(context: Context, atom: Term) -> Equation | None:
+    """The log of a product of positive factors is a sum."""
+    if atom.op != "log":
+        return None
+    (argument,) = atom.args
+    if argument.op == "exp":
+        return _solved(atom, instance(log_exp(), x=argument.args[0]))
+    if argument.op in ("inv", "sqrt"):
+        return _solved(atom, context.use(log_inverse() if argument.op == "inv" else log_sqrt(), x=argument.args[0]))
+    if argument.op == "mul":
+        first, rest = argument.args[0], node("mul", ONE, *argument.args[1:])
+        return _solved(atom, context.use(log_product(), x=first, y=rest))
+    if argument.op in ("pow", "prod") and (step := exponentials(context, argument)):
+        return step.within(lambda x: node("log", x))
+    return None
+
+
+def released(context: Context, atom: Term) -> Equation | None:
+    """A whole multiple of a log comes out of an exponential."""
+    exponent = polynomial(atom.args[0]) if atom.op == "exp" else Poly()
+    for monomial, coefficient in exponent.terms.items():
+        if len(monomial) == 1 and monomial[0].op == "log" and coefficient.q == 1 and abs(coefficient) <= 4:
+            sign = 1 if coefficient > 0 else -1
+            rest = exponent - Poly.product(*monomial).scale(sign)
+            if step := _solved(atom, context.use(lemmas.exp_of_log(sign), x=monomial[0].args[0], y=rest.term())):
+                return step
+    return None
+
+
+def exponentials(context: Context, atom: Term) -> Equation | None:
+    """A product of positive factors, or a power of a positive number, as an exponential."""
+    if atom.op == "prod":
+        low, high, body = atom.args
+        return _solved(atom, context.use(lemmas.product_as_exp(), low=low, high=high, u=body))
+    return _solved(atom, context.use(K.axiom("power"), x=atom.args[0], y=atom.args[1])) if atom.op == "pow" else None
+
+
+def powers(context: Context, atom: Term) -> Equation | None:
+    """x ** (n + 1) is x * x ** n."""
+    if atom.op != "pow" or atom.args[1].sort != INT or not 0 < polynomial(atom.args[1]).constant <= 4:
+        return None
+    return _solved(atom, context.use(K.axiom("power_step"), x=atom.args[0], n=Expr(atom.args[1]) - 1))
+
+
+PLAIN: tuple[Step, ...] = (empty_ranges, powers)
+UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released)
+
+
+def unfolded(context: Context, poly: Poly, steps: tuple[Step, ...] = UNFOLDED) -> Equation:
+    return rewrite(steps, MAX_UNFOLDINGS, context, poly.term())
+
+
+def restated(context: Context, fact: Theorem, steps: tuple[Step, ...] = UNFOLDED) -> Theorem:
+    """A comparison, in the form that goals are given."""
+    formula = fact.conclusion
+    if formula.op == "not" or (poly := side(formula)) is None:
+        return fact
+    return unfolded(context, poly, steps).carry(fact, lambda value: node(formula.op, formula.args[0], value))

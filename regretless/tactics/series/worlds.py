@@ -1,0 +1,211 @@
+"""Random points that meet some formulas: drawn freely, then mended one comparison at a time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from random import Random
+
+from regretless.kernel import negate, polynomial
+from regretless.tactics.core.derived import RELATIONS
+from regretless.tactics.series.floats import Indices, Place, World, evaluator, fails, measure, scopes_of
+from regretless.tactics.series.shapes import distinct, quantified_range
+from regretless.terms import INT, TRUE, Fn, Term, spine, subterms
+
+PASSES = 6
+WORLDS, ATTEMPTS = 40, 160
+_SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
+_LARGE = (7, 9, 12, 16, 24)
+
+
+def _style(random: Random) -> Callable[[Place], float]:
+    """How one variable's values are drawn: its scale, its signs, and whether its entries are alike."""
+    scale = random.choice((0.01, 0.1, 0.5, 1, 1, 1, 1, 2, 5, 20))
+    negative = random.choice((0, 0, 0, 0.5, 0.5, 1))
+    level, kind = random.uniform(0.1, 1), random.randrange(8)
+
+    def draw(place: Place) -> float:
+        if kind == 0:
+            size = level
+        elif kind == 1:
+            size = level * random.uniform(0.9, 1.1)
+        elif kind == 2:
+            size = random.choice((1, 1, 0.01, 0 if len(place) > 1 else 1))
+        elif kind == 3:
+            size = math.exp(random.uniform(-5, 1))
+        else:
+            size = random.random()
+        return scale * size * (-1 if random.random() < negative else 1)
+
+    return draw
+
+
+def _blank(random: Random, sizes: Sequence[int]) -> World:
+    styles: dict[Term, Callable[[Place], float]] = {}
+
+    def draw(place: Place) -> float:
+        sort = place[0].sort
+        while isinstance(sort, Fn):
+            sort = sort.result
+        if sort == INT:
+            return float(random.choice(sizes if len(place) == 1 else (0, 0, 1, 1, 2)))
+        if place[0] not in styles:
+            styles[place[0]] = _style(random)
+        return styles[place[0]](place)
+
+    return World(draw)
+
+
+def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
+    """Points at which the formulas hold. `subject` is what they will be used to evaluate."""
+    random = Random(0)
+    whole = [formula for formula in formulas if all(variable.sort == INT for variable in formula.free)]
+    others = [formula for formula in formulas if formula not in whole]
+    parts = list(subterms(subject, *formulas))
+    has_tables = any(part.op == "app" and part.args[0].op == "app" for part in parts)
+    named = [int(abs(p.data)) + k for p in subterms(*whole) if p.op == "num" and 5 < abs(p.data) < 200 for k in (0, 1)]
+    found: list[World] = []
+    for attempt in range(ATTEMPTS):
+        sizes = [*_SMALL, *named, *(_LARGE * 2 if attempt % 4 == 3 and not has_tables else ())]
+        candidates = (_blank(random, [*sizes, *[-1, -2, *_LARGE] * (retry > 40)]) for retry in range(80))
+        world = next((w for w in candidates if all(evaluator(formula)(w, ()) for formula in whole)), None)
+        if world is None and not found and attempt > 3:
+            break
+        if world is not None and mend(world, others, random):
+            world.memo = {}
+            found.append(world)
+            if len(found) == WORLDS:
+                break
+    return found
+
+
+def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> World | None:
+    """A point of a scalar problem where the facts hold and the goal fails, starting near the seeds."""
+    random = Random(0)
+    places = [(variable,) for variable in sorted(goal.free, key=lambda variable: variable.key)]
+    denial = [negate(goal)] if goal.op in ("le", "lt") else []
+    for attempt in range(48):
+        world = _blank(random, (*_SMALL, *_LARGE, -1, 100, 10**4, 10**7))
+        if seeds and attempt % 3 < 2:
+            world.values.update(random.choice(seeds))
+            for place in random.sample(places, min(len(places), 1 + attempt % 2)):
+                nudged = world.at(place) * math.exp(random.gauss(0, random.choice((0.1, 0.5, 2))))
+                world.values[place] = nudged if place[0].sort != INT and attempt % 5 else world.draw(place)
+        if mend(world, facts, random):
+            if fails(goal, world):
+                return world
+            if denial and attempt % 2 and mend(world, [*facts, *denial], random, 2) and fails(goal, world):
+                return world
+    return None
+
+
+def mend(
+    world: World, formulas: Sequence[Term], random: Random, passes: int = PASSES, frozen: Iterable[Place] = ()
+) -> bool:
+    """Change the values until every formula holds. An equation keeps the entry that it has solved for."""
+    owners: dict[Place, tuple[Term, Indices]] = dict.fromkeys(frozen, (TRUE, ()))
+    instances = [instance for formula in formulas for instance in _instances(formula, world, ())]
+    instances.sort(key=lambda instance: instance[1][-1] if instance[1] else -1)
+    for pass_ in range(passes + 1):
+        intact = True
+        for formula, bound in instances:
+            if not evaluator(formula)(world, bound):
+                if pass_ == passes:
+                    return False
+                intact = False
+                _repair(world, formula, bound, owners, random, pass_)
+        if intact:
+            return all(evaluator(formula)(world, ()) for formula in formulas if formula.op == "forall")
+    return False
+
+
+def _instances(formula: Term, world: World, bound: Indices) -> Iterator[tuple[Term, Indices]]:
+    if formula.op == "and":
+        for part in formula.args:
+            yield from _instances(part, world, bound)
+    elif formula.op == "forall" and _is_bounded(formula):
+        guard, body = formula.args[0].args[0].args
+        for scope in scopes_of(formula)(world, bound):
+            if evaluator(guard)(world, scope):
+                yield from _instances(body, world, scope)
+    else:
+        yield formula, bound
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_bounded(formula: Term) -> bool:
+    return quantified_range(formula) is not None
+
+
+@lru_cache(maxsize=1 << 12)
+def _alone(term: Term) -> frozenset[Term]:
+    """The variables and arrays of which an entry is a whole summand."""
+    return frozenset(spine(m[0])[0] for m in polynomial(term).terms if len(m) == 1 and m[0].op in ("app", "var"))
+
+
+def _repair(
+    world: World, formula: Term, bound: Indices, owners: dict[Place, tuple[Term, Indices]], random: Random, pass_: int
+) -> None:
+    """Move one value, or scale one array, to the edge of a comparison or a little inside."""
+    if formula.op in ("implies", "and"):
+        for part, scope in _instances(formula.args[1] if formula.op == "implies" else formula, world, bound):
+            if not evaluator(part)(world, scope):
+                _repair(world, part, scope, owners, random, pass_)
+        return
+    world.read = []
+    evaluator(formula)(world, bound)
+    read, world.read = distinct(world.read), None
+    free = [place for place in read if owners.get(place, (formula, bound)) == (formula, bound)]
+    free = [place for place in free if place[0].sort not in (INT, Fn(INT, INT))] or free
+    if not free:
+        return
+    place = random.choice(free)
+    if formula.op not in RELATIONS or place[0].sort in (INT, Fn(INT, INT)):
+        world.values[place] = world.draw(place)
+        return
+    alone, measured = _alone(formula.args[1]), measure(formula.args[1])
+    if pass_ < 2 or formula.op == "eq" or random.random() < 0.5:
+        if formula.op == "eq" or len(max(free, key=len)) > 1:
+            place = max(free, key=lambda p: (p[0] in alone, p in owners, p[1:2], random.random()))
+    row = [p for p in free if p[:-1] == place[:-1] and len(p) > 1]
+    moved = row if len(row) > 2 - (not bound) and place[0] not in alone and (pass_ < 3 or formula.op == "eq") else []
+    if formula.op == "eq" and place[0] not in alone and len(row) > 1:
+        moved = row
+    before = [world.values[p] for p in moved]
+
+    def gap(x: float) -> float:
+        world.values.update({p: value * x for p, value in zip(moved, before, strict=True)} if moved else {place: x})
+        return measured(world, bound)[0]
+
+    start = 1.0 if moved else world.values[place]
+    root = _root(gap, start)
+    if root is None:
+        world.values.update({p: world.draw(p) for p in moved or [place]})
+    elif formula.op == "eq":
+        gap(root)
+        if place[0] in alone:
+            owners[place] = (formula, bound)
+    elif formula.op == "le" and random.random() < 0.4:
+        gap(root)
+    else:
+        reach = min(abs(root - start), abs(root) or math.inf) or 0.5 * math.copysign(1, gap(root + 1e-3) - gap(root))
+        gap(root + reach * random.uniform(0.02, 0.98) * (-1 if root < start else 1))
+
+
+def _root(function: Callable[[float], float], start: float) -> float | None:
+    """By the secant method, stepping back from where the function is undefined."""
+    x, y = start, function(start)
+    following = start * 1.25 if start else 0.25
+    for _ in range(14):
+        value = function(following)
+        if not math.isfinite(y) or value == y:
+            return None
+        if not math.isfinite(value):
+            following = (x + following) / 2
+            continue
+        step = value * (following - x) / (value - y)
+        x, y, following = following, value, following - step
+        if abs(step) <= 1e-13 * (abs(x) + abs(start)):
+            return 0.0 if abs(following) < 1e-12 * abs(start) else following if abs(following) < 1e6 else None
+    return None
