@@ -59,8 +59,11 @@ class Branching:
             if not sampled:
                 self._sample(problem)
                 sampled = True
-            if fixing and (homogenise(problem, fixing, questions) or (not questions and substitute(problem))):
+            parities: list[Poly] = []
+            if fixing and (homogenise(problem, fixing, parities) or (not parities and substitute(problem))):
                 continue
+            if fixing and fixing.is_equation and parities:
+                return parities
             if not (lower_powers(problem) or square_out(problem, questions) or problem.drop_redundant()):
                 return questions
 

@@ -1,4 +1,4 @@
-"""Use an equation between forms of two degrees to make the other facts homogeneous. It then says nothing more."""
+"""Use a constraint between forms of two degrees to make the other facts homogeneous. It then says nothing more."""
 
 from __future__ import annotations
 
@@ -8,20 +8,24 @@ from regretless.tactics.algebra.problem import Problem
 
 
 def scale_fixing(problem: Problem) -> Fact | None:
-    """Such an equation, in three variables or more, when the degrees differ by 2 or 4."""
+    """Such a constraint, in three variables or more, when the degrees differ by 2 or 4."""
     for fact in problem.facts:
-        if fact.is_equation and len(fact.degrees) > 2 and all(atom.op == "var" for atom in fact.degrees):
+        if (
+            (fact.is_equation or not fact.focal)
+            and len(fact.degrees) > 2
+            and all(atom.op == "var" for atom in fact.degrees)
+        ):
             weights = _weights(fact)
             if len(weights) == 2 < len(fact.poly.terms) and weights[1] - weights[0] in (2, 4):
                 return fact
     return None
 
 
-def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
+def homogenise(problem: Problem, constraint: Fact, questions: list[Poly]) -> bool:
     """Says whether that was possible with the signs that are known."""
-    low, high = _weights(equation)
-    lower = problem.signs.of(_form(equation, low))
-    others = [fact for fact in problem.facts if fact is not equation and len(_weights(fact)) > 1]
+    low, high = _weights(constraint)
+    lower = problem.signs.of(_form(constraint, low))
+    others = [fact for fact in problem.facts if fact is not constraint and len(_weights(fact)) > 1]
     if lower is None or not lower.fact.strict:
         return False
     congruent = others
@@ -30,18 +34,27 @@ def homogenise(problem: Problem, equation: Fact, questions: list[Poly]) -> bool:
         if None in groups:
             return False
         congruent = [fact for group in groups for fact in group or ()]
-    higher = _form(equation, high).scale(-lower.sign)
-    new = [follows(higher, "lt", [Part(1, (lower.fact,)), Part(-lower.sign, (equation,))])]
+    higher, new = _form(constraint, high).scale(-lower.sign), []
+    if constraint.is_equation or lower.sign < 0:
+        new.append(follows(higher, "lt", [Part(1, (lower.fact,)), Part(-lower.sign, (constraint,))]))
     for fact in congruent:
+        if len(_weights(fact)) == 1:
+            new.append(fact)
+            continue
         weights, poly, multiplier, powers = _weights(fact), Poly(), Poly(), list[Fact]()
         for step, weight in enumerate(range(weights[0], weights[-1] + 1, high - low)):
             problem.budget.spend(len(poly.terms) * len(higher.terms))
             powers = [lower.fact] * step
             multiplier = multiplier * lower.fact.poly + poly
             poly = poly * higher + _form(fact, weight) * lower.fact.poly**step
-        parts = [Part(1, (fact, *powers)), multiple(multiplier.scale(-lower.sign), equation)]
-        new.append(follows(poly, fact.relation, parts))
-    problem.replace([equation, *others], new)
+        if constraint.is_equation:
+            added = multiple(multiplier.scale(-lower.sign), constraint)
+        elif not fact.is_equation and (sign := problem.signs.of(multiplier)) and sign.sign == -lower.sign:
+            added = Part(1, (sign.fact, constraint))
+        else:
+            return False
+        new.append(follows(poly, fact.relation, [Part(1, (fact, *powers)), added]))
+    problem.replace([constraint, *others], new)
     return True
 
 
