@@ -33,7 +33,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
     ordered = [entry for chapter in chapters_of(entries) for entry in chapter.entries]
     passed = [entry for entry in entries if entry.result.passed]
     overview, graphs = graphs_of(ordered, by_id)
-    counts = Counter(result.verdict for result in results)
+    counts = Counter[str](result.verdict for result in results)
     script = _asset("page.js")
     return _fill(
         "page.html",

@@ -176,7 +176,8 @@ def _scoped(setter: Typesetter, steps: list[tuple[int, Step]], depth: int) -> It
 
 def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
     def build() -> Box:
-        parts, pending = [], list(scope)
+        parts: list[Box] = []
+        pending = list(scope)
         while pending:
             local = pending.pop(0)
             if local.variable is None:

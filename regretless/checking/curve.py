@@ -46,7 +46,7 @@ def _side(at: Callable[[Term], Sample | None], witness: Term, scale: float, way:
     distances = [Fraction(scale) * Fraction(2) ** k for k in range(-24, 4)]
     ends = (distance for distance in distances if (sample := beside(distance)) is None or not sample.fails)
     end = next(ends, distances[0])
-    reach = max(Fraction(scale) if end == distances[0] else 2 * end, 6 * whole)
+    reach = max(Fraction(scale) if end == distances[0] else 2 * end, Fraction(6 * whole))
     samples: list[Sample] = []
     for k in range(1, _SAMPLES + 1):
         if (sample := beside(reach * k / _SAMPLES)) is None:

@@ -64,7 +64,8 @@ def _pattern(notation: Term) -> _Pattern | None:
     general = [part for part in notation.args[1:] if part in inside and part.free]
     general += [variable for variable in notation.free if variable.data[0] == "ω"]
     notation = replace(notation, {part: var(f"?shown{k}", part.sort) for k, part in enumerate(general)})
-    entry, indices = notation, []
+    entry = notation
+    indices: list[Term] = []
     while _takes_index(entry):
         indices.append(var(f"?index{len(indices)}", INT))
         entry = apply(entry, indices[-1])

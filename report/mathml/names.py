@@ -31,7 +31,7 @@ def name_box(name: str) -> Box:
     if stem in _PREFIXES:
         nabla = scripted(upright("∇"), sup=digits("2") if "²" in _PREFIXES[stem] else None)
         return row(nabla, name_box("_".join(suffixes))) if suffixes else nabla
-    stem, *marks = unicodedata.normalize("NFD", stem) if _is_accented(stem) else [stem]
+    stem, *marks = list(unicodedata.normalize("NFD", stem)) if _is_accented(stem) else [stem]
     box = _symbol(stem)
     for mark in [*marks, *[_ACCENTS[suffix] for suffix in suffixes if suffix in _ACCENTS]]:
         box = element("mover", box, token("mo", _SPACING[mark], " stretchy=false"), attributes=" accent=true")

@@ -6,13 +6,14 @@ import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import (
     AND,
     OPEN,
     OR,
+    POWER,
     QUANTIFIED,
     RELATION,
     SUM,
@@ -199,7 +200,7 @@ class Typesetter(Expressions):
         return fence(opening, self.listed([inner.box(low), inner.box(high)]), closing)
 
     def _universal(self, formula: Term) -> Box:
-        inner: Self = self
+        inner = self
         binders: list[Box] = []
         while formula.op in ("all", "forall") and not (binders and inner._comparison(formula)):
             group: list[tuple[Term, tuple[Term, ...]]] = []  # variables that share one condition
