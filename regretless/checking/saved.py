@@ -61,7 +61,7 @@ def encode(result: Result) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, Term):
             if value not in positions:
-                table.append([value.op, plain(value.args), _encode_data(value)])
+                table.append([value.op, plain(value.args), plain(_encode_data(value))])
                 positions[value] = len(positions)
             return positions[value]
         if isinstance(value, dict):

@@ -1,6 +1,6 @@
 import pytest
 
-SQUARE = '@theorem("{}")\ndef square(x: Real):\n    show(x * x >= 0)\n'
+SQUARE = '@theorem("{}")\ndef square(x: Vector):\n    show(total(x * x) >= 0)\n'
 
 
 @pytest.fixture
