@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import inspect
 import random
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -147,7 +148,7 @@ class Source:
         shapes = (term.args[: 3 if term.op == "expect" else 2] for term in terms if term.op in ("expect", "surely"))
         self._trees = list(dict.fromkeys((shape[0], shape[-1]) for shape in shapes if not shape[-1].depth))
         trees = [size for tree in self._trees for size in tree]
-        self._most_paths = _MOST_PATHS
+        self._most_paths, self._luck = _MOST_PATHS, Counter[tuple[Any, ...]]()
         self._quantified = not all(map(is_first_order, self.builder.conditions))
         lengths = [size for variable in statement.variables for size in variable.shape if size is not None]
         lengths += [term.args[0] for term in terms if term.op == "vec" and term.sort != Fn(INT, INT)]
@@ -174,25 +175,23 @@ class Source:
         return Instance({}, {}, Choices(entropy, self.sizes, self._wishes, plain, ties), variant)
 
     def _small_tree(self, draw: Draw, instance: Instance) -> bool:
-        """Chooses the sizes of the trees that the author has not, until there are few paths."""
-        names = [
-            v.name
-            for v in self.builder.missing(instance.point)
-            if any(v.term in size.free for tree in self._trees for size in tree)
-        ]
+        """Chooses the sizes that the author has not: so that there are few paths, and not as in draws that failed."""
+        names = [variable.name for variable in self.builder.missing(instance.point) if variable.term in self.sizes]
         before = instance.point
-        for _ in range(8 if names else 0):
+        for _ in range(12):
             if not self._build(instance, names):
                 return False
             evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
             shapes = ((evaluator.value(width), evaluator.value(depth)) for width, depth in self._trees)
-            if all(width ** min(max(depth, 0), 64) <= self._most_paths for width, depth in shapes):
-                return True
-            if instance.choices.plain:
+            small = all(width ** min(max(depth, 0), 64) <= self._most_paths for width, depth in shapes)
+            if not names or instance.choices.plain or (small and self._luck[self._sizes_of(instance)] > -2):
                 return True
             instance.point, instance.choices = before, self._start(draw, False, 0).choices
-        self._most_paths *= 2 if names else 1
-        return not names
+        self._most_paths *= 2
+        return False
+
+    def _sizes_of(self, instance: Instance) -> tuple[Any, ...]:
+        return tuple(instance.point.get(v.term) for v in self.statement.variables if v.term in self.sizes)
 
     def _draw(self, draw: Draw, given: Mapping[str, Any], plain: bool, variant: int) -> Instance | None:
         instance = self._start(draw, plain, variant)
@@ -213,10 +212,12 @@ class Source:
             if not isinstance(strategy, st.SearchStrategy):
                 strategy = st.sampled_from(strategy)
             self._assign(instance, {name: draw(strategy)})
-        if not self._small_tree(draw, instance):
+        if self._trees and not self._small_tree(draw, instance):
             return None
-        run = self.instances.run
-        return instance if self._build(instance, self.named if run is None else parameters(run)) else None
+        run, sizes = self.instances.run, self._sizes_of(instance)
+        built = self._build(instance, self.named if run is None else parameters(run))
+        self._luck[sizes] += 3 if built else -1
+        return instance if built else None
 
     def _assign(self, instance: Instance, values: Mapping[str, Any]) -> None:
         for name, value in values.items():

@@ -76,12 +76,24 @@ class Plan:
             for each in pending
             if each.op != "eq" and each.right in self.cells and not self._has_entries(each.left)
         }
+        uses = Counter(cell for each in pending if each.op == "eq" for cell in self._fixed_by(each))
+        floors = {cell: floor for cell, floor in floors.items() if uses[cell] < 2}
         result, spent = [], set()
         for each in pending:
             shared = self._share(each, floors) if len(floors) > 1 else None
             result += [each] if shared is None else shared[1]
             spent.update(shared[0] if shared else ())
         return [each for each in result if each not in spent]
+
+    def _fixed_by(self, equation: Constraint) -> list[Term]:
+        """The cells that an equation would rather be solved for. A definition counts twice."""
+        parts = linear_parts(self._solver.algebra.sub(equation.left, equation.right))
+        linear = (
+            [part for part in parts if part is not None]
+            if all(part is None or part in self.cells for part in parts)
+            else []
+        )
+        return linear + [side for side in equation[1:3] if side in self.cells] * 2
 
     def _has_entries(self, value: Number) -> bool:
         return is_open(value) and any(self.cells[cell][1] for cell in value.free)

@@ -19,7 +19,7 @@ from regretless.terms import BOOL, INT, Fn, Statement, Term, Variable, fits
 from regretless.terms.parse import ParseError, parse_number
 from regretless.terms.text import to_text
 
-_LONGEST = 3_000  # operators in one written value
+_LONGEST = 6_000  # characters, roughly, in one written value
 
 
 class Listed(Table):
@@ -140,7 +140,8 @@ def formula_text(value: Number) -> str:
     formula = as_term(value)
     sizes: dict[Term, int] = {}
     for term in schedule([formula]):
-        sizes[term] = 1 + sum(sizes[arg] for arg in term.args)
+        digits = (term.data.numerator * term.data.denominator).bit_length() * 3 // 10 if term.op == "num" else 0
+        sizes[term] = 3 + digits + sum(sizes[arg] for arg in term.args)
     if sizes[formula] > _LONGEST:
         raise TooLarge("a value is too long to write out")
     try:
