@@ -7,12 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-import numpy as np
-
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus import shapes
-from regretless.tactics.calculus.cloud import simplest
 from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, transport
 from regretless.tactics.calculus.scope import proved, scope
 from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, within
@@ -98,9 +95,7 @@ def _centres(goal: Goal, atom: Term) -> list[Poly]:
     centres = [UNIT if atom.op == "log" else Poly(), *map(inner, peers[:4] + assumed[:2])]
     if atom.op == "log":
         centres[:0] = _partners(goal.poly, atom)
-    tightest = float(cloud(atom.args[0])[np.argmin(cloud.slack(goal.poly))])
-    if 1e-6 < abs(tightest) < 1e6:
-        centres.append(Poly.number(simplest(tightest - abs(tightest) / 16, tightest + abs(tightest) / 16)))
+    centres += cloud.tightest(goal.poly, atom.args[0])
     return list({centre.term(): centre for centre in centres}.values())
 
 

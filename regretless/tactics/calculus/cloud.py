@@ -52,6 +52,11 @@ class Cloud:
         number, size = self._pair(value.term())
         return np.nan_to_num(number / size, nan=1)
 
+    def tightest(self, poly: Poly, value: Term) -> list[Poly]:
+        """A simple number near the value that a term has where the polynomial is least, if that is moderate."""
+        near = float(self(value)[np.argmin(self.slack(poly))])
+        return [Poly.number(simplest(near - abs(near) / 20, near + abs(near) / 20))] if 1e-6 < abs(near) < 1e6 else []
+
     def allows(self, formula: Term) -> bool:
         """No point shows the comparison to be false."""
         if formula.op not in ("le", "lt"):

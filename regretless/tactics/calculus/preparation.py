@@ -66,14 +66,22 @@ def equalities(goal: Goal) -> Plan | None:
         for variable in (variables(formula) if formula.op == "eq" else ())
         if (found := line(polynomial(formula.args[1]), variable))
     ]
-    for formula, variable, offset, slope in sorted(lines, key=lambda l: (not l[3].is_constant(), l[1].sort == INT)):
-        value = -offset * of("inv", slope)
-        is_known = value.is_constant() or fits(value.term().sort, variable.sort)
-        if is_known and (signed := goal.scope.without(formula).sign(slope)):
-            if proof := goal.scope.algebra(normal(node("eq", variable, value.term()))):
-                equation = Equation(variable, value.term(), proof)
-                plan = rewritten(Goal(goal.scope.without(formula), goal.formula), equation, formula_of(signed[1]))
-                return partial(_then_cut, plan, signed[1])
+    lines.sort(key=lambda item: (not item[3].is_constant(), item[1].sort == INT))
+    for formula, variable, offset, slope in lines:
+        value, rest = (-offset * of("inv", slope)).term(), goal.scope.without(formula)
+        signed = rest.sign(slope) if not value.free or fits(value.sort, variable.sort) else None
+        if signed and (proof := goal.scope.algebra(normal(node("eq", variable, value)))):
+            plan = rewritten(Goal(rest, goal.formula), Equation(variable, value, proof), formula_of(signed[1]))
+            return partial(_then_cut, plan, signed[1])
+    return None
+
+
+def squeezes(goal: Goal) -> Plan | None:
+    """Where no point is found, an inequality may be forced to be an equation."""
+    for formula in goal.scope.hypotheses if goal.scope.points is None else ():
+        poly = polynomial(formula.args[1])
+        if formula.op == "le" and (proof := goal.scope.context.settle(compare("eq", poly))):
+            return partial(from_facts, [*_facts(goal.scope.without(formula)), proved(poly, "eq", proof)], goal.formula)
     return None
 
 

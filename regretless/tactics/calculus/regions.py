@@ -1,4 +1,4 @@
-"""Moves that divide the domain: into boxes on which interval arithmetic suffices, at turning points, or into integers."""
+"""Moves that divide the domain: into boxes for interval arithmetic, at turning points, or into integers."""
 
 from __future__ import annotations
 
@@ -169,6 +169,19 @@ def integers(goal: Goal) -> Iterator[Move]:
             for count, cost in [(int((high or 0) - low) + 1, 1)] if is_short else [(1, 1), (4, 2)]:
                 values = range(first, first + count)
                 yield Move(cost, split(goal, *(compare("eq", Poly.product(variable) - Poly.number(k)) for k in values)))
+
+
+def roundings(goal: Goal) -> Iterator[Move]:
+    """State the least and greatest values of an integer that the hypotheses bound only through reals."""
+    where, bounds = goal.scope, []
+    for variable in variables(*where.hypotheses) if where.points else ():
+        for sign, limit in zip((1, -1), _limits(where, variable), strict=True) if variable.sort == INT else ():
+            least = (sign * where.cloud(variable)).min()
+            if abs(least) < 1e9 and (limit is None or sign * limit < int(least)):
+                bound = compare("le", Poly.product(variable).scale(sign) - Poly.number(int(least)))
+                bounds += [bound] if where.algebra(bound) else []
+    if bounds:
+        yield Move(0, partial(_within, goal, where.plus(*bounds)))
 
 
 def orders(goal: Goal) -> Iterator[Move]:

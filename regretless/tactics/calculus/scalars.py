@@ -7,13 +7,13 @@ from functools import lru_cache
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus.shapes import TRANSCENDENTAL
-from regretless.tactics.core.context import FULL, QUICK, THOROUGH, Context
+from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import conjuncts, ground_atoms, side
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
 
-STEPS = {THOROUGH: 200, FULL: 1_500}
+STEPS = {ROUTINE: 300, THOROUGH: 400, FULL: 2_000}
 MAX_VARIABLES = 12
 _OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCENDENTAL)
 
@@ -27,7 +27,7 @@ def _unknowns(term: Term) -> tuple[Term, ...]:
 
 
 def _is_analytic(formula: Term) -> bool:
-    return any(atom.op in TRANSCENDENTAL for atom in ground_atoms(formula))
+    return any(atom.op in (*TRANSCENDENTAL, "floor") for atom in ground_atoms(formula))
 
 
 def _gather(context: Context, goal: Term, effort: int) -> list[Theorem]:
@@ -63,7 +63,8 @@ def _relevant(facts: list[Theorem], goal: Term) -> list[Theorem]:
 
 
 def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if effort < THOROUGH or (goal is not FALSE and side(goal) is None):
+    is_outermost = len(context.session.attempting) <= 1
+    if effort < (ROUTINE if is_outermost else THOROUGH) or (goal is not FALSE and side(goal) is None):
         return None
     if not any(map(_is_analytic, (goal, *(fact.conclusion for fact in context.literals)))):
         return None
@@ -72,26 +73,16 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     unknowns = dict.fromkeys(unknown for formula in (goal, *facts) for unknown in _unknowns(formula))
     names = {atom: var(f"v{k}", INT if atom.sort == INT else REAL) for k, atom in enumerate(unknowns)}
-    general = _solve(tuple(normal(replace(formula, names)) for formula in facts), normal(replace(goal, names)), effort)
-    if general is None:
-        return None
-    proof, conditions = general
-    proof = K.instantiate(proof, {name: atom for atom, name in names.items()})
-    for _ in range(conditions):
-        proof = K.modus_ponens(proof, facts[proof.conclusion.args[0]])
-    return proof
+    hypotheses = tuple(normal(replace(formula, names)) for formula in facts)
+    from regretless.tactics.calculus.search import solve  # which loads NumPy
 
-
-@lru_cache(maxsize=1 << 10)
-def _solve(hypotheses: tuple[Term, ...], goal: Term, effort: int) -> tuple[Theorem, int] | None:
-    """The goal as a consequence of some of the hypotheses, and their number."""
-    from regretless.tactics.calculus.scope import scope
-    from regretless.tactics.calculus.search import METHODS, Search
-
-    proof = Search(METHODS, STEPS[effort]).run(scope(hypotheses), goal)
+    proof = solve(hypotheses, normal(replace(goal, names)), STEPS[effort])
     if proof is None:
         return None
     used = [formula for formula in dict.fromkeys(hypotheses) if formula in proof.assumptions]
     for formula in used:
         proof = K.discharge(formula, proof)
-    return proof, len(used)
+    proof = K.instantiate(proof, {name: atom for atom, name in names.items()})
+    for _ in used:
+        proof = K.modus_ponens(proof, facts[proof.conclusion.args[0]])
+    return proof

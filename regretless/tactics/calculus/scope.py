@@ -25,6 +25,7 @@ class Scope:
 
     def __init__(self, hypotheses: tuple[Term, ...]) -> None:
         self.hypotheses = hypotheses
+        self._signs: dict[Term, Signed | None] = {}
         self._proved: dict[tuple[Term, int], Theorem | None] = {}
 
     def plus(self, *formulas: Term) -> Scope:
@@ -65,6 +66,12 @@ class Scope:
 
     def sign(self, poly: Poly) -> Signed | None:
         """The strict sign of a polynomial, from those of its factors."""
+        key = poly.term()
+        if key not in self._signs:
+            self._signs[key] = self._sign_of_product(poly)
+        return self._signs[key]
+
+    def _sign_of_product(self, poly: Poly) -> Signed | None:
         unit, found = factors(poly)
         signs = [self._sign(factor) for factor, _ in found]
         known = [signed for signed, (_, power) in zip(signs, found, strict=True) if signed for _ in range(power)]
@@ -77,7 +84,7 @@ class Scope:
         for sign in (1, -1):
             formula = compare("lt", poly.scale(sign))
             proof = self.context.settle(formula)
-            if proof or (self.points and self.points.allows(formula) and (proof := self.algebra(formula))):
+            if proof or ((self.points is None or self.points.allows(formula)) and (proof := self.algebra(formula))):
                 return sign, proved(poly.scale(sign), "lt", proof)
         return None
 

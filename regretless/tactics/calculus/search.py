@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, compare, negate
 from regretless.tactics.calculus import bounds, changes, preparation, regions, slopes
 from regretless.tactics.calculus.goal import Goal, Move, Plan
-from regretless.tactics.calculus.scope import Scope
+from regretless.tactics.calculus.scope import Scope, scope
 from regretless.tactics.calculus.shapes import is_transcendental
 from regretless.tactics.core.derived import antisymmetry
 from regretless.terms import FALSE, TRUE, Term
@@ -32,33 +33,37 @@ class _Node:
     def __init__(self) -> None:
         self.proof: Theorem | None = None
         self.failed = -1  # the largest allowance that did not do
-        self.is_open = False
+
         self.forced: list[Plan | None] = []
         self.moves: dict[int, list[Move]] = {}
 
 
 class Search:
-    def __init__(self, methods: Sequence[Method], steps: int) -> None:
-        self.methods, self.steps = methods, steps
-        self.nodes: dict[tuple[tuple[Term, ...], Term], _Node] = {}
-        self.depth = 0
+    """It can be given more steps, and goes on from where it stopped."""
 
-    def run(self, where: Scope, formula: Term) -> Theorem | None:
-        try:
-            with np.errstate(all="ignore"):
-                return next(filter(None, (self.prove(k, where, formula) for k in range(MAX_ALLOWANCE + 1))), None)
-        except _OutOfSteps:
-            return None
+    def __init__(self, methods: Sequence[Method], goal: Goal) -> None:
+        self.methods, self.goal = methods, goal
+        self.nodes: dict[tuple[tuple[Term, ...], Term], _Node] = {}
+        self.steps = self.limit = 0
+        self.open: dict[_Node, None] = {}
+
+    def run(self, steps: int) -> Theorem | None:
+        """A proof, if it takes no more than so many steps in all."""
+        self.limit, self.open = steps, {}
+        with suppress(_OutOfSteps), np.errstate(all="ignore"):
+            self._spend(0)
+            return next(filter(None, (self.prove(k, *self.goal) for k in range(MAX_ALLOWANCE + 1))), None)
+        return None
 
     def prove(self, allowance: int, where: Scope, formula: Term) -> Theorem | None:
         if formula is TRUE or formula in where.hypotheses:
             return K.TRUTH if formula is TRUE else K.assume(formula)
         node = self.nodes.setdefault((where.hypotheses, formula), _Node())
-        if node.proof or node.failed >= allowance or node.is_open or self.depth > MAX_DEPTH:
+        if node.proof or node.failed >= allowance or node in self.open or len(self.open) > MAX_DEPTH:
             return node.proof
-        node.is_open, self.depth = True, self.depth + 1
-        node.proof = self._attempt(node, allowance, Goal(where, formula))
-        node.is_open, self.depth, node.failed = False, self.depth - 1, allowance
+        self.open[node] = None
+        node.proof, node.failed = self._attempt(node, allowance, Goal(where, formula)), allowance
+        del self.open[node]
         return node.proof
 
     def _attempt(self, node: _Node, allowance: int, goal: Goal) -> Theorem | None:
@@ -78,9 +83,9 @@ class Search:
         return None
 
     def _spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
+        if self.steps + steps > self.limit:
             raise _OutOfSteps
+        self.steps += steps
 
     def _prepare(self, goal: Goal) -> Plan | None:
         """The one way forward, if there is no choice to make."""
@@ -101,7 +106,7 @@ class Search:
             return lambda _: proof
         if is_solved and not where.points and (proof := where.algebra(FALSE)):
             return lambda _: K.by_contradiction(formula, proof)
-        if plan := _first(goal, preparation.pieces, preparation.floors, preparation.canonical):
+        if plan := _first(goal, preparation.squeezes, preparation.pieces, preparation.floors, preparation.canonical):
             return plan
         if proof := where.algebra(formula):
             return lambda _: proof
@@ -142,7 +147,7 @@ def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
 
 
 def _elementary(where: Scope, formula: Term) -> Theorem | None:
-    return Search(_ELEMENTARY, 2_000).run(where, formula)
+    return Search(_ELEMENTARY, Goal(where, formula)).run(2_000)
 
 
 _ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity), (0, slopes.concavity)]
@@ -150,6 +155,7 @@ _ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity
 _INDIRECT: list[Method] = [
     (0, partial(_algebra, 2, 0)),
     (0, changes.weakenings),
+    (0, regions.roundings),
     (0, changes.contrapositives),
     (1, regions.integers),
     (2, partial(_algebra, 3, 2)),
@@ -170,9 +176,20 @@ METHODS: list[Method] = [
     (1, regions.turning_points),
     (1, changes.arguments),
     (1, regions.ranges),
+    (1, regions.roundings),
     (1, regions.integers),
     (1, regions.orders),
     (1, bounds.polarities),
     (2, partial(regions.boxes, 256, 2)),
     (2, changes.contrapositives),
 ]
+
+
+@lru_cache(maxsize=64)
+def _search(hypotheses: tuple[Term, ...], formula: Term) -> Search:
+    return Search(METHODS, Goal(scope(hypotheses), formula))
+
+
+def solve(hypotheses: tuple[Term, ...], formula: Term, steps: int) -> Theorem | None:
+    """A comparison between scalars, assuming some of the hypotheses."""
+    return _search(hypotheses, formula).run(steps)

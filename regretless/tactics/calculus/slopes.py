@@ -11,7 +11,7 @@ import numpy as np
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, polynomial
-from regretless.tactics.calculus.cloud import Cloud, simplest
+from regretless.tactics.calculus.cloud import Cloud
 from regretless.tactics.calculus.forms import Normaliser, exponent, scaled
 from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split, transport
 from regretless.tactics.calculus.scope import Scope, scope
@@ -94,8 +94,7 @@ def _landmarks(goal: Goal, variable: Term) -> list[Poly]:
         arguments = [origin, *map(inner, within(goal.formula, op))][:7]
         zeros += [a - b for k, a in enumerate(arguments) for b in arguments[:k]]
     points = [root for poly in zeros if mentions(poly, variable) for root in roots(poly, variable)]
-    tightest = float(cloud(variable)[np.argmin(cloud.slack(goal.poly))])
-    points += [Poly(), Poly.number(simplest(tightest - abs(tightest) / 20, tightest + abs(tightest) / 20))]
+    points += [Poly(), *cloud.tightest(goal.poly, variable)]
     return _usable(goal, points + [Poly.product(other) for other in variables(goal.formula) if other is not variable])
 
 

@@ -7,8 +7,8 @@ from functools import cache
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
-from regretless.tactics.core.context import Context, Theory
-from regretless.tactics.core.derived import Equation, by_cases, core, instance, side
+from regretless.tactics.core.context import ROUTINE, Context, Theory
+from regretless.tactics.core.derived import Equation, by_cases, core, ground_atoms, instance, side
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.theories.lemmas import axiom, derive, n, x, y
 from regretless.terms import BOOL, INT, Term, node, var
@@ -48,6 +48,14 @@ def _integer_squares(problem: Problem) -> Iterator[Theorem]:
             yield from (instance(no_integer_between(), n=value) for value in (atom, node("neg", atom)))
 
 
+def _indirect_facts(problem: Problem) -> Iterator[Theorem]:
+    """What is known of the inverse, root, maximum or floor of an atom at hand bears on that atom."""
+    for fact in problem.context.literals if problem.effort > ROUTINE else ():
+        outer = [atom for atom in ground_atoms(fact.conclusion) if atom.op in ("inv", "sqrt", "max", "floor")]
+        if any(part in problem.atoms for atom in outer for part in ground_atoms(atom)):
+            yield fact
+
+
 def _decide_max(context: Context, atom: Term) -> Equation | None:
     for smaller, larger in (atom.args, atom.args[::-1]):
         if order := context.settle(normal(node("le", smaller, larger))):
@@ -70,5 +78,5 @@ def _floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
 PIECEWISE = Theory(
     rewrites={"max": _decide_max},
     facts={"ite": _indicator_facts, "max": _max_facts, "floor": _floor_facts},
-    relations=(_integer_squares,),
+    relations=(_integer_squares, _indirect_facts),
 )

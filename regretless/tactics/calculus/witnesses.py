@@ -1,0 +1,56 @@
+"""Goals that say a real number exists: solve the constraints on it, factor by factor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from flint import fmpq
+
+from regretless.kernel import UNIT, Poly, Theorem, compare, negate
+from regretless.tactics.calculus.shapes import factors, line, of, roots
+from regretless.tactics.core.context import THOROUGH, Context
+from regretless.tactics.core.derived import by_cases, by_example, side
+from regretless.terms import REAL, Term, apply, subterms
+
+MAX_CANDIDATES = 12
+MAX_SPLITS = 2
+
+
+def by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
+    if goal.op != "not" or goal.args[0].op != "forall" or goal.args[0].args[0].sort[0] != REAL:
+        return None
+    unknown = context.fix(REAL)[1]
+    body = negate(apply(goal.args[0].args[0], unknown))
+    sides = [side(part) for part in subterms(body) if unknown in part.free and not part.depth]
+    constraints = [factor for poly in sides if poly is not None for factor, _ in factors(poly)[1]]
+    slopes = [found[1] for poly in constraints if (found := line(poly, unknown)) and not found[1].is_constant()]
+    stops = {root.term(): root for poly in constraints for root in roots(poly, unknown)}
+    return _choose(context, goal, list(_candidates(list(stops.values())))[:MAX_CANDIDATES], slopes[:MAX_SPLITS])
+
+
+def _candidates(stops: list[Poly]) -> Iterator[Poly]:
+    """A solution set is made of intervals with these ends."""
+    nonzero = [stop for stop in stops if stop.terms]
+    if len(nonzero) > 1:
+        least = -reduce(lambda a, b: of("max", a, b), [-stop for stop in nonzero])
+        yield from (least, least.scale(fmpq(1, 2)), reduce(lambda a, b: of("max", a, b), nonzero) + UNIT)
+    yield from stops or [Poly()]
+    yield from ((a + b).scale(fmpq(1, 2)) for k, a in enumerate(stops) for b in stops[:k])
+    yield from (stop + step for stop in stops for step in (UNIT, -UNIT))
+
+
+def _choose(context: Context, goal: Term, candidates: list[Poly], slopes: list[Poly]) -> Theorem | None:
+    """Split on whether each divisor is positive, and try the candidates in each case."""
+    if slopes:
+        conditions = (compare("lt", slopes[0].scale(sign)) for sign in (1, -1))
+        for condition in conditions:
+            if not (context.prove(condition) or context.prove(negate(condition))):
+                first = _choose(context.supposing(condition), goal, candidates, slopes)
+                second = first and _choose(context.supposing(negate(condition)), goal, candidates, slopes)
+                return first and second and by_cases(condition, first, second)
+        return _choose(context, goal, candidates, slopes[1:])
+    for value in map(Poly.term, candidates):
+        if proof := context.prove(negate(apply(goal.args[0].args[0], value)), THOROUGH):
+            return by_example(goal, value, proof)
+    return None
