@@ -17,6 +17,7 @@ from regretless.language.steps import (
     induction,
     obtain,
     show,
+    taking,
 )
 from regretless.language.variables import (
     Index,
@@ -90,6 +91,7 @@ __all__ = [
     "in_simplex", "increasing", "index", "indicator", "induction", "integer", "known", "largest", "log", "maximum",
     "minimum", "nonnegative", "norm", "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive",
     "product", "random", "real", "region", "revealed", "show", "simplex", "sinh", "size", "smallest", "some", "sqrt",
-    "surely", "tanh", "theorem", "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap",
+    "surely", "taking",
+    "tanh", "theorem", "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap",
     "xlogy",
 ]  # fmt: skip

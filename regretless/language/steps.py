@@ -20,10 +20,11 @@ from regretless.terms.vocabulary import Body, every
 def given(*hypotheses: Value) -> Fact:
     """Assume these, in order."""
     script = current()
-    if script.scope or script.conclusion is not None:
-        raise BadInput("given(...) belongs before show(...); within a proof, write `with assuming(...)`")
     terms = [script.surely(script.formula(hypothesis)) for hypothesis in hypotheses]
-    script.hypotheses += [term for term in dict.fromkeys(terms) if term not in script.hypotheses]
+    new = [term for term in dict.fromkeys(terms) if term not in script.hypotheses]
+    if new and (script.scope or script.conclusion is not None):
+        raise BadInput("given(...) belongs before show(...); within a proof, write `with assuming(...)`")
+    script.hypotheses += new
     return Fact(conjunction(terms), is_hypothesis=True)
 
 
@@ -162,6 +163,11 @@ def by_induction(last: Value, claim: Body, *, first: Value = 0, base: By = None,
     for _ in induction(last, claim, first=first, base=base, by=by):
         pass
     return Fact(current().lines[-1].step.claim, current().scope)
+
+
+def taking(*values: Value) -> Reason:
+    """The reason that something exists: one of these values will do."""
+    return Reason("", lambda _: (), tuple(wrap(value).term for value in values))
 
 
 def increasing(curve: Body, start: Value, end: Value) -> Reason:

@@ -22,6 +22,7 @@ class Unmet(Exception):
 class Reason:
     name: str  # for the report; empty if there is nothing to say
     theorems: Callable[[Context], Sequence[Theorem]]
+    examples: tuple[Term, ...] = ()  # values to try where something is to exist
 
 
 def lemma(name: str, proof: Callable[[], Theorem], *choices: Mapping[Term, Term]) -> Reason:

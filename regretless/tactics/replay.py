@@ -92,6 +92,7 @@ class _Proof:
         context.session.unmet = []
         try:
             for reason in reasons:
+                context = context.changed(examples=(*context.examples, *map(core, reason.examples)))
                 for theorem in reason.theorems(context):
                     context = self.learn(context, theorem, named=True)
         except Unmet as error:

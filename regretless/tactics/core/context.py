@@ -85,6 +85,7 @@ class Context:
         ] = {}  # by the head of a trigger; under None, those to try everywhere
         self.focus: tuple[Theorem, ...] = ()  # the facts most likely to matter
         self.locals: tuple[Term, ...] = ()  # the variables fixed on the way here
+        self.examples: tuple[Term, ...] = ()  # values to try where something is to exist
         self.history: Term | None = None  # the sample path, if one is fixed
         self.values: dict[Term, Equation] = {}  # atoms that a supposed equation replaces
         self.cases = 0  # case splits on the way here

@@ -96,7 +96,9 @@ class Problem:
 
     def _fire(self, rule: Rule, binding: Binding) -> None:
         key = (rule, frozenset(binding.items()))
-        context, effort = self.context, min(rule.effort, self.effort)
+        context = self.context
+        is_nested = any(isinstance(task, Rule) for task in context.session.attempting)
+        effort = QUICK if is_nested else min(rule.effort, self.effort)
         if key in self._fired or rule in context.session.attempting:
             return
         self._fired.add(key)

@@ -134,8 +134,10 @@ def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
         proof = search(inner, negate(apply(universal.args[0], value)), level)
         return proof and by_example(goal, value, proof)
 
+    recent = [local for local in reversed(context.locals) if local.sort == sort][:3]
+    values = [*(value for value in context.examples if fits(value.sort, sort)), *_solutions(universal), *recent]
     for level in (QUICK, effort):
-        for value in [*_solutions(universal), *[local for local in reversed(context.locals) if local.sort == sort][:3]]:
+        for value in values:
             if proof := example(context, value, level):
                 return proof
         for fact, inner, witness in islice(_witnesses(problem), 4):
@@ -248,12 +250,10 @@ def _by_cases(problem: Problem) -> Theorem | None:
     outer = context.add(*problem.facts.values()).changed(cases=context.cases + 1)
     undecided = (c for c in _conditions(problem) if not (outer.settle(c) or outer.settle(negate(c))))
     if (condition := next(undecided, None)) is None:
-        decided = outer.add(*[simplify_fact(outer, fact) for fact in problem.facts.values()])
-        return (
-            search(decided, goal, effort)
-            if next(_conditions(problem), None) is not None and not context.cases
-            else None
-        )
+        simpler = [simplify_fact(outer, fact) for fact in outer.literals]
+        is_news = any(fact.conclusion not in outer.known for fact in simpler)
+        is_news = is_news or simplify_fact(outer, K.assume(goal)).conclusion is not goal
+        return search(outer.add(*simpler), goal, effort) if is_news else None
     proofs = []
     for case in (condition, negate(condition)):
         inner = outer.supposing(case)
