@@ -51,7 +51,7 @@ class _Reader:
                 self.position += 1
                 parts[-1] = boxes.scripted(parts[-1], sup=boxes.tight("∗" if token == "*" else "′"))
             elif token == " ":
-                if self._is_prose(self.position - 1) or self._is_prose(self.position + 1):
+                if parts and (self._is_prose(self.position - 1) or self._is_prose(self.position + 1)):
                     parts.append(boxes.words(" "))
                 self.position += 1
             else:
