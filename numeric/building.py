@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Protocol
 
 from regretless.numeric.catalogue import choose_functions
@@ -79,7 +80,7 @@ class Builder:
             if not is_discrete(first.term.sort):
                 point = {**point, **choose_functions(stage, self.formulas, point, self.rng)}
             elif arguments_of(first.term.sort)[1] == BOOL:
-                flags = Table(fill=lambda index, of=first: chooser.fill(of, index))
+                flags = Table(fill=partial(chooser.fill, first))
                 point = {**point, first.term: flags if isinstance(first.term.sort, Fn) else flags.at(())}
             else:
                 plan = self._plan(point, stage, variant, ignoring)

@@ -92,7 +92,7 @@ def _polynomial(arguments: Sequence[Term], result: Any, rng: random.Random) -> T
     features = [ONE]
     for argument in arguments:
         features += [apply(argument, num(k)) for k in range(3)] if isinstance(argument.sort, Fn) else [argument]
-    weights = [1, 2, -1, 3, -2] if result == INT else [1, 2, -1, Fraction(1, 2), Fraction(-1, 3), 3]
+    weights: list[Any] = [1, 2, -1, 3, -2] if result == INT else [1, 2, -1, Fraction(1, 2), Fraction(-1, 3), 3]
     terms = [node("mul", num(rng.choice(weights)), feature) for feature in features]
     terms += [node("mul", num(rng.choice(weights)), *rng.choices(features[1:], k=2)) for _ in range(len(features) // 2)]
     value = node("add", *terms)

@@ -64,8 +64,10 @@ class Climber:
         rows, lanes = iter(genes), genes.shape[1]
         for rule, program in zip(self.plan.rules, self._programs, strict=True):
             batch.run(program, values)
-            chosen = rule.definition is None
-            values[rule.cell] = batch.given(_place(rule, next(rows), values)) if chosen else values[rule.definition]
+            if rule.definition is None:
+                values[rule.cell] = batch.given(_place(rule, next(rows), values))
+            else:
+                values[rule.cell] = values[rule.definition]
         batch.run(self._final, values)
         penalty = np.zeros(lanes)
         for hypothesis in self.hypotheses:

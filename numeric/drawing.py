@@ -289,7 +289,7 @@ def _converted(numbers: Any, value: Any) -> Any:
 
 def _plain(numbers: Any, variable: Variable, value: Any) -> Any:
     """A variable's value as an algorithm takes it: a number, nested lists or a function. Reals are never ints."""
-    real = (lambda entry: entry) if arguments_of(variable.term.sort)[1] in (INT, BOOL) else numbers.ctx.mpf
+    real = (lambda entry: entry) if arguments_of(variable.term.sort)[1] in (INT, BOOL) else numbers.real
     if not isinstance(value, Function):
         return real(value)
 

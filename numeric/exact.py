@@ -260,7 +260,7 @@ class Exact(Numbers):
             ball = self.balls.enclose(a, bits)
             with ctx.workprec(bits):
                 if ball.is_finite() and ball.rad() < 0.25 and abs(ball) < 2**bits:
-                    nearest = int((ball.mid() + 0.5).floor().mid().unique_fmpz())
+                    nearest = 0 if abs(ball) < 0.5 else round(dyadic(*map(int, ball.mid().man_exp())))
                     if abs(ball - nearest) < 1:
                         return nearest - (self.sign(a, nearest) < 0)
         raise TooLarge("a number is too large to round")

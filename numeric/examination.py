@@ -25,6 +25,7 @@ from regretless.terms import Statement, Step, Term
 
 _INSTANCE_BUDGET = 300_000  # operations, for one instance at one precision
 _BUDGET = 40_000  # operations, after which only _FEWEST points are asked for
+_EFFORT = 16
 _FEWEST = 3
 _ATTEMPTS = 12  # for each point that is asked for
 _MOST_DIGITS = 4 * DIGITS
@@ -63,6 +64,7 @@ class _Outcome(NamedTuple):
     fault: str | None  # None if it holds
     exercised: bool = False
     slack: Any = None
+    conclusive: bool = True  # False if it failed for want of a good guess at an `exists`
 
 
 def examine(
@@ -99,6 +101,7 @@ class _Examiner:
         )
         self.goals = [statement.conclusion, *(step.formula for step in steps)]
         self.conditions = separate(statement.conditions)
+        self.sampled = not all(map(is_first_order, (*self.conditions, *self.goals)))
         self.source = Source(statement, self.goals, instances, random.Random(seed))
         self.outcomes: list[list[_Outcome]] = [[] for _ in self.goals]
         self.nontrivial, self.rejected, self.work, self.reason = False, 0, 0, ""
@@ -107,8 +110,10 @@ class _Examiner:
     def examine(self) -> Examination:
         failure = self._tight() or self._drawn()
         conclusion, *steps = map(_tally, self.outcomes)
-        points = len(self.outcomes[0])
+        points = sum(outcome.conclusive for outcome in self.outcomes[0])
         reason = "" if points or failure else f"no admissible point was found: {self.reason}"
+        if reason and self.outcomes[0]:
+            reason = "no value was found for an `exists` in the conclusion: give it `samples`"
         return Examination(
             Tally(points, conclusion.least_slack), (*steps,), self.nontrivial, self.rejected, failure, reason
         )
@@ -161,64 +166,57 @@ class _Examiner:
             return Failure("run", None, f"making an instance raised {type(error).__name__} at {where}: {error}")
 
     def _check(self, instance: Instance) -> Failure | None:
-        """Evaluates everything, and again with more digits whatever was close or failed."""
-        numbers, formulas = self.numbers(), [*self.conditions, *self.goals]
-        outcomes: dict[Term, _Outcome] = {}
-        pending = formulas
-        while pending:
-            evaluator = self.source.complete(instance, numbers, _INSTANCE_BUDGET)
-            if evaluator is None:
+        """Before a failure is believed, whatever was sampled gets many more samples."""
+        for effort in (1, _EFFORT):
+            if (evaluated := self._evaluate_all(instance, effort)) is None:
                 self._reject("the run discarded it, or the other hypotheses could not be met")
                 return None
-            try:
-                pending = self._pass(evaluator, numbers, pending, outcomes)
-            finally:
-                self.work += (_INSTANCE_BUDGET - evaluator.budget) + 100
-            numbers = numbers.sharper() if pending else numbers
-        faulty = [condition for condition in self.conditions if condition in outcomes and outcomes[condition].fault]
-        if faulty:
-            return self._inadmissible(instance, evaluator, faulty, outcomes)
-        if any(outcomes[goal].fault for goal in self.goals) and (doubt := self._doubt(instance, numbers)):
-            outcomes[doubt[1]] = doubt[2]
-            return self._inadmissible(instance, doubt[0], [doubt[1]], outcomes)
+            evaluator, outcomes = evaluated
+            if faulty := [formula for formula in self.conditions if formula in outcomes and outcomes[formula].fault]:
+                return self._inadmissible(instance, evaluator, faulty, outcomes)
+            if not self.sampled or not any(outcomes[goal].fault for goal in self.goals):
+                break
         check_lengths(evaluator)
         for goal, seen in zip(self.goals, self.outcomes, strict=True):
             seen.append(outcomes[goal])
         self.nontrivial |= all(evaluator.values[size] >= 2 for size in self.source.sizes)
         for position, goal in enumerate(self.goals):
-            if fault := outcomes[goal].fault:
+            if (fault := outcomes[goal].fault) and outcomes[goal].conclusive:
                 part: Part = "step" if position else "conclusion"
                 finding = self._certify(instance, goal)
                 return Failure(part, position - 1 if position else None, fault, _shown(evaluator), finding)
+        return None
+
+    def _evaluate_all(self, instance: Instance, effort: int) -> tuple[Evaluator, dict[Term, _Outcome]] | None:
+        """Evaluates everything, and again with more digits whatever was close or failed."""
+        numbers, pending = self.numbers(), [*self.conditions, *self.goals]
+        outcomes: dict[Term, _Outcome] = {}
+        while (evaluator := self.source.complete(instance, numbers, _INSTANCE_BUDGET)) is not None:
+            evaluator.sampler.effort = effort
+            try:
+                pending = self._pass(evaluator, numbers, pending, outcomes)
+            finally:
+                self.work += (_INSTANCE_BUDGET - evaluator.budget) + 100
+            if not pending:
+                return evaluator, outcomes
+            numbers = numbers.sharper()
         return None
 
     def _pass(
         self, evaluator: Evaluator, numbers: Precise, formulas: list[Term], outcomes: dict[Term, _Outcome]
     ) -> list[Term]:
         """One precision. Returns the formulas that need more."""
-        again, any_close = [], False
+        again = []
         for position, formula in enumerate(formulas):
             numbers.close = False
             outcome = outcomes[formula] = _evaluate(evaluator, numbers, formula)
-            any_close |= numbers.close
             first = numbers.digits == DIGITS
             if (outcome.fault and numbers.digits < _MOST_DIGITS) or (numbers.close and first):
                 again.append(formula)
             if outcome.fault and formula in self.conditions:
-                plain = first and not any_close and not self.instances.run
+                plain = first and not numbers.close and not self.instances.run
                 return [] if plain or formula not in again else again + formulas[position + 1 :]
         return again
-
-    def _doubt(self, instance: Instance, numbers: Precise) -> tuple[Evaluator, Term, _Outcome] | None:
-        """Before a failure is reported, hypotheses that were only sampled get many more samples."""
-        sampled = [condition for condition in self.conditions if not is_first_order(condition)]
-        if sampled and (evaluator := self.source.complete(instance, numbers, _INSTANCE_BUDGET)):
-            evaluator.sampler.effort = 3
-            for condition in sampled:
-                with suppress(Undecided):
-                    if (outcome := _evaluate(evaluator, numbers, condition)).fault:
-                        return evaluator, condition, outcome
-        return None
 
     def _inadmissible(
         self, instance: Instance, evaluator: Evaluator, faulty: list[Term], outcomes: dict[Term, _Outcome]
@@ -249,6 +247,7 @@ class _Examiner:
 
 
 def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term) -> _Outcome:
+    evaluator.sampler.missed = False
     try:
         holds = evaluator.observe(formula)
     except Undefined as error:
@@ -256,13 +255,13 @@ def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term) -> _Outcome:
     if not holds:
         sides = evaluator.leaves[-1].sides if evaluator.leaves and not evaluator.leaves[-1].truth else ()
         if not sides:
-            return _Outcome("is false")
+            return _Outcome("is false", conclusive=not evaluator.sampler.missed)
         left, right, gap = (numbers.ctx.nstr(value, 12) for value in (*sides, sides[0] - sides[1]))
         return _Outcome(f"is false: the left side is {left} and the right side {right}, a difference of {gap}")
     close = numbers.close
-    gaps = [(left, right) for op, sides, _ in evaluator.leaves if sides and op != "ne" for left, right in [sides]]
+    equations = [leaf.sides for leaf in evaluator.leaves if leaf.op == "eq" and leaf.sides]
     inequalities = [leaf.sides for leaf in evaluator.leaves if leaf.op in ("le", "lt", "ge", "gt")]
-    least = min(inequalities or gaps[:1], key=lambda sides: abs(sides[0] - sides[1]), default=None)
+    least = min(inequalities or equations[:1], key=lambda sides: abs(sides[0] - sides[1]), default=None)
     slack = None if least is None else numbers.ctx.mpf(abs(least[0] - least[1]) if numbers.sign(*least) else 0)
     numbers.close = close
     return _Outcome(None, bool(evaluator.leaves), slack)

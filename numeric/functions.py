@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from regretless.numeric.systems import Undecided
-from regretless.terms import BOOL, HISTORY, INT, Fn, Sort, Term, Variable
+from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, Variable
 
 if TYPE_CHECKING:
     from regretless.numeric.evaluation import Evaluator
@@ -107,6 +107,12 @@ class Function(dict[Index, Any]):
         value = source.at(index) if isinstance(source, Table) else self._descend(index)
         return _scalar(self.evaluator, self.variable, self.result, value)
 
+    def _real(self, sort: Sort, argument: Any) -> Any:
+        """A real argument is never passed as an int, which Python would divide into a float."""
+        if sort == VECTOR:
+            return tuple(map(self.evaluator.numbers.real, argument))
+        return self.evaluator.numbers.real(argument) if sort == REAL else argument
+
     def _descend(self, index: Index) -> Any:
         """Reads nested lists and Python functions, which may take any number of the arguments at a time."""
         value, used = self.source, 0
@@ -116,7 +122,7 @@ class Function(dict[Index, Any]):
                 if any(type(x) is Term for part in index for x in (part if type(part) is tuple else (part,))):
                     raise Undecided("a Python function cannot take a formula")
                 if index[:end] not in self._calls:
-                    self._calls[index[:end]] = value(*index[used:end])
+                    self._calls[index[:end]] = value(*map(self._real, self.arguments[used:end], index[used:end]))
                 value, used = self._calls[index[:end]], end
                 continue
             if type(index[used]) is not int and not isinstance(value, Mapping):

@@ -75,7 +75,7 @@ class Genes:
     def _signs(self, length: int, lanes: int) -> Array:
         rng, place = self.rng, np.arange(length)[:, None]
         mixed = rng.random((length, lanes)) < 0.5
-        patterns = [
+        patterns: list[Array] = [
             False,
             True,
             mixed,

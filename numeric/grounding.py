@@ -11,7 +11,20 @@ from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact, as_term
 from regretless.numeric.functions import Function, Index, Table, arguments_of, is_discrete
 from regretless.numeric.systems import TooLarge, Undefined
-from regretless.terms import BOOL, HISTORY, INT, Fn, Statement, Term, Variable, conjuncts, open_binder, subterms, var
+from regretless.terms import (
+    BOOL,
+    HISTORY,
+    INT,
+    Fn,
+    Sort,
+    Statement,
+    Term,
+    Variable,
+    conjuncts,
+    open_binder,
+    subterms,
+    var,
+)
 
 Point = dict[Term, Any]
 MAX_CELLS = 2_000
@@ -71,11 +84,12 @@ def structure(variables: Sequence[Variable], formulas: Iterable[Term]) -> list[V
     """The variables that must be known before the formulas can be unrolled over the others."""
     sizes = [size for variable in variables for size in variable.shape if size is not None]
     needed = frozenset[Term]().union(*[size.free for size in sizes], *map(_indices, formulas))
-    return [
-        variable
-        for variable in variables
-        if variable.term in needed or not is_discrete(variable.term.sort) or arguments_of(variable.term.sort)[1] == BOOL
-    ]
+
+    def is_structure(sort: Sort) -> bool:
+        arguments, result = arguments_of(sort)
+        return not is_discrete(sort) or result == BOOL or (result == INT and HISTORY in arguments)
+
+    return [variable for variable in variables if variable.term in needed or is_structure(variable.term.sort)]
 
 
 class Ground:

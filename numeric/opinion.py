@@ -147,9 +147,8 @@ class _Check:
         if (residual := _expand(difference)) == 0:
             return residual
         related = [part for part in separate(self.assumed[: len(self.statement.hypotheses)]) if _has(part, "eq")]
-        equations = filter(
-            lambda formula: formula is not None, map(self.ground.unroll, filter(is_first_order, related))
-        )
+        unrolled = map(self.ground.unroll, filter(is_first_order, related))
+        equations = [formula for formula in unrolled if formula is not None]
         substituted = 0
         for cell, definition, _ in reversed(Plan(self.ground, equations, random.Random(0)).rules):
             if definition is not None and cell in difference.free and cell.sort == REAL:

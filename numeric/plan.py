@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from regretless.numeric.evaluation import Evaluator
@@ -78,7 +78,8 @@ class Plan:
         }
         uses = Counter(cell for each in pending if each.op == "eq" for cell in self._fixed_by(each))
         floors = {cell: floor for cell, floor in floors.items() if uses[cell] < 2}
-        result, spent = [], set()
+        result: list[Constraint] = []
+        spent: set[Constraint] = set()
         for each in pending:
             shared = self._share(each, floors) if len(floors) > 1 else None
             result += [each] if shared is None else shared[1]
@@ -113,9 +114,9 @@ class Plan:
         if len(group) < 2 or any(weight * sign < 0 for weight in group.values()):
             return None
         room: Number = 0
-        for part, weight in parts.items():
+        for part, coefficient in parts.items():
             size = floors[part].left if part in group else 1 if part is None else part
-            room = a.sub(room, a.mul(a.convert(sign * weight), size))
+            room = a.sub(room, a.mul(a.convert(sign * coefficient), size))
         if self._has_entries(room) or (is_open(room) and not room.free.isdisjoint(group)):
             return None
         cells = sorted(group, key=self._rank.__getitem__)
@@ -305,7 +306,7 @@ class Plan:
         point = dict(self.ground.known)
         for variable in self.ground.unknown:
             if isinstance(variable.term.sort, Fn):
-                point[variable.term] = Table() if fill is None else Table(fill=lambda at, of=variable: fill(of, at))
+                point[variable.term] = Table() if fill is None else Table(fill=partial(fill, variable))
             else:
                 point[variable.term] = values[variable.term]
         for cell, (variable, index) in self.ground.cells.items():

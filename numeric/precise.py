@@ -30,8 +30,7 @@ def _context(digits: int) -> Any:
 
 
 class Precise(Numbers):
-    add, sub, neg = map(staticmethod, (operator.add, operator.sub, operator.neg))
-    abs, max, min = map(staticmethod, (abs, max, min))
+    add, sub, neg, abs, max, min = operator.add, operator.sub, operator.neg, abs, max, min
 
     def __init__(self, digits: int = DIGITS, persistent: frozenset[Any] = frozenset()) -> None:
         self.digits = digits
@@ -56,6 +55,9 @@ class Precise(Numbers):
             return self.ctx.make_mpf(from_man_exp(*self._balls.midpoint(value, self.ctx.prec), self.ctx.prec, "n"))
         return self.ctx.mpf(value)
 
+    def real(self, value: Any) -> Any:
+        return self.ctx.mpf(value) if type(value) is int else value
+
     def sign(self, a: Any, b: Any = 0) -> int:
         residual = a - b
         if type(residual) is int:
@@ -79,7 +81,7 @@ class Precise(Numbers):
     def div(self, a: Any, b: Any) -> Any:
         if not b:
             return a * self.undefined("division by zero")
-        return (self.ctx.mpf(a) if type(a) is int else a) / b
+        return self.real(a) / b
 
     def inv(self, a: Any) -> Any:
         return self.div(1, a)

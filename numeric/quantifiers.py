@@ -90,6 +90,7 @@ class Sampler:
         self.given: Mapping[str, Sequence[Any]] = {}
         self.seed = 0
         self.effort = 1  # multiplies the number of samples
+        self.missed = False  # whether an `exists` found nothing, with no samples from the author
         self._turn = 0
         self.depth = 0  # of the quantifier being evaluated
         self._pools: dict[Any, list[Any]] = {}
@@ -121,7 +122,7 @@ class Sampler:
             raise Undecided(f"the function {binder.name} that a quantifier binds needs `samples`")
         if binder.op == "forall":
             nesting = self.depth + binder.nested
-            count = self.effort * _SAMPLES[min(nesting, len(_SAMPLES) - 1)]
+            count = _SAMPLES[min(nesting, len(_SAMPLES) - 1)] * round(self.effort ** (1 / (1 + nesting)))
             if nesting and binder.sort != REAL:  # a different few each time
                 self._turn += 1
                 pool = pool[self._turn % len(pool) :] + pool[: self._turn % len(pool)]
@@ -165,24 +166,43 @@ class Sampler:
         return list(dict.fromkeys([*between, *(value for group in groups for value in group if value is not None)]))
 
     def _vectors(self, sort: Sort, length: int) -> list[Any]:
+        """The point's own vectors, plain ones, and small moves from its own, which show up a failed minimum."""
         if (sort, length) not in self._pools:
-            self.evaluator.spend(10 * max(length, 0))
+            self.evaluator.spend(40 * self.effort * max(length, 0))
             rng = random.Random(self.seed + length)
             if sort == HISTORY:
                 pool = [tuple(rng.randrange(width) for _ in range(length)) for width in (2, 2, 3, 1, 2, 3)]
             else:
-                made = map(self._convert, _plain_vectors(rng, length))
+                plain = [self._convert(vector) for vector in _plain_vectors(rng, length)]
                 own = list(dict.fromkeys(self._own_vectors(rng, length)))
+                moves = [(u, v, share) for share in (16, 4096) for u in own for v in (*own, *plain) if u is not v]
                 rng.shuffle(own)
-                pool = [vector for pair in itertools.zip_longest(own, made) for vector in pair if vector is not None]
+                near = [self._towards(*move) for move in rng.sample(moves, min(len(moves), 4 * self.effort))]
+                if self.effort > 1:
+                    near += [
+                        u[:k] + (self._step(u[k], sign),) + u[k + 1 :]
+                        for u in own
+                        for k in range(length)
+                        for sign in (1, -1)
+                    ]
+                groups = itertools.zip_longest(own, plain, near)
+                pool = list(dict.fromkeys(vector for group in groups for vector in group if vector is not None))
             self._pools[sort, length] = pool
         return self._pools[sort, length]
+
+    def _step(self, value: Any, sign: int) -> Any:
+        return self.evaluator.operators["add"](value, self._convert(Fraction(sign, 4096)))
+
+    def _towards(self, start: tuple[Any, ...], end: tuple[Any, ...], parts: int) -> tuple[Any, ...]:
+        add, sub, div = (self.evaluator.operators[op] for op in ("add", "sub", "div"))
+        return tuple(add(a, div(sub(b, a), parts)) for a, b in zip(start, end, strict=True))
 
     def _own_vectors(self, rng: random.Random, length: int) -> Iterator[tuple[Any, ...]]:
         for function in list(self.evaluator.values.values()):
             if not isinstance(function, Function) or function.result != REAL or function.sizes[-1] != length:
                 continue
-            for _ in range(2 if all(sort in (INT, REAL, HISTORY) for sort in function.arguments) else 0):
+            rows = 2 * min(self.effort, 6) if all(sort in (INT, REAL, HISTORY) for sort in function.arguments) else 0
+            for _ in range(rows):
                 row: list[Any] = []
                 for sort, size in zip(function.arguments[:-1], function.sizes, strict=False):
                     round_ = row[-1] if row and type(row[-1]) is int else 0
@@ -195,11 +215,11 @@ class Sampler:
 
 def _plain_vectors(rng: random.Random, length: int) -> Iterator[list[Fraction]]:
     """Inside the simplex, at a vertex, in the unit ball, in the unit box, and far away."""
-    for _ in range(2):
+    first = rng.randrange(max(length, 1))
+    for turn in range(max(min(length, 6), 2)):
         weights = [rng.randint(1, 9) for _ in range(length)]
         yield [Fraction(weight, sum(weights)) for weight in weights]
-        vertex = rng.randrange(max(length, 1))
-        yield [Fraction(k == vertex) for k in range(length)]
+        yield [Fraction(k == (first + turn) % length) for k in range(length)]
         yield [Fraction(rng.randint(-8, 8), 8 * length) for _ in range(length)]
         yield [Fraction(rng.randint(1, 8), 8) for _ in range(length)]
         yield [Fraction(rng.randint(-12, 12), 4) for _ in range(length)]
@@ -211,7 +231,9 @@ def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any])
     s.sampler.depth += 1
     try:
         if not isinstance(s.numbers, Exact):
-            return scan(candidates)
+            truth = scan(candidates)
+            s.sampler.missed |= binder.op == "exists" and not truth and binder.name not in s.sampler.given
+            return truth
         decisive = binder.op == "exists"
         for candidate in candidates:
             try:

@@ -105,13 +105,13 @@ class Solver:
         if len(coefficients) == 2:
             roots = [(a.div(a.neg(coefficients[0]), coefficients[1]), coefficients[1])]
         else:
-            roots = self._quadratic(*coefficients, sign)
+            roots = self._quadratic(coefficients, sign)
         return [
             bound for root, side in roots for bound in self._invert(kernel, Bound(root, a.mul(sign, side), strict), x)
         ]
 
-    def _quadratic(self, c: Number, b: Number, leading: Number, sign: Number) -> list[tuple[Number, Number]]:
-        a = self.algebra
+    def _quadratic(self, coefficients: list[Number], sign: Number) -> list[tuple[Number, Number]]:
+        a, (c, b, leading) = self.algebra, coefficients
         centre = a.div(a.neg(b), a.mul(2, leading))
         square = a.sub(a.mul(centre, centre), a.div(c, leading))
         radius, outwards = a.sqrt(square), a.mul(sign, leading)

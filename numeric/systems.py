@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +39,10 @@ class Numbers:
     def convert(self, value: Any) -> Any:
         """A given number as one of this system's."""
         raise NotImplementedError
+
+    def real(self, value: Any) -> Any:
+        """The same number, but not as an int."""
+        return Fraction(value) if type(value) is int else value
 
     def sign(self, a: Any, b: Any = 0) -> int:
         """The sign of a - b."""
