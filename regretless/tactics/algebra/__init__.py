@@ -1,4 +1,13 @@
-"""The search for certificates of the kernel's arithmetic rule."""
+"""The search for certificates of the kernel's arithmetic rule. Nothing here is trusted.
+
+`linear` decides linear arithmetic. `nonlinear` (in `search`) picks the relevant facts and hands them to `branching`,
+which alternates two kinds of method:
+
+- those that remove an atom and lose nothing: `equations`, `elimination`, `radicals`, `homogeneity`, `factors`;
+- those that finish a proof: `products`, `logarithms`, `cells`, `ratios`, `squares`.
+
+`root_sums` and `integers` restate a goal for another try, and `sampling` gives up early on one that is false.
+"""
 
 from regretless.tactics.algebra.linear import Linear, linear
 from regretless.tactics.algebra.search import nonlinear

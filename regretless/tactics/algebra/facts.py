@@ -28,6 +28,16 @@ class Fact:
         return self._prove()
 
     @cached_property
+    def as_proved(self) -> tuple[fmpq, fmpq]:
+        """a and b, where the polynomial is a * p + b and the theorem is about p: the kernel scales and rounds."""
+        if self.theorem.conclusion is TRUE:
+            return fmpq(0), self.poly.constant
+        side = polynomial(self.theorem.conclusion.args[1])
+        monomial = next(filter(None, side.terms))
+        scale = self.poly.terms[monomial] / side.terms[monomial]
+        return scale, self.poly.constant - scale * side.constant
+
+    @cached_property
     def degrees(self) -> dict[Term, int]:
         return degrees(self.poly)
 
@@ -92,7 +102,7 @@ def absurd(parts: Iterable[Part]) -> Theorem:
     """False, from parts that add up to a negative number, or to 0 with a strict one among them."""
     products, equations = [], []
     for part in parts:
-        for fact in part.facts:
+        for fact in dict.fromkeys(part.facts):
             if fact.theorem.conclusion is FALSE:
                 return fact.theorem
         equation = next((fact for fact in part.facts if fact.is_equation), None)
@@ -102,34 +112,18 @@ def absurd(parts: Iterable[Part]) -> Theorem:
             others = list(part.facts)
             others.remove(equation)
             multiplier = part._replace(facts=others).expand()
-            equations.append((multiplier.scale(_as_proved(equation)[0]), equation.theorem))
+            equations.append((multiplier.scale(equation.as_proved[0]), equation.theorem))
     return kernel.arithmetic(products, equations)
 
 
-def _as_proved(fact: Fact) -> tuple[fmpq, fmpq]:
-    """a and b, where the fact's polynomial is a * p + b and its theorem is about p: the kernel scales and rounds."""
-    if fact.theorem.conclusion is TRUE:
-        return fmpq(0), fact.poly.constant
-    side = polynomial(fact.theorem.conclusion.args[1])
-    monomial = next(filter(None, side.terms))
-    scale = fact.poly.terms[monomial] / side.terms[monomial]
-    return scale, fact.poly.constant - scale * side.constant
-
-
 def _products(part: Part) -> list[kernel.Product]:
-    products = [kernel.Product(fmpq(part.weight), (), part.root)]
+    """Multiply out the powers of a * p + b."""
+    terms: list[tuple[fmpq, list[Theorem]]] = [(fmpq(part.weight), [])]
     for fact, power in Counter(part.facts).items():
-        scale, rest = _as_proved(fact)
-        weights = {
-            k: math.comb(power, k) * scale**k * rest ** (power - k) for k in range(0 if rest else power, power + 1)
-        }
-        products = [
-            kernel.Product(old.weight * weight, (*old.facts, *[fact.theorem] * k), old.root)
-            for old in products
-            for k, weight in weights.items()
-            if weight
-        ]
-    return products
+        a, b = fact.as_proved
+        binomial = [(k, math.comb(power, k) * a**k * b ** (power - k)) for k in range(0 if b else power, power + 1)]
+        terms = [(old * new, used + [fact.theorem] * k) for old, used in terms for k, new in binomial if new]
+    return [kernel.Product(weight, used, part.root) for weight, used in terms]
 
 
 def suppose(poly: Poly, relation: str, focal: bool = False) -> Fact:

@@ -7,12 +7,12 @@ a constraint such as abc == 1, and those whose terms balance along curves y == x
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, repeat
 from operator import mul, sub
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from regretless.kernel import Poly, Theorem
 from regretless.tactics.algebra.budget import Exhausted
@@ -62,6 +62,7 @@ class _Search:
             self.budget.spend(20 + 3 * len(terms) + math.prod(int(power) + 1 for power in form.degrees()) // 2)
             form = form.compose(*(x + 1 for x in self.context.gens()))
             if max(form.coeffs()) <= 0 and (fact.strict or form(*[0] * len(basis)) < 0):
+                self.budget.spend(2 * len(form))
                 return partial(self.close, fact, form, basis, least)
         if depth == DEEPEST:
             raise Exhausted
@@ -88,22 +89,17 @@ class _Search:
     def close(self, fact: Fact, form: fmpq_mpoly, basis: list[Vector], least: Vector, known: list[Fact]) -> Theorem:
         """Each excess over 1 is a known fact over a monomial; one more monomial clears all the denominators."""
         columns = list(zip(*basis, strict=True))
-        terms: list[tuple[fmpq, list[Fact], list[int]]] = [
-            (fmpq(1), [fact], [-sum(map(mul, least, c)) for c in columns])
-        ]
+        parts, monomials = [Part(1, [fact])], [[-sum(map(mul, least, column)) for column in columns]]
         for counts, value in form.terms():
-            factors = [excess for excess, count in zip(known, counts, strict=True) for _ in range(count)]
-            terms.append(
-                (-value, factors, [sum(int(n) * min(p, 0) for n, p in zip(counts, c, strict=True)) for c in columns])
-            )
-        lowest = list(map(min, zip(*(powers for *_, powers in terms), strict=True)))
+            powers = list(map(int, counts))
+            parts.append(Part(-value, _repeated(known, powers)))
+            monomials.append([sum(n * p for n, p in zip(powers, column, strict=True) if p < 0) for column in columns])
+        lowest = list(map(min, zip(*monomials, strict=True)))
         return absurd(
-            Part(
-                weight,
-                [
-                    *factors,
-                    *(x for x, p, low in zip(self.positive, powers, lowest, strict=True) for _ in range(p - low)),
-                ],
-            )
-            for weight, factors, powers in terms
+            Part(part.weight, _repeated(self.positive, map(sub, monomial, lowest)) + list(part.facts))
+            for part, monomial in zip(parts, monomials, strict=True)
         )
+
+
+def _repeated(facts: list[Fact], powers: Iterable[int]) -> list[Fact]:
+    return list(chain(*map(repeat, facts, powers)))

@@ -2,7 +2,7 @@
 
     (Σ t)² <= Σ w · Σ t²/w    (Cauchy-Schwarz)    and    (Σ t)² · Σ w³/t² >= (Σ w)³    (Hölder),
 
-in which the radicals are gone. A cyclic sum gets cyclic weights, from a short list.
+in which the radicals are gone. The weights come from a short list, which is longer for a cyclic sum.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, product
+from itertools import chain, combinations, filterfalse, product
 
 from regretless.kernel import UNIT, Monomial, Poly, Theorem, by_key, polynomial
 from regretless.tactics.algebra.budget import Satisfiable
@@ -64,30 +64,35 @@ def _is_radical(atom: Term) -> bool:
 
 
 def _weights(terms: list[Fact], signs: Signs) -> Iterator[list[Fact]]:
-    variables = sorted({variable for term in terms for variable in term.poly.term().free}, key=by_key)
+    polys = [term.poly for term in terms]
+    outside = [Poly((tuple(filterfalse(_is_radical, m)), value) for m, value in p.terms.items()) for p in polys]
+    tried = []
+    for candidate in chain([[UNIT] * len(terms), outside], _cyclic_weights(polys)):
+        known = map(signs.of, candidate)
+        weights = [sign.fact for sign in known if sign and sign.sign > 0 and sign.fact.strict]
+        if len(weights) == len(terms) and candidate not in tried:
+            tried.append(candidate)
+            yield weights
+
+
+def _cyclic_weights(terms: list[Poly]) -> Iterator[list[Poly]]:
+    variables = sorted({variable for term in terms for variable in term.term().free}, key=by_key)
+    if not len(variables) == len(terms) == 3 or any(variable.sort != REAL for variable in variables):
+        return
     turn = dict(zip(variables, variables[1:] + variables[:1], strict=True))
 
     def orbit(poly: Poly) -> list[Poly]:
-        polys = [poly]
-        while len(polys) < len(terms):
-            polys.append(polynomial(substitute(polys[-1].term(), turn)))
-        return polys
+        once = substitute(poly.term(), turn)
+        return [poly, polynomial(once), polynomial(substitute(once, turn))]
 
-    candidates, turned = [UNIT], [UNIT] * len(terms)
-    if len(variables) == len(terms) == 3 and all(variable.sort == REAL for variable in variables):
-        turned = orbit(terms[0].poly)
-    cyclic = all(term.poly in turned for term in terms)
-    if cyclic:
+    turned = orbit(terms[0])
+    if all(term in turned for term in terms):
         x = [Poly.product(variable) for variable in variables]
         mixes = [mix for mix in sorted(product(range(3), repeat=3), key=sum) if math.gcd(*mix) == 1 != math.prod(mix)]
-        candidates += [Poly.sum(map(Poly.scale, x, mix)) for mix in mixes]
-        candidates += [*(left * right for left, right in combinations(x, 2)), *(one + UNIT for one in x)]
-    for candidate in candidates:
-        polys = orbit(candidate)
-        known = [signs.of(polys[turned.index(term.poly) if cyclic else 0]) for term in terms]
-        weights = [sign.fact for sign in known if sign and sign.sign > 0 and sign.fact.strict]
-        if len(weights) == len(terms):
-            yield weights
+        linear = [Poly.sum(map(Poly.scale, x, mix)) for mix in mixes]
+        for weight in (*linear, *(left * right for left, right in combinations(x, 2)), *(one + UNIT for one in x)):
+            weights = orbit(weight)
+            yield [weights[turned.index(term)] for term in terms]
 
 
 def _without(items: list[Fact], *places: int) -> list[Fact]:
