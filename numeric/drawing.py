@@ -89,7 +89,7 @@ class Choices:
         name = "" if self.ties and self._byte("tied", variable.name) % 3 else variable.name
         style = 7 if self.plain or revision else self._byte(name) % 8
         gene = _GENES[self._byte(name, index if style else None, revision) % len(_GENES)]
-        return gene * 0 if style == 1 and index else gene or (0.25 if style > 4 else gene)
+        return gene * 0 if style == 1 else gene or (0.25 if style > 4 else gene)
 
     def choices(self, plan: Plan) -> Choose:
         def choose(cell: Term, interval: Interval, revision: int) -> Number:
@@ -99,6 +99,7 @@ class Choices:
             (least, greatest), byte = interval.integers(), self._byte(variable.name, index, revision)
             if cell in self.sizes:
                 wish = 2 if self.plain and not revision else self.wishes[byte % len(self.wishes)]
+                wish = -1 if least is None and byte >= 224 and not self.plain else wish
                 wish = wish if least is None or least <= wish else least + (byte // 8 % 2 if least > 2 else 0)
                 return wish if greatest is None else min(wish, greatest)
             if least is not None and greatest is not None:
@@ -108,7 +109,9 @@ class Choices:
                     )  # every value in turn
                 return least + (byte * 40503 if greatest - least > 255 else byte) % (greatest - least + 1)
             steps = (0, 1, 1, 2, 2, 3, 4, 5 if index else 7)[byte % 8]
-            return least + steps if least is not None else greatest - steps if greatest is not None else steps - 1
+            if least is None and greatest is None:
+                return -steps if byte >= 176 else steps
+            return least + steps if least is not None else greatest - steps  # type: ignore[operator]
 
         return choose
 

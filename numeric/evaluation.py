@@ -414,8 +414,13 @@ def _extremum(term: Term, _: bool) -> _Compiled:
         for index, keep in enumerate(filters(s, low, high), low):
             if keep is False:
                 continue
-            value = next(values(s, index, index + 1)) if keep is True else _open_entry(values, s, index)
-            if found is not False:
+            try:
+                value = next(values(s, index, index + 1))
+            except Undefined:
+                if keep is True:
+                    raise
+                value = _NO_VALUE
+            if found is not False and value is not _NO_VALUE:
                 better = s.operators[op](best, value)
                 value = better if found is True else node("ite", found, as_term(better), as_term(value))
             best = value if keep is True else node("ite", keep, as_term(value), as_term(best))
@@ -423,13 +428,6 @@ def _extremum(term: Term, _: bool) -> _Compiled:
         return s.numbers.undefined(f"the {op} of nothing") if found is False else best
 
     return _Compiled(extremum, _WORTH_REMEMBERING)
-
-
-def _open_entry(values: Callable[[Evaluator, int, int], Iterator[Any]], s: Evaluator, index: int) -> Any:
-    try:
-        return next(values(s, index, index + 1))
-    except Undefined:
-        raise Undecided("an entry is undefined under an open filter") from None
 
 
 def _scan(op: str, truths: Iterable[Any]) -> Any:

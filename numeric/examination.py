@@ -27,7 +27,7 @@ _INSTANCE_BUDGET = 300_000  # operations, for one instance at one precision
 _BUDGET = 40_000  # operations, after which only _FEWEST points are asked for
 _EFFORT = 16
 _FEWEST = 3
-_ATTEMPTS = 12  # for each point that is asked for
+_ATTEMPTS = 6  # for each point that is asked for
 _MOST_DIGITS = 4 * DIGITS
 
 Part = Literal["hypothesis", "step", "conclusion", "run"]
@@ -121,7 +121,7 @@ class _Examiner:
     def _tight(self) -> Failure | None:
         for number, values in enumerate(self.instances.tight):
             before = len(self.outcomes[0])
-            for attempt in range(_ATTEMPTS):
+            for attempt in range(2 * _ATTEMPTS):
                 if failure := self._try(attempt, values):
                     return failure
                 if len(self.outcomes[0]) > before:
@@ -132,10 +132,10 @@ class _Examiner:
 
     def _drawn(self) -> Failure | None:
         count, tight = self.instances.count, len(self.outcomes[0])
-        for attempt in range(count * _ATTEMPTS):
+        for attempt in range(max(count, 12) * _ATTEMPTS):
             points, work = len(self.outcomes[0]) - tight, self.work + 4 * self.source.builder.work
             idle = not all(any(outcome.exercised for outcome in outcomes) for outcomes in self.outcomes)
-            wanted, budget = (3 * count, 2 * _BUDGET) if idle or not self.nontrivial else (count, _BUDGET)
+            wanted, budget = (2 * count, 2 * _BUDGET) if idle or not self.nontrivial else (count, _BUDGET)
             if points >= wanted or (points >= _FEWEST and work > budget) or work > 20 * _BUDGET:
                 break
             if failure := self._try(attempt, {}):

@@ -21,6 +21,8 @@ from regretless.terms import (
     Term,
     Variable,
     conjuncts,
+    lam,
+    node,
     open_binder,
     subterms,
     var,
@@ -47,11 +49,21 @@ def is_first_order(formula: Term) -> bool:
 
 
 def separate(formulas: Iterable[Term]) -> list[Term]:
-    """The conjuncts of the formulas, through notation."""
-    parts: list[Term] = []
-    for part in itertools.chain.from_iterable(map(conjuncts, formulas)):
-        parts += separate(part.args[:1]) if part.op == "notation" else [part]
-    return parts
+    """The conjuncts of the formulas, through notation, `all` and `surely`."""
+    return [part for formula in formulas for conjunct in conjuncts(formula) for part in _separate(conjunct)]
+
+
+@lru_cache(maxsize=1 << 10)
+def _separate(formula: Term) -> tuple[Term, ...]:
+    if formula.op == "notation":
+        parts = separate(formula.args[:1])
+    elif formula.op in ("all", "surely"):
+        index, body = open_binder(formula.args[2], formula)
+        name = index.data[0].rstrip("'")
+        parts = [node(formula.op, *formula.args[:2], lam(index, part, name)) for part in separate([body])]
+    else:
+        return (formula,)
+    return tuple(parts)
 
 
 def prenex(formula: Term) -> Statement:

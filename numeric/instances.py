@@ -19,4 +19,4 @@ class Instances:
     sizes: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # inclusive
     fit: Sequence[str] = ()  # chosen after the run, to fit the hypotheses that mention them
     samples: Mapping[str, Any] = field(default_factory=dict)  # lists, or functions that return one, by bound name
-    count: int = 12
+    count: int = 24  # fewer if they are costly
