@@ -3,7 +3,21 @@
 from fractions import Fraction
 
 from regretless.language.citing import Fact
-from regretless.language.probability import E, E_t, Pr, chances, draws, known, outcomes, random, revealed, surely
+from regretless.language.probability import (
+    E,
+    E_t,
+    Pr,
+    arbitrary_random,
+    as_function,
+    chances,
+    draws,
+    for_all_random,
+    known,
+    outcomes,
+    random,
+    revealed,
+    surely,
+)
 from regretless.language.proposition import erratum, theorem
 from regretless.language.steps import (
     arbitrary,
@@ -86,7 +100,8 @@ from regretless.terms.vocabulary import (
 __all__ = [
     "BOOL", "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates",
     "Natural", "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "UnitInterval", "Value",
-    "Vector", "Vectors", "arbitrary", "assuming", "between", "by_induction", "calc", "ceil", "chances", "cosh", "dot",
+    "Vector", "Vectors", "arbitrary", "arbitrary_random", "as_function", "for_all_random",
+    "assuming", "between", "by_induction", "calc", "ceil", "chances", "cosh", "dot",
     "draws", "during", "e", "each", "erratum", "every", "exists", "exp", "floor", "for_all", "given", "have",
     "in_simplex", "increasing", "index", "indicator", "induction", "integer", "known", "largest", "log", "maximum",
     "minimum", "nonnegative", "norm", "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive",

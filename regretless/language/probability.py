@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from inspect import isfunction
 
 from regretless.errors import BadInput
 from regretless.language.script import current
-from regretless.language.steps import given
+from regretless.language.steps import _new_variable, given
 from regretless.language.variables import declare, sizes_of
-from regretless.terms import HISTORY, INT, LAW, REAL, Sort, apply, lam, replace, substitute, var
+from regretless.terms import HISTORY, INT, LAW, REAL, Local, Sort, apply, lam, replace, substitute, var
 from regretless.terms.expr import Expr, Value, function, wrap
 from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
-from regretless.terms.vocabulary import vector
+from regretless.terms.vocabulary import for_all, vector
 
 Law = Expr | Callable[[Expr], Value]  # for each draw, its distribution given the past
 Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
@@ -116,3 +116,20 @@ def outcomes(round_: Value, value: Value) -> Expr:
 def surely(formula: Value) -> Expr:
     """The formula holds on every path. A hypothesis, step or conclusion about the draws means this already."""
     return current().require_tree().surely(formula)
+
+
+def as_function(value: Value) -> Expr:
+    """A random variable, as a value for the quantifier of `for_all_random`."""
+    return random_variable(value)
+
+
+def for_all_random(claim: Callable[[Expr], Value], before: Value) -> Expr:
+    """The claim holds for every random variable that is known before this draw."""
+    return for_all(lambda X: claim(X(past(before))), sort=function_sort(HISTORY, REAL))
+
+
+def arbitrary_random(name: str, before: Value) -> Iterator[Expr]:
+    """`for X in arbitrary_random("X", before=t):` steps about any random variable that is known before this draw."""
+    variable = _new_variable(name, function_sort(HISTORY, REAL))
+    with current().within(Local("forall", variable)):
+        yield Expr(variable)(past(before))
