@@ -1,6 +1,7 @@
 """Elementary inequalities that both sources use without proof."""
 
 from regretless.language import *
+from regretless.theorems.foundations import probability_runs as runs
 from regretless.theorems.foundations.probability import Draws, azuma_uniform, hoeffding_for_law
 
 
@@ -47,6 +48,19 @@ def am_gm_tuned(A: Positive, B: Positive, eta: Real) -> None:
     """The best step makes the two terms equal."""
     given(eta == sqrt(A / B))
     show(A / eta + B * eta == 2 * sqrt(A * B))
+
+
+@theorem("basics.extrema")
+def extrema(n: Size, a: Vector) -> None:
+    """Finitely many numbers have a least and a greatest."""
+    show(some(n, lambda j: a[j] == smallest(a)), some(n, lambda j: a[j] == largest(a)))
+
+
+@theorem("basics.one_term")
+def one_term(n: Size, a: Vector, j: Index) -> None:
+    """A sum of nonnegative terms is at least each of them."""
+    given(a >= 0)
+    show(a[j] <= total(a))
 
 
 @theorem("basics.telescoping")
@@ -184,7 +198,7 @@ def hoeffding_lemma(n: Size, p: Simplex, x: Vector, lam: Real) -> None:
     calc(log(moment)).le(log(exp(lam * mean + lam**2 / 8))).eq(lam * mean + lam**2 / 8)
 
 
-@theorem("basics.hoeffding_tail")
+@theorem("basics.hoeffding_tail", instances=runs.COINS)
 def hoeffding_tail(tree: Draws, mu: Real, epsilon: NonNegative) -> None:
     """Hoeffding's inequality. Independence is more than it needs: each variable has mean μ given the earlier ones."""
     T = tree.T

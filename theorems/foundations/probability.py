@@ -1,9 +1,7 @@
 """The tools of probability, on any finite tree of draws."""
 
 from regretless.language import *
-from regretless.language.script import current
-from regretless.terms import BOOL, substitute
-from regretless.terms.trees import OMEGA, redraw
+from regretless.theorems.foundations import probability_runs as runs
 from regretless.theorems.sources import stoltz
 
 
@@ -13,12 +11,6 @@ class Draws:
     def __init__(self) -> None:
         self.m, self.T = size("m"), size("T", 0)
         self.draw = draws(self.m, self.T)
-
-    def law(self, t: Expr) -> Expr:
-        return vector(self.m, lambda k: current().require_tree().chance(t, k))
-
-    def outcomes(self, t: Expr, X: Expr) -> Expr:
-        return vector(self.m, lambda k: substitute(X.term, {OMEGA.term: redraw(OMEGA.term, t.term, k.term)}))
 
 
 def variance(X: Expr) -> Expr:
@@ -109,7 +101,7 @@ def union_bound(tree: Draws, n: Natural) -> None:
     count = total(n, lambda k: indicator(A[k]))
     with assuming(some(A)):
         for j in obtain(lambda j: A[j], below=n):
-            calc(1).eq(total(n, lambda k: indicator(k == j))).le(count)
+            calc(1).eq(indicator(A[j])).le(count)
     have(indicator(some(A)) <= count)
     calc(Pr(some(A))).le(E(count)).eq(total(n, lambda k: Pr(A[k])))
 
@@ -132,7 +124,7 @@ def chebyshev(tree: Draws, a: Positive) -> None:
     calc(far).le(Pr((X - E(X)) ** 2 >= a**2)).le(variance(X) / a**2, by=markov(X=(X - E(X)) ** 2, a=a**2))
 
 
-@theorem("probability.martingale_variance", source=stoltz(2))
+@theorem("probability.martingale_variance", source=stoltz(2), instances=runs.MARTINGALE)
 def martingale_variance(tree: Draws) -> None:
     """The variances of martingale differences add up."""
     T = tree.T
@@ -258,7 +250,7 @@ def hoeffding_lemma(tree: Draws, a: Real, b: Real, lam: Real) -> None:
     t = index("t", tree.T)
     X, W = random("X", before=t + 1), random("W", before=t)
     given(between(W + a, X, W + b))
-    law = hoeffding_for_law(p=tree.law(t), x=tree.outcomes(t, X), a=W + a, b=W + b)
+    law = hoeffding_for_law(p=chances(t), x=outcomes(t, X), a=W + a, b=W + b)
     show(E_t(t, exp(lam * (X - E_t(t, X)))) <= exp(lam**2 * (b - a) ** 2 / 8), by=law)
 
 
@@ -338,17 +330,13 @@ def exp_below_parabola(a: Real) -> None:
     calc(exp(a)).le(exp(a) * (1 + a + a**2) * exp(-a)).eq(1 + a + a**2)
 
 
-@theorem("probability.bernoulli_mgf", source=stoltz(2))
+@theorem("probability.bernoulli_mgf", source=stoltz(2), instances=runs.ONE_COIN)
 def bernoulli_mgf(tree: Draws, epsilon: UnitInterval) -> None:
     """A coin's exponential moment, bounded in proportion to its bias ε. Hoeffding's lemma would lose that factor."""
     t = index("t", tree.T)
     Z, a = random("Z", sort=INT, before=t + 1), random("a", before=t)
     given(between(0, Z, 1), E_t(t, Z) == epsilon, abs(a) <= 1)
     show(E_t(t, exp(a * (Z - epsilon))) <= exp(epsilon * a**2))
-    with assuming(Z == 0):
-        have(exp(a * Z) == 1 + Z * (exp(a) - 1))
-    with assuming(Z == 1):
-        have(exp(a * Z) == 1 + Z * (exp(a) - 1))
     have(exp(a * Z) == 1 + Z * (exp(a) - 1))
     (
         calc(E_t(t, exp(a * Z)))
@@ -365,6 +353,35 @@ def bernoulli_mgf(tree: Draws, epsilon: UnitInterval) -> None:
     )
 
 
+@theorem("probability.change_of_measure", source=stoltz(2), instances=runs.SECOND_LAW)
+def change_of_measure(tree: Draws) -> None:
+    """If each step of Q is r_t times as likely as under P, the product of the r_t turns means under P into Q's."""
+    T, draw = tree.T, tree.draw
+    Q, r, t = known("Q", T, tree.m), revealed("r", T), index("t", T + 1)
+    f = random("f", before=t)
+    given(every(T, lambda s: in_simplex(Q[s]) & (Q[s, draw[s]] == r[s] * chances(s)[draw[s]])))
+    W = vector(T + 1, lambda s: notation("W_{0}", product(s, r), s))
+    show(E(f, under=Q) == E(W[t] * f), E(W[t]) == 1)
+
+    def holds(s: Expr) -> Expr:
+        return for_all_random(lambda X: E(X, under=Q) == E(W[s] * X), before=s)
+
+    for s in induction(T, holds):
+        so_far = have(holds(s))
+        for X in arbitrary_random("X", before=s + 1):
+            have(E_t(s, X, under=Q) == E_t(s, r[s] * X))
+            (
+                calc(E(X, under=Q))
+                .eq(E(E_t(s, X, under=Q), under=Q))
+                .eq(E(W[s] * E_t(s, X, under=Q)), by=so_far(as_function(E_t(s, X, under=Q))))
+                .eq(E(E_t(s, W[s + 1] * X)))
+                .eq(E(W[s + 1] * X))
+            )
+    always = have(every(T + 1, holds))
+    have(E(f, under=Q) == E(W[t] * f), by=always(t, as_function(f)))
+    have(E(W[t]) == 1, by=always(t, as_function(1)))
+
+
 @theorem("probability.two_point", source=stoltz(2))
 def two_point(tree: Draws) -> None:
     """No test w tells two laws apart well if their densities A and B are never both small."""
@@ -375,3 +392,58 @@ def two_point(tree: Draws) -> None:
     have(A + 3 * B >= 3)
     have(A * w + B * (1 - w) >= (3 - A - B) / 2)
     calc(E(A * w + B * (1 - w))).ge(E((3 - A - B) / 2)).eq(Fraction(1, 2))
+
+
+@theorem("probability.pinsker", source=stoltz(2))
+def pinsker(p: Positive, q: Positive) -> None:
+    """Pinsker's inequality for two coins. As a function of q, the gap falls until p and rises after it."""
+    given(p < 1, q < 1)
+
+    def gap(s: Expr) -> Expr:
+        return p * (log(p) - log(s)) + (1 - p) * (log(1 - p) - log(1 - s)) - 2 * (p - s) ** 2
+
+    show(2 * (p - q) ** 2 <= notation("kl({0}, {1})", p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)), p, q))
+    with assuming(p <= q):
+        have(gap(q) >= 0, by=increasing(gap, p, q))
+    with assuming(q <= p):
+        have(gap(q) >= 0, by=increasing(lambda s: -gap(s), q, p))
+
+
+@theorem("probability.pinsker.events", source=stoltz(2))
+def pinsker_for_events(n: Size, p: Simplex, q: Simplex) -> None:
+    """Pinsker's inequality for an event A. Compare p with q tilted towards A, whose mass Hoeffding's lemma bounds."""
+    A = integer("A", n)
+    given(p > 0, q > 0, between(0, A, 1))
+    difference, divergence = dot(p, A) - dot(q, A), notation("KL({0}, {1})", dot(p, log(p / q)), p, q)
+    show(2 * difference**2 <= divergence)
+    for h in obtain(lambda h: h == 4 * difference):
+        tilt = h * (A - dot(q, A)) - h**2 / 8
+        (
+            calc(dot(q, exp(tilt)))
+            .eq(exp(-(h**2) / 8) * dot(q, exp(h * (A - dot(q, A)))))
+            .le(exp(-(h**2) / 8) * exp(h**2 / 8), by=hoeffding_for_unit_law(p=q, u=A, h=h))
+            .eq(1)
+        )
+        for i in each(n):
+            calc(1 + tilt[i] - log(p[i] / q[i])).le(exp(tilt[i] - log(p[i] / q[i]))).eq(q[i] * exp(tilt[i]) / p[i])
+            have(p[i] * (1 + tilt[i] - log(p[i] / q[i])) <= q[i] * exp(tilt[i]))
+        calc(dot(p, 1 + tilt - log(p / q))).le(dot(q, exp(tilt))).le(1)
+        calc(2 * difference**2).eq(h * difference - h**2 / 8).eq(dot(p, tilt)).le(divergence)
+
+
+@theorem(
+    "probability.almost_sure",
+    source=stoltz(3),
+    cited=True,
+    notes=(
+        "A tree is finite, so the statement shows the form at each horizon T. The cited step is the passage to "
+        "T = ∞, by the continuity of probability. If e_t → 0 then some t0 suits each ε, so limsup X_t ≤ 0 except "
+        "with probability δ; if that holds for every δ, it holds almost surely.",
+    ),
+)
+def almost_sure(tree: Draws, delta: Positive, epsilon: Positive, t0: Natural) -> None:
+    """A bound e_t that holds at all times with probability 1 - δ, and tends to 0, gives an almost sure limit."""
+    T = tree.T
+    X, bound = revealed("X", T), real("e", T)
+    given(Pr(some(T, lambda t: X[t] > bound[t])) <= delta, every(t0, T, lambda t: bound[t] <= epsilon))
+    show(Pr(some(t0, T, lambda t: X[t] > epsilon)) <= delta)

@@ -3,16 +3,18 @@
 from collections.abc import Callable
 
 from regretless.language import *
+from regretless.theorems.foundations.basics import extrema, one_term
+from regretless.theorems.robustness import convexity_runs as runs
 from regretless.theorems.sources import bubeck
 
 Region = Function = Callable[[Expr], Expr]
 
 
-def is_convex_set(K: Expr, n: Expr) -> Expr:
+def is_convex_set(K: Region, n: Expr) -> Expr:
     def has_segment(u: Expr, v: Expr) -> Expr:
         return (K(u) & K(v)) >> during(0, 1, lambda s: K(u + s * (v - u)))
 
-    return notation("{0} is convex", for_all(has_segment, n), K)
+    return notation("{0} is convex", for_all(has_segment, n), K) if isinstance(K, Expr) else for_all(has_segment, n)
 
 
 def is_convex(f: Expr, K: Expr, n: Expr) -> Expr:
@@ -54,7 +56,7 @@ def in_normal_cone(theta: Expr, y: Expr, K: Region) -> Expr:
     return notation("{0} ∈ N_K({1})", for_all(lambda v: K(v) >> (dot(theta, v - y) <= 0), y.sizes[0]), theta, y)
 
 
-@theorem("convexity.gradient_inequality", source=bubeck(1))
+@theorem("convexity.gradient_inequality", source=bubeck(1), instances=runs.TANGENT)
 def gradient_inequality(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     """A convex function lies above its tangents."""
     f, K = unknown_function("f", on=n), region("K", n)
@@ -67,7 +69,7 @@ def gradient_inequality(n: Size, x: Vector, y: Vector, g: Vector) -> None:
             have(gap <= 0, by=convex(x, y, s))
 
 
-@theorem("convexity.first_order_optimality.necessary", source=bubeck(1))
+@theorem("convexity.first_order_optimality.necessary", source=bubeck(1), instances=runs.MINIMUM)
 def optimality_condition(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     """At a minimiser y over a convex set, no direction into the set goes downhill. The function need not be convex."""
     f, K = unknown_function("f", on=n), region("K", n)
@@ -81,13 +83,165 @@ def optimality_condition(n: Size, x: Vector, y: Vector, g: Vector) -> None:
             have(descent <= 0, by=least(y + s * (x - y)))
 
 
+@theorem("convexity.first_order_optimality", source=bubeck(1), instances=runs.MINIMUM)
+def first_order_optimality(n: Size, y: Vector, g: Vector) -> None:
+    """A point minimises a convex function on a convex set exactly when minus the gradient is in the normal cone."""
+    f, K = unknown_function("f", on=n), region("K", n)
+    given(is_convex_set(K, n), is_convex(f, K, n), K(y), is_gradient(g, f, y, K))
+    least, normal = is_minimiser(y, f, K), in_normal_cone(-g, y, K)
+    show(least >> normal, normal >> least)
+    with assuming(least):
+        for v in arbitrary("v", n):
+            with assuming(K(v)):
+                have(dot(-g, v - y) <= 0, by=optimality_condition(x=v))
+    with assuming(normal):
+        outward = have(normal)
+        for v in arbitrary("v", n):
+            with assuming(K(v)):
+                calc(f(v)).ge(f(y) + dot(g, v - y), by=gradient_inequality(x=y, y=v)).ge(f(y), by=outward(v))
+
+
+class Polyhedron:
+    """The set K of m constraints ⟨a_j, v⟩ ≤ b_j, a point x of it, and a vector θ."""
+
+    def __init__(self) -> None:
+        self.n, self.m = n, m = size("n"), size("m")
+        self.a, self.b, self.x, self.theta = real("a", m, n), real("b", m), real("x", n), real("theta", n)
+        self.slack = vector(m, lambda j: self.b[j] - dot(self.a[j], self.x))
+        given(self.contains(self.x))
+        self.is_normal = in_normal_cone(self.theta, self.x, self.contains)
+
+    def contains(self, v: Expr) -> Expr:
+        return notation("{0} ∈ K", every(self.m, lambda j: dot(self.a[j], v) <= self.b[j]), v)
+
+    def are_multipliers(self, lam: Expr) -> Expr:
+        """θ is a nonnegative combination of the constraints that are active at x."""
+        on_active = every(self.m, lambda j: (lam[j] >= 0) & (lam[j] * self.slack[j] == 0))
+        return on_active & (self.theta == total(self.m, lambda j: lam[j] * self.a[j]))
+
+    def keeps_active(self, w: Expr) -> Expr:
+        return every(self.m, lambda j: (self.slack[j] == 0) >> (dot(self.a[j], w) <= 0))
+
+
+@theorem("convexity.normal_cone_polyhedron.multipliers", source=bubeck(1), instances=runs.POLYHEDRON)
+def multipliers_are_normal(K: Polyhedron) -> None:
+    """A nonnegative combination of the active constraints is in the normal cone."""
+    m, a, x, lam = K.m, K.a, K.x, real("lam", K.m)
+    given(K.are_multipliers(lam))
+    show(K.is_normal)
+    for v in arbitrary("v", K.n):
+        with assuming(K.contains(v)):
+            (
+                calc(dot(K.theta, v - x))
+                .eq(dot(total(m, lambda j: lam[j] * a[j]), v - x))
+                .eq(total(m, lambda j: lam[j] * dot(a[j], v - x)))
+                .le(dot(lam, K.slack))
+                .eq(0)
+            )
+
+
+@theorem("convexity.normal_cone_polyhedron.farkas", cited=True, instances=runs.POLYHEDRON)
+def farkas(K: Polyhedron) -> None:
+    """Farkas' lemma, for the active constraints: a vector that no direction separates from their cone is in it."""
+    given(for_all(lambda w: K.keeps_active(w) >> (dot(K.theta, w) <= 0), K.n))
+    show(exists(K.are_multipliers, K.m))
+
+
+@theorem("convexity.normal_cone_polyhedron.directions", source=bubeck(1), instances=runs.POLYHEDRON)
+def feasible_directions(K: Polyhedron, w: Vector) -> None:
+    """A direction that breaks no active constraint can be followed a little way, since the others have slack."""
+    m, a, slack = K.m, K.a, K.slack
+    normal = given(K.is_normal)
+    given(K.keeps_active(w))
+    show(dot(K.theta, w) <= 0)
+    speed = vector(m, lambda j: where(slack[j] > 0, abs(dot(a[j], w)) / slack[j], 0))
+    have(speed >= 0)
+    have(total(speed) >= 0)
+    for s in obtain(lambda s: s == 1 / (1 + total(speed))):
+        have((s > 0) & (s * total(speed) <= 1))
+        for j in each(m, name="j"):
+            have(speed[j] <= total(speed), by=one_term(a=speed, j=j))
+            have(dot(a[j], w) <= speed[j] * slack[j])
+            calc(s * dot(a[j], w)).le(s * speed[j] * slack[j]).le(s * total(speed) * slack[j]).le(slack[j])
+        have(s * dot(K.theta, w) <= 0, by=normal(K.x + s * w))
+        have(dot(K.theta, w) <= 0)
+
+
+@theorem(
+    "convexity.normal_cone_polyhedron",
+    source=bubeck(1),
+    notes=("As transcribed, the labels ⊆ and ⊇ are exchanged, and the sum has a_j·x - b_j for a_j·y - b_j.",),
+    instances=runs.POLYHEDRON,
+)
+def normal_cone_polyhedron(K: Polyhedron) -> None:
+    """The normal cone of a polyhedron is generated by the active constraints. One inclusion rests on Farkas' lemma."""
+    generated = exists(K.are_multipliers, K.m)
+    show(generated >> K.is_normal, K.is_normal >> generated)
+    with assuming(generated):
+        for lam in obtain(K.are_multipliers, size=K.m):
+            have(K.is_normal, by=multipliers_are_normal(lam=lam))
+    with assuming(K.is_normal):
+        for w in arbitrary("w", K.n):
+            with assuming(K.keeps_active(w)):
+                have(dot(K.theta, w) <= 0, by=feasible_directions(w=w))
+        have(generated, by=farkas)
+
+
+@theorem("convexity.normal_cone_simplex.convex")
+def simplex_is_convex(n: Size) -> None:
+    """The simplex is convex."""
+    show(is_convex_set(in_simplex, n))
+    for u in arbitrary("u", n):
+        for v in arbitrary("v", n):
+            for s in arbitrary("s"):
+                with assuming(in_simplex(u), in_simplex(v), between(0, s, 1)):
+                    have(in_simplex(u + s * (v - u)))
+
+
+@theorem("convexity.normal_cone_simplex", source=bubeck(4), instances=runs.NORMAL_TO_SIMPLEX)
+def normal_cone_simplex(n: Size, x: Simplex, theta: Vector) -> None:
+    """A vector is normal to the simplex at x exactly when it is largest wherever x is positive."""
+    top, normal = largest(theta), in_normal_cone(theta, x, in_simplex)
+    level = every(n, lambda i: (x[i] > 0) >> (theta[i] == top))
+    show(normal >> level, level >> normal)
+    shortfall = x * (top - theta)
+    have(shortfall >= 0)
+    have(total(shortfall) == top - dot(theta, x))
+    with assuming(normal):
+        outward = have(normal)
+        for j in obtain(lambda j: theta[j] == top, by=extrema(a=theta), below=n):
+            have(top <= dot(theta, x), by=outward(vertex(n, j)))
+        for i in each(n):
+            calc(shortfall[i]).le(total(shortfall), by=one_term(a=shortfall, j=i)).le(0)
+            have((x[i] > 0) >> (theta[i] == top))
+    with assuming(level):
+        have(shortfall == 0)
+        for v in arbitrary("v", n):
+            with assuming(in_simplex(v)):
+                calc(dot(theta, v)).le(top).eq(dot(theta, x) + total(shortfall)).eq(dot(theta, x))
+
+
+@theorem("convexity.normal_cone_simplex.interior", source=bubeck(4), instances=runs.NORMAL_TO_SIMPLEX)
+def normal_cone_inside(n: Size, x: Simplex, theta: Vector) -> None:
+    """Inside the simplex, the normal vectors are the constant ones."""
+    given(x > 0)
+    normal, constant = in_normal_cone(theta, x, in_simplex), theta == theta[0]
+    show(normal >> constant, constant >> normal)
+    with assuming(normal):
+        have(theta == largest(theta), by=normal_cone_simplex)
+    with assuming(constant):
+        have(theta == largest(theta))
+        have(normal, by=normal_cone_simplex)
+
+
 @theorem(
     "convexity.projection",
     source=bubeck(1),
     notes=("As transcribed, the proof ends with ≥ ‖x - y‖², which only restates that y is nearest: keep ‖y - z‖².",),
+    instances=runs.PROJECTION,
 )
 def projection(n: Size, x: Vector, y: Vector, z: Vector) -> None:
-    """The projection y of x on a convex set makes an obtuse angle, so it is nearer than x to every point z of the set."""
+    """The projection y of x on a convex set makes an obtuse angle, so it is nearer than x to each point of the set."""
     K = region("K", n)
     convex, nearest = given(is_convex_set(K, n)), given(is_nearest(y, x, K))
     given(K(z))
@@ -103,3 +257,30 @@ def projection(n: Size, x: Vector, y: Vector, z: Vector) -> None:
     have(angle <= 0)
     have(norm_squared(x - y) >= 0)
     have(norm_squared(y - z) <= norm_squared(x - z))
+
+
+@theorem("convexity.projection.unique", source=bubeck(1), instances=runs.TWO_PROJECTIONS)
+def projection_is_unique(n: Size, x: Vector, y: Vector, z: Vector) -> None:
+    """A convex set has at most one point nearest to x."""
+    K = region("K", n)
+    given(is_convex_set(K, n), is_nearest(y, x, K), is_nearest(z, x, K))
+    show(y == z)
+    have(norm_squared(y - z) <= 0, by=[projection, projection(y=z, z=y)])
+    for i in each(n):
+        calc((y[i] - z[i]) ** 2).le(norm_squared(y - z)).le(0)
+        have(y[i] == z[i])
+
+
+def is_closed(K: Expr, n: Expr) -> Expr:
+    def is_apart(u: Expr) -> Expr:
+        return exists(lambda r: (r > 0) & for_all(lambda v: K(v) >> (norm_squared(v - u) >= r), n))
+
+    return notation("{0} is closed", for_all(lambda u: K(u) | is_apart(u), n), K)
+
+
+@theorem("convexity.projection.exists", source=bubeck(1), cited=True, instances=runs.CLOSED)
+def projection_exists(n: Size, x: Vector, z: Vector) -> None:
+    """A closed set with a point z has a point nearest to x, by the extreme value theorem."""
+    K = region("K", n)
+    given(is_closed(K, n), K(z))
+    show(exists(lambda y: is_nearest(y, x, K), n))

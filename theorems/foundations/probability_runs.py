@@ -1,0 +1,49 @@
+"""Processes with prescribed conditional means, for the numerical checks."""
+
+from typing import Any
+
+from regretless.language import Fraction, Instances
+
+History = tuple[int, ...]
+
+
+def _centred(m: int, P: Any) -> dict[str, Any]:
+    """Steps that grow with the past draws, less their conditional means."""
+
+    def X(t: int, history: History, k: int) -> Any:
+        return (1 + sum(history)) * (k**2 - sum(P(t, history, j) * j**2 for j in range(m)))
+
+    return {"X": X}
+
+
+def _coins(bias: Any) -> dict[str, Any]:
+    """Outcome 1 has the same chance at every node."""
+    return {"P": lambda t, history: [1 - bias, bias], "mu": bias, "X": lambda t, history, k: k}
+
+
+def _one_coin(t: int, epsilon: Any) -> dict[str, Any]:
+    return {"P": _coins(epsilon)["P"], "Z": lambda history: (*history, *[0] * (t + 1))[t]}
+
+
+def _second_law(m: int, P: Any) -> dict[str, Any]:
+    """Q tilts each step towards the later outcomes, by more after later outcomes."""
+
+    def r(t: int, history: History, k: int) -> Any:
+        tilt = 2 + sum(history)
+        return tilt**k / sum(P(t, history, j) * tilt**j for j in range(m))
+
+    return {"r": r, "Q": lambda t, history, k: r(t, history, k) * P(t, history, k)}
+
+
+def _variables(ctx: Any) -> list[Any]:
+    return [lambda history: 1 + sum((s + 1) * k for s, k in enumerate(history)) ** 2]
+
+
+MARTINGALE = Instances(run=_centred)
+COINS = Instances(
+    run=_coins,
+    draw={"bias": [Fraction(1, 10), Fraction(1, 2), Fraction(3, 4)], "epsilon": [0, Fraction(1, 4), Fraction(1, 2)]},
+    sizes={"m": (2, 2), "T": (1, 4)},
+)
+ONE_COIN = Instances(run=_one_coin, sizes={"m": (2, 2), "T": (1, 3)})
+SECOND_LAW = Instances(run=_second_law)
