@@ -43,9 +43,19 @@ def connected(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
 
 
 def about(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
-    """The facts that mention nothing but the goal's atoms and what is under its inverses and roots."""
+    """The facts that mention nothing but the goal's atoms and what is under its inverses and roots.
+
+    Comparisons of those inverses and roots are left out: as a rule they follow from the others, and only get in the way.
+    """
     atoms = set(goal.degrees).union(*(_under(atom) for atom in goal.degrees if atom.op in ("inv", "sqrt")))
-    return [fact for fact in facts if atoms.issuperset(fact.degrees)]
+    return [fact for fact in facts if fact is goal or (atoms.issuperset(fact.degrees) and not _compares_defined(fact))]
+
+
+def _compares_defined(fact: Fact) -> bool:
+    defined = all(
+        len(monomial) == 1 and monomial[0].op in ("inv", "sqrt") for monomial in filter(None, fact.poly.terms)
+    )
+    return defined and len(fact.poly.terms) > 1 and not fact.is_equation
 
 
 @lru_cache(maxsize=1 << 12)
