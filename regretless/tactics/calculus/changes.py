@@ -21,10 +21,11 @@ from regretless.tactics.calculus.shapes import (
     is_transcendental,
     line,
     of,
+    roots,
     variables,
     within,
 )
-from regretless.tactics.core.derived import Equation, instance
+from regretless.tactics.core.derived import Equation, antisymmetry, instance
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.theories.exponentials import exp_monotone, log_monotone
 from regretless.terms import FALSE, INT, Term, node
@@ -219,16 +220,13 @@ def _lines(poly: Poly, *fixed: Term) -> list[tuple[Term, Poly, Poly]]:
 
 def contrapositives(goal: Goal) -> Iterator[Move]:
     """Suppose that the goal fails, and refute a hypothesis."""
-    is_algebraic, denial = not is_transcendental(goal.formula), negate(goal.formula)
-    inequalities = [formula for formula in reversed(goal.scope.hypotheses) if formula.op != "eq"]
-    chosen = sorted(
-        filter(is_transcendental, inequalities), key=lambda formula: -len(within(formula, "var", "exp", "log"))
-    )
-    for rank, formula in enumerate(chosen[:3]):
-        yield Move(
-            (0 if is_algebraic else 2) + rank,
-            partial(_contrapose, goal, goal.scope.without(formula).plus(denial), formula),
-        )
+    is_stuck = not (is_transcendental(goal.formula) and goal.scope.points)
+    options = [(formula, goal.scope.without(formula).plus(negate(goal.formula))) for formula in goal.scope.hypotheses]
+    options = [(formula, where) for formula, where in options if formula.op != "eq" and is_transcendental(formula)]
+    options.sort(key=lambda option: -len(within(option[0], "var", "exp", "log")))
+    sampled = [option for option in options[:6] if option[1].points]
+    for rank, (formula, where) in enumerate(sampled[:3] or options[:2]):
+        yield Move((0 if is_stuck else 2) + rank + (not sampled), partial(_contrapose, goal, where, formula))
 
 
 def _contrapose(goal: Goal, where: Scope, hypothesis: Term, prove: Prove) -> Theorem | None:
@@ -241,6 +239,26 @@ def weakenings(goal: Goal) -> Iterator[Move]:
     for formula in [formula for formula in goal.scope.hypotheses if formula.op == "eq"][:1]:
         for sign in (1, -1):
             yield Move(0, partial(_weaken, goal, formula, compare("le", polynomial(formula.args[1]).scale(sign))))
+
+
+def solutions(goal: Goal) -> Iterator[Move]:
+    """Solve an equation for a variable that is under a root, an exp or a log."""
+    for formula in [formula for formula in goal.scope.hypotheses if formula.op == "eq"]:
+        for variable in [variable for variable in variables(formula) if variable.sort != INT][:2]:
+            for root in roots(polynomial(formula.args[1]), variable):
+                yield Move(0, partial(_solve, goal, formula, variable, root))
+
+
+def _solve(goal: Goal, equation: Term, variable: Term, root: Poly, prove: Prove) -> Theorem | None:
+    poly, gap, halves = polynomial(equation.args[1]), Poly.product(variable) - root, []
+    for sign in (1, -1):
+        half = Goal(goal.scope, compare("le", gap.scale(sign)))
+        weaker = (_weaken(half, equation, compare("le", poly.scale(way)), prove) for way in (sign, -sign))
+        if (proof := goal.scope.algebra(half.formula) or next(filter(None, weaker), None)) is None:
+            return None
+        halves.append(proof)
+    solved = Equation(variable, root.term(), antisymmetry(gap.term(), *halves))
+    return rewritten(Goal(goal.scope.without(equation), goal.formula), solved)(prove)
 
 
 def _weaken(goal: Goal, equation: Term, inequality: Term, prove: Prove) -> Theorem | None:

@@ -23,6 +23,7 @@ class Cloud:
 
     def __init__(self, values: dict[Term, Array]) -> None:
         self.values = values
+        self._signs: dict[Term, Array] = {}
         self._known: dict[Term, tuple[Array, Array]] = {}
 
     def moved(self, variable: Term, values: Array) -> Cloud:
@@ -35,8 +36,12 @@ class Cloud:
 
     def signs(self, value: Term | Poly) -> Array:
         """1 or -1; 0 where rounding hides the sign; NaN where there is no value."""
-        number, size = self._pair(value.term() if isinstance(value, Poly) else value)
-        return np.where(np.isfinite(size), np.sign(number) * (abs(number) > ROUNDING * size), np.nan).astype(float)
+        term = value.term() if isinstance(value, Poly) else value
+        if term not in self._signs:
+            number, size = self._pair(term)
+            margin = ROUNDING * size
+            self._signs[term] = np.where(margin < np.inf, 1.0 * (number > margin) - (number < -margin), np.nan)
+        return self._signs[term]
 
     def sign(self, value: Term | Poly) -> int:
         """1 if it is never negative, -1 if it is never positive, and 0 if it is both."""

@@ -23,7 +23,8 @@ from regretless.tactics.core.matching import quotient
 from regretless.tactics.theories import exponentials as laws
 from regretless.tactics.theories.field import FIELD
 from regretless.tactics.theories.lemmas import axiom, derive, x, y
-from regretless.terms import Term, make, node
+from regretless.terms import INT, Term, lower, make, node
+from regretless.terms.expr import Expr
 from regretless.terms.vocabulary import exp, sqrt
 
 Proof = Callable[[], Theorem]
@@ -270,6 +271,10 @@ class Normaliser:
         if not base.terms:
             positive = self._positive(power)
             return positive and (Poly(), _law(_axiom("power_of_zero"), positive, y=power))
+        signed = self.sign(base)
+        if signed and signed[0] < 0 and power.term().sort == INT and (natural := self._nonnegative(power)):
+            value = polynomial(lower((laws.parity(Expr(power.term())) * Expr((-base).term()) ** power.term()).term))
+            return value, _law(laws.power_of_opposite, natural, x=base, n=power)
         positive = self._positive(base)
         return positive and (of("exp", power * of("log", base)), _law(_axiom("power"), positive, x=base, y=power))
 

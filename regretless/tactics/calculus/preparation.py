@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 from typing import TypeVar
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, compare, negate, normal, polynomial
+from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, polynomial
 from regretless.tactics.algebra import Linear
 from regretless.tactics.algebra.facts import Fact, Part, follows, given, total
 from regretless.tactics.calculus.forms import Normaliser
@@ -25,11 +25,12 @@ from regretless.tactics.calculus.goal import (
     transport,
 )
 from regretless.tactics.calculus.scope import Scope, proved, scope
-from regretless.tactics.calculus.shapes import is_transcendental, line, of, variables, within
-from regretless.tactics.core.derived import Equation, instance, side
+from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, variables, within
+from regretless.tactics.core.derived import Equation, by_cases, instance, side
 from regretless.tactics.core.rewriting import simplify
+from regretless.tactics.theories.exponentials import MONOTONE
 from regretless.tactics.theories.lemmas import axiom
-from regretless.tactics.theories.piecewise import max_bounds
+from regretless.tactics.theories.piecewise import max_bounds, max_value
 from regretless.terms import FALSE, INT, Term, fits, node, replace
 
 T = TypeVar("T")
@@ -78,9 +79,10 @@ def equalities(goal: Goal) -> Plan | None:
 
 def squeezes(goal: Goal) -> Plan | None:
     """Where no point is found, an inequality may be forced to be an equation."""
-    for formula in goal.scope.hypotheses if goal.scope.points is None else ():
-        poly = polynomial(formula.args[1])
-        if formula.op == "le" and (proof := goal.scope.context.settle(compare("eq", poly))):
+    for formula in goal.scope.hypotheses:
+        poly, is_thin = polynomial(formula.args[1]), not goal.scope.points or goal.scope.cloud.vanishes(formula.args[1])
+        is_thin = is_thin and all(other.op != "eq" for other in goal.scope.hypotheses)
+        if formula.op == "le" and is_thin and (proof := goal.scope.context.settle(compare("eq", poly))):
             return partial(from_facts, [*_facts(goal.scope.without(formula)), proved(poly, "eq", proof)], goal.formula)
     return None
 
@@ -108,6 +110,14 @@ def upper_maxima(goal: Goal) -> Plan | None:
 
 def pieces(goal: Goal) -> Plan | None:
     """Decide a maximum or a conditional, by cases if need be."""
+    for atom in goal.poly.atoms() if goal.scope.points else ():
+        found = line(goal.poly, atom) if atom.op == "max" else None
+        if (
+            found
+            and goal.scope.cloud.sign(found[1]) < 0
+            and not any(atom in within(h, "max") for h in goal.scope.hypotheses)
+        ):
+            return partial(_both_arguments, goal, atom)
     for formula in (goal.formula, *goal.scope.hypotheses):
         for atom in within(formula, "max", "ite"):
             condition = atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
@@ -115,6 +125,48 @@ def pieces(goal: Goal) -> Plan | None:
                 return split(goal, condition)
             if (equation := simplify(goal.scope.context, atom)).new is not atom:
                 return rewritten(goal, equation)
+    return None
+
+
+def _both_arguments(goal: Goal, atom: Term, prove: Prove) -> Theorem | None:
+    """A goal that loses from a maximum holds of both arguments, whichever is the larger."""
+    proofs = []
+    for smaller, larger in (atom.args, atom.args[::-1]):
+        order = K.assume(node("le", smaller, larger))
+        value = Equation(larger, atom, K.modus_ponens(instance(max_value(), x=smaller, y=larger), order))
+        if (proof := prove(goal.scope, normal(replace(goal.formula, {atom: larger})))) is None:
+            return None
+        proofs.append((order.conclusion, value.carry(proof, lambda x: replace(goal.formula, {atom: x}))))
+    (condition, first), (converse, second) = proofs
+    weaker = scope([negate(condition)]).context.settle(converse)
+    return weaker and by_cases(condition, first, cut(second, weaker))
+
+
+def monotone_hypotheses(goal: Goal) -> Plan | None:
+    """A comparison of two exponentials, or of two logs, is one of their arguments."""
+    for formula in filter(is_transcendental, goal.scope.hypotheses):
+        found = _two_sides(polynomial(formula.args[1])) if formula.op != "eq" else None
+        if found and not is_argument(goal, formula):
+            plain = compare(formula.op, found[1] - found[2])
+            rule = instance(MONOTONE[found[0]](formula.op == "le"), x=found[1].term(), y=found[2].term())
+            if converse := goal.scope.plus(negate(plain)).context.meet(rule):
+                reason = K.by_contradiction(plain, K.contradiction(K.assume(formula), converse))
+                return partial(from_facts, [*_facts(goal.scope.without(formula)), _plain(reason)], goal.formula)
+    return None
+
+
+def _plain(theorem: Theorem) -> Fact:
+    formula = theorem.conclusion
+    return given(theorem) if formula.args else proved(Poly.number(-(formula is FALSE)), "le", theorem)
+
+
+def _two_sides(poly: Poly) -> tuple[str, Poly, Poly] | None:
+    """f, a and b, if the polynomial is f(a) - f(b)."""
+    for op, origin in (("exp", Poly()), ("log", UNIT)):
+        arguments = [origin, *(inner(atom) for atom in poly.atoms() if atom.op == op)]
+        for a, b in permutations(arguments[-2:], 2) if len(poly.terms) <= 2 else ():
+            if poly == of(op, a) - of(op, b):
+                return op, a, b
     return None
 
 
@@ -176,12 +228,29 @@ def projection(goal: Goal) -> Plan | None:
     """Eliminate the variables that the goal does not mention, where they occur linearly, and drop idle hypotheses."""
     if goal.formula is FALSE or goal.scope.points is None:
         return None
-    facts = _facts(goal.scope)
+    facts = _facts(without_truisms(goal, Scope.algebra))
     for variable in variables(*goal.scope.hypotheses):
         if variable not in goal.formula.free:
             facts = _eliminated(goal.scope, facts, variable)
     facts = _irredundant(linked(facts, formula_of, goal.formula))
     return None if tuple(map(formula_of, facts)) == goal.scope.hypotheses else partial(from_facts, facts, goal.formula)
+
+
+def is_argument(goal: Goal, hypothesis: Term) -> bool:
+    """It gives the sign of what is under some log, inverse or root."""
+    poly = polynomial(hypothesis.args[1])
+    formulas = (goal.formula, *goal.scope.hypotheses)
+    return any(inner(atom) in (poly, -poly) for other in formulas for atom in within(other, "log", "inv", "sqrt"))
+
+
+def without_truisms(goal: Goal, is_safe: Callable[[Scope, Term], object]) -> Scope:
+    """Drop the hypotheses in exp and log that the others seem to imply."""
+    where = goal.scope
+    for formula in filter(is_transcendental, reversed(goal.scope.hypotheses)):
+        if formula.op in ("le", "lt") and not is_argument(goal, formula):
+            rest = where.without(formula)
+            where = rest if rest.points and rest.points.allows(formula) and is_safe(rest, formula) else where
+    return where
 
 
 def linked(items: list[T], formula: Callable[[T], Term], goal: Term) -> list[T]:

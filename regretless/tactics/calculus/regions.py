@@ -168,7 +168,7 @@ def integers(goal: Goal) -> Iterator[Move]:
             first, is_short = int(low.ceil()), high is not None and high - low <= MAX_INTEGERS
             for count, cost in [(int((high or 0) - low) + 1, 1)] if is_short else [(1, 1), (4, 2)]:
                 values = range(first, first + count)
-                yield Move(cost, split(goal, *(compare("eq", Poly.product(variable) - Poly.number(k)) for k in values)))
+                yield Move(cost, split(goal, *(at_most(Poly.product(variable), Poly.number(k)) for k in values)))
 
 
 def roundings(goal: Goal) -> Iterator[Move]:

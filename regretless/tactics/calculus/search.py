@@ -13,7 +13,7 @@ from regretless.kernel import Theorem, compare, negate
 from regretless.tactics.calculus import bounds, changes, preparation, regions, slopes
 from regretless.tactics.calculus.goal import Goal, Move, Plan
 from regretless.tactics.calculus.scope import Scope, scope
-from regretless.tactics.calculus.shapes import is_transcendental
+from regretless.tactics.calculus.shapes import is_transcendental, within
 from regretless.tactics.core.derived import antisymmetry
 from regretless.terms import FALSE, TRUE, Term
 
@@ -52,7 +52,11 @@ class Search:
         self.limit, self.open = steps, {}
         with suppress(_OutOfSteps), np.errstate(all="ignore"):
             self._spend(0)
-            return next(filter(None, (self.prove(k, *self.goal) for k in range(MAX_ALLOWANCE + 1))), None)
+            lean = preparation.without_truisms(self.goal, lambda *_: True)
+            for allowance in range(MAX_ALLOWANCE + 1):
+                proof = self.prove(allowance, lean, self.goal.formula) or self.prove(allowance - 1, *self.goal)
+                if proof:
+                    return proof
         return None
 
     def prove(self, allowance: int, where: Scope, formula: Term) -> Theorem | None:
@@ -106,7 +110,14 @@ class Search:
             return lambda _: proof
         if is_solved and not where.points and (proof := where.algebra(FALSE)):
             return lambda _: K.by_contradiction(formula, proof)
-        if plan := _first(goal, preparation.squeezes, preparation.pieces, preparation.floors, preparation.canonical):
+        if plan := _first(
+            goal,
+            preparation.squeezes,
+            preparation.pieces,
+            preparation.floors,
+            preparation.canonical,
+            preparation.monotone_hypotheses,
+        ):
             return plan
         if proof := where.algebra(formula):
             return lambda _: proof
@@ -146,6 +157,13 @@ def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
     yield Move(cost + extra * effort // 2, lambda _: goal.scope.algebra(goal.formula, effort))
 
 
+def _radicals(goal: Goal) -> Iterator[Move]:
+    """Roots, too, may yield to a derivative or a new variable."""
+    if goal.scope.points and within(goal.formula, "sqrt") and all(h.op != "eq" for h in goal.scope.hypotheses):
+        moves = (*changes.factorisation(goal), *changes.arguments(goal), *slopes.monotonicity(goal))
+        yield from (Move(max(cost, 1), plan) for cost, plan in moves)
+
+
 def _elementary(where: Scope, formula: Term) -> Theorem | None:
     return Search(_ELEMENTARY, Goal(where, formula)).run(2_000)
 
@@ -154,11 +172,13 @@ _ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity
 
 _INDIRECT: list[Method] = [
     (0, partial(_algebra, 2, 0)),
+    (0, changes.solutions),
     (0, changes.weakenings),
     (0, regions.roundings),
     (0, changes.contrapositives),
     (1, regions.integers),
-    (2, partial(_algebra, 3, 2)),
+    (1, _radicals),
+    (3, partial(_algebra, 3, 3)),
 ]
 
 METHODS: list[Method] = [

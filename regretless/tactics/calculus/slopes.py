@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +57,7 @@ def _weight(poly: Poly) -> int:
     return sum(bool(key) + sum(atom.op == "log" for atom in key[1:]) for key in keys) - (shared and bool(keys))
 
 
+@lru_cache(maxsize=64)
 def curves(goal: Goal, variable: Term) -> list[Curve]:
     """The polynomial, and its quotients by what keeps one of its groups from being differentiated away."""
     divisors = [UNIT]
@@ -154,6 +155,9 @@ def monotonicity(goal: Goal) -> Iterator[Move]:
                 direction = cloud.sign(here - anchor)
                 plan = partial(_slide, goal, curve, anchor, direction) if direction else _both_ways(goal, curve, anchor)
                 found.append(((curve.left, not tight, len(curve.slope.terms)), plan))
+                if tight and not curve.left:
+                    yield Move(0, plan)
+                    return
     found.sort(key=lambda item: item[0])
     for rank, ((left, *_), plan) in enumerate(found[:5]):
         yield Move((left >= weight > 0) + (left > weight) + (rank + 1) // 2, plan)

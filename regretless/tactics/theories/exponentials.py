@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, product
 
 from flint import fmpz
 
@@ -14,13 +14,14 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
 from regretless.tactics.core.derived import Equation, core, generalized, ground_atoms, instance, side
 from regretless.tactics.core.problem import Problem
+from regretless.tactics.core.rewriting import parts
 from regretless.tactics.core.search import start
 from regretless.tactics.theories.field import enclosure, sqrt_monotone
-from regretless.tactics.theories.lemmas import axiom, derive, x, y
+from regretless.tactics.theories.lemmas import axiom, by_induction, derive, n, x, y
 from regretless.tactics.theories.paths import PATHS, increasing
-from regretless.terms import INT, Term, node
+from regretless.terms import INT, Term, node, replace
 from regretless.terms.expr import Expr, Value, function
-from regretless.terms.vocabulary import exp, log, sqrt
+from regretless.terms.vocabulary import exp, floor, log, sqrt, where
 
 _POSITIVE = PATHS + Theory(facts={"exp": lambda context, atom: [axiom("exp_positive", x=atom.args[0])]})
 
@@ -97,6 +98,22 @@ def power_nonnegative() -> Theorem:
     return derive(_POSITIVE, ((x >= 0) & (y >= 0)) >> (x**y >= 0), axiom("power"), axiom("power_of_zero"), *edges)
 
 
+def parity(k: Expr) -> Expr:
+    return where(k <= 2 * floor(k / 2), 1, -1)
+
+
+@cache
+def power_of_opposite() -> Theorem:
+    same = x**n == parity(n) * (-x) ** n
+    at_zero = Equation(core(0), n.term, K.assume(core(n == 0))).carry(
+        K.TRUTH, lambda k: replace(core(same), {n.term: k})
+    )
+    halves = derive(PATHS, floor(n / 2) + floor((n + 1) / 2) == n)
+    flip = derive(PATHS, parity(n + 1) == -parity(n), halves)
+    steps = [flip, axiom("power_step"), axiom("power_step", x=-x)]
+    return by_induction(PATHS, n, 0, (n >= 0) >> same, [K.discharge(core(n == 0), at_zero)], lambda _: steps)
+
+
 MONOTONE = {"exp": exp_monotone, "log": log_monotone, "sqrt": sqrt_monotone}
 
 
@@ -110,16 +127,41 @@ def _against(context: Context, atom: Term, point: int) -> Theorem | None:
     return None
 
 
+def _plain_sign(context: Context, atom: Term, point: int) -> Theorem | None:
+    """The same, where it costs little: the argument is one simple monomial, or linear arithmetic places it."""
+    argument = polynomial(atom.args[0])
+    is_simple = len(argument.terms) == 1 and not any(part.op == "lam" for part in parts(atom))
+    gap = argument - Poly.number(point)
+    if is_simple or context.settle(K.compare("le", gap)) or context.settle(K.compare("le", -gap)):
+        return _against(context, atom, point)
+    return None
+
+
+def _signs(problem: Problem) -> Iterator[Theorem | None]:
+    for atom in ground_atoms(problem.goal):
+        if atom.op in ("exp", "log") and atom.free:
+            yield _against(problem.context, atom, int(atom.op == "log"))
+
+
+def _inverses(problem: Problem) -> Iterator[Theorem | None]:
+    """An order between log(y) and z is one between y and exp(z)."""
+    for power, logarithm in product(problem.with_op("exp")[:3], problem.with_op("log")[:3]):
+        orders = [(power.args[0], logarithm), (logarithm, power.args[0])]
+        if fact := _ordered(problem, exp_monotone, orders, QUICK):
+            yield fact
+            yield problem.context.use(K.axiom("exp_log"), x=logarithm.args[0])
+
+
 def _exp_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
     yield axiom("exp_positive", x=atom.args[0])
     yield instance(exp_tangent(), x=atom.args[0])
-    yield enclosure(atom) or _against(context, atom, 0)
+    yield enclosure(atom) or _plain_sign(context, atom, 0)
 
 
 def _log_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
     if tangent := context.use(log_tangent(), x=atom.args[0]):
         yield tangent
-        yield enclosure(atom) or _against(context, atom, 1)
+        yield enclosure(atom) or _plain_sign(context, atom, 1)
         yield from _expand_log(context, atom.args[0])
 
 
@@ -254,5 +296,6 @@ SIGNS = PATHS + Theory(
 )  # which keeps exp and log apart from their arguments
 
 EXPONENTIALS = PATHS + Theory(
-    facts={"exp": _exp_facts, "log": _log_facts, "pow": _power_facts}, relations=(_laws, _monotonicity)
+    facts={"exp": _exp_facts, "log": _log_facts, "pow": _power_facts},
+    relations=(_laws, _signs, _monotonicity, _inverses),
 )
