@@ -69,6 +69,10 @@ def short_place(place: str) -> str:
     return place
 
 
+def short_places(message: str) -> str:
+    return re.sub(r"(?<![^\s(])/[^\s\0]+\.(?:py|toml)\b", lambda path: short_place(path[0]), message)
+
+
 def entries_of(results: Sequence[Result]) -> tuple[list[Entry], dict[str, Entry]]:
     """The entries, linked to their users and errata, and the first one of each id."""
     entries, seen = [], Counter[str]()
@@ -93,15 +97,23 @@ def chapters_of(entries: Sequence[Entry]) -> list[Chapter]:
     edges = [(entry.file, user.file) for entry in entries for user in entry.users]
     depth = layers([entry.file for entry in entries], edges)
     first = {file: k for k, file in enumerate(dict.fromkeys(entry.file for entry in entries))}
+    inherited = _usual_sources(entries)
     chapters: dict[tuple[str, int, str], Chapter] = {}
     for entry in sorted(entries, key=lambda entry: (depth[entry.file], first[entry.file])):
-        key = work, _, title = _part(entry, works)
+        key = work, _, title = _part(entry.result.source or inherited.get((entry.topic, entry.file), ""), entry, works)
         chapters.setdefault(key, Chapter(work, title)).entries.append(entry)
     return [chapters[key] for key in sorted(chapters, key=lambda key: key[:2])]
 
 
-def _part(entry: Entry, works: Sequence[str]) -> tuple[str, int, str]:
-    source = entry.result.source
+def _usual_sources(entries: Sequence[Entry]) -> dict[tuple[str, str], str]:
+    """For each topic of each file, the source that most of its results have. A lemma without one goes with them."""
+    sources: dict[tuple[str, str], Counter[str]] = {}
+    for entry in entries:
+        sources.setdefault((entry.topic, entry.file), Counter())[entry.result.source] += 1
+    return {key: max(found, key=lambda source: (found[source], source)) for key, found in sources.items()}
+
+
+def _part(source: str, entry: Entry, works: Sequence[str]) -> tuple[str, int, str]:
     if found := _NUMBERED.fullmatch(source):
         return found[1], int(found[3]), found[2].capitalize()
     for work in works:

@@ -19,7 +19,7 @@ from regretless.report.dependencies import graphs_of
 from regretless.report.mathml.boxes import to_html
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.sentences import Typesetter
-from regretless.report.outline import Entry, chapters_of, entries_of, short_place
+from regretless.report.outline import Entry, chapters_of, entries_of, short_place, short_places
 from regretless.report.passages import Passage, passage, terms_of
 from regretless.result import Result
 from regretless.terms import Statement, Step, Term
@@ -106,7 +106,8 @@ def _environment() -> Environment:
     )
     environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
     environment.globals |= {"assignment": passages.assignment, "failure_plot": plots.failure}
-    environment.filters |= {"side": passages.side, "short_place": short_place, "shell": shlex.quote}
+    environment.filters |= {"side": passages.side, "subscripted": passages.subscripted, "shell": shlex.quote}
+    environment.filters |= {"short_place": short_place, "short_places": short_places}
     return environment
 
 

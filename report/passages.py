@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -21,6 +22,7 @@ from regretless.terms.parse import ParseError, parse_number
 
 # Notations that need no definition.
 _STANDARD = {"⟨{0}, {1}⟩", "‖{0}‖²", "‖{0}‖", "1[{0}]", "P({0})", "E_{0}[{1}]", "e_{0}", "{0} ∈ Δ_{1}"}
+_SUBSCRIPT = re.compile(r"(?<![\w.])([^\W\d_][\u0300-\u036f]?)_(\{[^{}]*\}|[^\W_](?![A-Za-z0-9_]))")
 _SHORT = 14  # symbols in a left side that shares a line with its first link
 _MOST_ENTRIES = 12  # of an array in a counterexample
 
@@ -208,6 +210,11 @@ def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
     return chains
 
 
+def subscripted(text: str) -> Markup:
+    """Prose in which x_t and x_{t+1} have subscripts."""
+    return Markup(_SUBSCRIPT.sub(lambda found: f"{found[1]}<sub>{found[2].strip('{}')}</sub>", str(escape(text))))
+
+
 def axiom(formula: Term) -> Markup:
     """A formula whose free variables are universal, with nothing hidden."""
     setter = Typesetter(explicit=True).knowing(*formula.free)
@@ -228,7 +235,7 @@ def assignment(name: str, value: Any) -> Markup:
     box = _value(value)
     if box is None:
         return to_html(row(name_box(name), boxes.operator("="))) + Markup("<code>{}</code>").format(value)
-    return to_html(row(name_box(name), boxes.operator("="), box))
+    return to_html(row(name_box(name), boxes.token("mo", "="), box))
 
 
 def side(text: str) -> Markup:

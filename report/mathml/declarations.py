@@ -26,7 +26,7 @@ from regretless.terms import (
     spine,
     subterms,
     var,
-)  # fmt: skip
+)
 
 _NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
 _ROUND = var("t", INT)

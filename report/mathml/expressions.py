@@ -26,7 +26,7 @@ from regretless.report.mathml.boxes import (
     scripted,
     upright,
     words,
-)  # fmt: skip
+)
 from regretless.report.mathml.context import COMPACT, DISPLAY, SCRIPT, Context, IndexNeeded, TooLong
 from regretless.terms import BOOL, ONE, TRUE, ZERO, Term, apply, node, num, spine
 from regretless.terms.text import number_text

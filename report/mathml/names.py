@@ -18,14 +18,14 @@ _PREFIXES = {"grad": "∇", "nabla": "∇", "hess": "∇²", "hessian": "∇²"}
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308"}
 _SPACING = {"\u0302": "ˆ", "\u0304": "¯", "\u0303": "˜", "\u0307": "˙", "\u0308": "¨"}
 _RAISED = {"star": "∗", "prime": "′", "plus": "+", "next": "+", "minus": "−", "inv": "−1"}
-_DERIVATIVE = re.compile("^d([fgh]|phi|psi)$")
+_DERIVATIVE = re.compile("^(dd?)([fgh]|phi|psi)$")
 _STEMS = "|".join(sorted(SYMBOLS, key=len, reverse=True))
 _RUN_TOGETHER = re.compile(rf"^({_STEMS}|[^\W\d_])({'|'.join([*_ACCENTS, 'star'])}|\d+)(?=_|$)")
 
 
 @lru_cache(maxsize=4096)
 def name_box(name: str) -> Box:
-    name = _DERIVATIVE.sub(r"\1'", name)
+    name = _DERIVATIVE.sub(lambda found: found[2] + "'" * len(found[1]), name)
     bare = name.rstrip("'′")
     stem, *suffixes = [part for part in _RUN_TOGETHER.sub(r"\1_\2", bare).split("_") if part] or [bare]
     if stem in _PREFIXES:

@@ -27,7 +27,7 @@ from regretless.report.mathml.boxes import (
     scripted,
     upright,
     words,
-)  # fmt: skip
+)
 from regretless.report.mathml.context import COMPACT, DISPLAY, IndexNeeded, TooLong
 from regretless.report.mathml.expressions import Expressions
 from regretless.terms import (
@@ -212,8 +212,12 @@ class Typesetter(Expressions):
             if not binders and len(group) == 1 and (inclusion := inner._inclusion(variable, whole)) is not None:
                 return inclusion
             condition, formula = formula.args if formula.op == "implies" else (TRUE, formula)
-            for variable, bounds in group:
-                box, condition = inner.binder(variable, bounds, condition, whole)
+            left = conjuncts(condition)
+            for k, (variable, bounds) in enumerate(group):
+                later = [part for part in left if any(other in part.free for other, _ in group[k + 1 :])]
+                ready = conjunction(part for part in left if part not in later)
+                box, condition = inner.binder(variable, bounds, ready, whole)
+                left = [*conjuncts(condition), *later]
                 binders.append(box)
             if condition is not TRUE:
                 binders[-1] = row(binders[-1], words(" with "), inner.box(condition, AND))

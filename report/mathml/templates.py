@@ -47,9 +47,9 @@ class _Reader:
                 self.position += 1
                 script = self._script()
                 parts[-1] = boxes.scripted(parts[-1], *((script, None) if token == "_" else (None, script)))
-            elif token in "*'′" and parts and self._at(self.position - 1) != " ":
+            elif token in "*'′″" and parts and self._at(self.position - 1) != " ":
                 self.position += 1
-                parts[-1] = boxes.scripted(parts[-1], sup=boxes.tight("∗" if token == "*" else "′"))
+                parts[-1] = boxes.scripted(parts[-1], sup=boxes.tight({"*": "∗", "″": "′′"}.get(token, "′")))
             elif token == " ":
                 if parts and (self._is_prose(self.position - 1) or self._is_prose(self.position + 1)):
                     parts.append(boxes.words(" "))
@@ -65,6 +65,9 @@ class _Reader:
         )
 
     def _script(self) -> Box:
+        if self._at(self.position).isalpha() and self._at(self.position + 1) == "*":  # D_φ* is D with φ*
+            self.position += 2
+            return boxes.scripted(name_box(self.tokens[self.position - 2]), sup=boxes.tight("∗"))
         if self._at(self.position) != "{":
             return self._item(small=True, alone=True)
         self.position += 1

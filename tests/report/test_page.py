@@ -1,6 +1,7 @@
 """What the page says, and in what order."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,9 +10,11 @@ import pytest
 from regretless.checking.api import check
 from regretless.checking.saved import decode, encode
 from regretless.checking.targets import discover
+from regretless.errors import BadInput
 from regretless.kernel import AXIOMS
 from regretless.report import graph, render, statement_html
-from regretless.result import Counterexample, Result
+from regretless.report.passages import subscripted
+from regretless.result import Counterexample, Evidence, Result
 
 
 def card(page, id):
@@ -27,6 +30,19 @@ def test_failures_come_first_then_chapters_in_the_order_of_their_source(results)
     order = ["wrong", "broken.py", "base.lemma", "base.classic", "early.guess", "late.main", "errata.late.main"]
     assert re.findall(r'<article id="r-([^"]*)"', page) == order
     assert "Fail: 2 of 7 results do not pass" in words(page)
+
+
+def test_a_lemma_without_a_source_stays_with_its_file(results):
+    lemma = replace(results[2], id="late.step", place="a.py:0")
+    page = render([results[1], lemma, results[0]])
+    assert re.findall(r'<article id="r-([^"]*)"', page) == ["early.guess", "late.step", "late.main"]
+
+
+def test_paths_are_shown_from_the_working_folder(results, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = render([replace(results[-1], place=f"{tmp_path}/mine.py:3", reason=f"{tmp_path}/mine.py:4: it breaks")])
+    assert "mine.py:4: it breaks" in page
+    assert str(tmp_path) not in page
 
 
 def test_the_page_passes_only_if_there_are_results_and_all_pass(results):
@@ -50,6 +66,18 @@ def test_a_card_says_what_it_rests_on_and_what_uses_it(results):
 @pytest.mark.parametrize("id", ["early.guess", "base.classic"])
 def test_what_is_not_proved_never_says_proved(results, id):
     assert "proved" not in card(render(results), id)
+
+
+def test_a_second_opinion_that_was_not_given_is_not_agreement(results):
+    opinions = ["it expands", "not checked: too hard", "it expands"]
+    steps = tuple(replace(results[0].steps[0], evidence=Evidence(1, None, text)) for text in opinions)
+    text = words(render([replace(results[0], steps=steps)]))
+    assert text.count("SymPy agrees") == 2
+    assert "Steps 1, 3: it expands Step 2: not checked: too hard" in text
+
+
+def test_subscripts_are_set_in_prose_but_not_in_ids():
+    assert subscripted("x_t < x_{t+1}: md.one_step") == "x<sub>t</sub> &lt; x<sub>t+1</sub>: md.one_step"
 
 
 def test_an_erratum_shows_the_slip_the_counterexample_and_the_correction(results):
@@ -85,9 +113,12 @@ def test_a_notebook_shows_a_result_as_mathematics(results):
 
 
 def test_every_statement_and_proof_in_the_library_is_set(linear):
-    propositions = [task.load() for task in discover()]
-    assert len(propositions) > 50
-    texts = {p.id: linear(statement_html(p.statement, p.steps)) for p in propositions}
+    texts = {}
+    for task in discover():
+        with suppress(BadInput):  # `pytest checks/` reports a result that cannot be read
+            proposition = task.load()
+            texts[task.id] = linear(statement_html(proposition.statement, proposition.steps))
+    assert len(texts) > 50
     assert [id for id, text in texts.items() if "too long to set" in text or "#" in text] == []
 
 

@@ -139,6 +139,8 @@ def test_a_notation_is_defined_once_and_survives_indexing(stated):
     ("template", "expected"),
     [
         ("D_phi({0}, {1})", "D_φ(a+b,c)"),
+        ("D_φ*({1})", "D_{φ^∗}(c)"),
+        ("μ̂_{1}*", "μˆ_c^∗"),
         ("{0}²", "(a+b)^2"),
         ("W^{1}_{0}", "W_{a+b}^c"),
         ("{0} is a bound on {1}", "a+b is a bound on c"),
@@ -177,6 +179,11 @@ def test_paths_sets_and_intervals(stated):
     text = stated(author)
     assert "{{d^+}/{ds}}x_i(s)=x˙_i(s) on [0,T) for all i<n" in text
     assert all(part in text for part in ("K⊆X", "x(s)∈K for all s∈[0,T)", "x(0)∉X", "K,X⊆ℝ^n", "x,x˙:ℝ→ℝ^n"))
+
+
+def test_a_variable_is_introduced_before_a_condition_mentions_it(short):
+    formula = for_all(lambda a, b: ((a > 0) & (a <= b)) >> (1 / b <= 1 / a))
+    assert short(formula_html(formula.term)).endswith("for all a>0, b∈ℝ with a≤b")
 
 
 def test_a_scope_stands_once_round_its_steps_and_a_chain_states_each_side_once(stated):
