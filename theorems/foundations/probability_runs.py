@@ -35,8 +35,8 @@ def _second_law(m: int, P: Any) -> dict[str, Any]:
     return {"r": r, "Q": lambda t, history, k: r(t, history, k) * P(t, history, k)}
 
 
-def _variables(ctx: Any) -> list[Any]:
-    return [lambda history: 1 + sum((s + 1) * k for s, k in enumerate(history)) ** 2]
+def _uneven(history: History) -> int:
+    return 1 + sum((s + 1) * k for s, k in enumerate(history)) ** 2
 
 
 MARTINGALE = Instances(run=_centred)
@@ -46,4 +46,4 @@ COINS = Instances(
     sizes={"m": (2, 2), "T": (1, 4)},
 )
 ONE_COIN = Instances(run=_one_coin, sizes={"m": (2, 2), "T": (1, 3)})
-SECOND_LAW = Instances(run=_second_law)
+SECOND_LAW = Instances(run=_second_law, samples={"X": [_uneven]})

@@ -147,7 +147,7 @@ def farkas(K: Polyhedron) -> None:
     show(exists(K.are_multipliers, K.m))
 
 
-@theorem("convexity.normal_cone_polyhedron.directions", source=bubeck(1), instances=runs.POLYHEDRON)
+@theorem("convexity.normal_cone_polyhedron.directions", source=bubeck(1), instances=runs.DIRECTIONS)
 def feasible_directions(K: Polyhedron, w: Vector) -> None:
     """A direction that breaks no active constraint can be followed a little way, since the others have slack."""
     m, a, slack = K.m, K.a, K.slack

@@ -1,6 +1,7 @@
 """Convex sets and functions to stand for the unknown K and f in the numerical checks."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,7 +106,6 @@ PROJECTION = Instances(
 )
 TWO_PROJECTIONS = Instances(run=_two_projections, draw={"shape": SHAPES})
 CLOSED = Instances(run=_projection, draw={"shape": SHAPES, "other": points}, samples={"y": _nearest})
-POLYHEDRON = Instances(
-    run=_polyhedron, draw={"weights": lambda m: points(m)}, samples={"lam": _multipliers}, fit=("w",)
-)
+POLYHEDRON = Instances(run=_polyhedron, draw={"weights": lambda m: points(m)}, samples={"lam": _multipliers})
+DIRECTIONS = replace(POLYHEDRON, fit=("w",))
 NORMAL_TO_SIMPLEX = Instances(run=_level_on_support, draw={"other": points})

@@ -232,6 +232,7 @@ def mw_horizon(game: MultiplicativeWeights) -> None:
     show(game.regret <= 2 * sqrt(T * log(n)))
     have(every(T + 1, lambda t: in_simplex(p[t])), by=mw_weights)
     for j in game.best_expert():
+        have(between(0, game.totals[j], T))
         have(between(0, game.best, T))
     for t in each(T):
         calc(dot(game.loss[t], p[t])).le(total(p[t])).eq(1)

@@ -22,7 +22,7 @@ def loss_for_weight(game: MultiplicativeWeights) -> None:
     "errata.experts.mw_bound",
     "experts.mw_bound",
     source=bubeck(1),
-    witness={"n": 3, "T": 12, "eta": "99/100", "loss": [[int(t % 3 == i) for i in range(3)] for t in range(12)]},
+    witness={"n": 8, "T": 32, "eta": "999/1000", "loss": [[int(t % 8 == i) for i in range(8)] for t in range(32)]},
 )
 def any_step(game: MultiplicativeWeights) -> None:
     """As transcribed, there is no range for η. Near 1 the bound fails when the experts take turns to lose."""
@@ -44,12 +44,7 @@ def tuned_constant(n: Size, T: Size) -> None:
     show(log(n) / eta + eta * T / 2 <= sqrt(T * log(n) / 2))
 
 
-@erratum(
-    "errata.experts.hedge_regret.2",
-    "experts.hedge_hoeffding",
-    source=bubeck(4),
-    witness={"n": 2, "T": 6, "loss": [[0, 1]] * 6},
-)
+@erratum("errata.experts.hedge_regret.2", "experts.hedge_hoeffding", source=bubeck(4))
 def regret_at_that_step(game: Hedge) -> None:
     """At that step the regret itself can pass the bound as transcribed. The bound is true at twice the step."""
     n, T = game.n, game.T

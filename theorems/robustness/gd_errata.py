@@ -46,7 +46,7 @@ def rate_without_scale(T: Size, L: Positive, g: Series) -> None:
 
 @erratum("errata.gd.sgd", "gd.sgd", source=bubeck(1))
 def second_moment_as_bound(T: Size, slope: Positive) -> None:
-    """As transcribed, B is the largest E‖g_t‖², where it must be its root. Here f is linear on [0, 1], with no noise."""
+    """As transcribed, B is the largest E‖g_t‖², where it must be its root. Here f is linear on [0, 1], noise-free."""
     x, B = real("x", T + 1), slope**2
     given(x[0] == 1, descends_on_interval(x, vector(T, lambda t: slope), 1 / (B * sqrt(T)), 1))
     show(total(T, lambda t: slope * x[t]) / T <= B / sqrt(T))
