@@ -49,6 +49,18 @@ CLAIMS = {
     "Motzkin is no sum of squares": (2, "|- x**4*y**2 + x**2*y**4 + 1 >= 3*x**2*y**2", ">=", ">"),
     "unit product": (2, f"{POSITIVE}; a*b*c == 1 |- a**2 + b**2 + c**2 >= a + b + c", "== 1", "== 0.99"),
     "homogenising": (2, f"{SPHERE} |- a*b/c + b*c/a + c*a/b >= 3", "== 3", "== 2.99"),
+    "homogenising by an inequality": (
+        2,
+        f"{POSITIVE}; a*b + b*c + c*a >= 3 |- a**3 + b**3 + c**3 >= 3",
+        ">= 3 ",
+        ">= 2.9 ",
+    ),
+    "roots that may vanish": (
+        3,
+        "a >= 0; b >= 0; c >= 0 |- sqrt(a + 2*b) + sqrt(b + 2*c) + sqrt(c + 2*a) <= 3*sqrt(a + b + c)",
+        "3*",
+        "2.9*",
+    ),
     "squares with hypotheses": (2, "x**2 + y**2 <= 1; u**2 + v**2 <= 1 |- x*u + y*v <= 1", "y*v <=", "y*v <"),
     "squares tight at irrational points": (
         2,

@@ -45,7 +45,7 @@ def connected(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
 def about(facts: Sequence[Fact], goal: Fact) -> list[Fact]:
     """The facts that mention nothing but the goal's atoms and what is under its inverses and roots.
 
-    Comparisons of those inverses and roots are left out: as a rule they follow from the others, and only get in the way.
+    Comparisons of those inverses and roots are left out: as a rule they follow from the others.
     """
     atoms = set(goal.degrees).union(*(_under(atom) for atom in goal.degrees if atom.op in ("inv", "sqrt")))
     return [fact for fact in facts if fact is goal or (atoms.issuperset(fact.degrees) and not _compares_defined(fact))]
