@@ -10,7 +10,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from regretless.numeric.systems import MAX_BITS, TooLarge, Undecided
-from regretless.terms import Term
+from regretless.terms import Term, make, num
 
 _OPERATORS: dict[str, Callable[..., arb]] = {
     "add": operator.add,
@@ -55,6 +55,8 @@ class Balls:
                 for term in schedule([formula], known):
                     if term.op == "num":
                         known[term] = arb(fmpq(term.data.numerator, term.data.denominator))
+                    elif term.op == "notation":
+                        known[term] = known[term.args[0]].union(known[term.args[1]])
                     else:
                         known[term] = _OPERATORS[term.op](*[known[arg] for arg in term.args])
         return known[formula]
@@ -77,6 +79,11 @@ class Balls:
         if not isinstance(value, Term):
             return Fraction(value)
         return dyadic(*self.midpoint(value, bits))
+
+
+def interval(low: Fraction, high: Fraction) -> Term:
+    """A stand-in for one real, of which only its bounds are known. It must never reach the prover."""
+    return make("notation", (num(low), num(high)), f"≈{float(low):.9g}")
 
 
 def dyadic(mantissa: int, exponent: int) -> Fraction:

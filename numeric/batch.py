@@ -66,7 +66,7 @@ def _log(a: Pair) -> Pair:
 
 
 def _xlogy(a: Pair, b: Pair) -> Pair:
-    return _select(a[0] == 0, (0.0, 0 * b[1]), _mul(a, _log(b)))
+    return _select(a[0] == 0, (0.0, 0 * (a[1] + b[1])), _mul(a, _log(b)))
 
 
 def _select(condition: Array, a: Pair, b: Pair) -> Pair:

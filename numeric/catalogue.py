@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from typing import Any
 
 from regretless.numeric.exact import as_term, from_term
 from regretless.numeric.functions import arguments_of, is_discrete
 from regretless.numeric.grounding import meaning
+from regretless.numeric.polynomials import close, parameters, random_function
 from regretless.numeric.solving import Algebra, Solver
 from regretless.terms import (
     BOOL,
     INT,
-    ONE,
     REAL,
     TRUE,
     VECTOR,
     ZERO,
-    Fn,
     Term,
     Variable,
     apply,
@@ -47,10 +45,9 @@ def choose_functions(
     alike = rng.random() < 0.2  # functions of one sort are the same
     chosen: dict[Term, Term] = {}
     for variable in variables:
-        sorts, result = arguments_of(variable.term.sort)
-        arguments = [var(f"{'v' if isinstance(sort, Fn) else 'u'}{k}'", sort) for k, sort in enumerate(sorts)]
+        arguments, result = parameters(variable.term.sort), arguments_of(variable.term.sort)[1]
         body = _euclidean(variable.term, arguments, result, formulas, known) if euclidean else None
-        chosen[variable.term] = _close(arguments, _polynomial(arguments, result, rng) if body is None else body)
+        chosen[variable.term] = random_function(variable.term.sort, rng) if body is None else close(arguments, body)
         if alike:
             chosen[variable.term] = next(value for other, value in chosen.items() if other.sort == variable.term.sort)
     for formula in formulas:
@@ -58,12 +55,6 @@ def choose_functions(
             if term.op == "path":
                 _link(term, chosen, known)
     return chosen
-
-
-def _close(arguments: Sequence[Term], body: Term) -> Term:
-    for argument in reversed(arguments):
-        body = lam(argument, body, argument.data[0].rstrip("'"))
-    return body
 
 
 def _euclidean(
@@ -88,17 +79,6 @@ def _euclidean(
     return node("sum", ZERO, lengths[0], lam(index, square))
 
 
-def _polynomial(arguments: Sequence[Term], result: Any, rng: random.Random) -> Term:
-    features = [ONE]
-    for argument in arguments:
-        features += [apply(argument, num(k)) for k in range(3)] if isinstance(argument.sort, Fn) else [argument]
-    weights: list[Any] = [1, 2, -1, 3, -2] if result == INT else [1, 2, -1, Fraction(1, 2), Fraction(-1, 3), 3]
-    terms = [node("mul", num(rng.choice(weights)), feature) for feature in features]
-    terms += [node("mul", num(rng.choice(weights)), *rng.choices(features[1:], k=2)) for _ in range(len(features) // 2)]
-    value = node("add", *terms)
-    return node("ge", value, ZERO) if result == BOOL else node("floor", value) if result == INT else value
-
-
 def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> None:
     """Makes an unknown in the slope of a path the function that the path needs."""
     curve, slope = path.args[:2]
@@ -119,7 +99,7 @@ def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> No
         gap = node("sub", substitute(replace(rate, {use: unknown}), others), as_term(wanted))
         value = Solver().root(gap, unknown)
         if value is not None and as_term(value).free - set(arguments) <= _scalars(gap) | known.keys():
-            chosen[head] = _close(arguments, as_term(value))
+            chosen[head] = close(arguments, as_term(value))
         return
 
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from hypothesis import given, settings
@@ -135,6 +135,7 @@ class Instance:
     later: Point = field(default_factory=dict)  # exact values that were built after the run
 
 
+@lru_cache(maxsize=256)
 def parameters(function: Callable[..., Any]) -> list[str]:
     named = inspect.signature(function).parameters.values()
     return [p.name for p in named if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
@@ -162,9 +163,14 @@ class Source:
     def _check_names(self) -> None:
         instances = self.instances
         known = {*self.named, *instances.draw, *instances.sizes}
-        functions = [instances.run, *instances.draw.values(), *instances.samples.values()]
-        names = [name for function in functions if inspect.isroutine(function) for name in parameters(function)]
-        for name in (*names, *instances.fit, *(name for tight in instances.tight for name in tight)):
+        binders = {term.data[1] for formula in self.builder.formulas for term in meaning(formula) if term.op == "lam"}
+        samplers = [function for name, function in instances.samples.items() if name in binders]
+
+        def needs(functions: Iterable[Any]) -> list[str]:
+            return [name for function in functions if inspect.isroutine(function) for name in parameters(function)]
+
+        names = [*needs([instances.run, *instances.draw.values()]), *(set(needs(samplers)) - binders), *instances.fit]
+        for name in (*names, *(name for tight in instances.tight for name in tight)):
             if name not in known and name != "ctx":
                 raise BadInput(f"instances: `{name}` is neither a variable ({', '.join(self.named)}) nor drawn")
 
@@ -268,10 +274,23 @@ class Source:
         evaluator = Evaluator(numbers, variables, point, budget)
         evaluator.sampler.seed = int.from_bytes(instance.choices.entropy)
         evaluator.sampler.given = {
-            name: values(**self.arguments(values, evaluator, instance.extras)) if callable(values) else values
+            name: partial(self._samples, values, evaluator, instance.extras, {})
             for name, values in self.instances.samples.items()
         }
         return evaluator
+
+    def _samples(
+        self, values: Any, evaluator: Evaluator, extras: dict[str, Any], made: dict[Any, Any], bound: Mapping[str, Any]
+    ) -> Any:
+        """An author's samples, which may depend on the variables of enclosing quantifiers. `made` remembers them."""
+        if not callable(values):
+            return values
+        needed = parameters(values)
+        outer = {name: evaluator.numbers.real(bound[name]) for name in needed if name in bound}
+        if (key := tuple(outer.items())) not in made:
+            arguments = self.arguments(values, evaluator, extras) | outer
+            made[key] = values(**arguments) if arguments.keys() >= set(needed) else ()
+        return made[key]
 
     def _after_run(self, instance: Instance, point: Point) -> Point | None:
         """Builds what is left: first without looking at the run, and then what is fitted to it."""

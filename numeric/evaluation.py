@@ -134,7 +134,9 @@ def _dependencies(*terms: Term) -> Callable[[Evaluator], tuple[Any, ...]]:
     draws: list[Code] = []
     for path in filter(_is_path, slots[:]):
         uses = [use for use in subterms(*terms) if path in use.args]
-        plain = all(use.op in ("vec", "app") and not use.depth and use not in terms for use in uses)
+        plain = all(
+            use.op == ("app" if use.args[0] is path else "vec") and not use.depth and use not in terms for use in uses
+        )
         if plain and path not in terms:
             slots.remove(path)
             draws += [partial(_draws, _compile(use, False).code) for use in uses]

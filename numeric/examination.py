@@ -255,7 +255,10 @@ def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term) -> _Outcome:
     if not holds:
         sides = evaluator.leaves[-1].sides if evaluator.leaves and not evaluator.leaves[-1].truth else ()
         if not sides:
-            return _Outcome("is false", conclusive=not evaluator.sampler.missed)
+            missed = evaluator.sampler.missed
+            return _Outcome(
+                "is false" + " at the values tried for an `exists`: give it `samples`" * missed, conclusive=not missed
+            )
         left, right, gap = (numbers.ctx.nstr(value, 12) for value in (*sides, sides[0] - sides[1]))
         return _Outcome(f"is false: the left side is {left} and the right side {right}, a difference of {gap}")
     close = numbers.close

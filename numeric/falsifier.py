@@ -24,6 +24,7 @@ from regretless.numeric.grounding import Point, is_first_order, meaning, prenex
 from regretless.numeric.intervals import Interval
 from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.points import read_point, write_point
+from regretless.numeric.roots import admissible_root
 from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
 from regretless.terms import BOOL, TRUE, ZERO, Statement, Term, Variable, node
 
@@ -160,7 +161,7 @@ class _Falsifier:
         self.points, self.least_slack, self.budget, self._scale = 0, math.inf, 0, 0
         self._judged: set[Any] = set()
         self._overdraft = 0  # that judging may add to the budget
-        self._reached = False
+        self._reached, self._roots = False, 0
         self._fresh = False  # the finding has just been made
         self._failures = 0  # of the prover
         self._proofs: dict[Term, bool] = {}
@@ -250,6 +251,14 @@ class _Falsifier:
                     _note_doubts(doubts, genes, scores, self.generator)
             self.budget -= rounds * climber.cost
             self._resolve(climber, doubts, [genes[:, lane] for lane in climber.leaders(scores)], suspects)
+            if self.admissible is None and plan.unsolved and climber.cost < 150 and self._roots < 2 + 6 * self.deep:
+                guess = (
+                    np.ones(len(plan.free)) if not self._roots else genes[:, self.rng.choice(climber.leaders(scores))]
+                )
+                self._roots += 1
+                self.admissible = admissible_root(
+                    self.statement, plan, dict(zip(plan.free, guess.tolist(), strict=True))
+                )
             if self.deep and not self._reached and 0 < len(plan.free) <= 4 and climber.cost < 150:
                 self._reached = True
                 self._reach(climber)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.systems import Undecided
+from regretless.numeric.systems import Undecided, Undefined
 from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, Variable
 
 if TYPE_CHECKING:
@@ -103,7 +103,12 @@ class Function(dict[Index, Any]):
     def _read(self, index: Index) -> Any:
         source = self.source
         if type(source) is Term:
-            return self.evaluator.call(source, index)
+            try:
+                return self.evaluator.call(source, index)
+            except Undefined as error:  # an unknown function has a value everywhere
+                raise Undecided(
+                    f"the formula for {self.variable.name} is undefined where it is needed: {error}"
+                ) from None
         value = source.at(index) if isinstance(source, Table) else self._descend(index)
         return _scalar(self.evaluator, self.variable, self.result, value)
 

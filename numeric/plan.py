@@ -40,6 +40,7 @@ class Plan:
         self._solver = Solver(lambda: variant == 1 if variant < 2 else rng.random() < 0.4)
         self._definitions: dict[Term, Term] = {}
         self._mentioned: set[Term] = set()
+        self.unsolved: list[Term] = []  # the gaps of the equations that no cell could be solved from
         formulas = list(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
         self.ground, self.cells = ground, dict(ground.cells)
         self._formulas = [formula for formula in formulas if formula.free and formula.free <= ground.cells.keys()]
@@ -177,6 +178,7 @@ class Plan:
             if not is_open(gap) or gap.free.isdisjoint(self._definitions):
                 break
             gap = from_term(substitute(gap, {cell: self._real(cell) for cell in gap.free if cell in self._definitions}))
+        self.unsolved += [gap] if is_open(gap) else []
         return []
 
     def _real(self, cell: Term) -> Term:
@@ -253,16 +255,16 @@ class Plan:
             checks.setdefault(max(formula.free, key=position.__getitem__), []).append(formula)
         return checks
 
-    def _sources(self, terms: Iterable[Term]) -> set[Term]:
-        """The free cells on which the terms depend."""
+    def sources(self, terms: Iterable[Term]) -> list[Term]:
+        """The free cells on which the terms depend, in order."""
         seen, stack = set(), [cell for term in terms for cell in term.free]
         while stack:
             if (cell := stack.pop()) not in seen:
                 seen.add(cell)
                 stack += self._definitions[cell].free if cell in self._definitions else ()
-        return seen.difference(self._definitions)
+        return [cell for cell in self.free if cell in seen]
 
-    def _assign(self, choose: Choose, repairs: int) -> dict[Term, Number] | None:
+    def assign(self, choose: Choose, repairs: int = 0) -> Evaluator | None:
         """Where a hypothesis fails, the last choices behind it are made again, and the earlier ones stand."""
         numbers = Exact(lambda tie: True)
         evaluator, revisions, position, checking = Evaluator(numbers), Counter[Term](), 0, repairs > 0
@@ -283,7 +285,7 @@ class Plan:
             if not blame:
                 position += 1
                 continue
-            sources = self._sources(blame)
+            sources = set(self.sources(blame))
             culprits = [k for k in range(position + 1) if self.rules[k].cell in sources]
             if not culprits or (repairs := repairs - 1) < 0:
                 return None
@@ -291,18 +293,19 @@ class Plan:
             revisions.update(self.rules[k].cell for k in culprits)
             position = culprits[0]
             evaluator.memo.clear()
-        return evaluator.values
+        return evaluator
 
     def build(
         self, choose: Choose, fill: Callable[[Variable, Index], Number] | None = None, repairs: int = 0
     ) -> Point | None:
         """An exact point, which usually meets the hypotheses. `fill` makes the entries that they do not mention."""
         try:
-            values = self._assign(choose, repairs)
+            evaluator = self.assign(choose, repairs)
         except Undecided:
             return None
-        if values is None:
+        if evaluator is None:
             return None
+        values = evaluator.values
         point = dict(self.ground.known)
         for variable in self.ground.unknown:
             if isinstance(variable.term.sort, Fn):

@@ -36,7 +36,10 @@ def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle 
     for name, value in written.items():
         if name not in variables:
             raise BadValue(f"{name} is not a variable of the statement")
-        point[variables[name].term] = _read(evaluator, variables[name], getattr(value, "term", value))
+        value = getattr(value, "term", value)
+        if type(value) is Term and (value.depth or not value.free <= {other.term for other in statement.variables}):
+            raise BadValue(f"the value of {name} mentions a variable that the statement does not have")
+        point[variables[name].term] = _read(evaluator, variables[name], value)
     return point
 
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from regretless.numeric.exact import Exact, as_term, is_open
 from regretless.numeric.functions import Function
+from regretless.numeric.polynomials import random_function
 from regretless.numeric.precise import Precise
 from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
 from regretless.terms import (
@@ -21,6 +22,7 @@ from regretless.terms import (
     INT,
     REAL,
     VECTOR,
+    Fn,
     Sort,
     Term,
     Variable,
@@ -87,7 +89,8 @@ class Sampler:
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
-        self.given: Mapping[str, Sequence[Any]] = {}
+        self.given: Mapping[str, Callable[[Mapping[str, Any]], Sequence[Any]]] = {}  # the author's, from `bound`
+        self.bound: dict[str, Any] = {}  # the values of the enclosing quantifiers' variables
         self.seed = 0
         self.effort = 1  # multiplies the number of samples
         self.missed = False  # whether an `exists` found nothing, with no samples from the author
@@ -100,9 +103,23 @@ class Sampler:
         return var(f"x{next(self._symbols)}'", sort)
 
     def authors(self, name: str) -> list[Any]:
-        if name not in self._pools:
-            self._pools[name] = [self._convert(value) for value in self.given.get(name, ())]
-        return self._pools[name]
+        return [self._convert(value) for value in self._given(name)]
+
+    def _given(self, name: str) -> Sequence[Any]:
+        return self.given[name](self.bound) if name in self.given else ()
+
+    def _function(self, binder: Binder, source: Any) -> Function:
+        return Function(self.evaluator, Variable(var(binder.name, binder.sort)), source)
+
+    def each(self, name: str, values: Iterable[Any]) -> Generator[Any, None, None]:
+        """The values, each noted for the author's samplers while it is in use."""
+        outer = self.bound
+        try:
+            for value in values:
+                self.bound = {**outer, name: value}
+                yield value
+        finally:
+            self.bound = outer
 
     def candidates(self, binder: Binder) -> list[Any]:
         anchors = self._evaluate(binder.anchors)
@@ -115,11 +132,13 @@ class Sampler:
         elif binder.sort in (VECTOR, HISTORY):
             lengths = [length for length in self._evaluate(binder.lengths) if type(length) is int]
             pool = self._vectors(binder.sort, max(lengths, default=3))
-        elif binder.name in self.given:
-            variable = Variable(var(binder.name, binder.sort))
-            return [Function(self.evaluator, variable, function) for function in self.given[binder.name]]
         else:
-            raise Undecided(f"the function {binder.name} that a quantifier binds needs `samples`")
+            if binder.sort not in self._pools:
+                rng = random.Random(self.seed)
+                self._pools[binder.sort] = [self._function(binder, random_function(binder.sort, rng)) for _ in range(3)]
+            if binder.name in self.given:
+                return [self._function(binder, function) for function in self._given(binder.name)]
+            return self._pools[binder.sort]
         if binder.op == "forall":
             nesting = self.depth + binder.nested
             count = _SAMPLES[min(nesting, len(_SAMPLES) - 1)] * round(self.effort ** (1 / (1 + nesting)))
@@ -231,7 +250,8 @@ def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any])
     s.sampler.depth += 1
     try:
         if not isinstance(s.numbers, Exact):
-            truth = scan(candidates)
+            with closing(s.sampler.each(binder.name, candidates)) as values:
+                truth = scan(values)
             s.sampler.missed |= binder.op == "exists" and not truth and binder.name not in s.sampler.given
             return truth
         decisive = binder.op == "exists"
@@ -243,6 +263,8 @@ def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any])
                 raise
             except (Undefined, Undecided):
                 continue
+        if isinstance(binder.sort, Fn) and binder.sort not in (VECTOR, HISTORY):
+            raise Undecided("a quantifier over functions cannot be decided")
         symbol = s.sampler.symbol(binder.sort)
         body = scan([symbol])
         return _proved(s.numbers, node(binder.op, lam(symbol, body))) if type(body) is Term else body
