@@ -3,3 +3,7 @@
 
 class Rejected(Exception):
     """A rule does not apply. The message says which and why."""
+
+
+class TooLarge(Rejected):
+    """A polynomial is too large to expand."""

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from regretless.kernel.errors import Rejected
+from regretless.kernel.errors import Rejected, TooLarge
 from regretless.terms import INT, ZERO, Term, make, num
 
 Monomial = tuple[Term, ...]  # sorted by key; a power repeats its atom
@@ -69,7 +69,7 @@ class Poly:
 
     def __mul__(self, other: Poly) -> Poly:
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
-            raise Rejected("a polynomial is too large to expand")
+            raise TooLarge("a polynomial is too large to expand")
         return Poly(
             (tuple(sorted(m + n, key=by_key)) if m and n else m or n, c * d)
             for m, c in self.terms.items()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from regretless import kernel as K
 from regretless.kernel import Theorem
 from regretless.tactics.algebra import Linear
-from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import at, by_refutation, conjuncts, core, forget_witness, generalized
 from regretless.tactics.core.search import deepen
 from regretless.tactics.prover import opening
@@ -61,6 +61,8 @@ class _Proof:
             context = context.assuming(self.on_path).changed(history=OMEGA.term, locals=(*context.locals, OMEGA.term))
             path = K.assume(self.on_path)
             context = self._with_instances(context, [K.modus_ponens(at(fact, OMEGA.term), path) for fact in sure])
+        if tree is not None and (valid := deepen(context, core(tree.is_valid()), THOROUGH)):
+            context = context.changed(known={**context.known, valid.conclusion: valid})
         self.frames = [_Frame(None, context)]
         self.chain: tuple[Term, str, Theorem] | None = None  # its first term, its relation so far, and the proof
 
@@ -78,9 +80,8 @@ class _Proof:
         context = context.changed(known={**context.known, **universal})
         return context.add(*[part for part in parts if part.conclusion not in universal], focus=focus)
 
-    def learn(self, context: Context, theorem: Theorem, named: bool = False) -> Context:
+    def learn(self, context: Context, theorem: Theorem, effort: int = QUICK, named: bool = False) -> Context:
         """Add a theorem; for every path, if it assumes no more of the fixed one than that it is a path."""
-        effort = THOROUGH if named else 0
         special = [formula for formula in theorem.assumptions if OMEGA.term in formula.free]
         if self.on_path is None or OMEGA.term not in theorem.conclusion.free or set(special) - {self.on_path}:
             return context.add(theorem, focus=named, effort=effort)
@@ -93,8 +94,8 @@ class _Proof:
         try:
             for reason in reasons:
                 context = context.changed(examples=(*context.examples, *map(core, reason.examples)))
-                for theorem in reason.theorems(context):
-                    context = self.learn(context, theorem, named=True)
+                for theorem, effort in reason.offers(context):
+                    context = self.learn(context, theorem, effort, named=True)
         except Unmet as error:
             raise Stuck(str(error), index) from None
         if proof := deepen(context, goal, FULL, *as_written(claim)):

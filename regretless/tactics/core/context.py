@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 # Efforts: a side condition; a routine step; a step that needs real algebra; everything there is.
 QUICK, ROUTINE, THOROUGH, FULL = range(4)
+GLANCE = 12  # steps
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 Strategy = Callable[["Context", Term, int], Theorem | None]
@@ -50,6 +51,10 @@ class Theory:
             self.last_resorts + other.last_resorts,
             {**self.binders, **other.binders},
         )
+
+
+class OutOfSteps(Exception):
+    """The search passed the deadline of some enclosing goal."""
 
 
 @dataclass
@@ -263,6 +268,19 @@ class Context:
     def prove(self, goal: Value, effort: int = QUICK) -> Theorem | None:
         """Search for a proof of the goal, written or normal. The conclusion is its normal form."""
         return self.session.search(self, core(goal), effort)
+
+    def glance(self, goal: Term) -> Theorem | None:
+        """A few steps of search, for a normal goal that may well be false."""
+        session = self.session
+        outer, session.deadline = session.deadline, min(session.deadline, session.steps + GLANCE)
+        try:
+            return session.search(self, goal, QUICK)
+        except OutOfSteps:
+            if session.steps > outer:
+                raise
+            return None
+        finally:
+            session.deadline = outer
 
     def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
         """The consequence of an implication, if its condition can be proved."""

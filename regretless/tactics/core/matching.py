@@ -85,7 +85,7 @@ class Rule:
         if side(self.conclusion) is None or all(v in matched or v.sort in (INT, HISTORY) for v in whole):
             return True
         values = (normal(substitute(trigger, whole)) for trigger in self.triggers if trigger.op != "sum")
-        return all(atom in atoms for value in values for atom in polynomial(value).atoms())
+        return all(atom in atoms for value in values if value.sort != BOOL for atom in polynomial(value).atoms())
 
     def _produces(self, trigger: Term, binding: Binding, atom: Term) -> bool:
         if trigger.op == "app" or trigger.sort == BOOL:

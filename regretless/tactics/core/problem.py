@@ -9,7 +9,8 @@ from itertools import combinations
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, polynomial
 from regretless.tactics.algebra import nonlinear
-from regretless.tactics.core.context import QUICK, ROUTINE, Context
+from regretless.tactics.core.clauses import Clause, propagate
+from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, ground_atoms, side, strictly
 from regretless.tactics.core.matching import Binding, Rule, applications, head
 from regretless.tactics.core.rewriting import (
@@ -23,6 +24,8 @@ from regretless.tactics.core.rewriting import (
 from regretless.terms import BOOL, FALSE, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
 from regretless.terms import conjuncts as parts_of
 
+MAX_OPEN = 3  # conditions of a rule that are left to propagation and cases
+
 
 class Problem:
     def __init__(self, context: Context, goal: Term, effort: int) -> None:
@@ -31,11 +34,15 @@ class Problem:
         self.atoms: dict[Term, int] = {}  # each with its distance from the goal, in rounds
         self._round = 0
         self.undecided: dict[Term, None] = {}  # conditions of rules that would apply: candidates for cases
+        self.clauses: list[Clause] = []
         self.linear = context.linear
         self._unexpanded: list[Term] = []
         self._fired: set[tuple[Rule, frozenset]] = set()
         self._tried: dict[int, int] = {}  # nonlinear effort -> facts at the time
         self.notice(goal)
+        for part in applications(goal) if effort > QUICK else ():
+            if not part.depth:  # a constant under a binder
+                self.notice(part)
 
     def notice(self, term: Term) -> None:
         opaque = term.sort == BOOL and side(term) is None
@@ -105,29 +112,40 @@ class Problem:
         with context.session.attempt(rule):
             attempt = ("fire", key, effort, self.effort == QUICK)
             fact, unmet = context.remember(attempt, partial(self._instance, rule, binding, effort))
-        self.absorb([fact])
-        if unmet is not None and not context.settle(negate(unmet)):
-            if rule.effort > QUICK:
-                context.session.unmet.append(unmet)
-            if not (rule.variables and _is_about_indices(unmet)) and unmet.op != "forall":
-                self.undecided[unmet] = None
+        if not unmet:
+            self.absorb([fact])
+            return
+        if rule.effort > QUICK:
+            context.session.unmet.append(unmet[0])
+        if fact is not None:
+            self.undecided[unmet[0]] = None
+            denial = K.assume(negate(fact.conclusion))
+            self.clauses.append(Clause(K.contradiction(fact, denial), (*unmet, denial.conclusion)))
+            for formula in (*unmet, fact.conclusion) if self.effort > QUICK else ():
+                self.notice(formula)
 
-    def _instance(self, rule: Rule, binding: Binding, effort: int) -> tuple[Theorem | None, Term | None]:
-        """The rule's conclusion at these values, or else the condition that stands in the way."""
+    def _instance(self, rule: Rule, binding: Binding, effort: int) -> tuple[Theorem | None, list[Term]]:
+        """The rule's conclusion at these values, assuming the conditions that are open; None if that is of no use."""
         context = self.context
         theorem = K.instantiate(rule.theorem, binding)
         guards, formula = [], theorem.conclusion
         for _ in range(rule.guards):
             guards += parts_of(formula.args[0])
             formula = formula.args[1]
+        proofs, unmet = {TRUE: K.TRUTH}, []
         for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
-            if self._guard(guard, effort) is None:
-                return None, guard
+            if proof := self._guard(guard, effort):
+                proofs[guard] = proof
+                continue
+            is_range = bool(rule.variables) and _is_about_indices(guard) and self.effort < THOROUGH
+            if is_range or guard.op in ("forall", "implies") or len(unmet) == MAX_OPEN or context.settle(negate(guard)):
+                return None, [guard]
+            denial = simplify_fact(context, K.assume(negate(guard)))
+            unmet.append(negate(denial.conclusion))
+            proofs[guard] = K.by_contradiction(guard, K.contradiction(K.assume(unmet[-1]), denial))
         for _ in range(rule.guards):
-            if (consequence := context.meet(theorem)) is None:
-                return None, None
-            theorem = consequence
-        return theorem, None
+            theorem = K.modus_ponens(theorem, _assembled(theorem.conclusion.args[0], proofs))
+        return simplify_fact(context, theorem) if unmet else theorem, unmet
 
     def _guard(self, guard: Term, effort: int) -> Theorem | None:
         if _is_about_indices(guard):
@@ -136,6 +154,8 @@ class Problem:
             return self.context.prove(guard, max(effort, ROUTINE))
         if guard.op == "forall" and self.effort == QUICK:
             return self.context.lookup(guard)
+        if effort == QUICK and side(guard) is not None and any(part.op == "sum" for part in ground_atoms(guard)):
+            return self.context.remember(("glance", guard), partial(self.context.glance, guard))
         return self.context.prove(guard, effort)
 
     def settle(self, formula: Term) -> Theorem | None:
@@ -208,6 +228,16 @@ class Problem:
         same = self.context.use(K.axiom("extensionality"), n=right.args[0], u=left.args[1], v=right.args[1])
         return same and resized.then(Equation(resized.new, right, same)).theorem
 
+    def propagate(self) -> Theorem | None:
+        """The goal from the facts, the conditional ones too, by linear arithmetic."""
+        others = [fact for formula, fact in self.facts.items() if formula.op == "not" or side(formula) is None]
+        if not self.clauses and not others:
+            return None
+        if side(self.goal) is None:
+            absurd = propagate(self.linear, [K.assume(negate(self.goal)), *others], self.clauses)
+            return absurd and K.by_contradiction(self.goal, absurd)
+        return by_refutation(self.goal, lambda denial: propagate(self.linear, [denial, *others], self.clauses))
+
     def comparisons(self) -> list[Theorem]:
         """The gathered comparisons, and those of the context that mention nothing new."""
         facts = dict(self.facts)
@@ -238,6 +268,10 @@ class Problem:
 def _theory_facts(context: Context, atom: Term) -> list[Theorem | None]:
     facts = context.session.theory.facts.get(atom.op)
     return context.remember(("facts", atom), lambda: list(facts(context, atom))) if facts else []
+
+
+def _assembled(formula: Term, proofs: dict[Term, Theorem]) -> Theorem:
+    return K.conjoin(*(_assembled(part, proofs) for part in formula.args)) if formula.op == "and" else proofs[formula]
 
 
 def _links(literals: Iterable[Theorem]) -> dict[Hashable, list[Theorem]]:

@@ -7,7 +7,17 @@ from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal
-from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context, Session, Strategy, Theory
+from regretless.tactics.core.context import (
+    FULL,
+    QUICK,
+    ROUTINE,
+    THOROUGH,
+    Context,
+    OutOfSteps,
+    Session,
+    Strategy,
+    Theory,
+)
 from regretless.tactics.core.derived import by_cases, by_example, forget_witness, side, witness_property
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
@@ -17,10 +27,6 @@ STEPS = (100, 500, 4_000, 30_000)  # goals attempted within one goal, by effort
 MAX_NESTING = 32  # of goals within goals
 MAX_WITNESSES = 3
 MAX_CASES = (0, 4, 8, 12)  # nested case splits, by effort
-
-
-class _OutOfSteps(Exception):
-    """The search passed the deadline of some enclosing goal."""
 
 
 def start(theory: Theory) -> Context:
@@ -45,13 +51,14 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     session.steps += 1
     if session.steps > session.deadline:
-        raise _OutOfSteps
+        raise OutOfSteps
     outer, session.deadline = session.deadline, min(session.deadline, session.steps + STEPS[effort])
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
     try:
         proof = _decompose(context, goal, effort)
     except BaseException as error:
-        if not isinstance(error, _OutOfSteps) or session.steps > outer:
+        is_too_large = isinstance(error, K.TooLarge)
+        if not is_too_large and (not isinstance(error, OutOfSteps) or session.steps > outer):
             context.memo.pop(("failed", goal), None)
             raise
     finally:
@@ -78,7 +85,7 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
         case "forall", (body,):
             return _universal(context, goal, body, effort)
         case "not", (inner,) if inner.op == "forall":
-            return _existential(context, goal, effort) if effort > QUICK else None
+            return _existential(context, goal, effort)
     denial = simplify_fact(context, K.assume(negate(goal)))
     if (simpler := negate(denial.conclusion)) is not goal:
         if proof := search(context, simpler, effort):
@@ -136,27 +143,29 @@ def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
 
     recent = [local for local in reversed(context.locals) if local.sort == sort][:3]
     values = [*(value for value in context.examples if fits(value.sort, sort)), *_solutions(universal), *recent]
-    for level in (QUICK, effort):
+    for level in dict.fromkeys((QUICK, effort)):
         for value in values:
             if proof := example(context, value, level):
                 return proof
         for fact, inner, witness in islice(_witnesses(problem), 4):
             if witness.sort == sort and (proof := example(inner, witness, level)):
                 return forget_witness(fact, witness, proof)
-    if absurd := search(context.supposing(universal), FALSE, effort):
+    if effort > QUICK and (absurd := search(context.supposing(universal), FALSE, effort)):
         return K.by_contradiction(goal, absurd)
     resorts = context.session.theory.last_resorts if effort == FULL else ()
     return next(filter(None, (resort(context, goal, effort) for resort in resorts)), None)
 
 
 def _solutions(universal: Term) -> list[Term]:
-    """The values that equations under a quantifier give its variable."""
+    """The values that equations under a quantifier give its variable; for an index, its first bound too."""
     variable, body = open_binder(universal.args[0])
-    equations = (side(part) for part in subterms(body) if part.op == "eq" and not part.depth)
-    solved = (
-        Poly.product(variable) - p.scale(1 / p.terms[variable,]) for p in equations if p and (variable,) in p.terms
-    )
-    return [value for value in map(Poly.term, solved) if variable not in value.free and fits(value.sort, variable.sort)]
+    comparisons = [part for part in subterms(body) if part.op in ("eq", "le") and not part.depth]
+    bounds = [part for part in comparisons if variable.sort == INT and variable in part.free][:1]
+    values = []
+    for poly in map(side, [*(part for part in comparisons if part.op == "eq"), *bounds]):
+        if poly is not None and (variable,) in poly.terms:
+            values.append((Poly.product(variable) - poly.scale(1 / poly.terms[variable,])).term())
+    return [value for value in values if variable not in value.free and fits(value.sort, variable.sort)]
 
 
 def _witnesses(problem: Problem) -> Iterator[tuple[Theorem, Context, Term]]:
@@ -180,12 +189,18 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     """The ways to prove a goal with no logical structure left, cheapest first."""
     theory = context.session.theory
     problem = Problem(context, goal, effort)
-    problem.absorb(context.literals if goal is FALSE else context.focus if effort > QUICK else ())
+    if effort > QUICK and (poly := side(goal)) is not None and all(atom.op == "ite" for atom in poly.atoms()):
+        yield _by_cases(problem, MAX_CASES[FULL])  # a comparison of events
+        return
+    if goal is FALSE:  # within a case, a contradiction has to come from what was just supposed
+        problem.absorb(context.focus[-context.cases - 1 :] if context.cases else context.literals)
+    elif effort > QUICK:
+        problem.absorb(context.focus)
     for round_ in range(2):
         problem.expand(use_rules=effort > QUICK or round_ == 0)
         yield problem.conclude()
     problem.relate()
-    yield problem.conclude() or problem.conclude(1)
+    yield problem.conclude() or problem.propagate() or problem.conclude(1)
     if goal.op == "not" and (poly := side(goal)) is not None:
         for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
             problem.absorb([search(context, strict, min(effort, THOROUGH))])
@@ -201,9 +216,11 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
             yield problem.conclude()
     problem.expand(use_rules=effort > ROUTINE)
     problem.relate()
-    yield problem.conclude() or problem.conclude(1)
+    yield problem.conclude() or problem.propagate() or problem.conclude(1)
     if effort > ROUTINE:
         yield problem.conclude(2)
+    if goal is FALSE and context.cases and effort == ROUTINE:
+        return
     cases_first = any(part.op == "ite" and not part.depth for part in subterms(goal))
     if cases_first:
         yield _by_cases(problem)
@@ -231,6 +248,8 @@ def _own_conditions(goal: Term) -> list[Term]:
 def _conditions(problem: Problem) -> Iterator[Term]:
     """What the goal may turn on, the likeliest first."""
     yield from sorted(_own_conditions(problem.goal), key=lambda condition: condition.op != "eq")
+    if problem.goal.op == "lt" and problem.settle(node("le", *problem.goal.args)):
+        yield normal(node("eq", *problem.goal.args))
     yield from problem.undecided if problem.context.cases < 2 * problem.effort else ()
     for atom in problem.near(1 if problem.effort == ROUTINE else 2):
         if atom.op in ("ite", "max") and not atom.depth:
@@ -243,9 +262,9 @@ def _is_bit(problem: Problem, atom: Term) -> bool:
     return bool(problem.settle(node("le", ZERO, atom)) and problem.settle(node("le", atom, ONE)))
 
 
-def _by_cases(problem: Problem) -> Theorem | None:
+def _by_cases(problem: Problem, limit: int = 0) -> Theorem | None:
     context, goal, effort = problem.context, problem.goal, problem.effort
-    if context.cases >= MAX_CASES[effort]:
+    if context.cases >= max(limit, MAX_CASES[effort]):
         return None
     outer = context.add(*problem.facts.values()).changed(cases=context.cases + 1)
     undecided = (c for c in _conditions(problem) if not (outer.settle(c) or outer.settle(negate(c))))

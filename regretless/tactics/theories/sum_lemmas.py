@@ -48,6 +48,15 @@ def sum_term() -> Theorem:
 
 
 @cache
+def sum_positive_with() -> Theorem:
+    """Nonnegative terms u, which are positive wherever the terms v are, have a positive sum if v has."""
+    follows = every(low, high, lambda i: (u(i) >= 0) & ((v(i) > 0) >> (u(i) > 0)))
+    step = [axiom("sum_step"), axiom("sum_step", u=v), sum_sign("le")]
+    claim = (follows & (_sum(v) > 0)) >> (_sum(u) > 0)
+    return by_induction(Theory(), high, low, claim, [axiom("sum_empty", u=v)], lambda _: step)
+
+
+@cache
 def sum_split() -> Theorem:
     claim = ((low <= j) & (j <= high)) >> (_sum(u) == total(low, j, u) + total(j, high, u))
     base = [axiom("sum_empty", low=j)]

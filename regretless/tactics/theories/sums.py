@@ -29,6 +29,8 @@ from regretless.tactics.theories.termwise import (
 from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, open_binder, var, within
 from regretless.terms.expr import Expr, function
 
+MAX_PEELED = 4  # last terms taken off a range
+
 
 @dataclass(frozen=True)
 class Range(Binder):
@@ -58,7 +60,7 @@ class Range(Binder):
         share = quotient(rest, length)[0] if rest.terms and length.terms else Poly()
         if share.terms:
             yield count.times(share.term()), share
-        for unit in self._units(context, inside, variable) if rest.terms else ():
+        for unit in self.units(context, inside, variable) if rest.terms else ():
             yield unit.times(rest.term()), separate(polynomial(unit.new), self, variable)[0] * rest
         yield Equation.trivial(ZERO), Poly()
         reciprocal = normal(node("inv", count.old))
@@ -67,7 +69,7 @@ class Range(Binder):
             spread = Equation(ONE, normal(node("mul", count.old, reciprocal)), unit_).times(rest.term())
             yield spread.then(count.times(even.term())), even
 
-    def _units(self, context: Context, inside: Poly, variable: Term) -> Iterator[Equation]:
+    def units(self, context: Context, inside: Poly, variable: Term) -> Iterator[Equation]:
         """Equations 1 == a sum, whose terms are weights that occur in the body."""
         for atom in inside.atoms():
             if atom.op == "inv" and not separate(polynomial(atom.args[0]), self, variable)[1].terms:
@@ -96,7 +98,7 @@ def _tidy(context: Context, atom: Term) -> Equation | None:
         return Equation.solved(
             atom, instance(lemmas.sum_shift(), u=body, low=Expr(low) - by, high=Expr(high) - by, j=by)
         )
-    if offset > 0 and (order := context.settle(core(Expr(low) < high))):
+    if 0 < offset <= MAX_PEELED and (order := context.settle(core(Expr(low) < high))):
         unfolded = K.modus_ponens(axiom(f"{atom.op}_step", low=low, high=Expr(high) - 1, u=body), order)
         return Equation.solved(atom, unfolded)
     return _pick(context, atom) if atom.op == "sum" else None
@@ -212,10 +214,23 @@ def _by_one_term(context: Context, goal: Term, effort: int) -> Theorem | None:
     return None
 
 
+def _weighted_positive(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """An average of positive numbers is positive, though some weights be 0."""
+    atom = goal.args[1] if goal.op == "lt" else ZERO
+    if atom.op != "sum":
+        return None
+    binder, variable = Range(atom.args[:2]), context.fix(INT)[1]
+    for unit in binder.units(context, polynomial(apply(atom.args[2], variable)), variable):
+        weights = lam(variable, separate(polynomial(unit.new), binder, variable)[0].term())
+        values = {"low": atom.args[0], "high": atom.args[1], "u": atom.args[2], "v": weights}
+        return context.add(unit.theorem).use(lemmas.sum_positive_with(), effort, **values)
+    return None
+
+
 SUMS = EXPONENTIALS + Theory(
     rewrites={"sum": _tidy, "prod": _tidy},
     facts={"sum": _sum_facts, "prod": _sum_facts, "bigmax": _extremum_facts},
-    strategies=(termwise, _by_one_term),
+    strategies=(termwise, _weighted_positive, _by_one_term),
     binders={"sum": Range},
 )
 SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, equal_wholes)) + SUMS
