@@ -1,8 +1,13 @@
-"""Bregman divergences."""
+"""The divergence of an abstract mirror map, and projections."""
 
 from regretless.language import *
+from regretless.theorems.geometry.bregman import runs
 from regretless.theorems.robustness.convexity import (
-    gradient_inequality, is_convex, is_convex_set, is_gradient, optimality_condition,
+    gradient_inequality,
+    is_convex,
+    is_convex_set,
+    is_gradient,
+    optimality_condition,
 )
 from regretless.theorems.sources import bubeck
 
@@ -41,7 +46,7 @@ class MirrorMap(Potential):
         return K(x) & self.U(x) & for_all(lambda v: K(v) >> (D(x, z) <= D(v, z)), self.n)
 
 
-@theorem("bregman.nonneg", source=bubeck(1))
+@theorem("bregman.nonneg", source=bubeck(1), instances=runs.two_points)
 def nonneg(mirror: MirrorMap, y: Vector, x: Vector) -> None:
     """A Bregman divergence is not negative."""
     given(mirror.X(y), mirror.U(x))
@@ -49,7 +54,7 @@ def nonneg(mirror: MirrorMap, y: Vector, x: Vector) -> None:
     show(mirror.divergence(y, x) >= 0, by=[mirror.differentiable(x), tangent])
 
 
-@theorem("bregman.three_point", source=bubeck(4), headline=True)
+@theorem("bregman.three_point", source=bubeck(4), headline=True, instances=runs.three_points)
 def three_point(phi: Potential, a: Vector, b: Vector, c: Vector) -> None:
     """The law of cosines for Bregman divergences. The values of φ cancel, so φ and ∇φ may be anything."""
     D, left = phi.divergence, dot(phi.grad(b) - phi.grad(c), b - a)
@@ -61,7 +66,7 @@ def three_point(phi: Potential, a: Vector, b: Vector, c: Vector) -> None:
     )
 
 
-@theorem("bregman.projection", source=bubeck(4))
+@theorem("bregman.projection", source=bubeck(4), instances=runs.projected)
 def projection(mirror: MirrorMap, x: Vector, z: Vector, y: Vector) -> None:
     """Pythagoras' inequality for the Bregman projection x of z."""
     D, K, slope = mirror.divergence, mirror.convex_subset(), mirror.grad(x) - mirror.grad(z)
@@ -69,3 +74,13 @@ def projection(mirror: MirrorMap, x: Vector, z: Vector, y: Vector) -> None:
     show(dot(slope, y - x) >= 0, D(y, x) + D(x, z) <= D(y, z), by=three_point(y, x, z))
     optimal = optimality_condition(f=lambda v: D(v, z), g=slope, y=x, x=y)
     have(dot(slope, y - x) >= 0, by=[mirror.differentiable(x), optimal])
+
+
+@theorem("bregman.range", source=bubeck(4), instances=runs.centre)
+def range_bound(mirror: MirrorMap, x: Vector, y: Vector) -> None:
+    """From the minimiser x of φ on K, no divergence exceeds the range of φ."""
+    K, phi = mirror.convex_subset(), mirror.phi
+    given(K(x) & mirror.U(x), for_all(lambda v: K(v) >> (phi(x) <= phi(v)), mirror.n), K(y))
+    show(mirror.divergence(y, x) <= phi(y) - phi(x))
+    optimal = optimality_condition(f=phi, g=mirror.grad(x), y=x, x=y)
+    have(dot(mirror.grad(x), y - x) >= 0, by=[mirror.differentiable(x), optimal])

@@ -1,0 +1,1 @@
+"""Tsallis-INF and the best of both worlds."""

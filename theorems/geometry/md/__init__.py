@@ -1,0 +1,1 @@
+"""Mirror descent in discrete time."""

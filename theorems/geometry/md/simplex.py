@@ -1,0 +1,93 @@
+"""A step on the simplex, for a separable map whose slope falls to −∞ at 0."""
+
+from regretless.language import *
+from regretless.theorems.foundations.basics import one_term
+from regretless.theorems.geometry.bregman.examples import ENTROPY
+from regretless.theorems.geometry.bregman.separable import Differentiable, Function, Separable, scalar_nonneg
+from regretless.theorems.geometry.md import runs
+from regretless.theorems.sources import bubeck
+
+
+def is_constant(v: Expr) -> Expr:
+    return notation("{0} is constant", v == v[0], v)
+
+
+def is_inside(x: Expr) -> Expr:
+    """x is a distribution with no zero entry."""
+    return (x > 0) & (total(x) == 1)
+
+
+def is_simplex_step(f: Separable, x: Expr, theta: Expr) -> Expr:
+    return is_inside(x) & is_constant(f.grad(x) - theta)
+
+
+def is_mirror_descent(f: Separable, x: Expr, g: Expr, eta: Expr) -> Expr:
+    """Mirror descent on the simplex from its centre. The step may be a series."""
+    T, n = g.shape
+    steps = every(T, lambda t: is_simplex_step(f, x[t + 1], f.grad(x[t]) - (eta[t] if eta.sizes else eta) * g[t]))
+    return (x[0] == 1 / n) & steps
+
+
+def rises(f: Separable) -> Expr:
+    return for_all(lambda a, b: ((a > 0) & (a < b)) >> (f.df(a) < f.df(b)))
+
+
+@theorem("md.simplex_step.normal", source=bubeck(4))
+def normal(n: Size, v: Vector, x: Vector, y: Vector) -> None:
+    """A constant vector is normal to the simplex."""
+    given(is_constant(v), total(x) == 1, total(y) == 1)
+    show(dot(v, y - x) == 0)
+    calc(dot(v, y - x)).eq(total(v[0] * (y - x))).eq(0)
+
+
+@theorem(
+    "md.simplex_step",
+    source=bubeck(4),
+    instances=runs.simplex_step,
+    notes=("As transcribed, the step is called gradient descent, and the normal cone has the wrong sign.",),
+)
+def simplex_step(f: Differentiable, theta: Vector, x: Vector, y: Simplex) -> None:
+    """A point of the simplex where ∇φ − θ is constant minimises φ − ⟨θ, ·⟩ there."""
+    given(rises(f), is_simplex_step(f, x, theta), f.contains(y))
+    show(f.value(x) - dot(theta, x) <= f.value(y) - dot(theta, y))
+    for i in each(x.sizes[0]):
+        have(f.d(y[i], x[i]) >= 0, by=scalar_nonneg(x[i], y[i]))
+    (
+        calc(f.value(y) - dot(theta, y) - f.value(x) + dot(theta, x))
+        .eq(f.divergence(y, x), by=normal(v=f.grad(x) - theta))
+        .ge(0)
+    )
+
+
+@theorem("md.simplex_step.unique", source=bubeck(4), instances=runs.simplex_step_twice)
+def unique(f: Function, n: Size, theta: Vector, x: Vector, y: Vector) -> None:
+    """There is at most one such point."""
+    rising = given(rises(f))
+    given(is_simplex_step(f, x, theta), is_simplex_step(f, y, theta))
+    show(x == y)
+    terms = (f.grad(y) - f.grad(x)) * (y - x)
+    have(total(terms) == 0, by=[normal(v=f.grad(x) - theta), normal(v=f.grad(y) - theta)])
+    for i in each(n):
+        have(terms[i] >= 0, by=[rising(x[i], y[i]), rising(y[i], x[i])])
+    for i in each(n, name="k"):
+        calc(terms[i]).le(total(terms), by=one_term(a=terms, j=i)).eq(0)
+        have(x[i] == y[i], by=[rising(x[i], y[i]), rising(y[i], x[i])])
+
+
+@theorem("md.simplex_step.exists", source=bubeck(4), cited=True, instances=runs.simplex_step_exists)
+def existence(f: Function, n: Size, theta: Vector) -> None:
+    """There is such a point, by the intermediate value theorem. That f′ is continuous is said by giving it an f″."""
+    given(rises(f), for_all(lambda a, b: (a > 0) >> path(f.df, f.ddf, a, b)))
+    given(for_all(lambda M: exists(lambda s: (s > 0) & (f.df(s) <= M))))
+    show(exists(lambda x: is_simplex_step(f, x, theta), n))
+
+
+@theorem("md.simplex_step.entropy", source=bubeck(4), instances=runs.entropy_step)
+def softmax(n: Size, theta: Vector, x: Vector) -> None:
+    """For the entropy the point is proportional to exp(θ), so that entropic mirror descent is Hedge."""
+    given(is_simplex_step(ENTROPY, x, theta))
+    show(x == exp(theta) / total(exp(theta)))
+    scale = exp(log(x[0]) - theta[0])
+    for i in each(n):
+        calc(x[i]).eq(exp(log(x[i]))).eq(exp(theta[i] + log(x[0]) - theta[0])).eq(scale * exp(theta[i]))
+    calc(scale * total(exp(theta))).eq(total(x)).eq(1)
