@@ -5,14 +5,16 @@ from __future__ import annotations
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
-from regretless.tactics.core.context import FULL, QUICK, Context
+from regretless.tactics.core.context import FULL, QUICK, ROUTINE, Context
 from regretless.tactics.core.derived import core
 from regretless.tactics.core.search import deepen, search, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
+from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
-THEORY = EXPECTATION + SERIES + CALCULUS
+THEORY = EXPECTATION + CALCULUS + SERIES
+MAX_VALUES = 128  # of an integer, that are tried one by one
 
 
 def opening(statement: Statement) -> tuple[Context, Term, Term]:
@@ -52,7 +54,10 @@ def _unaided(context: Context, goal: Term) -> Theorem | None:
 def _in_turn(context: Context, goal: Term) -> Theorem | None:
     """The conditions for being defined, then the links of a chain: each is a fact for those after it."""
     if goal.op != "and":
-        return deepen(context, goal)
+        proof = deepen(context, goal, ROUTINE)
+        if not proof and all(v.sort == INT for v in goal.free) and (few := few_values(context, goal, MAX_VALUES)):
+            return by_values(context, goal, *few, _in_turn)
+        return proof or deepen(context, goal)
     left = _in_turn(context, goal.args[0])
     right = left and _in_turn(context.add(left), goal.args[1])
     return left and right and K.conjoin(left, right)

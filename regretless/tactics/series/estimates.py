@@ -16,17 +16,19 @@ from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.antiderivatives import antiderivatives
+from regretless.tactics.series.cauchy_schwarz import halves, inequality
 from regretless.tactics.series.facts import close, positions, single_term, stated
-from regretless.tactics.series.multipliers import combined
+from regretless.tactics.series.multipliers import combined, length
 from regretless.tactics.series.scene import Claim, Scene
 from regretless.tactics.series.shapes import (
-    OVER_RANGE,
     call,
     derivative,
     distinct,
     entry,
+    has_sums,
     monomials,
     put,
+    ranges,
     ratio,
     split_by,
     summed,
@@ -49,8 +51,9 @@ class Estimate(NamedTuple):
 
 def by_estimates(scene: Scene, goal: Term, depth: int) -> Theorem | None:
     poly = polynomial(goal.args[1])
+    is_product = any(unknown.op == "prod" for unknown in unknowns(goal))
     for value, claim in scene.remember(("estimates", goal), lambda: list(_weaker(scene, poly))):
-        if proof := scene.prove(K.compare(goal.op, value), depth - 1):
+        if proof := scene.prove(K.compare(goal.op, value), depth - (claim.formula.op != "eq" or not is_product)):
             gap = K.compare("le", poly - value)
             order = claim.prove() if claim.formula is gap else close(scene, gap, claim)
             if order and (whole := combined(goal, proof, order)):
@@ -72,10 +75,6 @@ def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
                 yield Estimate(value, claim)
 
 
-def _has_sums(term: Term) -> bool:
-    return any(unknown.op in OVER_RANGE for unknown in unknowns(term))
-
-
 def _replacements(scene: Scene, poly: Poly, is_term: bool, is_nested: bool = False) -> Iterator[Estimate]:
     """The polynomial with a bound for one atom. `is_term`: it is the body of a sum; `is_nested`: within a function."""
     atoms = [atom for atom in ground_atoms(poly.term()) if atom.sort in (INT, REAL)]
@@ -83,11 +82,13 @@ def _replacements(scene: Scene, poly: Poly, is_term: bool, is_nested: bool = Fal
         found: list[Estimate] = []
         if atom.op == "sum":
             nested = is_nested or any(atom in parts(other) for other in poly.atoms() if other is not atom)
-            nested = nested or any(atom in m and sum(map(_has_sums, m)) > 1 for m in poly.terms)
+            nested = nested or any(atom in m and sum(map(has_sums, m)) > 1 for m in poly.terms)
             found += _of_sum(scene, atom, nested, atoms)
         elif atom.op == "prod":
             found += _of_product(scene, atom)
-        elif _has_sums(atom) or (is_nested and atom.op in ("exp", "log", "max")):
+        elif atom.op == "bigmax":
+            yield from _averages(scene, poly, atom)
+        elif has_sums(atom) or (is_nested and atom.op in ("exp", "log", "max")):
             found += _of_function(scene, atom, atoms, is_term)
         if atom.op == "sum" or (is_term and atom.op in ("app", "max") and scene.context.locals[-1] in atom.free):
             found += _by_hypothesis(scene, atom)
@@ -130,7 +131,7 @@ def _of_function(scene: Scene, atom: Term, others: list[Term], is_term: bool) ->
         values += _chords(scene, atom) if is_term else []
     else:
         points = [polynomial(o.args[0]) for o in others if o.op in ("log", "inv") and o.args[0] is not atom.args[0]]
-        for point in [UNIT, *(point for point in points if _has_sums(point.term()))]:
+        for point in [UNIT, *(point for point in points if has_sums(point.term()))]:
             values += [call("log", point) + ratio(x, point) - UNIT, call("log", point) + UNIT - ratio(point, x)]
         values += [x - UNIT - (x - UNIT) ** 2] if is_term else []
     for value in values:
@@ -139,7 +140,7 @@ def _of_function(scene: Scene, atom: Term, others: list[Term], is_term: bool) ->
 
 def _chords(scene: Scene, atom: Term) -> Iterator[Poly]:
     index = scene.context.locals[-1]
-    for x in [unknown for unknown in unknowns(atom) if index in unknown.free][:1]:
+    for x in [unknown for unknown in unknowns(atom) if index in unknown.free and unknown.op == "app"][:2]:
         ends = [value for value, _ in _by_hypothesis(scene, x) if index not in value.term().free]
         lows = [end for end in ends if scene.nonnegative(Poly.product(x) - end)]
         highs = [end for end in ends if scene.nonnegative(end - Poly.product(x))]
@@ -159,6 +160,10 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
             if inner.nonnegative(gap) and inner.allows(claim.formula):
                 lifted = partial(_lifted, scene, over, gap, claim)
                 yield Estimate(summed(over, index, value), Claim(K.compare("le", summed(over, index, gap)), lifted))
+    for u, v in halves(term):
+        if inner.nonnegative(u) and inner.nonnegative(v):
+            bound = call("sqrt", summed(over, index, u) * summed(over, index, v))
+            yield Estimate(bound, inequality(scene, over, u, v, term))
     low, high = map(polynomial, over.parameters)
     for integral in antiderivatives(inner.context, term, index):
         for start, head in ((low, Poly()), (low + UNIT, put(term, index, low))):
@@ -170,6 +175,20 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
 
 def _lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Theorem | None:
     return scene.lift(over, "le", gap, close(scene.enter(over)[0], K.compare("le", gap), claim))
+
+
+def _averages(scene: Scene, poly: Poly, atom: Term) -> Iterator[Estimate]:
+    """A maximum is at least a mean: the plain one, or with the weights whose sum it multiplies."""
+    over, top = Range(atom.args[:2]), Poly.product(atom)
+    index = scene.enter(over)[1]
+    scale, term = quotient(poly, top)[0], entry(atom, index)
+    if not scale.terms:
+        return
+    weights, rest = separate(scale, over, index)
+    if rest.terms:
+        weights = ratio(scale, length(over))
+    value = poly - scale * top + summed(over, index, weights * term)
+    yield Estimate(value, scene.claim(K.compare("le", poly - value)))
 
 
 def _of_product(scene: Scene, atom: Term) -> Iterator[Estimate]:
@@ -274,8 +293,9 @@ def _minimised(scene: Scene, poly: Poly) -> Iterator[Estimate]:
 
 def _undone(scene: Scene, poly: Poly) -> Iterator[Poly]:
     """Equivalent goals: solved for the argument of one log, exp or root, or with a denominator cleared."""
+    sizes = [atom for over in ranges(poly.term()) for atom in call("inv", length(over)).atoms()]
     for atom in poly.atoms():
-        if not (atom.op in ("log", "exp", "sqrt", "inv") and _has_sums(atom)):
+        if not (atom.op in ("log", "exp", "sqrt", "inv") and has_sums(atom) or atom in sizes):
             continue
         x = polynomial(atom.args[0])
         scale, rest = quotient(poly, Poly.product(atom))

@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, permutations
+from itertools import permutations
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
-from regretless.tactics.core.derived import conjuncts, core, instance
-from regretless.tactics.core.matching import applications, head, quotient
+from regretless.tactics.core.derived import core, instance
+from regretless.tactics.core.matching import applications, head
 from regretless.tactics.series import lemmas
-from regretless.tactics.series.hypotheses import indexed_rules, instances
+from regretless.tactics.series.cauchy_schwarz import at_hand
+from regretless.tactics.series.hypotheses import indexed_rules, instances, is_recursive, on_sums
 from regretless.tactics.series.multipliers import length, looks_termwise, stated_constraints
 from regretless.tactics.series.scalar import by_scalars
 from regretless.tactics.series.scene import Claim, Scene
-from regretless.tactics.series.shapes import distinct, entry, is_quantifier_free, ranges, summed, unknowns
+from regretless.tactics.series.shapes import distinct, entry, has_sums, is_quantifier_free, summed, unknowns
 from regretless.tactics.series.unfolding import PLAIN, restated
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
-from regretless.terms import INT, Term, lam, node, spine, subterms, within
+from regretless.terms import INT, Term, lam, spine, subterms, within
 from regretless.terms.expr import Expr
 
 MAX_SUMS = 7  # that are compared with each other
@@ -28,8 +29,8 @@ MAX_SUMS = 7  # that are compared with each other
 
 def close(scene: Scene, goal: Term, *given: Claim) -> Theorem | None:
     """Prove a goal with no look inside its sums, beyond what these facts say."""
-    shapes = partial(_arguments, goal)
-    return by_scalars(scene, goal, given, (stated, shapes, related, stated, _cauchy_schwarz, stated))
+    sources = (stated, partial(_arguments, goal), related, stated, partial(_cauchy_schwarz, goal), stated)
+    return by_scalars(scene, goal, given, sources)
 
 
 def _tidy(scene: Scene, claim: Claim) -> Claim:
@@ -46,8 +47,13 @@ def stated(scene: Scene, present: list[Term]) -> Iterator[Claim]:
     context, wanted = scene.context, set(present)
     conditionals = [fact for formula, fact in context.known.items() if formula.op == "implies"]
     for fact in (*context.literals, *conditionals):
-        if is_quantifier_free(fact.conclusion) and not (wanted and wanted.isdisjoint(unknowns(fact.conclusion))):
+        own = unknowns(fact.conclusion)
+        is_wanted = not (wanted and wanted.isdisjoint(own)) or (len(own) == 1 and own[0].op == "var")
+        if is_wanted and is_quantifier_free(fact.conclusion):
             yield Claim.of(fact)
+            yield from (claim for whole in own if whole not in wanted for claim in _signs(scene, whole))
+    for n in (unknown for unknown in present if unknown.op == "var" and unknown.sort == INT):
+        yield from map(Claim.of, filter(None, (context.settle(core(Expr(n) >= least)) for least in (0, 1))))
     indices = distinct([*(i for unknown in present if unknown.op == "app" for i in spine(unknown)[1]), *context.locals])
     indices = [index for index in indices if index.sort == INT]
     for unknown in present:
@@ -57,11 +63,16 @@ def stated(scene: Scene, present: list[Term]) -> Iterator[Claim]:
                 ("instances", rule, unknown, tuple(others)),
                 lambda: [_tidy(scene, Claim.of(fact)) for fact in instances(context, rule, unknown, others)],  # noqa: B023
             )
-        if unknown.op in ("sum", "prod"):
-            yield from scene.remember(("signs", unknown), lambda: list(_signs(scene, unknown)))  # noqa: B023
+        yield from _signs(scene, unknown)
 
 
-def _signs(scene: Scene, whole: Term) -> Iterator[Claim]:
+def _signs(scene: Scene, whole: Term) -> list[Claim]:
+    return (
+        scene.remember(("signs", whole), lambda: list(_of_terms(scene, whole))) if whole.op in ("sum", "prod") else []
+    )
+
+
+def _of_terms(scene: Scene, whole: Term) -> Iterator[Claim]:
     over, value = Range(whole.args[:2]), Poly.product(whole)
     inner, index = scene.enter(over)
     term = entry(whole, index)
@@ -80,7 +91,11 @@ def _strictly_positive(scene: Scene, whole: Term, inner: Scene, index: Term) -> 
     """Every term is positive, or those are that have some weight."""
     over, term = Range(whole.args[:2]), entry(whole, index)
     goal = K.compare("lt", Poly.product(whole))
-    weights = [c.inside if inner.nonnegative(c.inside) else -c.inside for c in stated_constraints(scene, over)]
+    weights = [
+        c.inside if inner.nonnegative(c.inside) else -c.inside
+        for c in stated_constraints(scene, over)
+        if c.rest.terms and not has_sums(c.rest.term())
+    ]
 
     def by_weight(weight: Poly) -> Theorem | None:
         values = {"u": whole.args[2], "v": lam(index, weight.term())}
@@ -122,9 +137,13 @@ def _arguments(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]
                     yield scene.claim(formula)
 
 
+def _stated_sums(scene: Scene) -> list[Term]:
+    return distinct(u for formula in on_sums(scene.context) for u in unknowns(formula) if u.op == "sum")
+
+
 def related(scene: Scene, present: list[Term]) -> Iterator[Claim]:
     sums = [unknown for unknown in present if unknown.op == "sum"][:MAX_SUMS]
-    known = [u for fact in scene.context.literals for u in unknowns(fact.conclusion) if u.op == "sum"]
+    known = _stated_sums(scene)
     arrays = {head(unknown) for unknown in present if unknown.op == "app"}
     wholes = [*present, *(whole for whole in known if not arrays.isdisjoint(map(head, applications(whole))))]
     for whole in distinct(unknown for unknown in wholes if unknown.op in ("sum", "bigmax"))[:MAX_SUMS]:
@@ -152,9 +171,8 @@ def _if_termwise(scene: Scene, poly: Poly) -> Iterator[Claim]:
 def positions(scene: Scene, whole: Term, present: list[Term]) -> list[Term]:
     """The indices at hand that are in the range of a sum or a maximum."""
     arrays = set(map(head, applications(whole)))
-    named = [
-        index for unknown in present if unknown.op == "app" and head(unknown) in arrays for index in spine(unknown)[1]
-    ]
+    entries = [e for unknown in present for e in applications(unknown) if head(e) in arrays and unknown is not whole]
+    named = [index for entry_ in entries for index in spine(entry_)[1] if not index.depth]
     indices = distinct([*named, *(local for local in scene.context.locals if local.sort == INT)])
     return [index for index in indices if scene.context.settle(normal(within(index, *whole.args[:2])))]
 
@@ -186,7 +204,7 @@ def _along_sequences(scene: Scene, entries: list[Term]) -> Iterator[Claim]:
     """What an induction may show of a recursive sequence: that it is monotone, or keeps within its first value."""
     for left in entries:
         array, (index, *rest) = spine(left)
-        if rest or not any(_relates_neighbours(rule.conclusion, array) for rule in indexed_rules(scene.context)):
+        if rest or not is_recursive(scene.context, array):
             continue
         for right in distinct([core(Expr(array)(0)), *(other for other in entries if head(other) is array)]):
             if right is not left and scene.context.settle(core(Expr(spine(right)[1][0]) <= index)):
@@ -195,59 +213,8 @@ def _along_sequences(scene: Scene, entries: list[Term]) -> Iterator[Claim]:
                         yield scene.claim(formula, 1)
 
 
-def _relates_neighbours(formula: Term, array: Term) -> bool:
-    return sum(head(part) is array for part in applications(formula)) > 1
-
-
-def _cauchy_schwarz(scene: Scene, present: list[Term]) -> Iterator[Claim]:
-    """For sums at hand of u, v and w with w² = u v. The first may be new, if it is no more complex."""
-    for over in ranges(*[unknown for unknown in present if unknown.op == "sum"])[:2]:
-        inner, index = scene.enter(over)
-        bodies = [entry(unknown, index) for unknown in present if over.binds(unknown)][:MAX_SUMS]
-        grouped = [c.inside if inner.nonnegative(c.inside) else -c.inside for c in stated_constraints(scene, over)]
-        squares = [body for body in _unique([*bodies, *grouped, UNIT]) if inner.nonnegative(body)]
-        triples = [(u, v, w) for u, v in combinations(squares, 2) for w in _unique([*bodies, UNIT, *_root(u * v)])]
-        for v, w in permutations(_unique([*bodies, UNIT]), 2):
-            u = _exact_quotient(w * w, v)
-            if u is not None and v in squares and u not in squares and any(a.op == "sqrt" for a in w.atoms()):
-                triples.append((u, v, w))
-        for u, v, w in triples:
-            if w not in (u, v) and inner.allows(K.compare("eq", u * v - w * w)):
-                bodies_of = {name: lam(index, body.term()) for name, body in zip("uvw", (u, v, w), strict=True)}
-                lemma = instance(lemmas.cauchy_schwarz(), low=over.parameters[0], high=over.parameters[1], **bodies_of)
-                formula = lemma.conclusion.args[1].args[1]
-                yield _tidy(scene, Claim(formula, partial(_last_conjunct, scene, lemma)))
-                for whole in (u, v):
-                    if len(whole.terms) > 1:
-                        yield scene.claim(K.compare("le", summed(over, index, whole)))
-                for new in summed(over, index, u).atoms():
-                    yield from related(scene, [new]) if new not in present and new.op == "sum" else ()
-
-
-def _last_conjunct(scene: Scene, lemma: Theorem) -> Theorem | None:
-    return (whole := scene.meet(lemma)) and conjuncts(whole)[-1]
-
-
-def _unique(polys: list[Poly]) -> list[Poly]:
-    return [polynomial(term) for term in distinct(poly.term() for poly in polys)]
-
-
-def _root(poly: Poly) -> list[Poly]:
-    """The square root of a perfect square that has several terms."""
-    if len(poly.terms) < 2:
-        return []
-    unit, factors = poly.factor()
-    root = polynomial(node("sqrt", K.numeral(unit)))
-    for factor, power in factors:
-        root *= factor ** (power // 2)
-    return [root] * (root * root == poly)
-
-
-def _exact_quotient(top: Poly, bottom: Poly) -> Poly | None:
-    """top / bottom as a polynomial, with sqrt(x) ** 2 read as x."""
-    for atom in top.atoms():
-        if atom.op == "sqrt":
-            whole, rest = quotient(top, Poly.product(atom, atom))
-            top = whole * polynomial(atom.args[0]) + rest
-    whole, rest = quotient(top, bottom)
-    return None if rest.terms else whole
+def _cauchy_schwarz(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]:
+    claims = [_tidy(scene, claim) for claim in at_hand(goal, scene, present)]
+    yield from claims
+    for new in distinct(unknown for claim in claims for unknown in unknowns(claim.formula) if unknown not in present):
+        yield from (claim for whole in _stated_sums(scene) if new.op == "sum" for claim in _joined(scene, new, whole))

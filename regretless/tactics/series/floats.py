@@ -187,6 +187,11 @@ def is_transparent(term: Term) -> bool:
     return True
 
 
+def holds(formula: Term, world: World) -> bool:
+    """A formula with no value is taken to hold."""
+    return not is_transparent(formula) or evaluator(formula)(world, ())
+
+
 def fails(formula: Term, world: World) -> bool:
     """It is false or undefined by more than rounding and overflow can explain."""
     if formula.op not in _RELATIONS:

@@ -9,8 +9,9 @@ from itertools import product
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.core.matching import Binding, Rule, applications, head
-from regretless.tactics.series.shapes import OVER_RANGE, distinct, quantified_range
+from regretless.tactics.series.shapes import OVER_RANGE, distinct, has_sums, quantified_range
 from regretless.tactics.theories.sums import Range
 from regretless.terms import INT, Term, lam, node, spine, subterms
 
@@ -25,6 +26,26 @@ def indexed_rules(context: Context) -> list[Rule]:
         return [rule for rule in rules if rule.variables and all(v.sort == INT for v in rule.variables)]
 
     return context.remember("indexed rules", gathered)
+
+
+def on_sums(context: Context) -> list[Term]:
+    """The comparisons of sums that are stated, outright or for an index at hand."""
+
+    def gathered() -> list[Term]:
+        found = [fact.conclusion for fact in context.literals]
+        for rule in indexed_rules(context):
+            if len(rule.variables) == 1 and has_sums(rule.conclusion):
+                for index in (local for local in reversed(context.locals) if local.sort == INT):
+                    found += [fact.conclusion for fact in _met(context, rule, {rule.variables[0]: index})]
+        return [formula for formula in found if formula.op in RELATIONS and has_sums(formula)]
+
+    return context.remember("on sums", gathered)
+
+
+def is_recursive(context: Context, array: object) -> bool:
+    """A hypothesis relates the array's entries at different rounds."""
+    entries = ([e for e in applications(rule.conclusion) if head(e) is array] for rule in indexed_rules(context))
+    return any(len({spine(entry)[1][0] for entry in found if not spine(entry)[1][0].depth}) > 1 for found in entries)
 
 
 def rule_range(rule: Rule, position: int) -> Range | None:
@@ -65,11 +86,17 @@ def _bindings(rule: Rule, unknown: Term, others: list[Term]) -> Iterator[Binding
 def instances(context: Context, rule: Rule, unknown: Term, others: list[Term]) -> Iterator[Theorem]:
     """What a rule says of an unknown. Conditions on the indices are met; the others stay as conditions."""
     for binding in distinct(tuple(found.items()) for found in _bindings(rule, unknown, others))[:MAX_INSTANCES]:
-        theorem: Theorem | None = K.instantiate(rule.theorem, dict(binding))
-        for _ in range(rule.guards):
-            if theorem is None or not (guard := context.settle(theorem.conclusion.args[0])):
-                theorem = None if theorem is None or not applications(theorem.conclusion.args[0]) else theorem
-                break
+        yield from _met(context, rule, dict(binding))
+
+
+def _met(context: Context, rule: Rule, binding: Binding) -> Iterator[Theorem]:
+    theorem = K.instantiate(rule.theorem, binding)
+    for _ in range(rule.guards):
+        condition = theorem.conclusion.args[0]
+        if guard := context.settle(condition):
             theorem = K.modus_ponens(theorem, guard)
-        if theorem:
-            yield theorem
+        elif applications(condition):
+            break
+        else:
+            return
+    yield theorem

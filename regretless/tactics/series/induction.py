@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.derived import core, instance, side
+from regretless.tactics.core.derived import Equation, core, instance, side
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.series.multipliers import combined
 from regretless.tactics.series.potentials import potentials
@@ -36,14 +36,20 @@ def step_from(scene: Scene, hypothesis: Term, goal: Term, depth: int) -> Theorem
     return scene.knowing(assumed, restated(scene.context, assumed)).prove(goal, depth)
 
 
-def by_induction(scene: Scene, goal: Term, depth: int) -> Theorem | None:
-    poly = polynomial(goal.args[1])
-    ways = [(n, slack) for n in _variables(scene, goal) for slack in _generalisations(poly, n)]
-    for attempt in (_by_potential, _by_hypothesis):
-        for n, slack in ways:
-            for first in _starts(scene, goal, n):
-                if attempt is _by_hypothesis and _is_late(scene, n, first):
-                    continue
+def by_potential(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    return _by_induction(_by_potential, scene, goal, depth, goal.free)
+
+
+def by_hypothesis(scene: Scene, goal: Term, depth: int) -> Theorem | None:
+    return _by_induction(_by_hypothesis, scene, goal, depth, frozenset())
+
+
+def _by_induction(
+    attempt: Callable[..., Theorem | None], scene: Scene, goal: Term, depth: int, free: frozenset[Term]
+) -> Theorem | None:
+    for n in _variables(scene, goal):
+        for slack in _generalisations(polynomial(goal.args[1]), n):
+            for first in _starts(scene, goal, n, depth, free == {n}):
                 if proof := _from(scene, goal, n, first, partial(attempt, n, first, slack, depth)):
                     return proof
     return None
@@ -70,7 +76,7 @@ def _generalisations(poly: Poly, n: Term) -> list[Term]:
     return distinct(normal(lam(k, version)) for version in versions if k in version.free)
 
 
-def _starts(scene: Scene, goal: Term, n: Term) -> list[Term]:
+def _starts(scene: Scene, goal: Term, n: Term, depth: int, is_numeric: bool) -> list[Term]:
     """Where the goal's ranges are empty, or the least value that n may take; then the next few values."""
     lows = [Expr(n) - p.args[1] + p.args[0] for p in subterms(goal) if p.op in OVER_RANGE and n in p.args[1].free]
     polys = [poly for fact in scene.context.literals if fact.conclusion.op == "le" and (poly := side(fact.conclusion))]
@@ -78,9 +84,10 @@ def _starts(scene: Scene, goal: Term, n: Term) -> list[Term]:
     found = [low for low in map(core, (*lows, *bounds)) if low.sort == INT and not low.depth and n not in low.free]
     numbers = [int(low.data) for low in found if low.op == "num"] or [0]
     symbolic = [low for low in found if low.op != "num" and not low.free.isdisjoint(goal.free)]
+    symbolic = [low for low in symbolic if not lows or low in map(core, lows)]
     least = max(min(numbers), 0) if not lows else min(numbers)
-    values = [*range(least, least + LATE_STARTS + 1), *(max(numbers) + k for k in range(2))]
-    if goal.free == {n}:
+    values = [*range(least, least + min(depth, LATE_STARTS) + 1), *range(max(numbers), max(numbers) + min(depth, 2))]
+    if is_numeric:
         values += [least + k for k in LONG_HEAD]
     return distinct([*symbolic[:2], *map(num, values)])
 
@@ -105,8 +112,9 @@ def _below(n: Term, first: Term, cases: int, scene: Scene, goal: Term) -> Theore
     is_empty = all(
         scene.context.settle(core(Expr(p.args[1]) <= p.args[0])) for p in unknowns(goal) if p.op in OVER_RANGE
     )
-    if scene.context.settle(value):
-        return scene.supposing(value).prove(goal, 1)
+    if known := scene.context.settle(value):
+        proof = scene.prove(normal(substitute(goal, {n: last})), 1)
+        return proof and Equation(last, n, known).carry(proof, lambda x: substitute(goal, {n: x}))
     if cases == 0 or first.op != "num" or (is_empty and first.data <= 0):
         return scene.prove(goal)
     at_last = partial(_below, n, first, 0)
@@ -139,11 +147,16 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
         rest = K.compare(goal.op, put(_at(slack, t) - gain, t, Poly.product(n)))
         if rest is goal or not (inner.allows(change) and scene.allows(rest)):
             continue
+        if not (inner.withstands(change) and scene.withstands(rest)):
+            continue
+        if goal.free != {n} and scene.work.starts.setdefault((slack, potential.term()), first) is not first:
+            continue
         simple = simplify(inner.context, change.args[1]).new if change.args else change
         is_nested = any(whole.op == "sum" and whole.args[1] is t for whole in unknowns(simple))
         with scene.work.busy(n, *[t] * (not is_nested)):
-            end = scene.prove(rest, depth - 1)
-            rise = end and inner.prove(change, depth - 1)
+            further = depth - (not potential.terms or goal.free == {n})  # a potential that looks right is worth more
+            end = scene.prove(rest, further)
+            rise = end and inner.prove(change, further)
         if end and rise:
             motive = lam(t, K.compare(relation, gain))
             step = combined(K.compare(relation, moved(gain, t, 1)), rise, K.assume(K.compare(relation, gain)))

@@ -11,10 +11,10 @@ from regretless.tactics.core.derived import Equation, core, generalized, instanc
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.exponentials import exp_tangent, log_exp, log_monotone
 from regretless.tactics.theories.field import FIELD
-from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, high, j, low, u, v, x, y
+from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, high, j, low, n, u, v, x, y
 from regretless.terms import INT, VECTOR, node, var
 from regretless.terms.expr import Expr, function
-from regretless.terms.vocabulary import every, exp, log, product, total
+from regretless.terms.vocabulary import every, exp, log, product, sqrt, total
 
 w, c, d = Expr(var("w", VECTOR)), Expr(var("c")), Expr(var("d"))
 _PLAIN = Theory()
@@ -95,6 +95,16 @@ def exp_of_log(sign: int) -> Theorem:
     """exp(y ± log x) is exp(y) x or exp(y) / x."""
     laws = axiom("exp_log"), axiom("exp_add", x=log(x), y=y if sign > 0 else y - log(x))
     return derive(FIELD, (x > 0) >> (exp(y + sign * log(x)) == exp(y) * x**sign), *laws)
+
+
+@cache
+def power_step_back() -> Theorem:
+    return derive(FIELD, (x != 0) >> (x ** (n - 1) == x**n / x), axiom("power_step", n=n - 1))
+
+
+@cache
+def sqrt_product() -> Theorem:
+    return derive(FIELD, ((x >= 0) & (y >= 0)) >> (sqrt(x * y) == sqrt(x) * sqrt(y)))
 
 
 @cache

@@ -14,11 +14,13 @@ from regretless.tactics.algebra import linear
 from regretless.tactics.core.context import ROUTINE
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, side
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.series.hypotheses import on_sums
 from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import (
     call,
     derivative,
     distinct,
+    has_sums,
     monomials,
     put,
     ratio,
@@ -30,7 +32,7 @@ from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import hoist, separate
 from regretless.terms import ZERO, Term
 
-MAX_PLANS = 3  # that are tried for one goal and one range
+MAX_PLANS = 4  # that are tried for one goal and one range
 _SMALL = (fmpq(1), fmpq(-1), fmpq(2), fmpq(-2), fmpq(1, 2), fmpq(-1, 2))
 
 
@@ -56,8 +58,7 @@ class Plan(NamedTuple):
 
 def stated_constraints(scene: Scene, over: Range) -> list[Constraint]:
     index = scene.enter(over)[1]
-    formulas = [fact.conclusion for fact in scene.context.literals if fact.conclusion.op in RELATIONS]
-    parts = [(separate(poly, over, index), f.op) for f in formulas if (poly := side(f)) is not None]
+    parts = [(separate(poly, over, index), f.op) for f in on_sums(scene.context) if (poly := side(f)) is not None]
     found = [Constraint(inside, rest, "eq" if op == "eq" else "le") for (inside, rest), op in parts if inside.terms]
     return sorted(found, key=lambda constraint: constraint.relation)
 
@@ -88,9 +89,11 @@ def _plans(scene: Scene, over: Range, poly: Poly) -> Iterator[Plan]:
         counted = share.terms and scene.context.settle(K.compare("le", length(over)))
         for partial in [plan.less(-share, Constraint(UNIT, -length(over), "eq"))] * bool(counted) + [plan]:
             yield partial
-            for constraint in absorbing if partial.rest.terms else ():
+            can_move = partial.rest.terms and not any(atom.op == "sum" for atom in partial.rest.atoms())
+            for constraint in absorbing if can_move else ():
                 multiplier = ratio(partial.rest, constraint.rest)
-                if multiplier * constraint.rest == partial.rest:
+                is_spread = partial is plan and counted and constraint.inside == call("inv", length(over))
+                if multiplier * constraint.rest == partial.rest and not is_spread:
                     yield partial.less(multiplier, constraint)
 
     yield from finished(start)
@@ -125,11 +128,12 @@ def _multipliers(plan: Plan, constraint: Constraint, over: Range, index: Term) -
 
 def _likely(scene: Scene, over: Range, relation: str, poly: Poly) -> Iterator[tuple[Plan, str, str]]:
     """The plans that the points allow, with the relations inside and outside the sum."""
-    inner, seen = scene.enter(over)[0], set()
+    (inner, index), seen = scene.enter(over), set()
     for plan in _plans(scene, over, poly):
         key = (plan.inside.term(), plan.rest.term())
         signed = [multiplier for multiplier, constraint in plan.taken if constraint.relation != "eq"]
-        if key in seen or (signed and relation == "eq"):
+        is_idle = has_sums(key[0]) and index not in key[0].free
+        if key in seen or is_idle or (signed and relation == "eq"):
             continue
         seen.add(key)
         within, outside = relation, relation
@@ -159,6 +163,8 @@ def looks_termwise(scene: Scene, goal: Term) -> bool:
 
 def by_terms(scene: Scene, goal: Term, depth: int) -> Theorem | None:
     for over, whole, plan, within, outside in _candidates(scene, goal):
+        if not scene.enter(over)[0].withstands(K.compare(within, plan.inside)):
+            continue
         rest = scene.prove(K.compare(outside, plan.rest), depth)
         each = rest and scene.enter(over)[0].prove(K.compare(within, plan.inside), depth)
         if rest and (lifted := scene.lift(over, within, plan.inside, each)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from regretless.kernel import UNIT, Poly, normal, polynomial
 from regretless.tactics.core.derived import RELATIONS
@@ -25,7 +26,7 @@ from regretless.tactics.series.shapes import (
 from regretless.tactics.series.unfolding import PLAIN, unfolded
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
-from regretless.terms import INT, REAL, Term, apply, lam, node, spine, subterms
+from regretless.terms import INT, REAL, Term, apply, lam, node, spine, subterms, var
 
 
 def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
@@ -40,6 +41,7 @@ def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly
         if rest is not change:
             leftover = polynomial(unfolded(scene.context, rest - late + potential, PLAIN).new)
             yield potential + polynomial(node("sum", first, t, lam(t, leftover.term())))
+    yield from _fitted(scene, change, t)
     yield from _log_weights(scene, slack, change, t)
 
 
@@ -58,26 +60,76 @@ def _is_late(term: Term, t: Term) -> bool:
     return any(spine(part)[1][0] is following for part in applications(term))
 
 
-def _recursions(scene: Scene, t: Term) -> Iterator[Poly]:
-    """The hypotheses about round t, as nonnegative polynomials; and for an update x' = y, |y - u|² - |x' - u|²."""
-    context = scene.context
-    for rule in indexed_rules(context):
-        if rule.conclusion.op not in RELATIONS or len(rule.variables) not in (1, 2):
-            continue
+class _Update(NamedTuple):
+    """A hypothesis about round t, as a nonnegative polynomial; at one coordinate, if there is a range of them."""
+
+    gap: Poly
+    is_equation: bool
+    over: Range | None
+    index: Term | None
+    state: Term | None  # the entry of the next round, if the hypothesis is linear in it
+
+    def value(self) -> Poly:
+        return Poly.product(self.state) - self.gap.scale(1 / self.gap.terms[self.state,])
+
+    def total(self, poly: Poly) -> Poly:
+        return summed(self.over, self.index, poly) if self.over and self.index is not None else poly
+
+
+def _updates(scene: Scene, t: Term) -> Iterator[_Update]:
+    for rule in indexed_rules(scene.context):
         over = rule_range(rule, 1) if len(rule.variables) == 2 else None
-        if over is None and len(rule.variables) == 2:
+        if rule.conclusion.op not in RELATIONS or len(rule.variables) != 1 + bool(over):
             continue
-        index = scene.enter(over)[1] if over else t
-        poly = polynomial(rule.conclusion.args[1])
-        for variable, value in zip(rule.variables, (t, index), strict=False):
-            poly = put(poly, variable, Poly.product(value))
-        gaps = [poly]
-        states = [m[0] for m in poly.terms if len(m) == 1 and m[0].op == "app" and _is_late(m[0], t)]
-        if rule.conclusion.op == "eq" and len(states) == 1:
-            state = Poly.product(states[0])
-            value = state - poly.scale(1 / poly.terms[states[0],])
-            gaps += [(value - u) ** 2 - (state - u) ** 2 for u in _comparators(scene, index if over else None)]
-        yield from (summed(over, index, gap) if over else gap for gap in gaps)
+        index = scene.enter(over)[1] if over else None
+        gap = polynomial(rule.conclusion.args[1])
+        for variable, value in zip(rule.variables, (t, t if index is None else index), strict=False):
+            gap = put(gap, variable, Poly.product(value))
+        if (
+            not _is_late(gap.term(), t)
+            and _is_late(moved(gap, t, 1).term(), t)
+            and _is_late(moved(gap, t, 2).term(), t)
+        ):
+            gap = moved(gap, t, 1)
+        states = [m[0] for m in gap.terms if len(m) == 1 and m[0].op == "app" and _is_late(m[0], t)]
+        if _is_late(gap.term(), t):
+            yield _Update(gap, rule.conclusion.op == "eq", over, index, states[0] if len(states) == 1 else None)
+
+
+def _recursions(scene: Scene, t: Term) -> Iterator[Poly]:
+    """The updates; and for an update x' = y, also |y - u|² - |x' - u|²."""
+    for update in _updates(scene, t):
+        yield update.total(update.gap)
+        for u in _comparators(scene, update.index) if update.is_equation and update.state is not None else ():
+            yield update.total((update.value() - u) ** 2 - (Poly.product(update.state) - u) ** 2)
+
+
+def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
+    """For each state x with an update, and each running sum."""
+    for update in _updates(scene, t):
+        if update.state is not None:
+            each = (
+                separate(change, update.over, update.index)[0] if update.over and update.index is not None else change
+            )
+            each, x = put(each, update.state, update.value()), moved(Poly.product(update.state), t, -1)
+            yield from map(update.total, _fit(each, x, update.value(), _comparators(scene, update.index)))
+    for atom in change.atoms():
+        if atom.op == "sum" and atom.args[1] is t:
+            following = unfolded(scene.context, moved(Poly.product(atom), t, 1), PLAIN).new
+            yield from _fit(change, Poly.product(atom), polynomial(following), [Poly()])
+
+
+def _fit(change: Poly, x: Poly, following: Poly, comparators: list[Poly]) -> Iterator[Poly]:
+    """c x or c (x - u)², with the c that takes x out of the change or makes that a perfect square."""
+    c = var("?c")
+    for now, later in ((x, following), *(((x - u) ** 2, (following - u) ** 2) for u in comparators)):
+        square, rest = quotient(change - Poly.product(c) * (later - now), x * x)
+        linear, free = quotient(rest, x)
+        for condition in [square, linear * linear - (square * free).scale(4)] if square.terms else [linear]:
+            for factor, _ in condition.factor()[1] if c in condition.atoms() else ():
+                slope, offset = quotient(factor, Poly.product(c))
+                if slope.terms and offset.terms and c not in slope.atoms() and not applications(factor.term()):
+                    yield ratio(-offset, slope) * now
 
 
 def _comparators(scene: Scene, index: Term | None) -> list[Poly]:
@@ -94,7 +146,7 @@ def _less_recursions(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
     """The change, less the multiple of a recursion that cancels one of its terms."""
     own = [_by_arrays(piece) for piece in monomials(change)]
     for recursion in scene.remember("recursions", lambda: list(_recursions(scene, t))):
-        pieces = [_by_arrays(piece) for piece in monomials(recursion)] if _is_late(recursion.term(), t) else []
+        pieces = [_by_arrays(piece) for piece in monomials(recursion)]
         found = []
         for scale, moving in pieces:
             for other_scale, other in own:

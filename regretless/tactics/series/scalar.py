@@ -6,14 +6,14 @@ point. When none is left, the small scalar problem goes to the prover, and only 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from random import Random
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.algebra import linear
-from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.derived import RELATIONS, by_refutation, side
 from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.search import deepen, start
@@ -24,71 +24,117 @@ from regretless.tactics.series.worlds import counterexample, mend
 from regretless.terms import INT, TRUE, Term, replace, var
 
 MAX_FACTS = 8  # taken in against counterexamples
-FAILURE = 25  # the work that a failed proof is charged
+FAILURE = (0, 1, 8, 40)  # the work that a failed proof is charged, by effort
 BUSY = object()  # marks a session in which no reasoning on series is to start
 Source = Callable[[Scene, list[Term]], Iterable[Claim]]
 
 
-class _Abstraction:
-    def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+def by_scalars(scene: Scene, goal: Term, given: Sequence[Claim], sources: Sequence[Source]) -> Theorem | None:
+    """Each source gives further facts about the unknowns so far. It is asked only if those before it fall short."""
+    unproved = scene.remember("unproved", set[Term])
+    for _ in range(3):
+        before = len(unproved)
+        key = ("selection", goal, *(claim.formula for claim in given), before)
+        chosen, spare = scene.remember(key, lambda: _Selection(scene, goal, given, sources, unproved).facts())
+        if chosen is None:
+            return None
+        size = len(_unknowns([goal, *(claim.formula for claim in chosen)]))
+        effort = min(scene.work.effort, FULL if size <= 6 else THOROUGH if size <= 9 else ROUTINE)
+        attempts = [(facts, level) for level in (ROUTINE, effort) for facts in (chosen, chosen + spare)]
+        for claims, level in attempts:
+            if general := _general(scene, goal, [claim.formula for claim in claims], level):
+                if proof := _special(general, goal, claims, unproved):
+                    return proof
+                break
+        if len(unproved) == before:
+            break
+    return None
+
+
+class _Selection:
+    """The choice of facts for one goal."""
+
+    def __init__(
+        self, scene: Scene, goal: Term, given: Sequence[Claim], sources: Sequence[Source], unproved: set[Term]
+    ) -> None:
+        self.scene, self.goal, self.sources, self.unproved = scene, goal, iter(sources), unproved
+        self.pool = {claim.formula: claim for claim in given if claim.formula is not TRUE}
         self.names: dict[Term, Term] = {}
         worlds = scene.worlds[:: max(1, len(scene.worlds) // 16)]
         self.seeds: list[tuple[World, dict[Place, float]]] = [(world, {}) for world in worlds]
 
-    def __call__(self, formula: Term) -> Term:
+    def facts(self) -> tuple[list[Claim] | None, list[Claim]]:
+        """Facts that leave no counterexample, if there are such; and others about the same unknowns."""
+        chosen, fixed = list(self.pool), len(self.pool)
+        self._grow()
+        while point := self._counterexample(chosen):
+            while (broken := self._broken(point, chosen)) is None and self._grow():
+                pass
+            if broken is None or len(chosen) == fixed + MAX_FACTS:
+                return None, []
+            chosen.append(broken)
+        for fact in chosen[fixed:-1]:
+            if not self._counterexample(fewer := [other for other in chosen if other is not fact]):
+                chosen = fewer
+        chosen = self._with_bounds(chosen)
+        present = set(_unknowns([self.goal, *chosen]))
+        spare = [fact for fact in self.pool if fact not in chosen and present.issuperset(unknowns(fact))]
+        spare = [fact for fact in spare if fact.op in RELATIONS and _bounded_unknown(fact) is None]
+        return [self.pool[fact] for fact in chosen], [self.pool[fact] for fact in spare]
+
+    def _abstract(self, formula: Term) -> Term:
         for unknown in unknowns(formula):
             if unknown not in self.names:
                 name = self.names[unknown] = var(f"v{len(self.names)}", unknown.sort)
                 for world, seed in self.seeds if is_transparent(unknown) else ():
                     seed[name,] = evaluator(unknown)(world, ())
-        return normal(replace(formula, self.names))
+        return _renamed(formula, tuple(self.names[unknown] for unknown in unknowns(formula)))
 
-
-def by_scalars(scene: Scene, goal: Term, given: Iterable[Claim], sources: Iterable[Source]) -> Theorem | None:
-    """Each source gives further facts about the unknowns so far. It is asked only if those before it fall short."""
-    abstract, pending = _Abstraction(scene), iter(sources)
-    pool = {claim.formula: claim for claim in given if claim.formula is not TRUE}
-    chosen = list(pool)
-    fixed = len(chosen)
-
-    def grow() -> bool:
-        source = next(pending, None)
-        for claim in source(scene, _unknowns([goal, *pool])) if source else ():
-            if claim.formula is not TRUE and is_quantifier_free(claim.formula) and is_transparent(claim.formula):
-                pool.setdefault(claim.formula, claim)
+    def _grow(self) -> bool:
+        source = next(self.sources, None)
+        for claim in source(self.scene, _unknowns([self.goal, *self.pool])) if source else ():
+            formula = claim.formula
+            if formula is not TRUE and is_quantifier_free(formula) and is_transparent(formula):
+                if formula not in self.unproved or self.scene.context.lookup(formula):
+                    self.pool.setdefault(formula, claim)
         return source is not None
 
-    def completed(facts: list[Term]) -> list[Term]:
-        present = _unknowns([goal, *facts])
-        simple = [fact for fact in pool if _bounded_unknown(fact) in present]
-        return distinct([*(fact for fact in facts if fact not in simple), *_strongest(simple)])
+    def _with_bounds(self, facts: list[Term]) -> list[Term]:
+        present = _unknowns([self.goal, *facts])
+        bounds = [fact for fact in self.pool if _bounded_unknown(fact) in present]
+        return [*(fact for fact in facts if fact not in bounds), *_strongest(bounds)]
 
-    def against(facts: list[Term]) -> World | None:
-        scene.work.spend()
-        target = abstract(goal)
-        return counterexample([*map(abstract, completed(facts))], target, [seed for _, seed in abstract.seeds])
+    def _counterexample(self, facts: list[Term]) -> World | None:
+        self.scene.work.spend()
+        goal, *premises = map(self._abstract, (self.goal, *self._with_bounds(facts)))
+        return counterexample(premises, goal, [seed for _, seed in self.seeds])
 
-    grow()
-    while point := against(chosen):
-        if len(chosen) == fixed + MAX_FACTS:
+    def _broken(self, point: World, chosen: list[Term]) -> Term | None:
+        """A fact that the point breaks whatever the unknowns outside the problem are, with few of those."""
+        present = _unknowns([self.goal, *chosen])
+        outside = {fact: sum(u not in present for u in unknowns(fact)) for fact in self.pool if fact not in chosen}
+        near = sorted(
+            (f for f, count in outside.items() if count < len(unknowns(f)) or not present), key=outside.__getitem__
+        )
+
+        def first_broken() -> Term | None:
+            return next((fact for fact in near if not evaluator(self._abstract(fact))(point, ())), None)
+
+        def mended(facts: Iterable[Term]) -> bool:
+            frozen = [(self.names[unknown],) for unknown in present]
+            return mend(point, [*map(self._abstract, facts)], Random(0), frozen=frozen)
+
+        if (broken := first_broken()) is not None and not outside[broken]:
+            return broken
+        if mended(outside):
             return None
-        while (broken := _broken(abstract, point, pool, _unknowns([goal, *chosen]), chosen)) is None:
-            if not grow():
-                return None
-        chosen.append(broken)
-    for fact in chosen[fixed:-1]:
-        if not against(fewer := [other for other in chosen if other is not fact]):
-            chosen = fewer
-    chosen = completed(chosen)
-    present = set(_unknowns([goal, *chosen]))
-    spare = [f for f in pool if f not in chosen and present.issuperset(unknowns(f)) and _bounded_unknown(f) is None]
-    spare = [fact for fact in spare if fact.op in RELATIONS]
-    attempts = [(chosen, ROUTINE), (chosen + spare, ROUTINE), (chosen, FULL), (chosen + spare, FULL)]
-    for facts, effort in attempts if spare else attempts[2:3]:
-        if general := _general(scene, goal, facts, effort):
-            return _special(general, goal, [pool[fact] for fact in facts])
-    return None
+        mended(fact for fact in outside if fact not in near)
+        return broken if (still := first_broken()) is None else still
+
+
+@lru_cache(maxsize=1 << 12)
+def _renamed(formula: Term, names: tuple[Term, ...]) -> Term:
+    return normal(replace(formula, dict(zip(unknowns(formula), names, strict=True))))
 
 
 def _unknowns(formulas: Iterable[Term]) -> list[Term]:
@@ -114,25 +160,6 @@ def _implies(bound: Term, other: Term) -> bool:
     return by_refutation(other, lambda denial: linear([denial, K.assume(bound)])) is not None
 
 
-def _broken(
-    abstract: _Abstraction, point: World, pool: Iterable[Term], present: list[Term], chosen: list[Term]
-) -> Term | None:
-    """A fact about the unknowns present that the point breaks, with as few others as can be."""
-    others = [fact for fact in pool if fact not in chosen]
-    frozen = [(abstract.names[unknown],) for unknown in present if unknown in abstract.names]
-    near = [fact for fact in others if not present or set(unknowns(fact)) & set(present)]
-    near.sort(key=lambda fact: sum(unknown not in present for unknown in unknowns(fact)))
-    confined = [fact for fact in near if set(present).issuperset(unknowns(fact))]
-    if (found := next((f for f in confined if not evaluator(abstract(f))(point, ())), None)) is not None:
-        return found
-    broken = [fact for fact in near if not evaluator(abstract(fact))(point, ())]
-    if broken and mend(point, [abstract(fact) for fact in others], Random(0), frozen=frozen):
-        return None
-    bounds = [abstract(fact) for fact in others if _bounded_unknown(fact) is not None]
-    mend(point, [*bounds, *(abstract(fact) for fact in others if fact not in near)], Random(0), frozen=frozen)
-    return next((fact for fact in near if not evaluator(abstract(fact))(point, ())), broken[0] if broken else None)
-
-
 def _general(scene: Scene, goal: Term, facts: list[Term], effort: int) -> Theorem | None:
     """The goal over variables, assuming those of the facts that it needs."""
     names = _names(goal, facts)
@@ -143,7 +170,7 @@ def _general(scene: Scene, goal: Term, facts: list[Term], effort: int) -> Theore
         context.session.attempting.append(BUSY)
         context = context.changed(locals=tuple(name for name in names.values() if name.sort == INT))
         proof = scene.work.scalar[key] = deepen(context.add(*map(K.assume, premises), focus=True), target, effort)
-        scene.work.spend(0 if proof or effort < FULL else FAILURE)
+        scene.work.spend(0 if proof else FAILURE[effort])
     return scene.work.scalar[key]
 
 
@@ -153,7 +180,7 @@ def _names(goal: Term, facts: Iterable[Term]) -> dict[Term, Term]:
     return {unknown: var(f"v{k}", unknown.sort) for k, unknown in enumerate(ordered)}
 
 
-def _special(general: Theorem, goal: Term, claims: list[Claim]) -> Theorem | None:
+def _special(general: Theorem, goal: Term, claims: list[Claim], unproved: set[Term]) -> Theorem | None:
     names = _names(goal, (claim.formula for claim in claims))
     used = {p: claim for claim in claims if (p := normal(replace(claim.formula, names))) in general.assumptions}
     for premise in reversed(used):
@@ -161,6 +188,7 @@ def _special(general: Theorem, goal: Term, claims: list[Claim]) -> Theorem | Non
     theorem = K.instantiate(general, {name: unknown for unknown, name in names.items()})
     for claim in used.values():
         if (proof := claim.prove()) is None:
+            unproved.add(claim.formula)
             return None
         theorem = K.modus_ponens(theorem, proof)
     return theorem

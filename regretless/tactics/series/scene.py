@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeVar
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal
-from regretless.tactics.core.context import Context
+from regretless.tactics.core.context import THOROUGH, Context
 from regretless.tactics.core.derived import by_cases, generalized
-from regretless.tactics.series.floats import World, evaluator, fails, is_transparent, steps
-from regretless.tactics.series.worlds import sample
+from regretless.tactics.series.floats import World, evaluator, fails, holds, is_transparent, steps
+from regretless.tactics.series.worlds import climb, sample
 from regretless.tactics.theories.sums import Range
-from regretless.terms import INT, TRUE, Term, lam
+from regretless.terms import INT, TRUE, Term, conjuncts, lam
 
 T = TypeVar("T")
 MAX_WORLDS = 64
@@ -34,7 +34,9 @@ class Work:
     solve: Callable[[Scene, Term, int], Theorem | None]
     subject: Term  # the goal that it began with
     left: int  # a unit is about one scalar problem tried on points
+    effort: int = THOROUGH  # for scalar problems
     open: list[Term] = field(default_factory=list)  # goals in progress, and variables under induction
+    starts: dict[Hashable, Term] = field(default_factory=dict)  # the first round from which a potential looks right
     scalar: dict[Hashable, Theorem | None] = field(default_factory=dict)
 
     @contextmanager
@@ -63,13 +65,15 @@ class Claim(NamedTuple):
 
 
 class Scene:
-    def __init__(self, context: Context, work: Work, worlds: Callable[[], list[World]]) -> None:
+    def __init__(self, context: Context, work: Work, premises: list[Term], worlds: Callable[[], list[World]]) -> None:
         self.context, self.work, self._worlds = context, work, worlds
+        self.premises = [formula for formula in premises if is_transparent(formula)]  # what a point has to meet
         self._memo: dict[Hashable, object] = {}
 
     @staticmethod
     def of(context: Context, work: Work) -> Scene:
-        return Scene(context, work, lambda: sample([f for f in context.known if is_transparent(f)], work.subject))
+        scene: Scene = Scene(context, work, list(context.known), lambda: sample(scene.premises, work.subject))
+        return scene
 
     @cached_property
     def worlds(self) -> list[World]:
@@ -94,15 +98,27 @@ class Scene:
             lambda: not (is_transparent(formula) and any(fails(formula, world) for world in self.worlds)),
         )
 
+    def withstands(self, formula: Term) -> bool:
+        """A search for a point against it fails too. A point that is found is kept."""
+
+        def searched() -> bool:
+            self.work.spend()
+            point = climb(self.premises, formula, self.worlds)
+            self.worlds[:0] = filter(None, [point])
+            return point is None
+
+        is_comparison = formula.op in ("le", "lt") and is_transparent(formula)
+        return self.allows(formula) and (not is_comparison or self.remember(("withstands", formula), searched))
+
     def nonnegative(self, poly: Poly) -> bool:
         return self.allows(K.compare("le", poly))
 
     def positive(self, poly: Poly) -> bool:
         formula = K.compare("lt", poly)
-        return not is_transparent(formula) or all(evaluator(formula)(world, ()) for world in self.worlds)
+        return all(holds(formula, world) for world in self.worlds)
 
     def within(self, context: Context) -> Scene:
-        return Scene(context, self.work, lambda: self.worlds)
+        return Scene(context, self.work, self.premises, lambda: self.worlds)
 
     def knowing(self, *facts: Theorem) -> Scene:
         return self.remember(("knowing", facts), lambda: self.within(self.context.add(*facts)))
@@ -118,13 +134,15 @@ class Scene:
 
     def supposing(self, formula: Term) -> Scene:
         def worlds() -> list[World]:
-            kept = [w for w in self.worlds if not is_transparent(formula) or evaluator(formula)(w, ())]
-            if len(kept) >= 4 or all(variable.sort == INT for variable in formula.free) and kept:
+            kept = [world for world in self.worlds if holds(formula, world)]
+            if len(kept) >= 8 or (kept and all(variable.sort == INT for variable in formula.free)):
                 return kept
-            return sample([known for known in context.known if is_transparent(known)], formula)
+            return kept + sample(self.supposing(formula).premises, self.work.subject)
 
-        context = self.context.supposing(formula)
-        return self.remember(("supposing", formula), lambda: Scene(context, self.work, worlds))
+        premises = [*self.premises, *conjuncts(formula)]
+        return self.remember(
+            ("supposing", formula), lambda: Scene(self.context.supposing(formula), self.work, premises, worlds)
+        )
 
     def enter(self, over: Range, guard: Callable[[Term], Term] | None = None) -> tuple[Scene, Term]:
         """An arbitrary index in the range. A guard, if there is one, is assumed in place of that."""
@@ -139,7 +157,9 @@ class Scene:
             Random(0).shuffle(every)
             return [world for world in every if evaluator(condition)(world, ())][:MAX_WORLDS]
 
-        return self.remember(("enter", condition), lambda: Scene(context, self.work, worlds)), index
+        return self.remember(
+            ("enter", condition), lambda: Scene(context, self.work, [*self.premises, *conjuncts(condition)], worlds)
+        ), index
 
     def lift(self, over: Range, relation: str, body: Poly, proof: Theorem | None) -> Theorem | None:
         """From a comparison of the body with 0, at the index that `enter` gives, the same of its sum."""

@@ -8,7 +8,7 @@ from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
-from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import (
     RELATIONS,
     antisymmetry,
@@ -18,22 +18,27 @@ from regretless.tactics.core.derived import (
     side,
     witness_property,
 )
+from regretless.tactics.core.matching import applications, head
+from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.series.estimates import by_estimates
 from regretless.tactics.series.facts import close
-from regretless.tactics.series.floats import is_transparent
-from regretless.tactics.series.induction import by_induction
+from regretless.tactics.series.floats import holds, is_transparent
+from regretless.tactics.series.hypotheses import is_recursive
+from regretless.tactics.series.induction import by_hypothesis, by_potential
 from regretless.tactics.series.invariants import nonempty_ranges, with_invariants
-from regretless.tactics.series.multipliers import by_terms, length
+from regretless.tactics.series.multipliers import by_terms, combined, length
 from regretless.tactics.series.scalar import BUSY
-from regretless.tactics.series.scene import OutOfWork, Scene, Work, for_all
-from regretless.tactics.series.shapes import OVER_RANGE, quantified_range, ranges
+from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Work, for_all
+from regretless.tactics.series.shapes import OVER_RANGE, has_sums, put, quantified_range, ranges
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
 from regretless.terms import FALSE, INT, ZERO, Term, apply, node, subterms
 from regretless.terms.expr import Expr
 
-MAX_DEPTH = 4
+# How deep a plan may be, and what its scalar problems may cost.
+SWEEPS = ((0, THOROUGH), (1, THOROUGH), (2, THOROUGH), (1, FULL), (3, THOROUGH), (4, FULL))
+FEW = 6  # values of an integer, which are then tried one by one
 WORK = 900
 MAX_OPEN = 24  # goals within goals
 
@@ -84,7 +89,14 @@ def _whole(scene: Scene, goal: Term) -> Theorem | None:
     for atom in subterms(goal, *[fact.conclusion for fact in scene.context.literals]):
         if atom.op == "bigmax" and not atom.depth and atom not in scene.context.opened:
             return _with_maximum(scene, atom, goal)
-    return next(filter(None, (scene.prove(goal, depth) for depth in range(MAX_DEPTH + 1))), None)
+    if few := few_values(scene.context, goal, FEW):
+        return scene.prove(goal) or by_values(
+            scene.context, goal, *few, lambda c, g: _whole(Scene.of(c, scene.work), g)
+        )
+    for depth, scene.work.effort in SWEEPS:
+        if proof := scene.prove(goal, depth):
+            return proof
+    return None
 
 
 def _when_empty(over: Range, scene: Scene, goal: Term) -> Theorem | None:
@@ -130,6 +142,10 @@ def _with_witness(scene: Scene, existence: Theorem, goal: Term) -> Theorem | Non
 def _inside(scene: Scene, goal: Term, solve) -> Theorem | None:
     """Go under a condition, or a quantifier over a range."""
     if goal.op == "implies":
+        condition, consequence = goal.args
+        is_never = scene.worlds and not any(holds(condition, world) for world in scene.worlds)
+        if is_never and (denial := scene.prove(negate(condition))):
+            return K.discharge(condition, K.by_contradiction(consequence, K.contradiction(K.assume(condition), denial)))
         proof = solve(scene.supposing(goal.args[0]), goal.args[1])
         return proof and K.discharge(goal.args[0], proof)
     if (ends := quantified_range(goal)) is None:
@@ -143,8 +159,10 @@ def _inside(scene: Scene, goal: Term, solve) -> Theorem | None:
 def _solve(scene: Scene, goal: Term, depth: int) -> Theorem | None:
     if proof := scene.context.settle(goal):
         return proof
-    tried = scene.remember("tried", dict[Term, int])
+    tried = scene.remember(("tried", scene.work.effort), dict[Term, int])
     if tried.get(goal, -1) >= depth or len(scene.work.open) > MAX_OPEN or not scene.allows(goal):
+        return None
+    if (depth or has_sums(goal)) and not scene.withstands(goal):
         return None
     tried[goal] = depth
     with scene.work.busy(goal):
@@ -174,22 +192,58 @@ def _attempts(scene: Scene, goal: Term, depth: int) -> Iterator[Theorem | None]:
 
 
 def _comparison(scene: Scene, goal: Term, poly: Poly, depth: int) -> Iterator[Theorem | None]:
-    for steps in (UNFOLDED, PLAIN):
-        step = unfolded(scene.context, poly, steps)
+    plain, whole = (unfolded(scene.context, poly, steps) for steps in (PLAIN, UNFOLDED))
+    for step in (whole, plain) if plain.new is not whole.new else (whole,):
         if (simpler := K.compare(goal.op, polynomial(step.new))) is not goal:
             proof = scene.prove(simpler, depth)
             yield proof and step.reversed().carry(proof, lambda value: node(goal.op, ZERO, value))
-    if depth == 0 or simpler is goal:
-        yield scene.remember(("close", goal), lambda: close(scene, goal)) if simpler is goal else None
-        yield by_terms(scene, goal, depth)
+    if simpler is goal:
+        constant = Poly((m, c) for m, c in poly.terms.items() if not any(atom.free for atom in m))
+        if len(constant.atoms()) > 2 and not has_sums(goal) and all(v.sort == INT for v in goal.free):
+            yield _head_and_tail(scene, goal, constant, poly - constant)
+            return
+        yield scene.remember(("close", goal, scene.work.effort), lambda: close(scene, goal))
+        yield _by_branches(scene, goal, poly, depth)
+    if (
+        plain.new is whole.new is goal.args[1]
+        or depth
+        or (plain.new is not goal.args[1] and any(p.op == "ite" for p in subterms(goal)))
+    ):
+        yield by_terms(scene, goal, max(depth - 1, 0))
     if depth:
-        if goal.op != "eq" and simpler is goal:
+        can_estimate = goal.op != "eq" and simpler is goal
+        if can_estimate and any(task.sort == INT for task in scene.work.open):  # within an induction
             yield by_estimates(scene, goal, depth)
-        yield by_induction(scene, goal, depth)
+        yield by_potential(scene, goal, depth)
+        is_recursion = any(is_recursive(scene.context, head(entry)) for entry in applications(goal))
+        if is_recursion:
+            yield by_hypothesis(scene, goal, depth)
+        if can_estimate:
+            yield by_estimates(scene, goal, depth)
+        if depth > 1 and not is_recursion:
+            yield by_hypothesis(scene, goal, depth - 1)
     if goal.op == "eq":
         above = scene.prove(K.compare("le", poly), depth)
         below = above and scene.prove(K.compare("le", -poly), depth)
         yield above and below and antisymmetry(poly.term(), above, below)
+
+
+def _head_and_tail(scene: Scene, goal: Term, head: Poly, tail: Poly) -> Theorem | None:
+    """The first terms of a series are enclosed at once, and what is left has a sign."""
+    with suppress(K.Rejected):
+        if K.interval(head.term(), {})[0] >= 0 and (sign := scene.prove(K.compare("le", tail))):
+            return combined(goal, K.split(K.enclose(head.term(), {}))[0], sign)
+    return None
+
+
+def _by_branches(scene: Scene, goal: Term, poly: Poly, depth: int) -> Theorem | None:
+    """A bound on a maximum of two sums, such as an absolute value, is a bound on each."""
+    for atom in poly.atoms():
+        if atom.op == "max" and has_sums(atom):
+            branches = [K.compare(goal.op, put(poly, atom, polynomial(branch))) for branch in atom.args]
+            if all(map(scene.allows, branches)) and (both := scene.prove(node("and", *branches), depth)):
+                return close(scene, goal, *map(Claim.of, K.split(both)))
+    return None
 
 
 def _by_example(scene: Scene, goal: Term, depth: int) -> Theorem | None:

@@ -29,6 +29,10 @@ def unknowns(term: Term) -> tuple[Term, ...]:
     return tuple(distinct(found for part in term.args for found in unknowns(part)))
 
 
+def has_sums(term: Term) -> bool:
+    return any(unknown.op in OVER_RANGE for unknown in unknowns(term))
+
+
 @lru_cache(maxsize=1 << 14)
 def is_quantifier_free(formula: Term) -> bool:
     if formula.op in ("and", "implies", "not"):

@@ -13,6 +13,7 @@ from regretless.tactics.core.matching import Rule, head
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.hypotheses import instances
+from regretless.tactics.series.shapes import split_by
 from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.termwise import rewrite_under
@@ -147,14 +148,28 @@ def exponentials(context: Context, atom: Term) -> Equation | None:
 
 
 def powers(context: Context, atom: Term) -> Equation | None:
-    """x ** (n + 1) is x * x ** n."""
-    if atom.op != "pow" or atom.args[1].sort != INT or not 0 < polynomial(atom.args[1]).constant <= 4:
+    """x ** (n + 1) is x * x ** n, and x ** (n - 1) is x ** n / x."""
+    offset = polynomial(atom.args[1]).constant if atom.op == "pow" and atom.args[1].sort == INT else 0
+    if not 0 < abs(offset) <= 4:
         return None
-    return _solved(atom, context.use(K.axiom("power_step"), x=atom.args[0], n=Expr(atom.args[1]) - 1))
+    x, n = atom.args
+    if offset > 0:
+        return _solved(atom, context.use(K.axiom("power_step"), x=x, n=Expr(n) - 1))
+    return _solved(atom, context.use(lemmas.power_step_back(), x=x, n=Expr(n) + 1))
+
+
+def roots(context: Context, atom: Term) -> Equation | None:
+    """Within a sum, the factors that are free of its index come out of a square root."""
+    if atom.op != "sqrt" or not context.locals or len((radicand := polynomial(atom.args[0])).terms) != 1:
+        return None
+    fixed, moving = split_by(radicand, context.locals[-1])
+    if fixed.is_constant() or moving.is_constant() or context.outside is None:
+        return None
+    return _solved(atom, context.use(lemmas.sqrt_product(), x=fixed.term(), y=moving.term()))
 
 
 PLAIN: tuple[Step, ...] = (empty_ranges, powers)
-UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released)
+UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released, roots)
 
 
 def unfolded(context: Context, poly: Poly, steps: tuple[Step, ...] = UNFOLDED) -> Equation:

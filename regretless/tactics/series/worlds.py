@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from random import Random
 
-from regretless.kernel import negate, polynomial
+from regretless.kernel import by_key, negate, polynomial
 from regretless.tactics.core.derived import RELATIONS
-from regretless.tactics.series.floats import Indices, Place, World, evaluator, fails, measure, scopes_of
+from regretless.tactics.series.floats import Indices, Place, Value, World, evaluator, fails, measure, scopes_of
 from regretless.tactics.series.shapes import distinct, quantified_range
 from regretless.terms import INT, TRUE, Fn, Term, spine, subterms
 
@@ -17,13 +17,14 @@ PASSES = 6
 WORLDS, ATTEMPTS = 40, 160
 _SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 _LARGE = (7, 9, 12, 16, 24)
+_HUGE = (100, 10**4, 10**7, 10**60)
 
 
 def _style(random: Random) -> Callable[[Place], float]:
     """How one variable's values are drawn: its scale, its signs, and whether its entries are alike."""
     scale = random.choice((0.01, 0.1, 0.5, 1, 1, 1, 1, 2, 5, 20))
     negative = random.choice((0, 0, 0, 0.5, 0.5, 1))
-    level, kind = random.uniform(0.1, 1), random.randrange(8)
+    level, kind = random.uniform(0.1, 1), random.randrange(9)
 
     def draw(place: Place) -> float:
         if kind == 0:
@@ -34,6 +35,8 @@ def _style(random: Random) -> Callable[[Place], float]:
             size = random.choice((1, 1, 0.01, 0 if len(place) > 1 else 1))
         elif kind == 3:
             size = math.exp(random.uniform(-5, 1))
+        elif kind == 4 and len(place) > 1:
+            size = float(random.random() < level)
         else:
             size = random.random()
         return scale * size * (-1 if random.random() < negative else 1)
@@ -41,7 +44,8 @@ def _style(random: Random) -> Callable[[Place], float]:
     return draw
 
 
-def _blank(random: Random, sizes: Sequence[int]) -> World:
+def _blank(random: Random, sizes: Sequence[int], fill: float | None = None) -> World:
+    """`fill` is a value for every entry of every array."""
     styles: dict[Term, Callable[[Place], float]] = {}
 
     def draw(place: Place) -> float:
@@ -50,6 +54,8 @@ def _blank(random: Random, sizes: Sequence[int]) -> World:
             sort = sort.result
         if sort == INT:
             return float(random.choice(sizes if len(place) == 1 else (0, 0, 1, 1, 2)))
+        if fill is not None and len(place) > 1:
+            return fill
         if place[0] not in styles:
             styles[place[0]] = _style(random)
         return styles[place[0]](place)
@@ -68,7 +74,8 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
     found: list[World] = []
     for attempt in range(ATTEMPTS):
         sizes = [*_SMALL, *named, *(_LARGE * 2 if attempt % 4 == 3 and not has_tables else ())]
-        candidates = (_blank(random, [*sizes, *[-1, -2, *_LARGE] * (retry > 40)]) for retry in range(80))
+        fill = {1: 0.0, 2: 1.0, 5: 0.0}.get(attempt)
+        candidates = (_blank(random, [*sizes, *[-1, -2, *_LARGE] * (retry > 40)], fill) for retry in range(80))
         world = next((w for w in candidates if all(evaluator(formula)(w, ()) for formula in whole)), None)
         if world is None and not found and attempt > 3:
             break
@@ -82,11 +89,11 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
 
 def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> World | None:
     """A point of a scalar problem where the facts hold and the goal fails, starting near the seeds."""
-    random = Random(0)
-    places = [(variable,) for variable in sorted(goal.free, key=lambda variable: variable.key)]
+    random, feasible = Random(0), []
+    places = [(variable,) for variable in sorted(goal.free, key=by_key)]
     denial = [negate(goal)] if goal.op in ("le", "lt") else []
-    for attempt in range(48):
-        world = _blank(random, (*_SMALL, *_LARGE, -1, 100, 10**4, 10**7))
+    for attempt in range(40):
+        world = _blank(random, {2: (0,), 5: (1,), 8: (-1,)}.get(attempt % 18, (*_SMALL, *_LARGE, *_HUGE)))
         if seeds and attempt % 3 < 2:
             world.values.update(random.choice(seeds))
             for place in random.sample(places, min(len(places), 1 + attempt % 2)):
@@ -95,9 +102,58 @@ def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place
         if mend(world, facts, random):
             if fails(goal, world):
                 return world
-            if denial and attempt % 2 and mend(world, [*facts, *denial], random, 2) and fails(goal, world):
-                return world
+            if denial and attempt % 2:
+                if mend(world, [*facts, *denial], random, 2) and fails(goal, world):
+                    return world
+            else:
+                feasible.append(world)
+    return climb(facts, goal, feasible, 4 * len(places), max(_HUGE)) if denial else None
+
+
+def climb(
+    formulas: Sequence[Term], goal: Term, worlds: Sequence[World], tries: int = 10, longest: int = 16
+) -> World | None:
+    """Look for a point where the formulas hold and a comparison fails, by changing the points that come closest."""
+    measured, random = measure(goal.args[1]), Random(0)
+
+    def slack(world: World) -> float:
+        value, size = measured(world, ())
+        return value / size if 0 < size < math.inf else 1
+
+    ranked = sorted(worlds, key=slack)
+    loose = [world for world in ranked if slack(world) > 1e-9]
+    for world in [*ranked[:1], *loose[:2]]:
+        least = slack(world)
+        for _ in range(tries):
+            changed = _changed(world, measured, random, longest)
+            if not mend(changed, formulas, random, 2):
+                continue
+            if fails(goal, changed):
+                changed.memo = {}
+                return changed
+            if (now := slack(changed)) < least:
+                world, least = changed, now
     return None
+
+
+def _changed(world: World, reader: Value, random: Random, longest: int) -> World:
+    """A copy with a few variables, entries or whole arrays changed."""
+    copy = World(world.draw)
+    copy.values, copy.indices, copy.read = dict(world.values), world.indices, []
+    reader(copy, ())
+    read, copy.read = distinct(copy.read), None
+    candidates = read if read and random.random() < 0.7 else list(copy.values)
+    variables = distinct(place[0] for place in candidates)
+    for variable in random.sample(variables, min(random.choice((1, 2, 3)), len(variables))):
+        places = [place for place in candidates if place[0] is variable]
+        factor = random.choice((0.01, 0.3, 0.8, 1.2, 3, 30))
+        for place in places if random.random() < 0.3 else [random.choice(places)]:
+            old = copy.values[place]
+            if variable.sort == INT:
+                copy.values[place] = min(random.choice((old - 1, old + 1, 2 * old, 8 * old)), longest)
+            elif abs(value := old * factor) < 1e4:
+                copy.values[place] = value if abs(value) > 1e-5 and random.random() < 0.9 else copy.draw(place)
+    return copy
 
 
 def mend(
