@@ -83,6 +83,12 @@ def _floor(a: Pair) -> Pair:
     return value, abs(value) + 0 * a[1]
 
 
+def whole(a: Pair) -> Pair:
+    """The integer that a number is, up to rounding."""
+    nearest = np.rint(a[0])
+    return given(np.where(abs(a[0] - nearest) <= 4 * TIE * a[1], nearest, np.nan))
+
+
 def _neg(a: Pair) -> Pair:
     return -a[0], a[1]
 
@@ -124,7 +130,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "min": functools.partial(_extremum, np.minimum),
     "floor": _floor,
     "ceil": lambda a: _neg(_floor(_neg(a))),
-    "int": lambda a: _select(a[0] == np.floor(a[0]), a, (np.nan, np.nan)),
+    "int": whole,
     "pi": lambda: given(np.float64(math.pi)),
     "e": lambda: given(np.float64(math.e)),
     "ite": _ite,

@@ -6,11 +6,12 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from regretless.numeric.exact import as_term, from_term
+from regretless.numeric.derivatives import derivative
+from regretless.numeric.exact import as_term
 from regretless.numeric.functions import arguments_of, is_discrete
 from regretless.numeric.grounding import meaning
 from regretless.numeric.polynomials import close, parameters, random_function
-from regretless.numeric.solving import Algebra, Solver
+from regretless.numeric.solving import Solver
 from regretless.terms import (
     BOOL,
     INT,
@@ -93,7 +94,7 @@ def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> No
             continue
         unknown, others = var("slope'"), {f: value for f, value in chosen.items() if f is not head}
         try:
-            wanted = _derivative(substitute(apply(curve, time), others), time)
+            wanted = derivative(substitute(apply(curve, time), others), time)
         except ArithmeticError:
             return
         gap = node("sub", substitute(replace(rate, {use: unknown}), others), as_term(wanted))
@@ -105,26 +106,3 @@ def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> No
 
 def _scalars(term: Term) -> set[Term]:
     return {part for part in term.free if is_discrete(part.sort) and not part.data[0].endswith("'")}
-
-
-def _derivative(term: Term, x: Term) -> Any:
-    """Of a polynomial, with sums."""
-    a = Algebra()
-    if x not in term.free or term is x:
-        return int(term is x)
-    match term.op, term.args:
-        case "notation", (inner, *_):
-            return _derivative(inner, x)
-        case (("add" | "sub" | "neg"), args):
-            return node(term.op, *[as_term(_derivative(arg, x)) for arg in args])
-        case "mul", (first, *others):
-            rest = others[0] if len(others) == 1 else node("mul", *others)
-            return a.add(a.mul(_derivative(first, x), from_term(rest)), a.mul(from_term(first), _derivative(rest, x)))
-        case "div", (top, bottom) if x not in bottom.free:
-            return node("div", as_term(_derivative(top, x)), bottom)
-        case "pow", (base, power) if power.op == "num":
-            return node("mul", power, node("pow", base, num(power.data - 1)), as_term(_derivative(base, x)))
-        case "sum", (low, high, body):
-            index, summand = open_binder(body, x)
-            return node("sum", low, high, lam(index, as_term(_derivative(summand, x))))
-    raise ArithmeticError("not a polynomial")

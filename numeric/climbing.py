@@ -67,7 +67,8 @@ class Climber:
             if rule.definition is None:
                 values[rule.cell] = batch.given(_place(rule, next(rows), values))
             else:
-                values[rule.cell] = values[rule.definition]
+                value = values[rule.definition]
+                values[rule.cell] = batch.whole(value) if rule.cell.sort == INT else value
         batch.run(self._final, values)
         penalty = np.zeros(lanes)
         for hypothesis in self.hypotheses:

@@ -109,9 +109,9 @@ class Choices:
                     )  # every value in turn
                 return least + (byte * 40503 if greatest - least > 255 else byte) % (greatest - least + 1)
             steps = (0, 1, 1, 2, 2, 3, 4, 5 if index else 7)[byte % 8]
-            if least is None and greatest is None:
-                return -steps if byte >= 176 else steps
-            return least + steps if least is not None else greatest - steps  # type: ignore[operator]
+            if least is not None:
+                return least + steps
+            return greatest - steps if greatest is not None else -steps if byte >= 176 else steps
 
         return choose
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -66,7 +67,7 @@ class Genes:
             level * (place + 1.0) ** np.clip(2 * rate, -6, 6),
             np.where(place < cut, level, other),
             np.where(place == edge, level, other * (rng.random(lanes) < 0.5)),
-            np.where(place % rng.integers(2, 5, size=lanes) == 0, level, other),
+            np.where(place % rng.integers(2, 4 + math.isqrt(length), size=lanes) == 0, level, other),
             0.0,
         ]
         styles = np.array([0, 0, 0, 0, 1, 1, 2, 2, 3, 4, 4, 5, 6, 7, 8, 9])
@@ -75,14 +76,16 @@ class Genes:
     def _signs(self, length: int, lanes: int) -> Array:
         rng, place = self.rng, np.arange(length)[:, None]
         mixed = rng.random((length, lanes)) < 0.5
+        cycle = place % rng.integers(2, 4 + math.isqrt(length), size=lanes) == 0
         patterns: list[Array] = [
             False,
             True,
             mixed,
             (place % 2 == 0) ^ mixed[0],
+            cycle ^ mixed[0],
             (place < rng.integers(length, size=lanes)) ^ mixed[0],
         ]
-        styles = np.array([0, 0, 0, 1, 2, 2, 2, 2, 3, 4])
+        styles = np.array([0, 0, 0, 1, 2, 2, 2, 2, 3, 4, 5])
         return 1.0 - 2 * np.choose(styles[rng.integers(len(styles), size=lanes)], patterns)
 
     def mutate(self, genes: Array, steps: Array) -> tuple[Array, Array]:

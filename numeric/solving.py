@@ -19,6 +19,13 @@ class Algebra(Exact):
     def defined(self, value: Number) -> bool:
         return True
 
+    def div(self, a: Number, b: Number) -> Number:
+        if type(b) is Term and b.op == "neg":
+            return self.div(self.neg(a), from_term(b.args[0]))
+        if type(b) is Term and b.op == "div" and not b.free:
+            return self.div(self.mul(a, from_term(b.args[1])), from_term(b.args[0]))
+        return super().div(a, b)
+
 
 class Constraint(NamedTuple):
     """left <= right, left < right or left == right."""

@@ -127,3 +127,19 @@ def test_an_absurd_claim_ends_without_a_wrong_finding(show):
 )
 def test_rounding_picks_the_shortest_number(low, high, expected):
     assert simplest(Fraction(low), Fraction(high)) == Fraction(expected)
+
+
+@pytest.mark.parametrize(("target", "admissible"), [("1", {"x": "≈0.56714329"}), ("-1", None)])
+def test_an_implicit_equation_is_admissible_only_where_it_has_a_root(target, admissible):
+    result = falsify(read_statement("x > 1", [f"x*exp(x) == {target}"], infer=True))
+    assert (result.admissible, result.finding) == (admissible, None)
+
+
+def test_one_root_does_not_serve_two_equations():
+    given = ["x*exp(x) == 1", "x*exp(x) >= 1 + 1e-40"]
+    assert falsify(read_statement("x > 0", given, infer=True), deep=True).admissible is None
+
+
+@pytest.mark.parametrize(("show", "root"), [("x + 2/x > 2*sqrt(2)", "sqrt(2)"), ("log(x) < x/e", "e")])
+def test_a_strict_inequality_fails_at_its_irrational_minimum(show, root):
+    assert search(read_statement(show, ["x > 0"], infer=True)).values == {"x": root}

@@ -1,0 +1,135 @@
+"""Takes the points that a search proposes: makes them exact, has them judged, and keeps the best finding."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from regretless.numeric.batch import Array
+from regretless.numeric.certification import Finding, Inadmissible, admit, exactly, judge
+from regretless.numeric.climbing import Climber
+from regretless.numeric.exact import Settle
+from regretless.numeric.functions import Table
+from regretless.numeric.genes import SIMPLE, complexity
+from regretless.numeric.grounding import Point, is_first_order
+from regretless.numeric.plan import Plan
+from regretless.numeric.points import write_point
+from regretless.numeric.systems import TooLarge, Undecided, Undefined
+from regretless.terms import Statement, Term
+
+ROUNDINGS = tuple(Fraction(1, n) for n in (2, 16, 300, 10**4, 10**7, 10**11, 10**15))
+_JUDGING = 10_000  # operations for one point; the deep pass allows ten times as many
+_FAILURES = 4  # of the prover, after which it is no longer asked; the deep pass allows twice as many
+
+
+class Refuted(Exception):
+    """Ends a search."""
+
+
+def identity(point: Point) -> tuple[Any, ...]:
+    return tuple(tuple(value.entries.items()) if isinstance(value, Table) else value for value in point.values())
+
+
+class Referee:
+    """`doubtful` says that a formula about all reals is not worth asking the prover."""
+
+    def __init__(
+        self, statement: Statement, prover: Settle | None, deep: bool, doubtful: Callable[[Term], bool]
+    ) -> None:
+        self.statement, self.prover, self.deep, self.doubtful = statement, prover, deep, doubtful
+        self.finding: Finding | None = None
+        self.admissible: dict[str, Any] | None = None
+        self.budget = self._overdraft = self._failures = 0
+        self._seen: set[Any] = set()
+        self._proofs: dict[Term, bool] = {}
+
+    def allow(self, budget: int) -> None:
+        """The search stops when the budget is spent, and judging somewhat later."""
+        self.budget, self._overdraft = budget, budget // 2 + 2_000
+
+    def consider(self, point: Point, shorten: Callable[[Finding], Finding] = lambda finding: finding) -> bool:
+        """Whether the point is new and looks admissible. The prover is asked only if its answer would count."""
+        if (key := identity(point)) in self._seen:
+            return False
+        self._seen.add(key)
+        asked: list[Term] = []
+
+        def hopeful(formula: Term) -> bool:
+            asked.append(formula)
+            return True
+
+        try:
+            finding = self._judge(point, hopeful)
+        except (Inadmissible, Undecided, Undefined) as error:
+            self.budget -= self._overdraft // 4 if isinstance(error, TooLarge) else 0
+            return False
+        wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
+        with suppress(Inadmissible, Undecided):
+            if wanted and (finding := self._judge(point, self._settle) if asked else finding):
+                self.finding, self.admissible = shorten(finding), self.admissible or finding.values
+                if finding.verdict == "refuted":
+                    raise Refuted
+            elif self.admissible is None:
+                if asked:  # some other point may need no prover
+                    settle = self._settle if self.deep or len(self._seen) > 3 else None
+                    admit(self.statement, exactly(self.statement, point, settle))
+                self.admissible = write_point(self.statement, point)
+        return True
+
+    def propose(
+        self, climber: Climber, genes: Array, rounding: Fraction, rational: bool = False, stretch: int = 1
+    ) -> None:
+        if self.budget >= -self._overdraft:
+            self.budget -= climber.cost // 2
+            if (point := _build(climber.plan, genes, rounding, rational, stretch)) is not None:
+                self.consider(point, lambda finding: self._shorten(finding, climber, genes, rounding))
+
+    def _shorten(self, finding: Finding, climber: Climber, genes: Array, rounding: Fraction) -> Finding:
+        """Tries coarser roundings and simpler genes, in exact arithmetic."""
+        worst = np.argsort(-complexity(genes), kind="stable")[:4]
+        awkward = [row for row in worst if abs(genes[row]) not in SIMPLE[:6]]
+        changes: list[tuple[Any, Any]] = [(None, coarse) for coarse in ROUNDINGS[::2] if coarse > rounding]
+        changes += [(rows, value) for rows in (awkward, *awkward) for value in (1, 0.5, 2, 0.1, 10) if awkward]
+        for rows, value in changes[: 2_000 // climber.cost]:
+            if len(str(finding.values)) < 12 * len(climber.plan.cells):
+                break
+            trial, coarse = genes.copy(), max(value, rounding) if rows is None else rounding
+            if rows is not None:
+                trial[rows] = np.copysign(value, genes[rows])
+            with suppress(Inadmissible, Undecided):
+                point = _build(climber.plan, trial, coarse)
+                other = None if point is None else self._judge(point, None)
+                if other and other.verdict == finding.verdict and len(str(other.values)) < len(str(finding.values)):
+                    finding, genes, rounding = other, trial, coarse
+        return finding
+
+    def _judge(self, point: Point, settle: Settle | None) -> Finding | None:
+        allowance = _JUDGING * (10 if self.deep else 1)
+        evaluator = exactly(self.statement, point, settle, allowance)
+        try:
+            return judge(self.statement, evaluator)
+        finally:
+            self.budget -= 2 * (allowance - evaluator.budget)
+
+    def _settle(self, formula: Term) -> bool:
+        """A formula about all reals is slow to fail, so it waits for the deep pass."""
+        if formula not in self._proofs:
+            quantified = not is_first_order(formula)
+            if self.prover is None or self._failures >= _FAILURES * (1 + self.deep) or (quantified and not self.deep):
+                return False
+            if quantified and self.doubtful(formula):
+                self.budget -= 2_000
+                self._proofs[formula] = False
+            else:
+                self._proofs[formula] = self.prover(formula)
+                self._failures += 0 if self._proofs[formula] else _FAILURES if quantified else 1
+        return self._proofs[formula]
+
+
+def _build(plan: Plan, genes: Array, rounding: Fraction, rational: bool = False, stretch: int = 1) -> Point | None:
+    chosen = dict(zip(plan.free, genes.tolist(), strict=True))
+    return plan.build(lambda cell, interval, _: interval.pick(chosen[cell], rounding, rational, stretch))
