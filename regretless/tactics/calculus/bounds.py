@@ -10,7 +10,7 @@ from typing import NamedTuple
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus import shapes
-from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, transport
+from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, established, transport
 from regretless.tactics.calculus.scope import proved, scope
 from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, within
 from regretless.tactics.core.derived import core, with_atom
@@ -122,9 +122,9 @@ def approximations(table: list[Bound], cost: int, elementary: Prove, goal: Goal)
                 if (bound.op, bound.side) != (atom.op, gain) or not cloud.allows(substitute(bound.condition, offset)):
                     continue
                 value = node("mul" if is_exp else "add", node(atom.op, centre.term()), substitute(bound.value, offset))
-                if _is_enough(goal, atom, value):
+                if cloud.sign(with_atom(goal.poly, atom, value)) > 0:
                     reason = partial(_near, goal, atom, bound, centre, offset, elementary)
-                    brings_back = bool(centre.term().free) and _survives(goal, atom, value)
+                    brings_back = _brings_back(goal, value)
                     yield Move(
                         cost + brings_back + rank // 2, partial(_replace, goal, atom, gain, polynomial(value), reason)
                     )
@@ -132,17 +132,9 @@ def approximations(table: list[Bound], cost: int, elementary: Prove, goal: Goal)
                     break
 
 
-def _is_enough(goal: Goal, atom: Term, value: Term) -> bool:
-    rest = with_atom(goal.poly, atom, value)
-    return goal.scope.cloud.sign(rest) > 0 and not (
-        goal.relation == "lt" and goal.scope.cloud.vanishes(rest) and value.op != "mul"
-    )
-
-
-def _survives(goal: Goal, atom: Term, value: Term) -> bool:
-    """The bound brings in a transcendental atom that the goal lacks."""
-    own = within(goal.formula, "exp", "log")
-    return any(other.free and other not in own and other.op == "exp" for other in within(value, "exp", "log"))
+def _brings_back(goal: Goal, value: Term) -> bool:
+    """The bound has an exponential in it that the goal lacks."""
+    return any(other.free and other not in within(goal.formula, "exp") for other in within(value, "exp"))
 
 
 def _near(
@@ -162,9 +154,9 @@ def _near(
     if not (signed and known):
         return None
     error = gap - local * signed[1].poly
-    same = prove(goal.scope, compare("le", error))
-    summands = same and [Part(1, (proved(local, "le", known), signed[1])), Part(1, (proved(error, "le", same),))]
-    return summands and follows(gap, "le", summands).theorem
+    if (same := established(goal.scope, prove, (error, "le"))) is None:
+        return None
+    return follows(gap, "le", [Part(1, (proved(local, "le", known), signed[1])), Part(1, same)]).theorem
 
 
 def _replace(
@@ -172,13 +164,11 @@ def _replace(
 ) -> Theorem | None:
     """poly = rest + gap * weight, where the gap is between the atom and its bound."""
     rest, gap = polynomial(with_atom(goal.poly, atom, value.term())), (Poly.product(atom) - value).scale(gain)
-    weight, facts = quotient(goal.poly - rest, gap)[0], []
-    for poly, relation in ((rest, goal.relation), (weight, "le"), (gap, "le")):
-        proof = reason(gap, prove) if poly is gap else prove(goal.scope, compare(relation, poly))
-        if proof is None:
-            return None
-        facts.append(proved(poly, relation, proof))
-    return follows(goal.poly, goal.relation, [Part(1, facts[:1]), Part(1, facts[1:])]).theorem
+    facts = established(goal.scope, prove, (rest, goal.relation), (quotient(goal.poly - rest, gap)[0], "le"))
+    if facts is None or (bound := reason(gap, prove)) is None:
+        return None
+    summands = [Part(1, facts[:1]), Part(1, (facts[1], proved(gap, "le", bound)))]
+    return follows(goal.poly, goal.relation, summands).theorem
 
 
 def assumed_bounds(goal: Goal) -> Iterator[Move]:

@@ -10,10 +10,23 @@ from flint import fmpq
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate, polynomial
-from regretless.tactics.algebra.facts import ONE, Part, follows
+from regretless.tactics.algebra.facts import Part, follows
+from regretless.tactics.algebra.polynomials import coefficients
 from regretless.tactics.calculus.forms import scaled
-from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, by_sign, cut, either, rewritten, transport
-from regretless.tactics.calculus.scope import Scope, proved
+from regretless.tactics.calculus.goal import (
+    Goal,
+    Move,
+    Plan,
+    Prove,
+    by_sign,
+    cut,
+    either,
+    established,
+    rewritten,
+    split,
+    transport,
+)
+from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import (
     factors,
     groups,
@@ -28,7 +41,8 @@ from regretless.tactics.calculus.shapes import (
 from regretless.tactics.core.derived import Equation, antisymmetry, instance
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.theories.exponentials import exp_monotone, log_monotone
-from regretless.terms import FALSE, INT, Term, node
+from regretless.tactics.theories.field import square_monotone
+from regretless.terms import INT, Term, node
 
 
 def factorisation(goal: Goal) -> Iterator[Move]:
@@ -43,17 +57,16 @@ def factorisation(goal: Goal) -> Iterator[Move]:
 
 
 def _multiply(goal: Goal, prove: Prove) -> Theorem | None:
-    (unit, found), facts, root = factors(goal.poly), [ONE], UNIT
+    (unit, found), claims, root = factors(goal.poly), [], UNIT
     weight = unit.constant
-    signs = [goal.scope.cloud.sign(factor) for factor, _ in found]
-    for (factor, power), sign in zip(found, signs, strict=True):
+    for factor, power in found:
         if goal.relation == "le":
             root, power = root * factor ** (power // 2), power % 2
-        if power and (proof := prove(goal.scope, goal.about(factor.scale(sign)))) is None:
-            return None
-        facts += [proved(factor.scale(sign), goal.relation, proof) for _ in range(power)]
+        sign = goal.scope.cloud.sign(factor)
+        claims += [(factor.scale(sign), goal.relation)] * power
         weight *= sign**power
-    return follows(goal.poly, goal.relation, [Part(weight, facts, root)]).theorem if weight > 0 else None
+    facts = established(goal.scope, prove, *claims) if weight > 0 else None
+    return None if facts is None else follows(goal.poly, goal.relation, [Part(weight, facts, root)]).theorem
 
 
 def logarithms(goal: Goal) -> Iterator[Move]:
@@ -74,15 +87,15 @@ def _take_logs(goal: Goal, large: Poly, small: Poly, prove: Prove) -> Theorem | 
         if (positive := prove(where, compare("lt", large))) is None:
             return None
         logs = prove(where.plus(positive.conclusion), goal.about(of("log", large) - of("log", small)))
-        denial = K.assume(negate(goal.formula))
+        if logs is None:
+            return None
         rule = instance(log_monotone(goal.relation == "le"), x=large.term(), y=small.term())
-        known = logs and where.context.add(positive, denial)
-        order = known and known.meet(rule)
-        return logs and order and _deny(goal, cut(logs, positive), order)
+        order = where.context.add(positive, K.assume(negate(goal.formula))).meet(rule)
+        return order and _deny(goal, cut(logs, positive), order)
 
     def plainly(where: Scope) -> Theorem | None:
-        sign = prove(where, goal.about(large)) if where.context.settle(FALSE) is None else K.TRUTH
-        return sign and where.context.add(sign).settle(goal.formula) or prove(where, FALSE) and None
+        sign = prove(where, goal.about(large))
+        return sign and where.context.add(sign).settle(goal.formula)
 
     condition = compare("lt", small)
     if goal.scope.cloud.allows(condition) and (known := goal.scope.algebra(condition)):
@@ -93,6 +106,27 @@ def _take_logs(goal: Goal, large: Poly, small: Poly, prove: Prove) -> Theorem | 
 
 def _deny(goal: Goal, proof: Theorem, opposite: Theorem) -> Theorem:
     return K.by_contradiction(goal.formula, K.contradiction(proof, opposite))
+
+
+def squares(goal: Goal) -> Iterator[Move]:
+    """Compare the squares of the terms with a root in them and of the rest."""
+    cloud = goal.scope.cloud
+    for atom in [atom for atom in goal.poly.atoms() if atom.op == "sqrt" and atom.free][:2]:
+        rest, *rooted = coefficients(goal.poly, atom)
+        if len(rooted) == 1 and (sign := cloud.sign(rooted[0])):
+            large = goal.poly - rest if sign > 0 else rest
+            cost = 0 if is_transcendental(atom) else 1
+            if cloud.sign(large * large - (large - goal.poly) ** 2) > 0:
+                yield Move(cost, partial(_square, goal, large, large - goal.poly))
+            elif not cloud.sign(rest):
+                yield Move(cost, split(goal, compare("le", rest)))
+
+
+def _square(goal: Goal, large: Poly, small: Poly, prove: Prove) -> Theorem | None:
+    positive = prove(goal.scope, compare("le", large))
+    order = positive and prove(goal.scope, goal.about(large * large - small * small))
+    rule = instance(square_monotone(goal.relation == "lt"), x=small.term(), y=large.term())
+    return positive and order and K.modus_ponens(rule, K.conjoin(positive, order))
 
 
 def exponentials(goal: Goal) -> Iterator[Move]:
@@ -106,10 +140,8 @@ def exponentials(goal: Goal) -> Iterator[Move]:
     if all(ratio.is_constant() and not remainder.terms for ratio, remainder in ratios):
         common = math.lcm(*(int(ratio.constant.q) for ratio, _ in ratios))
         if sum(abs(ratio.constant) for ratio, _ in ratios) * common <= 24:
-            is_pure = not any(
-                a.free for a in groups(quotient(rest, first)[0], lambda atom: False).get((), Poly()).atoms()
-            )
-            is_pure = is_pure and not quotient(rest, first)[1].terms
+            offset, remainder = quotient(rest, first)
+            is_pure = not (offset.term().free or remainder.terms)
             nested = any(is_transcendental(key[0].args[0]) for key in found)
             yield Move(
                 0 if is_pure else 1 if nested else 2, partial(_exponentiate, goal, of("inv", first).scale(common))
@@ -136,7 +168,7 @@ def _change(goal: Goal, variable: Term, new: Term, definition: Poly, value: Poly
 
 def _multiples(goal: Goal, atom: Term) -> tuple[fmpq, int] | None:
     """If the atom occurs in exponents only as multiples of one number, that number, and how many exponents."""
-    lines = [line(inner(power), atom) for power in within(goal.formula, "exp") if atom in within(power, atom.op)]
+    lines = [line(inner(power), atom) for power in within(goal.formula, "exp") if atom in inner(power).atoms()]
     slopes = [found[1].constant for found in lines if found and found[1].is_constant()]
     if not lines or len(slopes) < len(lines):
         return None
@@ -166,7 +198,7 @@ def powers(goal: Goal) -> Iterator[Move]:
 
 
 def _is_outside_exponents(term: Term, variable: Term) -> bool:
-    if term.op == "exp" or variable not in term.free:
+    if variable not in term.free or (term.op == "exp" and variable in inner(term).atoms()):
         return False
     return term is variable or any(_is_outside_exponents(part, variable) for part in term.args)
 

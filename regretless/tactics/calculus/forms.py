@@ -10,13 +10,13 @@ import math
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Fact, Part, follows, given
 from regretless.tactics.algebra.polynomials import coefficients, degrees
-from regretless.tactics.calculus.scope import Scope, Signed
+from regretless.tactics.calculus.scope import Scope, Signed, proved
 from regretless.tactics.calculus.shapes import factors, groups, inner, of
 from regretless.tactics.core.derived import Equation, instance
 from regretless.tactics.core.matching import quotient
@@ -29,7 +29,7 @@ from regretless.terms.vocabulary import exp, sqrt
 
 Proof = Callable[[], Theorem]
 Step = tuple[Poly, Proof]  # an atom's value, and why
-MAX_REWRITES = 200
+MAX_REWRITES = 400
 MAX_POWER = 64  # taken out of an exponential
 
 
@@ -146,8 +146,14 @@ class Normaliser:
 
     def _nonnegative(self, poly: Poly) -> Fact | None:
         formula = compare("le", poly)
-        proof = self.scope.algebra(formula) if self.scope.cloud.allows(formula) else None
-        return proof and Fact(poly, "le", lambda: proof)
+        if not self.scope.cloud.allows(formula):
+            return None
+        unit = math.prod((f**k for f, k in factors(poly)[1] if self.scope.sign(f)), start=UNIT)
+        if (signed := self.scope.sign(unit)) is None:
+            return None
+        rest = quotient(poly, signed[1].poly)[0]
+        proof = self.scope.algebra(compare("le", rest))
+        return proof and follows(poly, "le", [Part(1, (signed[1], proved(rest, "le", proof)))])
 
     def _unit(self, base: Poly) -> Proof | None:
         """base * (1/base) == 1."""
@@ -168,7 +174,7 @@ class Normaliser:
     def expanded(self, poly: Poly) -> Chain:
         """With canonical atoms, one exponential in a monomial, and no root squared."""
         chain = Chain(poly)
-        while self._rewrites < MAX_REWRITES and (self._rewrite_atom(chain) or self._merge(chain)):
+        while self._rewrites < MAX_REWRITES and (self._merge(chain) or self._rewrite_atom(chain)):
             self._rewrites += 1
         return chain
 
@@ -245,21 +251,21 @@ class Normaliser:
 
     def _atom(self, atom: Term) -> Step | None:
         if atom.op == "pow":
-            return self._argument(atom, 0, self.fraction(inner(atom))[0]) or self._power(*map(polynomial, atom.args))
+            return self._argument(atom, self.fraction(inner(atom))[0]) or self._power(*map(polynomial, atom.args))
         if atom.op == "exp":
-            return self._argument(atom, 0, self.grouped(inner(atom))) or self._exp(inner(atom))
+            return self._argument(atom, self.grouped(inner(atom))) or self._exp(inner(atom))
         if atom.op not in ("log", "inv", "sqrt"):
             return None
-        if step := self._argument(atom, 0, self.fraction(inner(atom))[0]):
+        if step := self._argument(atom, self.fraction(inner(atom))[0]):
             return step
         if atom.op == "inv":
             power = atom.args[0]
             return (of("exp", -inner(power)), _law(_exp_negative, x=inner(power))) if power.op == "exp" else None
         return self._log(inner(atom)) if atom.op == "log" else self._sqrt(inner(atom))
 
-    def _argument(self, atom: Term, place: int, chain: Chain) -> Step | None:
+    def _argument(self, atom: Term, chain: Chain) -> Step | None:
         def put(value: Term) -> Term:
-            return make(atom.op, (*atom.args[:place], value, *atom.args[place + 1 :]))
+            return make(atom.op, (value, *atom.args[1:]))
 
         def prove() -> Theorem:
             return Equation(chain.old.term(), chain.new.term(), chain.fact.theorem).within(put).theorem
@@ -270,13 +276,14 @@ class Normaliser:
     def _power(self, base: Poly, power: Poly) -> Step | None:
         if not base.terms:
             positive = self._positive(power)
-            return positive and (Poly(), _law(_axiom("power_of_zero"), positive, y=power))
+            return (Poly(), _law(_axiom("power_of_zero"), positive, y=power)) if positive else None
         signed = self.sign(base)
         if signed and signed[0] < 0 and power.term().sort == INT and (natural := self._nonnegative(power)):
             value = polynomial(lower((laws.parity(Expr(power.term())) * Expr((-base).term()) ** power.term()).term))
             return value, _law(laws.power_of_opposite, natural, x=base, n=power)
-        positive = self._positive(base)
-        return positive and (of("exp", power * of("log", base)), _law(_axiom("power"), positive, x=base, y=power))
+        if signed is None or signed[0] < 0:
+            return None
+        return of("exp", power * of("log", base)), _law(_axiom("power"), signed[1], x=base, y=power)
 
     def _exp(self, power: Poly) -> Step | None:
         """Take out a whole or half multiple of a log."""
@@ -290,7 +297,7 @@ class Normaliser:
                 return base, _law(_axiom("exp_log"), positive, x=base)
             if power == log.scale(fmpq(1, 2)):
                 return of("sqrt", base), _law(_exp_half_log, positive, x=base)
-            return self._release(power, log.scale(min(value, 1) if value > 0 else 1), value > 0)
+            return self._release(power, log.scale(value) if 0 < value < 1 else log, value > 0)
         return None
 
     def _release(self, power: Poly, log: Poly, is_factor: bool) -> Step | None:
@@ -321,8 +328,8 @@ class Normaliser:
         if is_prime or (not found and unit.constant.p == 1):
             base = of("inv", value)
             positive = self._positive(base)
-            return positive and (-of("log", base), _law(laws.log_inverse, positive, x=base))
-        first = found[0][0] if found else Poly.number(fmpz(unit.constant.p).factor_smooth(12)[0][0])
+            return (-of("log", base), _law(laws.log_inverse, positive, x=base)) if positive else None
+        first = found[0][0] if found else Poly.number(int(unit.constant.p.factor_smooth(12)[0][0]))
         first = first if self._positive(first) else -first
         rest = quotient(value, first)[0]
         signs = [fact for fact in map(self._positive, (first, rest)) if fact]
@@ -343,7 +350,7 @@ class Normaliser:
             return None
         root, rest = signed[1].poly, quotient(value, root * root)[0]
         weak = self._nonnegative(rest)
-        return weak and (root * of("sqrt", rest), _law(_sqrt_square, signed[1], weak, x=root, y=rest))
+        return (root * of("sqrt", rest), _law(_sqrt_square, signed[1], weak, x=root, y=rest)) if weak else None
 
 
 def _second(conjunction: Proof) -> Theorem:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare, negate, normal
 from regretless.tactics.algebra.facts import Fact
-from regretless.tactics.calculus.scope import Scope, scope
+from regretless.tactics.calculus.scope import Scope, proved, scope
 from regretless.tactics.core.derived import Equation, by_cases, side
 from regretless.terms import Term, node, replace
 
@@ -52,6 +52,16 @@ def cut(proof: Theorem, theorem: Theorem) -> Theorem:
     if theorem.conclusion not in proof.assumptions:
         return proof
     return K.modus_ponens(K.discharge(theorem.conclusion, proof), theorem)
+
+
+def established(where: Scope, prove: Prove, *claims: tuple[Poly, str]) -> list[Fact] | None:
+    """The signs of these polynomials, proved in turn."""
+    facts = []
+    for poly, relation in claims:
+        if (proof := prove(where, compare(relation, poly))) is None:
+            return None
+        facts.append(proved(poly, relation, proof))
+    return facts
 
 
 def from_facts(facts: Iterable[Fact], formula: Term, prove: Prove) -> Theorem | None:

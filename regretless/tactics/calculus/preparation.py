@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import permutations, product
+from itertools import product
 from typing import TypeVar
 
 from regretless import kernel as K
-from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, polynomial
+from regretless.kernel import Poly, Theorem, compare, negate, normal, polynomial
 from regretless.tactics.algebra import Linear
 from regretless.tactics.algebra.facts import Fact, Part, follows, given, total
 from regretless.tactics.calculus.forms import Normaliser
@@ -25,7 +25,7 @@ from regretless.tactics.calculus.goal import (
     transport,
 )
 from regretless.tactics.calculus.scope import Scope, proved, scope
-from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, variables, within
+from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, two_sides, variables, within
 from regretless.tactics.core.derived import Equation, by_cases, instance, side
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.theories.exponentials import MONOTONE
@@ -145,7 +145,7 @@ def _both_arguments(goal: Goal, atom: Term, prove: Prove) -> Theorem | None:
 def monotone_hypotheses(goal: Goal) -> Plan | None:
     """A comparison of two exponentials, or of two logs, is one of their arguments."""
     for formula in filter(is_transcendental, goal.scope.hypotheses):
-        found = _two_sides(polynomial(formula.args[1])) if formula.op != "eq" else None
+        found = two_sides(polynomial(formula.args[1])) if formula.op != "eq" else None
         if found and not is_argument(goal, formula):
             plain = compare(formula.op, found[1] - found[2])
             rule = instance(MONOTONE[found[0]](formula.op == "le"), x=found[1].term(), y=found[2].term())
@@ -155,19 +155,21 @@ def monotone_hypotheses(goal: Goal) -> Plan | None:
     return None
 
 
+def logarithmic_hypotheses(goal: Goal) -> Plan | None:
+    """For a goal of algebra, a comparison of sums of logs is one of products."""
+    for formula in () if is_transcendental(goal.formula) else filter(is_transcendental, goal.scope.hypotheses):
+        poly = polynomial(formula.args[1])
+        is_pure = all(len(monomial) == 1 and monomial[0].op == "log" for monomial in poly.terms)
+        if is_pure and formula.op != "eq" and all(value.q == 1 and abs(value) <= 6 for value in poly.terms.values()):
+            rule = instance(MONOTONE["exp"](formula.op == "lt"), x=0, y=poly.term())
+            facts = [*_facts(goal.scope.without(formula)), given(K.modus_ponens(rule, K.assume(formula)))]
+            return None if is_argument(goal, formula) else partial(from_facts, facts, goal.formula)
+    return None
+
+
 def _plain(theorem: Theorem) -> Fact:
     formula = theorem.conclusion
     return given(theorem) if formula.args else proved(Poly.number(-(formula is FALSE)), "le", theorem)
-
-
-def _two_sides(poly: Poly) -> tuple[str, Poly, Poly] | None:
-    """f, a and b, if the polynomial is f(a) - f(b)."""
-    for op, origin in (("exp", Poly()), ("log", UNIT)):
-        arguments = [origin, *(inner(atom) for atom in poly.atoms() if atom.op == op)]
-        for a, b in permutations(arguments[-2:], 2) if len(poly.terms) <= 2 else ():
-            if poly == of(op, a) - of(op, b):
-                return op, a, b
-    return None
 
 
 def floors(goal: Goal) -> Plan | None:
@@ -188,16 +190,12 @@ def canonical(goal: Goal) -> Plan | None:
     normaliser = Normaliser(goal.scope)
     chain, top, unit = normaliser.fraction(goal.poly, False)
     signed = normaliser.sign(unit)
-    facts = [_cleared(normaliser, fact) for fact in _facts(goal.scope)]
-    for question in normaliser.questions:
-        if question.term().free and not goal.scope.context.settle(compare("eq", question)):
-            return by_sign(goal, question)
-    if signed is None:
-        return None
-    top = top.scale(signed[0])
+    facts = [_cleared(normaliser, fact, is_argument(goal, formula_of(fact))) for fact in _facts(goal.scope)]
+    top = top.scale(signed[0]) if signed else goal.poly
     formula = goal.formula if goal.formula is FALSE else goal.about(top)
-    if formula is goal.formula and tuple(map(formula_of, facts)) == goal.scope.hypotheses:
-        return None
+    if signed is None or (formula is goal.formula and tuple(map(formula_of, facts)) == goal.scope.hypotheses):
+        questions = (poly for poly in normaliser.questions if not goal.scope.context.settle(compare("eq", poly)))
+        return next((by_sign(goal, poly) for poly in questions if poly.term().free), None)
     kept = scope(map(formula_of, facts)).context
     signs = [fact for fact in normaliser.used if _is_plain(fact) and not kept.settle(formula_of(fact))]
 
@@ -217,8 +215,8 @@ def _is_plain(fact: Fact) -> bool:
     return bool(term.free) and not (len(fact.poly.terms) == 1 and within(term, "exp", "inv", "sqrt"))
 
 
-def _cleared(normaliser: Normaliser, fact: Fact) -> Fact:
-    chain, top, unit = normaliser.fraction(fact.poly, False)
+def _cleared(normaliser: Normaliser, fact: Fact, as_argument: bool) -> Fact:
+    chain, top, unit = normaliser.fraction(fact.poly, as_argument)
     if top == fact.poly or (signed := normaliser.sign(unit)) is None:
         return fact
     return follows(top.scale(signed[0]), fact.relation, [Part(1, (fact,)), Part(-1, (chain.fact,))], [signed[1]])
@@ -240,7 +238,11 @@ def is_argument(goal: Goal, hypothesis: Term) -> bool:
     """It gives the sign of what is under some log, inverse or root."""
     poly = polynomial(hypothesis.args[1])
     formulas = (goal.formula, *goal.scope.hypotheses)
-    return any(inner(atom) in (poly, -poly) for other in formulas for atom in within(other, "log", "inv", "sqrt"))
+    return any(
+        compare("eq", inner(atom)) is compare("eq", poly)
+        for other in formulas
+        for atom in within(other, "log", "inv", "sqrt")
+    )
 
 
 def without_truisms(goal: Goal, is_safe: Callable[[Scope, Term], object]) -> Scope:

@@ -11,10 +11,11 @@ from flint import fmpq
 
 from regretless import kernel as K
 from regretless.kernel import Interval, Poly, Theorem, compare, negate, polynomial
+from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus.cloud import POINTS, Cloud, simplest
-from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split
+from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, at_most, cut, established, split
 from regretless.tactics.calculus.scope import Scope, scope
-from regretless.tactics.calculus.shapes import line, variables
+from regretless.tactics.calculus.shapes import groups, line, variables, within
 from regretless.tactics.calculus.slopes import curves, ends, movable
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases
@@ -52,6 +53,29 @@ def _enclose(goal: Goal, context: Context, box: Box, bits: int = 64) -> Theorem 
 def constant(goal: Goal) -> Theorem | None:
     bits = next((bits for bits in PRECISIONS if _is_positive(goal, {}, bits)), None)
     return _enclose(goal, goal.scope.context, {}, bits) if bits else None
+
+
+def constants(goal: Goal) -> Plan | None:
+    """Round awkward constant coefficients, if the goal has room for that."""
+    if not any(not atom.free for atom in within(goal.formula, "inv")) or not goal.scope.points:
+        return None
+    rest, errors = goal.poly, []
+    for key, coefficient in groups(goal.poly, lambda atom: bool(atom.free)).items():
+        sign, value = goal.scope.cloud.sign(Poly.product(*key)), float(goal.scope.cloud(coefficient)[0])
+        if sign and not coefficient.is_constant() and 1e-100 < abs(value) < 1e100:
+            near = simplest(*sorted(value - sign * abs(value) * part for part in (1e-7, 1e-6)))
+            errors.append(((coefficient - Poly.number(near)).scale(sign), Poly.product(*key).scale(sign)))
+            rest -= errors[-1][0] * errors[-1][1]
+    if not errors or goal.scope.cloud.slack(rest).min() < 1e-4:
+        return None
+
+    def plan(prove: Prove) -> Theorem | None:
+        main = established(goal.scope, prove, (rest, goal.relation))
+        products = [established(goal.scope, prove, (error, "le"), (monomial, "le")) for error, monomial in errors]
+        summands = [Part(1, facts) for facts in (main, *products) if facts]
+        return follows(goal.poly, goal.relation, summands).theorem if len(summands) > len(errors) else None
+
+    return plan
 
 
 def _halves(box: Box, depth: int) -> tuple[Term, fmpq, Box, Box]:

@@ -13,8 +13,9 @@ from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
 
-STEPS = {ROUTINE: 300, THOROUGH: 400, FULL: 2_000}
+STEPS = {ROUTINE: 200, THOROUGH: 250, FULL: 1_500}
 MAX_VARIABLES = 12
+_OPAQUE_AXIOMS = ("sum", "prod", "bigmax", "expect", "extensionality")
 _OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCENDENTAL)
 
 
@@ -30,6 +31,15 @@ def _is_analytic(formula: Term) -> bool:
     return any(atom.op in (*TRANSCENDENTAL, "floor") for atom in ground_atoms(formula))
 
 
+def _is_incidental(fact: Theorem) -> bool:
+    """A case split keeps all that the search had derived of scalar operators, which would only be in the way."""
+    is_elementary = not fact.uses and not any(name.startswith(_OPAQUE_AXIOMS) for name in fact.axioms)
+    is_derived = bool(fact.axioms) or not fact.assumptions
+    atoms = ground_atoms(fact.conclusion)
+    is_given = fact.conclusion in fact.assumptions
+    return is_elementary and is_derived and not is_given and any(atom.op in _OPERATORS for atom in atoms)
+
+
 def _gather(context: Context, goal: Term, effort: int) -> list[Theorem]:
     """The comparisons at hand, less those that merely say what exp, log and the like are."""
     problem = Problem(context, goal, effort)
@@ -37,12 +47,12 @@ def _gather(context: Context, goal: Term, effort: int) -> list[Theorem]:
     for _ in range(3):
         problem.expand()
     facts = dict(problem.facts)
-    for atom in problem.with_op(*_OPERATORS):
-        for theorem in filter(None, context.memo.get(("facts", atom), ())):
+    for atom in [atom for atom in problem.atoms if atom.op in _OPERATORS]:
+        for theorem in filter(None, context.home(atom).memo.get(("facts", atom), ())):
             for part in conjuncts(theorem):
                 facts.pop(part.conclusion, None)
                 facts.pop(simplify_fact(context, part).conclusion, None)
-    found = [*context.literals, *facts.values()]
+    found = [fact for fact in (*context.literals, *facts.values()) if not (context.cases and _is_incidental(fact))]
     for atom in problem.with_op("log", "inv", "sqrt"):
         if any(unknown.op != "var" for unknown in _unknowns(atom)):
             found += filter(None, [context.prove(node("lt", ZERO, atom.args[0]), QUICK)])
@@ -76,7 +86,7 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     hypotheses = tuple(normal(replace(formula, names)) for formula in facts)
     from regretless.tactics.calculus.search import solve  # which loads NumPy
 
-    proof = solve(hypotheses, normal(replace(goal, names)), STEPS[effort])
+    proof = solve(hypotheses, normal(replace(goal, names)), STEPS[ROUTINE if context.cases else effort])
     if proof is None:
         return None
     used = [formula for formula in dict.fromkeys(hypotheses) if formula in proof.assumptions]

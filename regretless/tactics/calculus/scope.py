@@ -10,11 +10,11 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare
 from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
 from regretless.tactics.calculus.cloud import Cloud, sample
-from regretless.tactics.calculus.shapes import factors, variables
+from regretless.tactics.calculus.shapes import factors, two_sides, variables
 from regretless.tactics.core.context import ROUTINE, Context
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.search import start
-from regretless.tactics.theories.exponentials import SIGNS
+from regretless.tactics.theories.exponentials import MONOTONE, SIGNS
 from regretless.terms import REAL, TRUE, Sort, Term, fresh
 
 Signed = tuple[int, Fact]  # 1 or -1, and the fact that this multiple of some polynomial is positive
@@ -84,9 +84,17 @@ class Scope:
         for sign in (1, -1):
             formula = compare("lt", poly.scale(sign))
             proof = self.context.settle(formula)
-            if proof or ((self.points is None or self.points.allows(formula)) and (proof := self.algebra(formula))):
+            if proof is None and (self.points is None or self.points.allows(formula)):
+                proof = self._by_monotonicity(poly.scale(sign)) or self.algebra(formula)
+            if proof:
                 return sign, proved(poly.scale(sign), "lt", proof)
         return None
+
+    def _by_monotonicity(self, poly: Poly) -> Theorem | None:
+        """0 < f(a) - f(b), because 0 < a - b."""
+        if (found := two_sides(poly)) is None or (signed := self.sign(found[1] - found[2])) is None or signed[0] < 0:
+            return None
+        return self.context.add(signed[1].theorem).use(MONOTONE[found[0]](True), x=found[2].term(), y=found[1].term())
 
 
 def scope(hypotheses: Iterable[Term]) -> Scope:

@@ -15,12 +15,14 @@ from regretless.tactics.calculus.goal import Goal, Move, Plan
 from regretless.tactics.calculus.scope import Scope, scope
 from regretless.tactics.calculus.shapes import is_transcendental, within
 from regretless.tactics.core.derived import antisymmetry
+from regretless.tactics.core.rewriting import parts
 from regretless.terms import FALSE, TRUE, Term
 
 Method = tuple[int, Callable[[Goal], Iterator[Move]]]  # with the least cost of its moves
 
 MAX_ALLOWANCE = 6
-MAX_DEPTH = 60
+MAX_DEPTH = 40
+MAX_SIZE = 1_000  # subterms of a goal and its hypotheses
 
 
 class _OutOfSteps(Exception):
@@ -100,7 +102,10 @@ class Search:
             return lambda _: proof
         if formula.op in ("eq", "not"):
             return _equation(goal)
-        self._spend(1 + len(goal.poly.terms) // 10)
+        size = sum(len(parts(other)) for other in (formula, *where.hypotheses))
+        if size > MAX_SIZE:
+            return lambda _: None
+        self._spend(1 + size // 50)
         if plan := _first(goal, preparation.disequalities, preparation.equalities, preparation.upper_maxima):
             return plan
         is_solved = all(hypothesis.op != "eq" for hypothesis in where.hypotheses)
@@ -108,20 +113,21 @@ class Search:
             return lambda _: None
         if not formula.free and formula is not FALSE and (proof := regions.constant(goal)):
             return lambda _: proof
-        if is_solved and not where.points and (proof := where.algebra(FALSE)):
-            return lambda _: K.by_contradiction(formula, proof)
+        if is_solved and not where.points and (absurd := where.algebra(FALSE)):
+            return lambda _: K.by_contradiction(formula, absurd)
         if plan := _first(
             goal,
             preparation.squeezes,
             preparation.pieces,
             preparation.floors,
+            regions.constants,
             preparation.canonical,
             preparation.monotone_hypotheses,
         ):
             return plan
         if proof := where.algebra(formula):
             return lambda _: proof
-        return preparation.projection(goal)
+        return _first(goal, preparation.projection, preparation.logarithmic_hypotheses)
 
 
 def _first(goal: Goal, *steps: Callable[[Goal], Plan | None]) -> Plan | None:
@@ -185,6 +191,9 @@ METHODS: list[Method] = [
     (0, changes.factorisation),
     (0, bounds.assumed_bounds),
     (0, partial(regions.boxes, 8, 0)),
+    (1, regions.turning_points),
+    (1, partial(regions.boxes, 48, 1)),
+    (0, changes.squares),
     (0, changes.powers),
     (0, changes.exponentials),
     (0, changes.logarithms),
@@ -193,7 +202,6 @@ METHODS: list[Method] = [
     (0, slopes.concavity),
     (1, partial(bounds.approximations, bounds.HIGHER_ORDER, 1, _elementary)),
     (1, partial(_algebra, 2, 0)),
-    (1, regions.turning_points),
     (1, changes.arguments),
     (1, regions.ranges),
     (1, regions.roundings),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import permutations
 
 from regretless.kernel import UNIT, Monomial, Poly, by_key, polynomial
 from regretless.tactics.algebra.polynomials import coefficients, factorise
@@ -98,6 +99,16 @@ def line(poly: Poly, atom: Term) -> tuple[Poly, Poly] | None:
     found = coefficients(poly, atom)
     hidden = any(other is not atom and atom in parts(other) for other in poly.atoms())
     return (found[0], found[1]) if len(found) == 2 and not hidden else None
+
+
+def two_sides(poly: Poly) -> tuple[str, Poly, Poly] | None:
+    """f, a and b, if the polynomial is f(a) - f(b)."""
+    for op, origin in (("exp", Poly()), ("log", UNIT)):
+        arguments = [origin, *(inner(atom) for atom in poly.atoms() if atom.op == op)]
+        for a, b in permutations(arguments[-2:], 2) if len(poly.terms) <= 2 else ():
+            if poly == of(op, a) - of(op, b):
+                return op, a, b
+    return None
 
 
 def roots(poly: Poly, variable: Term) -> Iterator[Poly]:

@@ -23,6 +23,7 @@ from regretless.tactics.calculus.shapes import (
     inner,
     is_smooth,
     is_transcendental,
+    line,
     mentions,
     of,
     roots,
@@ -144,23 +145,27 @@ def movable(goal: Goal) -> list[Term]:
 def monotonicity(goal: Goal) -> Iterator[Move]:
     """Slide a variable to a point where the goal is at its least."""
     cloud, weight, found = goal.scope.cloud, _weight(goal.poly), []
-    for variable in movable(goal):
-        here, stops, marks = Poly.product(variable), ends(goal, variable), _landmarks(goal, variable)
+    for variable in sorted(movable(goal), key=lambda variable: line(goal.poly, variable) is None):
+        stops, marks = ends(goal, variable), _landmarks(goal, variable)
         for curve in curves(goal, variable):
             anchors = [*stops, *marks, *_turns(goal, curve)]
-            anchors.sort(key=lambda anchor: not cloud.moved(variable, cloud(anchor)).vanishes(curve.value))
-            anchor = next((anchor for anchor in anchors if _descends_to(cloud, curve, anchor)), None)
-            if anchor is not None:
-                tight = cloud.moved(variable, cloud(anchor)).vanishes(curve.value)
-                direction = cloud.sign(here - anchor)
+            scored = [(not cloud.moved(variable, cloud(a)).vanishes(curve.value), _poles(goal, a), a) for a in anchors]
+            scored.sort(key=lambda item: item[:2])
+            if best := next((item for item in scored if _descends_to(cloud, curve, item[2])), None):
+                is_loose, poles, anchor = best
+                direction = cloud.sign(Poly.product(variable) - anchor)
                 plan = partial(_slide, goal, curve, anchor, direction) if direction else _both_ways(goal, curve, anchor)
-                found.append(((curve.left, not tight, len(curve.slope.terms)), plan))
-                if tight and not curve.left:
-                    yield Move(0, plan)
-                    return
+                found.append(((curve.left, poles, is_loose, len(curve.slope.terms)), plan))
+        if any(score[:3] == (0, 0, False) for score, _ in found):
+            break
     found.sort(key=lambda item: item[0])
     for rank, ((left, *_), plan) in enumerate(found[:5]):
         yield Move((left >= weight > 0) + (left > weight) + (rank + 1) // 2, plan)
+
+
+def _poles(goal: Goal, anchor: Poly) -> int:
+    """Each divisor of unknown sign will cost a split into cases."""
+    return sum(goal.scope.sign(inner(atom)) is None for atom in within(anchor.term(), "inv"))
 
 
 def _both_ways(goal: Goal, curve: Curve, anchor: Poly) -> Callable[[Prove], Theorem | None]:

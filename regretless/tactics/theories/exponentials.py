@@ -120,7 +120,7 @@ MONOTONE = {"exp": exp_monotone, "log": log_monotone, "sqrt": sqrt_monotone}
 def _against(context: Context, atom: Term, point: int) -> Theorem | None:
     """Compare exp(x) with exp(0), or log(x) with log(1)."""
     argument = atom.args[0]
-    orders = [{"x": point, "y": argument}, {"x": argument, "y": point}]
+    orders: list[dict[str, Value]] = [{"x": point, "y": argument}, {"x": argument, "y": point}]
     for order in orders:
         if weak := context.use(MONOTONE[atom.op](False), **order):
             return context.use(MONOTONE[atom.op](True), **order) or weak
@@ -284,11 +284,11 @@ def _ordered(
 
 def _exp_signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
     yield axiom("exp_positive", x=atom.args[0])
-    yield enclosure(atom) or _against(context, atom, 0)
+    yield enclosure(atom) or _plain_sign(context, atom, 0)
 
 
 def _log_signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
-    yield enclosure(atom) or _against(context, atom, 1)
+    yield enclosure(atom) or _plain_sign(context, atom, 1)
 
 
 SIGNS = PATHS + Theory(

@@ -48,6 +48,12 @@ def sqrt_monotone(strict: bool) -> Theorem:
     return derive(FIELD, goal)
 
 
+@cache
+def square_monotone(strict: bool) -> Theorem:
+    goal = ((y >= 0) & (x**2 < y**2)) >> (x < y) if strict else ((y >= 0) & (x**2 <= y**2)) >> (x <= y)
+    return derive(Theory(), goal)
+
+
 def enclosure(atom: Term) -> Theorem | None:
     """Rational bounds on a constant."""
     with suppress(K.Rejected):
