@@ -18,6 +18,7 @@ from regretless.tactics.series import lemmas
 from regretless.tactics.series.antiderivatives import antiderivatives
 from regretless.tactics.series.cauchy_schwarz import halves, inequality
 from regretless.tactics.series.facts import close, positions, single_term, stated
+from regretless.tactics.series.hypotheses import indexed_rules
 from regretless.tactics.series.multipliers import combined, length
 from regretless.tactics.series.scene import Claim, Scene
 from regretless.tactics.series.shapes import (
@@ -36,7 +37,7 @@ from regretless.tactics.series.shapes import (
 )
 from regretless.tactics.series.unfolding import unfolded
 from regretless.tactics.theories.sums import Range
-from regretless.tactics.theories.termwise import separate
+from regretless.tactics.theories.termwise import separate, swap
 from regretless.terms import INT, REAL, Term, lam
 
 HALF = fmpq(1, 2)
@@ -58,8 +59,8 @@ def by_estimates(scene: Scene, goal: Term, depth: int) -> Theorem | None:
             order = claim.prove() if claim.formula is gap else close(scene, gap, claim)
             if order and (whole := combined(goal, proof, order)):
                 return whole
-    for value in _undone(scene, poly):
-        proof = scene.prove(K.compare(goal.op, value), depth - 1)
+    for value, cost in _undone(scene, poly):
+        proof = scene.prove(K.compare(goal.op, value), depth - cost)
         if proof and (whole := close(scene, goal, Claim.of(proof))):
             return whole
     return None
@@ -68,7 +69,12 @@ def by_estimates(scene: Scene, goal: Term, depth: int) -> Theorem | None:
 def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
     """Smaller polynomials that still look nonnegative."""
     seen = {poly.term()}
-    for value, claim in (*_jensen(scene, poly), *_replacements(scene, poly, False), *_minimised(scene, poly)):
+    for value, claim in (
+        *_jensen(scene, poly),
+        *_tangents(scene, poly),
+        *_replacements(scene, poly, False),
+        *_minimised(scene, poly),
+    ):
         if value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value):
             if scene.allows(claim.formula):
                 seen.add(value.term())
@@ -92,6 +98,8 @@ def _replacements(scene: Scene, poly: Poly, is_term: bool, is_nested: bool = Fal
             found += _of_function(scene, atom, atoms, is_term)
         if atom.op == "sum" or (is_term and atom.op in ("app", "max") and scene.context.locals[-1] in atom.free):
             found += _by_hypothesis(scene, atom)
+        elif atom.op == "app" and not is_term:
+            found += [bound for bound in _by_hypothesis(scene, atom) if has_sums(bound.value.term())]
         for value, claim in found:
             yield Estimate(put(poly, atom, value), claim)
     for power in distinct((atom, m.count(atom)) for m in poly.terms for atom in m if is_term and m.count(atom) > 1):
@@ -126,6 +134,10 @@ def _of_function(scene: Scene, atom: Term, others: list[Term], is_term: bool) ->
     x, values = polynomial(atom.args[0]), []
     if atom.op == "max":
         values = [x, polynomial(atom.args[1])]
+        for over in ranges(atom)[:1]:
+            index = scene.enter(over)[1]
+            (left, rest), (right, other) = (separate(branch, over, index) for branch in values[:2])
+            values.append(summed(over, index, call("max", left, right)) + call("max", rest, other))
     elif atom.op == "exp":
         values = [UNIT + x, *([UNIT + x + (x * x).scale(HALF), UNIT + x + x * x] if is_term else [])]
         values += _chords(scene, atom) if is_term else []
@@ -158,8 +170,12 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
     for value, claim in _replacements(inner, term, True, is_nested):
         for gap in (value - term, term - value):
             if inner.nonnegative(gap) and inner.allows(claim.formula):
-                lifted = partial(_lifted, scene, over, gap, claim)
-                yield Estimate(summed(over, index, value), Claim(K.compare("le", summed(over, index, gap)), lifted))
+                yield Estimate(summed(over, index, value), _lifted(scene, over, gap, claim))
+    for nested in distinct(Range(a.args[:2]) for a in term.atoms() if a.op == "sum" and index not in a.args[1].free):
+        if any(has_sums(rule.conclusion) for rule in indexed_rules(scene.context)) and (
+            step := swap(scene.context, atom, nested)
+        ):
+            yield Estimate(polynomial(step.new), Claim.of(step.theorem))
     for u, v in halves(term):
         if inner.nonnegative(u) and inner.nonnegative(v):
             bound = call("sqrt", summed(over, index, u) * summed(over, index, v))
@@ -173,8 +189,15 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
                 break
 
 
-def _lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Theorem | None:
-    return scene.lift(over, "le", gap, close(scene.enter(over)[0], K.compare("le", gap), claim))
+def _lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Claim:
+    """That the sum of the gap is nonnegative, if the claim shows that of each term."""
+    inner, index = scene.enter(over)
+    each = K.compare("le", gap)
+
+    def prove() -> Theorem | None:
+        return scene.lift(over, "le", gap, claim.prove() if claim.formula is each else close(inner, each, claim))
+
+    return Claim(K.compare("le", summed(over, index, gap)), prove)
 
 
 def _averages(scene: Scene, poly: Poly, atom: Term) -> Iterator[Estimate]:
@@ -239,6 +262,24 @@ def _jensen(scene: Scene, poly: Poly) -> Iterator[Estimate]:
                     yield Estimate(poly - ratio(scale * gap, UNIT), claim)
 
 
+def _tangents(scene: Scene, poly: Poly) -> Iterator[Estimate]:
+    """A sum of w f(x) is compared with the tangent to f at the mean, if the goal mentions the sum of w x."""
+    for mean in (unknown for unknown in unknowns(poly.term()) if unknown.op == "sum" and (unknown,) not in poly.terms):
+        over = Range(mean.args[:2])
+        inner, index = scene.enter(over)
+        linear = [piece for piece in monomials(poly) if mean not in unknowns(piece.term())]
+        inside = separate(Poly.sum(linear), over, index)[0]
+        for x in (atom for atom in entry(mean, index).atoms() if atom.op == "app"):
+            weight = quotient(entry(mean, index), Poly.product(x))[0]
+            f, others = quotient(inside, weight)
+            if f.terms and not others.terms and [u for u in unknowns(f.term()) if index in u.free] == [x]:
+                point = Poly.product(mean) * call("inv", _mass(scene, over, weight))
+                gap = weight * (f - put(f, x, point) - put(derivative(f, x), x, point) * (Poly.product(x) - point))
+                if inner.nonnegative(gap):
+                    claim = _lifted(scene, over, gap, inner.claim(K.compare("le", gap)))
+                    yield Estimate(poly - summed(over, index, gap), claim)
+
+
 def _log_weights(pieces: list[Poly], index: Term) -> list[tuple[Poly, Poly]]:
     """The c and w of monomials ± c w log(u), where c is free of the index and has a positive coefficient."""
     found = []
@@ -291,7 +332,7 @@ def _minimised(scene: Scene, poly: Poly) -> Iterator[Estimate]:
                 yield Estimate(value, scene.claim(K.compare("le", gap)))
 
 
-def _undone(scene: Scene, poly: Poly) -> Iterator[Poly]:
+def _undone(scene: Scene, poly: Poly) -> Iterator[tuple[Poly, int]]:
     """Equivalent goals: solved for the argument of one log, exp or root, or with a denominator cleared."""
     sizes = [atom for over in ranges(poly.term()) for atom in call("inv", length(over)).atoms()]
     for atom in poly.atoms():
@@ -309,4 +350,4 @@ def _undone(scene: Scene, poly: Poly) -> Iterator[Poly]:
             inverse = level * level if atom.op == "sqrt" else call({"log": "exp", "exp": "log"}[atom.op], level)
             value = (x - inverse).scale(sign)
         if value is not None and scene.nonnegative(value):
-            yield value
+            yield value, int(atom.op != "inv" or any(task.sort == INT for task in scene.work.open))

@@ -13,7 +13,7 @@ from regretless.tactics.core.matching import applications, head
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.cauchy_schwarz import at_hand
 from regretless.tactics.series.hypotheses import indexed_rules, instances, is_recursive, on_sums
-from regretless.tactics.series.multipliers import length, looks_termwise, stated_constraints
+from regretless.tactics.series.multipliers import by_terms, length, looks_termwise, stated_constraints
 from regretless.tactics.series.scalar import by_scalars
 from regretless.tactics.series.scene import Claim, Scene
 from regretless.tactics.series.shapes import distinct, entry, has_sums, is_quantifier_free, summed, unknowns
@@ -81,7 +81,7 @@ def _of_terms(scene: Scene, whole: Term) -> Iterator[Claim]:
         return
     for sign in (1, -1):
         if inner.nonnegative(term.scale(sign)):
-            yield scene.claim(K.compare("le", value.scale(sign)))
+            yield _termwise(scene, K.compare("le", value.scale(sign)))
             if sign == 1 and scene.positive(value):
                 yield from _strictly_positive(scene, whole, inner, index)
             return
@@ -103,7 +103,7 @@ def _strictly_positive(scene: Scene, whole: Term, inner: Scene, index: Term) -> 
         return both and scene.meet(K.split(both)[1])
 
     ways = (
-        [partial(scene.prove, goal)]
+        [_termwise(scene, goal).prove]
         if inner.positive(term) and scene.context.settle(K.compare("lt", length(over)))
         else []
     )
@@ -134,7 +134,7 @@ def _arguments(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]
         if atom.op in ("sqrt", "log", "inv", "max") and not atom.depth and atom.args[0].op == "add":
             for formula in distinct(K.compare(relation, polynomial(atom.args[0])) for relation in ("le", "lt")):
                 if sum(unknown.op == "sum" for unknown in unknowns(formula)) > 1 and looks_termwise(scene, formula):
-                    yield scene.claim(formula)
+                    yield _termwise(scene, formula)
 
 
 def _stated_sums(scene: Scene) -> list[Term]:
@@ -162,10 +162,14 @@ def related(scene: Scene, present: list[Term]) -> Iterator[Claim]:
     yield from _along_sequences(scene, [unknown for unknown in present if unknown.op == "app"])
 
 
+def _termwise(scene: Scene, formula: Term) -> Claim:
+    return Claim(formula, lambda: scene.context.lookup(formula) or by_terms(scene, formula, 0))
+
+
 def _if_termwise(scene: Scene, poly: Poly) -> Iterator[Claim]:
     formula = K.compare("le", poly)
     if scene.remember(("termwise", formula), lambda: looks_termwise(scene, formula)):
-        yield scene.claim(formula)
+        yield _termwise(scene, formula)
 
 
 def positions(scene: Scene, whole: Term, present: list[Term]) -> list[Term]:

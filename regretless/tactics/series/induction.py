@@ -154,7 +154,9 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
         simple = simplify(inner.context, change.args[1]).new if change.args else change
         is_nested = any(whole.op == "sum" and whole.args[1] is t for whole in unknowns(simple))
         with scene.work.busy(n, *[t] * (not is_nested)):
-            further = depth - (not potential.terms or goal.free == {n})  # a potential that looks right is worth more
+            further = depth - (
+                not potential.terms or is_nested or goal.free == {n}
+            )  # a potential that looks right is worth more
             end = scene.prove(rest, further)
             rise = end and inner.prove(change, further)
         if end and rise:

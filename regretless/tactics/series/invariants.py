@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK
 from regretless.tactics.core.derived import core, side
 from regretless.tactics.core.matching import Rule, applications, head
@@ -15,7 +15,7 @@ from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import distinct, ranges
 from regretless.tactics.series.unfolding import PLAIN, restated
 from regretless.tactics.theories.sums import Range
-from regretless.terms import FALSE, INT, Term, apply, spine
+from regretless.terms import FALSE, INT, Term, apply, lam, node, spine, subterms
 from regretless.terms.expr import Expr, function
 from regretless.terms.vocabulary import every, total
 
@@ -34,7 +34,7 @@ def nonempty_ranges(scene: Scene) -> Iterator[Theorem]:
 
 def with_invariants(scene: Scene) -> Scene:
     """Prove by induction what the points suggest of each recursive array."""
-    pending = distinct(guess for rule in indexed_rules(scene.context) for guess in _guesses(rule))
+    pending = distinct(guess for rule in indexed_rules(scene.context) for guess in _guesses(rule, scene.work.subject))
     for _ in range(2):
         for guess in list(pending):
             if fact := next(filter(None, (_invariant(scene, guess[0], motive) for motive in guess[1])), None):
@@ -43,7 +43,7 @@ def with_invariants(scene: Scene) -> Scene:
     return scene
 
 
-def _guesses(rule: Rule) -> Iterator[tuple[Range, tuple[Term, ...]]]:
+def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...]]]:
     """The rounds of a recursion, and properties of the state, the strongest first."""
     if side(rule.conclusion) is None or not rule.variables or not (rounds := rule_range(rule, 0)):
         return
@@ -57,6 +57,19 @@ def _guesses(rule: Rule) -> Iterator[tuple[Range, tuple[Term, ...]]]:
         state = Expr(array)
         if not rest:
             yield over, tuple(core(function(p, INT)) for p in (lambda s: state(s) > 0, lambda s: state(s) >= 0))
+            gap = polynomial(rule.conclusion.args[1])
+            step = Poly.product(late) - gap.scale(1 / gap.terms.get((late,), 1)) - Poly.product(apply(array, earlier))
+            accumulated = lam(t, node("sum", over.parameters[0], t, lam(t, step.term())))
+            wholes = {part.args[-1] for part in subterms(normal(accumulated)) if part.op == "sum"}
+            if (
+                rule.conclusion.op == "eq"
+                and array not in step.term().free
+                and not wholes.isdisjoint(subterms(subject))
+            ):
+                yield (
+                    over,
+                    (core(function(lambda s: state(s) == state(over.parameters[0]) + Expr(accumulated)(s), INT)),),
+                )
         elif len(rule.variables) == 2 and (across := rule_range(rule, 1)):
             ends = across.parameters
             signs = (

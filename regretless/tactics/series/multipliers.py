@@ -170,6 +170,7 @@ def by_terms(scene: Scene, goal: Term, depth: int) -> Theorem | None:
         if rest and (lifted := scene.lift(over, within, plan.inside, each)):
             facts = [whole.theorem, rest, lifted, *(_multiple(scene, over, *taken) for taken in plan.taken)]
             if all(facts) and (proof := combined(goal, *filter(None, facts))):
+                scene.context.session.proved.setdefault(goal, []).append(proof)
                 return proof
     return None
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from regretless.kernel import UNIT, Poly, normal, polynomial
+from regretless.kernel import UNIT, Poly, by_key, normal, polynomial
 from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.series.antiderivatives import antiderivatives
-from regretless.tactics.series.hypotheses import indexed_rules, rule_range
+from regretless.tactics.series.hypotheses import indexed_rules, is_recursive, rule_range
 from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import (
     call,
@@ -26,7 +26,7 @@ from regretless.tactics.series.shapes import (
 from regretless.tactics.series.unfolding import PLAIN, unfolded
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
-from regretless.terms import INT, REAL, Term, apply, lam, node, spine, subterms, var
+from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, spine, subterms, var
 
 
 def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
@@ -38,9 +38,16 @@ def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly
         potential = moved(late, t, -1)
         if late.terms:
             yield potential
-        if rest is not change:
+        if rest is not change and not any(
+            t in piece.term().free and not applications(piece.term()) for piece in monomials(change)
+        ):
             leftover = polynomial(unfolded(scene.context, rest - late + potential, PLAIN).new)
-            yield potential + polynomial(node("sum", first, t, lam(t, leftover.term())))
+            if not any(
+                is_recursive(scene.context, head(entry)) and not scene.positive(Poly.product(entry))
+                for entry in applications(leftover.term())
+                if not entry.depth
+            ) and not _is_late(leftover.term(), t):
+                yield potential + polynomial(node("sum", first, t, lam(t, leftover.term())))
     yield from _fitted(scene, change, t)
     yield from _log_weights(scene, slack, change, t)
 
@@ -133,13 +140,16 @@ def _fit(change: Poly, x: Poly, following: Poly, comparators: list[Poly]) -> Ite
 
 
 def _comparators(scene: Scene, index: Term | None) -> list[Poly]:
-    variables = sorted(scene.work.subject.free, key=lambda variable: variable.key)
-    fixed = (
-        [v for v in variables if v.sort == REAL]
-        if index is None
-        else [apply(v, index) for v in variables if v.sort == (INT, REAL)]
-    )
-    return [*map(Poly.product, fixed), Poly()]
+    """The fixed points that the goal may compare a state with, and 0."""
+    subject = scene.work.subject
+    if index is not None:
+        vectors = [
+            v for v in sorted(subject.free, key=by_key) if v.sort == VECTOR and not is_recursive(scene.context, v)
+        ]
+        return [*(Poly.product(apply(vector, index)) for vector in vectors), Poly()]
+    products = [part.args for part in subterms(subject) if part.op == "mul" and applications(part)]
+    reals = distinct(x for factors in products for x in factors if x.op == "var" and x.sort == REAL)
+    return [*map(Poly.product, reals), Poly()]
 
 
 def _less_recursions(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
@@ -152,7 +162,7 @@ def _less_recursions(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
             for other_scale, other in own:
                 step, rest = quotient(moving, other)
                 is_step_size = len(step.atoms()) <= 1 and all(a.op == "app" for a in step.atoms())
-                if other != UNIT and not rest.terms and is_step_size:
+                if other != UNIT and not rest.terms and is_step_size and (step.is_constant() or scene.positive(step)):
                     divisor = Poly.sum(s for s, m in pieces if m == moving) * step
                     found.append(ratio(Poly.sum(s for s, m in own if m == other), divisor).term())
         for multiplier in sorted(distinct(found), key=found.count, reverse=True)[:2]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from functools import partial
 
@@ -18,7 +18,7 @@ from regretless.tactics.core.derived import (
     side,
     witness_property,
 )
-from regretless.tactics.core.matching import applications, head
+from regretless.tactics.core.matching import head
 from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.series.estimates import by_estimates
 from regretless.tactics.series.facts import close
@@ -29,17 +29,18 @@ from regretless.tactics.series.invariants import nonempty_ranges, with_invariant
 from regretless.tactics.series.multipliers import by_terms, combined, length
 from regretless.tactics.series.scalar import BUSY
 from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Work, for_all
-from regretless.tactics.series.shapes import OVER_RANGE, has_sums, put, quantified_range, ranges
+from regretless.tactics.series.shapes import OVER_RANGE, has_sums, put, quantified_range, ranges, unknowns
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
-from regretless.terms import FALSE, INT, ZERO, Term, apply, node, subterms
+from regretless.terms import FALSE, INT, ZERO, Term, apply, node, spine, subterms
 from regretless.terms.expr import Expr
 
 # How deep a plan may be, and what its scalar problems may cost.
 SWEEPS = ((0, THOROUGH), (1, THOROUGH), (2, THOROUGH), (1, FULL), (3, THOROUGH), (4, FULL))
 FEW = 6  # values of an integer, which are then tried one by one
 WORK = 900
+Way = Callable[[Scene, Term, int], Theorem | None]
 MAX_OPEN = 24  # goals within goals
 
 
@@ -210,22 +211,26 @@ def _comparison(scene: Scene, goal: Term, poly: Poly, depth: int) -> Iterator[Th
         or (plain.new is not goal.args[1] and any(p.op == "ite" for p in subterms(goal)))
     ):
         yield by_terms(scene, goal, max(depth - 1, 0))
-    if depth:
-        can_estimate = goal.op != "eq" and simpler is goal
-        if can_estimate and any(task.sort == INT for task in scene.work.open):  # within an induction
-            yield by_estimates(scene, goal, depth)
-        yield by_potential(scene, goal, depth)
-        is_recursion = any(is_recursive(scene.context, head(entry)) for entry in applications(goal))
-        if is_recursion:
-            yield by_hypothesis(scene, goal, depth)
-        if can_estimate:
-            yield by_estimates(scene, goal, depth)
-        if depth > 1 and not is_recursion:
-            yield by_hypothesis(scene, goal, depth - 1)
+    for way, cost in _deeper_ways(scene, goal, simpler is goal):
+        if depth > cost:
+            yield way(scene, goal, depth - cost)
     if goal.op == "eq":
         above = scene.prove(K.compare("le", poly), depth)
         below = above and scene.prove(K.compare("le", -poly), depth)
         yield above and below and antisymmetry(poly.term(), above, below)
+
+
+def _deeper_ways(scene: Scene, goal: Term, is_simplified: bool) -> list[tuple[Way, int]]:
+    """The likeliest first, each with the depth that it has to wait for."""
+    estimates: list[tuple[Way, int]] = [(by_estimates, 0)] * (goal.op != "eq" and is_simplified)
+    states = [
+        u for u in unknowns(goal) if u.op == "app" and spine(u)[1][0].free and is_recursive(scene.context, head(u))
+    ]
+    if any(task.sort == INT for task in scene.work.open):  # within an induction
+        return [*estimates, (by_potential, 0), (by_hypothesis, 1)]
+    if states or goal.op == "eq":
+        return [(by_hypothesis, 0), (by_potential, 0), *estimates]
+    return [(by_potential, 0), *estimates, (by_hypothesis, 1)]
 
 
 def _head_and_tail(scene: Scene, goal: Term, head: Poly, tail: Poly) -> Theorem | None:

@@ -128,7 +128,7 @@ def climb(
             changed = _changed(world, measured, random, longest)
             if not mend(changed, formulas, random, 2):
                 continue
-            if fails(goal, changed):
+            if fails(goal, changed) and math.isfinite(measured(changed, ())[0]):
                 changed.memo = {}
                 return changed
             if (now := slack(changed)) < least:
@@ -234,7 +234,7 @@ def _repair(
         world.values.update({p: value * x for p, value in zip(moved, before, strict=True)} if moved else {place: x})
         return measured(world, bound)[0]
 
-    start = 1.0 if moved else world.values[place]
+    start = 1.0 if moved else 0.0 if formula.op == "eq" and place[0] in alone else world.values[place]
     root = _root(gap, start)
     if root is None:
         world.values.update({p: world.draw(p) for p in moved or [place]})
