@@ -1,0 +1,1 @@
+"""Metrical task systems: mirror descent against a comparator that moves."""
