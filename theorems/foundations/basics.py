@@ -1,29 +1,36 @@
 """Elementary inequalities that both sources use without proof."""
 
 from regretless.language import *
-from regretless.theorems.foundations import probability_runs as runs
-from regretless.theorems.foundations.probability import Draws, azuma_uniform, hoeffding_for_law
+from regretless.theorems.foundations.probability import Draws, azuma_uniform, hoeffding_for_law, runs
 
 
-@theorem("basics.exp_linear")
+@theorem("basics.exp_linear", instances=Instances(tight=[{"u": 0}]))
 def exp_linear(u: Real) -> None:
     """The exponential lies above its tangent at 0."""
     show(1 + u <= exp(u))
 
 
-@theorem("basics.exp_linear.log")
+@theorem("basics.exp_linear.log", instances=Instances(tight=[{"v": 1}]))
 def log_linear(v: Positive) -> None:
     """The logarithm lies below its tangent at 1."""
     show(log(v) <= v - 1, by=exp_linear(log(v)))
 
 
-@theorem("basics.exp_quadratic")
+@theorem("basics.exp_quadratic", instances=Instances(tight=[{"u": 0}]))
 def exp_quadratic(u: NonNegative) -> None:
     """A second-order bound on the exponential. It fails for every u < 0."""
     show(exp(-u) <= 1 - u + u**2 / 2, by=increasing(lambda s: 1 - s + s**2 / 2 - exp(-s), 0, u))
 
 
-@theorem("basics.log_one_minus")
+@theorem("basics.exp_quadratic.negative")
+def exp_quadratic_reversed(u: Real) -> None:
+    """Below 0 the bound turns round."""
+    given(u < 0)
+    show(exp(-u) > 1 - u + u**2 / 2)
+    have(exp(-u) >= 1 - u + u**2 / 2 - u**3 / 6)
+
+
+@theorem("basics.log_one_minus", instances=Instances(tight=[{"u": 0}, {"u": "1/2"}]))
 def log_one_minus(u: NonNegative) -> None:
     """A second-order bound on the logarithm. It stays true up to u = 0.6838."""
     given(2 * u <= 1)
@@ -37,7 +44,7 @@ def quadratic_max(a: Positive, b: Real, d: Real) -> None:
     calc(b**2 / (4 * a) - (b * d - a * d**2)).eq(a * (d - b / (2 * a)) ** 2).ge(0)
 
 
-@theorem("basics.am_gm")
+@theorem("basics.am_gm", instances=Instances(tight=[{"A": 4, "B": 1, "eta": 2}]))
 def am_gm(A: NonNegative, B: NonNegative, eta: Positive) -> None:
     """The inequality that tunes step sizes: it is tight at η = √(A/B)."""
     show(2 * sqrt(A * B) <= A / eta + B * eta)
@@ -85,7 +92,7 @@ def summation_by_parts(T: Natural) -> None:
     by_induction(T, up_to)
 
 
-@theorem("basics.sum_inv_sqrt.increment")
+@theorem("basics.sum_inv_sqrt.increment", instances=Instances(tight=[{"t": 1}]))
 def sqrt_increment(t: Real) -> None:
     """One step of the square root."""
     given(t >= 1)
@@ -93,7 +100,7 @@ def sqrt_increment(t: Real) -> None:
     have(sqrt(t) - sqrt(t - 1) == 1 / (sqrt(t) + sqrt(t - 1)))
 
 
-@theorem("basics.sum_inv_sqrt")
+@theorem("basics.sum_inv_sqrt", instances=Instances(tight=[{"T": 1}]))
 def sum_inv_sqrt(T: Size) -> None:
     """The sum of 1/√t is about 2√T."""
     show(between(2 * sqrt(T + 1) - 2, total(T, lambda t: 1 / sqrt(t + 1)), 2 * sqrt(T) - 1))
@@ -105,7 +112,7 @@ def harmonic_number(T: Value) -> Expr:
     return notation("H_{0}", total(T, lambda s: 1 / (s + 1)), T)
 
 
-@theorem("basics.harmonic")
+@theorem("basics.harmonic", instances=Instances(tight=[{"T": 1}]))
 def harmonic(T: Size) -> None:
     """The harmonic numbers are about log T."""
     H = harmonic_number
@@ -114,7 +121,7 @@ def harmonic(T: Size) -> None:
     by_induction(T, lambda t: H(t) <= 1 + log(t), first=1, by=lambda t: have(log(t / (t + 1)) <= -1 / (t + 1)))
 
 
-@theorem("basics.cauchy_schwarz")
+@theorem("basics.cauchy_schwarz", instances=Instances(tight=[{"n": 2, "a": [1, 2], "b": [2, 4]}]))
 def cauchy_schwarz(n: Natural, a: Vector, b: Vector) -> None:
     """The Cauchy-Schwarz inequality, by Lagrange's identity."""
     show(dot(a, b) ** 2 <= norm_squared(a) * norm_squared(b))
@@ -142,7 +149,7 @@ def triangle(n: Natural, a: Vector, b: Vector) -> None:
     )
 
 
-@theorem("basics.sum_sqrt")
+@theorem("basics.sum_sqrt", instances=Instances(tight=[{"n": 2, "x": [3, 3]}]))
 def sum_sqrt(n: Natural, x: Vector) -> None:
     """Square roots have the largest sum when the entries are equal."""
     given(x >= 0)
@@ -182,7 +189,9 @@ def jensen_sqrt(tree: Draws) -> None:
     calc(E(X) - E(sqrt(X)) ** 2).eq(E((sqrt(X) - E(sqrt(X))) ** 2)).ge(0)
 
 
-@theorem("basics.hoeffding_lemma")
+@theorem(
+    "basics.hoeffding_lemma", instances=Instances(tight=[{"n": 2, "p": ["1/2", "1/2"], "x": [0, 1], "lam": "1/100"}])
+)
 def hoeffding_lemma(n: Size, p: Simplex, x: Vector, lam: Real) -> None:
     """Hoeffding's lemma, for a variable in [0, 1] that takes the value x_i with probability p_i."""
     given(between(0, x, 1))
@@ -217,7 +226,7 @@ def hoeffding_tail(tree: Draws, mu: Real, epsilon: NonNegative) -> None:
         )
 
 
-@theorem("basics.self_bounding")
+@theorem("basics.self_bounding", instances=Instances(tight=[{"A": 1, "L": 1, "X": 4, "eta": 1}]))
 def self_bounding(A: Positive, L: NonNegative, X: Real, eta: Positive) -> None:
     """A quantity that is bounded by a fraction of itself."""
     given(eta < 2, L + A / eta + eta * X / 2 >= X)

@@ -64,9 +64,12 @@ def gradient_inequality(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     given(K(x), K(y))
     show(f(y) >= f(x) + dot(g, y - x))
     gap = f(x) + dot(g, y - x) - f(y)
-    with assuming(gap > 0):
-        for s in obtain(lambda s: nearly_linear(g, f, x, y, gap / 2, s), by=gradient(y, gap / 2)):
-            have(gap <= 0, by=convex(x, y, s))
+    for epsilon in arbitrary("epsilon"):
+        with assuming(epsilon > 0):
+            for s in obtain(lambda s: nearly_linear(g, f, x, y, epsilon, s), by=gradient(y, epsilon)):
+                have(gap <= epsilon, by=convex(x, y, s))
+            small = have(gap <= epsilon)
+    have(gap <= 0, by=small(gap / 2))
 
 
 @theorem("convexity.first_order_optimality.necessary", source=bubeck(1), instances=runs.MINIMUM)
@@ -77,10 +80,13 @@ def optimality_condition(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     least = given(K(y), K(x), for_all(lambda v: K(v) >> (f(y) <= f(v)), n))
     show(dot(g, x - y) >= 0)
     descent = -dot(g, x - y)
-    with assuming(descent > 0):
-        for s in obtain(lambda s: nearly_linear(g, f, y, x, descent / 2, s), by=gradient(x, descent / 2)):
-            have(K(y + s * (x - y)), by=convex(y, x, s))
-            have(descent <= 0, by=least(y + s * (x - y)))
+    for epsilon in arbitrary("epsilon"):
+        with assuming(epsilon > 0):
+            for s in obtain(lambda s: nearly_linear(g, f, y, x, epsilon, s), by=gradient(x, epsilon)):
+                have(K(y + s * (x - y)), by=convex(y, x, s))
+                have(descent <= epsilon, by=least(y + s * (x - y)))
+            small = have(descent <= epsilon)
+    have(descent <= 0, by=small(descent / 2))
 
 
 @theorem("convexity.first_order_optimality", source=bubeck(1), instances=runs.MINIMUM)
@@ -248,13 +254,14 @@ def projection(n: Size, x: Vector, y: Vector, z: Vector) -> None:
     angle, length = dot(x - y, z - y), norm_squared(z - y)
     show(angle <= 0, norm_squared(y - z) + norm_squared(x - y) <= norm_squared(x - z), norm(y - z) <= norm(x - z))
     have(length >= 0)
-    with assuming(angle > 0):
-        s = notation("s", angle / (angle + length))
-        have((s > 0) & (s <= 1) & (s * length <= angle))
-        have(K(y + s * (z - y)), by=convex(y, z, s))
-        have(2 * s * angle <= s**2 * length, by=nearest(y + s * (z - y)))
-        have(angle <= 0)
-    have(angle <= 0)
+    for epsilon in arbitrary("epsilon"):
+        with assuming(epsilon > 0):
+            s = notation("s", epsilon / (epsilon + length))
+            have((s > 0) & (s <= 1) & (s * length <= epsilon))
+            have(K(y + s * (z - y)), by=convex(y, z, s))
+            have(2 * s * angle <= s**2 * length, by=nearest(y + s * (z - y)))
+            small = have(2 * angle <= epsilon)
+    have(angle <= 0, by=small(angle))
     have(norm_squared(x - y) >= 0)
     have(norm_squared(y - z) <= norm_squared(x - z))
 

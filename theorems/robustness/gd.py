@@ -2,6 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.foundations.basics import cauchy_schwarz_norms, telescoping
+from regretless.theorems.foundations.probability import Draws
 from regretless.theorems.robustness import gd_runs as runs
 from regretless.theorems.robustness.convexity import (
     Region,
@@ -226,6 +227,19 @@ def sgd(run: StochasticDescent) -> None:
     )
 
 
+@theorem("gd.corrupted.round", source=bubeck(1))
+def corrupted_round(tree: Draws, M: Real, H: Real) -> None:
+    """In a clean round the gap is at most the mean gain. In a corrupt one it is at most M, and the gain at least -H."""
+    t = index("t", tree.T)
+    c, gap, gain = random("c", sort=INT, before=t), random("gap", before=t), random("gain", before=t + 1)
+    given(between(0, c, 1), gap <= M, (c == 0) >> (gap <= E_t(t, gain)), (c == 1) >> (gain >= -H))
+    show(E(gap) <= E(gain + (M + H) * c))
+    have(c * (gain + H) >= 0)
+    have(E_t(t, c * (gain + H)) >= 0)
+    have(gap <= E_t(t, gain) + (M + H) * c)
+    calc(E(gap)).le(E(E_t(t, gain) + (M + H) * c)).eq(E(gain + (M + H) * c))
+
+
 @theorem("gd.corrupted", source=bubeck(1), instances=runs.CORRUPTED)
 def corrupted(run: StochasticDescent, epsilon: Real, G: NonNegative, D: NonNegative, M: NonNegative) -> None:
     """If a fraction ε of the rounds, each named before its draw, get any vectors of norm at most G, the rate only
@@ -244,14 +258,9 @@ def corrupted(run: StochasticDescent, epsilon: Real, G: NonNegative, D: NonNegat
         have((norm(x[t] - y) <= D) & (run.gap[t] <= M), by=bounded(x[t]))
         with assuming(corrupt[t] == 1):
             calc(-gain).le(norm(g[t]) * norm(x[t] - y), by=cauchy_schwarz_norms(a=g[t], b=x[t] - y)).le(G * D)
-        have(corrupt[t] * (gain + G * D) >= 0)
-        have(E_t(t, corrupt[t] * (gain + G * D)) >= 0)
-        with assuming(corrupt[t] == 1):
-            have(run.gap[t] <= E_t(t, gain) + price)
         with assuming(corrupt[t] == 0):
-            have(run.gap[t] <= E_t(t, gain) + price, by=unbiased(t, y))
-        have(run.gap[t] <= E_t(t, gain) + price)
-        calc(E(run.gap[t])).le(E(E_t(t, gain) + price)).eq(E(gain + price))
+            have(run.gap[t] <= E_t(t, gain), by=unbiased(t, y))
+        have(E(run.gap[t]) <= E(gain + price), by=corrupted_round(c=corrupt[t], gap=run.gap[t], gain=gain, H=G * D))
     have(E(count) <= epsilon * T)
     (
         calc(total(E(run.gap)))

@@ -47,3 +47,20 @@ COINS = Instances(
 )
 ONE_COIN = Instances(run=_one_coin, sizes={"m": (2, 2), "T": (1, 3)})
 SECOND_LAW = Instances(run=_second_law, samples={"X": [_uneven]})
+
+_FAIR_COIN = {"m": 2, "T": 1, "P": lambda t, history, k: Fraction(1, 2)}
+MARKOV = Instances(tight=[{**_FAIR_COIN, "a": 2, "X": lambda history: 2 * sum(history)}])
+CHEBYSHEV = Instances(tight=[{**_FAIR_COIN, "a": 1, "X": lambda history: 2 * sum(history)}])
+HOEFFDING = Instances(
+    tight=[{**_FAIR_COIN, "a": 0, "b": 1, "lam": "1/100", "X": lambda history: sum(history), "W": lambda history: 0}]
+)
+TWO_POINT = Instances(
+    tight=[
+        {
+            **_FAIR_COIN,
+            "A": lambda history: Fraction(3, 2) - sum(history),
+            "B": lambda history: Fraction(1, 2) + sum(history),
+            "w": lambda history: sum(history),
+        }
+    ]
+)

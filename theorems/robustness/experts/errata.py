@@ -1,7 +1,8 @@
 """The bounds for experts as transcribed."""
 
 from regretless.language import *
-from regretless.theorems.robustness.experts import Hedge, MultiplicativeWeights, mw_step
+from regretless.theorems.robustness.experts.hedge import Hedge
+from regretless.theorems.robustness.experts.weights import MultiplicativeWeights, mw_step
 from regretless.theorems.sources import bubeck
 
 
