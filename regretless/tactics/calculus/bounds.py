@@ -121,6 +121,8 @@ def approximations(table: list[Bound], cost: int, elementary: Prove, goal: Goal)
             for bound in table:
                 if (bound.op, bound.side) != (atom.op, gain) or not cloud.allows(substitute(bound.condition, offset)):
                     continue
+                if is_transcendental(offset[x.term]) and within(bound.value, "inv", "sqrt"):
+                    continue
                 value = node("mul" if is_exp else "add", node(atom.op, centre.term()), substitute(bound.value, offset))
                 if cloud.sign(with_atom(goal.poly, atom, value)) > 0:
                     reason = partial(_near, goal, atom, bound, centre, offset, elementary)

@@ -14,6 +14,7 @@ from regretless.terms import FALSE, INT, Term
 
 Array = np.ndarray
 POINTS = 384
+_NEAR_DIAGONAL = 24  # points at which the variables are drawn alike, where symmetric goals are tight
 ROUNDING = 200 * np.finfo(np.longdouble).eps
 _ONES = np.ones(POINTS, np.longdouble)
 
@@ -60,7 +61,7 @@ class Cloud:
     def tightest(self, poly: Poly, value: Term) -> list[Poly]:
         """A simple number near the value that a term has where the polynomial is least, if that is moderate."""
         near = float(self(value)[np.argmin(self.slack(poly))])
-        return [Poly.number(simplest(near - abs(near) / 20, near + abs(near) / 20))] if 1e-6 < abs(near) < 1e6 else []
+        return [Poly.number(simplest(near - abs(near) / 20, near + abs(near) / 20))] if 1e-2 < abs(near) < 1e6 else []
 
     def allows(self, formula: Term) -> bool:
         """No point shows the comparison to be false."""
@@ -132,8 +133,12 @@ def _noise(variable: Term, round_: int) -> tuple[Array, Array, Array, Array]:
     """A fraction of an interval, a distance from one end, a number with no end in sight, and a coin."""
     random = np.random.default_rng([variable.key % 2**32, round_])
     spread = random.normal(size=POINTS) * random.choice((1, 1, 2.5, 6), POINTS)
+    shared = np.random.default_rng(round_).normal(size=_NEAR_DIAGONAL)
+    spread[:_NEAR_DIAGONAL] = shared + spread[:_NEAR_DIAGONAL] / 100
     distance, coin = _ONES * np.exp(spread), random.random(POINTS)
-    return distance / (1 + distance), distance, distance * random.choice((-1, 1), POINTS), coin
+    signs = random.choice((-1, 1), POINTS)
+    coin[:_NEAR_DIAGONAL], signs[:_NEAR_DIAGONAL] = 0.5, 1
+    return distance / (1 + distance), distance, distance * signs, coin
 
 
 def _draw(variable: Term, low: Array, high: Array, round_: int) -> Array:

@@ -10,6 +10,7 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare, negate, normal
 from regretless.tactics.algebra.facts import Fact
 from regretless.tactics.calculus.scope import Scope, proved, scope
+from regretless.tactics.calculus.shapes import is_transcendental
 from regretless.tactics.core.derived import Equation, by_cases, side
 from regretless.terms import Term, node, replace
 
@@ -112,7 +113,17 @@ def split(goal: Goal, *conditions: Term) -> Plan:
 
 
 def by_sign(goal: Goal, poly: Poly) -> Plan:
-    return split(goal, compare("eq", poly), compare("lt", poly))
+    """Cases on the sign of a polynomial, unless it can be shown to have just one."""
+    sign = goal.scope.cloud.sign(poly) if is_transcendental(poly.term()) else 0
+    cases = split(goal, compare("eq", poly), compare("lt", poly))
+
+    def plan(prove: Prove) -> Theorem | None:
+        if not (sign and (known := prove(goal.scope, compare("lt", poly.scale(sign))))):
+            return cases(prove)
+        proof = prove(goal.scope.plus(known.conclusion), goal.formula)
+        return proof and cut(proof, known)
+
+    return plan
 
 
 def rewritten(goal: Goal, equation: Equation, *extra: Term) -> Plan:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 
 import numpy as np
 from flint import fmpq
@@ -15,7 +16,7 @@ from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus.cloud import POINTS, Cloud, simplest
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, at_most, cut, established, split
 from regretless.tactics.calculus.scope import Scope, scope
-from regretless.tactics.calculus.shapes import groups, line, variables, within
+from regretless.tactics.calculus.shapes import groups, inner, line, variables, within
 from regretless.tactics.calculus.slopes import curves, ends, movable
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases
@@ -56,8 +57,9 @@ def constant(goal: Goal) -> Theorem | None:
 
 
 def constants(goal: Goal) -> Plan | None:
-    """Round awkward constant coefficients, if the goal has room for that."""
-    if not any(not atom.free for atom in within(goal.formula, "inv")) or not goal.scope.points:
+    """Round constants whose denominators would be dear to clear, if the goal has room for that."""
+    divisors = [atom for atom in within(goal.formula, "inv") if not atom.free and atom.args[0].op == "add"]
+    if len(divisors) < 2 or not goal.scope.points:
         return None
     rest, errors = goal.poly, []
     for key, coefficient in groups(goal.poly, lambda atom: bool(atom.free)).items():
@@ -89,8 +91,10 @@ def boxes(limit: int, cost: int, goal: Goal) -> Iterator[Move]:
     """Bisect a bounded domain, if at most `limit` boxes will do."""
     limits = {variable: _limits(goal.scope, variable) for variable in variables(goal.formula)}
     box = {x: (low, high) for x, (low, high) in limits.items() if low is not None and high is not None}
-    if not box or len(box) < len(limits) or goal.scope.cloud.slack(goal.poly).min() < 0.2 / limit:
+    if not box or len(box) < len(limits):
         return
+    if goal.scope.cloud.slack(goal.poly).min() < 0.2 / limit:
+        limit = 1
     pending = [(box, 0)]
     for _ in range(2 * limit):
         part, depth = pending.pop()
@@ -209,7 +213,7 @@ def roundings(goal: Goal) -> Iterator[Move]:
 
 
 def orders(goal: Goal) -> Iterator[Move]:
-    """Split on which of two hypotheses stops a variable first, or on the sign of a log or an exponent."""
+    """Split on the order of two arguments, of two ends of a variable, or of a log or an exponent and 0."""
     cloud, gaps = goal.scope.cloud, []
     for variable in variables(goal.formula):
         stops = ends(goal, variable)
@@ -217,6 +221,9 @@ def orders(goal: Goal) -> Iterator[Move]:
     for atom in goal.poly.atoms():
         if atom.op in ("exp", "log"):
             gaps.append(polynomial(atom.args[0]) - Poly.number(atom.op == "log"))
+    for op in ("exp", "log"):
+        arguments = [inner(atom) for atom in goal.poly.atoms() if atom.op == op and atom.free][:3]
+        gaps[:0] = [a - b for a, b in combinations(arguments, 2) if a.term().free != b.term().free]
     undecided = {compare("le", gap): None for gap in gaps if not cloud.sign(gap)}
     for rank, condition in enumerate(list(undecided)[:3]):
         yield Move(1 + (rank + 1) // 2, split(goal, condition))

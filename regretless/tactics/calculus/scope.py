@@ -10,7 +10,7 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare
 from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
 from regretless.tactics.calculus.cloud import Cloud, sample
-from regretless.tactics.calculus.shapes import factors, two_sides, variables
+from regretless.tactics.calculus.shapes import factors, inner, two_sides, variables
 from regretless.tactics.core.context import ROUTINE, Context
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.search import start
@@ -61,7 +61,8 @@ class Scope:
         problem.absorb(self.context.literals)
         for _ in range(2):
             problem.expand()
-        problem.relate()
+        if any(hypothesis.op in ("not", "eq") for hypothesis in self.hypotheses):
+            problem.relate()
         return problem.conclude() or problem.conclude(effort)
 
     def sign(self, poly: Poly) -> Signed | None:
@@ -85,10 +86,16 @@ class Scope:
             formula = compare("lt", poly.scale(sign))
             proof = self.context.settle(formula)
             if proof is None and (self.points is None or self.points.allows(formula)):
-                proof = self._by_monotonicity(poly.scale(sign)) or self.algebra(formula)
+                proof = self._by_monotonicity(poly.scale(sign)) or self._by_base(poly, formula) or self.algebra(formula)
             if proof:
                 return sign, proved(poly.scale(sign), "lt", proof)
         return None
+
+    def _by_base(self, poly: Poly, formula: Term) -> Theorem | None:
+        """An inverse or a root has the sign of what is under it."""
+        atom = poly.term()
+        signed = self.sign(inner(atom)) if atom.op in ("inv", "sqrt") else None
+        return self.context.add(signed[1].theorem).prove(formula) if signed else None
 
     def _by_monotonicity(self, poly: Poly) -> Theorem | None:
         """0 < f(a) - f(b), because 0 < a - b."""
