@@ -173,3 +173,8 @@ def taking(*values: Value) -> Reason:
 def increasing(curve: Body, start: Value, end: Value) -> Reason:
     """The reason that curve(start) <= curve(end): its right derivative is not negative in between."""
     return reasons.increasing(function(curve, name="s").term, wrap(start).term, wrap(end).term)
+
+
+def least_at(curve: Body, start: Value, end: Value) -> Reason:
+    """The reason that a curve's right derivative at `start` is not negative: it is least there on [start, end]."""
+    return reasons.least_at(function(curve, name="s").term, wrap(start).term, wrap(end).term)

@@ -106,12 +106,31 @@ def increasing(curve: Term, start: Term, end: Term) -> Reason:
     """curve(start) <= curve(end), by the sign of the derivative."""
 
     def offers(context: Context) -> list[Offer]:
-        f, a, b = core(curve), core(start), core(end)
-        if paths.differentiate(context, f, a, b, THOROUGH) is None:
-            raise Unmet(f"cannot differentiate {curve} from {start} to {end}")
+        f, _, a, b = _derivative(context, curve, start, end).conclusion.args
         for effort in range(ROUTINE, FULL + 1):
             if proof := paths.increasing(context, f, a, b, effort):
                 return [Offer(proof)]
         raise Unmet(f"cannot show that {start} <= {end} and that the derivative of {curve} is >= 0 in between")
 
     return Reason("the sign of the derivative", offers)
+
+
+def least_at(curve: Term, start: Term, end: Term) -> Reason:
+    """The right derivative at `start` is not negative, since the curve is least there."""
+
+    def offers(context: Context) -> list[Offer]:
+        known = _derivative(context, curve, start, end)
+        f, df, a, b = known.conclusion.args
+        rule = instance(K.axiom("path_minimum"), f=f, df=df, a=a, b=b)
+        for effort in (ROUTINE, THOROUGH):
+            if proof := context.add(known).meet(rule, effort):
+                return [Offer(proof)]
+        raise Unmet(f"cannot show that {start} < {end} and that {curve} is least at {start}")
+
+    return Reason("a minimum", offers)
+
+
+def _derivative(context: Context, curve: Term, start: Term, end: Term) -> Theorem:
+    if (known := paths.differentiate(context, core(curve), core(start), core(end), THOROUGH)) is None:
+        raise Unmet(f"cannot differentiate {curve} from {start} to {end}")
+    return known

@@ -130,7 +130,8 @@ def function(body: Callable[[Expr], Value], sort: Sort = REAL, name: str | None 
     """The term for a Python function of one argument, with the sizes of its value."""
     placeholder = var(f"#{next(_placeholders)}", sort)
     value = wrap(body(Expr(placeholder)))
-    return Expr(lam(placeholder, value.term, name or next(iter(inspect.signature(body).parameters))), value.sizes)
+    name = name or ("s" if isinstance(body, Expr) else next(iter(inspect.signature(body).parameters)))
+    return Expr(lam(placeholder, value.term, name), value.sizes)
 
 
 def notation(template: str, meaning: Value, *shown: Value) -> Expr:

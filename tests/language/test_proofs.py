@@ -231,3 +231,13 @@ def test_an_equation_gives_its_own_witness():
             have(s >= 1)
 
     assert proves(named)
+
+
+@pytest.mark.parametrize(("start", "is_true"), [(0, True), (1, False)])
+def test_a_nonnegative_path_does_not_fall_from_zero(start, is_true):
+    def floor_(T: Positive):
+        x, speed = unknown_function("x"), unknown_function("speed")
+        given(path(x, speed, 0, T), during(0, T, lambda s: x(s) >= 0), x(0) == start)
+        show(speed(0) >= 0, by=least_at(lambda s: x(s), 0, T))
+
+    assert proves(floor_) == is_true

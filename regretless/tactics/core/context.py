@@ -62,6 +62,7 @@ class Session:
     theory: Theory
     search: Strategy
     steps: int = 0  # goals attempted
+    misses: int = 0  # goals on which even the last resorts failed
     deadline: float = math.inf  # in steps
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again

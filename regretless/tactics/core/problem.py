@@ -20,6 +20,7 @@ from regretless.tactics.core.rewriting import (
     parts,
     replace_arguments,
     simplify_fact,
+    simplify_throughout,
 )
 from regretless.terms import BOOL, FALSE, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
 from regretless.terms import conjuncts as parts_of
@@ -37,6 +38,7 @@ class Problem:
         self.clauses: list[Clause] = []
         self.linear = context.linear
         self._unexpanded: list[Term] = []
+        self._followed: set[Term] = set()
         self._fired: set[tuple[Rule, frozenset]] = set()
         self._tried: dict[int, int] = {}  # nonlinear effort -> facts at the time
         self.notice(goal)
@@ -67,6 +69,9 @@ class Problem:
                 if fact.conclusion is TRUE and part.conclusion.op == "eq":
                     fact = part  # such as x * (1/x) == 1, which the algebra still needs
                 formula = fact.conclusion
+                if follow and formula not in self._followed:
+                    self._followed.add(formula)
+                    self.notice(formula)
                 if formula is TRUE or formula in self.facts:
                     continue
                 self.facts[formula] = fact
@@ -74,8 +79,6 @@ class Problem:
                     self.facts[FALSE] = K.contradiction(fact, opposite)
                 if not known and formula.op != "not" and side(formula) is not None:
                     self.linear = self.linear.extended([fact])
-                if follow:
-                    self.notice(formula)
 
     def expand(self, use_rules: bool = True) -> None:
         """Gather what is known of each atom noticed since the last round."""
@@ -152,8 +155,14 @@ class Problem:
             return self.context.settle(guard) if effort == QUICK else self.context.prove(guard)
         if guard.op == "forall" and _is_about_redrawing(guard):
             return self.context.prove(guard, max(effort, ROUTINE))
-        if guard.op == "forall" and self.effort == QUICK:
-            return self.context.lookup(guard)
+        if guard.op == "forall" and self.context.lookup(guard) is None:
+            denial = self.context.remember(
+                ("denied", guard), lambda: simplify_throughout(self.context, K.assume(negate(guard)))
+            )
+            if proof := self.context.lookup(negate(denial.conclusion)):
+                return K.by_contradiction(guard, K.contradiction(proof, denial))
+            if self.effort == QUICK:
+                return None
         if effort == QUICK and side(guard) is not None and any(part.op == "sum" for part in ground_atoms(guard)):
             return self.context.remember(("glance", guard), partial(self.context.glance, guard))
         return self.context.prove(guard, effort)

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
-from regretless.tactics.core.derived import Equation, generalized, instance, side
+from regretless.tactics.core.derived import (
+    Equation,
+    by_cases,
+    by_example,
+    forget_witness,
+    generalized,
+    instance,
+    side,
+    witness_property,
+)
 from regretless.terms import BOOL, HISTORY, ONE, ZERO, Fn, Term, apply, indicator, lam, make, node, num, spine, within
 from regretless.terms.trees import redraw
 
@@ -55,6 +64,32 @@ def simplify_fact(context: Context, fact: Theorem) -> Theorem:
     if inner.op != "app" and side(inner) is None:
         return fact
     return carry_arguments(fact, [simplify(context, part) for part in arguments(inner)[0]])
+
+
+def simplify_throughout(context: Context, fact: Theorem) -> Theorem:
+    """Simplify a fact under its quantifiers and conditions too. Its negation would simplify to the negation."""
+    formula = fact.conclusion
+    if _is_settled(context, formula):
+        return fact
+    match formula.op, formula.args:
+        case "and", _:
+            left, right = K.split(fact)
+            return K.conjoin(simplify_throughout(context, left), simplify_throughout(context.add(left), right))
+        case "implies", (condition, _):
+            denial = simplify_throughout(context, K.assume(negate(condition)))
+            simpler = negate(denial.conclusion)
+            met = K.by_contradiction(condition, K.contradiction(K.assume(simpler), denial))
+            inner = context.assuming(condition) if simpler is condition else context.add(met)
+            return K.discharge(simpler, simplify_throughout(inner, K.modus_ponens(fact, met)))
+        case "forall", (body,):
+            inner, variable = context.fix(body.sort[0])
+            return generalized(variable, simplify_throughout(inner, K.specialize(fact, variable)))
+        case "not", (universal,) if universal.op == "forall":
+            inner, variable = context.fix(universal.args[0].sort[0])
+            example = simplify_throughout(inner, K.assume(witness_property(fact, variable)))
+            exists = negate(node("forall", lam(variable, negate(example.conclusion))))
+            return forget_witness(fact, variable, by_example(exists, variable, example))
+    return simplify_fact(context, fact)
 
 
 def carry_arguments(fact: Theorem, steps: Sequence[Equation]) -> Theorem:
@@ -130,8 +165,29 @@ def _atom(context: Context, atom: Term) -> Equation | None:
 def _indicator(context: Context, atom: Term) -> Equation | None:
     for condition, value in ((atom.args[0], ONE), (negate(atom.args[0]), ZERO)):
         if proof := context.settle(condition):
-            return Equation(atom, value, K.modus_ponens(instance(K.axiom("indicator"), p=condition), proof))
-    return None
+            return Equation(atom, value, _indicated(proof))
+    return _quantified_indicator(context, atom) if atom.args[0].op == "forall" else None
+
+
+def _indicated(fact: Theorem) -> Theorem:
+    """The indicator of a fact is 1."""
+    return K.modus_ponens(instance(K.axiom("indicator"), p=fact.conclusion), fact)
+
+
+def _quantified_indicator(context: Context, atom: Term) -> Equation | None:
+    condition = atom.args[0]
+    holds = simplify_throughout(context, K.assume(condition))
+    if holds.conclusion is condition:
+        return None
+    fails = simplify_throughout(context, K.assume(negate(condition)))
+    if fails.conclusion is not negate(holds.conclusion):
+        return None
+    new = normal(indicator(holds.conclusion))
+    cases = []
+    for before, after, value in ((condition, holds, ONE), (negate(condition), fails, ZERO)):
+        old_value = Equation(atom, value, _indicated(K.assume(before)))
+        cases.append(old_value.then(Equation(value, new, _indicated(after))).theorem)
+    return Equation(atom, new, by_cases(condition, *cases))
 
 
 def _cancel(context: Context, poly: Poly) -> Equation | None:

@@ -18,13 +18,15 @@ from regretless.tactics.core.context import (
     Strategy,
     Theory,
 )
-from regretless.tactics.core.derived import by_cases, by_example, forget_witness, side, witness_property
+from regretless.tactics.core.derived import by_cases, by_example, forget_witness, ground_atoms, side, witness_property
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, fits, node, open_binder, subterms
 
-STEPS = (100, 500, 4_000, 30_000)  # goals attempted within one goal, by effort
+STEPS = (100, 500, 2_000, 5_000)  # goals attempted within one goal, by effort
 MAX_NESTING = 32  # of goals within goals
+MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
+FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
 MAX_WITNESSES = 3
 MAX_CASES = (0, 4, 8, 12)  # nested case splits, by effort
 
@@ -35,6 +37,7 @@ def start(theory: Theory) -> Context:
 
 def deepen(context: Context, goal: Term, effort: int = FULL, *hints: Strategy) -> Theorem | None:
     """Prove a normal goal with the least effort that will do."""
+    context.session.misses = 0
     ways = [(way, level - (way is not search)) for level in range(ROUTINE, effort + 1) for way in (*hints, search)]
     attempts = (way(context, goal, level) for way, level in ways)
     return next(filter(None, attempts), None)
@@ -189,11 +192,15 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     """The ways to prove a goal with no logical structure left, cheapest first."""
     theory = context.session.theory
     problem = Problem(context, goal, effort)
-    if effort > QUICK and (poly := side(goal)) is not None and all(atom.op == "ite" for atom in poly.atoms()):
+    poly = side(goal)
+    if effort > QUICK and poly is not None and all(atom.op == "ite" for atom in poly.atoms()):
         yield _by_cases(problem, MAX_CASES[FULL])  # a comparison of events
         return
+    if effort > QUICK and len(context.opened) < MAX_WITNESSES:
+        problem.absorb((fact for fact in context.focus[-1:] if fact.conclusion.op == "not"), follow=False)
+        yield _with_witness(problem)  # of what was just supposed
     if goal is FALSE:  # within a case, a contradiction has to come from what was just supposed
-        problem.absorb(context.focus[-context.cases - 1 :] if context.cases else context.literals)
+        problem.absorb(context.focus if context.cases else context.literals)
     elif effort > QUICK:
         problem.absorb(context.focus)
     for round_ in range(2):
@@ -201,19 +208,27 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
         yield problem.conclude()
     problem.relate()
     yield problem.conclude() or problem.propagate() or problem.conclude(1)
-    if goal.op == "not" and (poly := side(goal)) is not None:
+    if goal.op == "not" and poly is not None:
         for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
             problem.absorb([search(context, strict, min(effort, THOROUGH))])
             yield problem.conclude()
+    is_about_events = effort > QUICK and poly is not None and any(atom.op == "ite" for atom in poly.atoms())
+    if is_about_events:
+        yield _by_cases(problem)
     for strategy in theory.strategies:
         yield strategy(context, goal, QUICK)
     if effort == QUICK:
         return
+    is_scalar = poly is not None and not any(atom.op in ("sum", "expect", "ite") for atom in ground_atoms(goal))
+    if is_scalar and not context.session.attempting[:-1]:  # the step itself, and not a goal within it
+        yield problem.conclude(2)
     problem.unfold()
     for relation in theory.relations:
         for fact in filter(None, relation(problem)):
             problem.absorb([fact])
             yield problem.conclude()
+    if effort > ROUTINE and len(context.literals) <= FEW_FACTS and not context.rules:
+        problem.absorb(context.literals)
     problem.expand(use_rules=effort > ROUTINE)
     problem.relate()
     yield problem.conclude() or problem.propagate() or problem.conclude(1)
@@ -222,7 +237,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     if goal is FALSE and context.cases and effort == ROUTINE:
         return
     cases_first = any(part.op == "ite" and not part.depth for part in subterms(goal))
-    if cases_first:
+    if cases_first and not is_about_events:
         yield _by_cases(problem)
     for strategy in theory.strategies:
         yield strategy(context, goal, effort)
@@ -230,10 +245,11 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
         yield _with_witness(problem)
     if not cases_first:
         yield _by_cases(problem)
-    if effort == FULL:
+    if effort == FULL and context.session.misses < MAX_MISSES:
         for strategy in theory.last_resorts:
             yield strategy(context, goal, effort)
         yield problem.conclude(3)
+        context.session.misses += 1
 
 
 def _condition(atom: Term) -> Term:

@@ -7,30 +7,39 @@ from regretless.language import *
 Curve = Callable[[Expr], Expr]
 
 
-class Arms:
+class Play:
+    """What a player of K arms sees in T rounds: the arms pulled, and their payments."""
+
+    def __init__(self, K: Value, T: Expr, arm: Expr, payment: Expr) -> None:
+        self.K, self.T, self.arm, self.payment = wrap(K), T, arm, payment
+
+    def pulls(self, j: Value, t: Value) -> Expr:
+        """How often arm j is pulled before round t."""
+        return notation("N_{0}({1})", total(t, lambda s: indicator(self.arm[s] == j)), j, t)
+
+    def paid(self, j: Value, t: Value) -> Expr:
+        return total(t, lambda s: self.payment[s] * indicator(self.arm[s] == j))
+
+    def average(self, j: Value, t: Value) -> Expr:
+        return notation("μ̂_{0}({1})", self.paid(j, t) / self.pulls(j, t), j, t)
+
+
+class Arms(Play):
     """K arms: arm j pays reward[j, k] with probability nu[j, k]. The arm I_t may depend on the past in any way.
 
     Outcomes with equal rewards give a sampling rule coins to toss.
     """
 
     def __init__(self) -> None:
-        self.K, self.T, m = K, T, m = size("K"), size("T"), size("m")
+        K, T, m = size("K"), size("T"), size("m")
         self.nu, self.reward, self.mu = nu, reward, mu = real("nu", K, m), real("reward", K, m), real("mu", K)
-        self.arm = arm = known("I", T, sort=INT)
+        arm = known("I", T, sort=INT)
         outcome = draws(m, T, law=lambda t: nu[arm[t]])
         given(every(K, lambda j: in_simplex(nu[j]) & (mu[j] == dot(nu[j], reward[j]))), (arm >= 0) & (arm < K))
-        self.payment = vector(T, lambda t: notation("Y_{0}", reward[arm[t], outcome[t]], t))
-
-    def pulls(self, j: Value, t: Value) -> Expr:
-        """How often arm j is pulled before round t."""
-        return notation("N_{0}({1})", total(t, lambda s: indicator(self.arm[s] == j)), j, t)
+        super().__init__(K, T, arm, vector(T, lambda t: notation("Y_{0}", reward[arm[t], outcome[t]], t)))
 
     def deviation(self, j: Value, t: Value) -> Expr:
         return total(t, lambda s: (self.payment[s] - self.mu[j]) * indicator(self.arm[s] == j))
-
-    def average(self, j: Value, t: Value) -> Expr:
-        paid = total(t, lambda s: self.payment[s] * indicator(self.arm[s] == j))
-        return notation("μ̂_{0}({1})", paid / self.pulls(j, t), j, t)
 
     def best(self) -> Expr:
         """An arm a of largest mean."""
@@ -74,7 +83,7 @@ def is_conjugate(psi_star: Curve, psi: Curve) -> tuple[Expr, Expr]:
     """ψ*(x) is the supremum of λx - ψ(λ) over λ ≥ 0: an upper bound, and the least."""
     return (
         for_all(lambda x, lam: ((x >= 0) & (lam >= 0)) >> (lam * x - psi(lam) <= psi_star(x))),
-        for_all(lambda x, c: ((x >= 0) & (c < psi_star(x))) >> exists(lambda lam: exceeds(psi, x, c, lam))),
+        for_all(lambda x, c: ((x >= 0) & (c < psi_star(x))) >> exists(lambda slope: exceeds(psi, x, c, slope))),
     )
 
 

@@ -1,5 +1,6 @@
 """Runs of the reference (α, ψ)-UCB on arms with rewards in [0, 1]."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -10,27 +11,33 @@ from regretless.language import Instances
 HALF = Fraction(1, 2)
 
 
-def _run(ctx: Any, K: int, nu: Any, reward: Any, alpha: Any, tails: str) -> dict[str, Any]:
-    from regretless.numeric.algorithms.ucb import PsiUCB
+def choices(start: Any, reward: Any) -> Callable[[int, Sequence[int]], int]:
+    """The arm that an index policy pulls after each history of draws."""
 
     @cache
     def policy(history: tuple[int, ...]) -> Any:
         if not history:
-            return PsiUCB(K, ctx.mpf(alpha))
+            return start
         later = policy(history[:-1]).copy()
         arm = int(later.choose())
         later.update(arm, reward[arm][history[-1]])
         return later
 
+    return lambda t, history: int(policy(tuple(history)).choose())
+
+
+def _run(ctx: Any, K: int, reward: Any, alpha: Any, tails: str) -> dict[str, Any]:
+    from regretless.numeric.algorithms.ucb import PsiUCB
+
     return {
-        "I": lambda t, history: int(policy(tuple(history)).choose()),
+        "I": choices(PsiUCB(K, ctx.mpf(alpha)), reward),
         "psi": (lambda lam: lam**2 / 8) if tails == "bounded" else (lambda lam: ctx.log(ctx.cosh(lam / 2))),
         "psi_star": lambda x: 2 * x**2,
         "b": lambda y: ctx.sqrt(y / 2),
     }
 
 
-def _rewards(K: int, m: int) -> Any:
+def unit_rewards(K: int, m: int) -> Any:
     from hypothesis import strategies as st
 
     payments = st.lists(st.fractions(0, 1, max_denominator=8), min_size=m, max_size=m)
@@ -38,15 +45,14 @@ def _rewards(K: int, m: int) -> Any:
 
 
 _QUARTER = Fraction(1, 4)
-_FAIR_COINS = {"K": 2, "m": 2, "nu": [[HALF, HALF]] * 2, "reward": [[0, 1]] * 2}
+FAIR_COINS = {"K": 2, "m": 2, "nu": [[HALF, HALF]] * 2, "reward": [[0, 1]] * 2}
 _SURE_GAP = {"K": 2, "m": 1, "nu": [[1], [1]], "reward": [[1], [0]], "a": 0, "alpha": 4}
-_GRID = [Fraction(k, 4) for k in range(9)]
 
 ANY_RULE = Instances(
     run=_run,
-    draw={"reward": _rewards, "alpha": [Fraction(5, 2), 3, 4], "tails": ["bounded"]},
+    draw={"reward": unit_rewards, "alpha": [Fraction(5, 2), 3, 4], "tails": ["bounded"]},
     sizes={"K": (2, 2), "m": (2, 2), "T": (2, 4)},
-    samples={"x": _GRID, "lam": [4 * x for x in _GRID]},  # λx - λ²/8 is largest at λ = 4x
+    samples={"slope": lambda x: [4 * x]},  # λx - λ²/8 is largest at λ = 4x
     count=6,
 )
 
@@ -55,14 +61,14 @@ def _with(*tight: dict[str, Any]) -> Instances:
     return replace(ANY_RULE, tight=tight)
 
 
-TAILS = _with({**_FAIR_COINS, "T": 4, "lam": 1, "tails": "fair coins"})
-COUNTS = _with({**_FAIR_COINS, "T": 2, "t": 2, "ell": 1, "epsilon": HALF, "lam": 20, "tails": "fair coins"})
-BEST_COUNTS = _with({**_FAIR_COINS, "T": 2, "t": 2, "ell": 1, "epsilon": HALF})
-CONFIDENCE = _with({**_FAIR_COINS, "T": 4, "t": 4, "alpha": _QUARTER})
-COUNTING = _with({**_FAIR_COINS, "T": 4, "u": 0})
+TAILS = _with({**FAIR_COINS, "T": 4, "lam": 1, "tails": "fair coins"})
+COUNTS = _with({**FAIR_COINS, "T": 2, "t": 2, "ell": 1, "epsilon": HALF, "lam": 20, "tails": "fair coins"})
+BEST_COUNTS = _with({**FAIR_COINS, "T": 2, "t": 2, "ell": 1, "epsilon": HALF})
+CONFIDENCE = _with({**FAIR_COINS, "T": 4, "t": 4, "alpha": _QUARTER})
+COUNTING = _with({**FAIR_COINS, "T": 4, "u": 0})
 TRICHOTOMY = _with(
     {
-        **_FAIR_COINS,
+        **FAIR_COINS,
         "nu": [[_QUARTER, 1 - _QUARTER], [1 - _QUARTER, _QUARTER]],
         "a": 0,
         "j": 1,

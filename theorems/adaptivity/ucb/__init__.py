@@ -1,0 +1,1 @@
+"""UCB with a known horizon, stated round by round."""

@@ -1,0 +1,118 @@
+"""The event on which every average is within its radius."""
+
+from regretless.language import *
+from regretless.theorems.adaptivity.ucb import runs
+from regretless.theorems.exam.psi_ucb.concentration import sign, strays
+from regretless.theorems.exam.psi_ucb.model import Arms
+from regretless.theorems.foundations.probability import exponential_tail, hoeffding_for_law, union_bound
+from regretless.theorems.sources import bubeck
+
+
+def radius(T: Expr, pulls: Value) -> Expr:
+    return notation("r({0})", sqrt(2 * log(T) / pulls), pulls)
+
+
+class BoundedArms(Arms):
+    """Arms with rewards in [0, 1]."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        given(between(0, self.reward, 1))
+
+    def ever_strays(self, j: Expr, count: Value, sigma: Value, epsilon: Expr) -> Expr:
+        """The first `count` payments of arm j are seen, and their average is ε or more to one side of the mean."""
+        return some(self.T + 1, lambda t: strays(self, j, t, count, wrap(sigma), epsilon))
+
+
+def is_accurate(arms: Arms, j: Expr, t: Expr) -> Expr:
+    N = arms.pulls(j, t)
+    return (N >= 1) >> (abs(arms.average(j, t) - arms.mu[j]) <= radius(arms.T, N))
+
+
+def all_accurate(arms: Arms) -> Expr:
+    return notation("𝒢", every(arms.K, lambda j: every(arms.T + 1, lambda t: is_accurate(arms, j, t))))
+
+
+@theorem("ucb.concentration.one_count", source=bubeck(5), instances=runs.ONE_COUNT)
+def one_count(arms: BoundedArms, s: Size, epsilon: NonNegative) -> None:
+    """Hoeffding's inequality for the first s payments of one arm, under any sampling rule."""
+    T, j, sigma, N = arms.T, index("j", arms.K), sign("sigma"), arms.pulls
+    lam, level = 4 * sigma * epsilon, 2 * s * epsilon**2
+    show(Pr(arms.ever_strays(j, s, sigma, epsilon)) <= exp(-level))
+    counted = vector(T, lambda u: indicator((arms.arm[u] == j) & (N(j, u) < s)))
+    X, v = counted * lam * (arms.payment - arms.mu[j]), counted * 2 * epsilon**2
+    F = vector(T + 1, lambda t: total(t, X - v))
+    mgf = dot(arms.nu[j], exp(lam * (arms.reward[j] - arms.mu[j])))
+    calc(mgf).le(exp(lam**2 / 8), by=hoeffding_for_law(p=arms.nu[j], x=arms.reward[j], a=0, b=1, lam=lam)).eq(
+        exp(2 * epsilon**2)
+    )
+    have(every(T, lambda u: E_t(u, exp(X[u])) <= exp(v[u])))
+    by_induction(T, lambda t: (N(j, t) <= s) >> (F[t] == lam * arms.deviation(j, t) - 2 * epsilon**2 * N(j, t)))
+    for t in each(T + 1):
+        with assuming(strays(arms, j, t, s, sigma, epsilon)):
+            have(sigma * arms.deviation(j, t) >= s * epsilon)
+            have(F[t] >= level)
+            by_induction(T, lambda u: (N(j, u) >= s) & (F[u] >= level), first=t)
+            have(F[T] >= level)
+    (
+        calc(Pr(arms.ever_strays(j, s, sigma, epsilon)))
+        .le(Pr(F[T] >= level))
+        .le(exp(-level), by=exponential_tail(X=X, v=v, x=level))
+    )
+
+
+def is_far(arms: Arms, j: Expr, t: Expr, sigma: Value) -> Expr:
+    N = arms.pulls(j, t)
+    return (N >= 1) & (sigma * (arms.average(j, t) - arms.mu[j]) >= radius(arms.T, N))
+
+
+def ever_far(arms: Arms, j: Expr, sigma: Value) -> Expr:
+    """In some round, arm j's average is a radius or more to one side of its mean."""
+    return some(arms.T + 1, lambda t: is_far(arms, j, t, sigma))
+
+
+@theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ANY)
+def one_side(arms: BoundedArms) -> None:
+    """One arm's average is rarely a radius to one side of its mean: a union bound over its number of pulls."""
+    T, j, sigma = arms.T, index("j", arms.K), sign("sigma")
+    show(Pr(ever_far(arms, j, sigma)) <= 1 / T**3)
+    miss = vector(T, lambda s: arms.ever_strays(j, s + 1, sigma, radius(T, s + 1)))
+    for s in each(T, name="s"):
+        r = radius(T, s + 1)
+        calc(Pr(miss[s])).le(exp(-2 * (s + 1) * r**2), by=one_count(s=s + 1, epsilon=r)).eq(exp(-4 * log(T))).eq(
+            1 / T**4
+        )
+    with assuming(ever_far(arms, j, sigma)):
+        for t in obtain(lambda t: is_far(arms, j, t, sigma), below=T + 1):
+            have(arms.pulls(j, t) <= t)
+            have(some(miss), by=taking(arms.pulls(j, t) - 1, t))
+    (
+        calc(Pr(ever_far(arms, j, sigma)))
+        .le(Pr(some(miss)))
+        .le(total(T, lambda s: Pr(miss[s])), by=union_bound(A=miss))
+        .le(total(T, lambda s: 1 / T**4))
+        .eq(1 / T**3)
+    )
+
+
+@theorem("ucb.concentration", source=bubeck(5), instances=runs.ANY)
+def concentration(arms: BoundedArms) -> None:
+    """With high probability every average is within its radius r(s) = √(2 log T / s) in every round."""
+    K, T, good = arms.K, arms.T, all_accurate(arms)
+    show(Pr(good) >= 1 - 2 * K / T**3, (T**2 >= 2 * K) >> (Pr(good) >= 1 - 1 / T))
+    bad = vector(K, lambda j: ever_far(arms, j, 1) | ever_far(arms, j, -1))
+    for j in each(K, name="j"):
+        (
+            calc(Pr(bad[j]))
+            .le(E(indicator(ever_far(arms, j, 1)) + indicator(ever_far(arms, j, -1))))
+            .le(2 / T**3, by=[one_side(sigma=1), one_side(sigma=-1)])
+        )
+    with assuming(~some(bad)):
+        have(good)
+    (
+        calc(1 - Pr(good))
+        .eq(Pr(~good))
+        .le(Pr(some(bad)))
+        .le(total(K, lambda j: Pr(bad[j])), by=union_bound(A=bad))
+        .le(2 * K / T**3)
+    )

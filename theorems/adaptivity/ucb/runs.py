@@ -1,0 +1,37 @@
+"""Runs of the reference UCB with a known horizon."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from regretless.language import Instances
+from regretless.theorems.exam.psi_ucb.runs import FAIR_COINS, choices, unit_rewards
+
+
+def _policy(ctx: Any, K: int, T: int) -> Any:
+    from regretless.numeric.algorithms.ucb import FixedHorizonUCB
+
+    return FixedHorizonUCB(K, T, like=ctx.one)
+
+
+def _run(ctx: Any, K: int, T: int, reward: Any) -> dict[str, Any]:
+    return {"I": choices(_policy(ctx, K, T), reward)}
+
+
+def _misled(ctx: Any, T: int) -> dict[str, Any]:
+    policy, k, arms, shown = _policy(ctx, 2, T), int(ctx.ceil(8 * ctx.log(T))), [], []
+    for _ in range(T):
+        arm = int(policy.choose())
+        shown.append(ctx.mpf(1) / 2 if arm else ctx.mpf(arms.count(0) >= k))
+        arms.append(arm)
+        policy.update(arm, shown[-1])
+    return {"k": k, "I": arms, "Y": shown}
+
+
+_SURE_GAP = {"K": 2, "m": 1, "nu": [[1], [1]], "reward": [[1], [0]], "a": 0, "T": 32}  # the bounds are below T here
+
+ANY = Instances(run=_run, draw={"reward": unit_rewards}, sizes={"K": (2, 2), "m": (2, 2), "T": (2, 3)}, count=5)
+ONE_COUNT = replace(ANY, tight=[{**FAIR_COINS, "T": 3, "s": 1, "epsilon": Fraction(1, 2)}])
+PULLS = replace(ANY, tight=[{**_SURE_GAP, "j": 1}])
+REGRET = replace(ANY, tight=[_SURE_GAP])
+MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 48}], count=3)
