@@ -23,6 +23,8 @@ def derivative(term: Term, x: Term) -> Number:
         if term.op == "sum":
             index, summand = open_binder(term.args[2], x)
             return node("sum", *term.args[:2], lam(index, as_term(slope(summand))))
+        if others and term.op not in ("notation", "add", "sub", "mul", "div", "xlogy", "pow"):
+            raise ArithmeticError(f"{term.op} is not smooth")
         du = slope(term.args[0])
         if term.op == "notation" or not others:
             return a.mul(du, _outer(a, term, u))
@@ -41,7 +43,7 @@ def derivative(term: Term, x: Term) -> Number:
                 return a.mul(a.mul(v, du), a.pow(u, a.sub(v, 1)))
             case "pow" if du == 0:
                 return a.mul(a.mul(a.log(u), dv), term)
-        raise ArithmeticError(f"{term.op} is not smooth")
+        raise ArithmeticError("both the base and the exponent vary")
 
     return slope(term)
 

@@ -160,7 +160,7 @@ def _scalar(evaluator: Evaluator, variable: Variable, sort: Sort, value: Any) ->
     if isinstance(value, tower.Integral):
         return int(value)
     finite = value.context.isfinite(value) if hasattr(value, "_mpf_") else isinstance(value, Term | tower.Rational)
-    if not finite and not (isinstance(value, float) and value.is_integer()):
+    if not finite and not (isinstance(value, float) and (1024 * value).is_integer()):  # 0.5 is exact
         raise BadValue(f"{variable.name} needs exact or mpmath numbers that are finite, but has {value!r}")
     if sort != INT:
         return evaluator.numbers.convert(value)
