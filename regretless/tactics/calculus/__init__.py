@@ -1,4 +1,8 @@
-"""Inequalities in exp, log and powers of a few scalar variables."""
+"""Inequalities in exp, log and powers of a few scalar variables.
+
+`scalars` turns a goal into one about variables. `search` puts it in the form of `preparation` and `forms`, then tries
+the moves of `bounds`, `slopes`, `changes` and `regions` that the points of `cloud` do not rule out.
+"""
 
 from regretless.tactics.calculus.scalars import by_calculus
 from regretless.tactics.calculus.witnesses import by_witness

@@ -81,8 +81,12 @@ def squeezes(goal: Goal) -> Plan | None:
     """Where no point is found, an inequality may be forced to be an equation."""
     for formula in goal.scope.hypotheses:
         poly, is_thin = polynomial(formula.args[1]), not goal.scope.points or goal.scope.cloud.vanishes(formula.args[1])
-        is_thin = is_thin and all(other.op != "eq" for other in goal.scope.hypotheses)
-        if formula.op == "le" and is_thin and (proof := goal.scope.context.settle(compare("eq", poly))):
+        if (
+            formula.op == "le"
+            and is_thin
+            and goal.scope.is_solved
+            and (proof := goal.scope.context.settle(compare("eq", poly)))
+        ):
             return partial(from_facts, [*_facts(goal.scope.without(formula)), proved(poly, "eq", proof)], goal.formula)
     return None
 

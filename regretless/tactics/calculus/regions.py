@@ -161,10 +161,7 @@ def turning_points(goal: Goal) -> Iterator[Move]:
 def ranges(goal: Goal) -> Iterator[Move]:
     """Put plain numbers in place of the hypotheses that bound the goal's variables indirectly."""
     cloud, bounds = goal.scope.cloud, []
-    if all(
-        len(formula.free) == 1 and polynomial(formula.args[1]).atoms() == list(formula.free)
-        for formula in goal.scope.hypotheses
-    ):
+    if all(len(h.free) == 1 and polynomial(h.args[1]).atoms() == list(h.free) for h in goal.scope.hypotheses):
         return
     for variable in variables(goal.formula):
         for sign in (1, -1):

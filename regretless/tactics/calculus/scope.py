@@ -46,6 +46,11 @@ class Scope:
         return sample(self.hypotheses)
 
     @property
+    def is_solved(self) -> bool:
+        """No equation is left, which the points would not meet."""
+        return all(hypothesis.op != "eq" for hypothesis in self.hypotheses)
+
+    @property
     def cloud(self) -> Cloud:
         """The points; or, with none, points that ignore the hypotheses."""
         return self.points or Cloud({})

@@ -11,7 +11,7 @@ import numpy as np
 from regretless import kernel as K
 from regretless.kernel import Theorem, compare, negate
 from regretless.tactics.calculus import bounds, changes, preparation, regions, slopes
-from regretless.tactics.calculus.goal import Goal, Move, Plan
+from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove
 from regretless.tactics.calculus.scope import Scope, scope
 from regretless.tactics.calculus.shapes import is_transcendental, within
 from regretless.tactics.core.derived import antisymmetry
@@ -35,8 +35,8 @@ class _Node:
     def __init__(self) -> None:
         self.proof: Theorem | None = None
         self.failed = -1  # the largest allowance that did not do
-
-        self.forced: list[Plan | None] = []
+        self.is_prepared = False
+        self.forced: Plan | None = None
         self.moves: dict[int, list[Move]] = {}
 
 
@@ -53,7 +53,7 @@ class Search:
         """A proof, if it takes no more than so many steps in all."""
         self.limit, self.open = steps, {}
         with suppress(_OutOfSteps), np.errstate(all="ignore"):
-            self._spend(0)
+            self._spend(0)  # so that the answer does not depend on an earlier, longer run
             lean = preparation.without_truisms(self.goal, lambda *_: True)
             for allowance in range(MAX_ALLOWANCE + 1):
                 proof = self.prove(allowance, lean, self.goal.formula) or self.prove(allowance - 1, *self.goal)
@@ -73,10 +73,10 @@ class Search:
         return node.proof
 
     def _attempt(self, node: _Node, allowance: int, goal: Goal) -> Theorem | None:
-        if not node.forced:
-            node.forced.append(self._prepare(goal))
-        if plan := node.forced[0]:
-            return plan(partial(self.prove, allowance))
+        if not node.is_prepared:
+            node.forced, node.is_prepared = self._prepare(goal), True
+        if node.forced:
+            return node.forced(partial(self.prove, allowance))
         for place, (least, method) in enumerate(self.methods if _is_analytic(goal) else _INDIRECT):
             if least > allowance:
                 continue
@@ -108,22 +108,13 @@ class Search:
         self._spend(1 + size // 50)
         if plan := _first(goal, preparation.disequalities, preparation.equalities, preparation.upper_maxima):
             return plan
-        is_solved = all(hypothesis.op != "eq" for hypothesis in where.hypotheses)
-        if is_solved and where.points and not where.points.allows(formula):
+        if where.is_solved and where.points and not where.points.allows(formula):
             return lambda _: None
         if not formula.free and formula is not FALSE and (proof := regions.constant(goal)):
             return lambda _: proof
-        if is_solved and not where.points and (absurd := where.algebra(FALSE)):
+        if where.is_solved and not where.points and (absurd := where.algebra(FALSE)):
             return lambda _: K.by_contradiction(formula, absurd)
-        if plan := _first(
-            goal,
-            preparation.squeezes,
-            preparation.pieces,
-            preparation.floors,
-            regions.constants,
-            preparation.canonical,
-            preparation.monotone_hypotheses,
-        ):
+        if plan := _first(goal, *_SIMPLIFICATIONS):
             return plan
         if proof := where.algebra(formula):
             return lambda _: proof
@@ -137,7 +128,7 @@ def _first(goal: Goal, *steps: Callable[[Goal], Plan | None]) -> Plan | None:
 def _equation(goal: Goal) -> Plan:
     where, formula = goal
 
-    def plan(prove: Callable[[Scope, Term], Theorem | None]) -> Theorem | None:
+    def plan(prove: Prove) -> Theorem | None:
         if formula.op == "eq":
             above = prove(where, compare("le", goal.poly))
             below = above and prove(where, compare("le", -goal.poly))
@@ -153,8 +144,7 @@ def _equation(goal: Goal) -> Plan:
 
 def _is_analytic(goal: Goal) -> bool:
     """The goal itself has exp or log in it, and there are points to look at."""
-    is_solved = all(hypothesis.op != "eq" for hypothesis in goal.scope.hypotheses)
-    return is_transcendental(goal.formula) and is_solved and goal.scope.points is not None
+    return is_transcendental(goal.formula) and goal.scope.is_solved and goal.scope.points is not None
 
 
 def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
@@ -165,7 +155,7 @@ def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
 
 def _radicals(goal: Goal) -> Iterator[Move]:
     """Roots, too, may yield to a derivative or a new variable."""
-    if goal.scope.points and within(goal.formula, "sqrt") and all(h.op != "eq" for h in goal.scope.hypotheses):
+    if goal.scope.points and within(goal.formula, "sqrt") and goal.scope.is_solved:
         moves = (*changes.factorisation(goal), *changes.arguments(goal), *slopes.monotonicity(goal))
         yield from (Move(max(cost, 1), plan) for cost, plan in moves)
 
@@ -174,8 +164,19 @@ def _elementary(where: Scope, formula: Term) -> Theorem | None:
     return Search(_ELEMENTARY, Goal(where, formula)).run(2_000)
 
 
+_SIMPLIFICATIONS = (
+    preparation.squeezes,
+    preparation.pieces,
+    preparation.floors,
+    regions.constants,
+    preparation.canonical,
+    preparation.monotone_hypotheses,
+)
+
+# Enough for the bounds on exp and log, which must not rest on themselves.
 _ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity), (0, slopes.concavity)]
 
+# For a goal of algebra, an unsolved equation, or hypotheses that no point was found to meet.
 _INDIRECT: list[Method] = [
     (0, partial(_algebra, 2, 0)),
     (0, changes.solutions),
@@ -187,7 +188,7 @@ _INDIRECT: list[Method] = [
     (3, partial(_algebra, 3, 3)),
 ]
 
-METHODS: list[Method] = [
+_METHODS: list[Method] = [
     (0, changes.factorisation),
     (0, bounds.assumed_bounds),
     (0, partial(regions.boxes, 8, 0)),
@@ -215,7 +216,7 @@ METHODS: list[Method] = [
 
 @lru_cache(maxsize=64)
 def _search(hypotheses: tuple[Term, ...], formula: Term) -> Search:
-    return Search(METHODS, Goal(scope(hypotheses), formula))
+    return Search(_METHODS, Goal(scope(hypotheses), formula))
 
 
 def solve(hypotheses: tuple[Term, ...], formula: Term, steps: int) -> Theorem | None:
