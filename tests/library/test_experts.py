@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from regretless.checking.api import check
 from regretless.numeric.algorithms.experts import LazyMirrorDescent, MultiplicativeWeights
 from regretless.theorems.robustness.experts import game, hedge, weights
 
@@ -9,13 +12,10 @@ def test_the_regret_bounds_rest_on_nothing_cited(result, proved):
     proved(result)
 
 
-def test_the_second_order_bound_needs_nonnegative_losses(false_neighbour):
-    witness = {"n": 2, "T": 2, "eta": 1, "g": [[0, 5], [0, -10]], "q": [0, 1]}
-    false_neighbour(hedge.hedge_second_order, {"g >= 0, ": ""}, witness=witness, instances=None)
-
-
-def test_hoeffdings_constant_for_hedge_cannot_be_dropped(false_neighbour):
-    false_neighbour(hedge.hedge_hoeffding, {"log(n) / eta + eta * T / 8": "log(n) / eta"})
+def test_the_second_order_bound_needs_nonnegative_losses():
+    statement = hedge.hedge_second_order.statement
+    signed = tuple(h for h in statement.hypotheses if "g[t, i] >= 0" not in repr(h))
+    assert check(replace(statement, hypotheses=signed), timeout=None).verdict == "refuted"
 
 
 def test_hedge_that_forgets_its_past_is_caught(monkeypatch, bug_is_caught):

@@ -7,7 +7,8 @@ from regretless.theorems.foundations.basics import extrema, one_term
 from regretless.theorems.robustness import convexity_runs as runs
 from regretless.theorems.sources import bubeck
 
-Region = Function = Callable[[Expr], Expr]
+Region = Callable[[Expr], Expr]
+Function = Callable[[Expr], Expr]
 
 
 def is_convex_set(K: Region, n: Expr) -> Expr:
