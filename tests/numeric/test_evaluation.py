@@ -6,15 +6,16 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from regretless.numeric import batch
+from regretless.numeric import batch, falsify
 from regretless.numeric.balls import Balls, schedule
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact
 from regretless.numeric.functions import Table
 from regretless.numeric.grounding import Ground
+from regretless.numeric.points import read_point
 from regretless.numeric.precise import Precise, Total
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
-from regretless.terms import HISTORY, INT, LAW, ONE, ZERO, Variable, apply, lam, node, num, var
+from regretless.terms import HISTORY, INT, LAW, ONE, ZERO, Statement, Variable, apply, lam, node, num, var
 from regretless.terms.definedness import Definedness
 from regretless.terms.parse import parse, parse_variable
 
@@ -183,3 +184,16 @@ def test_the_evaluator_agrees_with_the_translation_of_definedness():
         assert total.value(translation.holds(formula)) == (truth is True), formula
         seen.add(truth)
     assert seen == {True, False, None}
+
+
+def test_a_finding_on_a_random_claim_is_what_mpmath_sees_there():
+    formulas = [formula for formula, _ in _cases(_formula, 120)]
+    verdicts = []
+    for hypothesis, conclusion in zip(formulas[::2], formulas[1::2], strict=True):
+        statement = Statement(VARIABLES, (hypothesis,), conclusion)
+        if (finding := falsify(statement).finding) is not None:
+            verdicts.append(finding.verdict)
+            point = read_point(statement, finding.values)
+            assert _outcome(Precise(400), hypothesis, point) is True
+            assert _outcome(Precise(400), conclusion, point) is (False if finding.verdict == "refuted" else None)
+    assert verdicts.count("refuted") > 20 and "undefined" in verdicts
