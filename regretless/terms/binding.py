@@ -2,43 +2,57 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from regretless.terms.sorts import Fn, Sort, SortError, fits
 from regretless.terms.term import Term, make, var
 
 
-def _transform(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
-    """Rebuild a term top down. `change` gets a node and the binders above it, and returns None to descend."""
-    done: dict[tuple[Term, int], Term] = {}
-
-    def visit(node: Term, level: int) -> Term:
-        result = change(node, level)
-        if result is None:
-            result = done.get((node, level))
-        if result is None:
-            inner = level + (node.op == "lam")
-            args = tuple([visit(arg, inner) for arg in node.args])
-            result = done[node, level] = apply(*args) if node.op == "app" else make(node.op, args, node.data)
-        return result
-
-    return visit(term, 0)
+def _rebuild(term: Term, args: list[Term]) -> Term:
+    return _apply_one(*args) if term.op == "app" else make(term.op, tuple(args), term.data)
 
 
-@lru_cache(maxsize=1 << 14)
-def shift(term: Term, by: int) -> Term:
-    """The same term, moved under `by` more binders."""
-
-    def change(node: Term, level: int) -> Term | None:
-        if node.depth <= level:
-            return node
-        return make("bound", (), (node.data[0] + by, node.sort)) if node.op == "bound" else None
-
-    return _transform(term, change) if by else term
+@lru_cache(maxsize=1 << 16)
+def shift(term: Term, by: int, level: int = 0) -> Term:
+    """The same term, moved under `by` more binders. Those below `level` are its own."""
+    if term.depth <= level or not by:
+        return term
+    if term.op == "bound":
+        return make("bound", (), (term.data[0] + by, term.sort))
+    return _rebuild(term, [shift(arg, by, level + (term.op == "lam")) for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 16)
+def _fill(term: Term, value: Term, level: int) -> Term:
+    """Put a value for the variable that is bound `level` binders out, and remove that binder."""
+    if term.depth <= level:
+        return term
+    if term.op == "bound":
+        return shift(value, level) if term.data[0] == level else make("bound", (), (term.data[0] - 1, term.sort))
+    return _rebuild(term, [_fill(arg, value, level + (term.op == "lam")) for arg in term.args])
+
+
+@lru_cache(maxsize=1 << 16)
+def _abstract(term: Term, variable: Term, level: int) -> Term:
+    if variable not in term.free:
+        return term
+    if term is variable:
+        return make("bound", (), (level, variable.sort))
+    return _rebuild(term, [_abstract(arg, variable, level + (term.op == "lam")) for arg in term.args])
+
+
+@lru_cache(maxsize=1 << 17)
+def _substitute(term: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
+    if term.op == "var":
+        return values[0][1]
+    args = []
+    for arg in term.args:
+        relevant = tuple([pair for pair in values if pair[0] in arg.free])
+        args.append(_substitute(arg, relevant) if relevant else arg)
+    return _rebuild(term, args)
+
+
 def _apply_one(function: Term, argument: Term) -> Term:
     while function.op == "notation":
         function = function.args[0]
@@ -46,16 +60,7 @@ def _apply_one(function: Term, argument: Term) -> Term:
         return make("app", (function, argument))
     if not fits(argument.sort, function.data[0]):
         raise SortError(f"expected {function.data[0]}, but {argument} is {argument.sort}")
-
-    def change(node: Term, level: int) -> Term | None:
-        if node.depth <= level:
-            return node
-        if node.op != "bound":
-            return None
-        index = node.data[0]
-        return shift(argument, level) if index == level else make("bound", (), (index - 1, node.sort))
-
-    return _transform(function.args[0], change)
+    return _fill(function.args[0], argument, 0)
 
 
 def apply(function: Term, *arguments: Term) -> Term:
@@ -69,13 +74,8 @@ def lam(variable: Term, body: Term, name: str | None = None) -> Term:
     """The function variable -> body. `name` is how the variable prints, by default its own."""
     if variable.op != "var" or body.depth:
         raise SortError("only a variable can be bound, and only in a whole term")
-
-    def change(node: Term, level: int) -> Term | None:
-        if variable not in node.free:
-            return node
-        return make("bound", (), (level, variable.sort)) if node is variable else None
-
-    return make("lam", (_transform(body, change),), (variable.sort, variable.data[0] if name is None else name))
+    label = variable.data[0] if name is None else name
+    return make("lam", (_abstract(body, variable, 0),), (variable.sort, label))
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -83,12 +83,19 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     for variable, value in values.items():
         if variable.op != "var" or value.depth or not fits(value.sort, variable.sort):
             raise SortError(f"cannot put {value} ({value.sort}) for {variable} ({variable.sort})")
-    return _transform(term, lambda node, _: node if node.free.isdisjoint(values) else values.get(node))
+    relevant = tuple([pair for pair in values.items() if pair[0] in term.free])
+    return _substitute(term, relevant) if relevant else term
 
 
 def replace(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace whole subterms, outermost first."""
-    return _transform(term, lambda node, _: values.get(node, None if node.args else node))
+    return _replace(term, dict(values))
+
+
+def _replace(term: Term, done: dict[Term, Term]) -> Term:
+    if term not in done:
+        done[term] = _rebuild(term, [_replace(arg, done) for arg in term.args]) if term.args else term
+    return done[term]
 
 
 def fresh(name: str, sort: Sort, *avoid: Term) -> Term:

@@ -26,6 +26,7 @@ T = TypeVar("T")
 # Efforts: a side condition; a routine step; a step that needs real algebra; everything there is.
 QUICK, ROUTINE, THOROUGH, FULL = range(4)
 GLANCE = 12  # steps
+GLANCES = 2  # failed ones at one goal, under the same assumptions
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 Strategy = Callable[["Context", Term, int], Theorem | None]
@@ -62,6 +63,7 @@ class Session:
     theory: Theory
     search: Strategy
     steps: int = 0  # goals attempted
+    glanced: dict[Hashable, int] = field(default_factory=dict)  # failures
     misses: int = 0  # goals on which even the last resorts failed
     deadline: float = math.inf  # in steps
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
@@ -272,16 +274,19 @@ class Context:
 
     def glance(self, goal: Term) -> Theorem | None:
         """A few steps of search, for a normal goal that may well be false."""
-        session = self.session
+        session, key, proof = self.session, (goal, self.home(goal).assumed), None
+        if session.glanced.get(key, 0) >= GLANCES:
+            return None
         outer, session.deadline = session.deadline, min(session.deadline, session.steps + GLANCE)
         try:
-            return session.search(self, goal, QUICK)
+            proof = session.search(self, goal, QUICK)
         except OutOfSteps:
             if session.steps > outer:
                 raise
-            return None
         finally:
             session.deadline = outer
+        session.glanced[key] = session.glanced.get(key, 0) + (proof is None)
+        return proof
 
     def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
         """The consequence of an implication, if its condition can be proved."""

@@ -11,7 +11,7 @@ from itertools import islice, product
 
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import ground_atoms, side
-from regretless.terms import BOOL, HISTORY, INT, REAL, Fn, Term, fits, spine, substitute, subterms
+from regretless.terms import BOOL, HISTORY, INT, REAL, Fn, Term, fits, substitute, subterms
 from regretless.terms.trees import redraw
 
 Binding = dict[Term, Term]
@@ -19,7 +19,12 @@ MAX_BINDINGS = 16  # of one rule at one atom
 
 
 def head(atom: Term) -> Hashable:
-    return spine(atom)[0] if atom.op in ("app", "var") else atom.op
+    """The unknown that an atom applies, or else its operator."""
+    if atom.op not in ("app", "var"):
+        return atom.op
+    while atom.op == "app":
+        atom = atom.args[0]
+    return atom
 
 
 def quotient(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
@@ -37,6 +42,14 @@ def applications(term: Term) -> list[Term]:
     return [part for part in subterms(term) if part.op == "app" and not isinstance(part.sort, Fn)]
 
 
+@lru_cache(maxsize=1 << 14)
+def _by_head(atom: Term) -> dict[Hashable, list[Term]]:
+    found: dict[Hashable, list[Term]] = {}
+    for part in dict.fromkeys((atom, *applications(atom))):
+        found.setdefault(head(part), []).append(part)
+    return found
+
+
 class Rule:
     """A theorem `guard implies guard implies ... conclusion`, for all values of `variables`."""
 
@@ -46,7 +59,7 @@ class Rule:
         self.conclusion = theorem.conclusion
         for _ in range(guards):
             self.conclusion = self.conclusion.args[1]
-        self._instances: dict[Term, list[tuple[Term, Binding]]] = {}
+        self._matches: dict[tuple[Term | None, ...], list[Binding]] = {}
 
     def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
         return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]
@@ -69,12 +82,11 @@ class Rule:
 
     def bindings(self, atom: Term, others: Collection[Term], indices: Sequence[Term]) -> Iterator[Binding]:
         """Values for every variable that make the rule speak of `atom`."""
-        if atom not in self._instances:
-            triggers = [trigger for trigger in self.triggers if head(trigger) == head(atom)]
-            self._instances[atom] = [(t, found) for t in triggers for found in self._match(t, atom, {})]
         complete = (
             whole
-            for trigger, found in self._instances[atom]
+            for trigger in self.triggers
+            if head(trigger) == head(atom)
+            for found in self._match(trigger, atom, {})
             for whole in self._complete(found, self._others, others, indices)
             if self._produces(trigger, whole, atom) and self._stays_within(found, whole, others)
         )
@@ -104,11 +116,11 @@ class Rule:
             for values in product(*[[i for i in indices if i.sort == v.sort in sorts] for v in missing]):
                 yield {**binding, **dict(zip(missing, values, strict=True))}
             return
-        targets = dict.fromkeys(part for atom in atoms for part in (atom, *applications(atom)))
+        wanted = head(useful[0])
+        targets = dict.fromkeys(part for atom in atoms for part in _by_head(atom).get(wanted, ()))
         extended = [
             found
             for target in targets
-            if head(target) == head(useful[0])
             for found in self._match(useful[0], target, binding)
             if len(found) > len(binding)
         ]
@@ -117,6 +129,13 @@ class Rule:
 
     def _match(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
         mentioned = [variable for variable in self.variables if variable in pattern.free]
+        key = (pattern, target, *[binding.get(variable) for variable in mentioned])
+        if key not in self._matches:
+            known = {variable: binding[variable] for variable in mentioned if variable in binding}
+            self._matches[key] = self._match_anew(pattern, target, known, mentioned)
+        return [binding | found for found in self._matches[key]]
+
+    def _match_anew(self, pattern: Term, target: Term, binding: Binding, mentioned: list[Term]) -> list[Binding]:
         unbound = [variable for variable in mentioned if variable not in binding]
         is_open = pattern.op == target.op and pattern.op not in ("vec", "var") and head(pattern) not in mentioned
         if not unbound and not (is_open and any(variable.sort == HISTORY for variable in mentioned)):

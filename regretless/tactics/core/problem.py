@@ -164,7 +164,7 @@ class Problem:
             if self.effort == QUICK:
                 return None
         if effort == QUICK and side(guard) is not None and any(part.op == "sum" for part in ground_atoms(guard)):
-            return self.context.remember(("glance", guard), partial(self.context.glance, guard))
+            return self.context.settle(guard) or self.context.glance(guard)
         return self.context.prove(guard, effort)
 
     def settle(self, formula: Term) -> Theorem | None:

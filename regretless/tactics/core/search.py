@@ -23,7 +23,7 @@ from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, fits, node, open_binder, subterms
 
-STEPS = (100, 500, 2_000, 5_000)  # goals attempted within one goal, by effort
+STEPS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
@@ -55,7 +55,9 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
     session.steps += 1
     if session.steps > session.deadline:
         raise OutOfSteps
-    outer, session.deadline = session.deadline, min(session.deadline, session.steps + STEPS[effort])
+    outer = session.deadline
+    if goal.op not in ("and", "implies", "forall"):
+        session.deadline = min(outer, session.steps + STEPS[effort])
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
     try:
         proof = _decompose(context, goal, effort)
