@@ -70,10 +70,10 @@ def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
     """Smaller polynomials that still look nonnegative."""
     seen = {poly.term()}
     for value, claim in (
+        *_minimised(scene, poly),
         *_jensen(scene, poly),
         *_tangents(scene, poly),
         *_replacements(scene, poly, False),
-        *_minimised(scene, poly),
     ):
         if value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value):
             if scene.allows(claim.formula):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -31,7 +31,7 @@ class World:
         self.values: dict[Place, float] = {}
         self.draw = draw
         self.indices: dict[Term, float] = {}
-        self.memo: dict[tuple[Term, Indices], float] | None = None  # of sums, once the values are final
+        self.memo: dict[Place, float] | None = {}  # the values of sums; None while the entries are changing
         self.read: list[Place] | None = None
 
     def at(self, place: Place) -> float:
@@ -46,16 +46,6 @@ class World:
         world = World(self.draw)
         world.values, world.indices, world.memo = self.values, {**self.indices, variable: value}, {}
         return world
-
-
-def _product(values: Iterable[float]) -> float:
-    """0 times anything is 0, even times log(0)."""
-    result = 1.0
-    for value in values:
-        if value == 0:
-            return 0.0
-        result *= value
-    return result
 
 
 def _power(base: float, exponent: float) -> float:
@@ -95,13 +85,30 @@ def steps(low: float, high: float) -> range:
 @lru_cache(maxsize=1 << 14)
 def measure(term: Term) -> Callable[[World, Indices], tuple[float, float]]:
     """A number's value, and the size of its summands."""
-    summands = [evaluator(part) for part in (term.args if term.op == "add" else (term,))]
+    summands = []
+    for part in term.args if term.op == "add" else (term,):
+        factors = part.args if part.op == "mul" else (part,)
+        coefficient = math.prod(_number(factor) for factor in factors if factor.op == "num")
+        summands.append((coefficient, [evaluator(factor) for factor in factors if factor.op != "num"]))
 
     def measured(world: World, bound: Indices) -> tuple[float, float]:
-        values = [summand(world, bound) for summand in summands]
-        return sum(values), sum(map(abs, values))
+        total = size = 0.0
+        for product, factors in summands:
+            for factor in factors:
+                value = factor(world, bound)
+                if value == 0:  # even times log(0)
+                    break
+                product *= value
+            else:
+                total += product
+                size += abs(product)
+        return total, size
 
     return measured
+
+
+def _number(numeral: Term) -> float:
+    return float(numeral.data) if abs(numeral.data) < 1e300 else math.inf
 
 
 @lru_cache(maxsize=1 << 15)
@@ -111,7 +118,7 @@ def evaluator(term: Term) -> Value:
     if isinstance(term.sort, Fn):
         raise Opaque
     if op == "num":
-        number = float(term.data) if abs(term.data) < 1e300 else math.inf
+        number = _number(term)
         return lambda world, bound: number
     if op == "var":
         place = (term,)
@@ -124,6 +131,8 @@ def evaluator(term: Term) -> Value:
         if array.op != "var" or term.sort == "bool":
             raise Opaque
         parts = [evaluator(index) for index in indices]
+        if len(parts) == 1:
+            return lambda world, bound: world.at((array, parts[0](world, bound)))
         return lambda world, bound: world.at((array, *[part(world, bound) for part in parts]))
     if op in ("sum", "prod", "bigmax"):
         return _over_range(term)
@@ -132,11 +141,10 @@ def evaluator(term: Term) -> Value:
     if op in _RELATIONS and term.args[0] is ZERO:
         relation, measured = _RELATIONS[op], measure(term.args[1])
         return lambda world, bound: relation(*measured(world, bound))
+    if op in ("add", "mul"):
+        measured = measure(term)
+        return lambda world, bound: measured(world, bound)[0]
     parts = [evaluator(part) for part in term.args]
-    if op == "add":
-        return lambda world, bound: sum([part(world, bound) for part in parts])
-    if op == "mul":
-        return lambda world, bound: _product([part(world, bound) for part in parts])
     if op == "and":
         return lambda world, bound: parts[0](world, bound) and parts[1](world, bound)
     if op == "implies":
@@ -144,16 +152,20 @@ def evaluator(term: Term) -> Value:
     if op not in _FUNCTIONS:
         raise Opaque
     function = _FUNCTIONS[op]
+    if len(parts) == 1:
+        return lambda world, bound: function(parts[0](world, bound))
     return lambda world, bound: function(*[part(world, bound) for part in parts])
 
 
 def _over_range(term: Term) -> Value:
     low, high = map(evaluator, term.args[:2])
     *keep, body = (evaluator(function.args[0]) for function in term.args[2:])
-    combine: Any = {"sum": sum, "prod": _product, "bigmax": lambda values: max(values, default=math.nan)}[term.op]
+    combine: Any = {"sum": sum, "prod": math.prod, "bigmax": lambda values: max(values, default=math.nan)}[term.op]
+
+    outer = sorted(position for position, _ in term.loose)
 
     def whole(world: World, bound: Indices) -> float:
-        key = (term, bound[: term.depth])
+        key = (term, *[bound[position] for position in outer])
         if world.memo is not None and key in world.memo:
             return world.memo[key]
         scopes = [(i, *bound) for i in steps(low(world, bound), high(world, bound))]

@@ -8,12 +8,11 @@ from functools import partial
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import Equation, core, instance, side
-from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.series.multipliers import combined
 from regretless.tactics.series.potentials import potentials
 from regretless.tactics.series.scene import Scene, Solver, for_all
 from regretless.tactics.series.shapes import OVER_RANGE, distinct, moved, put, unknowns
-from regretless.tactics.series.unfolding import restated
+from regretless.tactics.series.unfolding import restated, unfolded
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.theories.sums import Range
 from regretless.terms import INT, Term, apply, fresh, lam, node, num, replace, substitute, subterms
@@ -151,7 +150,7 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
             continue
         if goal.free != {n} and scene.work.starts.setdefault((slack, potential.term()), first) is not first:
             continue
-        simple = simplify(inner.context, change.args[1]).new if change.args else change
+        simple = unfolded(inner.context, polynomial(change.args[1])).new if change.args else change
         is_nested = any(whole.op == "sum" and whole.args[1] is t for whole in unknowns(simple))
         with scene.work.busy(n, *[t] * (not is_nested)):
             further = depth - (

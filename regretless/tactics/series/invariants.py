@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK
-from regretless.tactics.core.derived import core, side
+from regretless.tactics.core.derived import Equation, core, side
 from regretless.tactics.core.matching import Rule, applications, head
 from regretless.tactics.series.hypotheses import indexed_rules, rule_range
 from regretless.tactics.series.induction import induct, step_from
@@ -15,7 +15,7 @@ from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import distinct, ranges
 from regretless.tactics.series.unfolding import PLAIN, restated
 from regretless.tactics.theories.sums import Range
-from regretless.terms import FALSE, INT, Term, apply, lam, node, spine, subterms
+from regretless.terms import FALSE, INT, Term, apply, lam, spine, subterms
 from regretless.terms.expr import Expr, function
 from regretless.terms.vocabulary import every, total
 
@@ -57,19 +57,9 @@ def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...
         state = Expr(array)
         if not rest:
             yield over, tuple(core(function(p, INT)) for p in (lambda s: state(s) > 0, lambda s: state(s) >= 0))
-            gap = polynomial(rule.conclusion.args[1])
-            step = Poly.product(late) - gap.scale(1 / gap.terms.get((late,), 1)) - Poly.product(apply(array, earlier))
-            accumulated = lam(t, node("sum", over.parameters[0], t, lam(t, step.term())))
-            wholes = {part.args[-1] for part in subterms(normal(accumulated)) if part.op == "sum"}
-            if (
-                rule.conclusion.op == "eq"
-                and array not in step.term().free
-                and not wholes.isdisjoint(subterms(subject))
-            ):
-                yield (
-                    over,
-                    (core(function(lambda s: state(s) == state(over.parameters[0]) + Expr(accumulated)(s), INT)),),
-                )
+            if rule.conclusion.op == "eq" and (late,) in polynomial(rule.conclusion.args[1]).terms:
+                step = Equation.solved(late, K.assume(rule.conclusion)).new
+                yield from _accumulator(over, state, lam(t, core(Expr(step) - state(earlier))), subject)
         elif len(rule.variables) == 2 and (across := rule_range(rule, 1)):
             ends = across.parameters
             signs = (
@@ -78,6 +68,15 @@ def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...
             )
             yield over, tuple(core(function(p, INT)) for p in signs)
             yield over, (core(function(lambda s: total(*ends, state(s)) == 1, INT)),)
+
+
+def _accumulator(over: Range, state: Expr, step: Term, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...]]]:
+    """A state that adds up terms whose sum the goal mentions is that sum."""
+    low = over.parameters[0]
+    motive = core(function(lambda s: state(s) == state(low) + total(low, s, Expr(step)), INT))
+    bodies = {part.args[-1] for part in subterms(motive) if part.op == "sum"}
+    if state.term not in step.free and not bodies.isdisjoint(subterms(subject)):
+        yield over, (motive,)
 
 
 def _invariant(scene: Scene, over: Range, motive: Term) -> Theorem | None:

@@ -11,9 +11,10 @@ from regretless.kernel import by_key, negate, polynomial
 from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.series.floats import Indices, Place, Value, World, evaluator, fails, measure, scopes_of
 from regretless.tactics.series.shapes import distinct, quantified_range
-from regretless.terms import INT, TRUE, Fn, Term, spine, subterms
+from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
 
 PASSES = 6
+CROWD = 60  # values, beyond which a point is too slow to change
 WORLDS, ATTEMPTS = 40, 160
 _SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 _LARGE = (7, 9, 12, 16, 24)
@@ -80,7 +81,6 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
         if world is None and not found and attempt > 3:
             break
         if world is not None and mend(world, others, random):
-            world.memo = {}
             found.append(world)
             if len(found) == WORLDS:
                 break
@@ -93,7 +93,9 @@ def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place
     places = [(variable,) for variable in sorted(goal.free, key=by_key)]
     denial = [negate(goal)] if goal.op in ("le", "lt") else []
     for attempt in range(40):
-        world = _blank(random, {2: (0,), 5: (1,), 8: (-1,)}.get(attempt % 18, (*_SMALL, *_LARGE, *_HUGE)))
+        world = _blank(
+            random, {2: (0,), 5: (1,), 8: (-1,)}.get(attempt % 18, (-1, -1, -2, -5, *_SMALL, *_LARGE, *_HUGE))
+        )
         if seeds and attempt % 3 < 2:
             world.values.update(random.choice(seeds))
             for place in random.sample(places, min(len(places), 1 + attempt % 2)):
@@ -111,7 +113,7 @@ def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place
 
 
 def climb(
-    formulas: Sequence[Term], goal: Term, worlds: Sequence[World], tries: int = 10, longest: int = 16
+    formulas: Sequence[Term], goal: Term, worlds: Sequence[World], tries: int = 10, longest: int = 12
 ) -> World | None:
     """Look for a point where the formulas hold and a comparison fails, by changing the points that come closest."""
     measured, random = measure(goal.args[1]), Random(0)
@@ -120,31 +122,31 @@ def climb(
         value, size = measured(world, ())
         return value / size if 0 < size < math.inf else 1
 
-    ranked = sorted(worlds, key=slack)
+    ranked = sorted((world for world in worlds if len(world.values) <= CROWD), key=slack)
     loose = [world for world in ranked if slack(world) > 1e-9]
     for world in [*ranked[:1], *loose[:2]]:
         least = slack(world)
         for _ in range(tries):
-            changed = _changed(world, measured, random, longest)
-            if not mend(changed, formulas, random, 2):
+            changed, variables = _changed(world, measured, random, longest)
+            if not mend(changed, formulas, random, 2, changed=set(variables)):
                 continue
             if fails(goal, changed) and math.isfinite(measured(changed, ())[0]):
-                changed.memo = {}
                 return changed
             if (now := slack(changed)) < least:
                 world, least = changed, now
     return None
 
 
-def _changed(world: World, reader: Value, random: Random, longest: int) -> World:
+def _changed(world: World, reader: Value, random: Random, longest: int) -> tuple[World, list[Term]]:
     """A copy with a few variables, entries or whole arrays changed."""
     copy = World(world.draw)
-    copy.values, copy.indices, copy.read = dict(world.values), world.indices, []
+    copy.values, copy.indices, copy.read, copy.memo = dict(world.values), world.indices, [], None
     reader(copy, ())
     read, copy.read = distinct(copy.read), None
     candidates = read if read and random.random() < 0.7 else list(copy.values)
     variables = distinct(place[0] for place in candidates)
-    for variable in random.sample(variables, min(random.choice((1, 2, 3)), len(variables))):
+    variables = random.sample(variables, min(random.choice((1, 2, 3)), len(variables)))
+    for variable in variables:
         places = [place for place in candidates if place[0] is variable]
         factor = random.choice((0.01, 0.3, 0.8, 1.2, 3, 30))
         for place in places if random.random() < 0.3 else [random.choice(places)]:
@@ -153,45 +155,71 @@ def _changed(world: World, reader: Value, random: Random, longest: int) -> World
                 copy.values[place] = min(random.choice((old - 1, old + 1, 2 * old, 8 * old)), longest)
             elif abs(value := old * factor) < 1e4:
                 copy.values[place] = value if abs(value) > 1e-5 and random.random() < 0.9 else copy.draw(place)
-    return copy
+    return copy, variables
 
 
 def mend(
-    world: World, formulas: Sequence[Term], random: Random, passes: int = PASSES, frozen: Iterable[Place] = ()
+    world: World,
+    formulas: Sequence[Term],
+    random: Random,
+    passes: int = PASSES,
+    frozen: Iterable[Place] = (),
+    changed: set[Term] | None = None,
 ) -> bool:
-    """Change the values until every formula holds. An equation keeps the entry that it has solved for."""
+    """Change the values until every formula holds. An equation keeps the entry that it has solved for.
+
+    `changed` are the variables that are new since the formulas last held, if they ever did.
+    """
     owners: dict[Place, tuple[Term, Indices]] = dict.fromkeys(frozen, (TRUE, ()))
-    instances = [instance for formula in formulas for instance in _instances(formula, world, ())]
-    instances.sort(key=lambda instance: instance[1][-1] if instance[1] else -1)
+    if changed is not None and any(variable.sort == INT for variable in changed):
+        changed = None
+    world.memo = {}
+    instances = _in_order(formulas, world)
     for pass_ in range(passes + 1):
-        intact = True
+        moved: set[Term] = set()
+        stuck: set[Term] = set()
         for formula, bound in instances:
-            if not evaluator(formula)(world, bound):
+            is_safe = changed is not None and changed.isdisjoint(formula.free) and moved.isdisjoint(formula.free)
+            if not is_safe and not evaluator(formula)(world, bound):
                 if pass_ == passes:
                     return False
-                intact = False
-                _repair(world, formula, bound, owners, random, pass_)
-        if intact:
-            return all(evaluator(formula)(world, ()) for formula in formulas if formula.op == "forall")
+                world.memo = None
+                if not (repaired := _repair(world, formula, bound, owners, random, pass_)):
+                    stuck |= {TRUE, *formula.free}
+                moved.update(repaired)
+                world.memo = {}
+        if not moved:
+            return not stuck
+        changed = moved | stuck
+        if any(variable.sort == INT for variable in moved):
+            instances, changed = _in_order(formulas, world), None
     return False
+
+
+def _in_order(formulas: Sequence[Term], world: World) -> list[tuple[Term, Indices]]:
+    """Round by round, so that one pass runs a recursion."""
+    instances = [instance for formula in formulas for instance in _instances(formula, world, ())]
+    return sorted(instances, key=lambda instance: instance[1][-1] if instance[1] else -1)
 
 
 def _instances(formula: Term, world: World, bound: Indices) -> Iterator[tuple[Term, Indices]]:
     if formula.op == "and":
         for part in formula.args:
             yield from _instances(part, world, bound)
-    elif formula.op == "forall" and _is_bounded(formula):
-        guard, body = formula.args[0].args[0].args
+    elif formula.op == "forall" and (body := _on_range(formula)) is not None:
         for scope in scopes_of(formula)(world, bound):
-            if evaluator(guard)(world, scope):
-                yield from _instances(body, world, scope)
+            yield from _instances(body, world, scope)
     else:
         yield formula, bound
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_bounded(formula: Term) -> bool:
-    return quantified_range(formula) is not None
+def _on_range(formula: Term) -> Term | None:
+    """What a bounded `forall` says of each index in its range."""
+    if quantified_range(formula) is None:
+        return None
+    body = formula.args[0].args[0]
+    return body.args[1] if len(conjuncts(body.args[0])) == 2 else body
 
 
 @lru_cache(maxsize=1 << 12)
@@ -202,24 +230,23 @@ def _alone(term: Term) -> frozenset[Term]:
 
 def _repair(
     world: World, formula: Term, bound: Indices, owners: dict[Place, tuple[Term, Indices]], random: Random, pass_: int
-) -> None:
-    """Move one value, or scale one array, to the edge of a comparison or a little inside."""
+) -> list[Term]:
+    """Move one value, or scale one array, to the edge of a comparison or a little inside. Returns what it moved."""
     if formula.op in ("implies", "and"):
-        for part, scope in _instances(formula.args[1] if formula.op == "implies" else formula, world, bound):
-            if not evaluator(part)(world, scope):
-                _repair(world, part, scope, owners, random, pass_)
-        return
+        parts = _instances(formula.args[1] if formula.op == "implies" else formula, world, bound)
+        broken = [(part, scope) for part, scope in parts if not evaluator(part)(world, scope)]
+        return [v for each in broken for v in _repair(world, *each, owners, random, pass_)]
     world.read = []
     evaluator(formula)(world, bound)
     read, world.read = distinct(world.read), None
     free = [place for place in read if owners.get(place, (formula, bound)) == (formula, bound)]
     free = [place for place in free if place[0].sort not in (INT, Fn(INT, INT))] or free
     if not free:
-        return
+        return []
     place = random.choice(free)
     if formula.op not in RELATIONS or place[0].sort in (INT, Fn(INT, INT)):
         world.values[place] = world.draw(place)
-        return
+        return [place[0]]
     alone, measured = _alone(formula.args[1]), measure(formula.args[1])
     if pass_ < 2 or formula.op == "eq" or random.random() < 0.5:
         if formula.op == "eq" or len(max(free, key=len)) > 1:
@@ -247,6 +274,7 @@ def _repair(
     else:
         reach = min(abs(root - start), abs(root) or math.inf) or 0.5 * math.copysign(1, gap(root + 1e-3) - gap(root))
         gap(root + reach * random.uniform(0.02, 0.98) * (-1 if root < start else 1))
+    return [place[0]]
 
 
 def _root(function: Callable[[float], float], start: float) -> float | None:
