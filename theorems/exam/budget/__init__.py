@@ -1,0 +1,1 @@
+"""Exercise 2: prediction under a budget of queries."""
