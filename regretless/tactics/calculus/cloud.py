@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,12 +25,10 @@ class Cloud:
 
     def __init__(self, values: dict[Term, Array]) -> None:
         self.values = values
-        self._signs: dict[Term, Array] = {}
-        self._known: dict[Term, tuple[Array, Array]] = {}
 
     def moved(self, variable: Term, values: Array) -> Cloud:
         cloud = Cloud({**self.values, variable: values})
-        cloud._known = {term: pair for term, pair in self._known.items() if variable not in term.free}
+        _memory(cloud).pairs.update(item for item in _memory(self).pairs.items() if variable not in item[0].free)
         return cloud
 
     def __call__(self, value: Term | Poly) -> Array:
@@ -38,11 +37,12 @@ class Cloud:
     def signs(self, value: Term | Poly) -> Array:
         """1 or -1; 0 where rounding hides the sign; NaN where there is no value."""
         term = value.term() if isinstance(value, Poly) else value
-        if term not in self._signs:
+        known = _memory(self).signs
+        if term not in known:
             number, size = self._pair(term)
             margin = ROUNDING * size
-            self._signs[term] = np.where(margin < np.inf, 1.0 * (number > margin) - (number < -margin), np.nan)
-        return self._signs[term]
+            known[term] = np.where(margin < np.inf, 1.0 * (number > margin) - (number < -margin), np.nan)
+        return known[term]
 
     def sign(self, value: Term | Poly) -> int:
         """1 if it is never negative, -1 if it is never positive, and 0 if it is both."""
@@ -75,9 +75,10 @@ class Cloud:
         return signs >= 0 if formula.args[1].sort == INT else signs > 0
 
     def _pair(self, term: Term) -> tuple[Array, Array]:
-        if term not in self._known:
-            self._known[term] = self._evaluate(term)
-        return self._known[term]
+        known = _memory(self).pairs
+        if term not in known:
+            known[term] = self._evaluate(term)
+        return known[term]
 
     def _evaluate(self, term: Term) -> tuple[Array, Array]:
         if term.op in ("var", "num", "pi"):
@@ -115,6 +116,17 @@ class Cloud:
         y, more = others[0]
         value = x**y
         return value, abs(value) * (1 + np.nan_to_num(abs(y * size / x) + more * abs(np.log(abs(x))), posinf=0))
+
+
+class _Memory(NamedTuple):
+    pairs: dict[Term, tuple[Array, Array]]
+    signs: dict[Term, Array]
+
+
+@lru_cache(maxsize=12)
+def _memory(cloud: Cloud) -> _Memory:
+    """Only the clouds in use keep what they have computed."""
+    return _Memory({}, {})
 
 
 @lru_cache(maxsize=1 << 10)

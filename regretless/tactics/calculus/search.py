@@ -97,28 +97,32 @@ class Search:
         """The one way forward, if there is no choice to make."""
         where, formula = goal
         if absurd := where.context.known.get(FALSE) or where.context.linear.contradiction:
-            return lambda _: K.by_contradiction(formula, absurd)
+            return _done(K.by_contradiction(formula, absurd))
         if proof := where.context.settle(formula):
-            return lambda _: proof
+            return _done(proof)
         if formula.op in ("eq", "not"):
             return _equation(goal)
         size = sum(len(parts(other)) for other in (formula, *where.hypotheses))
         if size > MAX_SIZE:
-            return lambda _: None
+            return _done(None)
         self._spend(1 + size // 50)
         if plan := _first(goal, preparation.disequalities, preparation.equalities, preparation.upper_maxima):
             return plan
         if where.is_solved and where.points and not where.points.allows(formula):
-            return lambda _: None
+            return _done(None)
         if not formula.free and formula is not FALSE and (proof := regions.constant(goal)):
-            return lambda _: proof
+            return _done(proof)
         if where.is_solved and not where.points and (absurd := where.algebra(FALSE)):
-            return lambda _: K.by_contradiction(formula, absurd)
+            return _done(K.by_contradiction(formula, absurd))
         if plan := _first(goal, *_SIMPLIFICATIONS):
             return plan
         if proof := where.algebra(formula):
-            return lambda _: proof
+            return _done(proof)
         return _first(goal, preparation.projection, preparation.logarithmic_hypotheses)
+
+
+def _done(proof: Theorem | None) -> Plan:
+    return lambda _: proof
 
 
 def _first(goal: Goal, *steps: Callable[[Goal], Plan | None]) -> Plan | None:
@@ -214,7 +218,7 @@ _METHODS: list[Method] = [
 ]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=8)
 def _search(hypotheses: tuple[Term, ...], formula: Term) -> Search:
     return Search(_METHODS, Goal(scope(hypotheses), formula))
 
