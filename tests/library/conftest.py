@@ -2,14 +2,20 @@
 
 import ast
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from regretless.checking.api import check
 from regretless.checking.summary import explain
 from regretless.tactics import Stuck
+from regretless.tactics.core.context import FULL, ROUTINE
+
+REPLAY = sys.modules["regretless.tactics.replay"]
 
 
 def edited(result, changes):
@@ -26,6 +32,17 @@ def edited(result, changes):
     return namespace[result.name]
 
 
+@cache
+def effort_of(result):
+    """The least effort at which its proof goes through. Failing at a greater one can take a minute."""
+    result.prove()
+    for effort in range(ROUTINE, FULL):
+        with patch.object(REPLAY, "FULL", effort), suppress(Stuck):
+            edited(result, {}).prove()
+            return effort
+    return FULL
+
+
 @pytest.fixture
 def proved():
     """proved(result): it is proved, with nothing cited, and every step is exercised."""
@@ -40,15 +57,31 @@ def proved():
 
 
 @pytest.fixture
-def false_neighbour():
+def neighbour():
+    """neighbour(result, {old text: new text}): the result so edited."""
+    return edited
+
+
+@pytest.fixture
+def rejected():
+    """rejected(result, {old text: new text}): so edited, its proof fails."""
+
+    def require(result, changes, **metadata):
+        changed = replace(edited(result, changes), **metadata)
+        with patch.object(REPLAY, "FULL", effort_of(result)), pytest.raises(Stuck):
+            changed.prove()
+        return changed
+
+    return require
+
+
+@pytest.fixture
+def false_neighbour(rejected):
     """false_neighbour(result, {old text: new text}, witness=...): so edited, it is refuted and its proof fails."""
 
     def require(result, changes, **metadata):
-        neighbour = replace(edited(result, changes), **metadata)
-        outcome = check(neighbour, timeout=None)
+        outcome = check(rejected(result, changes, **metadata), timeout=None)
         assert (outcome.verdict, outcome.warnings) == ("refuted", ()), explain(outcome)
-        with pytest.raises(Stuck):
-            neighbour.prove()
         return outcome
 
     return require

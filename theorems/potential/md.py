@@ -138,7 +138,7 @@ def moving_comparator(phi: Curves, x: Vector, Lambda: Real) -> None:
 
 @theorem("md.flow_second_derivative", source=bubeck(2), instances=runs.free_flow)
 def second_derivative(flow: GradientFlow, g_bar: Vector, y: Vector) -> None:
-    """With no constraint and a constant cost, the potential bends by the squared dual norm ⟨g, v⟩, where ∇²φ(x)v = g."""
+    """With no constraint and a constant cost, the potential bends by η²⟨g, v⟩, where ∇²φ(x)v = g."""
     x, x_dot, eta, T = flow.x, flow.x_dot, flow.eta, flow.T
     given(flow.K(y), flow.always(lambda s: (flow.c(s) == g_bar) & (flow.lam(s) == 0)))
 

@@ -7,6 +7,7 @@ from regretless.theorems.adaptivity.tsallis.leader import entropy, ftrl_regret, 
 from regretless.theorems.adaptivity.tsallis.stability import any_arm, best_arm
 from regretless.theorems.foundations.basics import sqrt_increment, sum_sqrt_simplex
 from regretless.theorems.geometry.bandit.protocol import Bandit, arm_reduction
+from regretless.theorems.geometry.md.simplex import is_inside
 from regretless.theorems.sources import bubeck
 
 
@@ -14,7 +15,7 @@ def step(a: Expr, t: Expr) -> Expr:
     return notation("η_{0}", a / sqrt(t + 1), t)
 
 
-def is_tsallis_inf(x: Expr, g: Expr, a: Expr) -> Expr:
+def is_tsallis_inf(x: Expr, g: Expr, a: Value) -> Expr:
     """Play the leader of the estimates so far, with the step a/√(t + 1)."""
     return every(g.sizes[0], lambda t: is_leader(x[t], so_far(g, t), sqrt(t + 1) / a))
 
@@ -22,6 +23,18 @@ def is_tsallis_inf(x: Expr, g: Expr, a: Expr) -> Expr:
 def gain_bound(j: Expr, x: Expr, eta: Expr) -> Expr:
     """For each arm, a bound on the gain from drawing it."""
     return vector(x.sizes[0], lambda k: 2 * eta * where(k == j, root_mass(j, x) / x[j], 1 / sqrt(x[k])))
+
+
+@theorem("tsallis.self_bounding.gain", source=bubeck(5))
+def stability(n: Size, j: Index, k: Index, eta: Positive, loss: Vector, x: Vector, v: Simplex) -> None:
+    """The gain from the estimate, when arm k is drawn."""
+    given(between(0, loss, 1), is_inside(x))
+    bounded = gain(loss * vertex(n, k) / x, x, v, eta) <= gain_bound(j, x, eta)[k]
+    show(bounded)
+    with assuming(k == j):
+        have(bounded, by=best_arm(loss=loss[k]))
+    with assuming(k != j):
+        have(bounded, by=any_arm(loss=loss[k]))
 
 
 @theorem("tsallis.self_bounding.penalty", source=bubeck(5))
@@ -53,14 +66,10 @@ def pathwise(n: Size, T: Size, j: Index, a: Positive, loss: Vectors, x: Vectors)
     show(regret <= exploration(j, x) / a + total(sigma))
     for t in each(T):
         have((beta[t + 1] - beta[t]) * entropy(x[t]) <= root_mass(j, x[t]) / sqrt(t + 1) / a, by=penalty(x=x[t]))
-        at = {"eta": step(a, t), "loss": loss[t, arm[t]], "x": x[t]}
         for v in arbitrary("v", n):
             with assuming(in_simplex(v)):
-                with assuming(arm[t] == j):
-                    have(gain(g[t], x[t], v, step(a, t)) <= sigma[t], by=best_arm(**at))
-                with assuming(arm[t] != j):
-                    have(gain(g[t], x[t], v, step(a, t)) <= sigma[t], by=any_arm(k=arm[t], **at))
-                have(gain(g[t], x[t], v, 1 / beta[t + 1]) <= sigma[t])
+                bounded = stability(k=arm[t], eta=step(a, t), loss=loss[t], x=x[t])
+                calc(gain(g[t], x[t], v, 1 / beta[t + 1])).eq(gain(g[t], x[t], v, step(a, t))).le(sigma[t], by=bounded)
     have(sqrt(best) == best)
     have(entropy(best) == 0)
     (
@@ -103,15 +112,14 @@ def self_bounding(game: Bandit, a: Positive) -> None:
     )
 
 
-def both_worlds(game: Bandit, Delta: Expr, a: Value, c: int) -> None:
-    n, T, j, R = game.n, game.T, game.j, game.regret
-    given(is_tsallis_inf(game.x, game.estimate, wrap(a)))
-    show(
-        2 * c * sqrt(n * T) >= R,
-        is_stochastic(game, Delta) >> (c**2 * (1 + log(T)) * others(j, 1 / Delta) >= R),
-        by=key_lemma(c=c, b=0),
-    )
-    have(c * E(exploration(j, vector(T, lambda t: game.x[t]))) >= R, by=self_bounding(a=a))
+@theorem("tsallis.best_of_both_worlds.any_step", source=bubeck(5), instances=runs.both_worlds(*runs.STEPS))
+def any_step(game: Bandit, a: Positive, Delta: Vector) -> None:
+    """Tsallis-INF has both guarantees for every scale a of its steps."""
+    n, T, j, R, c = game.n, game.T, game.j, game.regret, 1 / a + 4 * a
+    given(is_tsallis_inf(game.x, game.estimate, a))
+    gentle = c**2 * (1 + log(T)) * others(j, 1 / Delta)
+    show(2 * c * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (gentle >= R), by=key_lemma(c=c, b=0))
+    have(c * E(exploration(j, vector(T, lambda t: game.x[t]))) >= R, by=self_bounding)
 
 
 @theorem(
@@ -124,10 +132,14 @@ def best_of_both_worlds(game: Bandit, Delta: Vector) -> None:
     """Without being told which it faces, Tsallis-INF has regret 10√(nT) against any adversary, and logarithmic
     regret on stochastic losses with one best arm.
     """
-    both_worlds(game, Delta, a=1, c=5)
+    n, T, R, hardness = game.n, game.T, game.regret, others(game.j, 1 / Delta)
+    given(is_tsallis_inf(game.x, game.estimate, 1))
+    show(10 * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (25 * (1 + log(T)) * hardness >= R), by=any_step(a=1))
 
 
 @theorem("tsallis.best_of_both_worlds.tuned", source=bubeck(5), instances=runs.both_worlds(Fraction(1, 2)))
 def tuned(game: Bandit, Delta: Vector) -> None:
-    """The step 1/(2√t) gives the best constants of this proof, 8 and 16."""
-    both_worlds(game, Delta, a=Fraction(1, 2), c=4)
+    """The step 1/(2√t) gives the best constants of this proof."""
+    n, T, R, hardness, a = game.n, game.T, game.regret, others(game.j, 1 / Delta), Fraction(1, 2)
+    given(is_tsallis_inf(game.x, game.estimate, a))
+    show(8 * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (16 * (1 + log(T)) * hardness >= R), by=any_step(a=a))

@@ -119,8 +119,8 @@ def ftrl_regret(n: Size, T: Size, g: Vectors, x: Vectors, sigma: Series, y: Simp
     source=bubeck(5),
     instances=runs.greedy,
     notes=(
-        "As transcribed, the algorithm is mirror descent with η_t = 1/√t. Read greedily, it weighs old losses too much: "
-        "in simulation its regret grows linearly when the best arm changes once. Tsallis-INF is the lazy form.",
+        "As transcribed, the algorithm is mirror descent with η_t = 1/√t. Read greedily, it weighs old losses too "
+        "much: in simulation its regret grows linearly when the best arm changes once. Tsallis-INF is the lazy form.",
     ),
 )
 def greedy(n: Size, T: Size, eta: Series, g: Vectors, x: Iterates) -> None:

@@ -68,14 +68,14 @@ def _stochastic(ctx: Any, n: int, table: list[Point]) -> Values | None:
 
 _GAP = {"n": 2, "T": 2, "table": [[0, 1], [Fraction(1, 2), Fraction(1, 4)]], "adaptive": False}
 _ONE_BAD_ARM = {"n": 2, "T": 1, "table": [[0, 1]] * 2, "adaptive": False}
-_STEPS = [1, Fraction(1, 2), Fraction(1, 8), 3]
+STEPS: list[int | Fraction] = [1, Fraction(1, 2), Fraction(1, 8), 3]
 
 
-def both_worlds(a: int | Fraction) -> Instances:
-    return on_trees(_tsallis_inf, _GAP, draw={"a": [a]})
+def both_worlds(*steps: int | Fraction) -> Instances:
+    return on_trees(_tsallis_inf, _GAP, draw={"a": steps})
 
 
-tsallis_inf = on_trees(_tsallis_inf, draw={"a": _STEPS})
+tsallis_inf = on_trees(_tsallis_inf, draw={"a": STEPS})
 stochastic = on_trees(_stochastic, _GAP)
 key_lemma = on_trees(
     _tsallis_inf,
@@ -93,7 +93,7 @@ quadratic = Instances(lambda ctx, P, Gamma: {"R": ctx.sqrt(P * Gamma)}, fit=("C"
 leader = Instances(lambda G, beta: {"x": _leader(G, beta)})
 leader_twice = Instances(lambda G, beta: {"x": _leader(G, beta), "y": _leader([s + 1 for s in G], beta)})
 leader_exists = Instances(samples={"x": lambda G, beta: [_leader(G, beta)]}, count=4)
-leaders = Instances(_leaders, {"a": _STEPS}, sizes={"n": (1, 3), "T": (1, 3)}, count=4)
+leaders = Instances(_leaders, {"a": STEPS}, sizes={"n": (1, 3), "T": (1, 3)}, count=4)
 greedy, two_rounds = Instances(_greedy), Instances(_two_rounds, count=1)
 best_move = Instances(tight=[{"eta": 1, "u": u, "x": "1/4", "y": y} for u, y in ((1, "1/16"), ("-1/2", 1))])
 small_steps = Instances(draw={"eta": [Fraction(1, 16), Fraction(1, 4), 1]}, sizes={"n": (2, 4)})

@@ -1,6 +1,7 @@
 """False formulas on bandits, as transcribed."""
 
 from regretless.language import *
+from regretless.theorems.geometry.bandit.horizons import mean_pulls
 from regretless.theorems.geometry.bregman.examples import LOG_BARRIER, TSALLIS
 from regretless.theorems.geometry.md.simplex import is_inside, is_mirror_descent
 from regretless.theorems.sources import bubeck
@@ -38,17 +39,12 @@ def square_outside(at: Round) -> None:
 def exp3_constant(T: Size, K: Size) -> None:
     """As transcribed, Exp3 has regret at most √(nT log n/2). Take two arms with losses 0 and 1, so that the regret
     is the mean number of pulls of the bad arm, and count only the first K. After k such pulls its estimated loss is
-    G_k and its probability p_k; and q[t, k] is the probability of k such pulls before round t.
+    G_k and its probability p_k.
     """
-    eta, G, q = sqrt(log(2) / T), real("G", K + 1), real("q", T + 1, K)
+    eta, G = sqrt(log(2) / T), real("G", K + 1)
     p = vector(K, lambda k: notation("p_{0}", 1 / (1 + exp(eta * G[k])), k))
-    given(G[0] == 0, every(K, lambda k: G[k + 1] == G[k] + 1 / p[k]), q[0] == vertex(K, 0))
-
-    def arrivals(t: Expr) -> Expr:
-        return vector(K, lambda k: where(k > 0, q[t, k - 1] * p[k - 1], 0))
-
-    given(every(T, lambda t: q[t + 1] == q[t] * (1 - p) + arrivals(t)))
-    show(total(T, lambda t: dot(q[t], p)) <= sqrt(2 * T * log(2) / 2))
+    given(G[0] == 0, every(K, lambda k: G[k + 1] == G[k] + 1 / p[k]))
+    show(mean_pulls(T, p) <= sqrt(2 * T * log(2) / 2))
 
 
 @erratum("errata.bandit.log_barrier", corrected_by="bandit.log_barrier.comparator", source=bubeck(4))

@@ -79,6 +79,23 @@ def _full_information(mirror: str) -> Instances:
     return Instances(run, tight=[biting], count=6)
 
 
+def one_bad_arm(mirror: str) -> Instances:
+    def run(T: int, eta: Any) -> Values:
+        from regretless.numeric.algorithms.bandits import BanditMirrorDescent
+
+        learner, p = BanditMirrorDescent(2, eta, reference(mirror)), []
+        while (chance := learner.probabilities()[1]) * 10**5 > 1:
+            p.append(chance)
+            learner.update(1, 1)
+        q = [[1] + [0] * (len(p) - 1)]
+        for _ in range(T):
+            moved = [mass * chance for mass, chance in zip(q[-1], p, strict=True)]
+            q.append([mass - out + new for mass, out, new in zip(q[-1], moved, [0, *moved], strict=False)])
+        return {"K": len(p), "p": p, "q": q}
+
+    return Instances(run, tight=[{"T": 100}], sizes={"T": (2, 30)}, count=2)
+
+
 ALL_LOSE = {"n": 3, "T": 1, "table": [[1, 1, 1]] * 3, "adaptive": False}
 any_player = on_trees(_any_player, ALL_LOSE, draw={"mirror": BARRIERS})
 exp3, tsallis, log_barrier = (on_trees(run) for run in (_exp3, _descent("Tsallis"), _descent("LogBarrier")))

@@ -31,6 +31,10 @@ class Separable:
         """The square of the dual local norm."""
         return notation("‖{0}‖²_{1}", total(x.sizes[0], lambda i: g[i] ** 2 / self.ddf(x[i])), g, x)
 
+    def is_optimal(self, x_next: Expr, x: Expr, step: Expr, y: Expr) -> Expr:
+        """From x_next towards y, ⟨step, ·⟩ + D(·, x) does not fall."""
+        return dot(step + self.grad(x_next) - self.grad(x), y - x_next) >= 0
+
     def contains(self, y: Expr) -> Expr:
         return every(y.sizes[0], lambda i: self.X(y[i]))
 
@@ -129,10 +133,8 @@ def taylor(f: Function, a: Real, b: Real, x: Real, y: Real, m: Real, M: Real) ->
 def limit_at_zero(f: Function, x: Positive, p: Real, q: Real) -> None:
     """A line that lies below f near 0 does so at 0."""
     zero = wrap(0)
-    closed, below = (
-        given(f.X(zero), f.is_closed()),
-        given(for_all(lambda s: ((s > 0) & (s <= x)) >> (p + q * s <= f.f(s)))),
-    )
+    given(f.X(zero), f.is_closed())
+    below = given(for_all(lambda s: ((s > 0) & (s <= x)) >> (p + q * s <= f.f(s))))
     show(p <= f.f(zero))
     gap = p - f.f(zero)
     for epsilon in arbitrary("epsilon"):
@@ -141,13 +143,16 @@ def limit_at_zero(f: Function, x: Positive, p: Real, q: Real) -> None:
                 have(gap <= (1 + abs(q)) * epsilon, by=below(s))
             small = have(gap <= (1 + abs(q)) * epsilon)
     with assuming(gap != 0):
-        have(gap <= abs(gap) / 2, by=small(minimum(1, x, abs(gap) / (2 + 2 * abs(q)))))
+        ratio = abs(gap) / (2 + 2 * abs(q))
+        have(ratio > 0)
+        epsilon = minimum(1, x, ratio)
+        calc(gap).le((1 + abs(q)) * epsilon, by=small(epsilon)).le((1 + abs(q)) * ratio).eq(abs(gap) / 2)
 
 
 @theorem("bregman.nonneg.scalar", source=bubeck(1), instances=runs.scalars)
 def scalar_nonneg(f: Differentiable, x: Positive, y: Real) -> None:
     """If f′ increases, then f lies above its tangents."""
-    rising = given(for_all(lambda a, b: ((a > 0) & (a <= b)) >> (f.df(a) <= f.df(b))))
+    given(for_all(lambda a, b: ((a > 0) & (a <= b)) >> (f.df(a) <= f.df(b))))
     given(f.X(y))
     show(f.d(y, x) >= 0, by=f.domain(y))
     for s in arbitrary("s"):

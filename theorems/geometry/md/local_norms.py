@@ -1,11 +1,11 @@
 """Regret in local norms, for separable maps and nonnegative gradients."""
 
 from regretless.language import *
-from regretless.theorems.foundations.basics import quadratic_max, summation_by_parts
+from regretless.theorems.foundations.basics import quadratic_max, summation_by_parts, telescoping
 from regretless.theorems.geometry.bregman.examples import uniform
 from regretless.theorems.geometry.bregman.separable import Flattening, flattening, taylor
 from regretless.theorems.geometry.md import runs
-from regretless.theorems.geometry.md.simplex import is_inside, is_mirror_descent, normal
+from regretless.theorems.geometry.md.simplex import is_mirror_descent, normal
 from regretless.theorems.robustness.convexity import is_convex_set
 from regretless.theorems.sources import bubeck
 
@@ -84,7 +84,7 @@ def local_step(f: Flattening, n: Size, eta: Positive, g: Vector, x: Vector, x_ne
     """md.one_step, with its stability term bounded by the local norm."""
     D = f.divergence
     given(g >= 0, x > 0, x_next > 0, f.contains(x_next), f.contains(y))
-    given(dot(eta * g + f.grad(x_next) - f.grad(x), y - x_next) >= 0)
+    given(f.is_optimal(x_next, x, eta * g, y))
     show(dot(g, x - y) <= (D(y, x) - D(y, x_next)) / eta + eta / 2 * f.local_norm(g, x))
     stability = vector(n, lambda i: g[i] * (x[i] - x_next[i]) - f.d(x_next[i], x[i]) / eta)
     for i in each(n):
@@ -105,6 +105,27 @@ def nonneg(f: Flattening, n: Size, y: Vector, x: Vector) -> None:
         have(f.d(y[i], x[i]) >= 0, by=flattening(x[i], y[i]))
 
 
+def local_bound(f: Flattening, eta: Expr, g: Expr, x: Expr, y: Expr, start: Expr) -> Expr:
+    T = g.sizes[0]
+    variance = total(T, lambda t: f.local_norm(g[t], x[t]))
+    return total(T, lambda t: dot(g[t], x[t] - y)) <= f.divergence(y, start) / eta + eta / 2 * variance
+
+
+@theorem("md.regret_local_norm.sum", source=bubeck(4), instances=runs.separable_descent)
+def sum_of_steps(f: Flattening, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Vector) -> None:
+    """The steps add up, if each meets its condition of optimality at y."""
+    given(g >= 0, x > 0, f.contains(y), every(T, lambda t: f.contains(x[t + 1])))
+    given(every(T, lambda t: f.is_optimal(x[t + 1], x[t], eta * g[t], y)))
+    show(local_bound(f, eta, g, x, y, x[0]))
+    D, variance = vector(T + 1, lambda t: f.divergence(y, x[t])), total(T, lambda t: f.local_norm(g[t], x[t]))
+    (
+        calc(total(T, lambda t: dot(g[t], x[t] - y)) - eta / 2 * variance)
+        .le(total(T, lambda t: D[t] - D[t + 1]) / eta, by=lambda t: local_step(g=g[t], x=x[t], x_next=x[t + 1]))
+        .eq((D[0] - D[T]) / eta, by=telescoping(a=D))
+        .le(D[0] / eta, by=nonneg(y=y, x=x[T]))
+    )
+
+
 @theorem(
     "md.regret_local_norm",
     source=bubeck(4),
@@ -113,45 +134,27 @@ def nonneg(f: Flattening, n: Size, y: Vector, x: Vector) -> None:
 )
 def regret_local_norm(f: Constrained, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Vector) -> None:
     """The regret of mirror descent is the range plus the local norms of the gradients. No dual point is needed."""
-    D = f.divergence
     given(g >= 0, x[0] > 0, f.K(y), every(T, lambda t: f.is_step(x[t + 1], x[t], eta * g[t])))
-    regret, variance = total(T, lambda t: dot(g[t], x[t] - y)), total(T, lambda t: f.local_norm(g[t], x[t]))
-    show(regret <= D(y, x[0]) / eta + eta / 2 * variance)
+    show(local_bound(f, eta, g, x, y, x[0]), by=sum_of_steps)
     by_induction(T, lambda t: x[t] > 0)
     have(f.contains(y), by=f.within(y))
     for t in each(T):
-        step = {"g": g[t], "x": x[t], "x_next": x[t + 1]}
-        bound = (D(y, x[t]) - D(y, x[t + 1])) / eta + eta / 2 * f.local_norm(g[t], x[t])
-        have(dot(g[t], x[t] - y) <= bound, by=[f.within(x[t + 1]), optimality(**step), local_step(**step)])
-    (
-        calc(regret)
-        .le(total(T, lambda t: D(y, x[t]) - D(y, x[t + 1])) / eta + eta / 2 * variance)
-        .eq((D(y, x[0]) - D(y, x[T])) / eta + eta / 2 * variance)
-        .le(D(y, x[0]) / eta + eta / 2 * variance, by=nonneg(y=y, x=x[T]))
-    )
+        have(f.contains(x[t + 1]), by=f.within(x[t + 1]))
+        have(f.is_optimal(x[t + 1], x[t], eta * g[t], y), by=optimality(g=g[t], x=x[t], x_next=x[t + 1]))
 
 
 @theorem("md.regret_local_norm.simplex", source=bubeck(4), instances=runs.simplex_descent)
 def regret_on_simplex(f: Flattening, n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Simplex) -> None:
     """The same on the simplex, where the equations of md.simplex_step define the iterates."""
-    D = f.divergence
     given(g >= 0, is_mirror_descent(f, x, g, eta), f.contains(y), every(T, lambda t: f.contains(x[t + 1])))
-    regret, variance = total(T, lambda t: dot(g[t], x[t] - y)), total(T, lambda t: f.local_norm(g[t], x[t]))
-    show(regret <= D(y, uniform(n)) / eta + eta / 2 * variance)
-    by_induction(T, lambda t: is_inside(x[t]))
+    show(local_bound(f, eta, g, x, y, uniform(n)), by=sum_of_steps)
+    by_induction(T, lambda t: x[t] > 0)
+    for t in each(T):
+        level = f.grad(x[t + 1]) - f.grad(x[t]) + eta * g[t]
+        have(f.is_optimal(x[t + 1], x[t], eta * g[t], y), by=normal(v=level, x=x[t + 1]))
     for i in each(n):
         have(f.d(y[i], x[0, i]) == f.d(y[i], 1 / n))
-    have(D(y, x[0]) == D(y, uniform(n)))
-    for t in each(T):
-        optimal = normal(v=f.grad(x[t + 1]) - f.grad(x[t]) + eta * g[t], x=x[t + 1])
-        bound = (D(y, x[t]) - D(y, x[t + 1])) / eta + eta / 2 * f.local_norm(g[t], x[t])
-        have(dot(g[t], x[t] - y) <= bound, by=[optimal, local_step(g=g[t], x=x[t], x_next=x[t + 1])])
-    (
-        calc(regret)
-        .le(total(T, lambda t: D(y, x[t]) - D(y, x[t + 1])) / eta + eta / 2 * variance)
-        .eq((D(y, x[0]) - D(y, x[T])) / eta + eta / 2 * variance)
-        .le(D(y, x[0]) / eta + eta / 2 * variance, by=nonneg(y=y, x=x[T]))
-    )
+    have(f.divergence(y, x[0]) == f.divergence(y, uniform(n)))
 
 
 @theorem("md.varying_step", source=bubeck(5), instances=runs.separable_descent)

@@ -1,6 +1,7 @@
 """The regret of mirror descent, for any mirror map and any convex set."""
 
 from regretless.language import *
+from regretless.theorems.foundations.basics import telescoping
 from regretless.theorems.geometry.bregman import MirrorMap, Potential, nonneg, projection, three_point
 from regretless.theorems.geometry.bregman.duality import Conjugate, duality
 from regretless.theorems.geometry.md import runs
@@ -69,6 +70,6 @@ def regret(mirror: Conjugate, T: Size, eta: Positive, g: Vectors, x: Iterates, z
     (
         calc(eta * regret)
         .le(total(T, lambda t: D(y, x[t]) - D(y, x[t + 1])) + stability)
-        .eq(D(y, x[0]) - D(y, x[T]) + stability)
+        .eq(D(y, x[0]) - D(y, x[T]) + stability, by=telescoping(a=vector(T + 1, lambda t: D(y, x[t]))))
     )
     have(stability == total(dual))
