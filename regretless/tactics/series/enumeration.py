@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from regretless import kernel as K
-from regretless.kernel import Theorem
+from regretless.kernel import Theorem, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import by_cases, core, side
+from regretless.tactics.core.derived import by_cases, core
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import INT, Term
 from regretless.terms.expr import Expr
@@ -19,16 +19,9 @@ def few_values(context: Context, goal: Term, most: int) -> tuple[Term, range] | 
     """A variable of the goal whose stated bounds leave it at most this many values."""
     for n in sorted(goal.free, key=K.by_key):
         if n.sort == INT and n not in context.values:
-            polys = (side(fact.conclusion) for fact in context.literals if fact.conclusion.op == "le")
-            ends = [
-                (p.terms[n,], int(p.constant.p))
-                for p in polys
-                if p
-                and p.atoms() == [n]
-                and p.term().sort == INT
-                and (n,) in p.terms
-                and len(p.terms) <= 1 + bool(p.constant)
-            ]
+            formulas = [fact.conclusion for fact in context.literals if fact.conclusion.op == "le"]
+            polys = [polynomial(formula.args[1]) for formula in formulas]
+            ends = [(p.terms[n,], int(p.constant.p)) for p in polys if p.terms.keys() - {()} == {(n,)}]
             lows, highs = [-c for slope, c in ends if slope > 0], [c for slope, c in ends if slope < 0]
             if lows and highs and 0 <= min(highs) - max(lows) < most:
                 return n, range(max(lows), min(highs) + 1)
@@ -37,9 +30,10 @@ def few_values(context: Context, goal: Term, most: int) -> tuple[Term, range] | 
 
 def by_values(context: Context, goal: Term, n: Term, values: range, prove: Prover) -> Theorem | None:
     if len(values) == 1:
-        known = context.settle(core(Expr(n) == values[0]))
-        inner = known and context.add(known).substituting(known)
-        return inner and prove(inner.add(*[simplify_fact(inner, fact) for fact in context.literals]), goal)
+        if (known := context.settle(core(Expr(n) == values[0]))) is None:
+            return None
+        inner = context.add(known).substituting(known)
+        return prove(inner.add(*[simplify_fact(inner, fact) for fact in context.literals]), goal)
     low, high = values[: len(values) // 2], values[len(values) // 2 :]
     condition = core(Expr(n) < high[0])
     below = by_values(context.assuming(condition), goal, n, low, prove)

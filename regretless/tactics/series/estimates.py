@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -75,10 +75,10 @@ def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
         *_tangents(scene, poly),
         *_replacements(scene, poly, False),
     ):
-        if value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value):
-            if scene.allows(claim.formula):
-                seen.add(value.term())
-                yield Estimate(value, claim)
+        is_between = value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value)
+        if is_between and scene.allows(claim.formula):
+            seen.add(value.term())
+            yield Estimate(value, claim)
 
 
 def _replacements(scene: Scene, poly: Poly, is_term: bool, is_nested: bool = False) -> Iterator[Estimate]:
@@ -308,7 +308,9 @@ def _mass(scene: Scene, over: Range, weight: Poly) -> Poly:
     return polynomial(unfolded(scene.context, summed(over, scene.enter(over)[1], weight)).new)
 
 
-def _weighted(scene: Scene, over: Range, jensen, weight: Poly, exponent: Poly, bound: Poly) -> Claim | None:
+def _weighted(
+    scene: Scene, over: Range, jensen: Callable[[], Theorem], weight: Poly, exponent: Poly, bound: Poly
+) -> Claim | None:
     inner, index = scene.enter(over)
     mass = _mass(scene, over, weight)
     if not (inner.nonnegative(weight) and scene.positive(mass)):

@@ -79,7 +79,7 @@ _RELATIONS: dict[str, Callable[[float, float], bool]] = {
 
 
 def steps(low: float, high: float) -> range:
-    return range(int(low), int(high)) if abs(high - low) <= MAX_LENGTH else range(0)
+    return range(int(low), int(min(high, low + MAX_LENGTH))) if math.isfinite(high - low) else range(0)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -168,7 +168,10 @@ def _over_range(term: Term) -> Value:
         key = (term, *[bound[position] for position in outer])
         if world.memo is not None and key in world.memo:
             return world.memo[key]
-        scopes = [(i, *bound) for i in steps(low(world, bound), high(world, bound))]
+        start, end = low(world, bound), high(world, bound)
+        if end - start > MAX_LENGTH:
+            return math.inf  # which counts neither for a formula nor against it
+        scopes = [(i, *bound) for i in steps(start, end)]
         value = combine([body(world, scope) for scope in scopes if not keep or keep[0](world, scope)])
         if world.memo is not None:
             world.memo[key] = value

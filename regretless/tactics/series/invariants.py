@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal, polynomial
+from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import QUICK
 from regretless.tactics.core.derived import Equation, core, side
 from regretless.tactics.core.matching import Rule, applications, head
@@ -15,9 +15,11 @@ from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import distinct, ranges
 from regretless.tactics.series.unfolding import PLAIN, restated
 from regretless.tactics.theories.sums import Range
-from regretless.terms import FALSE, INT, Term, apply, lam, spine, subterms
-from regretless.terms.expr import Expr, function
+from regretless.terms import FALSE, INT, Term, apply, lam, spine, subterms, var
+from regretless.terms.expr import Expr
 from regretless.terms.vocabulary import every, total
+
+_S, _I = Expr(var("?round", INT)), Expr(var("?coordinate", INT))
 
 
 def nonempty_ranges(scene: Scene) -> Iterator[Theorem]:
@@ -45,35 +47,34 @@ def with_invariants(scene: Scene) -> Scene:
 
 def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...]]]:
     """The rounds of a recursion, and properties of the state, the strongest first."""
-    if side(rule.conclusion) is None or not rule.variables or not (rounds := rule_range(rule, 0)):
+    if (poly := side(rule.conclusion)) is None or not (rounds := rule_range(rule, 0)):
         return
-    t, entries = rule.variables[0], applications(rule.conclusion)
+    t, entries = rule.variables[0], [e for e in applications(rule.conclusion) if not spine(e)[1][0].depth]
     for late in entries:
         array, (index, *rest) = spine(late)
-        earlier = core(Expr(index) - 1) if not index.depth else None
+        earlier, state = core(Expr(index) - 1), Expr(array)
         if t not in index.free or not any(head(e) is array and spine(e)[1][0] is earlier for e in entries):
             continue
         over = Range(tuple(core(Expr(end) + earlier - t) for end in rounds.parameters))
-        state = Expr(array)
-        if not rest:
-            yield over, tuple(core(function(p, INT)) for p in (lambda s: state(s) > 0, lambda s: state(s) >= 0))
-            if rule.conclusion.op == "eq" and (late,) in polynomial(rule.conclusion.args[1]).terms:
+        if not rest and all(end.free.isdisjoint(rule.variables) for end in over.parameters):
+            yield over, (_motive(state(_S) > 0), _motive(state(_S) >= 0))
+            if rule.conclusion.op == "eq" and (late,) in poly.terms and len(rule.variables) == 1:
                 step = Equation.solved(late, K.assume(rule.conclusion)).new
                 yield from _accumulator(over, state, lam(t, core(Expr(step) - state(earlier))), subject)
-        elif len(rule.variables) == 2 and (across := rule_range(rule, 1)):
-            ends = across.parameters
-            signs = (
-                lambda s: every(*ends, lambda i: state(s, i) > 0),
-                lambda s: every(*ends, lambda i: state(s, i) >= 0),
-            )
-            yield over, tuple(core(function(p, INT)) for p in signs)
-            yield over, (core(function(lambda s: total(*ends, state(s)) == 1, INT)),)
+        elif len(rest) == 1 and len(rule.variables) == 2 and (across := rule_range(rule, 1)):
+            signs = (Expr(lam(_I.term, sign.term)) for sign in (state(_S, _I) > 0, state(_S, _I) >= 0))
+            yield over, tuple(_motive(every(*across.parameters, sign)) for sign in signs)
+            yield over, (_motive(total(*across.parameters, state(_S)) == 1),)
+
+
+def _motive(formula: Expr) -> Term:
+    return core(lam(_S.term, formula.term))
 
 
 def _accumulator(over: Range, state: Expr, step: Term, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...]]]:
     """A state that adds up terms whose sum the goal mentions is that sum."""
     low = over.parameters[0]
-    motive = core(function(lambda s: state(s) == state(low) + total(low, s, Expr(step)), INT))
+    motive = _motive(state(_S) == state(low) + total(low, _S, Expr(step)))
     bodies = {part.args[-1] for part in subterms(motive) if part.op == "sum"}
     if state.term not in step.free and not bodies.isdisjoint(subterms(subject)):
         yield over, (motive,)

@@ -122,8 +122,8 @@ def _multipliers(plan: Plan, constraint: Constraint, over: Range, index: Term) -
             yield ratio(put(slope, x, mean), scale)
         elif moving == Poly.product(x, x):
             yield ratio(put(slope, x, call("sqrt", mean)), scale.scale(2) * call("sqrt", mean))
-    for scale in distinct(Poly.product(*monomial).term() for fixed, _ in own for monomial in fixed.terms)[:3]:
-        yield from (polynomial(scale).scale(number) for number in _SMALL)
+    for unit in distinct(Poly.product(*monomial).term() for fixed, _ in own for monomial in fixed.terms)[:3]:
+        yield from (polynomial(unit).scale(number) for number in _SMALL)
 
 
 def _likely(scene: Scene, over: Range, relation: str, poly: Poly) -> Iterator[tuple[Plan, str, str]]:

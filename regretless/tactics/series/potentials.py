@@ -32,24 +32,25 @@ from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, spine, s
 def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
     """Each is a polynomial in t, as `slack` is. The scene is one in which t is a round."""
     change = polynomial(unfolded(scene.context, moved(slack, t, 1) - slack, PLAIN).new)
+    has_fixed_bound = all(applications(piece.term()) for piece in monomials(change) if t in piece.term().free)
     yield from _tails(scene, slack, t)
     for rest in (change, *_less_recursions(scene, change, t)):
         late = _squared(scene, Poly.sum(piece for piece in monomials(rest) if _is_late(piece.term(), t)), t)
         potential = moved(late, t, -1)
         if late.terms:
             yield potential
-        if rest is not change and not any(
-            t in piece.term().free and not applications(piece.term()) for piece in monomials(change)
-        ):
-            leftover = polynomial(unfolded(scene.context, rest - late + potential, PLAIN).new)
-            if not any(
-                is_recursive(scene.context, head(entry)) and not scene.positive(Poly.product(entry))
-                for entry in applications(leftover.term())
-                if not entry.depth
-            ) and not _is_late(leftover.term(), t):
-                yield potential + polynomial(node("sum", first, t, lam(t, leftover.term())))
+        if rest is not change and has_fixed_bound:  # add up the one-step bound, and compare it at the end
+            leftover = unfolded(scene.context, rest - late + potential, PLAIN).new
+            if not (_is_late(leftover, t) or _has_state(scene, leftover)):
+                yield potential + polynomial(node("sum", first, t, lam(t, leftover)))
     yield from _fitted(scene, change, t)
     yield from _log_weights(scene, slack, change, t)
+
+
+def _has_state(scene: Scene, term: Term) -> bool:
+    """It mentions a recursive sequence, other than a positive one such as the step sizes."""
+    entries = [entry for entry in applications(term) if not entry.depth]
+    return any(is_recursive(scene.context, head(e)) and not scene.positive(Poly.product(e)) for e in entries)
 
 
 def _tails(scene: Scene, slack: Poly, t: Term) -> Iterator[Poly]:
@@ -73,14 +74,14 @@ class _Update(NamedTuple):
     gap: Poly
     is_equation: bool
     over: Range | None
-    index: Term | None
+    coordinate: Term | None
     state: Term | None  # the entry of the next round, if the hypothesis is linear in it
 
-    def value(self) -> Poly:
-        return Poly.product(self.state) - self.gap.scale(1 / self.gap.terms[self.state,])
+    def value(self, state: Term) -> Poly:
+        return Poly.product(state) - self.gap.scale(1 / self.gap.terms[state,])
 
     def total(self, poly: Poly) -> Poly:
-        return summed(self.over, self.index, poly) if self.over and self.index is not None else poly
+        return summed(self.over, self.coordinate, poly) if self.over and self.coordinate is not None else poly
 
 
 def _updates(scene: Scene, t: Term) -> Iterator[_Update]:
@@ -92,11 +93,7 @@ def _updates(scene: Scene, t: Term) -> Iterator[_Update]:
         gap = polynomial(rule.conclusion.args[1])
         for variable, value in zip(rule.variables, (t, t if index is None else index), strict=False):
             gap = put(gap, variable, Poly.product(value))
-        if (
-            not _is_late(gap.term(), t)
-            and _is_late(moved(gap, t, 1).term(), t)
-            and _is_late(moved(gap, t, 2).term(), t)
-        ):
+        if not _is_late(gap.term(), t):
             gap = moved(gap, t, 1)
         states = [m[0] for m in gap.terms if len(m) == 1 and m[0].op == "app" and _is_late(m[0], t)]
         if _is_late(gap.term(), t):
@@ -107,8 +104,9 @@ def _recursions(scene: Scene, t: Term) -> Iterator[Poly]:
     """The updates; and for an update x' = y, also |y - u|² - |x' - u|²."""
     for update in _updates(scene, t):
         yield update.total(update.gap)
-        for u in _comparators(scene, update.index) if update.is_equation and update.state is not None else ():
-            yield update.total((update.value() - u) ** 2 - (Poly.product(update.state) - u) ** 2)
+        if update.is_equation and update.state is not None:
+            for u in _comparators(scene, update.coordinate):
+                yield update.total((update.value(update.state) - u) ** 2 - (Poly.product(update.state) - u) ** 2)
 
 
 def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
@@ -116,10 +114,14 @@ def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
     for update in _updates(scene, t):
         if update.state is not None:
             each = (
-                separate(change, update.over, update.index)[0] if update.over and update.index is not None else change
+                separate(change, update.over, update.coordinate)[0]
+                if update.over and update.coordinate is not None
+                else change
             )
-            each, x = put(each, update.state, update.value()), moved(Poly.product(update.state), t, -1)
-            yield from map(update.total, _fit(each, x, update.value(), _comparators(scene, update.index)))
+            each, x = put(each, update.state, update.value(update.state)), moved(Poly.product(update.state), t, -1)
+            yield from map(
+                update.total, _fit(each, x, update.value(update.state), _comparators(scene, update.coordinate))
+            )
     for atom in change.atoms():
         if atom.op == "sum" and atom.args[1] is t:
             following = unfolded(scene.context, moved(Poly.product(atom), t, 1), PLAIN).new
@@ -158,8 +160,8 @@ def _less_recursions(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
     for recursion in scene.remember("recursions", lambda: list(_recursions(scene, t))):
         pieces = [_by_arrays(piece) for piece in monomials(recursion)]
         found = []
-        for scale, moving in pieces:
-            for other_scale, other in own:
+        for _, moving in pieces:
+            for _, other in own:
                 step, rest = quotient(moving, other)
                 is_step_size = len(step.atoms()) <= 1 and all(a.op == "app" for a in step.atoms())
                 if other != UNIT and not rest.terms and is_step_size and (step.is_constant() or scene.positive(step)):

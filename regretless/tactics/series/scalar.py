@@ -94,9 +94,9 @@ class _Selection:
         source = next(self.sources, None)
         for claim in source(self.scene, _unknowns([self.goal, *self.pool])) if source else ():
             formula = claim.formula
-            if formula is not TRUE and is_quantifier_free(formula) and is_transparent(formula):
-                if formula not in self.unproved or self.scene.context.lookup(formula):
-                    self.pool.setdefault(formula, claim)
+            is_open = formula not in self.unproved or self.scene.context.lookup(formula)
+            if is_open and formula is not TRUE and is_quantifier_free(formula) and is_transparent(formula):
+                self.pool.setdefault(formula, claim)
         return source is not None
 
     def _with_bounds(self, facts: list[Term]) -> list[Term]:

@@ -28,12 +28,12 @@ from regretless.tactics.series.induction import by_hypothesis, by_potential
 from regretless.tactics.series.invariants import nonempty_ranges, with_invariants
 from regretless.tactics.series.multipliers import by_terms, combined, length
 from regretless.tactics.series.scalar import BUSY
-from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Work, for_all
+from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Solver, Work, for_all
 from regretless.tactics.series.shapes import OVER_RANGE, has_sums, put, quantified_range, ranges, unknowns
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
-from regretless.terms import FALSE, INT, ZERO, Term, apply, node, spine, subterms
+from regretless.terms import FALSE, INT, ZERO, Term, apply, node, replace, spine, subterms
 from regretless.terms.expr import Expr
 
 # How deep a plan may be, and what its scalar problems may cost.
@@ -97,6 +97,19 @@ def _whole(scene: Scene, goal: Term) -> Theorem | None:
     for depth, scene.work.effort in SWEEPS:
         if proof := scene.prove(goal, depth):
             return proof
+    return _for_every_length(scene, goal)
+
+
+def _for_every_length(scene: Scene, goal: Term) -> Theorem | None:
+    """A range too long to write out is replaced by one of any length up to it, which induction can work on."""
+    for over in ranges(goal):
+        low, high = over.parameters
+        if low.op == high.op == "num":
+            lengths = Range((low, core(Expr(high) + 1)))
+            inner, n = scene.enter(lengths)
+            wholes = {w: node(w.op, low, n, *w.args[2:]) for w in unknowns(goal) if w.args[:2] == over.parameters}
+            proof = _whole(inner, normal(replace(goal, wholes))) if wholes else None
+            return proof and scene.context.meet(K.specialize(for_all(lengths, n, proof), high))
     return None
 
 
@@ -140,7 +153,7 @@ def _with_witness(scene: Scene, existence: Theorem, goal: Term) -> Theorem | Non
     return proof and forget_witness(existence, witness, proof)
 
 
-def _inside(scene: Scene, goal: Term, solve) -> Theorem | None:
+def _inside(scene: Scene, goal: Term, solve: Solver) -> Theorem | None:
     """Go under a condition, or a quantifier over a range."""
     if goal.op == "implies":
         condition, consequence = goal.args
@@ -267,7 +280,7 @@ def _by_example(scene: Scene, goal: Term, depth: int) -> Theorem | None:
 def _absurd(scene: Scene, depth: int) -> Theorem | None:
     """Disprove one hypothesis about sums or entries from the others."""
     for fact in scene.context.literals:
-        if fact.conclusion.op in RELATIONS and is_about_series(fact.conclusion):
-            if opposite := scene.doubting(fact).prove(negate(fact.conclusion), depth):
-                return K.contradiction(fact, opposite)
+        is_suspect = fact.conclusion.op in RELATIONS and is_about_series(fact.conclusion)
+        if is_suspect and (opposite := scene.doubting(fact).prove(negate(fact.conclusion), depth)):
+            return K.contradiction(fact, opposite)
     return None

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from flint import fmpq
+
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.context import Context
@@ -13,7 +15,7 @@ from regretless.tactics.core.matching import Rule, head
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.hypotheses import instances
-from regretless.tactics.series.shapes import split_by
+from regretless.tactics.series.shapes import has_sums, monomials, split_by
 from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.termwise import rewrite_under
@@ -139,6 +141,15 @@ def released(context: Context, atom: Term) -> Equation | None:
     return None
 
 
+def running_sums(context: Context, atom: Term) -> Equation | None:
+    """Within a sum, exp(running total + last term) is a product: the old weight, and its update."""
+    pieces = monomials(polynomial(atom.args[0])) if atom.op == "exp" and context.outside is not None else []
+    old, new = ([p for p in pieces if has_sums(p.term()) == is_old] for is_old in (True, False))
+    if not (old and new and all(context.locals[-1] in piece.term().free for piece in pieces)):
+        return None
+    return _solved(atom, axiom("exp_add", x=Poly.sum(old).term(), y=Poly.sum(new).term()))
+
+
 def exponentials(context: Context, atom: Term) -> Equation | None:
     """A product of positive factors, or a power of a positive number, as an exponential."""
     if atom.op == "prod":
@@ -149,7 +160,7 @@ def exponentials(context: Context, atom: Term) -> Equation | None:
 
 def powers(context: Context, atom: Term) -> Equation | None:
     """x ** (n + 1) is x * x ** n, and x ** (n - 1) is x ** n / x."""
-    offset = polynomial(atom.args[1]).constant if atom.op == "pow" and atom.args[1].sort == INT else 0
+    offset = polynomial(atom.args[1]).constant if atom.op == "pow" and atom.args[1].sort == INT else fmpq(0)
     if not 0 < abs(offset) <= 4:
         return None
     x, n = atom.args
@@ -169,7 +180,7 @@ def roots(context: Context, atom: Term) -> Equation | None:
 
 
 PLAIN: tuple[Step, ...] = (empty_ranges, powers)
-UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released, roots)
+UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released, roots, running_sums)
 
 
 def unfolded(context: Context, poly: Poly, steps: tuple[Step, ...] = UNFOLDED) -> Equation:

@@ -248,9 +248,8 @@ def _repair(
         world.values[place] = world.draw(place)
         return [place[0]]
     alone, measured = _alone(formula.args[1]), measure(formula.args[1])
-    if pass_ < 2 or formula.op == "eq" or random.random() < 0.5:
-        if formula.op == "eq" or len(max(free, key=len)) > 1:
-            place = max(free, key=lambda p: (p[0] in alone, p in owners, p[1:2], random.random()))
+    if formula.op == "eq" or (len(max(free, key=len)) > 1 and (pass_ < 2 or random.random() < 0.5)):
+        place = max(free, key=lambda p: (p[0] in alone, p in owners, p[1:2], random.random()))
     row = [p for p in free if p[:-1] == place[:-1] and len(p) > 1]
     moved = row if len(row) > 2 - (not bound) and place[0] not in alone and (pass_ < 3 or formula.op == "eq") else []
     if formula.op == "eq" and place[0] not in alone and len(row) > 1:
