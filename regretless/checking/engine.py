@@ -110,7 +110,8 @@ class _Check:
         self._falsify(deep=False)
         if self.examine and (self.finding is None or proposition.written):
             self._examine()
-        if proposition.written or (proposition.automatic and not proposition.cited and self.finding is None):
+        is_located = self.refuted and any(step.verdict == "refuted" for step in self.steps)
+        if not is_located if proposition.written else proposition.automatic and not (proposition.cited or self.finding):
             self._prove(share=0.9 if proposition.written else 0.5 if links else 0.7)
         if not self.admissible and self.theorem is not None and not self.examine:
             self._find_admissible_point()

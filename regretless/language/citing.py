@@ -39,11 +39,9 @@ class Fact:
         script, formula = current(), self.claim
         if self.is_hypothesis:
             return reasons.fact(lambda: script.statement.definedness.holds(formula), self.values)
-        shared = sum(
-            1 for _ in itertools.takewhile(lambda p: p[0] == p[1], zip(self.scope, script.scope, strict=False))
-        )
-        for local in reversed(self.scope[shared:]):
-            formula = local.close(formula)
+        for local in reversed(self.scope):
+            if not any(local is open_ for open_ in script.scope):
+                formula = local.close(formula)
         return reasons.fact(lambda: formula, self.values)
 
 

@@ -7,7 +7,7 @@ from inspect import isfunction
 
 from regretless.errors import BadInput
 from regretless.language.script import current
-from regretless.language.steps import _new_variable, given
+from regretless.language.steps import new_variable, given
 from regretless.language.variables import declare, sizes_of
 from regretless.terms import HISTORY, INT, LAW, REAL, Local, Sort, apply, lam, replace, substitute, var
 from regretless.terms.expr import Expr, Value, function, wrap
@@ -130,6 +130,6 @@ def for_all_random(claim: Callable[[Expr], Value], before: Value) -> Expr:
 
 def arbitrary_random(name: str, before: Value) -> Iterator[Expr]:
     """`for X in arbitrary_random("X", before=t):` steps about any random variable that is known before this draw."""
-    variable = _new_variable(name, function_sort(HISTORY, REAL))
+    variable = new_variable(name, function_sort(HISTORY, REAL))
     with current().within(Local("forall", variable)):
         yield Expr(variable)(past(before))

@@ -31,6 +31,7 @@ class Script:
     lines: list[Line] = field(default_factory=list)
     tree: Tree | None = None
     scope: tuple[Local, ...] = ()  # while recording
+    kept: int = 0  # how many scopes have stayed open since the last line
 
     @cached_property
     def statement(self) -> Statement:
@@ -63,7 +64,7 @@ class Script:
         try:
             yield
         finally:
-            self.scope = outer
+            self.scope, self.kept = outer, min(self.kept, len(outer))
 
 
 _current: ContextVar[Script | None] = ContextVar("script", default=None)

@@ -45,7 +45,8 @@ def _record(claim: Value, by: By, continues: bool = False) -> Fact:
         scope = (Local("surely", OMEGA.term, (tree.width.term, tree.depth.term)), *scope)
     resolved = tuple(resolve(by))
     names = tuple(dict.fromkeys(reason.name for reason in resolved if reason.name))
-    script.lines.append(Line(Step(term, scope, names, caller(), continues), resolved))
+    script.lines.append(Line(Step(term, scope, names, caller(), continues), resolved, script.kept))
+    script.kept = len(script.scope)
     return Fact(term, script.scope)
 
 
@@ -96,7 +97,7 @@ class calc:
         return self().reason()
 
 
-def _new_variable(name: str, sort: Sort) -> Term:
+def new_variable(name: str, sort: Sort) -> Term:
     script = current()
     locals_ = [local.variable for local in script.scope if local.variable is not None]
     return fresh(name, sort, *[variable.term for variable in script.variables.values()], *locals_)
@@ -110,14 +111,14 @@ def _range(bounds: tuple[Value, ...]) -> tuple[Term, Term]:
 def each(*bounds: Value, name: str = "") -> Iterator[Expr]:
     """`for t in each(T):` or `each(low, high)`: steps about an arbitrary index in the range."""
     low, high = _range(bounds)
-    index = _new_variable(name or index_name(high), INT)
+    index = new_variable(name or index_name(high), INT)
     with current().within(Local("all", index, (low, high))):
         yield Expr(index)
 
 
 def arbitrary(name: str, size: Value | None = None) -> Iterator[Expr]:
     """`for s in arbitrary("s"):` steps about an arbitrary real, or an arbitrary vector of this size."""
-    variable = _new_variable(name, REAL if size is None else VECTOR)
+    variable = new_variable(name, REAL if size is None else VECTOR)
     with current().within(Local("forall", variable)):
         yield Expr(variable, () if size is None else (wrap(size).term,))
 
@@ -134,7 +135,7 @@ def obtain(condition: Body, by: By = None, *, size: Value | None = None, below: 
     """
     sizes = () if size is None else (wrap(size).term,)
     sort = VECTOR if sizes else REAL if below is None else INT
-    variable = _new_variable(next(iter(signature(condition).parameters)), sort)
+    variable = new_variable(next(iter(signature(condition).parameters)), sort)
     property_ = wrap(condition(Expr(variable, sizes))).term
     bounds = () if below is None else _range((below,))
     have(node("any" if bounds else "exists", *bounds, lam(variable, property_)), by)

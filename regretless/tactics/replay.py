@@ -32,6 +32,7 @@ class Stuck(Exception):
 class Line:
     step: Step
     reasons: tuple[Reason, ...] = ()
+    kept: int = 0  # how many scopes it shares with the line before
 
 
 @dataclass
@@ -49,7 +50,7 @@ def replay(statement: Statement, lines: Sequence[Line], reasons: Sequence[Reason
     proof = _Proof(context, tree)
     for index, line in enumerate(lines):
         proof.step(line, index)
-    proof.move_to(())
+    proof.move_to((), 0)
     return K.discharge(admissible, proof.forget_path(proof.prove(goal, reasons, None)))
 
 
@@ -109,7 +110,7 @@ class _Proof:
     def step(self, line: Line, index: int) -> None:
         step = line.step
         if not step.continues:
-            self.move_to([local for local in step.scope if local.op != "surely"])
+            self.move_to([local for local in step.scope if local.op != "surely"], line.kept)
         proof = self.prove(step.claim, line.reasons, index)
         relation, (first, *last) = step.claim.op, step.claim.args or (ZERO,)
         if step.continues and self.chain:
@@ -126,12 +127,12 @@ class _Proof:
         frame.proved.append(theorem)
         frame.context = self.learn(frame.context, theorem)
 
-    def move_to(self, scope: Sequence[Local]) -> None:
+    def move_to(self, scope: Sequence[Local], kept: int) -> None:
         """End the current chain, close the scopes that are over, and open the new ones."""
         if self.chain:
             self._record(self.chain[2])
             self.chain = None
-        while [frame.local for frame in self.frames[1:]] != list(scope[: len(self.frames) - 1]):
+        while len(self.frames) - 1 > kept:
             self._close()
         for local in scope[len(self.frames) - 1 :]:
             context = self.frames[-1].context

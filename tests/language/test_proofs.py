@@ -241,3 +241,17 @@ def test_a_nonnegative_path_does_not_fall_from_zero(start, is_true):
         show(speed(0) >= 0, by=least_at(lambda s: x(s), 0, T))
 
     assert proves(floor_) == is_true
+
+
+def test_a_second_loop_has_the_steps_of_the_first_for_every_index():
+    def neighbours(x: Series):
+        T = x.shape[0]
+        given(every(T, lambda t: x[t] ** 3 >= 1))
+        show(every(1, T, lambda t: x[t] + x[t - 1] >= 2))
+        for t in each(T):
+            large = have(x[t] >= 1)
+        for t in each(T):
+            with assuming(t >= 1):
+                have(x[t] + x[t - 1] >= 2, by=large(t - 1))
+
+    assert proves(neighbours)

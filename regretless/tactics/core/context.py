@@ -209,6 +209,8 @@ class Context:
         order = {variable: position for position, variable in enumerate(self.locals)}
         for atom in sorted(unknowns, key=lambda a: (a.op != "app", -order.get(a, -1), a.key)):
             step = Equation.solved(atom, fact)
+            if atom.op == "var" and atom.sort == INT and any(part.op in ("app", "sum") for part in parts(step.new)):
+                continue  # a size or an index is better left as it is
             if (
                 atom not in parts(step.new)
                 and fits(step.new.sort, atom.sort)

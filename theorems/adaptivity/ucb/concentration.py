@@ -71,7 +71,7 @@ def ever_far(arms: Arms, j: Expr, sigma: Value) -> Expr:
     return some(arms.T + 1, lambda t: is_far(arms, j, t, sigma))
 
 
-@theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ANY)
+@theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ONE_SIDE)
 def one_side(arms: BoundedArms) -> None:
     """One arm's average is rarely a radius to one side of its mean: a union bound over its number of pulls."""
     T, j, sigma = arms.T, index("j", arms.K), sign("sigma")

@@ -98,7 +98,7 @@ def regret(ucb: UCB) -> None:
     )
 
 
-@theorem("ucb.regret_sharp.pulls", source=bubeck(5), instances=runs.PULLS)
+@theorem("ucb.regret_sharp.pulls", source=bubeck(5), instances=runs.SHARP)
 def sharp_pulls(ucb: UCB) -> None:
     """A sharper count: pull u + 1 needs arm j to stray by half a radius, or the best arm by a whole one."""
     T, j, a = ucb.T, index("j", ucb.K), ucb.best()
@@ -127,7 +127,7 @@ def sharp_pulls(ucb: UCB) -> None:
         calc(E(N[T])).le(E(u + T * (indicator(lucky) + indicator(unlucky)))).le(
             main + 2 + 1 / T**2, by=one_side(j=a, sigma=-1)
         )
-    calc(2 + 1 / T**2).le(3.5 * log(2)).le(3.5 * log(T)).le(3.5 * log(T) / gap**2, by=small_gaps)
+    calc(2 + 1 / T**2).le(2.25).le(3.5 * log(2)).le(3.5 * log(T)).le(3.5 * log(T) / gap**2, by=small_gaps)
 
 
 @theorem("ucb.regret_sharp", source=bubeck(5), instances=runs.REGRET)

@@ -31,7 +31,11 @@ def _misled(ctx: Any, T: int) -> dict[str, Any]:
 _SURE_GAP = {"K": 2, "m": 1, "nu": [[1], [1]], "reward": [[1], [0]], "a": 0, "T": 32}  # the bounds are below T here
 
 ANY = Instances(run=_run, draw={"reward": unit_rewards}, sizes={"K": (2, 2), "m": (2, 2), "T": (2, 3)}, count=5)
+ONE_SIDE = replace(ANY, tight=[{**FAIR_COINS, "T": 1}])  # the radius is 0
 ONE_COUNT = replace(ANY, tight=[{**FAIR_COINS, "T": 3, "s": 1, "epsilon": Fraction(1, 2)}])
 PULLS = replace(ANY, tight=[{**_SURE_GAP, "j": 1}])
+SHARP = replace(
+    PULLS, tight=[*PULLS.tight, {**FAIR_COINS, "nu": [[0, 1], [Fraction(1, 2)] * 2], "T": 3, "a": 0, "j": 1}]
+)
 REGRET = replace(ANY, tight=[_SURE_GAP])
-MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 48}], count=3)
+MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 160}], count=3)
