@@ -27,6 +27,8 @@ def antiderivatives(context: Context, term: Poly, t: Term) -> Iterator[Poly]:
     for integral in distinct(found.term() for found in integrals):
         shifts = (-1, 0) if applications(integral) else (-1, 0, fmpq(-1, 2))
         yield from (moved(polynomial(integral), t, shift) for shift in shifts)
+        if applications(integral):  # a step that is at most the level changes it by a bounded factor
+            yield polynomial(integral).scale(2)
 
 
 def _closed_form(monomial: tuple[Term, ...], t: Term) -> Poly | None:

@@ -12,7 +12,7 @@ from flint import fmpq
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, polynomial
 from regretless.tactics.core.derived import RELATIONS, ground_atoms, instance, side
-from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.matching import applications, quotient
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.antiderivatives import antiderivatives
@@ -180,6 +180,9 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
         if inner.nonnegative(u) and inner.nonnegative(v):
             bound = call("sqrt", summed(over, index, u) * summed(over, index, v))
             yield Estimate(bound, inequality(scene, over, u, v, term))
+    for root in (factor for factor in term.atoms() if factor.op == "sqrt" and not applications(term.term())):
+        gap = put(term, root, (polynomial(root.args[0]) + UNIT).scale(HALF)) - term
+        yield Estimate(whole + summed(over, index, gap), _lifted(scene, over, gap, inner.claim(K.compare("le", gap))))
     low, high = map(polynomial, over.parameters)
     for integral in antiderivatives(inner.context, term, index):
         for start, head in ((low, Poly()), (low + UNIT, put(term, index, low))):

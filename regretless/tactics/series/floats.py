@@ -207,11 +207,17 @@ def holds(formula: Term, world: World) -> bool:
     return not is_transparent(formula) or evaluator(formula)(world, ())
 
 
-def fails(formula: Term, world: World) -> bool:
+def fails(formula: Term, world: World, bound: Indices = ()) -> bool:
     """It is false or undefined by more than rounding and overflow can explain."""
+    if formula.op == "and":
+        return any(fails(part, world, bound) for part in formula.args)
+    if formula.op == "implies":
+        return evaluator(formula.args[0])(world, bound) and fails(formula.args[1], world, bound)
+    if formula.op == "forall":
+        return any(fails(formula.args[0].args[0], world, scope) for scope in scopes_of(formula)(world, bound))
     if formula.op not in _RELATIONS:
-        return not evaluator(formula)(world, ())
-    value, size = measure(formula.args[1])(world, ())
+        return not evaluator(formula)(world, bound)
+    value, size = measure(formula.args[1])(world, bound)
     if math.isinf(size):
         return False
     if size == 0 and formula.op == "lt":

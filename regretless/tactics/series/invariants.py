@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Poly, Theorem, normal
 from regretless.tactics.core.context import QUICK
 from regretless.tactics.core.derived import Equation, core, side
-from regretless.tactics.core.matching import Rule, applications, head
+from regretless.tactics.core.matching import Rule, applications, head, quotient
 from regretless.tactics.series.hypotheses import indexed_rules, rule_range
 from regretless.tactics.series.induction import induct, step_from
 from regretless.tactics.series.scene import Scene
@@ -58,6 +58,11 @@ def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...
         over = Range(tuple(core(Expr(end) + earlier - t) for end in rounds.parameters))
         if not rest and all(end.free.isdisjoint(rule.variables) for end in over.parameters):
             yield over, (_motive(state(_S) > 0), _motive(state(_S) >= 0))
+            rate, others = quotient(poly, Poly.product(apply(array, earlier)))
+            if list(others.terms) == [(late,)] and t not in rate.term().free and array not in subject.free:
+                ratio = Expr(rate.scale(-1 / others.leading()).term())
+                gap = state(_S) - state(over.parameters[0]) * ratio ** (_S - over.parameters[0])
+                yield over, (_motive(gap <= 0), _motive(gap >= 0))
             if rule.conclusion.op == "eq" and (late,) in poly.terms and len(rule.variables) == 1:
                 step = Equation.solved(late, K.assume(rule.conclusion)).new
                 yield from _accumulator(over, state, lam(t, core(Expr(step) - state(earlier))), subject)

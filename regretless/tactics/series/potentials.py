@@ -26,7 +26,7 @@ from regretless.tactics.series.shapes import (
 from regretless.tactics.series.unfolding import PLAIN, unfolded
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
-from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, spine, subterms, var
+from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, replace, spine, subterms, var
 
 
 def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
@@ -34,6 +34,7 @@ def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly
     change = polynomial(unfolded(scene.context, moved(slack, t, 1) - slack, PLAIN).new)
     has_fixed_bound = all(applications(piece.term()) for piece in monomials(change) if t in piece.term().free)
     yield from _tails(scene, slack, t)
+    yield from _initial(scene, slack, t, first)
     for rest in (change, *_less_recursions(scene, change, t)):
         late = _squared(scene, Poly.sum(piece for piece in monomials(rest) if _is_late(piece.term(), t)), t)
         potential = moved(late, t, -1)
@@ -51,6 +52,15 @@ def _has_state(scene: Scene, term: Term) -> bool:
     """It mentions a recursive sequence, other than a positive one such as the step sizes."""
     entries = [entry for entry in applications(term) if not entry.depth]
     return any(is_recursive(scene.context, head(e)) and not scene.positive(Poly.product(e)) for e in entries)
+
+
+def _initial(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
+    """What the bound says of the first state, said of the present one."""
+    starts = [p for p in subterms(slack.term()) if p.op == "app" and p.args[0].op == "var" and p.args[1] is first]
+    now = {start: apply(start.args[0], t) for start in starts if is_recursive(scene.context, start.args[0])}
+    pieces = [piece for piece in monomials(slack) if not now.keys().isdisjoint(subterms(piece.term()))]
+    if pieces:
+        yield polynomial(replace(Poly.sum(pieces).term(), now))
 
 
 def _tails(scene: Scene, slack: Poly, t: Term) -> Iterator[Poly]:
@@ -110,7 +120,7 @@ def _recursions(scene: Scene, t: Term) -> Iterator[Poly]:
 
 
 def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
-    """For each state x with an update, and each running sum."""
+    """For each state with an update, each running sum, and each sequence that is read a round ahead."""
     for update in _updates(scene, t):
         if update.state is not None:
             each = (
@@ -123,7 +133,9 @@ def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
                 update.total, _fit(each, x, update.value(update.state), _comparators(scene, update.coordinate))
             )
     for atom in change.atoms():
-        if atom.op == "sum" and atom.args[1] is t:
+        if atom.op == "app" and _is_late(atom, t) and not is_recursive(scene.context, head(atom)):
+            yield from _fit(change, moved(Poly.product(atom), t, -1), Poly.product(atom), [Poly()])
+        elif atom.op == "sum" and atom.args[1] is t:
             following = unfolded(scene.context, moved(Poly.product(atom), t, 1), PLAIN).new
             yield from _fit(change, Poly.product(atom), polynomial(following), [Poly()])
 

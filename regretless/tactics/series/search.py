@@ -97,7 +97,19 @@ def _whole(scene: Scene, goal: Term) -> Theorem | None:
     for depth, scene.work.effort in SWEEPS:
         if proof := scene.prove(goal, depth):
             return proof
+        if depth == 1 and (proof := _by_contraposition(scene, goal)):
+            return proof
     return _for_every_length(scene, goal)
+
+
+def _by_contraposition(scene: Scene, goal: Term) -> Theorem | None:
+    """The hard part may be a hypothesis, about a sum that the goal does not mention."""
+    formulas = [fact.conclusion for fact in scene.context.literals if fact.conclusion.op in ("le", "lt")]
+    sums = [unknown for formula in formulas for unknown in unknowns(formula) if unknown.op == "sum"]
+    if goal.op in ("le", "lt") and sums and not any(unknown.op == "sum" for unknown in unknowns(goal)):
+        absurd = _absurd(scene.supposing(negate(goal)), 1) if scene.work.effort < FULL else None
+        return absurd and K.by_contradiction(goal, absurd)
+    return None
 
 
 def _for_every_length(scene: Scene, goal: Term) -> Theorem | None:

@@ -11,13 +11,14 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, instance, side
-from regretless.tactics.core.matching import Rule, head
+from regretless.tactics.core.matching import Rule, applications, head
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.hypotheses import instances
 from regretless.tactics.series.shapes import has_sums, monomials, split_by
 from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
 from regretless.tactics.theories.lemmas import axiom
+from regretless.tactics.theories.sum_lemmas import sum_split
 from regretless.tactics.theories.termwise import rewrite_under
 from regretless.terms import INT, ONE, Term, fits, node, spine, subterms
 from regretless.terms.expr import Expr
@@ -158,6 +159,13 @@ def exponentials(context: Context, atom: Term) -> Equation | None:
     return _solved(atom, context.use(K.axiom("power"), x=atom.args[0], y=atom.args[1])) if atom.op == "pow" else None
 
 
+def first_terms(context: Context, atom: Term) -> Equation | None:
+    """A sum of entries from t + 1 is the sum from t, less a term."""
+    if atom.op != "sum" or not applications(atom) or (low := atom.args[0]).op == "num" or polynomial(low).constant != 1:
+        return None
+    return _solved(atom, context.use(sum_split(), low=Expr(low) - 1, j=low, high=atom.args[1], u=atom.args[2]))
+
+
 def powers(context: Context, atom: Term) -> Equation | None:
     """x ** (n + 1) is x * x ** n, and x ** (n - 1) is x ** n / x."""
     offset = polynomial(atom.args[1]).constant if atom.op == "pow" and atom.args[1].sort == INT else fmpq(0)
@@ -179,7 +187,7 @@ def roots(context: Context, atom: Term) -> Equation | None:
     return _solved(atom, context.use(lemmas.sqrt_product(), x=fixed.term(), y=moving.term()))
 
 
-PLAIN: tuple[Step, ...] = (empty_ranges, powers)
+PLAIN: tuple[Step, ...] = (empty_ranges, first_terms, powers)
 UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released, roots, running_sums)
 
 
