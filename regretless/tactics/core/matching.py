@@ -11,7 +11,7 @@ from itertools import islice, product
 
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import ground_atoms, side
-from regretless.terms import BOOL, HISTORY, INT, REAL, Fn, Term, fits, substitute, subterms
+from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Term, fits, substitute, subterms
 from regretless.terms.trees import redraw
 
 Binding = dict[Term, Term]
@@ -112,7 +112,7 @@ class Rule:
         missing = [variable for variable in self.variables if variable not in binding]
         useful = [pattern for pattern in patterns if not pattern.free.isdisjoint(missing)]
         if not useful:
-            sorts = (INT, HISTORY) if self.conclusion.op != "not" else [variable.sort for variable in missing]
+            sorts = (INT, HISTORY, VECTOR) if self.conclusion.op != "not" else [variable.sort for variable in missing]
             for values in product(*[[i for i in indices if i.sort == v.sort in sorts] for v in missing]):
                 yield {**binding, **dict(zip(missing, values, strict=True))}
             return

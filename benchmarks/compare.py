@@ -1,0 +1,123 @@
+"""regretless beside z3, cvc5, SymPy and Hypothesis with mpmath, on the same claims in one run.
+
+    python benchmarks/compare.py [CLAIMS_FILE ...] [--seconds 5] [--jobs 2] [--alone]
+
+No tool sees `expect` or `witness`. A time is that of the tool's own work: imports are done beforehand.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import multiprocessing
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NamedTuple
+
+from peers.algebra_system import with_sympy
+from peers.random_testing import with_hypothesis
+from peers.smt import with_cvc5, with_z3
+
+from regretless.checking.claims import Claim, read_claims
+from regretless.checking.settings import Settings
+from regretless.checking.tasks import Task
+from regretless.checking.workers import Pool
+from regretless.terms import Statement
+
+Peer = Callable[[Statement, float], tuple[str, int]]
+PEERS: dict[str, Peer] = {"z3": with_z3, "cvc5": with_cvc5, "SymPy": with_sympy, "Hypothesis": with_hypothesis}
+RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}
+OURS = "regretless"
+
+
+class Outcome(NamedTuple):
+    verdict: str
+    seconds: float
+    points: int = 0
+    proving: float = 0  # the part of the time that found and checked the proof
+
+
+def ours(claims: list[Claim], seconds: float, jobs: int) -> list[Outcome]:
+    tasks = [Task.of(Claim(claim.name, claim.statement)) for claim in claims]
+    with closing(Pool(jobs)) as pool:
+        results = [result for _, result in sorted(pool.run(tasks, Settings(0, seconds)), key=lambda pair: pair[0])]
+    return [Outcome(r.verdict, r.seconds, r.evidence.points, r.seconds - r.timings.get("numerics", 0)) for r in results]
+
+
+def _work(peer: Peer, statement: Statement, seconds: float, answer: Connection) -> None:
+    start = time.monotonic()
+    try:
+        verdict, points = peer(statement, seconds)
+    except Exception as error:
+        verdict, points = f"gave up ({type(error).__name__})", 0
+    answer.send(Outcome(verdict, time.monotonic() - start, points))
+
+
+def theirs(peer: Peer, claim: Claim, seconds: float) -> Outcome:
+    """In a process of its own, since no peer always keeps to a time limit."""
+    forking = multiprocessing.get_context("fork")
+    receiver, sender = forking.Pipe(duplex=False)
+    process = forking.Process(target=_work, args=(peer, claim.statement, seconds, sender))
+    process.start()
+    outcome = receiver.recv() if receiver.poll(seconds + 0.3) else Outcome("unknown", seconds)
+    process.kill()
+    process.join()
+    return outcome
+
+
+def summary(claims: list[Claim], table: dict[str, list[Outcome]], limit: float) -> Iterator[str]:
+    def right(tool: str, *kinds: str) -> set[int]:
+        labels = {k: claim.expect for k, claim in enumerate(claims) if claim.expect in kinds}
+        return {k for k, label in labels.items() if table[tool][k].verdict == RIGHT[label]}
+
+    kinds = [kind for kind in RIGHT if any(claim.expect == kind for claim in claims)]
+    counts = [f"{sum(claim.expect == kind for claim in claims)} {kind}" for kind in kinds]
+    yield f"| tool | {' | '.join(counts)} | against the label |\n|{' --- |' * (len(kinds) + 2)}"
+    for tool, outcomes in table.items():
+        pairs = zip(claims, outcomes, strict=True)
+        wrong = [claim.name for claim, o in pairs if o.verdict in RIGHT.values() and o.verdict != RIGHT[claim.expect]]
+        yield f"| {tool} | {' | '.join(str(len(right(tool, kind))) for kind in kinds)} | {', '.join(wrong) or 0} |"
+    left = [claim.name for k, claim in enumerate(claims) if k not in right(OURS, *kinds)]
+    yield f"\nleft open by {OURS}: {', '.join(left) or 'none'}"
+    if len(table) == 1:
+        return
+    for name, wanted in (("proved", ["true"]), ("decided", kinds)):
+        together = set().union(*(right(tool, *wanted) for tool in ("z3", "cvc5", "SymPy")))
+        yield f"{name}: {len(right(OURS, *wanted))}, against {len(together)} by z3, cvc5 and SymPy together"
+    false = [k for k, claim in enumerate(claims) if claim.expect == "false"]
+    for tool in (OURS, "Hypothesis"):
+        total = sum(table[tool][k].seconds if k in right(tool, "false") else limit for k in false)
+        true = [o for claim, o in zip(claims, table[tool], strict=True) if claim.expect == "true"]
+        rate = statistics.median(o.points / max(o.seconds - o.proving, 1e-4) for o in true)
+        yield f"{tool}: {total:.1f} s on the false claims, a miss counting {limit} s"
+        yield f"{tool}: median {rate:,.0f} admissible points a second on the true claims"
+    if both := right(OURS, "true") & right("z3", "true"):
+        mine, z3 = (statistics.median(table[t][k].proving or table[t][k].seconds for k in both) for t in (OURS, "z3"))
+        yield f"median proof, of the {len(both)} that z3 proves too: {mine * 1e3:.1f} ms, z3 {z3 * 1e3:.1f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, default=[Path(__file__).parent / "claims" / "field.toml"])
+    parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--alone", action="store_true", help="run no peers")
+    options = parser.parse_args()
+    for file in options.files:
+        claims = read_claims(file)
+        table = {OURS: ours(claims, options.seconds, options.jobs)}
+        for module in () if options.alone else ("z3", "cvc5"):
+            importlib.import_module(module)
+        with ThreadPoolExecutor(options.jobs) as threads:
+            for name, peer in () if options.alone else PEERS.items():
+                table[name] = list(threads.map(theirs, [peer] * len(claims), claims, [options.seconds] * len(claims)))
+        print(f"\n## {file.name}\n", *summary(claims, table, options.seconds), sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
