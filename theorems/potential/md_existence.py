@@ -28,12 +28,12 @@ class Problem(Smooth):
 
         given(during(0, self.T, lambda s: for_small(lambda epsilon, delta: is_steady(s, epsilon, delta))))
 
-    def is_lipschitz(self, x: Body) -> Expr:
+    def is_lipschitz(self, x: Expr) -> Expr:
         return exists(
             lambda L: during(0, self.T, lambda r: during(r, self.T, lambda s: norm(x(s) - x(r)) <= L * (s - r)))
         )
 
-    def is_flow(self, x: Body) -> Expr:
+    def is_flow(self, x: Expr) -> Expr:
         """A Lipschitz path in K along which each D(y, ·) has a lower right derivative of at most η⟨g, y − x⟩.
         Wherever ẋ exists this says that −(ηg + ∇²φ(x)ẋ) is in the normal cone, and conversely.
         """

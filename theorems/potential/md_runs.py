@@ -4,7 +4,19 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
-from regretless.theorems.geometry.runs import *
+from regretless.theorems.geometry.runs import (
+    MAPS,
+    SETS,
+    Point,
+    Values,
+    feasible,
+    interior,
+    map_variables,
+    membership,
+    on_maps,
+    reference,
+    reference_set,
+)
 
 
 def flow_variables(flow: Any) -> Values:

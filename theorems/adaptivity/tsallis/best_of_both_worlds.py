@@ -118,8 +118,8 @@ def any_step(game: Bandit, a: Positive, Delta: Vector) -> None:
     n, T, j, R, c = game.n, game.T, game.j, game.regret, 1 / a + 4 * a
     given(is_tsallis_inf(game.x, game.estimate, a))
     gentle = c**2 * (1 + log(T)) * others(j, 1 / Delta)
-    show(2 * c * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (gentle >= R), by=key_lemma(c=c, b=0))
-    have(c * E(exploration(j, vector(T, lambda t: game.x[t]))) >= R, by=self_bounding)
+    show(R <= 2 * c * sqrt(n * T), is_stochastic(game, Delta) >> (R <= gentle), by=key_lemma(c=c, b=0))
+    have(R <= c * E(exploration(j, vector(T, lambda t: game.x[t]))), by=self_bounding)
 
 
 @theorem(
@@ -134,7 +134,7 @@ def best_of_both_worlds(game: Bandit, Delta: Vector) -> None:
     """
     n, T, R, hardness = game.n, game.T, game.regret, others(game.j, 1 / Delta)
     given(is_tsallis_inf(game.x, game.estimate, 1))
-    show(10 * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (25 * (1 + log(T)) * hardness >= R), by=any_step(a=1))
+    show(R <= 10 * sqrt(n * T), is_stochastic(game, Delta) >> (R <= 25 * (1 + log(T)) * hardness), by=any_step(a=1))
 
 
 @theorem("tsallis.best_of_both_worlds.tuned", source=bubeck(5), instances=runs.both_worlds(Fraction(1, 2)))
@@ -142,4 +142,4 @@ def tuned(game: Bandit, Delta: Vector) -> None:
     """The step 1/(2√t) gives the best constants of this proof."""
     n, T, R, hardness, a = game.n, game.T, game.regret, others(game.j, 1 / Delta), Fraction(1, 2)
     given(is_tsallis_inf(game.x, game.estimate, a))
-    show(8 * sqrt(n * T) >= R, is_stochastic(game, Delta) >> (16 * (1 + log(T)) * hardness >= R), by=any_step(a=a))
+    show(R <= 8 * sqrt(n * T), is_stochastic(game, Delta) >> (R <= 16 * (1 + log(T)) * hardness), by=any_step(a=a))

@@ -73,7 +73,7 @@ def discriminant(R: Real, P: NonNegative, Gamma: NonNegative, C: NonNegative) ->
     """The best s gives R² ≤ ΓP, which is a quadratic inequality in R."""
     halves = given(for_all(lambda s: (s > 0) >> (2 * s * R <= P + s**2 * Gamma)))
     given(P - C <= R)
-    show(Gamma + sqrt(Gamma * C) >= R)
+    show(R <= Gamma + sqrt(Gamma * C))
     with assuming(R > 0):
         have(Gamma > 0, by=halves((P + R) / R))
         calc(R**2).le(Gamma * P, by=halves(R / Gamma)).le(Gamma * (R + C))
@@ -86,8 +86,8 @@ def key_lemma_corrupted(
     """If corruptions hide at most C of the regret, they add only √C to its bound."""
     given(p >= 0, every(n, lambda i: (i != j) >> (Delta[i] > 0)))
     P, Gamma = total(T, lambda t: others(j, Delta * p[t])), c**2 * harmonic_number(T) * others(j, 1 / Delta)
-    given(P - C <= R, c * exploration(j, p) >= R)
-    show(Gamma + sqrt(Gamma * C) >= R)
+    given(P - C <= R, R <= c * exploration(j, p))
+    show(R <= Gamma + sqrt(Gamma * C))
     have(others(j, 1 / Delta) >= 0)
     have(Gamma >= 0)
     for t in each(T):
@@ -99,7 +99,7 @@ def key_lemma_corrupted(
                 halves = Delta * p[t] + (s * c) ** 2 / (t + 1) / Delta
                 have(others(j, 2 * s * c * sqrt(p[t]) / sqrt(t + 1)) <= others(j, halves))
             calc(2 * s * R).le(2 * s * c * exploration(j, p)).le(P + s**2 * Gamma)
-    have(Gamma + sqrt(Gamma * C) >= R, by=discriminant(R=R, P=P, Gamma=Gamma))
+    have(R <= Gamma + sqrt(Gamma * C), by=discriminant(R=R, P=P, Gamma=Gamma))
 
 
 @theorem("tsallis.key_lemma.jensen", source=bubeck(5), instances=runs.tsallis_inf)
@@ -145,20 +145,20 @@ def key_lemma(game: Bandit, c: Positive, b: NonNegative, Delta: Vector) -> None:
     """One self-bounding inequality gives regret √(nT) on all losses, and log T on stochastic ones."""
     n, T, j, R = game.n, game.T, game.j, game.regret
     plays = vector(T, lambda t: game.x[t])
-    given(b + c * E(exploration(j, plays)) >= R)
+    given(R <= b + c * E(exploration(j, plays)))
     worst, hardness = b + c * sqrt(n - 1) * (2 * sqrt(T) - 1), others(j, 1 / Delta)
     gentle = 2 * b + c**2 * harmonic_number(T) * hardness
     show(
-        (worst >= R) & (worst <= b + 2 * c * sqrt(n * T)),
-        is_stochastic(game, Delta) >> ((gentle >= R) & (gentle <= 2 * b + c**2 * (1 + log(T)) * hardness)),
+        (R <= worst) & (worst <= b + 2 * c * sqrt(n * T)),
+        is_stochastic(game, Delta) >> ((R <= gentle) & (gentle <= 2 * b + c**2 * (1 + log(T)) * hardness)),
     )
     p = E(plays)
-    have(b + c * exploration(j, p) >= R, by=mean_exploration)
+    have(b + R <= c * exploration(j, p), by=mean_exploration)
     for t in each(T):
         calc(others(j, p[t])).le(total(p[t])).eq(1)
-    have(worst >= R, by=key_lemma_adversarial(p=p))
+    have(R <= worst, by=key_lemma_adversarial(p=p))
     have(sqrt(n - 1) * sqrt(T) <= sqrt(n * T))
     with assuming(is_stochastic(game, Delta)):
-        have(gentle >= R, by=[regret_by_gaps, key_lemma_stochastic(p=p)])
+        have(R <= gentle, by=[regret_by_gaps, key_lemma_stochastic(p=p)])
         have(hardness >= 0)
         have(gentle <= 2 * b + c**2 * (1 + log(T)) * hardness, by=harmonic)

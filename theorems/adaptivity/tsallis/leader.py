@@ -2,10 +2,16 @@
 
 from regretless.language import *
 from regretless.theorems.adaptivity.tsallis import runs
-from regretless.theorems.geometry.bregman import examples
 from regretless.theorems.geometry.bregman.examples import TSALLIS
-from regretless.theorems.geometry.md import simplex
-from regretless.theorems.geometry.md.simplex import is_constant, is_inside, is_mirror_descent, normal
+from regretless.theorems.geometry.md import simplex as simplex_step
+from regretless.theorems.geometry.md.simplex import (
+    has_no_jump,
+    is_constant,
+    is_inside,
+    is_mirror_descent,
+    is_simplex_step,
+    normal,
+)
 from regretless.theorems.sources import bubeck
 
 
@@ -59,7 +65,18 @@ def iterate(G: Vector, beta: Positive, x: Vector, y: Simplex) -> None:
 def unique(n: Size, G: Vector, beta: Positive, x: Vector, y: Vector) -> None:
     """There is at most one leader."""
     given(is_leader(x, G, beta), is_leader(y, G, beta))
-    show(x == y, by=simplex.unique(df=lambda s: -beta / (2 * sqrt(s)), theta=-G))
+    show(x == y, by=simplex_step.unique(df=lambda s: -beta / (2 * sqrt(s)), theta=-G))
+
+
+@theorem("tsallis.iterate.continuity", source=bubeck(5))
+def slope_is_continuous(a: Positive, epsilon: Positive) -> None:
+    """The slope of −√s has no jump."""
+    show(has_no_jump(TSALLIS, a, epsilon))
+    df, ratio = TSALLIS.df, 1 + epsilon * sqrt(a)
+    before, after = a / ratio**2, a * ratio**2
+    have((sqrt(before) == sqrt(a) / ratio) & (sqrt(after) == sqrt(a) * ratio))
+    have((before > 0) & (before < a) & (df(a) - df(before) <= epsilon))
+    have((after > a) & (df(after) - df(a) <= epsilon))
 
 
 @theorem("tsallis.iterate.exists", source=bubeck(5), instances=runs.leader_exists)
@@ -70,8 +87,12 @@ def existence(n: Size, G: Vector, beta: Positive) -> None:
         small = 1 / (4 * (M**2 + 1))
         have((small > 0) & (TSALLIS.df(small) <= M))
         have(exists(lambda s: (s > 0) & (TSALLIS.df(s) <= M)))
-    step = simplex.existence(df=TSALLIS.df, ddf=TSALLIS.ddf, theta=-G / beta)
-    for x in obtain(lambda x: simplex.is_simplex_step(TSALLIS, x, -G / beta), by=[examples.tsallis, step], size=n):
+    for a in arbitrary("a"):
+        for epsilon in arbitrary("epsilon"):
+            with assuming(a > 0, epsilon > 0):
+                have(has_no_jump(TSALLIS, a, epsilon), by=slope_is_continuous(a, epsilon))
+    step = simplex_step.existence(df=TSALLIS.df, theta=-G / beta)
+    for x in obtain(lambda x: is_simplex_step(TSALLIS, x, -G / beta), by=step, size=n):
         have(is_leader(x, G, beta))
         have(exists(lambda x: is_leader(x, G, beta), n))
 

@@ -48,7 +48,7 @@ def log_barrier_path(n: Size, T: Size, j: Index, eta: Positive, g: Vectors, x: I
     show(regret <= (n - 1) * log(T) / eta + eta / 2 * moments)
     by_induction(T, lambda t: x[t] > 0)
     have((y > 0) & (total(y) == 1), by=comparator)
-    descent = [examples.log_barrier, regret_on_simplex(**LOG_BARRIER.variables, y=y)]
+    descent = (examples.log_barrier, regret_on_simplex(**LOG_BARRIER.variables, y=y))
     (
         calc(regret)
         .le(LOG_BARRIER.divergence(y, uniform(n)) / eta + eta / 2 * moments, by=descent)
@@ -73,7 +73,7 @@ def log_barrier(game: Bandit, eta: Positive) -> None:
     n, T, j, x, g, loss = game.n, game.T, game.j, game.x, game.estimate, game.loss
     given(is_mirror_descent(LOG_BARRIER, x, g, eta))
     (X, L), A, y = mean_losses(game), (n - 1) * log(T), shrunk_vertex(n, j, T)
-    show(L + 1 + A / eta + eta * X / 2 >= X)
+    show(X <= L + 1 + A / eta + eta * X / 2)
     for t in each(T):
         have(dot(loss[t], uniform(n)) <= 1)
         have(dot(loss[t], y) <= loss[t, j] + 1 / T)
@@ -90,13 +90,13 @@ def log_barrier(game: Bandit, eta: Positive) -> None:
 def log_barrier_tuned(game: Bandit, L_bar: NonNegative, eta: Positive) -> None:
     """The regret grows with the square root of a bound on the loss of arm j."""
     (X, L), A = mean_losses(game), (game.n - 1) * log(game.T)
-    given(game.T >= 2, eta == small_loss_step(A, L_bar + 1), L_bar >= L)
+    given(game.T >= 2, eta == small_loss_step(A, L_bar + 1), L <= L_bar)
     given(is_mirror_descent(LOG_BARRIER, game.x, game.estimate, eta))
     show(game.regret <= 1 + sqrt(2 * A * (L_bar + 1)) + 2 * A)
     for t in each(game.T):
         have(E(game.loss[t, game.arm[t]]) == E(dot(game.loss[t], game.x[t])), by=game.arm_law(t, game.loss[t]))
     have((A > 0) & (L >= 0))
-    have(L + 1 + A / eta + eta * X / 2 >= X, by=log_barrier)
+    have(X <= L + 1 + A / eta + eta * X / 2, by=log_barrier)
     tuned = self_bounding_tuned(A=A, L=L + 1, L_bar=L_bar + 1, X=X)
     calc(game.regret).eq(X - L).le(1 + sqrt(2 * A * (L_bar + 1)) + 2 * A, by=tuned)
 
@@ -108,7 +108,7 @@ def tsallis_path(n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Si
     regret, moments = total(T, lambda t: dot(g[t], x[t] - y)), total(T, lambda t: dot(x[t] * sqrt(x[t]), g[t] ** 2))
     show(regret <= (sqrt(n) - 1) / eta + 2 * eta * moments)
     by_induction(T, lambda t: x[t] > 0)
-    descent = [examples.tsallis, regret_on_simplex(**TSALLIS.variables)]
+    descent = (examples.tsallis, regret_on_simplex(**TSALLIS.variables))
     (
         calc(regret)
         .le(TSALLIS.divergence(y, uniform(n)) / eta + 2 * eta * moments, by=descent)

@@ -1,5 +1,7 @@
 """The bandit protocol, and the importance-weighted estimate."""
 
+from typing import Any
+
 from regretless.language import *
 from regretless.theorems.foundations.basics import sum_sqrt_simplex
 from regretless.theorems.foundations.probability import finite_law
@@ -28,7 +30,7 @@ class Bandit:
         """The mean given the past and the losses of round t."""
         return notation("E_{0}[{1}]", E_t(2 * t + 1, value), t, value)
 
-    def arm_law(self, t: Expr, f: Expr) -> object:
+    def arm_law(self, t: Expr, f: Expr) -> Any:
         """The reason that f[I_t] has mean ⟨x_t, f⟩."""
         return finite_law(t=2 * t + 1, I=self.arm[t], p=self.x[t], f=f)
 

@@ -65,8 +65,8 @@ VERTEX = Instances(tight=[{"n": 3, "y": [0, 1, 0]}])
 def entropy_range(n: Size, y: Simplex) -> None:
     """The entropy's divergence from the uniform distribution is at most log n."""
     D = ENTROPY.divergence(y, uniform(n))
-    show(log(n) + total(xlogy(y, y)) == D, log(n) >= D)
-    have(log(n) + total(xlogy(y, y)) == D)
+    show(D == log(n) + total(xlogy(y, y)), D <= log(n))
+    have(D == log(n) + total(xlogy(y, y)))
     for i in each(n):
         calc(y[i]).le(total(y)).eq(1)
         with assuming(y[i] > 0):
@@ -86,5 +86,5 @@ def log_barrier_range(n: Size, y: Simplex) -> None:
 def tsallis_range(n: Size, y: Simplex) -> None:
     """The Tsallis divergence from the uniform distribution is at most √n − 1."""
     D = TSALLIS.divergence(y, uniform(n))
-    show(sqrt(n) - total(sqrt(y)) == D, sqrt(n) - 1 >= D, by=sum_sqrt_simplex(x=y))
+    show(D == sqrt(n) - total(sqrt(y)), D <= sqrt(n) - 1, by=sum_sqrt_simplex(x=y))
     calc(D).eq(n * sqrt(1 / n) - total(sqrt(y))).eq(sqrt(n) - total(sqrt(y)))

@@ -56,7 +56,7 @@ def lagrange(mirror: Smooth, x: Vector, y: Vector) -> None:
     """Taylor-Lagrange: the divergence is half a squared local norm, at some point between x and y."""
     given(mirror.U(x), mirror.U(y))
     D, h = mirror.divergence(y, x), y - x
-    show(exists(lambda share: between(0, share, 1) & (form(h, mirror.H(x + share * h), h) / 2 == D)))
+    show(exists(lambda share: between(0, share, 1) & (D == form(h, mirror.H(x + share * h), h) / 2)))
 
 
 @theorem("bregman.dual_hessian", source=bubeck(4), cited=True, instances=runs.inverse_hessian)

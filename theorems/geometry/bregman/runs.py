@@ -3,7 +3,21 @@
 from fractions import Fraction
 from typing import Any
 
-from regretless.theorems.geometry.runs import *
+from regretless.theorems.geometry.runs import (
+    MAPS,
+    Point,
+    Values,
+    feasible,
+    in_domain,
+    interior,
+    map_variables,
+    membership,
+    on_maps,
+    on_sets,
+    reference,
+    reference_set,
+    scalar_variables,
+)
 
 
 def _three_points(ctx: Any, mirror: str, a: Point, b: Point, c: Point) -> Values:

@@ -5,6 +5,7 @@ from regretless.theorems.foundations.basics import telescoping
 from regretless.theorems.geometry.bregman import MirrorMap, Potential, nonneg, projection, three_point
 from regretless.theorems.geometry.bregman.duality import Conjugate, duality
 from regretless.theorems.geometry.md import runs
+from regretless.theorems.robustness.convexity import optimality_condition
 from regretless.theorems.sources import bubeck
 
 
@@ -20,6 +21,30 @@ def one_step(phi: Potential, eta: Real, g: Vector, x: Vector, x_next: Vector, y:
         .le(eta * dot(g, x - x_next) + dot(grad(x_next) - grad(x), y - x_next))
         .eq(D(y, x) - D(y, x_next) + stability, by=three_point(y, x_next, x))
     )
+
+
+@theorem("md.one_step.minimiser", source=bubeck(4), instances=runs.one_step)
+def minimiser(mirror: MirrorMap, eta: Real, g: Vector, x: Vector, x_next: Vector) -> None:
+    """The hypothesis of md.one_step holds throughout K exactly when x_next minimises η⟨g, ·⟩ + D(·, x) there."""
+    D, K, slope = mirror.divergence, mirror.convex_subset(), eta * g + mirror.grad(x_next) - mirror.grad(x)
+    given(K(x_next), mirror.U(x_next))
+
+    def objective(v: Expr) -> Expr:
+        return eta * dot(g, v) + D(v, x)
+
+    least = for_all(lambda v: K(v) >> (objective(x_next) <= objective(v)), mirror.n)
+    uphill = for_all(lambda v: K(v) >> (dot(slope, v - x_next) >= 0), mirror.n)
+    show(least >> uphill, uphill >> least)
+    for y in arbitrary("y", mirror.n):
+        with assuming(K(y), least):
+            optimal = optimality_condition(f=objective, g=slope, y=x_next, x=y)
+            have(dot(slope, y - x_next) >= 0, by=[mirror.differentiable(x_next), optimal])
+        with assuming(K(y), uphill):
+            (
+                calc(objective(y) - objective(x_next))
+                .eq(dot(slope, y - x_next) + D(y, x_next), by=three_point(y, x_next, x))
+                .ge(0, by=nonneg(y, x_next))
+            )
 
 
 @theorem("md.one_step.dual_point", source=bubeck(4), instances=runs.one_step)

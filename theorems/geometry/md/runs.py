@@ -4,7 +4,21 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
-from regretless.theorems.geometry.runs import *
+from regretless.theorems.geometry.runs import (
+    BARRIERS,
+    MAPS,
+    Point,
+    Values,
+    feasible,
+    in_domain,
+    map_variables,
+    membership,
+    on_maps,
+    on_sets,
+    reference,
+    reference_set,
+    scalar_variables,
+)
 
 STEPS = [Fraction(1, 8), Fraction(1, 2), 1, 2]
 
@@ -96,6 +110,7 @@ def _drawn_vector(n: int) -> Any:
     return st.lists(st.fractions(-2, 2, max_denominator=8), min_size=n, max_size=n)
 
 
+_NEAR = {"delta": [Fraction(1, 10**24)]}
 _SMALL = {"n": (1, 3), "T": (1, 3)}
 _LAST_POINT = {"mirror": "Euclidean", "domain": "box", "n": 2, "T": 2, "eta": "1/4", "g": [[1, 0], [-1, 1]]}
 
@@ -112,8 +127,8 @@ simplex_descent = on_maps(_simplex_descent, BARRIERS)
 simplex_step = on_maps(_simplex_step, BARRIERS)
 simplex_step_twice = on_maps(_simplex_step_twice, BARRIERS)
 simplex_step_exists = on_maps(
-    scalar_variables, BARRIERS, samples={"x": lambda mirror, theta: [_minimiser(mirror, theta)]}
+    scalar_variables, BARRIERS, samples={"x": lambda mirror, theta: [_minimiser(mirror, theta)], **_NEAR}
 )
 entropy_step = Instances(lambda theta: {"x": _minimiser("Entropy", theta)})
-mean_value = on_maps(_dual_step, BARRIERS, samples={"w": _mean_point, "delta": [Fraction(1, 10**24)]})
+mean_value = on_maps(_dual_step, BARRIERS, samples={"w": _mean_point, **_NEAR})
 mean_value_bounds = on_maps(_dual_step, BARRIERS)

@@ -32,6 +32,12 @@ def rises(f: Separable) -> Expr:
     return for_all(lambda a, b: ((a > 0) & (a < b)) >> (f.df(a) < f.df(b)))
 
 
+def has_no_jump(f: Separable, a: Expr, epsilon: Expr) -> Expr:
+    """For an increasing f′ this is continuity at a."""
+    before = exists(lambda delta: (delta > 0) & (delta < a) & (f.df(a) - f.df(a - delta) <= epsilon))
+    return before & exists(lambda delta: (delta > 0) & (f.df(a + delta) - f.df(a) <= epsilon))
+
+
 @theorem("md.simplex_step.normal", source=bubeck(4))
 def normal(n: Size, v: Vector, x: Vector, y: Vector) -> None:
     """A constant vector is normal to the simplex."""
@@ -76,8 +82,8 @@ def unique(f: Function, n: Size, theta: Vector, x: Vector, y: Vector) -> None:
 
 @theorem("md.simplex_step.exists", source=bubeck(4), cited=True, instances=runs.simplex_step_exists)
 def existence(f: Function, n: Size, theta: Vector) -> None:
-    """There is such a point, by the intermediate value theorem. That f′ is continuous is said by giving it an f″."""
-    given(rises(f), for_all(lambda a, b: (a > 0) >> path(f.df, f.ddf, a, b)))
+    """There is such a point, by the intermediate value theorem, if f′ is continuous and falls to −∞ at 0."""
+    given(rises(f), for_all(lambda a, epsilon: ((a > 0) & (epsilon > 0)) >> has_no_jump(f, a, epsilon)))
     given(for_all(lambda M: exists(lambda s: (s > 0) & (f.df(s) <= M))))
     show(exists(lambda x: is_simplex_step(f, x, theta), n))
 
