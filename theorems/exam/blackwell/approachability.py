@@ -85,10 +85,11 @@ def convergence_at_all_times(play: Approach, delta: Positive) -> None:
     far = vector(T, lambda s: play.distance[s + 1] > 2 * L / sqrt(s + 1) + rho[s])
     noisy = vector(T, lambda s: noise_size(play.X, s + 1) > rho[s])
     show(Pr(some(far)) <= delta)
-    with assuming(some(far)):
-        for s in obtain(lambda s: far[s], below=T):
-            have(noisy[s], by=on_every_path(t=s + 1))
-            have(some(noisy), by=taking(s))
+    with assuming(~some(noisy)):
+        for s in each(T, name="s"):
+            have(~noisy[s])
+            have(~far[s], by=on_every_path(t=s + 1))
+        have(~some(far))
     calc(Pr(some(far))).le(Pr(some(noisy))).le(delta, by=noise.stays_small(X=play.X, theta=1))
 
 
@@ -153,13 +154,13 @@ def kept_away(play: Blocked) -> None:
     have(norm_squared(a - y) >= 0)
     have(a - x == total(t, play.X) / t)
     calc(norm_squared(x - a)).eq(norm_squared(a - x)).eq(norm_squared(total(t, play.X) / t))
-    have(norm(x - a) == noise_size(play.X, t))
+    have(norm(x - a) <= noise_size(play.X, t))
     have(play.C(y), by=play.nearest(t))
     (
         calc(play.gamma)
         .le(norm(x - y), by=average_is_far(T=t, p=lambda s: play.p[s], c=y))
         .le(norm(x - a) + norm(a - y), by=triangle(a=x - a, b=a - y))
-        .eq(noise_size(play.X, t) + play.distance[t])
+        .le(noise_size(play.X, t) + play.distance[t])
     )
 
 
@@ -184,8 +185,9 @@ def necessity_at_all_times(play: Blocked, delta: Positive) -> None:
     near = vector(T, lambda s: play.distance[s + 1] < play.gamma - rho[s])
     noisy = vector(T, lambda s: noise_size(play.X, s + 1) > rho[s])
     show(Pr(some(near)) <= delta)
-    with assuming(some(near)):
-        for s in obtain(lambda s: near[s], below=T):
-            have(noisy[s], by=kept_away(t=s + 1))
-            have(some(noisy), by=taking(s))
+    with assuming(~some(noisy)):
+        for s in each(T, name="s"):
+            have(~noisy[s])
+            have(~near[s], by=kept_away(t=s + 1))
+        have(~some(near))
     calc(Pr(some(near))).le(Pr(some(noisy))).le(delta, by=noise.stays_small(X=play.X, theta=0))

@@ -3,6 +3,8 @@
 Rounds count from 0, and an average with the index t is over the first t rounds.
 """
 
+from collections.abc import Callable
+
 from regretless.language import *
 from regretless.theorems.robustness.convexity import is_convex_set, is_nearest
 
@@ -64,7 +66,7 @@ class Strategy:
     ⟨m̄_t - c̄_t, ℓ(p, j)⟩.
     """
 
-    def __init__(self, game: Game, J: Expr, declare: Body) -> None:
+    def __init__(self, game: Game, J: Expr, declare: Callable[..., Expr]) -> None:
         self.game, self.J, self.C, (self.T,) = game, J, region("C", game.d), J.shape
         T, C, N, d = self.T, self.C, game.N, game.d
         self.p, self.m_bar, self.c_bar = p, m_bar, c_bar = (

@@ -1,5 +1,7 @@
 """The average of the losses stays near the average of their means, whatever the two strategies are."""
 
+from typing import Any
+
 from regretless.language import *
 from regretless.theorems.exam.blackwell import runs
 from regretless.theorems.exam.blackwell.model import Game, Play, noise_size, radius, radius_for_all_times, rounds
@@ -26,7 +28,7 @@ class Noise(Play):
         given((theta == 0) >> surely(X == self.suffered - given_past))
 
 
-def averaging(play: Play, t: Expr, f: Body) -> tuple[Expr, Expr, object]:
+def averaging(play: Play, t: Expr, f: Body) -> tuple[Expr, Expr, Any]:
     """E_t f(I_t, J_t), the same as a double sum, and the reason that they are equal."""
     p, q, table = play.p[t], play.q[t], vector(play.M, lambda j: vector(play.N, lambda i: f(i, j)))
     reason = product_law(t=t, n=play.M, k=play.N, I=play.J[t], J=play.I[t], p=q, q=p, f=table)
@@ -98,13 +100,9 @@ def one_entry(play: Noise, sigma: Real, Lambda: Positive) -> None:
         have((b > 0) & (t * v == Lambda) & (b * L * sqrt(2 * t * Lambda) == 2 * Lambda))
         M = vector(T + 1, lambda s: notation("M_{0}", exp(b * sigma * total(s, X) - s * v), s))
         for s in each(T, name="s"):
-            calc(E_t(s, exp(b * sigma * X[s]))).le(exp(sigma**2 * v), by=light(t=s, lam=b * sigma)).eq(exp(v))
-            (
-                calc(E_t(s, M[s + 1]))
-                .eq(M[s] * exp(-v) * E_t(s, exp(b * sigma * X[s])))
-                .le(M[s] * exp(-v) * exp(v))
-                .eq(M[s])
-            )
+            moment = E_t(s, exp(b * sigma * X[s]))
+            calc(moment).le(exp(sigma**2 * v), by=light(t=s, k=k, lam=b * sigma)).eq(exp(v))
+            (calc(E_t(s, M[s + 1])).eq(M[s] * exp(-v) * moment).le(M[s] * exp(-v) * exp(v)).eq(M[s]))
         have(E(M[t]) <= 1, by=have(E(M) <= 1, by=supermartingale_mean(M=M))(t))
         with assuming(far):
             calc(b * sigma * total(t, X) - t * v).ge(b * L * sqrt(2 * t * Lambda) - t * v).eq(Lambda)

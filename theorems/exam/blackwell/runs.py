@@ -25,6 +25,7 @@ class Example(NamedTuple):
 EXAMPLES = {
     "regret": Example([[[0, -1], [0, 1]], [[1, 0], [-1, 0]]], -FAR, 0),
     "uneven regret": Example([[[0, -300], [0, 100], [0, 0]], [[300, 0], [-100, 0], [0, 0]]], -FAR, 0),
+    "one good action": Example([[[0, -1], [-1, 0]], [[3, 1], [1, 2]]], -FAR, 0),
     "tight": Example([[[-1], [-1]], [[-1], [1]]], -1, -1),
     "matching": Example([[[1], [0]], [[0], [1]]], -FAR, 0),
     "signs": Example([[[1], [-1]], [[-1], [1]]], -FAR, -1),
@@ -177,7 +178,7 @@ def _favourable(N: int, M: int, matrix: Any) -> Values:
 
 
 _HALF = Fraction(1, 2)
-_APPROACHABLE, _BLOCKABLE = ["regret", "uneven regret", "tight"], ["corner", "matching", "signs"]
+_APPROACHABLE, _BLOCKABLE = ["regret", "uneven regret", "one good action", "tight"], ["corner", "matching", "signs"]
 _OPPONENTS = ["follows the player", "uniform"]
 
 MATRICES = Instances(samples={"p": _solutions(0), "q": _solutions(1)})
@@ -200,6 +201,7 @@ REPLIES = Instances(
     tight=[
         {"T": 2, "t": 1, "game": "tight", "ties": "last", "pattern": 2},
         {"T": 3, "t": 2, "game": "regret", "pattern": 5},
+        {"T": 2, "game": "one good action"},
     ],
     count=3,
 )

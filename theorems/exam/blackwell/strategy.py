@@ -2,116 +2,12 @@
 
 from regretless.language import *
 from regretless.theorems.exam.blackwell import runs
-from regretless.theorems.exam.blackwell.model import AnyReplies, Game, rounds
+from regretless.theorems.exam.blackwell.losses import averages, bilinear, diameter, linear, mixed_losses
+from regretless.theorems.exam.blackwell.minimax import one_answer
+from regretless.theorems.exam.blackwell.model import AnyReplies, rounds
 from regretless.theorems.foundations.basics import extrema
 from regretless.theorems.robustness import convexity
 from regretless.theorems.sources import stoltz
-
-
-class Matrix:
-    """A zero-sum game, in which the row player loses G[i, j]."""
-
-    def __init__(self) -> None:
-        self.N, self.M = size("N"), size("M")
-        self.G = real("G", self.N, self.M)
-
-    def columns(self, p: Expr) -> Expr:
-        return vector(self.M, lambda j: total(self.N, lambda i: p[i] * self.G[i, j]))
-
-    def value(self, p: Expr, q: Expr) -> Expr:
-        return notation("{0}ᵀG{1}", dot(q, self.columns(p)), p, q)
-
-    def is_saddle(self, p: Expr, q: Expr) -> Expr:
-        """The most that p can lose is at most the least that q can win."""
-        guarantees = every(self.N, lambda i: self.columns(p) <= dot(self.G[i], q))
-        return in_simplex(p) & in_simplex(q) & guarantees
-
-
-@theorem(
-    "blackwell.minimax",
-    source=stoltz("appendix"),
-    cited=True,
-    instances=runs.MATRICES,
-    notes=("As transcribed, Sion's lemma is for a function with values in ℝ^d. It must be real-valued.",),
-)
-def minimax(game: Matrix) -> None:
-    """Von Neumann's theorem: a matrix game has a saddle point, at which min max and max min are attained and equal."""
-    show(exists(lambda p: exists(lambda q: game.is_saddle(p, q), game.M), game.N))
-
-
-@theorem("blackwell.minimax.one_answer", source=stoltz(3), instances=runs.FAVOURABLE_MATRICES)
-def one_answer(game: Matrix) -> None:
-    """If every q has an answer that loses nothing, then one answer does so against them all."""
-    N, M, G = game.N, game.M, game.G
-
-    def answers(u: Expr, q: Expr) -> Expr:
-        return in_simplex(u) & (game.value(u, q) <= 0)
-
-    def is_safe(p: Expr) -> Expr:
-        return in_simplex(p) & (game.columns(p) <= 0)
-
-    answered = given(for_all(lambda q: in_simplex(q) >> exists(lambda u: answers(u, q), N), M))
-    show(exists(is_safe, N))
-    for p in obtain(lambda p: exists(lambda q: game.is_saddle(p, q), M), by=minimax, size=N):
-        for q in obtain(lambda q: game.is_saddle(p, q), size=M):
-            for u in obtain(lambda u: answers(u, q), by=answered(q), size=N):
-                for j in each(M, name="j"):
-                    for i in each(N):
-                        have(game.columns(p)[j] <= dot(G[i], q))
-                    (
-                        calc(game.columns(p)[j])
-                        .eq(total(N, lambda i: u[i] * game.columns(p)[j]))
-                        .le(total(N, lambda i: u[i] * dot(G[i], q)))
-                        .eq(game.value(u, q))
-                        .le(0)
-                    )
-                have(exists(is_safe, N), by=taking(p))
-
-
-@theorem("blackwell.model.averages", source=stoltz(3))
-def averages(n: Size, d: Size, p: Simplex, R: Real) -> None:
-    """A ball that has some points has their averages."""
-    x, y = real("x", n, d), real("y", d)
-    given(every(n, lambda i: norm_squared(x[i] - y) <= R**2))
-    mean = notation("x̄", total(n, lambda i: p[i] * x[i]))
-    show(norm_squared(mean - y) <= R**2)
-    for k in each(d, name="k"):
-        spread = total(n, lambda i: p[i] * (x[i, k] - mean[k]) ** 2)
-        have(spread >= 0)
-        have(total(n, lambda i: p[i] * (x[i, k] - y[k]) ** 2) == (mean[k] - y[k]) ** 2 + spread)
-    (
-        calc(norm_squared(mean - y))
-        .le(total(d, lambda k: total(n, lambda i: p[i] * (x[i, k] - y[k]) ** 2)))
-        .eq(total(n, lambda i: p[i] * norm_squared(x[i] - y)))
-        .le(R**2)
-    )
-
-
-@theorem("blackwell.model.diameter", source=stoltz(3), instances=runs.GAMES)
-def diameter(game: Game) -> None:
-    """Losses of norm at most L are within 2L of each other."""
-    L, loss = game.radius(), game.loss
-    show(game.has_diameter(2 * L))
-    for i in each(game.N):
-        for j in each(game.M, name="j"):
-            for a in each(game.N, name="a"):
-                for b in each(game.M, name="b"):
-                    x, y = loss[i, j], loss[a, b]
-                    calc(norm_squared(x - y)).le(total(2 * x**2 + 2 * y**2)).le((2 * L) ** 2)
-
-
-@theorem("blackwell.model.mixed", source=stoltz(3), instances=runs.GAMES)
-def mixed_losses(game: Game) -> None:
-    """The losses of mixed actions are within the diameter of each other too."""
-    N, M, loss, D = game.N, game.M, game.loss, game.diameter()
-    p, u, j, b = simplex("p", N), simplex("u", N), index("j", M), index("b", M)
-    x, y = game.against(p, j), game.against(u, b)
-    show(norm_squared(x - y) <= D**2)
-    for i in each(N):
-        calc(norm_squared(loss[i, j] - y)).eq(norm_squared(y - loss[i, j])).le(
-            D**2, by=averages(p=u, x=lambda a: loss[a, b], y=loss[i, j], R=D)
-        )
-    have(norm_squared(x - y) <= D**2, by=averages(p=p, x=lambda i: loss[i, j], y=y, R=D))
 
 
 @theorem("blackwell.projection", source=stoltz(3), instances=runs.REPLIES)
@@ -164,28 +60,6 @@ def halfspace(play: AnyReplies) -> None:
         have(columns(p)[j] == play.push(t, p)[j] - dot(away, c), by=linear(p=p, j=j, a=away, c=c))
         have(columns(p)[j] <= 0)
     calc(dot(away, game.mixed(p, q) - c)).eq(dot(q, columns(p)), by=bilinear(p=p, q=q, a=away, c=c)).le(0)
-
-
-@theorem("blackwell.model.linear", source=stoltz(3))
-def linear(game: Game) -> None:
-    """Seen along a direction a from a point c, the game is a matrix game."""
-    N, d = game.N, game.d
-    p, j, a, c = simplex("p", N), index("j", game.M), real("a", d), real("c", d)
-    show(total(N, lambda i: p[i] * dot(a, game.loss[i, j] - c)) == dot(a, game.against(p, j)) - dot(a, c))
-
-
-@theorem("blackwell.model.bilinear", source=stoltz(3))
-def bilinear(game: Game) -> None:
-    """The same, against a mixed action."""
-    N, M, d = game.N, game.M, game.d
-    p, q, a, c = simplex("p", N), simplex("q", M), real("a", d), real("c", d)
-    value = total(M, lambda j: q[j] * total(N, lambda i: p[i] * dot(a, game.loss[i, j] - c)))
-    show(value == dot(a, game.mixed(p, q) - c))
-    (
-        calc(value)
-        .eq(total(M, lambda j: q[j] * (dot(a, game.against(p, j)) - dot(a, c))), by=lambda j: linear(j=j))
-        .eq(dot(a, game.mixed(p, q) - c))
-    )
 
 
 @theorem("blackwell.recursion.step", source=stoltz(3), instances=runs.REPLIES)

@@ -6,7 +6,7 @@ from regretless.theorems.exam.budget.coins import deviation, overflow
 from regretless.theorems.exam.budget.model import Capped
 from regretless.theorems.exam.budget.regret import coupling, estimated_regret
 from regretless.theorems.foundations.basics import extrema
-from regretless.theorems.foundations.probability import azuma_uniform, finite_law, union_bound
+from regretless.theorems.foundations.probability import azuma_uniform, union_bound
 from regretless.theorems.sources import stoltz
 
 
@@ -49,7 +49,7 @@ def actions(game: Capped, Lambda: Positive) -> None:
     threshold, innovations = sqrt(T * Lambda / 2), total(T, lambda t: X[t] - E_t(t, X[t]))
     show(Pr(action_noise(game) >= threshold) <= exp(-Lambda))
     for t in each(T):
-        have(E_t(t, X[t]) == dot(game.p[t], loss[t]), by=finite_law(I=game.action[t], p=game.p[t], f=loss[t]))
+        have(E_t(t, X[t]) == dot(game.p[t], loss[t]), by=game.action_law(t))
     have(action_noise(game) == innovations)
     (
         calc(Pr(action_noise(game) >= threshold))

@@ -33,7 +33,7 @@ class Sequences:
         """The law under which the ξ_t are independent, with this mean."""
         return lambda t: vector(2, lambda b: (1 + mean * (2 * b - 1)) / 2)
 
-    def next_state(self, t: Expr, state: Expr, bit: Value) -> Expr:
+    def next_state(self, t: Expr, state: Expr, bit: Expr) -> Expr:
         return self.learn[t, state, self.ask[t, state] * (1 + bit)]
 
     def queries(self, r: Expr) -> Expr:
@@ -185,11 +185,9 @@ def average_regret(game: Sequences) -> None:
     plus, minus = game.biased(g), game.biased(-g)
     show(average(game, game.regret(r)) >= (T + 1) / (8 * sqrt(game.m)))
     have(between(0, g, 1))
-    (
-        calc(total(T, lambda t: errors(game, r, t)))
-        .ge(total(T, lambda t: (1 + indicator(t == 0)) / 2), by=lambda t: often_wrong(t=t))
-        .eq((T + 1) / 2)
-    )
+    for t in each(T):
+        have(errors(game, r, t) >= (1 + indicator(t == 0)) / 2, by=often_wrong)
+    calc(total(T, lambda t: errors(game, r, t))).ge(total(T, lambda t: (1 + indicator(t == 0)) / 2)).eq((T + 1) / 2)
     for j, law in enumerate((plus, minus)):
         have(
             game.regret(r) >= game.regret_to(r, j), by=at_most_largest(x=lambda i: game.regret_to(r, i), n=game.N, j=j)
@@ -215,5 +213,8 @@ def lower_bound(game: Sequences) -> None:
         .ge((game.T + 1) / (8 * sqrt(game.m)), by=lambda r: average_regret(r=r))
         .gt(bound)
     )
-    with assuming(surely(regret < bound)):
-        have(average(game, regret) <= bound)
+    for c in arbitrary("c"):
+        with assuming(surely(regret < c)):
+            have(average(game, regret) <= c)
+    below_maximum = have(for_all(lambda c: surely(regret < c) >> (average(game, regret) <= c)))
+    have(~surely(regret < bound), by=below_maximum(bound))

@@ -1,7 +1,6 @@
 """Forecasters with a budget, written out as the tables of a finite memory."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances

@@ -4,7 +4,10 @@ There is one draw a round, with any law. It settles the coin Z_t, the action I_t
 the next round, so the losses ℓ_t may depend on the past in any way and are known before draw t.
 """
 
+from typing import Any
+
 from regretless.language import *
+from regretless.theorems.foundations.probability import finite_law
 
 
 def is_exponential_weights(q: Expr, u: Expr, eta: Expr) -> Expr:
@@ -71,6 +74,10 @@ class Forecaster(Weights):
         given((self.action >= 0) & (self.action < N))
         given(every(T, lambda t: every(N, lambda i: E_t(t, indicator(i == self.action[t])) == p[t, i])))
         self.suffered = vector(T, lambda t: self.loss[t, self.action[t]])
+
+    def action_law(self, t: Expr) -> Any:
+        """The reason that the loss suffered in round t has the mean ⟨p_t, ℓ_t⟩."""
+        return finite_law(t=t, I=self.action[t], p=self.p[t], f=self.loss[t])
 
     def regret_to(self, j: Expr) -> Expr:
         return notation("R_{0}({1})", total(self.T, lambda t: self.suffered[t] - self.loss[t, j]), self.T, j)

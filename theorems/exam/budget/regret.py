@@ -5,7 +5,6 @@ from regretless.theorems.exam.budget import runs
 from regretless.theorems.exam.budget.coins import overflow
 from regretless.theorems.exam.budget.model import Capped, Losses, Uncapped, Weights, is_exponential_weights
 from regretless.theorems.foundations.basics import extrema
-from regretless.theorems.foundations.probability import finite_law
 from regretless.theorems.robustness.experts import hedge_second_order, is_hedge
 from regretless.theorems.sources import stoltz
 
@@ -102,9 +101,7 @@ def pseudo_regret(game: Uncapped) -> None:
     bound = log(N) / eta + eta * T / (2 * game.epsilon)
     show(E(game.regret_to(j)) <= bound)
     for t in each(T):
-        have(
-            E_t(t, game.suffered[t]) == dot(game.p[t], loss[t]), by=finite_law(I=game.action[t], p=game.p[t], f=loss[t])
-        )
+        have(E_t(t, game.suffered[t]) == dot(game.p[t], loss[t]), by=game.action_law(t))
         have(E(game.suffered[t]) == E(dot(game.p[t], loss[t])))
     calc(E(game.regret_to(j))).eq(E(total(game.excess(j)))).le(bound, by=mean_excess)
 
@@ -126,7 +123,8 @@ def coupling(game: Capped) -> None:
     by_induction(T, lambda t: total(t, game.query) == minimum(game.heads(t), m))
     with assuming(S <= m):
         for t in each(T):
-            calc(game.heads(t) + game.Z[t]).eq(game.heads(t + 1)).le(S)
+            have(total(t + 1, T, game.Z) >= 0)
+            calc(game.heads(t) + game.Z[t]).eq(game.heads(t + 1)).eq(S - total(t + 1, T, game.Z)).le(S)
             have(game.query[t] == game.Z[t])
         for t in each(T + 1):
             have(total(t, game.observed) == total(t, game.estimate))
@@ -149,9 +147,7 @@ def capped_regret(game: Capped) -> None:
     show(total(game.query) <= m, regret <= main + 2 * T / m, main + 2 * T / m <= main + 4 * T / m)
     have(total(game.query) <= m, by=coupling)
     for t in each(T):
-        have(
-            E_t(t, game.suffered[t]) == dot(game.p[t], loss[t]), by=finite_law(I=game.action[t], p=game.p[t], f=loss[t])
-        )
+        have(E_t(t, game.suffered[t]) == dot(game.p[t], loss[t]), by=game.action_law(t))
         have(E(game.suffered[t]) == E(dot(game.p[t], loss[t])))
     calc(excess).le(log(N) / eta + eta * T / (2 * game.epsilon), by=mean_excess).eq(main)
     calc(Pr(S > m)).le(Pr(S >= m)).le(2 / m, by=overflow)

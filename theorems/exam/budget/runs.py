@@ -107,6 +107,35 @@ def _weights(u: Any, eta: Any) -> Values:
     return {"q": play(Hedge(len(u[0]), eta), u)}
 
 
+def _long(forecaster: Any, T: int) -> Values:
+    """The law of the coins, and the chance of the bad action after each number of coins that are 1."""
+    from regretless.numeric.algorithms.expectations import binomial
+
+    bad = [forecaster.probabilities()[1]]
+    for _ in range(forecaster.budget or T):
+        forecaster.update(1, [0, 1])
+        bad.append(forecaster.probabilities()[1])
+    return {"law": binomial(T, forecaster.epsilon), "bad": bad, "epsilon": forecaster.epsilon, "eta": forecaster.eta}
+
+
+def _long_with_margin(ctx: Any, T: int, m: int, delta: Any) -> Values:
+    from regretless.numeric.algorithms.budget import BudgetedForecaster
+
+    return _long(BudgetedForecaster(2, (m - ctx.sqrt(m / delta)) / T, ctx.one, m), T)
+
+
+def _long_uncapped(T: int, epsilon: Any, eta: Any) -> Values:
+    from regretless.numeric.algorithms.budget import BudgetedForecaster
+
+    return _long(BudgetedForecaster(2, epsilon, eta), T)
+
+
+def _long_capped(ctx: Any, T: int, m: int) -> Values:
+    from regretless.numeric.algorithms.budget import BudgetedForecaster
+
+    return _long(BudgetedForecaster.capped(2, T, m, like=ctx.one), T)
+
+
 def _budgets(T: int) -> list[int]:
     return list(range(1, T + 1))
 
@@ -157,3 +186,13 @@ CAPPED = Instances(
 FULL_BUDGET = replace(CAPPED, draw={**CAPPED.draw, "m": lambda T: [T]}, tight=[])
 LOW_LEVEL = replace(CAPPED, draw={**CAPPED.draw, "Lambda": [Fraction(1, 100), Fraction(1, 8)]})
 ANY_LEVEL = replace(LOW_LEVEL, tight=[*CAPPED.tight, {"N": 2, "T": 2, "Lambda": 1}])
+
+LONG_CHEBYSHEV = replace(
+    CHEBYSHEV, run=_long_with_margin, sizes={"T": (2, 40)}, tight=[{"T": 100, "m": 20, "delta": Fraction(1, 5)}]
+)
+LONG_UNCAPPED = Instances(
+    run=_long_uncapped, sizes={"T": (2, 20)}, tight=[{"T": 100, "epsilon": HALF, "eta": Fraction(1, 25)}], count=3
+)
+LONG_CAPPED = Instances(
+    run=_long_capped, draw={"m": _budgets}, sizes={"T": (2, 30)}, tight=[{"T": 200, "m": 50}], count=3
+)
