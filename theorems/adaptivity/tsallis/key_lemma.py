@@ -153,7 +153,7 @@ def key_lemma(game: Bandit, c: Positive, b: NonNegative, Delta: Vector) -> None:
         is_stochastic(game, Delta) >> ((R <= gentle) & (gentle <= 2 * b + c**2 * (1 + log(T)) * hardness)),
     )
     p = E(plays)
-    have(b + R <= c * exploration(j, p), by=mean_exploration)
+    have(R <= b + c * exploration(j, p), by=mean_exploration)
     for t in each(T):
         calc(others(j, p[t])).le(total(p[t])).eq(1)
     have(R <= worst, by=key_lemma_adversarial(p=p))
