@@ -26,6 +26,7 @@ from regretless.kernel.rules import (
     instantiate,
     label,
     modus_ponens,
+    proves,
     specialize,
     split,
 )  # fmt: skip
@@ -34,6 +35,6 @@ __all__ = [
     "AXIOMS", "TRUTH", "UNIT", "Interval", "Monomial", "Poly", "Product", "Rejected", "Theorem", "TooLarge",
     "arithmetic", "assume", "axiom", "by_contradiction", "by_key", "cite", "compare", "congruence", "conjoin",
     "contradiction", "discharge", "enclose", "establishes", "establishes_vacuous", "generalize", "induction",
-    "instantiate", "interval", "label", "modus_ponens", "negate", "normal", "numeral", "polynomial", "rational",
-    "specialize", "split",
+    "instantiate", "interval", "label", "modus_ponens", "negate", "normal", "numeral", "polynomial", "proves",
+    "rational", "specialize", "split",
 ]  # fmt: skip

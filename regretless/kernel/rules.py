@@ -256,13 +256,14 @@ def enclose(term: Term, box: Mapping[Term, Interval], bits: int = 64) -> Theorem
 
 def establishes(theorem: Theorem, statement: Statement) -> bool:
     """What `proved` means: exactly the statement's translation, with nothing assumed."""
-    return _holds(theorem, statement.formula)
+    return proves(theorem, statement.formula)
 
 
 def establishes_vacuous(theorem: Theorem, statement: Statement) -> bool:
     """What `vacuous` means: no point is admissible."""
-    return _holds(theorem, node("implies", statement.formula.args[0], FALSE))
+    return proves(theorem, node("implies", statement.formula.args[0], FALSE))
 
 
-def _holds(theorem: Theorem, formula: Term) -> bool:
+def proves(theorem: Theorem | None, formula: Term) -> bool:
+    """It is a theorem of exactly this formula of the kernel's language, with nothing assumed."""
     return type(theorem) is Theorem and not theorem.assumptions and theorem.conclusion is normal(formula)

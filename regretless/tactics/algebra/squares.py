@@ -148,7 +148,13 @@ class _Program:
         settings.verbose, settings.max_iter, settings.max_threads = False, 40, 1
         settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-11
         nothing = sparse.csc_matrix((width, width))
-        solution = np.array(clarabel.DefaultSolver(nothing, np.zeros(width), matrix, target, cones, settings).solve().x)
+        try:
+            found = clarabel.DefaultSolver(nothing, np.zeros(width), matrix, target, cones, settings).solve()
+        except BaseException as error:  # some numerical failures are Rust panics, whose class cannot be imported
+            if type(error).__name__ != "PanicException":
+                raise
+            return None
+        solution = np.array(found.x)
         residual = abs(matrix @ solution - target)[: height + 1].max()
         return (
             solution

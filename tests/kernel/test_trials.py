@@ -1,0 +1,88 @@
+"""The trusted code against a naive evaluator, on random terms, proofs and claims. Each trial can catch a fault."""
+
+import multiprocessing
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from trials import claims, rules, run, terms
+
+from regretless import check, kernel, tactics
+from regretless.kernel import normal_form
+from regretless.terms import SortError, binding, definedness, lowering
+
+
+@pytest.mark.parametrize(
+    "trial", [terms.lowering, terms.definedness, terms.normal_form, terms.substitution, terms.certification]
+)
+def test_random_terms_keep_their_meaning(trial):
+    assert run(trial, range(1500))["agreed"] > 750
+
+
+def test_no_sequence_of_rules_reaches_a_false_theorem():
+    assert {rule for seed in range(60) for rule in rules.walk(random.Random(seed))} == set(rules.RULES)
+
+
+def test_corrupted_certificates_are_rejected():
+    assert run(rules.certificate, range(100))["rejected"] > 90
+
+
+def near_miss(rng):
+    return claims.judge(claims.generate(rng))
+
+
+def test_no_claim_is_both_proved_and_refuted():
+    outcomes = run(near_miss, range(24))
+    assert min(outcomes["proved"], outcomes["refuted"]) >= 6
+
+
+def test_a_tie_is_not_settled_by_a_proof_of_something_else(monkeypatch):
+    almost = "sqrt(2 + 2**-3000) > sqrt(2)"  # true, by less than Arb's last digit
+    monkeypatch.setattr(tactics, "prove", lambda formula: kernel.TRUTH)
+    assert check(almost, timeout=None).verdict != "refuted"
+
+
+FAULTS = [
+    (terms.lowering, lowering, 'node("max", x, _negative(x))', 'node("max", x, ZERO)'),
+    (terms.definedness, definedness, "base is limit and offset < slack", "base is limit and offset <= slack"),
+    (terms.definedness, definedness, 'node("le" if exponent > 0 else "lt", ZERO, x)', 'node("le", ZERO, x)'),
+    (terms.definedness, definedness, 'earlier if term.op == "all" else _not(earlier)', "TRUE"),
+    (terms.normal_form, normal_form, 'node("max", length.term(), ZERO)', "length.term()"),
+    (terms.normal_form, normal_form, "poly.constant.ceil() - 1", "poly.constant.floor() - 1"),
+    (terms.normal_form, normal_form, "inverse.scale(scale) ** power", "inverse ** power"),
+    (terms.substitution, binding, "return shift(value, level) if", "return value if"),
+    (rules.sequence, kernel.rules, "if any(not formula.free.isdisjoint(values)", "if any(False"),
+    (rules.sequence, kernel.rules, "(body, *theorem.assumptions)", "(body,)"),
+    (rules.sequence, kernel.rules, 'node("and", apply(motive, start), step)', "step"),
+    (rules.certificate, kernel.rules, "(total.is_zero() and not strict)", "False"),
+]
+
+
+def plant_and_run(trial, module, right, wrong):
+    """Exits with 3 if the trial fails. The changed functions are used wherever they were imported."""
+    source = Path(module.__file__).read_text(encoding="utf-8")
+    assert right in source
+    changed = {"__name__": module.__name__}
+    exec(compile(source.replace(right, wrong), module.__file__, "exec"), changed)
+    pairs = [
+        (old, changed[name]) for name, old in vars(module).items() if getattr(old, "__module__", "") == module.__name__
+    ]
+    pairs += [(f, vars(new)[name]) for old, new in pairs if isinstance(old, type) for name, f in vars(old).items()]
+    for old, new in pairs:
+        getattr(old, "cache_clear", lambda: None)()
+        if hasattr(old := getattr(old, "__wrapped__", old), "__code__"):
+            old.__code__ = getattr(new, "__wrapped__", new).__code__
+    vars(module).update({name: changed[name] for name in ("_DEFINITIONS",) if name in changed})
+    try:
+        run(trial, range(4000))
+    except (AssertionError, IndexError, SortError):
+        sys.exit(3)
+
+
+@pytest.mark.parametrize(("trial", "module", "right", "wrong"), FAULTS, ids=[fault[3] for fault in FAULTS])
+def test_a_fault_planted_in_the_trusted_code_is_caught(trial, module, right, wrong):
+    process = multiprocessing.get_context("fork").Process(target=plant_and_run, args=(trial, module, right, wrong))
+    process.start()
+    process.join()
+    assert process.exitcode == 3
