@@ -272,7 +272,16 @@ class Context:
 
     def prove(self, goal: Value, effort: int = QUICK) -> Theorem | None:
         """Search for a proof of the goal, written or normal. The conclusion is its normal form."""
-        return self.session.search(self, core(goal), effort)
+        return self.search(core(goal), effort)
+
+    def search(self, goal: Term, effort: int) -> Theorem | None:
+        """The same, for a goal that is already normal."""
+        return self.session.search(self, goal, effort)
+
+    def search_gently(self, goal: Term, effort: int) -> Theorem | None:
+        """At rising efforts: one part of a goal may be much easier than the whole."""
+        efforts = range(min(effort, ROUTINE), effort + 1)
+        return next(filter(None, (self.search(goal, level) for level in efforts)), None)
 
     def glance(self, goal: Term) -> Theorem | None:
         """A few steps of search, for a normal goal that may well be false."""
@@ -281,7 +290,7 @@ class Context:
             return None
         outer, session.deadline = session.deadline, min(session.deadline, session.steps + GLANCE)
         try:
-            proof = session.search(self, goal, QUICK)
+            proof = self.search(goal, QUICK)
         except OutOfSteps:
             if session.steps > outer:
                 raise
@@ -292,7 +301,7 @@ class Context:
 
     def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
         """The consequence of an implication, if its condition can be proved."""
-        condition = self.session.search(self, normal(implication.conclusion.args[0]), effort)
+        condition = self.search(implication.conclusion.args[0], effort)
         return condition and K.modus_ponens(implication, condition)
 
     def use(self, lemma: Theorem, effort: int = QUICK, /, **values: Value) -> Theorem | None:

@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache, partial
-from itertools import combinations
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, negate, polynomial
+from regretless.kernel import Theorem, negate
 from regretless.tactics.algebra import nonlinear
 from regretless.tactics.core.clauses import Clause, propagate
-from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context
-from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, ground_atoms, side, strictly
+from regretless.tactics.core.conditions import instantiate_rule
+from regretless.tactics.core.context import QUICK, ROUTINE, Context
+from regretless.tactics.core.derived import by_refutation, conjuncts, core, ground_atoms, side
 from regretless.tactics.core.matching import Binding, Rule, applications, head
 from regretless.tactics.core.rewriting import (
-    arguments,
-    carry_arguments,
-    is_inert,
-    parts,
-    replace_arguments,
     simplify_fact,
-    simplify_throughout,
 )
-from regretless.terms import BOOL, FALSE, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, subterms
-from regretless.terms import conjuncts as parts_of
-
-MAX_OPEN = 3  # conditions of a rule that are left to propagation and cases
+from regretless.terms import BOOL, FALSE, INT, TRUE, Term
 
 
 class Problem:
@@ -114,7 +105,9 @@ class Problem:
         self._fired.add(key)
         with context.session.attempt(rule):
             attempt = ("fire", key, effort, self.effort == QUICK)
-            fact, unmet = context.remember(attempt, partial(self._instance, rule, binding, effort))
+            fact, unmet = context.remember(
+                attempt, partial(instantiate_rule, context, rule, binding, effort, self.effort)
+            )
         if not unmet:
             self.absorb([fact])
             return
@@ -127,115 +120,11 @@ class Problem:
             for formula in (*unmet, fact.conclusion) if self.effort > QUICK else ():
                 self.notice(formula)
 
-    def _instance(self, rule: Rule, binding: Binding, effort: int) -> tuple[Theorem | None, list[Term]]:
-        """The rule's conclusion at these values, assuming the conditions that are open; None if that is of no use."""
-        context = self.context
-        theorem = K.instantiate(rule.theorem, binding)
-        guards, formula = [], theorem.conclusion
-        for _ in range(rule.guards):
-            guards += parts_of(formula.args[0])
-            formula = formula.args[1]
-        proofs, unmet = {TRUE: K.TRUTH}, []
-        for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
-            if proof := self._guard(guard, effort):
-                proofs[guard] = proof
-                continue
-            is_range = bool(rule.variables) and _is_about_indices(guard) and self.effort < THOROUGH
-            if is_range or guard.op in ("forall", "implies") or len(unmet) == MAX_OPEN or context.settle(negate(guard)):
-                return None, [guard]
-            denial = simplify_fact(context, K.assume(negate(guard)))
-            unmet.append(negate(denial.conclusion))
-            proofs[guard] = K.by_contradiction(guard, K.contradiction(K.assume(unmet[-1]), denial))
-        for _ in range(rule.guards):
-            theorem = K.modus_ponens(theorem, _assembled(theorem.conclusion.args[0], proofs))
-        return simplify_fact(context, theorem) if unmet else theorem, unmet
-
-    def _guard(self, guard: Term, effort: int) -> Theorem | None:
-        if _is_about_indices(guard):
-            return self.context.settle(guard) if effort == QUICK else self.context.prove(guard)
-        if guard.op == "forall" and _is_about_redrawing(guard):
-            return self.context.prove(guard, max(effort, ROUTINE))
-        if guard.op == "forall" and self.context.lookup(guard) is None:
-            denial = self.context.remember(
-                ("denied", guard), lambda: simplify_throughout(self.context, K.assume(negate(guard)))
-            )
-            if proof := self.context.lookup(negate(denial.conclusion)):
-                return K.by_contradiction(guard, K.contradiction(proof, denial))
-            if self.effort == QUICK:
-                return None
-        if effort == QUICK and side(guard) is not None and any(part.op == "sum" for part in ground_atoms(guard)):
-            return self.context.settle(guard) or self.context.glance(guard)
-        return self.context.prove(guard, effort)
-
     def settle(self, formula: Term) -> Theorem | None:
         """Prove a comparison from the facts gathered so far, by linear arithmetic."""
         formula = core(formula)
         proof = self.facts.get(formula) or self.context.lookup(formula)
         return proof if proof or side(formula) is None else by_refutation(formula, self.linear.refute)
-
-    def relate(self) -> None:
-        """Equal arguments give equal values; and what is not 0 and has a sign has a strict one."""
-        self.absorb(self._strict_signs(), follow=False)
-        groups: dict[object, list[Term]] = {}
-        for atom in sorted(self.atoms, key=lambda atom: sum(1 for _ in subterms(atom))):
-            if atom.args and not atom.depth and atom.op not in ("forall", "path"):
-                groups.setdefault(head(atom), []).append(atom)
-        for group in groups.values():
-            self.absorb((self._congruence(left, right) for left, right in combinations(group[:12], 2)), follow=False)
-
-    def _strict_signs(self) -> Iterator[Theorem]:
-        for formula, fact in list(self.facts.items()):
-            if formula.op == "not" and (poly := side(formula)) is not None:
-                signs = [(p, proof) for p in (poly, -poly) if (proof := self.settle(K.compare("le", p)))]
-                if signs:
-                    yield strictly(*signs[0], fact)
-                elif fact not in self.context.focus or poly.term().sort != INT or self.effort > ROUTINE:
-                    self.undecided[K.compare("le", poly)] = None
-
-    def unfold(self) -> None:
-        """Put what an equation says of an unknown inside the goal's other atoms."""
-        own = [atom for atom in ground_atoms(self.goal) if atom.args and atom.sort != BOOL]
-        for formula, fact in list(self.facts.items()):
-            poly = side(formula) if formula.op == "eq" else None
-            for monomial in poly.terms if poly is not None else ():
-                if len(monomial) == 1 and (unknown := monomial[0]).op in ("app", "var"):
-                    step = Equation.solved(unknown, fact)
-                    if unknown not in parts(step.new) and fits(step.new.sort, unknown.sort):
-                        around = [atom for atom in own if atom is not unknown and unknown in parts(atom)]
-                        self.absorb(step.inside(atom).theorem for atom in around)
-
-    def _congruence(self, left: Term, right: Term) -> Theorem | None:
-        (olds, rebuild), (news, _) = arguments(left), arguments(right)
-        if len(olds) != len(news) or K.normal(rebuild(news)) is not right:
-            return None
-        steps = []
-        for old, new in zip(olds, news, strict=True):
-            proof = K.TRUTH if old is new else self._equal(old, new)
-            if proof is None:
-                return None
-            steps.append(Equation(old, new, proof))
-        if left.sort != BOOL:
-            return replace_arguments(left, steps).theorem
-        return self._transfer(left, steps) or self._transfer(right, [step.reversed() for step in steps])
-
-    def _transfer(self, predicate: Term, steps: list[Equation]) -> Theorem | None:
-        """A predicate that is known to hold, holds of equal arguments."""
-        fact = self.facts.get(predicate)
-        return fact and carry_arguments(fact, steps)
-
-    def _equal(self, left: Term, right: Term) -> Theorem | None:
-        if left.op == right.op == "vec":
-            return self._equal_vectors(left, right)
-        if isinstance(left.sort, Fn) or left.sort == BOOL:
-            return None
-        return self.settle(node("eq", left, right))
-
-    def _equal_vectors(self, left: Term, right: Term) -> Theorem | None:
-        if (sizes := self._equal(left.args[0], right.args[0])) is None or self.effort == QUICK:
-            return None
-        resized = Equation(left.args[0], right.args[0], sizes).within(lambda n: node("vec", n, left.args[1]))
-        same = self.context.use(K.axiom("extensionality"), n=right.args[0], u=left.args[1], v=right.args[1])
-        return same and resized.then(Equation(resized.new, right, same)).theorem
 
     def propagate(self) -> Theorem | None:
         """The goal from the facts, the conditional ones too, by linear arithmetic."""
@@ -279,10 +168,6 @@ def _theory_facts(context: Context, atom: Term) -> list[Theorem | None]:
     return context.remember(("facts", atom), lambda: list(facts(context, atom))) if facts else []
 
 
-def _assembled(formula: Term, proofs: dict[Term, Theorem]) -> Theorem:
-    return K.conjoin(*(_assembled(part, proofs) for part in formula.args)) if formula.op == "and" else proofs[formula]
-
-
 def _links(literals: Iterable[Theorem]) -> dict[Hashable, list[Theorem]]:
     """The comparisons by their atoms, and the other facts by the unknown functions in them."""
     links: dict[Hashable, list[Theorem]] = {}
@@ -309,17 +194,3 @@ def _is_existential(formula: Term) -> bool:
 def _has_products(goal: Term, facts: list[Theorem]) -> bool:
     polys = (side(formula) for formula in (goal, *(fact.conclusion for fact in facts)))
     return any(len(monomial) > 1 for poly in polys if poly is not None for monomial in poly.terms)
-
-
-def _is_about_redrawing(formula: Term) -> bool:
-    """That a history with one draw changed is still a path: it takes a case split."""
-    unknowns = applications(formula)
-    return not is_inert(formula) and all(part.args[0].sort == HISTORY for part in unknowns)
-
-
-def _is_about_indices(formula: Term) -> bool:
-    if formula.op != "le" or formula.args[0] is not ZERO:
-        return False
-    return all(
-        len(m) <= 1 and all(a.op == "var" and a.sort == INT for a in m) for m in polynomial(formula.args[1]).terms
-    )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, negate, normal
+from regretless.kernel import Theorem, negate, normal
+from regretless.tactics.core.cases import MAX_CASES, split_cases
+from regretless.tactics.core.congruence import relate, unfold
 from regretless.tactics.core.context import (
     FULL,
     QUICK,
@@ -18,17 +19,16 @@ from regretless.tactics.core.context import (
     Strategy,
     Theory,
 )
-from regretless.tactics.core.derived import by_cases, by_example, forget_witness, ground_atoms, side, witness_property
+from regretless.tactics.core.derived import ground_atoms, side
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
-from regretless.terms import FALSE, HISTORY, INT, ONE, ZERO, Term, apply, fits, node, open_binder, subterms
+from regretless.tactics.core.witnesses import prove_existence, with_witness
+from regretless.terms import FALSE, HISTORY, Term, apply, subterms
 
 STEPS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
-MAX_WITNESSES = 3
-MAX_CASES = (0, 4, 8, 12)  # nested case splits, by effort
 
 
 def start(theory: Theory) -> Context:
@@ -76,8 +76,8 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
 def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
     match goal.op, goal.args:
         case "and", (left, right):
-            first = _part(context, left, effort)
-            second = first and _part(context, right, effort)
+            first = context.search_gently(left, effort)
+            second = first and context.search_gently(right, effort)
             return first and second and K.conjoin(first, second)
         case "implies", (condition, consequence):
             is_existential = condition.op == "not" and condition.args[0].op == "forall"
@@ -90,7 +90,7 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
         case "forall", (body,):
             return _universal(context, goal, body, effort)
         case "not", (inner,) if inner.op == "forall":
-            return _existential(context, goal, effort)
+            return prove_existence(context, goal, effort)
     denial = simplify_fact(context, K.assume(negate(goal)))
     if (simpler := negate(denial.conclusion)) is not goal:
         if proof := search(context, simpler, effort):
@@ -110,12 +110,6 @@ def _is_range(condition: Term) -> bool:
     return are_bounds or condition.op == "forall"
 
 
-def _part(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """One conjunct: it may be much easier than the others."""
-    efforts = range(min(effort, ROUTINE), effort + 1)
-    return next(filter(None, (search(context, goal, level) for level in efforts)), None)
-
-
 def _universal(context: Context, goal: Term, body: Term, effort: int) -> Theorem | None:
     """Prove it of a new variable; or of the sample path at hand, about which more is known."""
     history = context.history
@@ -133,74 +127,17 @@ def _universal(context: Context, goal: Term, body: Term, effort: int) -> Theorem
     return proof and K.generalize(goal, variable, proof)
 
 
-def _existential(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """Try the variables at hand and the witnesses of known existential facts; then a contradiction."""
-    universal = goal.args[0]
-    sort = universal.args[0].sort[0]
-    problem = Problem(context, goal, effort)
-    problem.expand()
-    if proof := problem.conclude():
-        return proof
-
-    def example(inner: Context, value: Term, level: int) -> Theorem | None:
-        proof = search(inner, negate(apply(universal.args[0], value)), level)
-        return proof and by_example(goal, value, proof)
-
-    recent = [local for local in reversed(context.locals) if local.sort == sort][:3]
-    values = [*(value for value in context.examples if fits(value.sort, sort)), *_solutions(universal), *recent]
-    for level in dict.fromkeys((QUICK, effort)):
-        for value in values:
-            if proof := example(context, value, level):
-                return proof
-        for fact, inner, witness in islice(_witnesses(problem), 4):
-            if witness.sort == sort and (proof := example(inner, witness, level)):
-                return forget_witness(fact, witness, proof)
-    if effort > QUICK and (absurd := search(context.supposing(universal), FALSE, effort)):
-        return K.by_contradiction(goal, absurd)
-    resorts = context.session.theory.last_resorts if effort == FULL else ()
-    return next(filter(None, (resort(context, goal, effort) for resort in resorts)), None)
-
-
-def _solutions(universal: Term) -> list[Term]:
-    """The values that equations under a quantifier give its variable; for an index, its first bound too."""
-    variable, body = open_binder(universal.args[0])
-    comparisons = [part for part in subterms(body) if part.op in ("eq", "le") and not part.depth]
-    bounds = [part for part in comparisons if variable.sort == INT and variable in part.free][:1]
-    values = []
-    for poly in map(side, [*(part for part in comparisons if part.op == "eq"), *bounds]):
-        if poly is not None and (variable,) in poly.terms:
-            values.append((Poly.product(variable) - poly.scale(1 / poly.terms[variable,])).term())
-    return [value for value in values if variable not in value.free and fits(value.sort, variable.sort)]
-
-
-def _witnesses(problem: Problem) -> Iterator[tuple[Theorem, Context, Term]]:
-    """Each existential fact that is not yet opened, with a context that names its witness."""
-    context = problem.context
-    for formula, fact in list(problem.facts.items()):
-        if formula.op == "not" and formula.args[0].op == "forall" and formula not in context.opened:
-            outer = context.add(*problem.facts.values()).changed(opened=context.opened | {formula})
-            inner, variable = outer.fix(formula.args[0].args[0].sort[0])
-            yield fact, inner.supposing(witness_property(fact, variable)), variable
-
-
-def _with_witness(problem: Problem) -> Theorem | None:
-    for fact, inner, witness in islice(_witnesses(problem), 1):
-        if proof := search(inner, problem.goal, problem.effort):
-            return forget_witness(fact, witness, proof)
-    return None
-
-
 def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
     """The ways to prove a goal with no logical structure left, cheapest first."""
     theory = context.session.theory
     problem = Problem(context, goal, effort)
     poly = side(goal)
     if effort > QUICK and poly is not None and all(atom.op == "ite" for atom in poly.atoms()):
-        yield _by_cases(problem, MAX_CASES[FULL])  # a comparison of events
+        yield split_cases(problem, MAX_CASES[FULL])  # a comparison of events
         return
-    if effort > QUICK and len(context.opened) < MAX_WITNESSES:
+    if effort > QUICK:
         problem.absorb((fact for fact in context.focus[-1:] if fact.conclusion.op == "not"), follow=False)
-        yield _with_witness(problem)  # of what was just supposed
+        yield with_witness(problem)  # of what was just supposed
     if goal is FALSE:  # within a case, a contradiction has to come from what was just supposed
         problem.absorb(context.focus if context.cases else context.literals)
     elif effort > QUICK:
@@ -208,7 +145,7 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     for round_ in range(2):
         problem.expand(use_rules=effort > QUICK or round_ == 0)
         yield problem.conclude()
-    problem.relate()
+    relate(problem)
     yield problem.conclude() or problem.propagate() or problem.conclude(1)
     if goal.op == "not" and poly is not None:
         for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
@@ -216,15 +153,19 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
             yield problem.conclude()
     is_about_events = effort > QUICK and poly is not None and any(atom.op == "ite" for atom in poly.atoms())
     if is_about_events:
-        yield _by_cases(problem)
+        yield split_cases(problem)
     for strategy in theory.strategies:
         yield strategy(context, goal, QUICK)
-    if effort == QUICK:
-        return
-    is_scalar = poly is not None and not any(atom.op in ("sum", "expect", "ite") for atom in ground_atoms(goal))
+    if effort > QUICK:
+        yield from _dearer_attempts(problem, has_split=is_about_events)
+
+
+def _dearer_attempts(problem: Problem, has_split: bool) -> Iterator[Theorem | None]:
+    context, goal, effort, theory = problem.context, problem.goal, problem.effort, problem.context.session.theory
+    is_scalar = side(goal) is not None and not any(atom.op in ("sum", "expect", "ite") for atom in ground_atoms(goal))
     if is_scalar and not context.session.attempting[:-1]:  # the step itself, and not a goal within it
         yield problem.conclude(2)
-    problem.unfold()
+    unfold(problem)
     for relation in theory.relations:
         for fact in filter(None, relation(problem)):
             problem.absorb([fact])
@@ -232,70 +173,22 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     if effort > ROUTINE and len(context.literals) <= FEW_FACTS and not context.rules:
         problem.absorb(context.literals)
     problem.expand(use_rules=effort > ROUTINE)
-    problem.relate()
+    relate(problem)
     yield problem.conclude() or problem.propagate() or problem.conclude(1)
     if effort > ROUTINE:
         yield problem.conclude(2)
     if goal is FALSE and context.cases and effort == ROUTINE:
         return
     cases_first = any(part.op == "ite" and not part.depth for part in subterms(goal))
-    if cases_first and not is_about_events:
-        yield _by_cases(problem)
+    if cases_first and not has_split:
+        yield split_cases(problem)
     for strategy in theory.strategies:
         yield strategy(context, goal, effort)
-    if len(context.opened) < MAX_WITNESSES:
-        yield _with_witness(problem)
+    yield with_witness(problem)
     if not cases_first:
-        yield _by_cases(problem)
+        yield split_cases(problem)
     if effort == FULL and context.session.misses < MAX_MISSES:
         for strategy in theory.last_resorts:
             yield strategy(context, goal, effort)
         yield problem.conclude(3)
         context.session.misses += 1
-
-
-def _condition(atom: Term) -> Term:
-    return atom.args[0] if atom.op == "ite" else normal(node("le", *atom.args))
-
-
-def _own_conditions(goal: Term) -> list[Term]:
-    """Those of the goal's conditionals and maxima that no binder depends on."""
-    return [_condition(part) for part in subterms(goal) if part.op in ("ite", "max") and not part.depth]
-
-
-def _conditions(problem: Problem) -> Iterator[Term]:
-    """What the goal may turn on, the likeliest first."""
-    yield from sorted(_own_conditions(problem.goal), key=lambda condition: condition.op != "eq")
-    if problem.goal.op == "lt" and problem.settle(node("le", *problem.goal.args)):
-        yield normal(node("eq", *problem.goal.args))
-    yield from problem.undecided if problem.context.cases < 2 * problem.effort else ()
-    for atom in problem.near(1 if problem.effort == ROUTINE else 2):
-        if atom.op in ("ite", "max") and not atom.depth:
-            yield _condition(atom)
-        elif atom.op in ("app", "var") and atom.sort == INT and not atom.depth and _is_bit(problem, atom):
-            yield normal(node("eq", atom, ZERO))
-
-
-def _is_bit(problem: Problem, atom: Term) -> bool:
-    return bool(problem.settle(node("le", ZERO, atom)) and problem.settle(node("le", atom, ONE)))
-
-
-def _by_cases(problem: Problem, limit: int = 0) -> Theorem | None:
-    context, goal, effort = problem.context, problem.goal, problem.effort
-    if context.cases >= max(limit, MAX_CASES[effort]):
-        return None
-    outer = context.add(*problem.facts.values()).changed(cases=context.cases + 1)
-    undecided = (c for c in _conditions(problem) if not (outer.settle(c) or outer.settle(negate(c))))
-    if (condition := next(undecided, None)) is None:
-        simpler = [simplify_fact(outer, fact) for fact in outer.literals]
-        is_news = any(fact.conclusion not in outer.known for fact in simpler)
-        is_news = is_news or simplify_fact(outer, K.assume(goal)).conclusion is not goal
-        return search(outer.add(*simpler), goal, effort) if is_news else None
-    proofs = []
-    for case in (condition, negate(condition)):
-        inner = outer.supposing(case)
-        proof = _part(inner, goal, effort)
-        if proof is None or proof.assumptions <= outer.assumed:
-            return proof
-        proofs.append(proof)
-    return by_cases(condition, *proofs)
