@@ -5,9 +5,9 @@ from __future__ import annotations
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
-from regretless.tactics.core.context import FULL, QUICK, ROUTINE, Context
+from regretless.tactics.core.context import FULL, ROUTINE, Context
 from regretless.tactics.core.derived import core
-from regretless.tactics.core.search import deepen, search, start
+from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
 from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.theories.expectation import EXPECTATION
@@ -45,7 +45,7 @@ def _unaided(context: Context, goal: Term) -> Theorem | None:
     """With arrays, the search that is steered by points goes first: it wastes the least on false subgoals."""
     if not has_arrays(goal, *context.known):
         return _in_turn(context, goal)
-    if proof := search(context, goal, QUICK) or by_series(context, goal, FULL):
+    if proof := deepen(context, goal, ROUTINE) or by_series(context, goal, FULL):
         return proof
     with without_series(context):
         return _in_turn(context, goal)

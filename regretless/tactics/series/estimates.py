@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -17,37 +15,28 @@ from regretless.tactics.core.rewriting import parts
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.antiderivatives import antiderivatives
 from regretless.tactics.series.cauchy_schwarz import halves, inequality
-from regretless.tactics.series.facts import close, positions, single_term, stated
+from regretless.tactics.series.facts import close, lifted, positions, single_term, stated
 from regretless.tactics.series.hypotheses import indexed_rules
+from regretless.tactics.series.jensen import by_convexity, by_tangents
 from regretless.tactics.series.multipliers import combined, length
-from regretless.tactics.series.scene import Claim, Scene
+from regretless.tactics.series.scene import Claim, Estimate, Scene
 from regretless.tactics.series.shapes import (
     call,
     derivative,
     distinct,
     entry,
     has_sums,
-    monomials,
     put,
     ranges,
     ratio,
-    split_by,
     summed,
     unknowns,
 )
-from regretless.tactics.series.unfolding import unfolded
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate, swap
 from regretless.terms import INT, REAL, Term, lam
 
 HALF = fmpq(1, 2)
-
-
-class Estimate(NamedTuple):
-    """A polynomial to take the place of another, and the fact that compares them."""
-
-    value: Poly
-    claim: Claim
 
 
 def by_estimates(scene: Scene, goal: Term, depth: int) -> Theorem | None:
@@ -71,8 +60,8 @@ def _weaker(scene: Scene, poly: Poly) -> Iterator[Estimate]:
     seen = {poly.term()}
     for value, claim in (
         *_minimised(scene, poly),
-        *_jensen(scene, poly),
-        *_tangents(scene, poly),
+        *by_convexity(scene, poly),
+        *by_tangents(scene, poly),
         *_replacements(scene, poly, False),
     ):
         is_between = value.term() not in seen and scene.nonnegative(value) and scene.nonnegative(poly - value)
@@ -170,7 +159,7 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
     for value, claim in _replacements(inner, term, True, is_nested):
         for gap in (value - term, term - value):
             if inner.nonnegative(gap) and inner.allows(claim.formula):
-                yield Estimate(summed(over, index, value), _lifted(scene, over, gap, claim))
+                yield Estimate(summed(over, index, value), lifted(scene, over, gap, claim))
     for nested in distinct(Range(a.args[:2]) for a in term.atoms() if a.op == "sum" and index not in a.args[1].free):
         if any(has_sums(rule.conclusion) for rule in indexed_rules(scene.context)) and (
             step := swap(scene.context, atom, nested)
@@ -182,7 +171,7 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
             yield Estimate(bound, inequality(scene, over, u, v, term))
     for root in (factor for factor in term.atoms() if factor.op == "sqrt" and not applications(term.term())):
         gap = put(term, root, (polynomial(root.args[0]) + UNIT).scale(HALF)) - term
-        yield Estimate(whole + summed(over, index, gap), _lifted(scene, over, gap, inner.claim(K.compare("le", gap))))
+        yield Estimate(whole + summed(over, index, gap), lifted(scene, over, gap, inner.claim(K.compare("le", gap))))
     low, high = map(polynomial, over.parameters)
     for integral in antiderivatives(inner.context, term, index):
         for start, head in ((low, Poly()), (low + UNIT, put(term, index, low))):
@@ -190,17 +179,6 @@ def _of_sum(scene: Scene, atom: Term, is_nested: bool, others: list[Term]) -> It
             if found := list(_either_way(scene, whole, value, 1)):
                 yield from found
                 break
-
-
-def _lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Claim:
-    """That the sum of the gap is nonnegative, if the claim shows that of each term."""
-    inner, index = scene.enter(over)
-    each = K.compare("le", gap)
-
-    def prove() -> Theorem | None:
-        return scene.lift(over, "le", gap, claim.prove() if claim.formula is each else close(inner, each, claim))
-
-    return Claim(K.compare("le", summed(over, index, gap)), prove)
 
 
 def _averages(scene: Scene, poly: Poly, atom: Term) -> Iterator[Estimate]:
@@ -236,93 +214,6 @@ def _of_product(scene: Scene, atom: Term) -> Iterator[Estimate]:
         yield Estimate(bound, claim)
 
 
-def _jensen(scene: Scene, poly: Poly) -> Iterator[Estimate]:
-    """Weighted sums of exponentials from below; and of logs, with or without their linear company, from above."""
-    for atom in (atom for atom in ground_atoms(poly.term()) if atom.op == "sum"):
-        over = Range(atom.args[:2])
-        index = scene.enter(over)[1]
-        term = entry(atom, index)
-        for factor in (factor for factor in term.atoms() if factor.op == "exp"):
-            weight, exponent = quotient(term, Poly.product(factor))[0], polynomial(factor.args[0])
-            if claim := _weighted(scene, over, lemmas.jensen_exp, weight, exponent, term):
-                mass = _mass(scene, over, weight)
-                value = mass * call("exp", summed(over, index, weight * exponent) * call("inv", mass))
-                yield Estimate(put(poly, atom, value), claim)
-    for over in distinct(Range(atom.args[:2]) for atom in poly.atoms() if atom.op == "sum"):
-        index = scene.enter(over)[1]
-        pieces = monomials(separate(poly, over, index)[0])
-        for scale, weight in _log_weights(pieces, index):
-            divisible = [ratio(piece, scale * weight) for piece in pieces if not quotient(piece, weight)[1].terms]
-            logs = [piece for piece in divisible if _is_log(piece, index)]
-            for chosen in distinct(Poly.sum(group).term() for group in (logs, divisible)):
-                exponent = -polynomial(chosen)
-                bound = ratio(weight * _exponential(exponent, index), UNIT)
-                if claim := _weighted(scene, over, lemmas.jensen_log, weight, exponent, bound):
-                    gap = _mass(scene, over, weight) * call(
-                        "log", summed(over, index, bound) * call("inv", _mass(scene, over, weight))
-                    )
-                    gap -= summed(over, index, weight * exponent)
-                    yield Estimate(poly - ratio(scale * gap, UNIT), claim)
-
-
-def _tangents(scene: Scene, poly: Poly) -> Iterator[Estimate]:
-    """A sum of w f(x) is compared with the tangent to f at the mean, if the goal mentions the sum of w x."""
-    for mean in (unknown for unknown in unknowns(poly.term()) if unknown.op == "sum" and (unknown,) not in poly.terms):
-        over = Range(mean.args[:2])
-        inner, index = scene.enter(over)
-        linear = [piece for piece in monomials(poly) if mean not in unknowns(piece.term())]
-        inside = separate(Poly.sum(linear), over, index)[0]
-        for x in (atom for atom in entry(mean, index).atoms() if atom.op == "app"):
-            weight = quotient(entry(mean, index), Poly.product(x))[0]
-            f, others = quotient(inside, weight)
-            if f.terms and not others.terms and [u for u in unknowns(f.term()) if index in u.free] == [x]:
-                point = Poly.product(mean) * call("inv", _mass(scene, over, weight))
-                gap = weight * (f - put(f, x, point) - put(derivative(f, x), x, point) * (Poly.product(x) - point))
-                if inner.nonnegative(gap):
-                    claim = _lifted(scene, over, gap, inner.claim(K.compare("le", gap)))
-                    yield Estimate(poly - summed(over, index, gap), claim)
-
-
-def _log_weights(pieces: list[Poly], index: Term) -> list[tuple[Poly, Poly]]:
-    """The c and w of monomials ± c w log(u), where c is free of the index and has a positive coefficient."""
-    found = []
-    for piece in pieces:
-        scale, moving = split_by(piece, index)
-        logs = [atom for monomial in moving.terms for atom in monomial if atom.op == "log"]
-        if len(logs) == 1:
-            weight = quotient(moving, Poly.product(*logs))[0]
-            found.append(((scale if scale.leading() > 0 else -scale).term(), weight.term()))
-    return [(polynomial(scale), polynomial(weight)) for scale, weight in distinct(found)]
-
-
-def _is_log(piece: Poly, index: Term) -> bool:
-    ((monomial, coefficient),) = piece.terms.items()
-    return len(monomial) == 1 and monomial[0].op == "log" and index in monomial[0].free and coefficient.q == 1
-
-
-def _exponential(exponent: Poly, index: Term) -> Poly:
-    """exp of a polynomial, with its logs released."""
-    logs = [piece for piece in monomials(exponent) if _is_log(piece, index)]
-    released = (call("pow", polynomial(piece.atoms()[0].args[0]), Poly.number(piece.leading())) for piece in logs)
-    return math.prod(released, start=call("exp", exponent - Poly.sum(logs)))
-
-
-def _mass(scene: Scene, over: Range, weight: Poly) -> Poly:
-    return polynomial(unfolded(scene.context, summed(over, scene.enter(over)[1], weight)).new)
-
-
-def _weighted(
-    scene: Scene, over: Range, jensen: Callable[[], Theorem], weight: Poly, exponent: Poly, bound: Poly
-) -> Claim | None:
-    inner, index = scene.enter(over)
-    mass = _mass(scene, over, weight)
-    if not (inner.nonnegative(weight) and scene.positive(mass)):
-        return None
-    bodies = {name: lam(index, body.term()) for name, body in zip("wuv", (weight, exponent, bound), strict=True)}
-    lemma = instance(jensen(), low=over.parameters[0], high=over.parameters[1], a=mass.term(), **bodies)
-    return Claim(lemma.conclusion.args[1].args[1], lambda: scene.meet(scene.meet(lemma)))
-
-
 def _minimised(scene: Scene, poly: Poly) -> Iterator[Estimate]:
     """A free parameter in which the goal is a parabola may as well be at the vertex."""
     constrained = frozenset().union(*(formula.free for formula in scene.context.known))
@@ -339,7 +230,8 @@ def _minimised(scene: Scene, poly: Poly) -> Iterator[Estimate]:
 
 def _undone(scene: Scene, poly: Poly) -> Iterator[tuple[Poly, int]]:
     """Equivalent goals: solved for the argument of one log, exp or root, or with a denominator cleared."""
-    sizes = [atom for over in ranges(poly.term()) for atom in call("inv", length(over)).atoms()]
+    sizes = [atom for atom in poly.atoms() if atom.op == "inv" and atom.args[0].sort == INT]
+    sizes = sizes if applications(poly.term()) and not any(task.sort == INT for task in scene.work.open) else []
     for atom in poly.atoms():
         if not (atom.op in ("log", "exp", "sqrt", "inv") and has_sums(atom) or atom in sizes):
             continue

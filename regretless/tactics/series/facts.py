@@ -49,6 +49,7 @@ def stated(scene: Scene, present: list[Term]) -> Iterator[Claim]:
     for fact in (*context.literals, *conditionals):
         own = unknowns(fact.conclusion)
         is_wanted = not (wanted and wanted.isdisjoint(own)) or (len(own) == 1 and own[0].op == "var")
+        is_wanted |= len(own) == 1 and own[0].op == "app" and not wanted.isdisjoint(own[0].free)
         if is_wanted and is_quantifier_free(fact.conclusion):
             yield Claim.of(fact)
             yield from (claim for whole in own if whole not in wanted for claim in _signs(scene, whole))
@@ -222,3 +223,14 @@ def _cauchy_schwarz(goal: Term, scene: Scene, present: list[Term]) -> Iterator[C
     yield from claims
     for new in distinct(unknown for claim in claims for unknown in unknowns(claim.formula) if unknown not in present):
         yield from (claim for whole in _stated_sums(scene) if new.op == "sum" for claim in _joined(scene, new, whole))
+
+
+def lifted(scene: Scene, over: Range, gap: Poly, claim: Claim) -> Claim:
+    """That the sum of the gap is nonnegative, if the claim shows that of each term."""
+    inner, index = scene.enter(over)
+    each = K.compare("le", gap)
+
+    def prove() -> Theorem | None:
+        return scene.lift(over, "le", gap, claim.prove() if claim.formula is each else close(inner, each, claim))
+
+    return Claim(K.compare("le", summed(over, index, gap)), prove)

@@ -45,7 +45,8 @@ def on_sums(context: Context) -> list[Term]:
 def is_recursive(context: Context, array: object) -> bool:
     """A hypothesis relates the array's entries at different rounds."""
     entries = ([e for e in applications(rule.conclusion) if head(e) is array] for rule in indexed_rules(context))
-    return any(len({spine(entry)[1][0] for entry in found if not spine(entry)[1][0].depth}) > 1 for found in entries)
+    rounds = ({index for entry in found if (index := spine(entry)[1][0]).free and not index.depth} for found in entries)
+    return any(len(distinct_rounds) > 1 for distinct_rounds in rounds)
 
 
 def rule_range(rule: Rule, position: int) -> Range | None:

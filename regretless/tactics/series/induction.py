@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from flint import fmpq
+
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import Equation, core, instance, side
@@ -47,9 +49,16 @@ def _by_induction(
     attempt: Callable[..., Theorem | None], scene: Scene, goal: Term, depth: int, free: frozenset[Term]
 ) -> Theorem | None:
     for n in _variables(scene, goal):
-        for slack in _generalisations(polynomial(goal.args[1]), n):
+        lag = _lag(goal, n)
+        for slack in _generalisations(polynomial(goal.args[1]), n, lag):
             for first in _starts(scene, goal, n, depth, free == {n}):
-                if proof := _from(scene, goal, n, first, partial(attempt, n, first, slack, depth)):
+                if proof := _from(
+                    scene,
+                    goal,
+                    n,
+                    first,
+                    partial(attempt, n, Range((core(Expr(first) - lag), core(Expr(n) - lag))), slack, depth),
+                ):
                     return proof
     return None
 
@@ -62,7 +71,16 @@ def _variables(scene: Scene, goal: Term) -> list[Term]:
     return [n for n in distinct(found) if n not in scene.work.open][:2]
 
 
-def _generalisations(poly: Poly, n: Term) -> list[Term]:
+def _lag(goal: Term, n: Term) -> int:
+    """The induction is on n - lag, so that no range ends short of it and last terms come off in the same way."""
+    wholes = [whole for whole in unknowns(goal) if whole.op in ("sum", "prod") and n in whole.args[1].free]
+    lows = (polynomial(whole.args[0]).constant * (whole.op == "sum" and whole.args[0].op == "num") for whole in wholes)
+    return int(
+        max([fmpq(0), *(low - polynomial(whole.args[1]).constant for low, whole in zip(lows, wholes, strict=True))])
+    )
+
+
+def _generalisations(poly: Poly, n: Term, lag: int) -> list[Term]:
     """The goal's slack as a function: of every n in it, or of those alone that end a range or are an index."""
     k = fresh("k", INT, poly.term())
     wholes = [unknown for unknown in unknowns(poly.term()) if unknown.op in ("sum", "prod", "app")]
@@ -72,7 +90,9 @@ def _generalisations(poly: Poly, n: Term) -> list[Term]:
     }
     maxima = {unknown: unknown for unknown in subterms(poly.term()) if unknown.op == "bigmax"}
     versions = (replace(poly.term(), {**maxima, n: k}), replace(poly.term(), {**maxima, **ends}))
-    return distinct(normal(lam(k, version)) for version in versions if k in version.free)
+    return distinct(
+        normal(lam(k, substitute(version, {k: (Expr(k) + lag).term}))) for version in versions if k in version.free
+    )
 
 
 def _starts(scene: Scene, goal: Term, n: Term, depth: int, is_numeric: bool) -> list[Term]:
@@ -128,14 +148,14 @@ def _conclude(scene: Scene, motive: Term, over: Range, base: Theorem, step: Theo
     return scene.context.meet(K.specialize(induct(scene, motive, over, base, step), over.parameters[1]))
 
 
-def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
+def _by_potential(n: Term, over: Range, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
     """The slack less a potential, which may be 0, does not fall (for an equation: does not change)."""
-    over = Range((first, n))
+    first, last = over.parameters
     inner, t = scene.enter(over)
     relation = "eq" if goal.op == "eq" else "le"
 
     def guesses() -> Iterator[Poly]:
-        if not _is_late(scene, n, first):
+        if not _is_late(scene, last, first):
             yield Poly()
         yield from inner.remember(("potentials", slack), lambda: list(potentials(inner, _at(slack, t), t, first)))
 
@@ -143,7 +163,7 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
         kept = _at(slack, t) - potential
         gain = kept - put(kept, t, polynomial(first))
         change = K.compare(relation, moved(kept, t, 1) - kept)
-        rest = K.compare(goal.op, put(_at(slack, t) - gain, t, Poly.product(n)))
+        rest = K.compare(goal.op, put(_at(slack, t) - gain, t, polynomial(last)))
         if rest is goal or not (inner.allows(change) and scene.allows(rest)):
             continue
         if not (inner.withstands(change) and scene.withstands(rest)):
@@ -153,9 +173,8 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
         simple = unfolded(inner.context, polynomial(change.args[1])).new if change.args else change
         is_nested = any(whole.op == "sum" and whole.args[1] is t for whole in unknowns(simple))
         with scene.work.busy(n, *[t] * (not is_nested)):
-            further = depth - (
-                not potential.terms or is_nested or goal.free == {n}
-            )  # a potential that looks right is worth more
+            is_free = potential.terms and not is_nested and goal.free != {n}  # few wrong potentials come this far
+            further = depth if is_free else depth - 1
             end = scene.prove(rest, further)
             rise = end and inner.prove(change, further)
         if end and rise:
@@ -166,9 +185,9 @@ def _by_potential(n: Term, first: Term, slack: Term, depth: int, scene: Scene, g
     return None
 
 
-def _by_hypothesis(n: Term, first: Term, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
+def _by_hypothesis(n: Term, over: Range, slack: Term, depth: int, scene: Scene, goal: Term) -> Theorem | None:
     """The goal at t gives the goal at t + 1."""
-    over = Range((first, n))
+    first = over.parameters[0]
     inner, t = scene.enter(over)
     start, now, following = (K.compare(goal.op, _at(slack, value)) for value in (first, t, Expr(t) + 1))
     if not (scene.allows(start) and inner.allows(following)):

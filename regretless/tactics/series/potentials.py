@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from regretless.kernel import UNIT, Poly, by_key, normal, polynomial
-from regretless.tactics.core.derived import RELATIONS
+from regretless.tactics.core.derived import RELATIONS, core
 from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.series.antiderivatives import antiderivatives
 from regretless.tactics.series.hypotheses import indexed_rules, is_recursive, rule_range
@@ -27,14 +27,22 @@ from regretless.tactics.series.unfolding import PLAIN, unfolded
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
 from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, replace, spine, subterms, var
+from regretless.terms.expr import Expr
 
 
 def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
     """Each is a polynomial in t, as `slack` is. The scene is one in which t is a round."""
     change = polynomial(unfolded(scene.context, moved(slack, t, 1) - slack, PLAIN).new)
-    has_fixed_bound = all(applications(piece.term()) for piece in monomials(change) if t in piece.term().free)
     yield from _tails(scene, slack, t)
     yield from _initial(scene, slack, t, first)
+    yield from _from_change(scene, slack, change, t, first)
+    rounds = [spine(entry)[1][0] for entry in applications(change.term())]
+    if rounds and t not in rounds:  # they are counted from 1
+        yield from (moved(found, t, 1) for found in _from_change(scene, slack, moved(change, t, -1), t, first))
+
+
+def _from_change(scene: Scene, slack: Poly, change: Poly, t: Term, first: Term) -> Iterator[Poly]:
+    has_fixed_bound = all(applications(piece.term()) for piece in monomials(change) if t in piece.term().free)
     for rest in (change, *_less_recursions(scene, change, t)):
         late = _squared(scene, Poly.sum(piece for piece in monomials(rest) if _is_late(piece.term(), t)), t)
         potential = moved(late, t, -1)
@@ -56,8 +64,12 @@ def _has_state(scene: Scene, term: Term) -> bool:
 
 def _initial(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
     """What the bound says of the first state, said of the present one."""
-    starts = [p for p in subterms(slack.term()) if p.op == "app" and p.args[0].op == "var" and p.args[1] is first]
-    now = {start: apply(start.args[0], t) for start in starts if is_recursive(scene.context, start.args[0])}
+    starts = [p for p in subterms(slack.term()) if p.op == "app" and p.args[0].op == "var" and p.args[1].op == "num"]
+    now = {
+        start: apply(start.args[0], core(Expr(t) + start.args[1] - first))
+        for start in starts
+        if is_recursive(scene.context, start.args[0])
+    }
     pieces = [piece for piece in monomials(slack) if not now.keys().isdisjoint(subterms(piece.term()))]
     if pieces:
         yield polynomial(replace(Poly.sum(pieces).term(), now))

@@ -58,6 +58,7 @@ class _Selection:
         self, scene: Scene, goal: Term, given: Sequence[Claim], sources: Sequence[Source], unproved: set[Term]
     ) -> None:
         self.scene, self.goal, self.sources, self.unproved = scene, goal, iter(sources), unproved
+        self.stated = sources[0]
         self.pool = {claim.formula: claim for claim in given if claim.formula is not TRUE}
         self.names: dict[Term, Term] = {}
         worlds = scene.worlds[:: max(1, len(scene.worlds) // 16)]
@@ -76,6 +77,8 @@ class _Selection:
         for fact in chosen[fixed:-1]:
             if not self._counterexample(fewer := [other for other in chosen if other is not fact]):
                 chosen = fewer
+        self.sources = iter([self.stated])  # the conditions for a chosen fact to be defined may be missing
+        self._grow(_unknowns([self.goal, *chosen]))
         chosen = self._with_bounds(chosen)
         present = set(_unknowns([self.goal, *chosen]))
         spare = [fact for fact in self.pool if fact not in chosen and present.issuperset(unknowns(fact))]
@@ -90,9 +93,9 @@ class _Selection:
                     seed[name,] = evaluator(unknown)(world, ())
         return _renamed(formula, tuple(self.names[unknown] for unknown in unknowns(formula)))
 
-    def _grow(self) -> bool:
+    def _grow(self, present: list[Term] | None = None) -> bool:
         source = next(self.sources, None)
-        for claim in source(self.scene, _unknowns([self.goal, *self.pool])) if source else ():
+        for claim in source(self.scene, present or _unknowns([self.goal, *self.pool])) if source else ():
             formula = claim.formula
             is_open = formula not in self.unproved or self.scene.context.lookup(formula)
             if is_open and formula is not TRUE and is_quantifier_free(formula) and is_transparent(formula):

@@ -64,6 +64,13 @@ class Claim(NamedTuple):
         return Claim(theorem.conclusion, lambda: theorem)
 
 
+class Estimate(NamedTuple):
+    """A polynomial to take the place of another, and the fact that compares them."""
+
+    value: Poly
+    claim: Claim
+
+
 class Scene:
     def __init__(self, context: Context, work: Work, premises: list[Term], worlds: Callable[[], list[World]]) -> None:
         self.context, self.work, self._worlds = context, work, worlds

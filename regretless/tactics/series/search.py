@@ -18,7 +18,7 @@ from regretless.tactics.core.derived import (
     side,
     witness_property,
 )
-from regretless.tactics.core.matching import head
+from regretless.tactics.core.matching import applications, head
 from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.series.estimates import by_estimates
 from regretless.tactics.series.facts import close
@@ -53,7 +53,10 @@ def without_series(context: Context) -> AbstractContextManager[None]:
 
 
 def is_about_series(*formulas: Term) -> bool:
-    return has_arrays(*formulas) or any(p.op == "pow" and p.args[1].sort == INT for p in subterms(*formulas))
+    """With arrays, integer powers, or a quantifier over a range."""
+    parts = list(subterms(*formulas))
+    has_powers = any(part.op == "pow" and part.args[1].sort == INT for part in parts)
+    return has_arrays(*formulas) or has_powers or any(p.op == "forall" and quantified_range(p) for p in parts)
 
 
 def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -94,12 +97,14 @@ def _whole(scene: Scene, goal: Term) -> Theorem | None:
         return scene.prove(goal) or by_values(
             scene.context, goal, *few, lambda c, g: _whole(Scene.of(c, scene.work), g)
         )
+    if not applications(goal) and (proof := _for_every_length(scene, goal)):
+        return proof
     for depth, scene.work.effort in SWEEPS:
         if proof := scene.prove(goal, depth):
             return proof
         if depth == 1 and (proof := _by_contraposition(scene, goal)):
             return proof
-    return _for_every_length(scene, goal)
+    return _for_every_length(scene, goal) if applications(goal) else None
 
 
 def _by_contraposition(scene: Scene, goal: Term) -> Theorem | None:
@@ -282,7 +287,9 @@ def _by_example(scene: Scene, goal: Term, depth: int) -> Theorem | None:
         return None
     low, high = over.parameters
     universal = goal.args[0]
-    for index in (low, core(Expr(high) - 1), *[local for local in scene.context.locals if local.sort == INT]):
+    size = length(over)
+    first = [core(Expr(low) + k) for k in range(min(FEW, int(size.constant.p)) if size.is_constant() else 1)]
+    for index in (*first, core(Expr(high) - 1), *[local for local in scene.context.locals if local.sort == INT]):
         if proof := scene.prove(negate(apply(universal.args[0], index)), depth):
             return by_example(goal, index, proof)
     absurd = scene.supposing(universal).prove(FALSE, depth)

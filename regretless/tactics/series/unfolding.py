@@ -11,14 +11,15 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, instance, side
-from regretless.tactics.core.matching import Rule, applications, head
+from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
 from regretless.tactics.series import lemmas
-from regretless.tactics.series.hypotheses import instances
+from regretless.tactics.series.hypotheses import indexed_rules, instances, is_recursive, rule_range
 from regretless.tactics.series.shapes import has_sums, monomials, split_by
 from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import sum_split
+from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import rewrite_under
 from regretless.terms import INT, ONE, Term, fits, node, spine, subterms
 from regretless.terms.expr import Expr
@@ -92,11 +93,6 @@ def _lateness(entry: Term) -> int:
     return int(polynomial(spine(entry)[1][0]).constant.floor())
 
 
-def is_recursion(rule: Rule, defined: Term) -> bool:
-    return any(p.op == "app" and p is not defined and p.sort == defined.sort and head(p) is head(defined)
-               for p in parts(rule.conclusion))  # fmt: skip
-
-
 def definitions(context: Context, atom: Term) -> Equation | None:
     """A recursion is unfolded only at an index such as t + 1."""
     for fact in context.literals if atom.op in ("app", "var", "sum") else ():
@@ -106,7 +102,7 @@ def definitions(context: Context, atom: Term) -> Equation | None:
         defined = defined_atom(rule.conclusion)
         if defined is None or head(defined) != head(atom):
             continue
-        if not (atom.op == "app" and is_recursion(rule, defined) and _lateness(atom) < 1):
+        if not (atom.op == "app" and is_recursive(context, head(atom)) and _lateness(atom) < 1):
             for fact in instances(context, rule, atom, []):
                 if defined_atom(fact.conclusion) is atom and (step := _solved(atom, fact)):
                     return step
@@ -166,6 +162,19 @@ def first_terms(context: Context, atom: Term) -> Equation | None:
     return _solved(atom, context.use(sum_split(), low=Expr(low) - 1, j=low, high=atom.args[1], u=atom.args[2]))
 
 
+def special_first(context: Context, atom: Term) -> Equation | None:
+    """The first term comes off a sum if a hypothesis is about all the others, as about all arms but the best."""
+    if atom.op != "sum":
+        return None
+    low, high, body = atom.args
+    others = Range((core(Expr(low) + 1), high))
+    for rule in indexed_rules(context):
+        arrays = map(head, applications(rule.conclusion))
+        if rule_range(rule, 0) == others and not any(is_recursive(context, array) for array in arrays):
+            return _solved(atom, context.use(sum_split(), low=low, j=others.parameters[0], high=high, u=body))
+    return None
+
+
 def powers(context: Context, atom: Term) -> Equation | None:
     """x ** (n + 1) is x * x ** n, and x ** (n - 1) is x ** n / x."""
     offset = polynomial(atom.args[1]).constant if atom.op == "pow" and atom.args[1].sort == INT else fmpq(0)
@@ -188,7 +197,7 @@ def roots(context: Context, atom: Term) -> Equation | None:
 
 
 PLAIN: tuple[Step, ...] = (empty_ranges, first_terms, powers)
-UNFOLDED: tuple[Step, ...] = (*PLAIN, definitions, logarithms, released, roots, running_sums)
+UNFOLDED: tuple[Step, ...] = (*PLAIN, special_first, definitions, logarithms, released, roots, running_sums)
 
 
 def unfolded(context: Context, poly: Poly, steps: tuple[Step, ...] = UNFOLDED) -> Equation:
