@@ -4,18 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from regretless.language import INT, for_all, norm_squared
-from regretless.numeric import certify, examine
+from regretless.language import INT
+from regretless.numeric import examine
 from regretless.numeric.algorithms import descent, domains, maps, mirror_flow
-from regretless.tactics import prove
 from regretless.terms import VECTOR
 from regretless.terms.expr import function
-from regretless.theorems.geometry.bregman import divergence, three_point
+from regretless.theorems.geometry.bregman import three_point
 from regretless.theorems.geometry.md.local_norms import regret_local_norm
 from regretless.theorems.geometry.md.regret import regret
 from regretless.theorems.geometry.runs import MAPS, SETS
 from regretless.theorems.potential.md import flow_regret
-from regretless.theorems.robustness.convexity import nearly_linear
 
 EVERYWHERE = function(lambda v: True, VECTOR)
 HALF_SQUARE = function(lambda v: v(0) ** 2 / 2, VECTOR)
@@ -53,20 +51,9 @@ def test_three_point_needs_its_signs(false_neighbour):
 
 
 @pytest.mark.parametrize("term", ["stability / eta", "total(dual) / eta"])
-def test_regret_needs_all_of_its_stability_term(neighbour, rejected, monkeypatch, term):
-    """The counterexample meets a stronger hypothesis, which names the short step that shows φ differentiable."""
-
-    def is_gradient(g, f, x, K):
-        def close(v, epsilon):
-            return nearly_linear(g, f, x, v, epsilon, epsilon / (epsilon + norm_squared(v - x)))
-
-        return for_all(lambda v: K(v) >> for_all(lambda epsilon: (epsilon > 0) >> close(v, epsilon)), x.sizes[0])
-
-    changes = {f"+ {term}": f"+ 0.99 * {term}"}
-    rejected(regret, changes)
-    monkeypatch.setattr(divergence, "is_gradient", is_gradient)
-    found = certify(neighbour(regret, changes).statement, ONE_STEP, lambda formula: prove(formula) is not None)
-    assert (found.verdict, found.sides) == ("refuted", ("1", "0.995"))
+def test_regret_needs_all_of_its_stability_term(false_neighbour, term):
+    found = false_neighbour(regret, {f"+ {term}": f"+ 0.99 * {term}"}, witness=ONE_STEP)
+    assert found.counterexample.sides == ("1", "0.995")
 
 
 def test_a_step_uphill_is_caught(bug_is_caught, monkeypatch):
