@@ -34,7 +34,7 @@ def draws(width: Value, rounds: Value, law: Law | None = None) -> Expr:
     chance = declare("P", LAW, (T, None, m)).term if law is None else _as_process(law, _same, revealed=False).term
     script.tree = Tree(Expr(m), Expr(chance), Expr(T))
     if law is None:
-        given(script.tree.is_valid())
+        given(script.tree.width >= 1, script.tree.has_distributions())
     return Expr(OMEGA.term, (T,))
 
 

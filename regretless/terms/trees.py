@@ -43,9 +43,11 @@ class Tree:
         return self.law(round_, past(round_), outcome)
 
     def is_valid(self) -> Expr:
+        return (self.width >= 1) & (self.depth >= 0) & self.has_distributions()
+
+    def has_distributions(self) -> Expr:
         """Every node carries a probability distribution."""
-        at_nodes = every(self.depth, lambda t: in_simplex(self.chances(t)))
-        return (self.width >= 1) & (self.depth >= 0) & self.surely(at_nodes)
+        return self.surely(every(self.depth, lambda t: in_simplex(self.chances(t))))
 
     def surely(self, formula: Value) -> Expr:
         """The formula holds on every path."""
