@@ -11,6 +11,7 @@ from regretless.kernel import Poly, Theorem, compare
 from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
 from regretless.tactics.calculus.cloud import Cloud, sample
 from regretless.tactics.calculus.shapes import factors, inner, two_sides, variables
+from regretless.tactics.core.congruence import relate
 from regretless.tactics.core.context import ROUTINE, Context
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.search import start
@@ -67,7 +68,7 @@ class Scope:
         for _ in range(2):
             problem.expand()
         if any(hypothesis.op in ("not", "eq") for hypothesis in self.hypotheses):
-            problem.relate()
+            relate(problem)
         return problem.conclude() or problem.conclude(effort)
 
     def sign(self, poly: Poly) -> Signed | None:
