@@ -217,11 +217,11 @@ def hoeffding_tail(tree: Draws, mu: Real, epsilon: NonNegative) -> None:
     show(Pr(average - mu >= epsilon) <= exp(-level), Pr(mu - average >= epsilon) <= exp(-level))
     have(sqrt(T * level / 2) == T * epsilon)
     for deviation, Y in ((average - mu, X), (mu - average, 1 - X)):
-        S = total(T, lambda t, Y=Y: Y[t] - E_t(t, Y[t]))
+        S = total(T, lambda t: Y[t] - E_t(t, Y[t]))
         have(T * deviation == S)
         (
             calc(Pr(deviation >= epsilon))
-            .le(Pr(sqrt(T * level / 2) <= S))
+            .le(Pr(S >= sqrt(T * level / 2)))
             .le(exp(-level), by=azuma_uniform(X=Y, W=lambda t: 0, c=1, level=level))
         )
 
@@ -229,8 +229,8 @@ def hoeffding_tail(tree: Draws, mu: Real, epsilon: NonNegative) -> None:
 @theorem("basics.self_bounding", instances=Instances(tight=[{"A": 1, "L": 1, "X": 4, "eta": 1}]))
 def self_bounding(A: Positive, L: NonNegative, X: Real, eta: Positive) -> None:
     """A quantity that is bounded by a fraction of itself."""
-    given(eta < 2, L + A / eta + eta * X / 2 >= X)
-    show((A / eta + eta * L / 2) / (1 - eta / 2) >= X - L)
+    given(eta < 2, X <= L + A / eta + eta * X / 2)
+    show(X - L <= (A / eta + eta * L / 2) / (1 - eta / 2))
 
 
 def small_loss_step(A: Expr, L_bar: Expr) -> Expr:
@@ -247,9 +247,9 @@ def small_loss_step_range(A: Positive, L_bar: NonNegative) -> None:
 @theorem("basics.self_bounding.tuned", instances=Instances(tight=[{"A": 1, "L": 4, "L_bar": 4, "X": 8}]))
 def self_bounding_tuned(A: Positive, L: NonNegative, L_bar: Real, X: Real, eta: Real) -> None:
     """With the step tuned to a bound L̄ on L, the excess of X over L is of order √L̄."""
-    given(L_bar >= L, eta == small_loss_step(A, L_bar), L + A / eta + eta * X / 2 >= X)
+    given(L <= L_bar, eta == small_loss_step(A, L_bar), X <= L + A / eta + eta * X / 2)
     root = sqrt(A * (2 * L_bar + A))
-    show(A + root >= X - L, A + root <= sqrt(2 * A * L_bar) + 2 * A)
+    show(X - L <= A + root, A + root <= sqrt(2 * A * L_bar) + 2 * A)
     u = notation("u", sqrt(A / (2 * L_bar + A)))
     have((eta > 0) & (eta < 2), by=small_loss_step_range)
     have(u * (2 * L_bar + A) == root)

@@ -24,8 +24,10 @@ class LocalNorm:
 def represents(at: LocalNorm, h: Vector) -> None:
     """In the inner product of H, v stands for g."""
     show(form(h, at.H, at.v) == dot(at.g, h), form(at.v, at.H, h) == dot(at.g, h))
-    calc(form(at.v, at.H, h)).eq(total(at.n, lambda i: total(at.n, lambda k: at.v[k] * at.H[k, i] * h[i]))).eq(
-        form(h, at.H, at.v)
+    (
+        calc(form(at.v, at.H, h))
+        .eq(total(at.n, lambda i: total(at.n, lambda k: at.v[k] * at.H[k, i] * h[i])))
+        .eq(form(h, at.H, at.v))
     )
     have(form(h, at.H, at.v) == dot(at.g, h))
 

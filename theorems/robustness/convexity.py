@@ -44,6 +44,11 @@ def is_subgradient(g: Expr, f: Function, x: Expr, K: Region) -> Expr:
     return notation("{0} ∈ ∂f({1})", above_tangent, g, x)
 
 
+def is_inside(x: Expr) -> Expr:
+    """x is a distribution with no zero entry."""
+    return (x > 0) & (total(x) == 1)
+
+
 def is_minimiser(y: Expr, f: Function, K: Region) -> Expr:
     return for_all(lambda v: K(v) >> (f(y) <= f(v)), y.sizes[0])
 
@@ -78,7 +83,7 @@ def optimality_condition(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     """At a minimiser y over a convex set, no direction into the set goes downhill. The function need not be convex."""
     f, K = unknown_function("f", on=n), region("K", n)
     convex, gradient = given(is_convex_set(K, n)), given(is_gradient(g, f, y, K))
-    least = given(K(y), K(x), for_all(lambda v: K(v) >> (f(y) <= f(v)), n))
+    least = given(K(y), K(x), is_minimiser(y, f, K))
     show(dot(g, x - y) >= 0)
     descent = -dot(g, x - y)
     for epsilon in arbitrary("epsilon"):

@@ -7,7 +7,7 @@ from regretless.theorems.adaptivity.tsallis.leader import entropy, ftrl_regret, 
 from regretless.theorems.adaptivity.tsallis.stability import any_arm, best_arm
 from regretless.theorems.foundations.basics import sqrt_increment, sum_sqrt_simplex
 from regretless.theorems.geometry.bandit.protocol import Bandit, arm_reduction
-from regretless.theorems.geometry.md.simplex import is_inside
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 
@@ -85,7 +85,7 @@ def mean_gain(n: Size, j: Index, eta: Real, x: Vector) -> None:
     given(x > 0)
     S = root_mass(j, x)
     show(dot(x, gain_bound(j, x, eta)) == 4 * eta * S)
-    (calc(dot(x, gain_bound(j, x, eta))).eq(total(n, lambda k: 2 * eta * where(k == j, S, sqrt(x[k])))).eq(4 * eta * S))
+    calc(dot(x, gain_bound(j, x, eta))).eq(total(n, lambda k: 2 * eta * where(k == j, S, sqrt(x[k])))).eq(4 * eta * S)
 
 
 @theorem("tsallis.self_bounding", source=bubeck(5), instances=runs.tsallis_inf)

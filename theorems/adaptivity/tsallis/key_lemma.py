@@ -70,7 +70,7 @@ def key_lemma_stochastic(n: Size, T: Size, j: Index, p: Vectors, Delta: Vector, 
 
 @theorem("tsallis.key_lemma_corrupted.quadratic", source=bubeck(5), instances=runs.quadratic)
 def discriminant(R: Real, P: NonNegative, Gamma: NonNegative, C: NonNegative) -> None:
-    """The best s gives R² ≤ ΓP, which is a quadratic inequality in R."""
+    """If 2sR ≤ P + s²Γ for every s > 0, the best s gives R² ≤ ΓP. With P ≤ R + C, that bounds R."""
     halves = given(for_all(lambda s: (s > 0) >> (2 * s * R <= P + s**2 * Gamma)))
     given(P - C <= R)
     show(R <= Gamma + sqrt(Gamma * C))

@@ -4,14 +4,8 @@ from regretless.language import *
 from regretless.theorems.adaptivity.tsallis import runs
 from regretless.theorems.geometry.bregman.examples import TSALLIS
 from regretless.theorems.geometry.md import simplex as simplex_step
-from regretless.theorems.geometry.md.simplex import (
-    has_no_jump,
-    is_constant,
-    is_inside,
-    is_mirror_descent,
-    is_simplex_step,
-    normal,
-)
+from regretless.theorems.geometry.md.simplex import has_no_jump, is_constant, is_mirror_descent, is_simplex_step, normal
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 
@@ -155,9 +149,16 @@ def greedy(n: Size, T: Size, eta: Series, g: Vectors, x: Iterates) -> None:
     by_induction(T, claim)
 
 
+@theorem("tsallis.greedy_differs.constant_step", source=bubeck(5), instances=runs.constant_step)
+def constant_step(n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates) -> None:
+    """With a constant step, greedy mirror descent is the lazy form."""
+    given(is_mirror_descent(TSALLIS, x, g, eta))
+    show(every(T + 1, lambda t: is_leader(x[t], so_far(g, t), 1 / eta)), by=greedy(eta=lambda t: eta))
+
+
 @theorem("tsallis.greedy_differs.example", source=bubeck(5), instances=runs.two_rounds)
 def greedy_example() -> None:
-    """After the losses (1, 0) twice, with η_t = 1/√t, the first arm has 0.0507 if greedy and 0.0887 if lazy."""
+    """After the losses (1, 0) twice, with η_t = 1/√t, the first arm has about 0.05 if greedy and 0.09 if lazy."""
     x, lazy, g = real("x", 2), real("lazy", 2), vertex(2, 0)
     given(is_leader(x, (1 + 1 / sqrt(2)) * g, 1), is_leader(lazy, 2 * g, sqrt(3)))
     show(between(0.05, x[0], 0.051), between(0.088, lazy[0], 0.089))

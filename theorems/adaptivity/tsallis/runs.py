@@ -35,6 +35,10 @@ def _greedy(n: int, eta: Point, g: Any) -> Values:
     return {"eta": steps, "x": play(GreedyMirrorDescent(n, steps.__getitem__, reference("Tsallis")), g)}
 
 
+def _constant_step(n: int, T: int, eta: Any, g: Any) -> Values:
+    return {"x": _greedy(n, [eta] * T, g)["x"]}
+
+
 def _two_rounds(ctx: Any) -> Values:
     from regretless.numeric.algorithms.experts import play, tsallis_leader
 
@@ -95,6 +99,7 @@ leader_twice = Instances(lambda G, beta: {"x": _leader(G, beta), "y": _leader([s
 leader_exists = Instances(samples={"x": lambda G, beta: [_leader(G, beta)]}, count=4)
 leaders = Instances(_leaders, {"a": STEPS}, sizes={"n": (1, 3), "T": (1, 3)}, count=4)
 greedy, two_rounds = Instances(_greedy), Instances(_two_rounds, count=1)
+constant_step = Instances(_constant_step, count=4)
 best_move = Instances(tight=[{"eta": 1, "u": u, "x": "1/4", "y": y} for u, y in ((1, "1/16"), ("-1/2", 1))])
 small_steps = Instances(draw={"eta": [Fraction(1, 16), Fraction(1, 4), 1]}, sizes={"n": (2, 4)})
 _SWITCH = {"n": 2, "T": 12, "a": "1/2", "loss": [[1, 0]] * 3 + [[0, 1]] * 9, "I": [0, 1, 0] + [1, 1, 0] * 3}

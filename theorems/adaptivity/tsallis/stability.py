@@ -5,7 +5,7 @@ from regretless.theorems.adaptivity.tsallis import runs
 from regretless.theorems.adaptivity.tsallis.key_lemma import others, root_mass
 from regretless.theorems.adaptivity.tsallis.leader import d, gain
 from regretless.theorems.foundations.basics import one_term, quadratic_max
-from regretless.theorems.geometry.md.simplex import is_inside
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 

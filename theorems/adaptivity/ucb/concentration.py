@@ -43,8 +43,10 @@ def one_count(arms: BoundedArms, s: Size, epsilon: NonNegative) -> None:
     X, v = counted * lam * (arms.payment - arms.mu[j]), counted * 2 * epsilon**2
     F = vector(T + 1, lambda t: total(t, X - v))
     mgf = dot(arms.nu[j], exp(lam * (arms.reward[j] - arms.mu[j])))
-    calc(mgf).le(exp(lam**2 / 8), by=hoeffding_for_law(p=arms.nu[j], x=arms.reward[j], a=0, b=1, lam=lam)).eq(
-        exp(2 * epsilon**2)
+    (
+        calc(mgf)
+        .le(exp(lam**2 / 8), by=hoeffding_for_law(p=arms.nu[j], x=arms.reward[j], a=0, b=1, lam=lam))
+        .eq(exp(2 * epsilon**2))
     )
     have(every(T, lambda u: E_t(u, exp(X[u])) <= exp(v[u])))
     by_induction(T, lambda t: (N(j, t) <= s) >> (F[t] == lam * arms.deviation(j, t) - 2 * epsilon**2 * N(j, t)))
@@ -79,8 +81,11 @@ def one_side(arms: BoundedArms) -> None:
     miss = vector(T, lambda s: arms.ever_strays(j, s + 1, sigma, radius(T, s + 1)))
     for s in each(T, name="s"):
         r = radius(T, s + 1)
-        calc(Pr(miss[s])).le(exp(-2 * (s + 1) * r**2), by=one_count(s=s + 1, epsilon=r)).eq(exp(-4 * log(T))).eq(
-            1 / T**4
+        (
+            calc(Pr(miss[s]))
+            .le(exp(-2 * (s + 1) * r**2), by=one_count(s=s + 1, epsilon=r))
+            .eq(exp(-4 * log(T)))
+            .eq(1 / T**4)
         )
     with assuming(ever_far(arms, j, sigma)):
         for t in obtain(lambda t: is_far(arms, j, t, sigma), below=T + 1):

@@ -55,7 +55,12 @@ def small_gaps(arms: BoundedArms) -> None:
         have(between(0, dot(arms.nu[j], arms.reward[j]), 1))
 
 
-@theorem("ucb.pull_count", source=bubeck(5), instances=runs.PULLS)
+@theorem(
+    "ucb.pull_count",
+    source=bubeck(5),
+    instances=runs.PULLS,
+    notes=("As transcribed, the regret counts pulls up to t, for T, and the worse arm is compared with itself.",),
+)
 def pull_count(ucb: UCB) -> None:
     """While every average is within its radius, a worse arm is pulled only until its radius is half its gap."""
     T, j, a = ucb.T, index("j", ucb.K), ucb.best()
@@ -69,8 +74,11 @@ def pull_count(ucb: UCB) -> None:
                     (ucb.pulls(a, t) >= 1) & (upper_bound(ucb, a, t) <= upper_bound(ucb, j, t)), by=ucb.greedy(t, a)
                 )
                 have(is_accurate(ucb, a, t) & is_accurate(ucb, j, t))
-                calc(ucb.mu[a]).le(upper_bound(ucb, a, t)).le(upper_bound(ucb, j, t), by=compared).le(
-                    ucb.mu[j] + 2 * radius(T, N[t])
+                (
+                    calc(ucb.mu[a])
+                    .le(upper_bound(ucb, a, t))
+                    .le(upper_bound(ucb, j, t), by=compared)
+                    .le(ucb.mu[j] + 2 * radius(T, N[t]))
                 )
                 have(N[t] <= 8 * log(T) / gap**2)
 
@@ -120,17 +128,27 @@ def sharp_pulls(ucb: UCB) -> None:
                     have(N[t] < u)
             have(N[T] <= u)
         have(N[T] <= T)
-        calc(Pr(lucky)).le(exp(-u * radius(T, u) ** 2 / 2), by=one_count(s=u, sigma=1, epsilon=radius(T, u) / 2)).eq(
-            exp(-log(T))
-        ).eq(1 / T)
+        (
+            calc(Pr(lucky))
+            .le(exp(-u * radius(T, u) ** 2 / 2), by=one_count(s=u, sigma=1, epsilon=radius(T, u) / 2))
+            .eq(exp(-log(T)))
+            .eq(1 / T)
+        )
         have(N[T] <= u + T * (indicator(lucky) + indicator(unlucky)))
-        calc(E(N[T])).le(E(u + T * (indicator(lucky) + indicator(unlucky)))).le(
-            main + 2 + 1 / T**2, by=one_side(j=a, sigma=-1)
+        (
+            calc(E(N[T]))
+            .le(E(u + T * (indicator(lucky) + indicator(unlucky))))
+            .le(main + 2 + 1 / T**2, by=one_side(j=a, sigma=-1))
         )
     calc(2 + 1 / T**2).le(2.25).le(3.5 * log(2)).le(3.5 * log(T)).le(3.5 * log(T) / gap**2, by=small_gaps)
 
 
-@theorem("ucb.regret_sharp", source=bubeck(5), instances=runs.REGRET)
+@theorem(
+    "ucb.regret_sharp",
+    source=bubeck(5),
+    instances=runs.REGRET,
+    notes=("As transcribed, the constant is δ, for 8. The argument given there leaves the extra terms of ucb.regret.",),
+)
 def regret_sharp(ucb: UCB) -> None:
     """The bound of the notes, with the constant 8."""
     T, gaps = ucb.T, ucb.gaps()

@@ -9,7 +9,9 @@ from regretless.theorems.sources import stoltz
 NOTATION = (
     "As transcribed, the hypothesis on ψ has α in the exponents and d in ψ; they are one variable, here λ. "
     "Convexity of ψ is never used.",
+    "As transcribed, the laws of the arms are 𝒥 and 𝒱, the first rounds play j_t for t, and μ_j is defined by Y_j.",
 )
+ROUND = ("As transcribed, the average and the count have the index t + 1, for t - 1.",)
 
 
 def sign(name: str) -> Expr:
@@ -38,7 +40,7 @@ def strays(arms: Arms, j: Expr, t: Expr, count: Value, sigma: Expr, epsilon: Exp
     return (arms.pulls(j, t) == count) & (sigma * (arms.average(j, t) - arms.mu[j]) >= epsilon)
 
 
-@theorem("psi_ucb.fixed_count", source=stoltz(1), instances=runs.COUNTS)
+@theorem("psi_ucb.fixed_count", source=stoltz(1), notes=ROUND, instances=runs.COUNTS)
 def fixed_count(arms: LightTails, ell: Size, epsilon: Positive, lam: NonNegative) -> None:
     """Chernoff's bound on the event that an arm has been pulled ℓ times. The exam states it for σ = -1."""
     j, t, sigma = index("j", arms.K), index("t", arms.T + 1), sign("sigma")
@@ -86,7 +88,7 @@ def pulls_after_start(arms: Arms) -> None:
     by_induction(T, lambda t: between(1, arms.pulls(j, t), t + 1 - K), first=K)
 
 
-@theorem("psi_ucb.confidence", source=stoltz(1), instances=runs.CONFIDENCE)
+@theorem("psi_ucb.confidence", source=stoltz(1), notes=ROUND, instances=runs.CONFIDENCE)
 def confidence(arms: Bonuses, t: Integer) -> None:
     """The bonus is a confidence radius: in round t it fails with probability at most (t + 1)^(1 - α)."""
     K, alpha, j, sigma = arms.K, arms.alpha, index("j", arms.K), sign("sigma")

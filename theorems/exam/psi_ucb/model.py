@@ -23,6 +23,17 @@ class Play:
     def average(self, j: Value, t: Value) -> Expr:
         return notation("μ̂_{0}({1})", self.paid(j, t) / self.pulls(j, t), j, t)
 
+    def tries_each_arm_first(self) -> Expr:
+        return every(self.T, lambda t: (t < self.K) >> (self.arm[t] == t))
+
+    def plays_ucb(self, bonus: Callable[[Expr, Expr], Expr]) -> Expr:
+        """After trying each arm, play any maximiser of the average plus the bonus."""
+
+        def index_of(j: Expr, t: Expr) -> Expr:
+            return self.average(j, t) + bonus(j, t)
+
+        return every(self.K, self.T, lambda t: every(self.K, lambda j: index_of(j, t) <= index_of(self.arm[t], t)))
+
 
 class Arms(Play):
     """K arms: arm j pays reward[j, k] with probability nu[j, k]. The arm I_t may depend on the past in any way.
@@ -66,17 +77,6 @@ class Arms(Play):
             return log(dot(self.nu[j], exp(lam * (self.reward[j] - self.mu[j])))) <= psi(abs(lam))
 
         return every(self.K, lambda j: for_all(lambda lam: bounded(j, lam)))
-
-    def tries_each_arm_first(self) -> Expr:
-        return every(self.T, lambda t: (t < self.K) >> (self.arm[t] == t))
-
-    def plays_ucb(self, bonus: Callable[[Expr, Expr], Expr]) -> Expr:
-        """After trying each arm, play any maximiser of the average plus the bonus."""
-
-        def index_of(j: Expr, t: Expr) -> Expr:
-            return self.average(j, t) + bonus(j, t)
-
-        return every(self.K, self.T, lambda t: every(self.K, lambda j: index_of(j, t) <= index_of(self.arm[t], t)))
 
 
 def is_conjugate(psi_star: Curve, psi: Curve) -> tuple[Expr, Expr]:

@@ -133,6 +133,20 @@ def regret(ucb: UCB) -> None:
     calc(ucb.regret()).eq(weighted, by=decomposition).le(bound)
 
 
+@theorem("psi_ucb.regret.small_gaps", source=stoltz(1), instances=runs.REGRET)
+def regret_with_small_gaps(ucb: UCB) -> None:
+    """The exam's form of the bound, which needs every gap to be at most 1."""
+    gaps, extra = ucb.gaps(), ucb.alpha / (ucb.alpha - 2)
+    given(ucb.alpha > 2, gaps <= 1)
+    bound = ucb.over_worse_arms(lambda gap: gap * enough_pulls(ucb, gap) + extra)
+    show(ucb.regret() <= bound)
+    for j in each(ucb.K, name="j"):
+        with assuming(gaps[j] > 0):
+            have(ucb.psi_star(gaps[j] / 2) > 0, by=ucb.increasing(0, gaps[j] / 2))
+            have(gaps[j] * extra <= extra)
+    calc(ucb.regret()).le(ucb.over_worse_arms(lambda gap: gap * (enough_pulls(ucb, gap) + extra)), by=regret).le(bound)
+
+
 def quadratic(lam: Expr) -> Expr:
     return lam**2 / 8
 

@@ -40,7 +40,7 @@ def change_of_measure(tree: Draws) -> None:
 def two_point(tree: Draws) -> None:
     """No test w tells two laws apart well if their densities A and B are never both small."""
     A, B, w = random("A"), random("B"), random("w")
-    given(A >= 0, B >= 0, Fraction(3, 4) <= A * B, between(0, w, 1), E(A) == 1, E(B) == 1)
+    given(A >= 0, B >= 0, A * B >= Fraction(3, 4), between(0, w, 1), E(A) == 1, E(B) == 1)
     show(E(A * w + B * (1 - w)) >= Fraction(1, 2))
     have(3 * A + B >= 3)
     have(A + 3 * B >= 3)

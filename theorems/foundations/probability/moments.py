@@ -105,7 +105,7 @@ class BoundedSteps(Draws):
         self.X, self.W, self.a, self.b = X, W, a, b
         self.innovation, self.V = innovations(X), positive("V")
         self.S = notation("S", total(self.innovation))
-        given(between(W + a, X, W + b), total((b - a) ** 2) == self.V)
+        given(between(W + a, X, W + b), self.V == total((b - a) ** 2))
 
 
 def innovations(X: Expr) -> Expr:
@@ -120,15 +120,15 @@ def innovations(X: Expr) -> Expr:
 def azuma(steps: BoundedSteps, x: NonNegative) -> None:
     """The Hoeffding-Azuma inequality."""
     X, W, a, b, S, V = steps.X, steps.W, steps.a, steps.b, steps.S, steps.V
-    show(Pr(x <= S) <= exp(-2 * x**2 / V))
+    show(Pr(S >= x) <= exp(-2 * x**2 / V))
     lam, level = notation("λ", 4 * x / V), 2 * x**2 / V
     Y, v = lam * steps.innovation, lam**2 * (b - a) ** 2 / 8
     for t in each(steps.T):
         have(E_t(t, exp(Y[t])) <= exp(v[t]), by=hoeffding_lemma(X=X[t], W=W[t], a=a[t], b=b[t], lam=lam))
     have(lam * x - lam**2 * V / 8 == level)
-    with assuming(x <= S):
+    with assuming(S >= x):
         calc(total(Y - v)).eq(lam * S - lam**2 * V / 8).ge(lam * x - lam**2 * V / 8).eq(level)
-    calc(Pr(x <= S)).le(Pr(total(Y - v) >= level)).le(exp(-level), by=exponential_tail(X=Y, v=v, x=level))
+    calc(Pr(S >= x)).le(Pr(total(Y - v) >= level)).le(exp(-level), by=exponential_tail(X=Y, v=v, x=level))
 
 
 @theorem("probability.azuma.confidence", source=stoltz("appendix"))
@@ -137,11 +137,11 @@ def azuma_confidence(steps: BoundedSteps, delta: Positive) -> None:
     given(delta < 1)
     S, V = steps.S, steps.V
     x = sqrt(V / 2 * log(1 / delta))
-    show(Pr(x >= S) >= 1 - delta)
+    show(Pr(S <= x) >= 1 - delta)
     have(log(1 / delta) >= 0)
     have(-2 * x**2 / V == log(delta))
-    calc(Pr(x <= S)).le(exp(-2 * x**2 / V), by=azuma(X=steps.X, W=steps.W, x=x)).eq(exp(log(delta))).eq(delta)
-    calc(1).le(E(indicator(x >= S) + indicator(x <= S))).le(Pr(x >= S) + delta)
+    calc(Pr(S >= x)).le(exp(-2 * x**2 / V), by=azuma(X=steps.X, W=steps.W, x=x)).eq(exp(log(delta))).eq(delta)
+    calc(1).le(E(indicator(S <= x) + indicator(S >= x))).le(Pr(S <= x) + delta)
 
 
 @theorem("probability.azuma.uniform", source=stoltz("appendix"))
@@ -151,11 +151,13 @@ def azuma_uniform(tree: Draws, c: Positive, level: NonNegative) -> None:
     X, W = revealed("X", T), known("W", T)
     given(T >= 1, between(W, X, W + c))
     S, x = notation("S", total(innovations(X))), c * sqrt(T * level / 2)
-    show(Pr(x <= S) <= exp(-level))
+    show(Pr(S >= x) <= exp(-level))
     have(2 * x**2 / (T * c**2) == level)
-    calc(Pr(x <= S)).le(
-        exp(-2 * x**2 / (T * c**2)), by=azuma(X=X, W=W, a=lambda t: 0, b=lambda t: c, V=T * c**2, x=x)
-    ).eq(exp(-level))
+    (
+        calc(Pr(S >= x))
+        .le(exp(-2 * x**2 / (T * c**2)), by=azuma(X=X, W=W, a=lambda t: 0, b=lambda t: c, V=T * c**2, x=x))
+        .eq(exp(-level))
+    )
 
 
 @theorem("probability.bernoulli_mgf.exp")

@@ -67,9 +67,9 @@ def finite_law(tree: Draws, n: Size) -> None:
     """If I has the known law p given the past, then a known function of I has the mean that p gives it."""
     t = index("t", tree.T)
     I, p, f = random("I", sort=INT, before=t + 1), random("p", n, before=t), random("f", n, before=t)
-    given((I >= 0) & (n > I), every(n, lambda i: E_t(t, indicator(i == I)) == p[i]))
+    given((I >= 0) & (I < n), every(n, lambda i: E_t(t, indicator(I == i)) == p[i]))
     show(E_t(t, f[I]) == dot(p, f))
-    calc(E_t(t, f[I])).eq(total(n, lambda i: E_t(t, indicator(i == I)) * f[i])).eq(dot(p, f))
+    calc(E_t(t, f[I])).eq(total(n, lambda i: E_t(t, indicator(I == i)) * f[i])).eq(dot(p, f))
 
 
 @theorem("probability.rules.product_law", source=stoltz(3))
@@ -78,15 +78,15 @@ def product_law(tree: Draws, n: Size, k: Size) -> None:
     t = index("t", tree.T)
     I, J = random("I", sort=INT, before=t + 1), random("J", sort=INT, before=t + 1)
     p, q, f = random("p", n, before=t), random("q", k, before=t), random("f", n, k, before=t)
-    chance = vector(n, lambda i: vector(k, lambda j: E_t(t, indicator(i == I) * indicator(j == J))))
-    given((I >= 0) & (n > I), (J >= 0) & (k > J), every(n, lambda i: chance[i] == p[i] * q))
+    chance = vector(n, lambda i: vector(k, lambda j: E_t(t, indicator(I == i) * indicator(J == j))))
+    given((I >= 0) & (I < n), (J >= 0) & (J < k), every(n, lambda i: chance[i] == p[i] * q))
     mean = total(n, lambda i: p[i] * dot(q, f[i]))
     show(E_t(t, f[I, J]) == mean)
     for i in each(n):
-        have(E_t(t, indicator(i == I) * f[i, J]) == dot(chance[i], f[i]))
+        have(E_t(t, indicator(I == i) * f[i, J]) == dot(chance[i], f[i]))
     (
         calc(E_t(t, f[I, J]))
-        .eq(total(n, lambda i: E_t(t, indicator(i == I) * f[i, J])))
+        .eq(total(n, lambda i: E_t(t, indicator(I == i) * f[i, J])))
         .eq(total(n, lambda i: dot(chance[i], f[i])))
         .eq(mean)
     )

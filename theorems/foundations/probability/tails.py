@@ -24,8 +24,8 @@ def markov(tree: Draws, a: Positive) -> None:
     """Markov's inequality."""
     X = random("X")
     given(X >= 0)
-    show(Pr(a <= X) <= E(X) / a)
-    calc(a * Pr(a <= X)).eq(E(a * indicator(a <= X))).le(E(X))
+    show(Pr(X >= a) <= E(X) / a)
+    calc(a * Pr(X >= a)).eq(E(a * indicator(X >= a))).le(E(X))
 
 
 @theorem("probability.chebyshev", source=stoltz(2), instances=runs.CHEBYSHEV)
@@ -90,7 +90,9 @@ def exponential_tail(tree: Draws, x: Real) -> None:
     ),
 )
 def almost_sure(tree: Draws, delta: Positive, epsilon: Positive, t0: Natural) -> None:
-    """A bound e_t that holds at all times with probability 1 - δ, and tends to 0, gives an almost sure limit."""
+    """The finite form of an almost sure limit: if X_t ≤ e_t at all times except with probability δ, and e_t ≤ ε from
+    t0 on, then so is X_t, at every horizon.
+    """
     T = tree.T
     X, bound = revealed("X", T), real("e", T)
     given(Pr(some(T, lambda t: X[t] > bound[t])) <= delta, every(t0, T, lambda t: bound[t] <= epsilon))

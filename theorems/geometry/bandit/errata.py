@@ -3,7 +3,8 @@
 from regretless.language import *
 from regretless.theorems.geometry.bandit.horizons import mean_pulls
 from regretless.theorems.geometry.bregman.examples import LOG_BARRIER, TSALLIS
-from regretless.theorems.geometry.md.simplex import is_inside, is_mirror_descent
+from regretless.theorems.geometry.md.simplex import is_mirror_descent
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 

@@ -6,6 +6,7 @@ from regretless.language import *
 from regretless.theorems.foundations.basics import sum_sqrt_simplex
 from regretless.theorems.foundations.probability import finite_law
 from regretless.theorems.geometry.bandit import runs
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 
@@ -21,7 +22,7 @@ class Bandit:
         self.x = x = known("x", T + 1, n, before=lambda t: 2 * t)
         self.loss = loss = known("loss", T, n, before=lambda t: 2 * t + 1)
         self.arm = arm = revealed("I", T, sort=INT, by=lambda t: 2 * t + 1)
-        given(between(0, loss, 1), every(T, lambda t: (x[t] > 0) & (total(x[t]) == 1)), (arm >= 0) & (arm < n))
+        given(between(0, loss, 1), every(T, lambda t: is_inside(x[t])), (arm >= 0) & (arm < n))
         given(every(T, lambda t: every(n, lambda i: self.over_arm(t, indicator(arm[t] == i)) == x[t, i])))
         self.estimate = vector(T, lambda t: notation("ĝ_{0}", loss[t] * vertex(n, arm[t]) / x[t], t))
         self.regret = notation("R_{0}({1})", E(total(T, lambda t: loss[t, arm[t]] - loss[t, self.j])), T, self.j)

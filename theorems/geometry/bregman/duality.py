@@ -60,8 +60,10 @@ def conjugate_subgradient(mirror: Conjugate, x: Vector, theta: Vector) -> None:
     given(mirror.U(x))
     finite = given(mirror.bounds(theta))
     show(mirror.dual_divergence(theta, x) >= 0)
-    calc(mirror.dual_divergence(theta, x)).eq(mirror.star(theta) - mirror.gain(theta, x), by=conjugate_value(x)).ge(
-        0, by=finite(x)
+    (
+        calc(mirror.dual_divergence(theta, x))
+        .eq(mirror.star(theta) - mirror.gain(theta, x), by=conjugate_value(x))
+        .ge(0, by=finite(x))
     )
 
 

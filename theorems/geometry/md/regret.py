@@ -61,6 +61,15 @@ def dual_point(mirror: MirrorMap, eta: Real, g: Vector, x: Vector, x_next: Vecto
     )
 
 
+@theorem("md.one_step.projection", source=bubeck(4), instances=runs.one_step)
+def same_objective(phi: Potential, eta: Real, g: Vector, x: Vector, x_next: Vector, z: Vector, y: Vector) -> None:
+    """With such a z, the step's objective and D(·, z) differ by a constant: x_next is the Bregman projection of z."""
+    D, grad = phi.divergence, phi.grad
+    given(grad(z) == grad(x) - eta * g)
+    show(eta * dot(g, y - x_next) + D(y, x) - D(x_next, x) == D(y, z) - D(x_next, z))
+    have(eta * dot(g, y - x_next) == dot(grad(x) - grad(z), y - x_next))
+
+
 @theorem(
     "md.regret",
     source=bubeck(4),

@@ -130,5 +130,6 @@ simplex_step_exists = on_maps(
     scalar_variables, BARRIERS, samples={"x": lambda mirror, theta: [_minimiser(mirror, theta)], **_NEAR}
 )
 entropy_step = Instances(lambda theta: {"x": _minimiser("Entropy", theta)})
+entropy_descent = Instances(lambda ctx, eta, g: {"x": _run("Entropy", "simplex", g, eta, ctx).x}, sizes=_SMALL, count=4)
 mean_value = on_maps(_dual_step, BARRIERS, samples={"w": _mean_point, **_NEAR})
 mean_value_bounds = on_maps(_dual_step, BARRIERS)

@@ -5,16 +5,13 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.geometry.bregman.examples import ENTROPY
 from regretless.theorems.geometry.bregman.separable import Differentiable, Function, Separable, scalar_nonneg
 from regretless.theorems.geometry.md import runs
+from regretless.theorems.robustness.convexity import is_inside
+from regretless.theorems.robustness.experts import is_hedge
 from regretless.theorems.sources import bubeck
 
 
 def is_constant(v: Expr) -> Expr:
     return notation("{0} is constant", v == v[0], v)
-
-
-def is_inside(x: Expr) -> Expr:
-    """x is a distribution with no zero entry."""
-    return (x > 0) & (total(x) == 1)
 
 
 def is_simplex_step(f: Separable, x: Expr, theta: Expr) -> Expr:
@@ -90,10 +87,22 @@ def existence(f: Function, n: Size, theta: Vector) -> None:
 
 @theorem("md.simplex_step.entropy", source=bubeck(4), instances=runs.entropy_step)
 def softmax(n: Size, theta: Vector, x: Vector) -> None:
-    """For the entropy the point is proportional to exp(θ), so that entropic mirror descent is Hedge."""
+    """For the entropy the point is proportional to exp(θ)."""
     given(is_simplex_step(ENTROPY, x, theta))
     show(x == exp(theta) / total(exp(theta)))
     scale = exp(log(x[0]) - theta[0])
     for i in each(n):
         calc(x[i]).eq(exp(log(x[i]))).eq(exp(theta[i] + log(x[0]) - theta[0])).eq(scale * exp(theta[i]))
     calc(scale * total(exp(theta))).eq(total(x)).eq(1)
+
+
+@theorem("md.simplex_step.hedge", source=bubeck(4), instances=runs.entropy_descent)
+def entropy_gives_hedge(n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates) -> None:
+    """Mirror descent with the entropy is Hedge."""
+    given(x > 0, is_mirror_descent(ENTROPY, x, g, eta))
+    show(is_hedge(x, g, eta))
+    for t in each(T):
+        theta, weights = log(x[t]) - eta * g[t], x[t] * exp(-eta * g[t])
+        have(exp(theta) == weights)
+        have(total(exp(theta)) == total(weights))
+        have(x[t + 1] == weights / total(weights), by=softmax(theta=theta, x=x[t + 1]))

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from regretless.language import *
-from regretless.theorems.foundations.basics import (
-    extrema,
-)
+from regretless.theorems.foundations.basics import extrema
 from regretless.theorems.foundations.probability import finite_law
 from regretless.theorems.robustness.convexity import simplex_is_convex
 from regretless.theorems.robustness.experts import runs
@@ -57,7 +55,7 @@ def sampling(n: Size, T: Size) -> None:
     draws(size("m"), 2 * T)
     p, loss = (known(name, T, n, before=lambda t: 2 * t + 1) for name in ("p", "loss"))
     I = revealed("I", T, sort=INT, by=lambda t: 2 * t + 1)
-    given((I >= 0) & (n > I), every(T, lambda t: every(n, lambda i: E_t(2 * t + 1, indicator(I[t] == i)) == p[t, i])))
+    given((I >= 0) & (I < n), every(T, lambda t: every(n, lambda i: E_t(2 * t + 1, indicator(I[t] == i)) == p[t, i])))
     show(E(total(T, lambda t: loss[t, I[t]])) == E(total(T, lambda t: dot(loss[t], p[t]))))
     for t in each(T):
         (

@@ -9,6 +9,7 @@ from regretless.theorems.foundations.basics import (
     self_bounding_tuned,
     small_loss_step,
 )
+from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.robustness.experts import runs
 from regretless.theorems.robustness.experts.game import Game
 from regretless.theorems.sources import bubeck
@@ -38,8 +39,8 @@ class Hedge(Game):
 def hedge_weights(n: Size, T: Size, eta: Real, g: Vectors, p: Iterates) -> None:
     """Hedge plays distributions that give every expert some weight."""
     given(is_hedge(p, g, eta))
-    show(every(T + 1, lambda t: (p[t] > 0) & (total(p[t]) == 1)))
-    by_induction(T, lambda t: (p[t] > 0) & (total(p[t]) == 1))
+    show(every(T + 1, lambda t: is_inside(p[t])))
+    by_induction(T, lambda t: is_inside(p[t]))
 
 
 @theorem("experts.hedge_second_order.potential", source=bubeck(4), instances=runs.HEDGE_ANY_LOSSES)
@@ -48,11 +49,13 @@ def hedge_potential(n: Size, T: Size, eta: Real, g: Vectors, p: Iterates, j: Ind
     given(is_hedge(p, g, eta))
     Z = normalisers(p, g, eta)
     show(-total(log(Z)) <= log(n) + eta * total(T, lambda t: g[t, j]))
-    have(every(T + 1, lambda t: (p[t] > 0) & (total(p[t]) == 1)), by=hedge_weights)
+    have(every(T + 1, lambda t: is_inside(p[t])), by=hedge_weights)
     calc(p[T, j]).le(total(p[T])).eq(1)
     for t in each(T):
-        calc(log(p[t + 1, j])).eq(log(p[t, j] * exp(-eta * g[t, j]) / Z[t])).eq(
-            log(p[t, j]) - eta * g[t, j] - log(Z[t])
+        (
+            calc(log(p[t + 1, j]))
+            .eq(log(p[t, j] * exp(-eta * g[t, j]) / Z[t]))
+            .eq(log(p[t, j]) - eta * g[t, j] - log(Z[t]))
         )
     (
         calc(total(T, lambda t: -eta * g[t, j] - log(Z[t])))
@@ -78,7 +81,7 @@ def hedge_second_order(n: Size, T: Size, eta: Positive, g: Vectors, p: Iterates,
     Z, moment = normalisers(p, g, eta), vector(T, lambda t: dot(p[t], g[t] ** 2))
     bound = log(n) / eta + eta / 2 * total(moment)
     show(total(T, lambda t: dot(g[t], p[t] - q)) <= bound)
-    have(every(T + 1, lambda t: (p[t] > 0) & (total(p[t]) == 1)), by=hedge_weights)
+    have(every(T + 1, lambda t: is_inside(p[t])), by=hedge_weights)
     for t in each(T):
         (
             calc(log(Z[t]))
@@ -99,7 +102,7 @@ def hedge_second_order(n: Size, T: Size, eta: Positive, g: Vectors, p: Iterates,
 
 @theorem("experts.hedge_small_loss.self_bound", source=bubeck(4), instances=runs.HEDGE)
 def hedge_self_bound(game: Hedge) -> None:
-    """For losses in [0, 1] the second moments are at most the player's own loss."""
+    """For losses in [0, 1], the player's own loss can replace the second moments in the bound."""
     n, T, eta, p, loss = game.n, game.T, game.eta, game.p, game.loss
     show(game.regret <= log(n) / eta + eta / 2 * game.suffered)
     have(every(T + 1, lambda t: p[t] > 0), by=hedge_weights(g=loss))
@@ -120,7 +123,7 @@ def hedge_regret(game: Hedge) -> None:
     """Hedge's regret on losses in [0, 1]."""
     n, T, eta, p = game.n, game.T, game.eta, game.p
     show(game.regret <= log(n) / eta + eta * T / 2)
-    have(every(T + 1, lambda t: (p[t] > 0) & (total(p[t]) == 1)), by=hedge_weights(g=game.loss))
+    have(every(T + 1, lambda t: is_inside(p[t])), by=hedge_weights(g=game.loss))
     for t in each(T):
         calc(dot(game.loss[t], p[t])).le(total(p[t])).eq(1)
     have(game.suffered <= T)
@@ -147,7 +150,7 @@ def hedge_hoeffding(game: Hedge) -> None:
     n, T, eta, p, loss = game.n, game.T, game.eta, game.p, game.loss
     show(game.regret <= log(n) / eta + eta * T / 8)
     Z = normalisers(p, loss, eta)
-    have(every(T + 1, lambda t: (p[t] > 0) & (total(p[t]) == 1)), by=hedge_weights(g=loss))
+    have(every(T + 1, lambda t: is_inside(p[t])), by=hedge_weights(g=loss))
     for t in each(T):
         have(log(Z[t]) <= -eta * dot(loss[t], p[t]) + eta**2 / 8, by=hoeffding_lemma(p=p[t], x=loss[t], lam=-eta))
     for j in game.best_expert():

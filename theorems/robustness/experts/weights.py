@@ -1,11 +1,7 @@
 """Multiplicative weights."""
 
 from regretless.language import *
-from regretless.theorems.foundations.basics import (
-    am_gm_tuned,
-    exp_linear,
-    log_one_minus,
-)
+from regretless.theorems.foundations.basics import am_gm_tuned, exp_linear, log_one_minus
 from regretless.theorems.robustness.experts import runs
 from regretless.theorems.robustness.experts.game import Game
 from regretless.theorems.sources import bubeck
@@ -129,7 +125,7 @@ def mw_horizon(game: MultiplicativeWeights) -> None:
         have(between(0, game.best, T))
     for t in each(T):
         calc(dot(game.loss[t], p[t])).le(total(p[t])).eq(1)
-    with assuming(4 * log(n) > T):
+    with assuming(T < 4 * log(n)):
         calc(game.regret).le(game.suffered).le(T).le(2 * sqrt(T * log(n)))
-    with assuming(4 * log(n) <= T):
+    with assuming(T >= 4 * log(n)):
         have(game.regret <= 2 * sqrt(T * log(n)), by=mw_tuned(L_bar=T))
