@@ -32,11 +32,13 @@ def instantiate_rule(
 ) -> tuple[Theorem | None, list[Term]]:
     """The rule's conclusion at these values, assuming the conditions that are open; None if that is of no use."""
     theorem = K.instantiate(rule.theorem, binding)
-    guards, formula = [], theorem.conclusion
+    guards: list[Term] = []
+    formula = theorem.conclusion
     for _ in range(rule.guards):
         guards += conjuncts(formula.args[0])
         formula = formula.args[1]
-    proofs, unmet = {TRUE: K.TRUTH}, []
+    proofs = {TRUE: K.TRUTH}
+    unmet: list[Term] = []
     for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
         if proof := _guard(context, guard, effort, goal_effort):
             proofs[guard] = proof

@@ -19,7 +19,8 @@ def _run(ctx: Any, K: int, T: int, reward: Any) -> dict[str, Any]:
 
 
 def _misled(ctx: Any, T: int) -> dict[str, Any]:
-    policy, k, arms, shown = _policy(ctx, 2, T), int(ctx.ceil(8 * ctx.log(T))), [], []
+    policy, k, shown = _policy(ctx, 2, T), int(ctx.ceil(8 * ctx.log(T))), []
+    arms: list[int] = []
     for _ in range(T):
         arm = int(policy.choose())
         shown.append(ctx.mpf(1) / 2 if arm else ctx.mpf(arms.count(0) >= k))
