@@ -1,0 +1,1 @@
+"""Linear bandits, by mirror descent on a self-concordant barrier."""

@@ -1,0 +1,235 @@
+"""Self-concordant barriers: the Dikin ellipsoid, the stability of a step, and the range."""
+
+from collections.abc import Callable
+
+from regretless.language import *
+from regretless.theorems.geometry.bregman import Potential
+from regretless.theorems.geometry.bregman.hessian import form, is_positive_definite
+from regretless.theorems.geometry.linear_bandit import runs
+from regretless.theorems.geometry.linear_bandit.lines import self_concordant, slow_growth
+from regretless.theorems.geometry.linear_bandit.matrices import are_inverse, definite, dual_norm, is_symmetric
+from regretless.theorems.sources import bubeck
+
+
+class SelfConcordant(Potential):
+    """What a ν-barrier satisfies in the interior U of a convex set K. It has three derivatives along each line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        n, self.nu = self.n, positive("nu")
+        self.K, self.U = K, U = region("K", n), region("U", n)
+        self.H, self.H_inv = H, H_inv = [unknown_function(name, on=n, sizes=(n, n)) for name in ("H", "H_inv")]
+        self.third = unknown_function("third", on=n, sizes=(n, n, n))
+
+        def has_segment(u: Expr, v: Expr) -> Expr:
+            return (U(u) & K(v)) >> during(0, 1, lambda s: U(u + s * (v - u)), closed=False)
+
+        def differentiates(u: Expr, h: Expr, b: Expr) -> Expr:
+            f, p, q, dq = self.along(u, h).values()
+            return (U(u) & U(u + b * h)) >> (path(f, p, 0, b) & path(p, q, 0, b) & path(q, dq, 0, b))
+
+        given(self.inside(K))
+        self.segment = given(for_all(has_segment, n))
+        self.smooth = given(for_all(lambda u, h: for_all(lambda b: differentiates(u, h, b)), n))
+        self.matrices = given(self.inside(lambda u: is_symmetric(H(u)) & are_inverse(H(u), H_inv(u))))
+        self.curved = given(self.inside(lambda u: is_positive_definite(H(u))))
+        self.concordant = given(for_all(lambda u, h: U(u) >> (abs(self.bend(u, h)) <= 2 * self.length(h, u) ** 3), n))
+        self.flat = given(for_all(lambda u, h: U(u) >> (dot(self.grad(u), h) ** 2 <= self.nu * form(h, H(u), h)), n))
+
+    def inside(self, formula: Body) -> Expr:
+        return for_all(lambda u: self.U(u) >> formula(u), self.n)
+
+    def bend(self, x: Expr, h: Expr) -> Expr:
+        return notation("∇³φ({0})[{1}]³", total(self.n, lambda k: h[k] * form(h, self.third(x)[k], h)), x, h)
+
+    def length(self, h: Expr, x: Expr) -> Expr:
+        return notation("‖{0}‖_{1}", sqrt(form(h, self.H(x), h)), h, x)
+
+    def dual_square(self, g: Expr, x: Expr) -> Expr:
+        return notation("‖{0}‖²_{1}", form(g, self.H_inv(x), g), g, notation("{0},*", x, x))
+
+    def dual_length(self, g: Expr, x: Expr) -> Expr:
+        return notation("‖{0}‖_{1}", sqrt(form(g, self.H_inv(x), g)), g, notation("{0},*", x, x))
+
+    def along(self, x: Expr, h: Expr) -> dict[str, Callable[..., Expr]]:
+        """φ(x + sh) and its derivatives in s."""
+        return {
+            "f": lambda s: self.phi(x + s * h),
+            "p": lambda s: dot(self.grad(x + s * h), h),
+            "q": lambda s: form(h, self.H(x + s * h), h),
+            "dq": lambda s: self.bend(x + s * h, h),
+        }
+
+    def boundary(self) -> Expr:
+        """Along each line U is open and K is closed, and φ is unbounded where the line leaves U."""
+        n, K, U = self.n, self.K, self.U
+
+        def on_the_way(u: Expr, v: Expr, formula: Body) -> Expr:
+            return exists(lambda share: (share > 0) & (share < 1) & formula(u + share * (v - u)))
+
+        def blows_up(u: Expr, v: Expr) -> Expr:
+            return for_all(lambda M: on_the_way(u, v, lambda w: self.phi(w) >= M))
+
+        return (
+            for_all(lambda u, v: U(u) >> on_the_way(u, v, U), n)
+            & for_all(lambda u, v: (U(u) & ~K(v)) >> on_the_way(u, v, lambda w: ~K(w)), n)
+            & for_all(lambda u, v: (U(u) & K(v) & ~U(v)) >> blows_up(u, v), n)
+        )
+
+
+class Barrier(SelfConcordant):
+    """A ν-barrier of K: it also tends to infinity at the boundary."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        given(self.boundary())
+
+
+@theorem("linear_bandit.barrier.norms", source=bubeck(4), instances=runs.two_points)
+def local_norms(barrier: SelfConcordant, x: Vector, g: Vector, h: Vector) -> None:
+    """The two local norms at an interior point are dual."""
+    given(barrier.U(x))
+    for v in arbitrary("v", barrier.n):
+        semidefinite = have(form(v, barrier.H(x), v) >= 0, by=barrier.curved(x, v))
+    show(
+        barrier.dual_square(g, x) >= 0,
+        dot(g, h) <= barrier.dual_length(g, x) * barrier.length(h, x),
+        by=[barrier.matrices(x), dual_norm(A=barrier.H(x), B=barrier.H_inv(x)), semidefinite(h)],
+    )
+
+
+@theorem(
+    "linear_bandit.dikin",
+    source=bubeck(4),
+    cited=True,
+    instances=runs.ellipsoid,
+    notes=(
+        "The definition of a barrier is that of Nesterov and Nemirovski (1994). Examples are"
+        " −Σ log(b_j − ⟨a_j, x⟩), with ν the number of terms, and −Σ log(1 − x_i²), with ν = n.",
+        "As transcribed, the condition ‖h‖_x < 1 is cut off, and the line that makes φ infinite outside K is garbled.",
+    ),
+)
+def dikin(barrier: Barrier, x: Vector, y: Vector) -> None:
+    """The Dikin ellipsoid at x lies in K, and its interior in the interior."""
+    given(barrier.U(x))
+    r = barrier.length(y - x, x)
+    show((r < 1) >> barrier.U(y), (r <= 1) >> barrier.K(y))
+
+
+@theorem("linear_bandit.dikin.hessian", source=bubeck(4), cited=True, instances=runs.inner_ellipsoid)
+def hessian_ratio(barrier: Barrier, x: Vector, y: Vector, v: Vector) -> None:
+    """Inside the Dikin ellipsoid the Hessian changes by a bounded factor. No other result uses this."""
+    n, H, third, U = barrier.n, barrier.H, barrier.third, barrier.U
+
+    def differentiates(u: Expr, w: Expr) -> Expr:
+        slope = path(
+            lambda s: H(u + s * (w - u)), lambda s: total(n, lambda k: (w - u)[k] * third(u + s * (w - u))[k]), 0, 1
+        )
+        return (U(u) & U(w)) >> slope
+
+    given(for_all(differentiates, n))
+    given(barrier.inside(lambda u: every(n, lambda k: is_symmetric(third(u)[k]))))
+    given(barrier.inside(lambda u: every(n, lambda i: every(n, lambda j: third(u)[i, j] == third(u)[j, i]))))
+    r = barrier.length(y - x, x)
+    given(U(x), r < 1)
+    show(between((1 - r) ** 2 * form(v, H(x), v), form(v, H(y), v), form(v, H(x), v) / (1 - r) ** 2))
+
+
+@theorem("linear_bandit.barrier_exists.cube", source=bubeck(4), cited=True, instances=runs.cube)
+def cube(barrier: Barrier, x: Vector) -> None:
+    """Nesterov and Nemirovski (1994): no barrier of the cube has ν < n."""
+    n, K = barrier.n, barrier.K
+    given(barrier.U(x), for_all(lambda v: (K(v) >> (abs(v) <= 1)) & ((abs(v) <= 1) >> K(v)), n))
+    show(barrier.nu >= n)
+
+
+@theorem("linear_bandit.dikin.divergence", source=bubeck(4), instances=runs.twice)
+def divergence_bound(barrier: SelfConcordant, y: Vector, x: Vector) -> None:
+    """The divergence is at least what it is for −log, at the same local distance."""
+    U, h = barrier.U, y - x
+    given(U(x), U(y))
+    r, line = barrier.length(h, x), barrier.along(x, h)
+    f, p, q, dq = line.values()
+    show(barrier.divergence(y, x) >= r - log(1 + r), barrier.divergence(y, x) >= 0)
+    have(q(0) >= 0, by=barrier.curved(x, h))
+    have(barrier.K(y))
+    with assuming(q(0) <= 0):
+        have(h == 0, by=barrier.curved(x, h))
+        have(barrier.phi(y) == barrier.phi(x))
+        have(p(0) == 0)
+        have(r == 0)
+        calc(barrier.divergence(y, x)).eq(0).ge(r - log(1 + r))
+    with assuming(q(0) > 0):
+        have(path(f, p, 0, 1) & path(p, q, 0, 1) & path(q, dq, 0, 1), by=barrier.smooth(x, h, 1))
+        for s in arbitrary("s"):
+            with assuming(between(0, s, 1)):
+                with assuming(s >= 1):
+                    have(x + s * h == y)
+                    have(U(x + s * h))
+                have(U(x + s * h), by=barrier.segment(x, y, s))
+                have(q(s) > 0, by=[barrier.curved(x + s * h), definite(h=h, A=barrier.H(x), B=barrier.H(x + s * h))])
+                have((q(s) >= 0) & (abs(dq(s)) <= 2 * sqrt(q(s)) ** 3), by=barrier.concordant(x + s * h, h))
+        have(barrier.divergence(y, x) >= r - log(1 + r), by=self_concordant(**line))
+    calc(barrier.divergence(y, x)).ge(r - log(1 + r))
+    have(r - log(1 + r) >= 0)
+
+
+@theorem("linear_bandit.stability.scalar", source=bubeck(4), instances=Instances(tight=[{"s": "1/2", "r": 1}]))
+def top(s: NonNegative, r: NonNegative) -> None:
+    """The greatest value of sr − r + log(1 + r), which is at r = s/(1 − s), and two bounds on it."""
+    given(s < 1)
+    most = -s - log(1 - s)
+    show(s * r - r + log(1 + r) <= most, most <= s**2 / (2 * (1 - s)), (2 * s <= 1) >> (s**2 / (2 * (1 - s)) <= s**2))
+    calc(log(1 + r) + log(1 - s)).eq(log((1 + r) * (1 - s))).le((1 + r) * (1 - s) - 1)
+    have(most <= s**2 / (2 * (1 - s)), by=increasing(lambda u: u**2 / (2 * (1 - u)) + u + log(1 - u), 0, s))
+
+
+@theorem(
+    "linear_bandit.stability",
+    source=bubeck(4),
+    instances=runs.step,
+    notes=("The point x⁺ exists and needs no projection, since φ minus a linear function has its minimum inside K.",),
+)
+def stability(barrier: SelfConcordant, eta: Positive, g: Vector, x: Vector, x_next: Vector) -> None:
+    """A step that is short in the dual local norm at x costs about the square of that norm."""
+    D, grad = barrier.divergence, barrier.grad
+    given(barrier.U(x), barrier.U(x_next), grad(x_next) == grad(x) - eta * g)
+    s, r = notation("s", eta * barrier.dual_length(g, x)), notation("r", barrier.length(x_next - x, x))
+    given(s < 1)
+    most = -s - log(1 - s)
+    show(D(x, x_next) <= most, most <= s**2 / (2 * (1 - s)), (2 * s <= 1) >> (D(x, x_next) <= s**2), by=top(s, r))
+    have(form(x_next - x, barrier.H(x), x_next - x) >= 0, by=barrier.curved(x, x_next - x))
+    have(dot(g, x - x_next) <= barrier.dual_length(g, x) * r, by=local_norms(h=x - x_next))
+    (
+        calc(D(x, x_next))
+        .eq(dot(grad(x) - grad(x_next), x - x_next) - D(x_next, x))
+        .eq(eta * dot(g, x - x_next) - D(x_next, x))
+        .le(s * r - r + log(1 + r), by=divergence_bound(x_next, x))
+        .le(most, by=top(s, r))
+    )
+
+
+@theorem("linear_bandit.range", source=bubeck(4), instances=runs.shrunk)
+def range_bound(barrier: SelfConcordant, x: Vector, y: Vector, gamma: Positive) -> None:
+    """Moving any point of K a share γ of the way to x brings φ within ν log(1/γ) of φ(x)."""
+    U, h = barrier.U, y - x
+    given(U(x), barrier.K(y), gamma <= 1)
+    y_gamma = notation("y_γ", (1 - gamma) * y + gamma * x)
+    show(U(y_gamma), barrier.phi(y_gamma) - barrier.phi(x) <= barrier.nu * log(1 / gamma))
+    f, p, q, _ = barrier.along(x, h).values()
+    for s in arbitrary("s"):
+        with assuming(s >= 0, s < 1):
+            have(U(x + s * h), by=barrier.segment(x, y, s))
+            have(path(f, p, 0, s) & path(p, q, 0, s), by=barrier.smooth(x, h, s))
+            have(p(s) ** 2 <= barrier.nu * q(s), by=barrier.flat(x + s * h, h))
+    have(U(y_gamma), by=barrier.segment(x, y, 1 - gamma))
+    have(f(1 - gamma) - f(0) <= barrier.nu * log(1 / gamma), by=slow_growth(f=f, p=p, q=q))
+
+
+@theorem("linear_bandit.range.loss", source=bubeck(4))
+def shrinking_cost(n: Size, loss: Vector, x: Vector, y: Vector, gamma: UnitInterval) -> None:
+    """That move changes a bounded loss by at most 2γ."""
+    given(abs(dot(loss, x)) <= 1, abs(dot(loss, y)) <= 1)
+    y_gamma = notation("y_γ", (1 - gamma) * y + gamma * x)
+    show(dot(loss, y_gamma - y) <= 2 * gamma)
+    calc(dot(loss, y_gamma - y)).eq(gamma * (dot(loss, x) - dot(loss, y))).le(2 * gamma)

@@ -1,0 +1,1 @@
+"""Random embeddings of finite metrics in trees."""
