@@ -63,6 +63,12 @@ def extrema(n: Size, a: Vector) -> None:
     show(some(n, lambda j: a[j] == smallest(a)), some(n, lambda j: a[j] == largest(a)))
 
 
+@theorem("basics.extrema.largest")
+def at_most_largest(n: Size, x: Vector, j: Index) -> None:
+    """No entry is above the largest."""
+    show(x[j] <= largest(x))
+
+
 @theorem("basics.one_term")
 def one_term(n: Size, a: Vector, j: Index) -> None:
     """A sum of nonnegative terms is at least each of them."""

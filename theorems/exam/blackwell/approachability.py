@@ -3,6 +3,7 @@
 from regretless.language import *
 from regretless.theorems.exam.blackwell import noise, runs
 from regretless.theorems.exam.blackwell.model import (
+    FINITE_FORM,
     Game,
     Play,
     Strategy,
@@ -15,11 +16,6 @@ from regretless.theorems.exam.blackwell.strategy import rate_by_radius
 from regretless.theorems.foundations.basics import jensen_sqrt, triangle
 from regretless.theorems.robustness.convexity import is_closed, is_nearest
 from regretless.theorems.sources import stoltz
-
-FINITE_FORM = (
-    "A tree is finite, so this is the form at each horizon of the almost sure limit. The bound tends to its limit by "
-    "blackwell.noise.vanishes, and the passage to T = ∞ is the cited probability.almost_sure."
-)
 
 
 @theorem("blackwell.model.nearest", source=stoltz(3), instances=runs.POINTS)
@@ -78,7 +74,7 @@ def convergence(play: Approach, delta: Positive) -> None:
 
 @theorem("blackwell.convergence.uniform", source=stoltz(3), instances=runs.APPROACH, notes=(FINITE_FORM,))
 def convergence_at_all_times(play: Approach, delta: Positive) -> None:
-    """The same at all times at once, so that the distance to the target tends to 0 almost surely."""
+    """The same at all times at once, with a bound that tends to 0."""
     given(delta < 1)
     T, L = play.T, play.L
     rho = vector(T, lambda s: radius_for_all_times(L, play.d, s + 1, delta))
@@ -178,7 +174,7 @@ def necessity(play: Blocked, delta: Positive) -> None:
 
 @theorem("blackwell.necessity.uniform", source=stoltz(3), instances=runs.BLOCKED, notes=(FINITE_FORM,))
 def necessity_at_all_times(play: Blocked, delta: Positive) -> None:
-    """The same at all times at once, so that the lower limit of the distance is at least γ almost surely."""
+    """The same at all times at once, with a bound that tends to γ."""
     given(delta < 1)
     T = play.T
     rho = vector(T, lambda s: radius_for_all_times(play.L, play.d, s + 1, delta))

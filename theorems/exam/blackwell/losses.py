@@ -46,8 +46,10 @@ def mixed_losses(game: Game) -> None:
     x, y = game.against(p, j), game.against(u, b)
     show(norm_squared(x - y) <= D**2)
     for i in each(N):
-        calc(norm_squared(loss[i, j] - y)).eq(norm_squared(y - loss[i, j])).le(
-            D**2, by=averages(p=u, x=lambda a: loss[a, b], y=loss[i, j], R=D)
+        (
+            calc(norm_squared(loss[i, j] - y))
+            .eq(norm_squared(y - loss[i, j]))
+            .le(D**2, by=averages(p=u, x=lambda a: loss[a, b], y=loss[i, j], R=D))
         )
     have(norm_squared(x - y) <= D**2, by=averages(p=p, x=lambda i: loss[i, j], y=y, R=D))
 

@@ -8,6 +8,11 @@ from collections.abc import Callable
 from regretless.language import *
 from regretless.theorems.robustness.convexity import is_convex_set, is_nearest
 
+FINITE_FORM = (
+    "A tree is finite, so this is the form at each horizon of an almost sure limit. The bound tends to its limit by "
+    "blackwell.noise.vanishes, and the passage to T = ∞ is the cited probability.almost_sure."
+)
+
 
 def rounds(last: Value) -> Expr:
     """A number t of rounds played."""
@@ -75,7 +80,7 @@ class Strategy:
             declare("c_bar", T + 1, d),
         )
         self.step = vector(T, lambda t: game.against(p[t], J[t]))
-        given(is_convex_set(C, d), (J >= 0) & (game.M > J), every(T + 1, lambda t: in_simplex(p[t])), p[0] == 1 / N)
+        given(is_convex_set(C, d), (J >= 0) & (J < game.M), every(T + 1, lambda t: in_simplex(p[t])), p[0] == 1 / N)
         given(every(1, T + 1, lambda t: m_bar[t] == total(t, self.step) / t))
         self.nearest = given(every(1, T + 1, lambda t: is_nearest(c_bar[t], m_bar[t], C)))
         self.best = given(every(1, T + 1, self._minimises))
@@ -118,10 +123,10 @@ class Play(Game):
         self.p, self.q = p, q = known("p", T + 1, N), known("q", T, M)
         self.I, self.J = I, J = revealed("I", T, sort=INT), revealed("J", T, sort=INT)
         given(every(T + 1, lambda t: in_simplex(p[t])), every(T, lambda t: in_simplex(q[t])))
-        given((I >= 0) & (N > I), (J >= 0) & (M > J))
+        given((I >= 0) & (I < N), (J >= 0) & (J < M))
 
         def independent(t: Expr, i: Expr, j: Expr) -> Expr:
-            return E_t(t, indicator(i == I[t]) * indicator(j == J[t])) == p[t, i] * q[t, j]
+            return E_t(t, indicator(I[t] == i) * indicator(J[t] == j)) == p[t, i] * q[t, j]
 
         given(every(T, lambda t: every(N, lambda i: every(M, lambda j: independent(t, i, j)))))
         self.suffered = vector(T, lambda t: self.loss[I[t], J[t]])

@@ -4,7 +4,15 @@ from typing import Any
 
 from regretless.language import *
 from regretless.theorems.exam.blackwell import runs
-from regretless.theorems.exam.blackwell.model import Game, Play, noise_size, radius, radius_for_all_times, rounds
+from regretless.theorems.exam.blackwell.model import (
+    FINITE_FORM,
+    Game,
+    Play,
+    noise_size,
+    radius,
+    radius_for_all_times,
+    rounds,
+)
 from regretless.theorems.foundations.probability import (
     hoeffding_for_law,
     hoeffding_lemma,
@@ -71,8 +79,10 @@ def light_given_past(play: Play, lam: Real) -> None:
     show(moment <= exp(lam**2 * L**2 / 2))
     have(play.for_all_losses(lambda x: between(-L, x[k], L)), by=entries_are_bounded)
     have(E_t(t, X) == mean, by=averaging(play, t, lambda i, j: play.loss[i, j, k])[2])
-    calc(moment).eq(E_t(t, exp(lam * (X - E_t(t, X))))).le(
-        exp(lam**2 * L**2 / 2), by=hoeffding_lemma(X=X, W=0, a=-L, b=L)
+    (
+        calc(moment)
+        .eq(E_t(t, exp(lam * (X - E_t(t, X)))))
+        .le(exp(lam**2 * L**2 / 2), by=hoeffding_lemma(X=X, W=0, a=-L, b=L))
     )
 
 
@@ -102,7 +112,7 @@ def one_entry(play: Noise, sigma: Real, Lambda: Positive) -> None:
         for s in each(T, name="s"):
             moment = E_t(s, exp(b * sigma * X[s]))
             calc(moment).le(exp(sigma**2 * v), by=light(t=s, k=k, lam=b * sigma)).eq(exp(v))
-            (calc(E_t(s, M[s + 1])).eq(M[s] * exp(-v) * moment).le(M[s] * exp(-v) * exp(v)).eq(M[s]))
+            calc(E_t(s, M[s + 1])).eq(M[s] * exp(-v) * moment).le(M[s] * exp(-v) * exp(v)).eq(M[s])
         have(E(M[t]) <= 1, by=have(E(M) <= 1, by=supermartingale_mean(M=M))(t))
         with assuming(far):
             calc(b * sigma * total(t, X) - t * v).ge(b * L * sqrt(2 * t * Lambda) - t * v).eq(Lambda)
@@ -144,7 +154,7 @@ def is_small(play: Noise, delta: Positive) -> None:
     )
 
 
-@theorem("blackwell.noise.uniform", source=stoltz(3), instances=runs.PLAY)
+@theorem("blackwell.noise.uniform", source=stoltz(3), instances=runs.PLAY, notes=(FINITE_FORM,))
 def stays_small(play: Noise, delta: Positive) -> None:
     """The same at all times at once, when time t gets the share 1/(t(t + 1)) of δ."""
     given(delta < 1)

@@ -97,8 +97,10 @@ def recursion(play: AnyReplies) -> None:
     have((t + 1) * m[t + 1] == t * m[t] + x)
     have(play.C(c[t]), by=play.nearest(t))
     have(after <= norm_squared(m[t + 1] - c[t]), by=closest(t=t + 1, c=c[t]))
-    calc(dot(m[t] - c[t], x - c[t])).eq(dot(m[t] - c[t], game.mixed(play.p[t], vertex(game.M, play.J[t])) - c[t])).le(
-        0, by=halfspace(q=vertex(game.M, play.J[t]))
+    (
+        calc(dot(m[t] - c[t], x - c[t]))
+        .eq(dot(m[t] - c[t], game.mixed(play.p[t], vertex(game.M, play.J[t])) - c[t]))
+        .le(0, by=halfspace(q=vertex(game.M, play.J[t])))
     )
     (
         calc((t + 1) ** 2 * after)

@@ -41,9 +41,11 @@ def hint_without_sign(x: Real) -> None:
     show(exp(-x) <= 1 - x + x**2 / 2)
 
 
-@erratum("errata.budget.lower_bound", corrected_by="budget.lower_bound", source=stoltz(2))
-def single_action(N: Size, T: Size, m: Size, c: Positive) -> None:
-    """As transcribed, N may be 1. Then the regret is 0 whatever is played, and no c > 0 will do."""
-    loss, action = unit_interval("loss", T, N), integer("I", T)
-    given(N == 1, (action >= 0) & (action < N))
-    show(total(T, lambda t: loss[t, action[t]]) - smallest(total(loss)) >= c * T / sqrt(m))
+@erratum("errata.budget.lower_bound", corrected_by="budget.lower_bound", source=stoltz(2), witness={"T": 1})
+def single_action(T: Size) -> None:
+    """As transcribed, N may be 1. Then no losses give a positive regret, so no c > 0 will do."""
+
+    def regret(loss: Expr) -> Expr:
+        return total(loss) - smallest(1, lambda j: total(loss))
+
+    show(exists(lambda loss: between(0, loss, 1) & (regret(loss) > 0), T))

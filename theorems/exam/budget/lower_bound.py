@@ -2,6 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.exam.budget import lower_bound_runs as runs
+from regretless.theorems.foundations.basics import at_most_largest
 from regretless.theorems.foundations.probability import two_point
 from regretless.theorems.sources import stoltz
 
@@ -170,12 +171,6 @@ def price_of_errors(game: Sequences) -> None:
             )
     for_each_round = total(T, lambda t: E(game.excess(r, 0)[t], under=plus) + E(game.excess(r, 1)[t], under=minus))
     calc(regrets).eq(for_each_round).eq(total(T, lambda t: g * errors(game, r, t)))
-
-
-@theorem("budget.lower_bound.largest")
-def at_most_largest(n: Size, x: Vector, j: Index) -> None:
-    """No entry is above the largest."""
-    show(x[j] <= largest(x))
 
 
 @theorem("budget.lower_bound.average", source=stoltz(2), instances=runs.FORECASTERS)

@@ -72,7 +72,7 @@ class Forecaster(Weights):
         T, N = self.T, self.N
         self.p, self.action = p, revealed("I", T, sort=INT)
         given((self.action >= 0) & (self.action < N))
-        given(every(T, lambda t: every(N, lambda i: E_t(t, indicator(i == self.action[t])) == p[t, i])))
+        given(every(T, lambda t: every(N, lambda i: E_t(t, indicator(self.action[t] == i)) == p[t, i])))
         self.suffered = vector(T, lambda t: self.loss[t, self.action[t]])
 
     def action_law(self, t: Expr) -> Any:

@@ -2,7 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.exam.psi_ucb import runs
-from regretless.theorems.exam.psi_ucb.model import Arms, Bonuses, LightTails, exceeds
+from regretless.theorems.exam.psi_ucb.model import Arms, Bonuses, LightTails, exceeds, is_conjugate
 from regretless.theorems.foundations.probability import markov, supermartingale_mean
 from regretless.theorems.sources import stoltz
 
@@ -63,9 +63,10 @@ def fixed_count(arms: LightTails, ell: Size, epsilon: Positive, lam: NonNegative
 
 @theorem("psi_ucb.fixed_count.conjugate", source=stoltz(1), instances=runs.BEST_COUNTS)
 def fixed_count_conjugate(arms: LightTails, ell: Size, epsilon: Positive) -> None:
-    """The same bound at the best λ."""
+    """The same bound at the best λ. The supremum may be infinite: ψ* is any function that does not exceed it."""
     j, t, sigma = index("j", arms.K), index("t", arms.T + 1), sign("sigma")
-    psi_star, least = arms.conjugate()
+    psi_star = unknown_function("psi_star")
+    least = given(is_conjugate(psi_star, arms.psi)[1])
     chance = Pr(strays(arms, j, t, ell, sigma, epsilon))
     show(chance <= exp(-ell * psi_star(epsilon)))
     with assuming(chance > 0):

@@ -111,20 +111,14 @@ class LightTails(Arms):
     def martingale(self, j: Expr, lam: Expr, t: Value) -> Expr:
         return exp(lam * self.deviation(j, t) - self.psi(abs(lam)) * self.pulls(j, t))
 
-    def conjugate(self) -> tuple[Expr, Fact]:
-        """ψ*, and the fact that it is the least bound."""
-        psi_star = unknown_function("psi_star")
-        upper, least = is_conjugate(psi_star, self.psi)
-        given(upper)
-        return psi_star, given(least)
-
 
 class Bonuses(LightTails):
     """Arms with (Hψ) and (H*), each tried once at the start, and their bonuses for a parameter α."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.alpha, self.b, (self.psi_star, _) = positive("alpha"), unknown_function("b"), self.conjugate()
+        self.alpha, self.b, self.psi_star = positive("alpha"), unknown_function("b"), unknown_function("psi_star")
+        given(*is_conjugate(self.psi_star, self.psi))
         _, self.increasing, self.inverse = map(given, is_inverse(self.b, self.psi_star))
         given(self.tries_each_arm_first())
 
