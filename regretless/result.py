@@ -5,9 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from regretless.terms import Statement, Step
+from regretless.terms import Statement, Step, Term
 
 Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown"]
+MutantKind = Literal["hypothesis", "constant", "sign", "index", "strict"]
+Outcome = Literal["refuted", "undefined", "fails", "proved", "survived"]
+
+OUTCOMES: dict[Outcome, str] = {
+    "refuted": "It is false at a certified point.",
+    "undefined": "It has no value at a certified point.",
+    "fails": "It fails on an instance in mpmath, but no such point could be certified.",
+    "proved": "It is still proved, so the statement had that much room.",
+    "survived": "It was neither broken nor proved.",
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,56 @@ class StepResult:
 
 
 @dataclass(frozen=True)
+class Condition:
+    """A hypothesis of a named reason, at the values that the step gave it."""
+
+    lemma: str
+    formula: Term
+
+
+@dataclass(frozen=True)
+class Impasse:
+    """Where the prover stopped."""
+
+    step: int | None  # an index of `steps`, or None for the conclusion
+    goal: Term  # the part of it that is open
+    facts: tuple[Term, ...] = ()  # the hypotheses, earlier steps and assumptions that bear most on it
+    unmet: tuple[Condition, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lemma:
+    """A result that looks like an open goal. It may not apply."""
+
+    id: str
+    name: str  # in Python
+    module: str  # to import it from; empty if it is in the same file
+    conclusion: Term
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A statement near a false one, with the verdict that it gets by itself."""
+
+    kind: Literal["sign", "constant", "range", "first"]
+    change: str
+    statement: Statement
+    verdict: Verdict  # proved or tested
+    counterexample: Counterexample | None = None  # to the original, at the first n that fails
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A small change to a true statement, and what the audit made of it."""
+
+    kind: MutantKind
+    change: str
+    outcome: Outcome = "survived"
+    counterexample: Counterexample | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
 class Result:
     id: str
     verdict: Verdict
@@ -72,6 +132,10 @@ class Result:
     bad_input: bool = False  # what the user wrote could not be read; `reason` says where and why
     curve: tuple[Sample, ...] = ()  # round the counterexample, if there is one variable
     seed: int = 0
+    impasse: Impasse | None = None
+    lemmas: tuple[Lemma, ...] = ()  # suggested for the impasse
+    repairs: tuple[Repair, ...] = ()  # suggested for the counterexample
+    mutants: tuple[Mutant, ...] = ()  # if it was audited
 
     def _repr_html_(self) -> str:
         from regretless.report import result_html

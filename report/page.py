@@ -21,7 +21,7 @@ from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.sentences import Typesetter
 from regretless.report.outline import Entry, chapters_of, entries_of, short_place, short_places
 from regretless.report.passages import Passage, passage, terms_of
-from regretless.result import Result
+from regretless.result import OUTCOMES, Result
 from regretless.terms import Statement, Step, Term
 
 _FEW = 12  # results whose proofs all start open
@@ -49,6 +49,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
         runs=plots.runs_for([entry.result.id for entry in passed if entry.in_library]),
         axioms={name: passages.axiom(term) for name, term in (axioms or {}).items()},
         axiom_uses=Counter(name for result in results for name in result.axioms),
+        mutants=[mutant for result in results for mutant in result.mutants],
         open_proofs=len(results) <= _FEW,
         style=Markup(_font() + _asset("result.css") + _asset("page.css")),
         script=Markup(script),
@@ -56,9 +57,18 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
     )
 
 
+def single_page(template: str, **values: Any) -> str:
+    """A page that extends single.html."""
+    return _fill(template, style=Markup(_font() + _asset("result.css") + _asset("page.css")), **values)
+
+
 def formula_html(term: Term) -> str:
     """A term as MathML."""
-    return _fragment("formula", to_html(Typesetter(folder=Folder([term])).formula(term)))
+    return _fragment("formula", _formula(term))
+
+
+def _formula(term: Term) -> Markup:
+    return to_html(Typesetter(folder=Folder([term])).formula(term))
 
 
 def statement_html(statement: Statement, steps: Sequence[Step] = ()) -> str:
@@ -106,6 +116,8 @@ def _environment() -> Environment:
     )
     environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
     environment.globals |= {"assignment": passages.assignment, "failure_plot": plots.failure}
+    environment.globals |= {"formulas": passages.formulas, "formula": _formula}
+    environment.globals |= {"OUTCOMES": OUTCOMES}
     environment.filters |= {"side": passages.side, "subscripted": passages.subscripted, "shell": shlex.quote}
     environment.filters |= {"short_place": short_place, "short_places": short_places}
     return environment

@@ -210,6 +210,13 @@ def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
     return chains
 
 
+def formulas(statement: Statement, terms: Sequence[Term]) -> list[Markup]:
+    """Formulas in a statement's variables, and perhaps in those of its proof."""
+    shapes = {variable.term: variable.shape for variable in statement.variables}
+    setter = Typesetter(shapes=shapes, folder=Folder(terms))
+    return [to_html(setter.knowing(*term.free).formula(term)) for term in terms]
+
+
 def subscripted(text: str) -> Markup:
     """Prose in which x_t and x_{t+1} have subscripts."""
     return Markup(_SUBSCRIPT.sub(lambda found: f"{found[1]}<sub>{found[2].strip('{}')}</sub>", str(escape(text))))

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from regretless.checking.advice import advised
 from regretless.checking.claims import Claim, read_statement
 from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
 from regretless.checking.targets import discover
@@ -25,10 +26,12 @@ def check(
     seed: int = 0,
     timeout: float | None = DEFAULT_TIMEOUT,
     require_proof: bool = False,
+    suggest: bool = False,
 ) -> Result:
     """Decide a theorem, a statement, or a formula with its hypotheses; a name that `let` leaves out is real.
 
     The work runs in a worker process. With `timeout=None` it runs in this one, where proofs of lemmas stay cached.
+    With `suggest`, a failure comes with `repairs` or `lemmas`.
     """
     settings = Settings(seed, timeout, require_proof)
     if isinstance(subject, str):
@@ -36,12 +39,12 @@ def check(
     elif given or let:
         raise BadInput("`given` and `let` go with a formula that is a string")
     if isinstance(subject, Statement):
-        return _run([Task.of(Claim("claim", subject))], settings, 1)[0]
+        return _run([Task.of(Claim("claim", subject))], settings, 1, suggest)[0]
     if not isinstance(subject, Proposition):
         raise BadInput(f"check takes a theorem or a formula, not {type(subject).__name__}; for files use check_all")
     held = Held(subject)
     try:
-        return _run([Task(subject.id, subject.place, held)], settings, 1)[0]
+        return _run([Task(subject.id, subject.place, held)], settings, 1, suggest)[0]
     finally:
         held.release()
 
@@ -62,10 +65,11 @@ def check_all(
     return _run(tasks, settings, jobs)
 
 
-def _run(tasks: Sequence[Task], settings: Settings, jobs: int) -> list[Result]:
+def _run(tasks: Sequence[Task], settings: Settings, jobs: int, suggest: bool = False) -> list[Result]:
     with closing(Pool(jobs)) as pool:
-        results = dict(pool.run(tasks, settings))
-    for result in results.values():
+        found = dict(pool.run(tasks, settings))
+        results = advised(tasks, [found[index] for index in range(len(tasks))], settings, pool, int(suggest))
+    for result in results:
         if result.bad_input:
             raise BadInput(result.reason)
-    return [results[index] for index in range(len(tasks))]
+    return results

@@ -15,6 +15,7 @@ from regretless.errors import BadInput
 from regretless.terms import Statement, Variable
 from regretless.terms.parse import (
     ParseError,
+    counting_names,
     parse_condition,
     parse_number,
     parse_variable,
@@ -61,7 +62,7 @@ def read_claims(path: str | Path) -> list[Claim]:
 def read_statement(
     show: str, given: Sequence[str] = (), let: Mapping[str, str] | None = None, *, infer: bool = False
 ) -> Statement:
-    """A statement from its formulas. With `infer`, a name that `let` leaves out is real, or an integer if in a size."""
+    """A statement from its formulas. With `infer`, an undeclared name is real, or an integer in a size or a range."""
     formulas = [*((f"given[{k}]", text) for k, text in enumerate(given)), ("show", show)]
     kinds = dict(let or {})
     if infer:
@@ -69,6 +70,8 @@ def read_statement(
         for where, text, kind in [*sizes, *((where, text, "real") for where, text in formulas)]:
             with _within(where):
                 kinds |= {name: kind for name in undeclared_names(text) if name not in (*kinds, "real", "int")}
+        counting = {name for _, text in formulas for name in counting_names(text)} - set(let or {})
+        kinds = {name: "int" if name in counting else kind for name, kind in kinds.items()}
     variables = _declare(kinds)
     terms = []
     for where, text in formulas:

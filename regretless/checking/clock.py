@@ -11,13 +11,14 @@ from types import FrameType
 from typing import Literal, TypeVar
 
 from regretless.kernel import rules
+from regretless.tactics import Interrupted
 
 T = TypeVar("T")
 _SAMPLING_PERIOD = 0.002
 
 
-class OutOfTime(BaseException):
-    """Ends a phase. It is no Exception, so that a search cannot take it for a dead end and go on."""
+class OutOfTime(Interrupted):
+    """Ends a phase."""
 
 
 class Clock:

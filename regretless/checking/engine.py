@@ -13,12 +13,13 @@ from typing import Any, Literal, TypeVar
 
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, OutOfTime
+from regretless.checking.impasse import impasse
 from regretless.checking.settings import Settings
 from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
-from regretless.result import Counterexample, Evidence, Result, Sample, StepResult, Verdict
-from regretless.terms import TRUE, Statement, Step, Term, conjuncts, node, num
+from regretless.result import Counterexample, Evidence, Impasse, Result, Sample, StepResult, Verdict
+from regretless.terms import TRUE, Statement, Step, Term, conjuncts, lower, node, num
 from regretless.terms.text import RELATIONS
 
 T = TypeVar("T")
@@ -54,8 +55,8 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {str(error)[:500]}{where}"
 
 
-def _settle(formula: Term) -> bool:
-    return tactics.prove(formula) is not None
+def settle(formula: Term) -> bool:
+    return kernel.proves(tactics.prove(formula), lower(formula))
 
 
 def _links(conclusion: Term) -> tuple[Step, ...]:
@@ -83,6 +84,7 @@ class _Check:
     vacuous: bool = False
     finding: numeric.Finding | None = None
     admissible: bool = False  # some point is shown to meet the hypotheses
+    is_buildable: bool = False  # the falsifier can make such points
     evidence: Evidence = Evidence()
     steps: list[StepResult] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)  # each one bars a pass
@@ -90,6 +92,7 @@ class _Check:
     curve: tuple[Sample, ...] = ()
     examined: bool = False
     stuck_at: int | None = None
+    impasse: Impasse | None = None
     published: object = None
 
     @property
@@ -120,7 +123,8 @@ class _Check:
         if not self.vacuous and (self.theorem is None or not self.admissible):
             self._falsify_stuck_step()
             left_to_links = links and self.admissible and self.finding is None  # a chain fails only where a link does
-            if not left_to_links:
+            is_unreachable = self.evidence.points and not self.is_buildable  # only its algorithm meets its hypotheses
+            if not left_to_links and not (self.examined and is_unreachable):
                 self._falsify(deep=True)
             if links:
                 self._decide_links()
@@ -164,7 +168,7 @@ class _Check:
 
         def certify() -> numeric.Finding | str:
             try:
-                return numeric.certify(self.statement, values, _settle)
+                return numeric.certify(self.statement, values, settle)
             except numeric.WrongWitness as error:
                 return str(error)
 
@@ -187,7 +191,7 @@ class _Check:
             self._found(found)
 
     def _search(self, statement: Statement, share: float, *, deep: bool) -> numeric.Search | None:
-        search = partial(numeric.falsify, statement, _settle, seed=self.settings.seed, deep=deep)
+        search = partial(numeric.falsify, statement, settle, seed=self.settings.seed, deep=deep)
         return self._attempt("numerics", "the search for a counterexample", share, search)
 
     def _falsify(self, *, deep: bool, share: float = 1) -> None:
@@ -196,6 +200,7 @@ class _Check:
             return
         self._found(search.finding)
         self.admissible |= search.admissible is not None
+        self.is_buildable |= search.points > 0
         if not (self.examined and self.evidence.points):
             self.evidence = Evidence(
                 self.evidence.points + search.points, search.least_slack or self.evidence.least_slack
@@ -208,7 +213,7 @@ class _Check:
 
     def _examine(self) -> None:
         steps, seed = self.proposition.steps, self.settings.seed
-        examine = partial(numeric.examine, self.statement, steps, self.proposition.instances, seed=seed, settle=_settle)
+        examine = partial(numeric.examine, self.statement, steps, self.proposition.instances, seed=seed, settle=settle)
         examination = self._attempt("numerics", "the check on instances", 0.7, examine)
         if examination is None:
             return
@@ -271,11 +276,17 @@ class _Check:
                 theorem = self.proposition.prove()
             except tactics.Stuck as stuck:
                 return stuck
-            if not kernel.establishes(theorem, self.statement):
-                raise kernel.Rejected("the proof is of some other statement")
-            return theorem
+            except OutOfTime as interruption:
+                if interruption.stuck is None or not self.proposition.written:
+                    raise
+                return interruption.stuck
+            return self._accepted(theorem)
 
         outcome: kernel.Theorem | tactics.Stuck | None = self._attempt("search", "the prover", share, prove)
+        if not isinstance(outcome, kernel.Theorem) and not self.examine:  # a claim cannot name a lemma itself
+            outcome = self._attempt("search", "the search of the library", 0.6, self._look_up) or outcome
+        if isinstance(outcome, tactics.Stuck) and self.examine:
+            self.impasse = impasse(self.proposition, outcome)
         if isinstance(outcome, kernel.Theorem):
             self.theorem = outcome
             if self.examine:
@@ -283,8 +294,22 @@ class _Check:
         elif self.proposition.written and outcome is not None and outcome.step is not None:
             self.stuck_at = outcome.step
             self._break_step(outcome.step, str(outcome), None)
+        elif self.proposition.written and outcome is not None:
+            done = "every step is proved, but " if self.steps else ""
+            self.faults.append(f"{done}the proof breaks at the conclusion: {outcome}")
         elif self.proposition.written:
-            self.faults.append(f"the proof breaks: {outcome or self.warnings[-1]}")
+            self.faults.append(f"the proof breaks: {self.warnings[-1]}")
+
+    def _look_up(self) -> kernel.Theorem | None:
+        from regretless.checking.lookup import prove_by_library
+
+        theorem = prove_by_library(self.statement)
+        return theorem and self._accepted(theorem)
+
+    def _accepted(self, theorem: kernel.Theorem) -> kernel.Theorem:
+        if not kernel.establishes(theorem, self.statement):
+            raise kernel.Rejected("the proof is of some other statement")
+        return theorem
 
     def _is_vacuous(self, statement: Statement) -> bool:
         def prove() -> bool:
@@ -392,4 +417,5 @@ class _Check:
             warnings=tuple(self.warnings),
             curve=self.curve,
             seed=self.settings.seed,
+            impasse=self.impasse,
         )

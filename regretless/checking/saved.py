@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from regretless.errors import BadInput
-from regretless.result import Counterexample, Result
+from regretless.result import Counterexample, Impasse, Result
 from regretless.terms import Fn, Sort, Statement, Step, Term, make
 from regretless.terms.text import to_text
 
@@ -117,6 +117,8 @@ def _readable(value: object) -> dict[str, Any]:
     """Formulas as text, for people and other programs. They are not read back."""
     if isinstance(value, Statement):
         return {"given": [to_text(hypothesis) for hypothesis in value.hypotheses], "show": to_text(value.conclusion)}
+    if isinstance(value, Impasse):
+        return {"text": to_text(value.goal)}
     return {"text": to_text(value.claim)} if isinstance(value, Step) else {}
 
 

@@ -8,6 +8,7 @@ from regretless.errors import BadInput
 
 DEFAULT_TIMEOUT = 60.0
 MAX_TIMEOUT = 1_000_000
+DEFAULT_SUGGESTIONS = 3  # failures that get suggestions, where people read the output
 
 
 @dataclass(frozen=True)

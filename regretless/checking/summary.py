@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
-from regretless.result import Counterexample, Result, StepResult, Verdict
-from regretless.terms import Fn, Statement, Step, Variable
+from regretless.result import Counterexample, Impasse, Result, StepResult, Verdict
+from regretless.terms import Fn, Statement, Step, Term, Variable
 from regretless.terms.text import RELATIONS, to_text
 
 
@@ -31,6 +31,11 @@ def explain(result: Result) -> str:
     expected = f" (expected {result.expect})" if result.expect and not result.passed else ""
     title = f"{short_place(result.place)}  {result.id}: {result.verdict.upper()}{expected}".lstrip()
     return "\n".join([title, *_table(_findings(result))])
+
+
+def suggest(result: Result) -> str:
+    """The last lines of `explain`, for when the others are already shown."""
+    return "\n".join(_table(_suggestions(result)))
 
 
 def present(statement: Statement, steps: Sequence[Step], facts: Iterable[tuple[str, str]]) -> str:
@@ -60,6 +65,11 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     for number, step in enumerate(result.steps, 1):
         if not step.step.place or step.reason or step.counterexample is not None:
             yield from _step(number, step)
+        if result.impasse is not None and result.impasse.step == number - 1:
+            yield from _impasse(result.impasse, step.step.claim, is_false=step.counterexample is not None)
+    if result.verdict == "unknown" and result.statement and result.impasse and result.impasse.step is None:
+        yield "stuck at", "the conclusion"
+        yield from _impasse(result.impasse, result.statement.conclusion, is_false=False)
     if result.verdict == "tested":
         slack = f", least slack {result.evidence.least_slack}" if result.evidence.least_slack else ""
         yield "evidence", f"{result.evidence.points:,} admissible points tried{slack}"
@@ -68,6 +78,23 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     yield "see", result.corrected_by or ""
     for warning in result.warnings:
         yield "warning", warning
+    yield from _suggestions(result)
+
+
+def _impasse(impasse: Impasse, claim: Term, is_false: bool) -> Iterator[tuple[str, str]]:
+    yield "  open", "" if impasse.goal is claim else to_text(impasse.goal)
+    needs = (f"{to_text(condition.formula)}, a hypothesis of {condition.lemma}" for condition in impasse.unmet)
+    yield "  unmet", "\n".join(needs)
+    yield "  at hand", "" if is_false else "\n".join(map(to_text, impasse.facts))
+
+
+def _suggestions(result: Result) -> Iterator[tuple[str, str]]:
+    for lemma in result.lemmas:
+        where = f"from {lemma.module} import {lemma.name}" if lemma.module else f"{lemma.name}, in this file"
+        yield "similar", f"{lemma.id}: {to_text(lemma.conclusion)}\n{where}"
+    for repair in result.repairs:
+        yield "repair", f"{'PROVED' if repair.verdict == 'proved' else 'TESTED (no proof)'}  {repair.change}"
+        yield from _point(repair.counterexample, "  ")
 
 
 def _step(number: int, result: StepResult) -> Iterator[tuple[str, str]]:
@@ -86,7 +113,14 @@ def _point(point: Counterexample | None, indent: str) -> Iterator[tuple[str, str
 
 
 def assignment(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {_value(value)}" for name, value in values.items())
+    return ", ".join(entry for name, value in values.items() for entry in _entries(name, value))
+
+
+def _entries(name: str, value: Any) -> list[str]:
+    """An array of which only some entries matter comes as a table of them."""
+    if isinstance(value, Mapping):
+        return [f"{name}[{index}] = {_value(entry)}" for index, entry in value.items()]
+    return [f"{name} = {_value(value)}"]
 
 
 def _value(value: Any) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from regretless.checking.claims import Claim
 from regretless.checking.modules import Module
+from regretless.checking.mutants import Mutation
 from regretless.errors import BadInput
 from regretless.result import Result
 
@@ -32,6 +33,8 @@ class Task:
     id: str
     place: str
     origin: Claim | Module | Held | BadInput  # the error, for a file that could not be read
+    failure: Result | None = None  # its own result, if the task is now to find suggestions for that
+    mutation: Mutation | None = None  # if the task is now to judge this mutant of it
 
     @classmethod
     def of(cls, claim: Claim) -> Task:

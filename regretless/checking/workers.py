@@ -18,6 +18,8 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
 
+from regretless.checking.advice import advise
+from regretless.checking.audit import judge
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
 from regretless.checking.engine import Publish, decide, describe, preload
@@ -35,7 +37,12 @@ _RECURSION_LIMIT = 5_000
 def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lambda _: None) -> Result:
     """The result of a task, computed in this process."""
     try:
-        return decide(task.load(), settings, clock, publish, examine=not isinstance(task.origin, Claim))
+        if task.failure is not None:
+            return advise(task.load(), task.failure, settings, clock, publish)
+        examine = not isinstance(task.origin, Claim)
+        if task.mutation is not None:
+            return task.unknown("", mutants=(judge(task.load(), task.mutation, settings, clock, examine=examine),))
+        return decide(task.load(), settings, clock, publish, examine=examine)
     except BadInput as error:
         return task.unknown(str(error), bad_input=True)
     except Exception as error:

@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
+from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, Settings
 from regretless.errors import BadInput
 
 app = typer.Typer(
@@ -36,6 +36,16 @@ Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker proce
 Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the numerical searches.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
 RequireProof = Annotated[bool, typer.Option("--require-proof", help="Fail results that are only tested.")]
+Suggestions = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=0,
+        help="Suggest repairs and lemmas for the first N failures.  "
+        f"[default: {DEFAULT_SUGGESTIONS}, or 0 for `check --json`]",
+    ),
+]
+Set = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter; repeat for more.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
 
@@ -65,6 +75,7 @@ def check(
     timeout: Timeout = DEFAULT_TIMEOUT,
     require_proof: RequireProof = False,
     scheduler: Scheduler = None,
+    suggestions: Suggestions = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
 ) -> None:
     """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input."""
@@ -72,7 +83,9 @@ def check(
     from regretless.cli.run import Outputs, executor, run
     from regretless.cli.terminal import Listing
 
-    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, save)
+    if suggestions is None:
+        suggestions = 0 if json else DEFAULT_SUGGESTIONS
+    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, save, suggestions)
     tasks = discover(targets or ())
     raise typer.Exit(run(tasks, settings, executor(jobs, scheduler), outputs, None if json else Listing(verbose)))
 
@@ -87,6 +100,7 @@ def ask(
     seed: Seed = 0,
     timeout: Timeout = 10,
     require_proof: RequireProof = False,
+    suggestions: Suggestions = None,
 ) -> None:
     """Decide one claim. A name that --let leaves out is a real number."""
     from regretless.checking.claims import Claim, read_statement
@@ -101,8 +115,40 @@ def ask(
             raise BadInput(f"--let {declaration}: write NAME=TYPE, such as n=int or x=real[n]")
         kinds[name.strip()] = kind
     task = Task.of(Claim("claim", read_statement(formula, given or (), kinds, infer=True)))
-    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html)
+    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, suggestions=int(suggestions != 0))
     raise typer.Exit(run([task], settings, executor(1), outputs, None if json else Answer()))
+
+
+@app.command()
+def audit(
+    targets: Targets = None,
+    json: Json = False,
+    html: Html = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")] = None,
+    sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only N results, drawn by the seed.")] = None,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Time limit for each result. A mutant gets a quarter of it.")
+    ] = DEFAULT_TIMEOUT,
+    scheduler: Scheduler = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show where each mutant fails.")] = False,
+) -> None:
+    """Mutate true statements, to see which hypotheses are needed and which constants are sharp."""
+    import random
+
+    from regretless.checking.audit import Auditor
+    from regretless.checking.targets import discover
+    from regretless.cli.audit import AuditListing
+    from regretless.cli.run import Outputs, executor, run
+
+    settings, outputs = Settings(seed, timeout), Outputs(json, html, save)
+    tasks = discover(targets or ())
+    if sample is not None:
+        drawn = sorted(range(len(tasks)), key=lambda k: random.Random(f"{seed} {tasks[k].id}").random())[:sample]
+        tasks = [tasks[k] for k in sorted(drawn)]
+    workers = Auditor(executor(jobs, scheduler))
+    raise typer.Exit(run(tasks, settings, workers, outputs, None if json else AuditListing(verbose)))
 
 
 @app.command()
@@ -147,6 +193,46 @@ def report(
         raise BadInput(f"{html}: the report would replace the results; name another file with --html")
     write_report([result for path in results for result in read_results(path)], html)
     print(f"Wrote {html}")
+
+
+@app.command()
+def conform(
+    policy: Annotated[str, typer.Argument(metavar="FILE.py:CLASS", help="The implementation to test.")],
+    theorem: Annotated[str, typer.Option(metavar="ID", help="A library id, or FILE.py:ID for a theorem of your own.")],
+    settings: Set = None,
+    horizon: Annotated[int | None, typer.Option(metavar="T", help="Rounds of the long runs.  [default: 20000]")] = None,
+    tolerance: Annotated[float | None, typer.Option(metavar="X", help="Relative error.  [default: 1.5e-8]")] = None,
+    replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Replay the finding in a saved --json.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")] = 0,
+    json: Json = False,
+    html: Html = None,
+) -> None:
+    """Test an implementation against a theorem's hypotheses. Exit status: 0 conforms, 1 does not, 2 bad input."""
+    from regretless.cli.experiments import run_conform
+
+    options = {"horizon": horizon, "tolerance": tolerance, "seed": seed}
+    raise typer.Exit(run_conform(policy, theorem, settings or (), replay, json, html, **options))
+
+
+@app.command()
+def simulate(
+    learners: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="LEARNER", help="exp3, tsallis, ucb, ucb-horizon or hedge.  [default: the first three]"),
+    ] = None,
+    means: Annotated[str, typer.Option(metavar="A,B,...", help="The mean loss of each arm.")] = "0.3" + ",0.6" * 9,
+    horizon: Annotated[int, typer.Option(metavar="T", help="Rounds in each run.")] = 2_000,
+    runs: Annotated[int, typer.Option(metavar="N", help="Independent runs.")] = 200,
+    settings: Set = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")] = 0,
+    json: Json = False,
+    html: Html = None,
+) -> None:
+    """Run the reference learners on many seeds; --html plots their regret against the proved bounds."""
+    from regretless.cli.experiments import run_simulate
+
+    chosen = learners or ("exp3", "tsallis", "ucb")
+    run_simulate(chosen, means, settings or (), json, html, horizon=horizon, runs=runs, seed=seed)
 
 
 def main() -> None:

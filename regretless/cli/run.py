@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regretless.checking import output, saved
+from regretless.checking.advice import advised
+from regretless.checking.audit import Auditor
 from regretless.checking.cluster import Cluster
 from regretless.checking.settings import Settings
 from regretless.checking.tasks import Task
@@ -32,6 +34,7 @@ class Outputs:
     json: bool = False
     html: Path | None = None
     save: Path | None = None
+    suggestions: int = 0  # how many failures get them
 
     def __post_init__(self) -> None:
         if self.html is not None and self.html == self.save:
@@ -51,7 +54,11 @@ class Outputs:
 
 
 def run(
-    tasks: Sequence[Task], settings: Settings, workers: Pool | Cluster, outputs: Outputs, display: Display | None
+    tasks: Sequence[Task],
+    settings: Settings,
+    workers: Pool | Cluster | Auditor,
+    outputs: Outputs,
+    display: Display | None,
 ) -> int:
     """Returns the exit status. Files are replaced only by a finished run."""
     found: dict[int, Result] = {}
@@ -69,6 +76,8 @@ def run(
                 while display is not None and shown in found:
                     display.add(found[shown])
                     shown += 1
+            decided = [found[index] for index in range(len(tasks))]
+            found |= enumerate(advised(tasks, decided, settings, workers, outputs.suggestions))
     except KeyboardInterrupt:
         kept = f"; they are in {journal.path}" if journal is not None and found else ""
         print(f"Interrupted after {len(found)} of {len(tasks)} results{kept}", file=sys.stderr)

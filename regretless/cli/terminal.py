@@ -12,7 +12,7 @@ from typing import Protocol
 
 import typer
 
-from regretless.checking.summary import explain, tally
+from regretless.checking.summary import explain, suggest, tally
 from regretless.result import Result
 
 
@@ -56,7 +56,8 @@ class Answer:
         say(_explained(result))
 
     def finish(self, results: Sequence[Result]) -> None:
-        pass
+        for lines in filter(None, map(suggest, results)):
+            say(printable(lines))
 
 
 @contextmanager

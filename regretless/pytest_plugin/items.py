@@ -10,7 +10,8 @@ from typing import Any
 import pytest
 
 from regretless.checking import saved
-from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
+from regretless.checking.advice import advised, wants_advice
+from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, Settings
 from regretless.checking.summary import explain
 from regretless.checking.targets import discover, file_tasks
 from regretless.checking.tasks import Task
@@ -26,6 +27,7 @@ class Runner:
         option = config.option
         timeout = DEFAULT_TIMEOUT if option.proof_timeout is None else option.proof_timeout
         self.settings = Settings(option.proof_seed, timeout, option.require_proof)
+        self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
         self.pool = Pool()
         self.positions = count()
         config.add_cleanup(self.pool.close)
@@ -58,6 +60,9 @@ class ResultItem(pytest.Item):
 
     def runtest(self) -> None:
         [(_, result)] = self.runner.pool.run([self.task], self.runner.settings)
+        if self.runner.suggestions > 0 and wants_advice(result):
+            self.runner.suggestions -= 1
+            [result] = advised([self.task], [result], self.runner.settings, self.runner.pool, 1)
         self.result = result
         self.user_properties.append(("verdict", result.verdict))
         if not result.passed:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from regretless import kernel as K
@@ -29,6 +29,7 @@ class Reason:
     name: str  # for the report; empty if there is nothing to say
     offers: Callable[[Context], Sequence[Offer]]
     examples: tuple[Term, ...] = ()  # values to try where something is to exist
+    values: Mapping[Term, Term] = field(default_factory=dict, compare=False)  # of a lemma's variables, for messages
 
 
 def lemma(name: str, proof: Callable[[], Theorem], *choices: Mapping[Term, Term]) -> Reason:
@@ -45,7 +46,7 @@ def lemma(name: str, proof: Callable[[], Theorem], *choices: Mapping[Term, Term]
             result.append(_discharged(context, theorem, len(choices) == 1))
         return result
 
-    return Reason(name, offers)
+    return Reason(name, offers, values=choices[0])
 
 
 def _discharged(context: Context, theorem: Theorem, is_only: bool) -> Offer:
@@ -68,7 +69,7 @@ def fact(formula: Callable[[], Term], values: Sequence[Term] = ()) -> Reason:
         result = []
         for part in conjuncts(core(formula())):
             if (theorem := context.prove(part, ROUTINE)) is None:
-                raise Unmet(f"this is not known here: {part}")
+                raise Unmet(f"a reason is not known here: {formula()}")
             if part.op == "forall" and part.args[0].sort[0] == HISTORY:
                 theorem = context.meet(at(theorem, OMEGA.term)) or theorem
             theorem = at(theorem, *map(core, values))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from regretless import kernel as K
@@ -23,9 +24,19 @@ from regretless.terms.trees import OMEGA, Tree
 class Stuck(Exception):
     """No proof was found. `step` is the index of the step, or None for the statement itself."""
 
+    goal: Term | None = None  # the part that is open, as written
+    reasons: Sequence[Reason] = ()
+    unmet: Sequence[Term] = ()  # hypotheses of those reasons that could not be shown, in normal form
+
     def __init__(self, message: str, step: int | None = None) -> None:
         super().__init__(message)
         self.step = step
+
+
+class Interrupted(BaseException):
+    """Ends a search from outside. It is no Exception, so that the search cannot take it for a dead end and go on."""
+
+    stuck: Stuck | None = None  # how far a written proof had come
 
 
 @dataclass(frozen=True)
@@ -44,18 +55,23 @@ class _Frame:
     proved: list[Theorem] = field(default_factory=list)
 
 
-def replay(statement: Statement, lines: Sequence[Line], reasons: Sequence[Reason], tree: Tree | None) -> Theorem:
+def replay(
+    statement: Statement, lines: Sequence[Line], reasons: Sequence[Reason], tree: Tree | None, effort: int = FULL
+) -> Theorem:
     """Prove each step, then the statement from them and the reasons."""
     context, admissible, goal = opening(statement)
-    proof = _Proof(context, tree)
+    proof = _Proof(context, tree, effort)
     for index, line in enumerate(lines):
-        proof.step(line, index)
+        with proof.watching(index, line.reasons):
+            proof.step(line, index)
     proof.move_to((), 0)
-    return K.discharge(admissible, proof.forget_path(proof.prove(goal, reasons, None)))
+    with proof.watching(None, reasons):
+        return K.discharge(admissible, proof.forget_path(proof.prove(goal, reasons, None, statement)))
 
 
 class _Proof:
-    def __init__(self, context: Context, tree: Tree | None) -> None:
+    def __init__(self, context: Context, tree: Tree | None, effort: int) -> None:
+        self.effort = effort
         self.on_path = None if tree is None else on_tree(OMEGA.term, core(tree.width), core(tree.depth))
         if self.on_path is not None:  # fix one sample path for the whole proof
             sure = [fact for formula, fact in context.known.items() if self._is_sure(formula)]
@@ -89,7 +105,7 @@ class _Proof:
         context = context.add(generalized(OMEGA.term, K.discharge(self.on_path, theorem)), effort=effort)
         return self._with_instances(context, [theorem], named)
 
-    def prove(self, claim: Term, reasons: Sequence[Reason], index: int | None) -> Theorem:
+    def prove(self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None = None) -> Theorem:
         context, goal = self.frames[-1].context, core(claim)
         context.session.unmet = []
         try:
@@ -99,13 +115,27 @@ class _Proof:
                     context = self.learn(context, theorem, effort, named=True)
         except Unmet as error:
             raise Stuck(str(error), index) from None
-        if proof := deepen(context, goal, FULL, *as_written(claim)):
+        if proof := deepen(context, goal, self.effort, *as_written(claim)):
             return proof
-        open_part = next((part for part in parts_of(goal) if context.lookup(part) is None), goal)
-        message = f"no proof was found of {open_part}"
-        for hypothesis in list(dict.fromkeys(context.session.unmet))[:3]:
-            message += f"\ncould not show this hypothesis of a reason: {hypothesis}"
-        raise Stuck(message, index)
+        stuck = self._stuck("no proof was found", index, reasons)
+        *others, last = parts_of(claim if of is None else of.definedness.holds(of.conclusion)) or [claim]
+        stuck.goal = next(
+            (part for part in others if not deepen(context, core(part), min(self.effort, THOROUGH))), last
+        )
+        raise stuck
+
+    def _stuck(self, message: str, index: int | None, reasons: Sequence[Reason]) -> Stuck:
+        stuck = Stuck(message, index)
+        stuck.reasons, stuck.unmet = reasons, list(dict.fromkeys(self.frames[-1].context.session.unmet))
+        return stuck
+
+    @contextmanager
+    def watching(self, index: int | None, reasons: Sequence[Reason]) -> Iterator[None]:
+        try:
+            yield
+        except Interrupted as interruption:
+            interruption.stuck = self._stuck("the prover ran out of time", index, reasons)
+            raise
 
     def step(self, line: Line, index: int) -> None:
         step = line.step

@@ -101,6 +101,19 @@ def undeclared_names(text: str) -> list[str]:
     return list(names)
 
 
+def counting_names(text: str) -> set[str]:
+    """The names that must be integers, since the bound of a range is built from them by arithmetic alone."""
+    reader, names = _Reader(text, ()), set()
+    calls = [tree for tree in ast.walk(reader.tree) if isinstance(tree, ast.Call)]
+    stack: list[ast.AST] = [bound for call in calls if reader.source(call.func) == "range" for bound in call.args]
+    while stack:
+        if isinstance(tree := stack.pop(), ast.Name):
+            names.add(reader.source(tree))
+        elif isinstance(tree, ast.BinOp | ast.UnaryOp):
+            stack += ast.iter_child_nodes(tree)
+    return names
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of an error message that offers the nearest known word, if one is near."""
     return "".join(f"; did you mean `{near}`?" for near in difflib.get_close_matches(word, list(known), n=1))

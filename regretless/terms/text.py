@@ -31,7 +31,7 @@ def number_text(value: Fraction) -> str:
     fraction = f"{numerator}" if denominator == 1 else f"{numerator}/{denominator}"
     places = value.denominator.bit_length()
     scaled = value * 10**places
-    if len(fraction) <= (10 if denominator == 1 else 6) or scaled.denominator != 1:
+    if len(fraction) <= (10 if denominator == 1 else 6 if abs(numerator) < 10 else 5) or scaled.denominator != 1:
         return fraction
     digits = str(Decimal(scaled.numerator))
     mantissa = digits.rstrip("0")

@@ -106,8 +106,9 @@ def test_a_lemma_is_recorded_when_used_and_its_hypotheses_must_be_met():
 
     proof = user(1).prove()
     assert proof.uses == proof.cites == {"test.cited"}
-    with pytest.raises(Stuck, match="hypothesis"):
+    with pytest.raises(Stuck) as stuck:
         user(-1).prove()
+    assert stuck.value.unmet
 
 
 def test_a_result_with_a_broken_proof_cannot_be_used():
