@@ -4,13 +4,18 @@ BIN := $(VENV)/bin
 PARALLEL ?= -n auto --maxprocesses 8 --dist worksteal
 INSTALLED := $(VENV)/.installed
 
-.PHONY: check test lint install
+.PHONY: check test lowest lint install
 
 check: $(INSTALLED)  ## check every result in theorems/ and write report.html
 	$(BIN)/python -m pytest checks/ $(PARALLEL) --proof-report report.html
 
 test: $(INSTALLED)  ## test the software itself
 	$(BIN)/python -m pytest tests/ $(PARALLEL)
+
+lowest:  ## run the tests and the library at the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear build/lowest
+	build/lowest/bin/pip install --quiet --editable '.[dev]' $$(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml)
+	build/lowest/bin/python -m pytest tests/ checks/ $(PARALLEL)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

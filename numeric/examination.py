@@ -75,9 +75,11 @@ def examine(
     seed: int = 0,
     settle: Settle | None = None,
     numbers: type[Precise] = Precise,
+    certify: bool = True,
 ) -> Examination:
+    """With `certify`, a failure is followed by a search for a certified point."""
     try:
-        return _Examiner(statement, steps, instances or Instances(), seed, settle, numbers).examine()
+        return _Examiner(statement, steps, instances or Instances(), seed, settle, numbers, certify).examine()
     except BadValue as error:
         raise BadInput(f"instances: {error}") from None
 
@@ -91,7 +93,9 @@ class _Examiner:
         seed: int,
         settle: Settle | None,
         numbers: type[Precise],
+        certify: bool,
     ) -> None:
+        self.certify = certify and not numbers.total
         self.statement, self.instances, self.seed, self.settle, self.numbers = (
             statement,
             instances,
@@ -237,7 +241,7 @@ class _Examiner:
         return Failure("hypothesis", index, message, _shown(evaluator))
 
     def _certify(self, instance: Instance, goal: Term) -> Finding | None:
-        if self.numbers.total:
+        if not self.certify:
             return None
         exact = {term: value for term, value in (instance.point | instance.later).items() if not callable(value)}
         known = {term: value for term, value in exact.items() if term not in instance.made}

@@ -14,6 +14,7 @@ from regretless.errors import BadInput
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
 from regretless.tactics import Stuck, prove_statement, replay
+from regretless.tactics.core.context import FULL
 from regretless.tactics.reasons import Unmet
 from regretless.terms import SortError, Statement, Step
 from regretless.terms.expr import Expr
@@ -41,6 +42,7 @@ class Proposition:
     expect: str | None = None
     witness: Mapping[str, Any] | None = None
     corrected_by: str | None = None
+    effort: int = FULL  # the most that is spent on one written step
     _outcome: kernel.Theorem | Stuck | None = field(default=None, repr=False, init=False)
 
     @staticmethod
@@ -86,7 +88,7 @@ class Proposition:
         if self.cited:
             return kernel.cite(self.id, script.statement.formula)
         if self.written or (self.automatic and script.tree is not None):
-            return replay(script.statement, script.lines, script.reasons, script.tree)
+            return replay(script.statement, script.lines, script.reasons, script.tree, self.effort)
         if theorem := self.automatic and prove_statement(script.statement):
             return theorem
         raise Stuck("no proof was found")

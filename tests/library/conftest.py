@@ -2,20 +2,15 @@
 
 import ast
 import sys
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
 from regretless.checking.api import check
+from regretless.checking.audit import least_effort
 from regretless.checking.summary import explain
 from regretless.tactics import Stuck
-from regretless.tactics.core.context import FULL, ROUTINE
-
-REPLAY = sys.modules["regretless.tactics.replay"]
 
 
 def edited(result, changes):
@@ -30,17 +25,6 @@ def edited(result, changes):
     namespace = dict(vars(module))
     exec(compile(text, f"<neighbour of {result.id}>", "exec"), namespace)
     return namespace[result.name]
-
-
-@cache
-def effort_of(result):
-    """The least effort at which its proof goes through. Failing at a greater one can take a minute."""
-    result.prove()
-    for effort in range(ROUTINE, FULL):
-        with patch.object(REPLAY, "FULL", effort), suppress(Stuck):
-            edited(result, {}).prove()
-            return effort
-    return FULL
 
 
 @pytest.fixture
@@ -67,8 +51,9 @@ def rejected():
     """rejected(result, {old text: new text}): so edited, its proof fails."""
 
     def require(result, changes, **metadata):
-        changed = replace(edited(result, changes), **metadata)
-        with patch.object(REPLAY, "FULL", effort_of(result)), pytest.raises(Stuck):
+        result.prove()
+        changed = replace(edited(result, changes), effort=least_effort(result), **metadata)
+        with pytest.raises(Stuck):
             changed.prove()
         return changed
 

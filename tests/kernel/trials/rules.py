@@ -105,7 +105,7 @@ class Walk:
         return K.enclose(term, {variable: box[variable] for variable in box if variable in term.free}, 20)
 
 
-RULES = ["assume", "axiom", "discharge", "modus_ponens", "conjoin", "split", "contradiction", "by_contradiction", "generalize", "specialize", "instantiate", "congruence", "induction", "arithmetic", "enclose"]
+RULES = [name for name in vars(Walk) if name in K.__all__]
 
 
 def walk(rng, length=40):

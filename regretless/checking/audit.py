@@ -1,0 +1,160 @@
+"""The audit: check each result, then see what becomes of its mutants. Each mutant is a task of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING, Literal
+
+from regretless import kernel, numeric, tactics
+from regretless.checking.clock import Clock, OutOfTime
+from regretless.checking.disturbances import disturbances
+from regretless.checking.engine import describe, settle
+from regretless.checking.mutants import Mutation, mutations
+from regretless.checking.settings import Settings
+from regretless.checking.tasks import Task
+from regretless.errors import BadInput
+from regretless.language.proposition import Proposition
+from regretless.result import Counterexample, Mutant, Result
+from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.terms import Statement, Term, conjunction, conjuncts
+
+if TYPE_CHECKING:
+    from regretless.checking.cluster import Cluster
+    from regretless.checking.workers import Pool
+
+_SHARE = 1 / 4  # of a result's time limit, for each of its mutants
+
+
+class Auditor:
+    """Stands in for the workers that it drives. Only a result that passes as true is mutated."""
+
+    def __init__(self, workers: Pool | Cluster) -> None:
+        self._workers = workers
+
+    def run(self, tasks: Sequence[Task], settings: Settings) -> Iterator[tuple[int, Result]]:
+        results = dict(self._workers.run(tasks, settings))
+        planned = {index: _mutations(results[index]) for index in range(len(tasks))}
+        yield from ((index, results[index]) for index in planned if not planned[index])
+        places = [(index, k) for index in planned for k in range(len(planned[index]))]
+        work = [replace(tasks[index], mutation=planned[index][k]) for index, k in places]
+        judged: dict[int, dict[int, Mutant]] = {index: {} for index in planned}
+        limited = replace(settings, timeout=settings.timeout and _SHARE * settings.timeout)
+        for position, answer in self._workers.run(work, limited):
+            index, k = places[position]
+            judged[index][k] = (*answer.mutants, replace(planned[index][k][0], reason=answer.reason))[0]
+            if len(judged[index]) == len(planned[index]):
+                yield index, replace(results[index], mutants=tuple(judged[index][k] for k in sorted(judged[index])))
+
+    def close(self) -> None:
+        self._workers.close()
+
+
+def _mutations(result: Result) -> list[Mutation]:
+    is_true = result.passed and result.expect in (None, "true")
+    return mutations(result.statement) if is_true and result.statement is not None else []
+
+
+def judge(proposition: Proposition, mutation: Mutation, settings: Settings, clock: Clock, *, examine: bool) -> Mutant:
+    """The cheapest evidence first. With `examine`, the result's own instances are tried too."""
+    trial = _Trial(proposition, mutation[1], settings.seed, clock, mutation[0])
+    trial.attempt("numerics", 0.3, trial.search)
+    if examine:
+        trial.attempt("numerics", 0.5, trial.try_instances)
+    if trial.mutant.outcome == "survived":
+        trial.attempt("search", 0.5, trial.prove)
+    if trial.mutant.outcome == "survived":
+        if examine:
+            trial.attempt("numerics", 0.7, trial.disturb_instances)
+        trial.attempt("numerics", 0.9, partial(trial.search, deep=True))
+    return trial.mutant
+
+
+@dataclass
+class _Trial:
+    proposition: Proposition
+    statement: Statement  # the mutant's
+    seed: int
+    clock: Clock
+    mutant: Mutant
+
+    def attempt(self, phase: Literal["search", "numerics"], share: float, work: Callable[[], None]) -> None:
+        if self.mutant.outcome in ("survived", "fails"):
+            try:
+                self.clock.run(phase, share, work)
+            except OutOfTime:
+                self._note(f"the {'prover' if phase == 'search' else 'numerics'} ran out of time")
+            except Exception as error:
+                self._note(describe(error))
+
+    def _note(self, remark: str) -> None:
+        if remark not in self.mutant.reason:
+            self.mutant = replace(self.mutant, reason="; ".join(filter(None, (self.mutant.reason, remark))))
+
+    def _found(self, finding: numeric.Finding | None) -> None:
+        if finding is not None:
+            point = Counterexample(finding.values, finding.sides)
+            self.mutant = replace(self.mutant, outcome=finding.verdict, counterexample=point, reason="")
+
+    def search(self, deep: bool = False) -> None:
+        self._found(numeric.falsify(self.statement, settle, seed=self.seed, deep=deep).finding)
+
+    def try_instances(self) -> None:
+        """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
+        with suppress(BadInput):
+            found = numeric.examine(self.statement, (), self.proposition.instances, seed=self.seed, settle=settle)
+            if (failure := found.failure) is not None and failure.part == "conclusion":
+                self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
+                self._found(failure.finding)
+
+    @property
+    def lost(self) -> Term | None:
+        """The hypothesis that the mutant does without."""
+        kept = conjuncts(conjunction(self.statement.hypotheses))
+        return next((h for h in conjuncts(conjunction(self.proposition.statement.hypotheses)) if h not in kept), None)
+
+    def disturb_instances(self) -> None:
+        original, instances = self.proposition.statement, self.proposition.instances
+        for claims in () if self.lost is None else disturbances(self.statement, self.lost):
+            failure = numeric.examine(original, claims, instances, seed=self.seed, certify=False).failure
+            if failure is not None and failure.part == "step" and failure.index is not None:
+                reason = f"with {claims[failure.index].reasons[0]}, the conclusion {failure.message}"
+                self.mutant = replace(self.mutant, outcome="fails", reason=reason)
+                return
+
+    def prove(self) -> None:
+        if self.proposition.cited or not (self.proposition.written or self.proposition.automatic):
+            return
+        theorem = self._replay() or self._by_cases()
+        if theorem is not None and kernel.establishes(theorem, self.statement):
+            self.mutant = replace(self.mutant, outcome="proved", reason="")
+
+    def _replay(self) -> kernel.Theorem | None:
+        proposition, statement = self.proposition, self.statement
+        script = replace(proposition.script, hypotheses=list(statement.hypotheses), conclusion=statement.conclusion)
+        effort = least_effort(proposition) if proposition.written else FULL
+        try:
+            return replace(proposition, record=lambda: script, effort=effort).prove()
+        except tactics.Stuck as stuck:
+            if proposition.written:
+                place = "the conclusion" if stuck.step is None else f"step {stuck.step + 1}"
+                self._note(f"the proof breaks at {place}")
+        return None
+
+    def _by_cases(self) -> kernel.Theorem | None:
+        """The written proof may need a hypothesis that the others imply, or whose failure is trivial, as n = 0 is."""
+        if self.lost is None or not self.proposition.written:
+            return None
+        return tactics.prove_without(self.statement, self.lost, self.proposition.prove())
+
+
+@cache
+def least_effort(proposition: Proposition) -> int:
+    """The least at which its written proof goes through. A step that fails at a greater one can take a minute."""
+    for effort in range(ROUTINE, FULL):
+        with suppress(tactics.Stuck):
+            replace(proposition, effort=effort).prove()
+            return effort
+    return FULL

@@ -1,0 +1,73 @@
+"""The audit tells needed hypotheses and sharp constants from spare ones."""
+
+import json
+from contextlib import closing
+
+from regretless import read_results
+from regretless.checking.audit import Auditor, judge
+from regretless.checking.claims import Claim, read_statement
+from regretless.checking.clock import Clock
+from regretless.checking.mutants import mutations
+from regretless.checking.settings import Settings
+from regretless.checking.tasks import Task
+from regretless.checking.workers import Pool
+from regretless.language import *
+
+HERE = Settings(timeout=None)
+
+
+def audited(show, given=(), let=None):
+    task = Task.of(Claim("claim", read_statement(show, given, let, infer=True)))
+    with closing(Auditor(Pool())) as auditor:
+        [(_, result)] = auditor.run([task], HERE)
+    return {mutant.change: mutant.outcome for mutant in result.mutants}
+
+
+def test_a_needed_hypothesis_is_told_from_a_spare_one():
+    outcomes = audited("x**3/y**2 >= 0", ["x >= 0 and y > 0", "x < 5"])
+    assert [outcomes[f"without {lost}"] for lost in ("x >= 0", "y > 0", "x < 5")] == ["refuted", "undefined", "proved"]
+
+
+def test_a_sharp_bound_is_told_from_a_slack_one():
+    sharp, slack = audited("2*x <= x**2 + 1"), audited("2*x <= x**2 + 2")
+    assert sharp["1 becomes 9/10: show 2*x <= x**2 + 9/10"] == sharp["show 2*x < x**2 + 1"] == "refuted"
+    assert slack["2 becomes 9/5: show 2*x <= x**2 + 9/5"] == slack["show 2*x < x**2 + 2"] == "proved"
+    assert sharp["2 becomes 20/9: show 20/9*x <= x**2 + 1"] == sharp["x**2 + 1 becomes x**2 - 1"] == "refuted"
+
+
+def test_an_index_is_shifted_within_its_array():
+    outcomes = audited("sum(a[t + 1] - a[t] for t in range(T)) == a[T] - a[0]", ["T >= 1"], {"a": "real[T + 1]"})
+    assert outcomes["a[t] becomes a[t + 1]"] == "refuted"
+    assert "undefined" not in [outcome for change, outcome in outcomes.items() if "becomes" in change]
+
+
+def test_a_false_claim_is_not_mutated():
+    assert audited("x > 0") == {}
+
+
+def test_a_failure_that_cannot_be_certified_is_not_called_refuted():
+    def run(ctx):
+        return {"f": lambda s: ctx.exp(s), "c": ctx.mpf(1)}
+
+    @theorem("floor", instances=Instances(run), automatic=False)
+    def floor_(c: Real):
+        f = unknown_function("f")
+        given(for_all(lambda s: f(s) == exp(s)), c == f(0))
+        show(c >= 0)
+
+    found = {m.change: judge(floor_, (m, s), HERE, Clock(None), examine=True) for m, s in mutations(floor_.statement)}
+    assert (found["show c <= 0"].outcome, found["show c <= 0"].counterexample) == ("fails", None)
+    assert found["show c > 0"].outcome == "survived"
+    assert found["without c == f(0)"].outcome == "fails" and "c replaced by -c" in found["without c == f(0)"].reason
+
+
+def test_the_command_prints_saves_and_reports_its_mutants(run, claims, tmp_path):
+    path = claims(square="x**2 >= 0")
+    done = run("regretless", "audit", path, "--jobs", 1, "--save", "a.json", "--html", "a.html")
+    assert done.returncode == 0 and "2 mutants: 2 refuted" in done.stdout
+    assert [mutant.kind for mutant in read_results(tmp_path / "a.json")[0].mutants] == ["sign", "strict"]
+    assert 'id="audit"' in (page := (tmp_path / "a.html").read_text()) and "show x**2 &gt; 0" in page
+
+    done = run("regretless", "audit", claims(square="x**2 >= 0", wrong="x > 0"), "--jobs", 1, "--json")
+    square, wrong = json.loads(done.stdout)["results"]
+    assert (done.returncode, square["mutants"][1]["counterexample"], wrong["mutants"]) == (1, {"x": "0"}, [])
