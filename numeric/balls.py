@@ -57,6 +57,8 @@ class Balls:
                         known[term] = arb(fmpq(term.data.numerator, term.data.denominator))
                     elif term.op == "notation":
                         known[term] = known[term.args[0]].union(known[term.args[1]])
+                    elif term.op not in _OPERATORS:
+                        raise Undecided(f"`{term}` is not a formula that can be enclosed")
                     else:
                         known[term] = _OPERATORS[term.op](*[known[arg] for arg in term.args])
         return known[formula]

@@ -8,7 +8,10 @@ import pytest
 from regretless import tactics
 from regretless.checking.claims import read_claims, read_statement
 from regretless.numeric import WrongWitness, certify, falsify
+from regretless.numeric.balls import Balls
 from regretless.numeric.intervals import simplest
+from regretless.numeric.systems import Undecided
+from regretless.terms import ONE, ZERO, node
 
 FOLDER = Path(__file__).parents[2] / "benchmarks" / "claims"
 CLAIMS = [claim for name in ("field", "traps") for claim in read_claims(FOLDER / f"{name}.toml")]
@@ -143,3 +146,8 @@ def test_one_root_does_not_serve_two_equations():
 @pytest.mark.parametrize(("show", "root"), [("x + 2/x > 2*sqrt(2)", "sqrt(2)"), ("log(x) < x/e", "e")])
 def test_a_strict_inequality_fails_at_its_irrational_minimum(show, root):
     assert search(read_statement(show, ["x > 0"], infer=True)).values == {"x": root}
+
+
+def test_a_closed_conditional_is_undecided_in_ball_arithmetic():
+    with pytest.raises(Undecided):
+        Balls().enclose(node("ite", node("eq", ONE, ZERO), ONE, ZERO), 64)
