@@ -1,9 +1,20 @@
+from fractions import Fraction
+from math import log
+
+import numpy as np
 import pytest
 
+from regretless.numeric.algorithms.marking import ExpectedMarking, Marking
+from regretless.numeric.algorithms.metrics import Metric
+from regretless.numeric.algorithms.offline import offline_optimum
 from regretless.numeric.algorithms.star import StarFlow
+from regretless.numeric.algorithms.task_systems import TreeAlgorithm
+from regretless.numeric.algorithms.transport import rounded_cost
+from regretless.numeric.algorithms.trees import Tree
 from regretless.terms import INT, VECTOR
 from regretless.terms.expr import function, wrap
 from regretless.theorems.tracking.mts.potential import potential
+from regretless.theorems.tracking.mts.uniform import deterministic, deterministic_lower
 
 
 def of_vector(body):
@@ -18,6 +29,8 @@ def of_time(body):
 INTERVAL = {
     "n": 1,
     "T": 1,
+    "t_0": 0,
+    "t_1": 1,
     "eta": 1,
     "Lambda": 2,
     "K": of_vector(lambda v: (v(0) >= -1) & (v(0) <= 1)),
@@ -54,3 +67,41 @@ def test_the_price_of_movement_cannot_be_shaved(false_neighbour):
 def test_a_bug_in_the_star_flow_is_caught(monkeypatch, bug_is_caught, method, bug):
     monkeypatch.setattr(StarFlow, method, bug(getattr(StarFlow, method)))
     bug_is_caught(potential)
+
+
+def test_marking_that_never_leaves_a_marked_state_is_caught(monkeypatch, bug_is_caught):
+    monkeypatch.setattr(Marking, "_react", lambda *arguments, **named: None)
+    bug_is_caught(deterministic)
+
+
+def test_the_optimum_does_not_hide_for_n_rounds(false_neighbour):
+    witness = {"n": 3, "T": 3, "penalty": 10, "p": [0, 1, 2, 0]}
+    false_neighbour(deterministic_lower, {"ceil(t / (n - 1))": "ceil(t / n)"}, witness=witness)
+
+
+def against_a_cruel_opponent(player, rounds, charge):
+    """Each task charges the states that hold more than their share. Gives the tasks, and the laws that serve them."""
+    tasks, laws = [], [player.probabilities()]
+    for _ in range(rounds):
+        tasks.append(charge * (laws[-1] >= laws[-1].mean()))
+        player.update(tasks[-1])
+        laws.append(player.probabilities())
+    return np.array(tasks), np.array(laws)
+
+
+@pytest.mark.parametrize("tree", [Tree.star([1.0, 0.5, 0.5]), Tree([-1, 0, 0, 1, 1], [0, 1.0, 0.5, 0.5, 0.25])])
+def test_the_ratio_holds_over_a_run_long_enough_to_dwarf_the_additive_term(tree):
+    tasks, laws = against_a_cruel_opponent(TreeAlgorithm(tree), 80, charge=2.0)
+    paid, optimum = sum(rounded_cost(tree, tasks, laws)), offline_optimum(tree.metric(), tasks).cost
+    additive = (6 * tree.depth - 1) * tree.height
+    assert optimum + additive < paid <= (1 + 4 * tree.depth * log(tree.n + 1)) * optimum + additive
+
+
+def test_randomised_marking_comes_near_its_bound():
+    n, phases = 4, 20
+    tasks = [vertex for _ in range(phases) for vertex in np.eye(n, dtype=int).tolist()]
+    player = ExpectedMarking(n)
+    for task in tasks:
+        player.fill(task)
+    harmonic, optimum = sum(Fraction(1, k + 1) for k in range(n)), offline_optimum(Metric.uniform(n), tasks).cost
+    assert 1.8 * harmonic * (optimum + 1) < player.cost <= 2 * harmonic * (optimum + 1) + 1

@@ -55,6 +55,13 @@ def _geometry(ctx: Any, flow: Any) -> Values:
     }
 
 
+def star_variables(ctx: Any, flow: Any) -> Values:
+    """The flow with its multipliers and its integrals."""
+    integrals = {"S": flow.service, "M": flow.movement, "F": flow.descent}
+    others = {"T": len(flow.costs), "eta": flow.eta, "W": max(flow.weights), "mu": flow.mu, "xi": flow.xi}
+    return _geometry(ctx, flow) | flow_variables(flow) | integrals | others
+
+
 def _interval(ctx: Any) -> Values:
     """The tight case: on [−1, 1] the flow rests at −1, and the comparator reaches 1 at unit speed."""
     from regretless.numeric.algorithms.domains import Box
@@ -62,7 +69,7 @@ def _interval(ctx: Any) -> Values:
 
     flow = mirror_flow(reference("Euclidean"), Box(-1, 1), [-ctx.one], [[0]], ctx.one)
     geometry = {"K": lambda v: abs(v[0]) <= 1, "length": lambda h: abs(h[0]), "Lambda": 2, "L": 1}
-    comparator = {"T": 1, "eta": 1, "y": lambda s: [s], "y_dot": lambda s: [1]}
+    comparator = {"T": 1, "t_0": 0, "t_1": 1, "eta": 1, "y": lambda s: [s], "y_dot": lambda s: [1]}
     return map_variables(ctx, "Euclidean") | flow_variables(flow) | geometry | comparator
 
 
@@ -81,7 +88,62 @@ def _tracking(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     def y(s: Any) -> list[Any]:
         return [a + (s - task(s)) * speed for a, speed in zip(vertices[task(s)], y_dot(s), strict=True)]
 
-    return _geometry(ctx, flow) | flow_variables(flow) | {"T": len(tasks), "eta": flow.eta, "y": y, "y_dot": y_dot}
+    return star_variables(ctx, flow) | {"t_0": 0, "t_1": len(tasks), "y": y, "y_dot": y_dot}
+
+
+def jumping_comparator(w: Point, tasks: list[Point], points: list[Point]) -> Values:
+    """It starts at points[0]. Task k finds it halfway to points[k + 1], and it slides the rest of the way."""
+    rows = range(len(tasks))
+    speeds = [[(b - a) * w[0] / (2 * w[0]) for a, b in zip(points[k], points[k + 1], strict=True)] for k in rows]
+
+    def y(s: Any, k: int) -> list[Any]:
+        return [b + (s - k - 1) * speed for b, speed in zip(points[k + 1], speeds[k], strict=True)]
+
+    def paid(s: Any, k: int) -> Any:
+        return sum(cost * entry for cost, entry in zip(tasks[k], y((s + k) / 2, k), strict=True)) * (s - k)
+
+    def moved(s: Any, k: int) -> Any:
+        return sum(weight * abs(speed) for weight, speed in zip(w, speeds[k], strict=True)) * (s - k)
+
+    curves = {"y": y, "y_dot": lambda s, k: speeds[k], "S_star": paid, "M_star": moved}
+    return curves | {"m": len(tasks), "tau": list(range(len(points))), "z": points}
+
+
+def _service(ctx: Any, w: Point, tasks: list[Point]) -> Values:
+    return star_variables(ctx, star_flow(ctx, w, tasks)) | jumping_comparator(w, tasks, optimal_vertices(w, tasks))
+
+
+def _flow(ctx: Any, w: Point, tasks: list[Point]) -> Values:
+    return star_variables(ctx, star_flow(ctx, w, tasks))
+
+
+def _shifted(ctx: Any, w: Point, tasks: list[Point]) -> Values:
+    return _flow(ctx, w, tasks[:1]) | {"a": 0, "b": 1}
+
+
+def _closed_form(ctx: Any, w: Point, tasks: list[Point]) -> Values:
+    """The first task leads to some start for the second. The number m is found by bisection, apart from the flow."""
+    from regretless.numeric.algorithms.roots import bracketed_root
+    from regretless.numeric.algorithms.star import StarFlow
+
+    start, cost = star_flow(ctx, w, tasks[:1]).position(1), tasks[1]
+    flow = StarFlow(w, [cost], start)
+
+    def excess(m: Any) -> Any:
+        rows = zip(start + flow.delta, cost, w, strict=True)
+        return ctx.fsum(max(0, z * ctx.exp((m - flow.eta * c) / weight) - flow.delta) for z, c, weight in rows) - 1
+
+    m = bracketed_root(excess, flow.eta * min(cost) - 1, flow.eta * max(cost) + 1)
+    return star_variables(ctx, flow) | {"c_bar": cost, "m": m}
+
+
+def _entropy_service(ctx: Any, w: Point, tasks: list[Point]) -> Values:
+    return _service(ctx, w, tasks) | {"delta": [ctx.one / len(w)] * len(w), "epsilon": ctx.one / len(w)}
+
+
+def _instant(ctx: Any, w: Point, tasks: list[Point], time: Any) -> Values:
+    values = star_variables(ctx, star_flow(ctx, w, tasks[:1]))
+    return values | {name: values[name](time) for name in ("c", "x", "x_dot", "mu", "xi", "lam")}
 
 
 def _jump(ctx: Any, w: Point, tasks: list[Point]) -> Values:
@@ -95,3 +157,15 @@ CHASE = {"n": 3, "w": [1, Fraction(1, 2), Fraction(1, 2)], "tasks": [[4, 0, 2], 
 
 tracking = Instances(_tracking, STARS, [CHASE, {"n": 1}], sizes={"n": (2, 3)}, count=1)
 jump = Instances(_jump, STARS, [CHASE], sizes={"n": (2, 3)}, count=3)
+service = Instances(_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
+entropy_service = Instances(_entropy_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
+instant = Instances(
+    _instant,
+    STARS | {"time": [Fraction(1, 8), 0, Fraction(7, 8)]},
+    [CHASE | {"time": Fraction(7, 8)}],
+    {"n": (2, 3)},
+    count=6,
+)
+star = Instances(_flow, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
+closed_form = Instances(_closed_form, STARS, [CHASE], sizes={"n": (2, 4)}, count=4)
+shifted = Instances(_shifted, STARS, sizes={"n": (2, 3)}, count=2)

@@ -30,6 +30,17 @@ class Lipschitz(Potential):
         return given(for_all(lambda a, b: (self.K(a) & self.K(b)) >> (self.divergence(a, b) >= 0), self.n))
 
 
+def comparator(flow: Flow) -> tuple[Expr, Expr, Expr, Expr]:
+    """A path y in K with its derivative, and the times within the flow's between which it runs."""
+    start, end = real("t_0"), real("t_1")
+    y, y_dot = (unknown_function(name, sizes=(flow.n,)) for name in ("y", "y_dot"))
+    given(
+        start >= 0, start <= end, end <= flow.T, path(y, y_dot, start, end), during(start, end, lambda s: flow.K(y(s)))
+    )
+    given(path(lambda s: flow.phi(y(s)), lambda s: dot(flow.grad(y(s)), y_dot(s)), start, end))
+    return y, y_dot, start, end
+
+
 def rate(flow: Flow, y: Expr, y_dot: Expr, s: Expr) -> Expr:
     """The derivative of D(y, x) at time s, where the comparator is at y with velocity ẏ."""
     x = flow.x(s)
@@ -42,8 +53,8 @@ def rate(flow: Flow, y: Expr, y_dot: Expr, s: Expr) -> Expr:
     headline=True,
     instances=runs.tracking,
     notes=(
-        "The flow is any path in K with ∇²φ(x)ẋ = −(ηc + λ) and λ in the normal cone. Bubeck, Cohen, Lee, Lee and Mądry "
-        "(2018) show that one exists on a polytope; no result here needs that.",
+        "The flow is any path in K with ∇²φ(x)ẋ = −(ηc + λ) and λ in the normal cone. Bubeck, Cohen, Lee, Lee and "
+        "Mądry (2018) show that one exists on a polytope; no result here needs that.",
         "As transcribed, y(t) stands for ηc(t) in the flow, and g(t) for ẏ(t) and for λ(t).",
     ),
 )
@@ -52,7 +63,7 @@ def potential(flow: Flow, phi: Lipschitz) -> None:
     The norm may be any, and Λ bounds the dual norm of differences of gradients on K.
     """
     x, c, eta, grad = flow.x, flow.c, flow.eta, flow.grad
-    y, y_dot = flow.curve("y")
+    y, y_dot, start, end = comparator(flow)
 
     def divergence(s: Expr) -> Expr:
         return flow.divergence(y(s), x(s))
@@ -64,12 +75,12 @@ def potential(flow: Flow, phi: Lipschitz) -> None:
         return eta * dot(c(s), y(s) - x(s)) + phi.Lambda * phi.length(y_dot(s))
 
     show(
-        path(divergence, lambda s: rate(flow, y(s), y_dot(s), s), 0, flow.T),
-        flow.always(lambda s: rate(flow, y(s), y_dot(s), s) <= bound(s)),
+        path(divergence, lambda s: rate(flow, y(s), y_dot(s), s), start, end),
+        during(start, end, lambda s: rate(flow, y(s), y_dot(s), s) <= bound(s), closed=False),
     )
-    have(path(divergence, chain_rule, 0, flow.T))
+    have(path(divergence, chain_rule, start, end))
     for s in arbitrary("s"):
-        with assuming(s >= 0, s < flow.T):
+        with assuming(s >= start, s < end):
             have(chain_rule(s) == rate(flow, y(s), y_dot(s), s))
             (
                 calc(rate(flow, y(s), y_dot(s), s))
@@ -82,14 +93,17 @@ def potential(flow: Flow, phi: Lipschitz) -> None:
 def gradient_bound(flow: Flow, L: Real) -> None:
     """If every gradient on K has dual norm at most L, then Λ = 2L will do."""
     n, K, x, grad = flow.n, flow.K, flow.x, flow.grad
-    y, y_dot = flow.curve("y")
+    y, y_dot, start, end = comparator(flow)
     length = unknown_function("length", on=n)
     bounded = given(for_all(lambda a, h: K(a) >> (abs(dot(grad(a), h)) <= L * length(h)), n))
 
     def bound(s: Expr) -> Expr:
         return flow.eta * dot(flow.c(s), y(s) - x(s)) + 2 * L * length(y_dot(s))
 
-    show(flow.always(lambda s: rate(flow, y(s), y_dot(s), s) <= bound(s)), by=potential(Lambda=2 * L))
+    show(
+        during(start, end, lambda s: rate(flow, y(s), y_dot(s), s) <= bound(s), closed=False),
+        by=potential(Lambda=2 * L),
+    )
     for a in arbitrary("a", n):
         for b in arbitrary("b", n):
             for h in arbitrary("h", n):

@@ -1,0 +1,222 @@
+"""Rounding: from a path of distributions to a random path of states, at the cost of optimal transport."""
+
+from regretless.language import *
+from regretless.theorems.foundations.basics import one_term
+from regretless.theorems.sources import bubeck
+from regretless.theorems.tracking.mts import task_runs as runs
+from regretless.theorems.tracking.mts.masses import Shape
+
+
+def matrix(n: Value, entry: Body) -> Expr:
+    return vector(n, lambda i: vector(n, lambda j: entry(i, j)))
+
+
+def is_coupling(plan: Expr, x: Expr, y: Expr) -> Expr:
+    n = x.sizes[0]
+    rows, columns = (
+        every(n, lambda i: total(plan[i]) == x[i]),
+        every(n, lambda j: total(n, lambda i: plan[i, j]) == y[j]),
+    )
+    return (plan >= 0) & rows & columns
+
+
+def transport(plan: Expr, d: Expr) -> Expr:
+    """The mean distance under a joint law."""
+    return total(d.sizes[0], lambda i: dot(plan[i], d[i]))
+
+
+def is_cheapest(plan: Expr, x: Expr, y: Expr, d: Expr) -> Expr:
+    """No coupling of x and y has a smaller mean distance."""
+
+    def costs_no_less(rival: Expr) -> Expr:
+        other = matrix(x.sizes[0], rival)
+        return is_coupling(other, x, y) >> (transport(plan, d) <= transport(other, d))
+
+    return notation("{0} is optimal", for_all(costs_no_less, sort=(plan / 2).term.sort), plan)
+
+
+def star_metric(w: Expr) -> Expr:
+    return matrix(w.sizes[0], lambda i, j: notation("d({0}, {1})", (1 - indicator(i == j)) * (w[i] + w[j]), i, j))
+
+
+class Walk:
+    """A random path whose start has a point mass x_0. In round t it goes from i to j with probability Q[t, i, j],
+    which turns x_t into x_(t+1).
+    """
+
+    def __init__(self, x: Expr, T: Expr) -> None:
+        self.n, self.T, self.x = n, _, _ = Expr(x.sizes[1]), T, x
+        self.start, self.Q, self.p = start, Q, p = index("start", n), real("Q", T, n, n), known("p", T + 1, sort=INT)
+        self.drawn = drawn = draws(n, T, law=lambda t: Q[t, p[t]])
+        given(p >= 0, p < n, p[0] == start, every(T, lambda t: p[t + 1] == drawn[t]))
+        given(x[0] == vertex(n, start), every(T, lambda t: every(n, lambda i: in_simplex(Q[t, i]))))
+        given(every(T, lambda t: every(n, lambda j: total(n, lambda i: self.plan(t)[i, j]) == x[t + 1, j])))
+
+    def plan(self, t: Expr) -> Expr:
+        """The joint law of the states before and after round t."""
+        return notation("π_{0}", matrix(self.n, lambda i, j: self.x[t, i] * self.Q[t, i, j]), t)
+
+    def cost(self, task: Expr, d: Expr) -> Expr:
+        p = self.p
+        return notation("E ALG", E(total(self.T, lambda t: task[t, p[t + 1]] + d[p[t], p[t + 1]])))
+
+
+@theorem("mts.rounding.step", source=bubeck(3), instances=runs.walk)
+def one_move(n: Size, T: Size) -> None:
+    """If the state has the law x_t, then the next move has the law π_t."""
+    walk, t, f = Walk(real("x", T + 1, n), T), index("t", T), real("f", n, n)
+    p, x = walk.p, walk.x
+    given(every(n, lambda i: E(indicator(p[t] == i)) == x[t, i]))
+    ahead = vector(n, lambda i: dot(walk.Q[t, i], f[i]))
+    show(E(f[p[t], p[t + 1]]) == transport(walk.plan(t), f))
+    (
+        calc(E(f[p[t], p[t + 1]]))
+        .eq(E(f[p[t], walk.drawn[t]]))
+        .eq(E(E_t(t, f[p[t], walk.drawn[t]])))
+        .eq(E(ahead[p[t]]))
+        .eq(total(n, lambda i: E(indicator(p[t] == i)) * ahead[i]), by=by_states(n, I=p[t], f=ahead))
+        .eq(dot(x[t], ahead))
+        .eq(transport(walk.plan(t), f))
+    )
+
+
+@theorem("mts.rounding.states", source=bubeck(3))
+def by_states(n: Size, m: Size, T: Size, f: Vector) -> None:
+    """A function of a random state is averaged with the state's law."""
+    draws(m, T)
+    I = random("I", sort=INT)
+    given(I >= 0, I < n)
+    show(E(f[I]) == total(n, lambda i: E(indicator(I == i)) * f[i]))
+    calc(E(f[I])).eq(E(total(n, lambda i: indicator(I == i) * f[i]))).eq(
+        total(n, lambda i: E(indicator(I == i)) * f[i])
+    )
+
+
+@theorem("mts.rounding", source=bubeck(3), instances=runs.walk)
+def rounding(n: Size, T: Size) -> None:
+    """The random path has the laws x_t. So it pays their service, and for each move the cost of the coupling π_t,
+    which is W₁ if that is optimal.
+    """
+    walk, task, d = Walk(real("x", T + 1, n), T), real("task", T, n), real("d", n, n)
+    p, x = walk.p, walk.x
+    show(
+        every(T + 1, lambda t: every(n, lambda i: Pr(p[t] == i) == x[t, i])),
+        every(T, lambda t: E(task[t, p[t + 1]]) == dot(task[t], x[t + 1])),
+        every(T, lambda t: E(d[p[t], p[t + 1]]) == transport(walk.plan(t), d)),
+        walk.cost(task, d) == total(T, lambda t: dot(task[t], x[t + 1]) + transport(walk.plan(t), d)),
+    )
+    for t in induction(T, lambda t: every(n, lambda i: E(indicator(p[t] == i)) == x[t, i])):
+        for k in each(n, name="k"):
+            have(E(indicator(p[t + 1] == k)) == x[t + 1, k], by=one_move(t=t, f=lambda i, j: indicator(j == k)))
+    for t in each(T, name="r"):
+        (
+            calc(E(task[t, p[t + 1]]))
+            .eq(total(n, lambda i: E(indicator(p[t + 1] == i)) * task[t, i]), by=by_states(n, I=p[t + 1], f=task[t]))
+            .eq(dot(task[t], x[t + 1]))
+        )
+        have(E(d[p[t], p[t + 1]]) == transport(walk.plan(t), d), by=one_move(t=t, f=d))
+    (
+        calc(walk.cost(task, d))
+        .eq(total(T, lambda t: E(task[t, p[t + 1]]) + E(d[p[t], p[t + 1]])))
+        .eq(total(T, lambda t: dot(task[t], x[t + 1]) + transport(walk.plan(t), d)))
+    )
+
+
+@theorem("mts.rounding.couplings", source=bubeck(3), instances=runs.walk)
+def couplings(n: Size, T: Size) -> None:
+    """Each x_t is a distribution, and π_t couples it to the next."""
+    walk = Walk(real("x", T + 1, n), T)
+    x = walk.x
+    show(every(T + 1, lambda t: in_simplex(x[t])), every(T, lambda t: is_coupling(walk.plan(t), x[t], x[t + 1])))
+    for t in induction(T, lambda t: in_simplex(x[t])):
+        have(is_coupling(walk.plan(t), x[t], x[t + 1]))
+        (
+            calc(total(x[t + 1]))
+            .eq(total(n, lambda j: total(n, lambda i: walk.plan(t)[i, j])))
+            .eq(total(n, lambda i: total(walk.plan(t)[i])))
+            .eq(total(x[t]))
+        )
+
+
+@theorem("mts.rounding.converse", source=bubeck(3))
+def converse(n: Size, m: Size, T: Size) -> None:
+    """Any two random states are coupled by their joint law, so their mean distance is at least W₁ of their laws."""
+    draws(m, T)
+    A, B, d = random("A", sort=INT), random("B", sort=INT), real("d", n, n)
+    given(A >= 0, A < n, B >= 0, B < n)
+    joint = matrix(n, lambda i, j: E(indicator(A == i) * indicator(B == j)))
+    x, y = (vector(n, lambda i: Pr(state == i)) for state in (A, B))
+    show(is_coupling(joint, x, y), E(d[A, B]) == transport(joint, d))
+    for i in each(n):
+        calc(total(joint[i])).eq(E(total(n, lambda j: indicator(A == i) * indicator(B == j)))).eq(x[i])
+        calc(total(n, lambda j: joint[j, i])).eq(E(total(n, lambda j: indicator(A == j) * indicator(B == i)))).eq(y[i])
+        calc(dot(joint[i], d[i])).eq(E(total(n, lambda j: indicator(A == i) * indicator(B == j) * d[i, j]))).eq(
+            E(indicator(A == i) * d[i, B])
+        )
+    calc(transport(joint, d)).eq(total(n, lambda i: E(indicator(A == i) * d[i, B]))).eq(E(d[A, B]))
+
+
+@theorem("mts.tree_wasserstein.share", source=bubeck(3))
+def rescaled(r: Real, whole: Real, part: NonNegative) -> None:
+    """Dividing a part by the whole and multiplying it back does no harm, even if the whole is 0."""
+    given(part <= whole, (whole > 0) >> (r * whole == 1))
+    show(r * whole * part == part)
+
+
+@theorem("mts.tree_wasserstein.star", source=bubeck(3), instances=runs.star_coupling)
+def star_wasserstein(n: Size, x: Simplex, y: Simplex) -> None:
+    """On a star, W₁ is at most the weighted ℓ¹ distance: keep what can stay, and share out the rest in proportion."""
+    w, plan = positive("w", n), real("plan", n, n)
+    d, kept = star_metric(w), minimum(x, y)
+    cheapest = given(is_cheapest(plan, x, y, d))
+    show(transport(plan, d) <= dot(w, abs(y - x)))
+    spare, wanted = x - kept, y - kept
+    moved = total(spare)
+    have((kept >= 0) & (spare >= 0) & (wanted >= 0) & (spare + wanted == abs(y - x)))
+    have(total(wanted) == moved)
+    for i in each(n):
+        have(spare[i] <= moved, by=one_term(a=spare, j=i))
+        have(wanted[i] <= moved, by=one_term(a=wanted, j=i))
+    for r in obtain(lambda r: (r >= 0) & ((moved > 0) >> (r * moved == 1)), by=taking(where(moved > 0, 1 / moved, 0))):
+        for i in each(n):
+            for part in (spare[i], wanted[i]):
+                have(r * moved * part == part, by=rescaled(r, moved, part))
+        shared = matrix(n, lambda i, j: indicator(i == j) * kept[i] + r * spare[i] * wanted[j])
+        have(is_coupling(shared, x, y))
+        have(every(n, lambda i: shared[i] * d[i] <= r * spare[i] * wanted * (w[i] + w)))
+        (
+            calc(transport(plan, d))
+            .le(transport(shared, d), by=cheapest(shared))
+            .le(total(n, lambda i: total(r * spare[i] * wanted * (w[i] + w))))
+            .eq(dot(w, r * moved * spare + r * moved * wanted))
+            .eq(dot(w, abs(y - x)))
+        )
+
+
+class Leaves(Shape):
+    """The states are the leaves, and under[i] is the point mass at leaf i, as a point of K."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        N, w = self.N, positive("w", self.N)
+        self.under = under = real("under", N, N)
+        self.points = given(
+            every(N, lambda i: (self.leaf[i] == 1) >> (self.K(under[i]) & (self.leaf * under[i] == vertex(N, i))))
+        )
+        self.d = matrix(N, lambda i, j: notation("d({0}, {1})", dot(w, abs(under[j] - under[i])), i, j))
+
+
+@theorem(
+    "mts.tree_wasserstein",
+    source=bubeck(3),
+    cited=True,
+    instances=runs.tree_coupling,
+    notes=("The dual norm is max |g_u|/w_u. The uniform metric is the star whose edges all have length 1/2.",),
+)
+def tree_wasserstein(tree: Leaves) -> None:
+    """On a tree, an optimal coupling sends across each edge just the difference of the masses under it."""
+    N, w = tree.N, positive("w", tree.N)
+    x, y, plan = real("x", N), real("y", N), real("plan", N, N)
+    given(tree.K(x), tree.K(y), is_coupling(plan, tree.leaf * x, tree.leaf * y))
+    given(is_cheapest(plan, tree.leaf * x, tree.leaf * y, tree.d))
+    show(transport(plan, tree.d) == dot(w, abs(y - x)))

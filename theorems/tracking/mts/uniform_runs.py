@@ -1,0 +1,100 @@
+"""Runs of the reference marking algorithms, and of the offline optimum on the uniform metric."""
+
+from fractions import Fraction
+from typing import Any
+
+from regretless.language import Instances
+from regretless.theorems.geometry.runs import Point, Values
+from regretless.theorems.tracking.mts.flow_runs import rows_of
+
+
+def _metric(n: int) -> Any:
+    from regretless.numeric.algorithms.metrics import Metric
+
+    return Metric.uniform(n)
+
+
+def _slots(player: Any, rows: list[Point], most: int) -> tuple[Values, list[Any]]:
+    """Charges the states at each row of rates in turn, until the next mark. Also gives the player before each slot."""
+    n, players, task, ends = player.n, [], [], []
+    load = [[Fraction(0)] * n]
+    for row in (rows * most)[:most]:
+        rates = [Fraction(int(rate)) for rate in row]
+        waits = [(1 - held) / rate for held, rate in zip(load[-1], rates, strict=True) if rate and held < 1]
+        players.append(player.copy())
+        player.run(rates, duration := min([Fraction(1, 2), *waits]))
+        task.append([rate * duration for rate in rates])
+        ends.append(player.phases - players[-1].phases)
+        load.append([(held + paid) * (1 - ends[-1]) for held, paid in zip(load[-1], task[-1], strict=True)])
+    return {"T": most, "task": task, "load": load, "ends": ends, "q": _optimum(task)}, [*players, player]
+
+
+def _optimum(task: list[Point]) -> list[int]:
+    from regretless.numeric.algorithms.offline import offline_optimum
+
+    return offline_optimum(_metric(len(task[0])), task).path
+
+
+def _marking(n: int, rows: list[Point], slots: int) -> Values:
+    from regretless.numeric.algorithms.marking import Marking
+
+    values, players = _slots(Marking(n), rows, slots)
+    return values | {"p": [0, *(player.state for player in players[:-1])]}
+
+
+def _random_marking(n: int, rows: list[Point], slots: int) -> Values:
+    """The laws are the reference's. The path stays at an unmarked state within a phase, and else follows the law."""
+    from regretless.numeric.algorithms.marking import ExpectedMarking
+
+    values, players = _slots(ExpectedMarking(n), rows, slots)
+    fresh, start = [1, *values["ends"]], [int(i == 0) for i in range(n)]
+
+    def move(t: int, i: int) -> Any:
+        return [int(i == j) for j in range(n)] if i in players[t].unmarked and not fresh[t] else players[t].law()
+
+    laws = {"x": [start, *(player.law() for player in players[:-1])], "k": [len(one.unmarked) for one in players]}
+    return values | laws | {"fresh": fresh, "Q": move, "start": 0, "p": lambda t, history: history[t - 1] if t else 0}
+
+
+def _slot(n: int, rows: list[Point], slots: int) -> Values:
+    values = _random_marking(n, rows, slots)
+    k_next = values["k"][-1] * (1 - values["ends"][-1])
+    return {"before": values["load"][-2], "paid": values["task"][-1], "k": values["k"][-2], "k_next": k_next}
+
+
+def _work_function(ctx: Any, n: int, penalty: Any, hits: Point, start: int = 0) -> Any:
+    from regretless.numeric.algorithms.offline import work_function
+
+    tasks = [[ctx.mpf(penalty) * (i == hit) for i in range(n)] for hit in (*hits, 0)]
+    return work_function(_metric(n), tasks, start)[:-1]
+
+
+def _cruel(ctx: Any, n: int, T: int, penalty: Any) -> Values:
+    """Every task charges the state of the marking algorithm."""
+    from regretless.numeric.algorithms.marking import Marking
+
+    player, p = Marking(n), [0]
+    for _ in range(T):
+        player.update([int(penalty) * (i == p[-1]) for i in range(n)])
+        p.append(player.served)
+    return {"p": p, "V": _work_function(ctx, n, penalty, p[:-1])}
+
+
+def _random_tasks(ctx: Any, n: int, penalty: Any, start: int) -> Values:
+    return {"V": lambda t, history: _work_function(ctx, n, penalty, history[:t], start)[-1]}
+
+
+_RATES = {"rows": rows_of([2, 0, 1, 3], 1, 3)}
+_PENALTY = {"penalty": [10, 1, 2]}
+# The states are charged one at a time, in the order in which the player visits them.
+_IN_TURN = {"n": 2, "rows": [[2, 0], [0, 2], [0, 2], [2, 0]], "slots": 12}
+
+marking = Instances(_marking, _RATES | {"slots": [8, 3]}, [_IN_TURN], sizes={"n": (2, 4)}, count=6)
+random_marking = Instances(
+    _random_marking, _RATES | {"slots": [3]}, [_IN_TURN | {"slots": 5}], sizes={"n": (2, 3)}, count=2
+)
+slot = Instances(_slot, _RATES | {"slots": [1, 2, 3, 4]}, sizes={"n": (2, 4)}, count=8)
+cruel = Instances(_cruel, _PENALTY, [{"n": 3, "T": 7, "penalty": 10}], sizes={"n": (2, 4), "T": (1, 7)}, count=6)
+random_tasks = Instances(
+    _random_tasks, _PENALTY, [{"n": 2, "T": 6, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 4)}, count=4
+)
