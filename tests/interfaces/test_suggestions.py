@@ -141,7 +141,7 @@ def test_an_unfinished_proof_shows_the_open_part_and_the_lemma_that_it_needs(mon
         assert text in explain(result)
     assert saved.decode(json.loads(json.dumps(saved.encode(result)))) == result
     page = render([result])
-    assert all(text in page for text in ("The proof stops at the conclusion", "At hand", "exponential_tail"))
+    assert all(text in page for text in ("The proof stops at the conclusion", "<dt>Have", "exponential_tail"))
 
 
 def test_the_step_that_runs_out_of_time_is_named():
