@@ -17,6 +17,7 @@ Value: TypeAlias = "Expr | Term | int | float | Fraction"
 
 _SHORT_DECIMAL = 10  # significant digits
 _COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
+_CONNECTIVES = ("and", "or", "not", "implies")
 _placeholders = itertools.count()
 
 
@@ -88,6 +89,12 @@ class Expr:
         return repr(self.term)
 
 
+class AboutArrays(Expr):
+    """A formula in which arrays are compared. As the condition of `where`, it could be taken entry by entry."""
+
+    __slots__ = ()
+
+
 def wrap(value: Value) -> Expr:
     if isinstance(value, Expr):
         return value
@@ -109,7 +116,8 @@ def entrywise(op: str, *values: Value) -> Expr:
     operands = [wrap(value) for value in values]
     shapes = list(dict.fromkeys(operand.sizes for operand in operands if operand.sizes))
     if not shapes:
-        return Expr(node(op, *[operand.term for operand in operands]))
+        is_about_arrays = op in _CONNECTIVES and any(isinstance(operand, AboutArrays) for operand in operands)
+        return (AboutArrays if is_about_arrays else Expr)(node(op, *[operand.term for operand in operands]))
     if len(shapes) > 1:
         raise SortError(f"arrays of different shapes, {list(shapes[0])} and {list(shapes[1])}, cannot be combined")
 
@@ -118,7 +126,7 @@ def entrywise(op: str, *values: Value) -> Expr:
 
     size = shapes[0][0]
     body = function(entry, INT, name=index_name(size))
-    return Expr(node("all", ZERO, size, body.term)) if op in _COMPARISONS else Expr(body.term, shapes[0])
+    return AboutArrays(node("all", ZERO, size, body.term)) if op in _COMPARISONS else Expr(body.term, shapes[0])
 
 
 def index_name(size: Term) -> str:

@@ -57,7 +57,7 @@ class Tree:
         return entrywise("expect", self.width, self.law, self.depth, random_variable(value))
 
     def probability(self, event: Value) -> Expr:
-        return notation("P({0})", self.mean(where(event, 1, 0)), event)
+        return notation("P({0})", self.mean(where(wrap(event).term, 1, 0)), event)
 
     def average(self, round_: Value, value: Value) -> Expr:
         """The average over one round's draw: the mean given the past, of a value that no later draw changes."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from regretless.terms.expr import Expr, Value, entrywise, function, index_name, notation, wrap
+from regretless.terms.expr import AboutArrays, Expr, Value, entrywise, function, index_name, notation, wrap
 from regretless.terms.sorts import INT, REAL, VECTOR, Sort, SortError
 from regretless.terms.term import make
 
@@ -28,6 +28,11 @@ def minimum(*values: Value) -> Expr:
 
 
 def where(condition: Value, if_true: Value, if_false: Value) -> Expr:
+    if isinstance(condition, AboutArrays):
+        raise SortError(
+            f"`{condition}` compares arrays, which is ambiguous as a condition: write vector(n, lambda i: ...) for one "
+            "choice in each entry, or every(n, lambda i: ...) for one choice in all"
+        )
     return entrywise("ite", condition, if_true, if_false)
 
 

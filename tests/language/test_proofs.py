@@ -182,6 +182,10 @@ def zigzag(x: Real):
     calc(x).le(1).ge(0)
 
 
+def ambiguous(x: Vector):
+    show(total(where(x > 0, x, 0)) >= 0)
+
+
 def mismatched(x: Vector, y: Series):
     show(dot(x, y) >= 0)
 
@@ -197,6 +201,7 @@ def mismatched(x: Vector, y: Series):
         (escaped_index, "uses t outside"),
         (wrong_name, "no variable v"),
         (zigzag, "same way"),
+        (ambiguous, "each entry"),
         (mismatched, "different shapes"),
     ],
 )
