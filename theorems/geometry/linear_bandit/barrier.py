@@ -46,10 +46,10 @@ class SelfConcordant(Potential):
         return notation("‖{0}‖_{1}", sqrt(form(h, self.H(x), h)), h, x)
 
     def dual_square(self, g: Expr, x: Expr) -> Expr:
-        return notation("‖{0}‖²_{1}", form(g, self.H_inv(x), g), g, notation("{0},*", x, x))
+        return form(g, self.H_inv(x), g)
 
     def dual_length(self, g: Expr, x: Expr) -> Expr:
-        return notation("‖{0}‖_{1}", sqrt(form(g, self.H_inv(x), g)), g, notation("{0},*", x, x))
+        return notation("‖{0}‖*_{1}", sqrt(self.dual_square(g, x)), g, x)
 
     def along(self, x: Expr, h: Expr) -> dict[str, Callable[..., Expr]]:
         """φ(x + sh) and its derivatives in s."""
@@ -132,7 +132,8 @@ def hessian_ratio(barrier: Barrier, x: Vector, y: Vector, v: Vector) -> None:
     given(barrier.inside(lambda u: every(n, lambda i: every(n, lambda j: third(u)[i, j] == third(u)[j, i]))))
     r = barrier.length(y - x, x)
     given(U(x), r < 1)
-    show(between((1 - r) ** 2 * form(v, H(x), v), form(v, H(y), v), form(v, H(x), v) / (1 - r) ** 2))
+    here, there = form(v, H(x), v), form(v, H(y), v)
+    show(there >= (1 - r) ** 2 * here, there <= here / (1 - r) ** 2)
 
 
 @theorem("linear_bandit.barrier_exists.cube", source=bubeck(4), cited=True, instances=runs.cube)

@@ -30,10 +30,12 @@ class ExponentialFamily:
 
         def has_moments(theta: Expr) -> Expr:
             mean, cov = self.mean(theta), self.cov(theta)
+            first = every(n, lambda i: self.averages(theta, lambda a: a[i], mean[i]))
+            second = entries(n, lambda i, j: self.averages(theta, lambda a: outer(a - mean)[i, j], cov[i, j]))
             return (
-                self.averages(theta, lambda a: 1, 1)
-                & every(n, lambda i: self.averages(theta, lambda a: a[i], mean[i]))
-                & entries(n, lambda i, j: self.averages(theta, lambda a: outer(a - mean)[i, j], cov[i, j]))
+                notation("P_{0} has mass 1", self.averages(theta, lambda a: 1, 1), theta)
+                & notation("P_{0} has mean {1}", first, theta, mean)
+                & notation("P_{0} has covariance {1}", second, theta, cov)
             )
 
         given(is_convex_set(K, n), for_all(lambda u: K(u) >> (abs(u) <= R), n), U(x))
@@ -54,8 +56,7 @@ class ExponentialFamily:
 
             return abs(value - (2 * R / N) ** n * total(floor(N**n), term)) <= self.error(theta) / N
 
-        converges = for_all(lambda N: (N >= 1) >> is_close(floor(N)))
-        return notation("E_{0}[{1}] = {2}", converges, theta, f(notation("a", self.x)), value)
+        return for_all(lambda N: (N >= 1) >> is_close(floor(N)))
 
 
 class EntropicBarrier(ExponentialFamily):
@@ -72,8 +73,8 @@ class EntropicBarrier(ExponentialFamily):
             return (self.mean(self.slope(u)) == u) & are_inverse(self.H(u), self.cov(self.slope(u)))
 
         given(for_all(lambda u: self.U(u) >> are_defined(u), n))
-        self.origin = notation("0", vector(n, lambda i: 0))
-        self.centroid = self.mean(self.origin)
+        self.origin = vector(n, lambda i: 0)
+        self.centroid = notation("x̄", self.mean(self.origin))
 
     def phi(self, u: Expr) -> Expr:
         return notation("φ({0})", self.log_density(self.slope(u), u), u)

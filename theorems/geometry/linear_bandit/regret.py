@@ -100,7 +100,10 @@ def local_variance(game: BarrierBandit) -> None:
     "linear_bandit.regret",
     source=bubeck(4),
     instances=runs.dikin_player,
-    notes=("The minimiser of φ is given as the point where its gradient is 0.",),
+    notes=(
+        "The minimiser of φ is given as the point where its gradient is 0.",
+        "As transcribed, mirror descent is once called minimax descent.",
+    ),
 )
 def regret(game: BarrierBandit) -> None:
     """The regret of a linear bandit, from the barrier's parameter ν and the variance V of the sampling scheme."""

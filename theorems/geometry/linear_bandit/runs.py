@@ -37,20 +37,14 @@ def barrier_variables(ctx: Any, body: str, n: int) -> Values:
     """Membership leaves room for the rounding of a computed point."""
     import numpy as np
 
-    from regretless.numeric import Undefined
-
     phi, room, (normals, offsets) = _reference(body, n), ctx.eps * 2**20, _facets(body, n)
 
     def slacks(v: Point) -> list[Any]:
         return [-ctx.fdot(a, v) + b for a, b in zip(normals, offsets, strict=True)]
 
     def inside(function: Callable[[Point], Any]) -> Callable[[Point], Any]:
-        def value(v: Point) -> Any:
-            if min(slacks(v)) <= 0:
-                raise Undefined("the point is not inside the body")
-            return function(numbers(ctx, v))
-
-        return value
+        """No theorem depends on the values outside the body, but there must be some."""
+        return lambda v: function(numbers(ctx, v if min(slacks(v)) > 0 else [0] * n))
 
     def third(v: Point) -> Any:
         cubes = np.einsum("fi,fj,fk->ijkf", normals, normals, normals)
@@ -211,13 +205,10 @@ def _roots(ctx: Any, body: str, n: int, slopes: list[Point], u: Point) -> Values
 
 
 def _line(ctx: Any, rate: Any) -> Values:
-    """f(s) = −log(1 + rate·s), for which the bounds are tight."""
-    from regretless.numeric import Undefined
+    """f(s) = −log(1 + rate·s), for which the bounds are tight. Past its pole, any values will do."""
 
     def p(s: Any) -> Any:
-        if rate * s <= -1:
-            raise Undefined("the line has left the body")
-        return -rate / (1 + rate * s)
+        return -rate / (1 + rate * s) if rate * s > -1 else -rate
 
     return {
         "nu": 1,

@@ -54,4 +54,4 @@ def cycle_lower(n: Integer, N: Size, D: Real) -> None:
     given(every(N, lambda u: (d_T[u, u] == 0) & every(u, lambda v: d_T[v, u] == d_T[u, v])))
     given(every(N, lambda u: every(u, lambda v: d_T[u, v] == w[u] + d_T[parent[u], v])))
     given(every(n, lambda x: every(x, lambda y: between(1, d_T[f[x], f[y]] / round_cycle(n, x, y), D))))
-    show(n / 3 - 1 <= D)
+    show(D >= n / 3 - 1)

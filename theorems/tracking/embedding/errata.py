@@ -40,7 +40,7 @@ def depth(space: Scales) -> None:
     depends on the aspect ratio alone.
     """
     given(space.d[0, 1] == space.d_min, space.d[0, space.n - 1] == space.Delta[0])
-    show(log(space.n) / log(2) + 1 >= space.J)
+    show(space.J <= log(space.n) / log(2) + 1)
 
 
 @erratum(

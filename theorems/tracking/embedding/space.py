@@ -22,7 +22,7 @@ class MetricSpace:
 
     def is_bounded(self, part: Expr, Delta: Expr) -> Expr:
         narrow = self.pairs(lambda u, v: (part[u] == part[v]) >> (self.d[u, v] <= Delta))
-        return notation("{0} is {1}-bounded", narrow, part, Delta)
+        return notation("{0} has diameters at most {1}", narrow, part, Delta)
 
     def cuts(self, part: Expr, x: Expr, r: Expr) -> Expr:
         strays = some(self.n, lambda u: (self.d[x, u] <= r) & (part[u] != part[x]))

@@ -86,7 +86,7 @@ def dominates(tree: Hierarchy) -> None:
     r = tree.d[x, y]
     show(r <= tree.d_T)
     by_induction(J, lambda k: (A[k] >= 0) & (tree.climb(k) >= 0))
-    for k in induction(J, lambda k: (r > Delta[k]) >> (r <= tree.climb(k))):
+    for k in induction(J, lambda k: (r <= Delta[k]) | (r <= tree.climb(k))):
         with assuming(r > Delta[k + 1]):
             have(tree.splits(k), by=tree.bounded(k, x, y))
             have(tree.climb(k + 1) == tree.climb(k) + Delta[k])
@@ -151,7 +151,7 @@ def bartal(tree: RandomHierarchy) -> None:
     show(r <= d_T, E(d_T) <= (8 * J * log(n * Phi) + 4) * r)
     have(r <= d_T, by=dominates(**tree.on_path))
     have(n / (1 / Phi) == n * Phi)
-    for j in each(J):
+    for j in each(J, name="j"):
         have(tree.first(j) <= indicator(tree.splits(j)), by=levels(**tree.on_path))
         (
             calc(4 * Delta[j + 1] * E(tree.first(j)))
@@ -190,7 +190,7 @@ def growth(space: Scales) -> None:
             calc(1).eq(indicator(space.d[x, x] <= s)).le(space.ball(x, s))
             have(space.ball(x, s) <= n)
             size_ = have(between(1, space.ball(x, s), n) & between(0, g(s), log(n)))
-    for j in each(J):
+    for j in each(J, name="j"):
         sizes = [size_(Delta[j + 1] / share) for share in (1, 2, 4, 8)]
         have(space.ball(x, Delta[j + 1] / 8) >= 1, by=sizes)
         have(space.ball(x, Delta[j + 1] / 8) <= space.ball(x, Delta[j + 1]))
@@ -252,7 +252,7 @@ def frt(tree: RandomHierarchy) -> None:
     ratio = vector(J, lambda j: log(tree.ball(x, Delta[j + 1]) / tree.ball(x, Delta[j + 1] / 8)))
     have(r <= d_T, by=dominates(**tree.on_path))
     have((ratio >= 0) & (total(ratio) <= 3 * log(n)), by=growth)
-    for j in each(J):
+    for j in each(J, name="j"):
         have(E(first(j)) >= 0, by=first_cut(j=j))
         have(E(first(j)) <= cut[j], by=first_cut(j=j))
         cases = one_level(Delta=Delta[j + 1], r=r, p=E(first(j)), cut=cut[j], ratio=ratio[j])
