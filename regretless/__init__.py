@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from regretless.checking.output import write_report
     from regretless.checking.saved import read_results
     from regretless.checking.summary import explain
+    from regretless.conformance.api import conform
     from regretless.errors import BadInput
     from regretless.result import Result
+    from regretless.simulation import simulate
     from regretless.terms.interchange import from_sympy, statement_from_sympy, to_sympy
 
 _HOMES = {
@@ -22,14 +24,16 @@ _HOMES = {
     "checking.output": ("write_report",),
     "checking.saved": ("read_results",),
     "checking.summary": ("explain",),
+    "conformance.api": ("conform",),
     "errors": ("BadInput",),
     "result": ("Result",),
+    "simulation": ("simulate",),
     "terms.interchange": ("from_sympy", "statement_from_sympy", "to_sympy"),
 }
 
 __all__ = [
-    "BadInput", "Result", "check", "check_all", "explain", "from_sympy", "read_claims", "read_results",
-    "statement_from_sympy", "to_sympy", "write_report",
+    "BadInput", "Result", "check", "check_all", "conform", "explain", "from_sympy", "read_claims", "read_results",
+    "simulate", "statement_from_sympy", "to_sympy", "write_report",
 ]  # fmt: skip
 
 

@@ -46,15 +46,18 @@ class Module:
     def file(self) -> Path:
         return library_folder() / self.path
 
+    def load(self) -> ModuleType:
+        try:
+            with redirect_stdout(sys.stderr):
+                return self._import()
+        except (Exception, SystemExit) as error:
+            raise BadInput(self._blame(error)) from None
+
     def propositions(self) -> list[Proposition]:
         """The results that it states itself, in order. Raises BadInput if it cannot be imported."""
         from regretless.language.proposition import Proposition
 
-        try:
-            with redirect_stdout(sys.stderr):
-                module = self._import()
-        except (Exception, SystemExit) as error:
-            raise BadInput(self._blame(error)) from None
+        module = self.load()
         found = [value for value in vars(module).values() if isinstance(value, Proposition)]
         own = list(dict.fromkeys(value for value in found if value.module == module.__name__))
         self._refuse_hidden_results()

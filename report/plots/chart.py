@@ -39,6 +39,7 @@ class Series:
     label: str  # empty to leave it out of the legend
     y: Any  # numbers, one for each x
     kind: str = "first"
+    band: tuple[Any, Any] | None = None  # its lower and upper edge
 
     @property
     def dashes(self) -> str:
@@ -83,6 +84,8 @@ class Chart:
         for series in self.series:
             y, paint = np.array(series.y, dtype=float), _PAINTS[series.kind]
             axes.plot(self.x, y, color=paint, dashes=_DASHES[series.kind], lw=0.6 if series.kind == "faint" else 1.6)
+            if series.band is not None:
+                axes.fill_between(self.x, *series.band, color=paint, alpha=0.25, lw=0)
             for k in self.marked:
                 axes.plot(self.x[k], y[k], "o", color=_PAINTS["bad"], ms=4.5, clip_on=False)
         for fails, run in groupby(range(len(self.shaded)), key=self.shaded.__getitem__):

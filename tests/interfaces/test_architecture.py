@@ -15,6 +15,7 @@ ALLOWED = {
     "regretless/result.py": ["terms", "report"],  # the report only when a notebook displays a result
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
     "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
+    "regretless/conformance": ["terms", "numeric.algorithms", "errors", "language", "checking"],
     "numeric": ["terms", "errors"],
     "numeric/algorithms": [],
     "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs

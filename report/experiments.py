@@ -1,0 +1,35 @@
+"""The pages of `conform` and `simulate`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from regretless.report.page import single_page
+from regretless.report.passages import passage
+from regretless.report.plots.chart import Chart, Series
+
+
+def conformance_page(result: Any, rows: Sequence[tuple[str, str]]) -> str:
+    """`rows` are the labelled lines of its summary."""
+    return single_page("conformance.html", result=result, rows=rows, passage=passage(result.statement, ()))
+
+
+def simulation_page(simulations: Sequence[Any], confidence: float = 0.95) -> str:
+    return single_page("simulation.html", charts=[_chart(s, confidence) for s in simulations], first=simulations[0])
+
+
+def _chart(simulation: Any, confidence: float) -> Chart:
+    chosen = "".join(f", {name} = {value:.4g}" for name, value in simulation.parameters.items())
+    regret, bound = simulation.regret[-1], simulation.bound[-1]
+    return Chart(
+        f"{simulation.learner}{chosen}",
+        f"The mean of {simulation.runs:,} runs ends at {regret:.1f}, and the bound at {bound:.1f}. "
+        f"The band is a {confidence:.0%} confidence interval for the mean at each round.",
+        "round t",
+        simulation.rounds,
+        (
+            Series("pseudo-regret", simulation.regret, band=(simulation.low, simulation.high)),
+            Series(f"bound of {simulation.theorem}", simulation.bound, "bound"),
+        ),
+    )
