@@ -19,7 +19,7 @@ from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Mutant, Result
 from regretless.tactics.core.context import FULL, ROUTINE
-from regretless.terms import Statement, Term, conjunction, conjuncts
+from regretless.terms import Statement, Step, Term, conjunction, conjuncts
 
 if TYPE_CHECKING:
     from regretless.checking.cluster import Cluster
@@ -116,18 +116,25 @@ class _Trial:
         return next((h for h in conjuncts(conjunction(self.proposition.statement.hypotheses)) if h not in kept), None)
 
     def disturb_instances(self) -> None:
+        batches = () if self.lost is None else disturbances(self.statement, self.lost)
+        if reason := next(filter(None, map(self._first_failure, batches)), None):
+            self.mutant = replace(self.mutant, outcome="fails", reason=reason)
+
+    def _first_failure(self, claims: list[Step]) -> str | None:
+        """Claims share their runs. If one takes the author's code out of its domain, the others are tried alone."""
         original, instances = self.proposition.statement, self.proposition.instances
-        for claims in () if self.lost is None else disturbances(self.statement, self.lost):
+        with suppress(BadInput):
             failure = numeric.examine(original, claims, instances, seed=self.seed, certify=False).failure
-            if failure is not None and failure.part == "step" and failure.index is not None:
-                reason = f"with {claims[failure.index].reasons[0]}, the conclusion {failure.message}"
-                self.mutant = replace(self.mutant, outcome="fails", reason=reason)
-                return
+            if failure is None:
+                return None
+            if failure.part == "step" and failure.index is not None:
+                return f"with {claims[failure.index].reasons[0]}, the conclusion {failure.message}"
+        return next(filter(None, (self._first_failure([claim]) for claim in claims if len(claims) > 1)), None)
 
     def prove(self) -> None:
         if self.proposition.cited or not (self.proposition.written or self.proposition.automatic):
             return
-        theorem = self._replay() or self._by_cases()
+        theorem = self._replay() or self._derive()
         if theorem is not None and kernel.establishes(theorem, self.statement):
             self.mutant = replace(self.mutant, outcome="proved", reason="")
 
@@ -143,10 +150,12 @@ class _Trial:
                 self._note(f"the proof breaks at {place}")
         return None
 
-    def _by_cases(self) -> kernel.Theorem | None:
-        """The written proof may need a hypothesis that the others imply, or whose failure is trivial, as n = 0 is."""
-        if self.lost is None or not self.proposition.written:
+    def _derive(self) -> kernel.Theorem | None:
+        """From the result itself. A lost hypothesis may follow from the others, or fail only trivially, as at n = 0."""
+        if not self.proposition.written:
             return None
+        if self.lost is None:
+            return tactics.prove_from(self.statement, self.proposition.prove())
         return tactics.prove_without(self.statement, self.lost, self.proposition.prove())
 
 

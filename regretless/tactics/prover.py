@@ -5,7 +5,7 @@ from __future__ import annotations
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
-from regretless.tactics.core.context import FULL, ROUTINE, Context
+from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import by_cases, core
 from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
@@ -38,6 +38,13 @@ def prove_statement(statement: Statement) -> Theorem | None:
 def prove_vacuous(statement: Statement) -> Theorem | None:
     context, admissible, _ = opening(statement)
     proof = _unaided(context, FALSE)
+    return proof and K.discharge(admissible, proof)
+
+
+def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
+    """From a theorem with the same hypotheses and another conclusion, by a short search."""
+    context, admissible, goal = opening(statement)
+    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, THOROUGH)
     return proof and K.discharge(admissible, proof)
 
 

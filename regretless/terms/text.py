@@ -184,9 +184,13 @@ class _Printer:
         if arguments[-1].op == "bound" and self.text(arguments[-1]) == _DROPPED:
             arguments.pop()
         text = self.text(head, _ATOM)
-        shown = [argument for argument in arguments if argument.op != "vec" or argument.sort != HISTORY]
-        for is_index, group in groupby(shown, key=lambda argument: argument.sort == INT):
-            inside = ", ".join(map(self._index, group))
+        shown, sort = [], head.sort
+        for argument in arguments:
+            expected, sort = sort[0], sort[1]
+            if argument.op != "vec" or argument.sort != HISTORY:
+                shown.append((expected == INT, argument))
+        for is_index, group in groupby(shown, key=lambda pair: pair[0]):
+            inside = ", ".join(self._index(argument) for _, argument in group)
             text += f"[{inside}]" if is_index else f"({inside})"
         return text
 

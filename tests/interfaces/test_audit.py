@@ -23,6 +23,10 @@ def audited(show, given=(), let=None):
     return {mutant.change: mutant.outcome for mutant in result.mutants}
 
 
+def outcomes_of(result):
+    return {m.change: judge(result, (m, s), HERE, Clock(None), examine=True) for m, s in mutations(result.statement)}
+
+
 def test_a_needed_hypothesis_is_told_from_a_spare_one():
     outcomes = audited("x**3/y**2 >= 0", ["x >= 0 and y > 0", "x < 5"])
     assert [outcomes[f"without {lost}"] for lost in ("x >= 0", "y > 0", "x < 5")] == ["refuted", "undefined", "proved"]
@@ -52,13 +56,25 @@ def test_a_failure_that_cannot_be_certified_is_not_called_refuted():
     @theorem("floor", instances=Instances(run), automatic=False)
     def floor_(c: Real):
         f = unknown_function("f")
-        given(for_all(lambda s: f(s) == exp(s)), c == f(0))
+        given(for_all(lambda s: f(s) == exp(s)), f(0) == c)
         show(c >= 0)
 
-    found = {m.change: judge(floor_, (m, s), HERE, Clock(None), examine=True) for m, s in mutations(floor_.statement)}
+    found = outcomes_of(floor_)
     assert (found["show c <= 0"].outcome, found["show c <= 0"].counterexample) == ("fails", None)
     assert found["show c > 0"].outcome == "survived"
-    assert found["without c == f(0)"].outcome == "fails" and "c replaced by -c" in found["without c == f(0)"].reason
+    assert found["without f(0) == c"].outcome == "fails" and "c replaced by -c" in found["without f(0) == c"].reason
+
+
+def test_a_mutant_that_its_proof_misses_is_derived_from_the_result():
+    @theorem("cube")
+    def cube(x: Real):
+        given(x >= 1)
+        positive = given(x > 0)
+        show(x**3 >= x, by=positive)
+        have(x * x >= 1)
+
+    assert outcomes_of(cube)["without x > 0"].outcome == "proved"
+    assert outcomes_of(cube)["without x >= 1"].outcome == "refuted"
 
 
 def test_the_command_prints_saves_and_reports_its_mutants(run, claims, tmp_path):
