@@ -105,17 +105,15 @@ class _Check:
 
     def run(self) -> None:
         proposition = self.proposition
-        links = () if proposition.steps else _links(self.statement.conclusion)
+        links = () if proposition.steps or proposition.cited else _links(self.statement.conclusion)
         self.steps = [StepResult(step, "unknown") for step in proposition.steps or links]
         self.publish(self.result())
         if proposition.witness is not None:
             self._check_witness()
-        self._falsify(deep=False)
-        if self.examine and (self.finding is None or proposition.written):
-            self._examine()
-        is_located = self.refuted and any(step.verdict == "refuted" for step in self.steps)
-        if not is_located if proposition.written else proposition.automatic and not (proposition.cited or self.finding):
-            self._prove(share=0.9 if proposition.written else 0.5 if links else 0.7)
+        if proposition.written:
+            self._check_written()
+        else:
+            self._check_bare(share=0.5 if links else 0.7)
         if not self.admissible and self.theorem is not None and not self.examine:
             self._find_admissible_point()
         if not self.admissible:
@@ -132,6 +130,26 @@ class _Check:
                 self._falsify(deep=True)
         if self.refuted:
             self.curve = self._attempt("numerics", "the plot", 0.2, self._sample_curve) or ()
+
+    def _check_written(self) -> None:
+        """Points are searched for too, unless the algorithm's runs and the proof both hold."""
+        if self.examine:
+            self._examine()
+        instances = self.proposition.instances
+        is_run = instances is not None and instances.run is not None and self.admissible
+        if self.faults or not is_run:
+            self._falsify(deep=False)
+        if not (self.refuted and any(step.verdict == "refuted" for step in self.steps)):  # else it breaks there
+            self._prove(share=0.9)
+            if is_run and self.theorem is None:
+                self._falsify(deep=False)
+
+    def _check_bare(self, share: float) -> None:
+        self._falsify(deep=False)
+        if self.examine and self.finding is None:
+            self._examine()
+        if self.proposition.automatic and not self.proposition.cited and self.finding is None:
+            self._prove(share)
 
     def _attempt(
         self, phase: Literal["search", "numerics"], name: str, share: float, work: Callable[[], T]

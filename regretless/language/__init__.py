@@ -59,7 +59,7 @@ from regretless.language.variables import (
     unit_interval,
     unknown_function,
 )
-from regretless.numeric import Instances
+from regretless.numeric import Instances, Undefined
 from regretless.terms import BOOL, INT
 from regretless.terms.expr import Expr, Value, notation, wrap
 from regretless.terms.vocabulary import (
@@ -100,12 +100,12 @@ from regretless.terms.vocabulary import (
 
 __all__ = [
     "BOOL", "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates",
-    "Natural", "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "UnitInterval", "Value",
-    "Vector", "Vectors", "arbitrary", "arbitrary_random", "as_function", "assuming", "between", "by_induction",
-    "calc", "ceil", "chances", "cosh", "dot", "draws", "during", "e", "each", "erratum", "every", "exists", "exp",
-    "floor", "for_all", "for_all_random", "given", "have", "in_simplex", "increasing", "index", "indicator",
-    "induction", "integer", "known", "largest", "least_at", "log", "maximum", "minimum", "nonnegative", "norm",
-    "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive", "product", "random", "real", "region",
-    "revealed", "show", "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "taking", "tanh", "theorem",
-    "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
+    "Natural", "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "Undefined", "UnitInterval",
+    "Value", "Vector", "Vectors", "arbitrary", "arbitrary_random", "as_function", "assuming", "between",
+    "by_induction", "calc", "ceil", "chances", "cosh", "dot", "draws", "during", "e", "each", "erratum", "every",
+    "exists", "exp", "floor", "for_all", "for_all_random", "given", "have", "in_simplex", "increasing", "index",
+    "indicator", "induction", "integer", "known", "largest", "least_at", "log", "maximum", "minimum", "nonnegative",
+    "norm", "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive", "product", "random", "real",
+    "region", "revealed", "show", "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "taking", "tanh",
+    "theorem", "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
 ]  # fmt: skip

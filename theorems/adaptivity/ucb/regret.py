@@ -114,6 +114,7 @@ def sharp_pulls(ucb: UCB) -> None:
     given(gap > 0, T >= 2)
     main = 4.5 * log(T) / gap**2
     show(E(N[T]) <= main + 2 + 1 / T**2, main + 2 + 1 / T**2 <= 8 * log(T) / gap**2)
+    calc(2 + 1 / T**2).le(2.25).le(3.5 * log(2)).le(3.5 * log(T)).le(3.5 * log(T) / gap**2, by=small_gaps)
     for u in obtain(lambda u: (main < u) & (u <= main + 1), below=floor(main) + 2, by=taking(floor(main) + 1)):
         have((u >= 1) & (1.5 * radius(T, u) < gap))
         lucky, unlucky = ucb.ever_strays(j, u, 1, radius(T, u) / 2), ever_far(ucb, a, -1)
@@ -140,7 +141,6 @@ def sharp_pulls(ucb: UCB) -> None:
             .le(E(u + T * (indicator(lucky) + indicator(unlucky))))
             .le(main + 2 + 1 / T**2, by=one_side(j=a, sigma=-1))
         )
-    calc(2 + 1 / T**2).le(2.25).le(3.5 * log(2)).le(3.5 * log(T)).le(3.5 * log(T) / gap**2, by=small_gaps)
 
 
 @theorem(
