@@ -8,13 +8,14 @@ from regretless.numeric.algorithms.marking import ExpectedMarking, Marking
 from regretless.numeric.algorithms.metrics import Metric
 from regretless.numeric.algorithms.offline import offline_optimum
 from regretless.numeric.algorithms.star import StarFlow
-from regretless.numeric.algorithms.task_systems import TreeAlgorithm
+from regretless.numeric.algorithms.task_systems import TreeAlgorithm, general_expected_cost
 from regretless.numeric.algorithms.transport import rounded_cost
 from regretless.numeric.algorithms.trees import Tree
 from regretless.terms import INT, VECTOR
 from regretless.terms.expr import function, wrap
+from regretless.theorems.tracking.mts.lower_bounds import deterministic_lower
 from regretless.theorems.tracking.mts.potential import potential
-from regretless.theorems.tracking.mts.uniform import deterministic, deterministic_lower
+from regretless.theorems.tracking.mts.uniform import deterministic
 
 
 def of_vector(body):
@@ -105,3 +106,9 @@ def test_randomised_marking_comes_near_its_bound():
         player.fill(task)
     harmonic, optimum = sum(Fraction(1, k + 1) for k in range(n)), offline_optimum(Metric.uniform(n), tasks).cost
     assert 1.8 * harmonic * (optimum + 1) < player.cost <= 2 * harmonic * (optimum + 1) + 1
+
+
+def test_the_general_ratio_holds_for_the_discrete_algorithm():
+    metric, tasks = Metric.euclidean([0.0, 1.0, 5.0]), np.tile(6.0 * np.eye(3), (6, 1))
+    paid, optimum, J = sum(general_expected_cost(metric, tasks)), offline_optimum(metric, tasks).cost, 3
+    assert optimum < paid <= (1 + 4 * J * log(4)) * (96 * log(3) + 32) * optimum + (6 * J - 1) * 5

@@ -3,9 +3,9 @@
 from regretless.language import *
 from regretless.theorems.foundations.basics import harmonic_number
 from regretless.theorems.sources import bubeck
+from regretless.theorems.tracking.mts.lower_bounds import Penalties
 from regretless.theorems.tracking.mts.offline import states
 from regretless.theorems.tracking.mts.star import Instant, negative_part
-from regretless.theorems.tracking.mts.uniform import Penalties
 
 # The first of two leaves is empty and charged, so the flow rests.
 _AT_REST = {"n": 2, "w": [1, 1], "W": 1, "eta": 1, "x": [0, 1], "c": [1, 0], "x_dot": [0, 0], "mu": 0, "xi": [1, 0]}

@@ -1,5 +1,6 @@
 """Runs of the reference flow on a weighted star, with the offline optimum as its comparator."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -91,7 +92,7 @@ def _tracking(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     return star_variables(ctx, flow) | {"t_0": 0, "t_1": len(tasks), "y": y, "y_dot": y_dot}
 
 
-def jumping_comparator(w: Point, tasks: list[Point], points: list[Point]) -> Values:
+def jumping_comparator(w: Point, tasks: list[Point], points: Sequence[Point]) -> Values:
     """It starts at points[0]. Task k finds it halfway to points[k + 1], and it slides the rest of the way."""
     rows = range(len(tasks))
     speeds = [[(b - a) * w[0] / (2 * w[0]) for a, b in zip(points[k], points[k + 1], strict=True)] for k in rows]

@@ -4,7 +4,7 @@ from typing import Any
 
 from regretless.language import *
 from regretless.theorems.sources import bubeck
-from regretless.theorems.tracking.mts import star, tree
+from regretless.theorems.tracking.mts import star_ratio, tree_ratio
 from regretless.theorems.tracking.mts import task_runs as runs
 from regretless.theorems.tracking.mts.averaging import Averages, keeps_equations, time_averaging
 from regretless.theorems.tracking.mts.masses import same_point
@@ -21,16 +21,18 @@ from regretless.theorems.tracking.mts.rounding import (
     transport,
     tree_wasserstein,
 )
+from regretless.theorems.tracking.mts.star import StarFlow
+from regretless.theorems.tracking.mts.tree import TreeFlow
 
 
-class StarGame(star.StarFlow):
+class StarGame(StarFlow):
     """The flow on a star, for a whole number of tasks."""
 
     def horizon(self) -> Expr:
         return size("T")
 
 
-class TreeGame(tree.TreeFlow):
+class TreeGame(TreeFlow):
     """The flow on a tree, for a whole number of tasks."""
 
     def horizon(self) -> Expr:
@@ -84,7 +86,7 @@ def star_game(flow: StarGame) -> None:
         .eq(mean.service + total(T, lambda t: transport(walk.plan(t), d)), by=rounding(x=x_bar, d=d))
         .le(mean.service + mean.movement(flow.length))
         .le(S(T) + M(T), by=time_averaging)
-        .le(ratio * fractional + 5 * flow.W, by=star.competitive(**comparator))
+        .le(ratio * fractional + 5 * flow.W, by=star_ratio.competitive(**comparator))
     )
     have(fractional == cost(task, d, q, T))
 
@@ -157,6 +159,6 @@ def tree_game(flow: TreeGame, leaves: Leaves) -> None:
         .eq(total(T, lambda t: dot(task[t], laws[t + 1]) + transport(walk.plan(t), d)), by=rounding(N, x=laws, d=d))
         .eq(mean.service + mean.movement(flow.length))
         .le(flow.S(T) + flow.M(T), by=time_averaging(N))
-        .le(ratio * fractional + extra, by=tree.competitive(**comparator))
+        .le(ratio * fractional + extra, by=tree_ratio.competitive(**comparator))
     )
     have(fractional == cost(task, d, q, T))

@@ -88,11 +88,13 @@ def filled(task: Value, start: Value, end: Value) -> Expr:
     return minimum(task, end) - minimum(task, start)
 
 
-@theorem("mts.water_filling.held", source=bubeck(3))
+@theorem(
+    "mts.water_filling.held",
+    source=bubeck(3),
+    notes=("So the continuous optimum is at most the discrete one; by mts.water_filling they are equal.",),
+)
 def held(n: Size, c: Vector, j: Index) -> None:
-    """A block lasts max c, so staying at one state costs what the task does. Hence the continuous optimum is no more
-    than the discrete one, and by the main result they are equal.
-    """
+    """A block lasts max c, so staying at one state costs what the task does."""
     given(c >= 0)
     show(filled(c[j], 0, largest(c)) == c[j])
 

@@ -38,7 +38,7 @@ class Comparator:
         return self.M(self.tau[k + 1])[k] - self.M(self.tau[k])[k]
 
     def jumped(self, k: Expr) -> Expr:
-        return self._length(self.y(self.tau[k])[k] - self.z[k])
+        return wrap(self._length(self.y(self.tau[k])[k] - self.z[k]))
 
 
 class Chase:
@@ -59,7 +59,7 @@ def service(chase: Chase) -> None:
     x, c, eta, T, D = flow.x, flow.c, flow.eta, flow.T, flow.divergence
     m, tau, y, y_dot, z = rival.m, rival.tau, rival.y, rival.y_dot, rival.z
 
-    def account(k: Expr) -> Expr:
+    def account(k: Value) -> Expr:
         return eta * S(tau[k]) + D(z[k], x(tau[k]))
 
     def allowance(k: Expr) -> Expr:

@@ -117,14 +117,10 @@ def _on_nodes(tree: Any, on_leaves: Any) -> list[list[Any]]:
     return [[on_leaves[place.get(u, 0)][place[v]] if v in place else 0 for v in nodes] for u in nodes]
 
 
-def _under(tree: Any) -> Values:
-    return {"under": [tree.masses([int(u == node) for u in tree.leaves])[1:] for node in range(1, tree.size)]}
-
-
 def _tree_coupling(ctx: Any, shape: str, first: Point, second: Point) -> Values:
     tree = reference_tree(ctx, shape)
     p, q = (_law(ctx, row[: tree.n]) for row in (first, second))
-    values = tree_variables(tree) | _under(tree) | {"x": tree.masses(p)[1:], "y": tree.masses(q)[1:]}
+    values = tree_variables(tree) | {"x": tree.masses(p)[1:], "y": tree.masses(q)[1:]}
     rows = zip(values["leaf"], _on_nodes(tree, tree.coupling(p, q)), strict=True)
     return values | {"plan": [[is_leaf * entry for entry in row] for is_leaf, row in rows]}
 
@@ -141,11 +137,11 @@ def _tree_game(ctx: Any, shape: str, first: Point, second: Point) -> Values:
 
     flow, values = run_flow(ctx, shape, [first, second])
     tree, nodes = flow.tree, (flow.tree.leaves - 1).tolist()
-    means = _averages(flow, flow.arithmetic.array(_under(tree)["under"])[nodes], 1)
+    means = _averages(flow, flow.arithmetic.array(values["under"])[nodes], 1)
     moves = _walk(tree, means["x_bar"][:, nodes])["Q"]
     best = offline_optimum(tree.metric(), means["task"][:, nodes]).path
     walk = {"Q": [_on_nodes(tree, move) for move in moves], "p": lambda t, history: history[t - 1] if t else nodes[0]}
-    return values | means | walk | _under(tree) | {"start": nodes[0], "q": [nodes[i] for i in best]}
+    return values | means | walk | {"start": nodes[0], "q": [nodes[i] for i in best]}
 
 
 def _product(x: Point, y: Point) -> list[Any]:

@@ -33,6 +33,7 @@ def tree_variables(tree: Any) -> Values:
         "delta": tree.masses([tree.height**0 / tree.n] * tree.n)[1:],
         "depth": tree.depths[1:].tolist(),
         "height": tree.heights[1:],
+        "under": [tree.masses([int(u == node) for u in tree.leaves])[1:] for node in range(1, tree.size)],
         "k": tree.depth,
         "h": tree.height,
     }
@@ -54,8 +55,9 @@ def _flow(ctx: Any, shape: str, first: Point) -> Values:
 
 
 def _instant(ctx: Any, shape: str, first: Point, time: Any) -> Values:
-    values = _flow(ctx, shape, first)
+    flow, values = run_flow(ctx, shape, [first])
     now = {name: values[name](time) for name in ("c", "x", "x_dot", "mu", "nu", "xi")}
+    now["lam"] = flow.multiplier(time)[1:]
     return values | now | {"g": [max(-nu, 0) for nu in now["nu"]], "g_root": max(-now["mu"], 0)}
 
 

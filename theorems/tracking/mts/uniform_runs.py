@@ -1,6 +1,8 @@
 """Runs of the reference marking algorithms, and of the offline optimum on the uniform metric."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from regretless.language import Instances
@@ -29,7 +31,7 @@ def _slots(player: Any, rows: list[Point], most: int) -> tuple[Values, list[Any]
     return {"T": most, "task": task, "load": load, "ends": ends, "q": _optimum(task)}, [*players, player]
 
 
-def _optimum(task: list[Point]) -> list[int]:
+def _optimum(task: Sequence[Point]) -> list[int]:
     from regretless.numeric.algorithms.offline import offline_optimum
 
     return offline_optimum(_metric(len(task[0])), task).path
@@ -80,8 +82,18 @@ def _cruel(ctx: Any, n: int, T: int, penalty: Any) -> Values:
     return {"p": p, "V": _work_function(ctx, n, penalty, p[:-1])}
 
 
+def _fixed_tasks(ctx: Any, n: int, hit: Point, start: int, penalty: Any) -> Values:
+    safe, moves = [[int(i == start) for i in range(n)]], [0]
+    for state in hit:
+        left = [held * (i != state) for i, held in enumerate(safe[-1])]
+        safe.append(left if any(left) else [int(i != state) for i in range(n)])
+        moves.append(moves[-1] + (not any(left)))
+    return {"safe": safe, "k": list(map(sum, safe)), "R": moves, "V": _work_function(ctx, n, penalty, hit, start)}
+
+
 def _random_tasks(ctx: Any, n: int, penalty: Any, start: int) -> Values:
-    return {"V": lambda t, history: _work_function(ctx, n, penalty, history[:t], start)[-1]}
+    so_far = cache(lambda hits: _fixed_tasks(ctx, n, hits, start, penalty))
+    return {name: lambda t, history, name=name: so_far(history[:t])[name][t] for name in ("safe", "k", "R", "V")}
 
 
 _RATES = {"rows": rows_of([2, 0, 1, 3], 1, 3)}
@@ -95,6 +107,9 @@ random_marking = Instances(
 )
 slot = Instances(_slot, _RATES | {"slots": [1, 2, 3, 4]}, sizes={"n": (2, 4)}, count=8)
 cruel = Instances(_cruel, _PENALTY, [{"n": 3, "T": 7, "penalty": 10}], sizes={"n": (2, 4), "T": (1, 7)}, count=6)
+fixed_tasks = Instances(
+    _fixed_tasks, _PENALTY, [{"n": 3, "T": 4, "hit": [0, 0, 1, 2], "start": 0}], {"n": (2, 4)}, count=8
+)
 random_tasks = Instances(
-    _random_tasks, _PENALTY, [{"n": 2, "T": 6, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 4)}, count=4
+    _random_tasks, _PENALTY, [{"n": 2, "T": 5, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 3)}, count=3
 )
