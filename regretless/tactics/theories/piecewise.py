@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import permutations
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import ROUTINE, Context, Theory
 from regretless.tactics.core.derived import Equation, by_cases, core, ground_atoms, instance, side
+from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.theories.lemmas import axiom, derive, n, x, y
 from regretless.terms import BOOL, INT, Term, node, var
 from regretless.terms.expr import Expr
 from regretless.terms.vocabulary import between, maximum, where
 
+MAX_MULTIPLE = 4
 _p = Expr(var("p", BOOL))
 
 
@@ -56,6 +59,18 @@ def _indirect_facts(problem: Problem) -> Iterator[Theorem]:
             yield fact
 
 
+def _related_floors(problem: Problem) -> Iterator[Theorem | None]:
+    """floor(k x + c) - k floor(x) is an integer with few values: bound it, and offer them as cases."""
+    for outer, inner in permutations(problem.with_op("floor")[:5], 2):
+        multiple, offset = quotient(polynomial(outer.args[0]), polynomial(inner.args[0]))
+        k = multiple.constant
+        if multiple.is_constant() and offset.is_constant() and k.q == 1 and 0 < k <= MAX_MULTIPLE:
+            excess = Poly.product(outer) - Poly.product(inner).scale(k) - Poly.number(offset.constant.floor())
+            yield problem.settle(K.compare("le", excess))
+            yield problem.settle(K.compare("le", Poly.number(k) - excess))
+            problem.undecided.update({K.compare("le", Poly.number(value) - excess): None for value in range(int(k.p))})
+
+
 def _decide_max(context: Context, atom: Term) -> Equation | None:
     for smaller, larger in (atom.args, atom.args[::-1]):
         if order := context.settle(normal(node("le", smaller, larger))):
@@ -78,5 +93,5 @@ def _floor_facts(context: Context, atom: Term) -> Iterator[Theorem]:
 PIECEWISE = Theory(
     rewrites={"max": _decide_max},
     facts={"ite": _indicator_facts, "max": _max_facts, "floor": _floor_facts},
-    relations=(_integer_squares, _indirect_facts),
+    relations=(_integer_squares, _related_floors, _indirect_facts),
 )
