@@ -93,7 +93,7 @@ BUGS = [
         "transport",
         "2 * lengths.max() - lengths",
         "lengths",
-        "mts.rounding.step mts.rounding mts.tree_wasserstein mts.tree_wasserstein.star",
+        "mts.tree_wasserstein",
     ),
     Bug("transport", "plan / plan.sum(axis=1, keepdims=True)", "plan", "mts.rounding"),
     Bug(

@@ -125,6 +125,7 @@ def audit(
     json: Json = False,
     html: Html = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")] = None,
+    headlines: Annotated[bool, typer.Option("--headlines", help="Only the results marked `headline`.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only N results, drawn by the seed.")] = None,
     jobs: Jobs = None,
     seed: Seed = 0,
@@ -144,6 +145,8 @@ def audit(
 
     settings, outputs = Settings(seed, timeout), Outputs(json, html, save)
     tasks = discover(targets or ())
+    if headlines and not (tasks := [task for task in tasks if task.load().headline]):
+        raise BadInput("--headlines: no result of these targets is marked `headline=True`")
     if sample is not None:
         drawn = sorted(range(len(tasks)), key=lambda k: random.Random(f"{seed} {tasks[k].id}").random())[:sample]
         tasks = [tasks[k] for k in sorted(drawn)]

@@ -117,11 +117,17 @@ def _on_nodes(tree: Any, on_leaves: Any) -> list[list[Any]]:
     return [[on_leaves[place.get(u, 0)][place[v]] if v in place else 0 for v in nodes] for u in nodes]
 
 
-def _tree_coupling(ctx: Any, shape: str, first: Point, second: Point) -> Values:
-    tree = reference_tree(ctx, shape)
+def _tree_coupling(ctx: Any, shape: str, first: Point, second: Point, as_metric: bool) -> Values:
+    """The plan comes from the tree, or from the linear program that serves any metric."""
+    from regretless.numeric.algorithms.transport import optimal_coupling
+    from regretless.numeric.algorithms.trees import Tree
+
+    tree = Tree([-1, 0, 0, 1, 1, 2, 2], [0] + [ctx.one] * 6) if shape == "pairs" else reference_tree(ctx, shape)
     p, q = (_law(ctx, row[: tree.n]) for row in (first, second))
     values = tree_variables(tree) | {"x": tree.masses(p)[1:], "y": tree.masses(q)[1:]}
-    rows = zip(values["leaf"], _on_nodes(tree, tree.coupling(p, q)), strict=True)
+    rows = zip(
+        values["leaf"], _on_nodes(tree, optimal_coupling(tree.metric() if as_metric else tree, p, q)), strict=True
+    )
     return values | {"plan": [[is_leaf * entry for entry in row] for is_leaf, row in rows]}
 
 
@@ -164,7 +170,13 @@ averages = Instances(_star_averages, STARS, [_GENTLE], count=0)
 one_task = Instances(_swing, {"speed": [1, 5]}, [{"speed": 1}, {"speed": 5}], count=0)
 walk = Instances(_rounding, STARS, sizes=_SMALL, count=6)
 star_coupling = Instances(_star_coupling, STARS, sizes=_SIZES, samples={"rival": _product}, count=8)
-tree_coupling = Instances(_tree_coupling, _TWO_TASKS, count=8)
+_CROSSING = {"shape": "pairs", "first": [1, 0, 3, 0], "second": [0, 1, 0, 1]}  # with four leaves, plans can differ
+tree_coupling = Instances(
+    _tree_coupling,
+    {**_TWO_TASKS, "as_metric": [True, False]},
+    [_CROSSING | {"as_metric": as_metric} for as_metric in (True, False)],
+    count=8,
+)
 star_game = Instances(_star_game, STARS, [_GENTLE], count=0)
 tree_game = Instances(
     _tree_game, _TWO_TASKS, [{"shape": "fork", "first": [Fraction(1, 4), 0], "second": [0, Fraction(1, 8)]}], count=0
