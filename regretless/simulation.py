@@ -97,6 +97,7 @@ def simulate(
     parameters = defaults | parameters
     rounds = np.unique(np.linspace(0, horizon, CHECKPOINTS + 1).round().astype(int).clip(1))
     rng, size, started = np.random.default_rng(seed), max(1, _BATCH // n), time.process_time()
+    np.empty(20 * _BATCH)  # once glibc has freed a large block, it stops returning each round's arrays to the system
     moments = np.zeros((2, len(rounds)))
     for first in range(0, runs, size):
         batch = min(size, runs - first)

@@ -12,7 +12,7 @@ from regretless.conformance.clauses import Clause, entry_of
 from regretless.conformance.evaluation import Evaluator, Scope
 from regretless.conformance.intervals import Array
 from regretless.conformance.outcome import Finding
-from regretless.conformance.protocols import Malformed, Run, describe
+from regretless.conformance.protocols import UNDERFLOW, Malformed, Run, describe
 from regretless.conformance.specification import Specification
 from regretless.terms import Fn, Term, subterms
 from regretless.terms.text import RELATIONS
@@ -84,7 +84,8 @@ def expected(spec: Specification, run: Run, finding: Finding) -> Any:
         others = _findings(spec, playing(x))
         return all(other.kind == "hypothesis" and other.hypothesis is not finding.hypothesis for other in others)
 
-    return next((x.tolist() for x in candidates() if x.shape == (n,) and mends(x)), None)
+    found = next((x for x in candidates() if x.shape == (n,) and mends(x)), None)
+    return None if found is None else np.where(found < UNDERFLOW, 0, found).tolist()
 
 
 def _findings(spec: Specification, run: Run) -> Iterator[Finding]:

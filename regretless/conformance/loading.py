@@ -39,7 +39,7 @@ def find_theorem(name: str, policy: object = None) -> Proposition:
         try:
             tasks = discover([place])
         except BadInput as error:
-            refusals.append(error)
+            refusals.append(BadInput(f"{error}\nFor a theorem of your own, write FILE.py:ID") if not file else error)
             continue
         for task in tasks:
             if task.id == id or (place == name and Path(name).is_file() and len(tasks) == 1):
