@@ -303,6 +303,18 @@ class Source:
         return self.builder.extend(whole, self.builder.missing(whole), instance.choices)
 
 
+def typical_sizes(statement: Statement, instances: Instances | None, seed: int = 0) -> dict[str, int]:
+    """The sizes of one small instance. Several sizes may have to fit each other before any point is admissible."""
+    source = Source(statement, [statement.conclusion], instances or Instances(), random.Random(seed))
+    instance = source.draw({}, plain=True, variant=0)
+    point = {} if instance is None else instance.point
+    return {
+        variable.name: point[variable.term]
+        for variable in statement.variables
+        if variable.term in source.sizes & point.keys()
+    }
+
+
 def _converted(numbers: Any, value: Any) -> Any:
     if isinstance(value, list):
         return [_converted(numbers, part) for part in value]

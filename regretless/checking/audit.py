@@ -62,11 +62,13 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     trial = _Trial(proposition, mutation[1], settings.seed, clock, mutation[0])
     trial.attempt("numerics", 0.3, trial.search)
     if examine:
+        trial.attempt("numerics", 0.3, trial.search_at_typical_sizes)
         trial.attempt("numerics", 0.5, trial.try_instances)
     if trial.mutant.outcome == "survived":
         trial.attempt("search", 0.5, trial.prove)
     if trial.mutant.outcome == "survived":
         if examine:
+            trial.attempt("numerics", 0.4, partial(trial.search_at_typical_sizes, deep=True))
             trial.attempt("numerics", 0.7, trial.disturb_instances)
         trial.attempt("numerics", 0.9, partial(trial.search, deep=True))
     return trial.mutant
@@ -100,6 +102,12 @@ class _Trial:
 
     def search(self, deep: bool = False) -> None:
         self._found(numeric.falsify(self.statement, settle, seed=self.seed, deep=deep).finding)
+
+    def search_at_typical_sizes(self, deep: bool = False) -> None:
+        from regretless.numeric.drawing import typical_sizes
+
+        if sizes := typical_sizes(self.proposition.statement, self.proposition.instances, self.seed):
+            self._found(numeric.falsify(self.statement, settle, seed=self.seed, deep=deep, fixed=sizes).finding)
 
     def try_instances(self) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""

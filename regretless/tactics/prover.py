@@ -5,7 +5,7 @@ from __future__ import annotations
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
-from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import FULL, ROUTINE, Context
 from regretless.tactics.core.derived import by_cases, core
 from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
@@ -44,7 +44,7 @@ def prove_vacuous(statement: Statement) -> Theorem | None:
 def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
     """From a theorem with the same hypotheses and another conclusion, by a short search."""
     context, admissible, goal = opening(statement)
-    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, THOROUGH)
+    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, ROUTINE)
     return proof and K.discharge(admissible, proof)
 
 
@@ -54,6 +54,8 @@ def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem) -> Th
     condition = core(statement.definedness.holds(hypothesis))
     fails = context.add(K.assume(K.negate(condition)))
     absurd = deepen(fails, FALSE, ROUTINE)
+    if absurd is None and has_arrays(condition):
+        return None
     otherwise = K.by_contradiction(goal, absurd) if absurd else deepen(fails, goal, ROUTINE)
     premises = otherwise and deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
     if otherwise is None or premises is None:

@@ -102,7 +102,8 @@ def hoist(context: Context, term: Term, binder: Binder) -> Equation:
 def swap(context: Context, atom: Term, binder: Binder) -> Equation | None:
     outer = binder_of(context, atom)
     variable, body = open_binder(atom.args[-1], atom)
-    ((monomial, _),) = polynomial(body).terms.items()
+    monomials = list(polynomial(body).terms)
+    monomial = monomials[0] if len(monomials) == 1 else ()  # a product or a maximum may be of a sum
     inner = next((factor for factor in monomial if binder.binds(factor)), None)
     if inner is None:
         deeper = rewrite_under(context, atom, lambda inside, value: hoist(inside, value, binder))
