@@ -2,7 +2,7 @@
 
     python benchmarks/compare.py [CLAIMS_FILE ...] [--seconds 5] [--jobs 2] [--alone]
 
-No tool sees `expect` or `witness`. A time is that of the tool's own work: imports are done beforehand.
+No tool sees `expect` or `witness`. A time is that of the tool's own work: each peer first runs on a trivial claim.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ from peers.algebra_system import with_sympy
 from peers.random_testing import with_hypothesis
 from peers.smt import with_cvc5, with_z3
 
-from regretless.checking.claims import Claim, read_claims
+from regretless.checking.claims import Claim, read_claims, read_statement
 from regretless.checking.settings import Settings
 from regretless.checking.tasks import Task
 from regretless.checking.workers import Pool
@@ -33,6 +33,7 @@ Peer = Callable[[Statement, float], tuple[str, int]]
 PEERS: dict[str, Peer] = {"z3": with_z3, "cvc5": with_cvc5, "SymPy": with_sympy, "Hypothesis": with_hypothesis}
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}
 OURS = "regretless"
+WARM_UP = read_statement("x < 1", infer=True)
 
 
 class Outcome(NamedTuple):
@@ -50,6 +51,8 @@ def ours(claims: list[Claim], seconds: float, jobs: int) -> list[Outcome]:
 
 
 def _work(peer: Peer, statement: Statement, seconds: float, answer: Connection) -> None:
+    peer(WARM_UP, seconds)
+    answer.send(None)
     start = time.monotonic()
     try:
         verdict, points = peer(statement, seconds)
@@ -64,6 +67,7 @@ def theirs(peer: Peer, claim: Claim, seconds: float) -> Outcome:
     receiver, sender = forking.Pipe(duplex=False)
     process = forking.Process(target=_work, args=(peer, claim.statement, seconds, sender))
     process.start()
+    receiver.recv()
     outcome = receiver.recv() if receiver.poll(seconds + 0.3) else Outcome("unknown", seconds)
     process.kill()
     process.join()

@@ -180,7 +180,7 @@ def with_z3(statement: Statement, seconds: float) -> tuple[str, int]:
     import z3
 
     def solve(text: str, limit: float) -> str:
-        solver = z3.Solver(ctx=z3.Context())
+        solver = z3.Solver()
         solver.set("timeout", max(1, int(limit * 1000)))
         solver.from_string(text)
         return str(solver.check())

@@ -65,7 +65,7 @@ def _related_floors(problem: Problem) -> Iterator[Theorem | None]:
         multiple, offset = quotient(polynomial(outer.args[0]), polynomial(inner.args[0]))
         k = multiple.constant
         if multiple.is_constant() and offset.is_constant() and k.q == 1 and 0 < k <= MAX_MULTIPLE:
-            excess = Poly.product(outer) - Poly.product(inner).scale(k) - Poly.number(offset.constant.floor())
+            excess = Poly.product(outer) - Poly.product(inner).scale(k) - Poly.number(int(offset.constant.floor()))
             yield problem.settle(K.compare("le", excess))
             yield problem.settle(K.compare("le", Poly.number(k) - excess))
             problem.undecided.update({K.compare("le", Poly.number(value) - excess): None for value in range(int(k.p))})
