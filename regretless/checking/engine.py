@@ -1,4 +1,4 @@
-"""From one proposition to its result. The prover and the numerics each give evidence, and `_verdict` weighs it."""
+"""From one proposition to its result: the order in which the prover and the numerics work, and their shares of time."""
 
 from __future__ import annotations
 
@@ -6,19 +6,20 @@ import gc
 import textwrap
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, Literal, TypeVar
 
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, OutOfTime
+from regretless.checking.findings import Findings, counterexample_of
 from regretless.checking.impasse import impasse
 from regretless.checking.settings import Settings
 from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
-from regretless.result import Counterexample, Evidence, Impasse, Result, Sample, StepResult, Verdict
+from regretless.result import Evidence, Result, Sample, StepResult
 from regretless.terms import TRUE, Statement, Step, Term, conjuncts, lower, node, num
 from regretless.terms.text import RELATIONS
 
@@ -33,7 +34,7 @@ def decide(
 
     With `examine`, hypotheses, steps and conclusion are also evaluated on drawn instances, as a theorem's are.
     """
-    check = _Check(proposition, settings, clock, examine, publish)
+    check = _Check(proposition, settings, clock, examine, publish=publish)
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000, 20, 100)  # terms are many and long-lived: at the usual pace, collecting takes a quarter
     try:
@@ -68,40 +69,10 @@ def _links(conclusion: Term) -> tuple[Step, ...]:
     return tuple(Step(part, continues=k > 0) for k, part in enumerate(parts))
 
 
-def _counterexample(finding: numeric.Finding | None) -> Counterexample | None:
-    return None if finding is None else Counterexample(finding.values, tuple(finding.sides))
-
-
-@dataclass
-class _Check:
-    proposition: Proposition
-    settings: Settings
-    clock: Clock
-    examine: bool
+@dataclass(kw_only=True)
+class _Check(Findings):
     publish: Publish
-
-    theorem: kernel.Theorem | None = None
-    vacuous: bool = False
-    finding: numeric.Finding | None = None
-    admissible: bool = False  # some point is shown to meet the hypotheses
-    is_buildable: bool = False  # the falsifier can make such points
-    evidence: Evidence = Evidence()
-    steps: list[StepResult] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)  # each one bars a pass
-    warnings: list[str] = field(default_factory=list)
-    curve: tuple[Sample, ...] = ()
-    examined: bool = False
-    stuck_at: int | None = None
-    impasse: Impasse | None = None
     published: object = None
-
-    @property
-    def statement(self) -> Statement:
-        return self.proposition.statement
-
-    @property
-    def refuted(self) -> bool:
-        return self.finding is not None and self.finding.verdict == "refuted"
 
     def run(self) -> None:
         proposition = self.proposition
@@ -155,7 +126,7 @@ class _Check:
         self, phase: Literal["search", "numerics"], name: str, share: float, work: Callable[[], T]
     ) -> T | None:
         """One phase. If it breaks or runs out of time its evidence is lost, and the others go on."""
-        if self.published != (stage := (name, self._verdict())):
+        if self.published != (stage := (name, self.verdict())):
             self.published = stage
             self.publish(self.result())
         try:
@@ -163,23 +134,15 @@ class _Check:
         except BadInput:
             raise
         except OutOfTime:
-            self._warn(f"{name} ran out of time")
+            self.warn(f"{name} ran out of time")
         except MemoryError:
             self.clock.interrupted = True
-            self._warn(f"{name} ran out of memory")
+            self.warn(f"{name} ran out of memory")
         except Exception as error:
-            self._warn(f"{name} failed with {describe(error)}")
+            self.warn(f"{name} failed with {describe(error)}")
         return None
 
-    def _warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
-
     # The numerical side
-
-    def _found(self, finding: numeric.Finding | None) -> None:
-        if finding is not None and not self.refuted and (self.finding is None or finding.verdict == "refuted"):
-            self.finding, self.admissible = finding, True
 
     def _certify(self, values: dict[str, Any]) -> numeric.Finding | str | None:
         """What holds at a point that is said to break the statement, or why it does not."""
@@ -194,7 +157,7 @@ class _Check:
 
     def _try_point(self, finding: numeric.Finding | None) -> None:
         if finding is not None and not self.refuted and not isinstance(found := self._certify(finding.values), str):
-            self._found(found)
+            self.note(found)
 
     def _sample_curve(self) -> tuple[Sample, ...]:
         from regretless.checking.curve import sample_curve
@@ -204,9 +167,9 @@ class _Check:
     def _check_witness(self) -> None:
         found = self._certify(dict(self.proposition.witness or {}))
         if isinstance(found, str):
-            self._warn(f"wrong witness: {found}")
+            self.warn(f"wrong witness: {found}")
         else:
-            self._found(found)
+            self.note(found)
 
     def _search(self, statement: Statement, share: float, *, deep: bool) -> numeric.Search | None:
         search = partial(numeric.falsify, statement, settle, seed=self.settings.seed, deep=deep)
@@ -216,7 +179,7 @@ class _Check:
         search = None if self.refuted else self._search(self.statement, share if deep else 0.5, deep=deep)
         if search is None:
             return
-        self._found(search.finding)
+        self.note(search.finding)
         self.admissible |= search.admissible is not None
         self.is_buildable |= search.points > 0
         if not (self.examined and self.evidence.points):
@@ -242,7 +205,7 @@ class _Check:
         elif self.proposition.instances is not None and examination.failure is None and not self.proposition.cited:
             self.faults.append(f"none of its instances met the hypotheses: {examination.reason}")
         elif examination.reason:
-            self._warn(f"no drawn instance met the hypotheses: {examination.reason}")
+            self.warn(f"no drawn instance met the hypotheses: {examination.reason}")
         for k, tally in enumerate(examination.steps):
             evidence = Evidence(tally.points, tally.least_slack)
             self.steps[k] = StepResult(steps[k], "tested" if tally.points else "unknown", evidence)
@@ -256,7 +219,7 @@ class _Check:
         subject = f"the {failure.part} " if failure.part in ("step", "conclusion") else ""
         message = subject + failure.message + (f"\nat the instance {drawn}" if drawn else "")
         if failure.part == "conclusion" and failure.finding is not None:
-            self._found(failure.finding)
+            self.note(failure.finding)
         elif failure.part == "step" and failure.index is not None:
             self._break_step(failure.index, "it fails at this point" if failure.finding else message, failure.finding)
         else:
@@ -346,7 +309,7 @@ class _Check:
             self.steps[index] = replace(
                 known,
                 verdict="unknown" if finding is None else finding.verdict,
-                counterexample=_counterexample(finding),
+                counterexample=counterexample_of(finding),
                 reason="\n".join(filter(None, (known.reason, reason))),
             )
 
@@ -360,12 +323,12 @@ class _Check:
 
     def _decide_links(self) -> None:
         """Unless the whole chain is settled at once, each link is checked as a claim of its own."""
-        if self._verdict()[0] == "proved":
+        if self.verdict()[0] == "proved":
             return
         links = []
         for known in self.steps:
             alone = Proposition.of(self.proposition.id, replace(self.statement, conclusion=known.step.claim))
-            links.append(_Check(alone, self.settings, self.clock, False, lambda _: self.publish(self.result())))
+            links.append(_Check(alone, self.settings, self.clock, False, publish=lambda _: self.publish(self.result())))
             links[-1]._try_point(self.finding)
             links[-1]._falsify(deep=False)
             self._adopt(len(links) - 1, links[-1])
@@ -378,62 +341,7 @@ class _Check:
 
     def _adopt(self, index: int, link: _Check) -> None:
         link.admissible |= self.admissible
-        verdict, reason = link._verdict()
-        counterexample = _counterexample(link.finding)
+        verdict, reason = link.verdict()
+        counterexample = counterexample_of(link.finding)
         self.steps[index] = StepResult(self.steps[index].step, verdict, link.evidence, counterexample, reason)
         self._try_point(link.finding)
-
-    # The verdict
-
-    def _verdict(self) -> tuple[Verdict, str]:
-        if (self.theorem is not None and self.finding is not None) or (self.vacuous and self.admissible):
-            return "unknown", "BUG IN REGRETLESS: the kernel's proof and the numerical point contradict each other"
-        if self.finding is not None:
-            return self.finding.verdict, ""
-        if self.vacuous:
-            return "vacuous", "the hypotheses contradict each other"
-        proved = "the kernel accepts its proof, but " if self.theorem is not None else ""
-        if self.faults:
-            return "unknown", proved + "\n".join(self.faults)
-        if self.examine and not self.examined:
-            return "unknown", f"{proved}the check on instances did not finish"
-        if self.proposition.cited:
-            return "cited", ""
-        if not self.admissible:
-            return "unknown", f"{proved}no point was found that meets the hypotheses and can be evaluated"
-        if self.theorem is not None:
-            return "proved", ""
-        if self.proposition.written:
-            return "unknown", "the check of its proof did not finish"
-        return "tested", "no proof was found" if self.proposition.automatic else "no proof is written"
-
-    def result(self) -> Result:
-        proposition, (verdict, reason) = self.proposition, self._verdict()
-        steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
-        theorem = self.theorem if verdict == "proved" else None
-        return Result(
-            id=proposition.id,
-            verdict=verdict,
-            passed=self.settings.passes(verdict, proposition.expect),
-            statement=self.statement,
-            description=proposition.description,
-            source=proposition.source,
-            notes=tuple(proposition.notes),
-            place=proposition.place,
-            expect=proposition.expect,
-            headline=proposition.headline,
-            corrected_by=proposition.corrected_by,
-            reason=reason,
-            steps=tuple(steps),
-            uses=tuple(sorted(theorem.uses - {proposition.id})) if theorem else (),
-            cites=tuple(sorted(theorem.cites)) if theorem else (),
-            axioms=tuple(sorted(theorem.axioms)) if theorem else (),
-            evidence=self.evidence,
-            counterexample=_counterexample(self.finding),
-            seconds=round(self.clock.elapsed, 4),
-            timings={phase: round(seconds, 4) for phase, seconds in self.clock.timings.items()},
-            warnings=tuple(self.warnings),
-            curve=self.curve,
-            seed=self.settings.seed,
-            impasse=self.impasse,
-        )
