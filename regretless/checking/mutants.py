@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -50,9 +51,12 @@ def mutations(statement: Statement) -> list[Mutation]:
     ]
     sites = sorted(_sites(_Site(statement.conclusion, lambda term: term), statement), key=lambda site: site.hidden)
     changes: dict[MutantKind, dict[Term, str]] = {kind: {} for kind in _MOST}
+    seen = Counter[str]()
     for site in sites:
         for kind, new, description in _changes(site, statement):
-            changes[kind].setdefault(site.rebuild(new), description)
+            seen[description] += 1
+            place = f" (occurrence {seen[description]})" if seen[description] > 1 else ""
+            changes[kind].setdefault(site.rebuild(new), description + place)
     for kind, most in _MOST.items():
         for conclusion, description in list(changes[kind].items())[:most]:
             found.append((Mutant(kind, description), replace(statement, conclusion=conclusion)))

@@ -102,10 +102,15 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     _set(term, "free", free)
     _set(term, "loose", loose)
     _set(term, "depth", 1 + max(index for index, _ in loose) if loose else 0)
-    label = (_checksum(op), *identity[2], data < 0) if op == "num" else (_checksum(op), _checksum(data))
+    label = (_checksum(op), *identity[2], _sign_mark(data)) if op == "num" else (_checksum(op), _checksum(data))
     _set(term, "key", hash((*label, *[arg.key for arg in args])))
     _interned[identity] = term
     return term
+
+
+def _sign_mark(value: Fraction) -> int:
+    """It also tells -2 from -1, which Python hashes alike."""
+    return 2 if value.numerator == -2 else value < 0
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import multiprocessing
 import random
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from trials import claims, rules, run, terms
 
 from regretless import check, kernel, tactics
 from regretless.kernel import normal_form
-from regretless.terms import SortError, binding, definedness, lowering
+from regretless.terms import SortError, binding, definedness, lowering, num
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,11 @@ def test_no_sequence_of_rules_reaches_a_false_theorem():
 
 def test_corrupted_certificates_are_rejected():
     assert run(rules.certificate, range(100))["rejected"] > 90
+
+
+def test_small_numbers_have_keys_of_their_own():
+    numbers = {Fraction(top, bottom) for top in range(-40, 40) for bottom in range(1, 9)}
+    assert len({num(number).key for number in numbers}) == len(numbers)
 
 
 def near_miss(rng):

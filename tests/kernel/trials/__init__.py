@@ -13,7 +13,7 @@ def run(trial, seeds):
     for seed in seeds:
         try:
             outcomes[trial(random.Random(seed))] += 1
-        except AssertionError as error:
+        except Exception as error:
             error.add_note(f"{trial.__name__}, seed {seed}")
             raise
     return outcomes
