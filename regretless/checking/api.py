@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from regretless.checking.advice import advised
 from regretless.checking.claims import Claim, read_statement
 from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
+from regretless.checking.suggestions.advice import advised
 from regretless.checking.targets import discover
 from regretless.checking.tasks import Held, Task
 from regretless.checking.workers import Pool

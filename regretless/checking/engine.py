@@ -14,8 +14,8 @@ from typing import Any, Literal, TypeVar
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, OutOfTime
 from regretless.checking.findings import Findings, counterexample_of
-from regretless.checking.impasse import impasse
 from regretless.checking.settings import Settings
+from regretless.checking.suggestions.impasse import impasse
 from regretless.checking.summary import assignment
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition

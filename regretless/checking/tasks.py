@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from regretless.checking.audit.mutants import Mutation
 from regretless.checking.claims import Claim
 from regretless.checking.modules import Module
-from regretless.checking.mutants import Mutation
 from regretless.errors import BadInput
 from regretless.result import Result
 

@@ -18,13 +18,13 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
 
-from regretless.checking.advice import advise
-from regretless.checking.audit import judge
+from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
 from regretless.checking.engine import Publish, decide, describe, preload
 from regretless.checking.modules import Module
 from regretless.checking.settings import Settings
+from regretless.checking.suggestions.advice import advise
 from regretless.checking.tasks import Task
 from regretless.errors import BadInput
 from regretless.result import Result

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regretless.checking import output, saved
-from regretless.checking.advice import advised
-from regretless.checking.audit import Auditor
+from regretless.checking.audit.trials import Auditor
 from regretless.checking.cluster import Cluster
 from regretless.checking.settings import Settings
+from regretless.checking.suggestions.advice import advised
 from regretless.checking.tasks import Task
 from regretless.checking.workers import Pool
 from regretless.cli.terminal import Display, progress

@@ -7,7 +7,7 @@ from inspect import isfunction
 
 from regretless.errors import BadInput
 from regretless.language.script import current
-from regretless.language.steps import new_variable, given
+from regretless.language.steps import given, new_variable
 from regretless.language.variables import declare, sizes_of
 from regretless.terms import HISTORY, INT, LAW, REAL, Local, Sort, apply, lam, replace, substitute, var
 from regretless.terms.expr import Expr, Value, function, wrap

@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from regretless.checking import saved
-from regretless.checking.advice import advised, wants_advice
 from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, Settings
+from regretless.checking.suggestions.advice import advised, wants_advice
 from regretless.checking.summary import explain
 from regretless.checking.targets import discover, file_tasks
 from regretless.checking.tasks import Task

@@ -4,10 +4,10 @@ import json
 from contextlib import closing
 
 from regretless import read_results
-from regretless.checking.audit import Auditor, judge
+from regretless.checking.audit.mutants import mutations
+from regretless.checking.audit.trials import Auditor, judge
 from regretless.checking.claims import Claim, read_statement
 from regretless.checking.clock import Clock
-from regretless.checking.mutants import mutations
 from regretless.checking.settings import Settings
 from regretless.checking.tasks import Task
 from regretless.checking.workers import Pool

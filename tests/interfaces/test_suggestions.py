@@ -9,7 +9,7 @@ from regretless import check, numeric
 from regretless.checking import saved
 from regretless.checking.claims import read_statement
 from regretless.checking.clock import OutOfTime
-from regretless.checking.repairs import Mender
+from regretless.checking.suggestions.repairs import Mender
 from regretless.checking.summary import explain
 from regretless.language import *
 from regretless.report import render

@@ -64,7 +64,11 @@ class Range(Binder):
             yield unit.times(rest.term()), separate(polynomial(unit.new), self, variable)[0] * rest
         yield Equation.trivial(ZERO), Poly()
         reciprocal = normal(node("inv", count.old))
-        if rest.terms and reciprocal in (inside + rest).atoms() and (unit_ := context.use(K.axiom("inverse"), x=count.old)):
+        if (
+            rest.terms
+            and reciprocal in (inside + rest).atoms()
+            and (unit_ := context.use(K.axiom("inverse"), x=count.old))
+        ):
             even = rest * polynomial(reciprocal)
             spread = Equation(ONE, normal(node("mul", count.old, reciprocal)), unit_).times(rest.term())
             yield spread.then(count.times(even.term())), even

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from regretless import numeric
-from regretless.checking.constants import MAGNITUDES, Slot, beyond, closed_forms, slots
+from regretless.checking.suggestions.constants import MAGNITUDES, Slot, beyond, closed_forms, slots
 from regretless.result import Counterexample, Repair, Result, Verdict
 from regretless.terms import (
     INT,

@@ -9,10 +9,10 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from regretless import kernel, numeric, tactics
+from regretless.checking.audit.disturbances import disturbances
+from regretless.checking.audit.mutants import Mutation, mutations
 from regretless.checking.clock import Clock, OutOfTime
-from regretless.checking.disturbances import disturbances
 from regretless.checking.engine import describe, settle
-from regretless.checking.mutants import Mutation, mutations
 from regretless.checking.settings import Settings
 from regretless.checking.tasks import Task
 from regretless.errors import BadInput

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from regretless.checking.impasse import results_at_hand
+from regretless.checking.suggestions.impasse import results_at_hand
 from regretless.checking.targets import discover
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition

@@ -18,7 +18,7 @@ from regretless.result import Result
 from regretless.terms import Statement
 
 if TYPE_CHECKING:
-    from regretless.checking.audit import Auditor
+    from regretless.checking.audit.trials import Auditor
     from regretless.checking.cluster import Cluster
     from regretless.checking.workers import Pool
 
@@ -46,8 +46,8 @@ def advised(
 
 def advise(proposition: Proposition, result: Result, settings: Settings, clock: Clock, publish: Publish) -> Result:
     """What is found is published at once, so that it outlasts the time limit."""
-    from regretless.checking.neighbours import neighbours
-    from regretless.checking.repairs import Mender
+    from regretless.checking.suggestions.neighbours import neighbours
+    from regretless.checking.suggestions.repairs import Mender
 
     def search(statement: Statement) -> numeric.Search:
         return clock.run("numerics", 1, partial(numeric.falsify, statement, settle, seed=settings.seed))

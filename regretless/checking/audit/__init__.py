@@ -1,0 +1,1 @@
+"""The audit: what becomes of a statement under small changes."""
