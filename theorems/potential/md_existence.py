@@ -5,7 +5,7 @@ from regretless.theorems.geometry.bregman.hessian import Smooth, near
 from regretless.theorems.potential import md_runs as runs
 from regretless.theorems.sources import bubeck
 
-SOURCE = f"{bubeck(2)}; Bubeck, Cohen, Lee, Lee and Mądry, k-server via multiscale entropic regularization (2018)"
+NOTES = ("It is from Bubeck, Cohen, Lee, Lee and Mądry, k-server via multiscale entropic regularization (2018).",)
 
 
 class Problem(Smooth):
@@ -55,13 +55,13 @@ def for_small(formula: Body) -> Expr:
     return for_all(lambda epsilon: (epsilon > 0) >> exists(lambda delta: formula(epsilon, delta)))
 
 
-@theorem("md.flow_exists", source=SOURCE, cited=True, instances=runs.existence)
+@theorem("md.flow_exists", source=bubeck(2), notes=NOTES, cited=True, instances=runs.existence)
 def flow_exists(problem: Problem) -> None:
     """From each start there is a flow, for any length of time."""
     show(exists(lambda x: problem.is_flow(Expr(x.term, problem.g.sizes)), sort=problem.g.term.sort))
 
 
-@theorem("md.flow_exists.unique", source=SOURCE, cited=True, instances=runs.uniqueness)
+@theorem("md.flow_exists.unique", source=bubeck(2), notes=NOTES, cited=True, instances=runs.uniqueness)
 def flow_is_unique(problem: Problem, M: Real) -> None:
     """There is only one if g is Lipschitz, and so is the Hessian on K, or equivalently its inverse."""
     n, K, H = problem.n, problem.K, problem.H

@@ -3,6 +3,7 @@
 from regretless.language import *
 from regretless.theorems.geometry.bregman.hessian import form, is_positive_definite, times
 from regretless.theorems.geometry.linear_bandit import runs
+from regretless.theorems.sources import bubeck
 
 
 def entries(n: Expr, formula: Body) -> Expr:
@@ -30,14 +31,14 @@ def is_semidefinite(A: Expr) -> Expr:
     return notation("{0} ≽ 0", for_all(lambda h: form(h, A, h) >= 0, A.shape[0]), A)
 
 
-@theorem("linear_bandit.matrices.compose")
+@theorem("linear_bandit.matrices.compose", source=bubeck(4))
 def compose(n: Size, v: Vector) -> None:
     """A product of matrices acts one factor at a time."""
     A, B = real("A", n, n), real("B", n, n)
     show(times(A, times(B, v)) == times(composed(A, B), v))
 
 
-@theorem("linear_bandit.matrices.inverse", instances=runs.matrices)
+@theorem("linear_bandit.matrices.inverse", source=bubeck(4), instances=runs.matrices)
 def undo(n: Size, v: Vector) -> None:
     """A matrix undoes its inverse."""
     A, B = real("A", n, n), real("B", n, n)
@@ -47,7 +48,7 @@ def undo(n: Size, v: Vector) -> None:
         calc(dot(A[i], times(B, v))).eq(dot(composed(A, B)[i], v), by=compose).eq(dot(vertex(n, i), v)).eq(v[i])
 
 
-@theorem("linear_bandit.matrices.symmetric", instances=runs.matrices)
+@theorem("linear_bandit.matrices.symmetric", source=bubeck(4), instances=runs.matrices)
 def symmetric(n: Size, u: Vector, v: Vector) -> None:
     """A symmetric matrix gives a symmetric form."""
     A = real("A", n, n)
@@ -56,7 +57,7 @@ def symmetric(n: Size, u: Vector, v: Vector) -> None:
     calc(form(u, A, v)).eq(total(n, lambda j: v[j] * total(n, lambda i: A[i, j] * u[i]))).eq(form(v, A, u))
 
 
-@theorem("linear_bandit.matrices.discriminant", instances=runs.parabola)
+@theorem("linear_bandit.matrices.discriminant", source=bubeck(4), instances=runs.parabola)
 def discriminant(a: NonNegative, b: Real, c: NonNegative) -> None:
     """A parabola that is never negative."""
     parabola = given(for_all(lambda s: a - 2 * s * b + s**2 * c >= 0))
@@ -69,7 +70,7 @@ def discriminant(a: NonNegative, b: Real, c: NonNegative) -> None:
         calc(b).le(0, by=either).le(sqrt(c) * sqrt(a))
 
 
-@theorem("linear_bandit.matrices.dual_norm", instances=runs.matrices)
+@theorem("linear_bandit.matrices.dual_norm", source=bubeck(4), instances=runs.matrices)
 def dual_norm(n: Size, g: Vector, h: Vector) -> None:
     """The Cauchy-Schwarz inequality between the norms of a positive definite matrix A and of its inverse B."""
     A, B = real("A", n, n), real("B", n, n)
@@ -87,7 +88,7 @@ def dual_norm(n: Size, g: Vector, h: Vector) -> None:
         have(a - 2 * s * b + s**2 * c >= 0)
 
 
-@theorem("linear_bandit.matrices.scaled")
+@theorem("linear_bandit.matrices.scaled", source=bubeck(4))
 def scaled(n: Size, c: Real, g: Vector, w: Vector) -> None:
     """A quadratic form is homogeneous."""
     B = real("B", n, n)
@@ -98,7 +99,7 @@ def scaled(n: Size, c: Real, g: Vector, w: Vector) -> None:
     calc(form(g, B, g)).eq(dot(c * w, c * times(B, w))).eq(c**2 * form(w, B, w))
 
 
-@theorem("linear_bandit.matrices.definite", instances=runs.null_h)
+@theorem("linear_bandit.matrices.definite", source=bubeck(4), instances=runs.null_h)
 def definite(n: Size, h: Vector) -> None:
     """A vector with a positive length for one matrix has a positive length for any positive definite one."""
     A, B = real("A", n, n), real("B", n, n)
