@@ -58,7 +58,8 @@ def long(x: UnitInterval) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "test_other.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
+        (folder / "other").mkdir()
+        (folder / "other" / "test_other.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
         for size in (100, 1000):
             (folder / f"n{size}.claims.toml").write_text(claims(size))
             (folder / f"steps{size // 5}.py").write_text(proof(size // 5))
@@ -68,8 +69,14 @@ def main() -> None:
             "`regretless ask`, an easy claim": [REGRETLESS, "ask", "x**2 + 1 >= 2*x"],
             "`check(...)` from Python, the same": [PYTHON, "-c", "import regretless as r; r.check('x**2 + 1 >= 2*x')"],
             "`regretless check basics.am_gm`": [REGRETLESS, "check", "basics.am_gm"],
-            "another project's pytest, without the plugin": [*PYTEST, "test_other.py", "-p", "no:regretless"],
-            "another project's pytest, with it": [*PYTEST, "test_other.py"],
+            "another project's pytest, without the plugin": [
+                *PYTEST,
+                "--rootdir=other",
+                "other",
+                "-p",
+                "no:regretless",
+            ],
+            "another project's pytest, with it": [*PYTEST, "--rootdir=other", "other"],
         }
         for size in (100, 1000):
             rows[f"`regretless check`, {size} claims"] = [REGRETLESS, "check", f"n{size}.claims.toml", "--jobs", "1"]

@@ -169,7 +169,7 @@ def _remembered(code: Code, terms: Sequence[Term], watched: bool = False) -> Cod
     return lookup
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _compile(term: Term, watched: bool) -> _Compiled:
     """`watched` code records its leaves."""
     if term.op == "notation":

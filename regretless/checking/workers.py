@@ -180,6 +180,8 @@ def _serve(connection: Connection) -> NoReturn:
             clock = Clock(settings.timeout)
             result = perform(task, settings, clock, lambda so_far: connection.send((so_far, False, False)))
             connection.send((result, True, clock.interrupted))
+            gc.collect()
+            gc.freeze()  # what is left is caches, which later collections need not walk again
     finally:
         os._exit(1)
 

@@ -22,7 +22,7 @@ MAX_EXPANSION = 64  # the largest power, and the longest range of known length, 
 MAX_BITS = 1 << 17  # of a number that is raised to a power
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def normal(term: Term) -> Term:
     if term.sort == BOOL:
         return _formula(term)
@@ -108,7 +108,7 @@ def compare(relation: str, poly: Poly) -> Term:
     return node(relation, ZERO, poly.term())
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def polynomial(term: Term) -> Poly:
     """The normal form of a number, as a polynomial."""
     match term.op, term.args:

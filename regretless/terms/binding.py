@@ -13,7 +13,7 @@ def _rebuild(term: Term, args: list[Term]) -> Term:
     return _apply_one(*args) if term.op == "app" else make(term.op, tuple(args), term.data)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def shift(term: Term, by: int, level: int = 0) -> Term:
     """The same term, moved under `by` more binders. Those below `level` are its own."""
     if term.depth <= level or not by:
@@ -23,7 +23,7 @@ def shift(term: Term, by: int, level: int = 0) -> Term:
     return _rebuild(term, [shift(arg, by, level + (term.op == "lam")) for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _fill(term: Term, value: Term, level: int) -> Term:
     """Put a value for the variable that is bound `level` binders out, and remove that binder."""
     if term.depth <= level:
@@ -33,7 +33,7 @@ def _fill(term: Term, value: Term, level: int) -> Term:
     return _rebuild(term, [_fill(arg, value, level + (term.op == "lam")) for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def _abstract(term: Term, variable: Term, level: int) -> Term:
     if variable not in term.free:
         return term
@@ -42,7 +42,7 @@ def _abstract(term: Term, variable: Term, level: int) -> Term:
     return _rebuild(term, [_abstract(arg, variable, level + (term.op == "lam")) for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _substitute(term: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
     if term.op == "var":
         return values[0][1]

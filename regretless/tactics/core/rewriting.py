@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from regretless.tactics.core.context import Context
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def is_inert(term: Term) -> bool:
     """No context could simplify this normal term."""
     if term.op in ("ite", "max") or (term.op in ("sum", "prod") and polynomial(term.args[1]).constant > 0):
@@ -35,7 +35,7 @@ def is_inert(term: Term) -> bool:
     return not (term.op == "mul" and _cancellable(term.args) is not None) and all(map(is_inert, term.args))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def parts(term: Term) -> frozenset[Term]:
     return frozenset((term,)).union(*map(parts, term.args))
 
