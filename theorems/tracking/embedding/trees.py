@@ -243,7 +243,7 @@ def one_level(Delta: Positive, r: NonNegative, ratio: NonNegative, p: NonNegativ
     ),
 )
 def frt(tree: RandomHierarchy) -> None:
-    """The embedding of Fakcharoenphol, Rao and Talwar stretches by O(log n) on average, in every metric."""
+    """Given its partitions' cut bound, the embedding of Fakcharoenphol, Rao and Talwar has mean stretch O(log n)."""
     n, J, Delta, first, d_T, x = tree.n, tree.J, tree.Delta, tree.first, tree.d_T, tree.x
     r = tree.d[x, tree.y]
     cut = vector(J, lambda j: Pr(tree.cuts(tree.part[j], x, r)))
