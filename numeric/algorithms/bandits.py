@@ -1,31 +1,21 @@
 """Adversarial bandits: `probabilities()`, then `update(arm, loss)` with the loss in [0, 1]."""
 
-from typing import Self
-
 import numpy as np
 
 from .arithmetic import Array, Numbers, pick
-from .experts import Forecaster, GreedyMirrorDescent, Hedge, tsallis_leader
-from .learner import Batch, Learner, StepSize
+from .experts import Forecaster, GreedyMirrorDescent, Hedge, Reduction, tsallis_leader
+from .learner import Batch, StepSize
 from .maps import MirrorMap
 from .validation import in_unit_interval, require
 
 LEAST_FLOAT_PROBABILITY = 1e-200  # stands for one that has underflowed, so that estimates and their sums stay finite
 
 
-class ImportanceWeighted(Learner):
+class ImportanceWeighted(Reduction):
     """Feeds a full-information forecaster the estimate loss / x[arm] on the arm drawn, and 0 elsewhere."""
 
     def __init__(self, forecaster: Forecaster) -> None:
         self.forecaster, self.arithmetic, self.n = forecaster, forecaster.arithmetic, forecaster.n
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.forecaster = self.forecaster.copy()
-        return twin
-
-    def probabilities(self) -> Array:
-        return self.forecaster.probabilities()
 
     def estimate(self, arm: Numbers, loss: Numbers) -> Array:
         """The vector that `update(arm, loss)` would feed the forecaster."""

@@ -5,12 +5,12 @@ from typing import Self
 import numpy as np
 
 from .arithmetic import Arithmetic, Array, Number, Numbers, log, sqrt
-from .experts import Hedge
-from .learner import Batch, Learner, batch_shape
+from .experts import Hedge, Reduction
+from .learner import Batch, batch_shape
 from .validation import count, in_unit_interval, per_run, require
 
 
-class BudgetedForecaster(Learner):
+class BudgetedForecaster(Reduction):
     """Hedge on losses / epsilon from the rounds queried: those whose coin is 1, while the budget lasts."""
 
     def __init__(self, n: int, epsilon: Numbers, eta: Numbers, budget: int | None = None, batch: Batch = ()) -> None:
@@ -30,14 +30,6 @@ class BudgetedForecaster(Learner):
         number = Arithmetic.of(like).number
         eta = sqrt(log(number(count(n, "n", least=2))) * budget) / horizon
         return cls(n, number(budget) / (2 * horizon), eta, budget, batch)
-
-    def copy(self) -> Self:
-        twin = super().copy()
-        twin.forecaster = self.forecaster.copy()
-        return twin
-
-    def probabilities(self) -> Array:
-        return self.forecaster.probabilities()
 
     def asks(self, coin: Numbers) -> Array:
         """Whether this coin makes the forecaster query the round's losses."""

@@ -114,6 +114,20 @@ def tsallis_leader(n: int, a: Numbers = 1, batch: Batch = (), greedy: bool = Fal
     return form(n, lambda t: scale / sqrt(arithmetic.number(t + 1)), Tsallis(), batch)
 
 
+class Reduction(Learner):
+    """A learner with partial feedback, which plays a forecaster that it feeds estimates of the losses."""
+
+    forecaster: Forecaster
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.forecaster = self.forecaster.copy()
+        return twin
+
+    def probabilities(self) -> Array:
+        return self.forecaster.probabilities()
+
+
 class FullInformation(Protocol):
     def probabilities(self) -> Array: ...
 
