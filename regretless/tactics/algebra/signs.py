@@ -38,7 +38,7 @@ class Signs:
 
     def copy(self) -> Signs:
         other = copy.copy(self)
-        for name in ("bounded", "_derived", "_by_support", "unstated", "_rows", "_unread", "_signed", "_tableau"):
+        for name in ("bounded", "_by_support", "unstated", "_rows", "_unread", "_signed", "_tableau"):
             setattr(other, name, getattr(self, name).copy())
         other._derived = {atom: sign for atom, sign in self._derived.items() if sign and sign.fact.strict}
         other.forget_unused()
