@@ -136,7 +136,7 @@ class _Check:
             residual = self._identity(*leaf.sides) if leaf.op == "eq" else self._derivative(leaf.truth)
             if residual == 0:
                 continue
-            if not self.assumed and residual.is_polynomial() and not residual.atoms(sympy.Function):
+            if not self.assumed and _is_surely_nonzero(residual):
                 return Opinion(False, f"a difference of {residual} is left" + f" at size {self.size}" * self.sized)
             return Opinion(None, "not checked: it needs more than expansion")
         return None
@@ -177,6 +177,12 @@ class _Check:
             known = [convert(leaf.truth) for part in given for leaf in self._leaves(part) if leaf.op == "path"]
             residual = residual.xreplace({curve.diff(clock): slope for curve, slope in known if curve.is_Function})
         return _simplify(residual)
+
+
+def _is_surely_nonzero(residual: Any) -> bool:
+    """An expanded polynomial over the rationals. Other coefficients may be 0 in disguise, as nested roots can be."""
+    leaves = (part for part in sympy.preorder_traversal(residual) if not (part.is_Add or part.is_Mul))
+    return all(p.is_Symbol or p.is_Rational or (p.is_Pow and p.exp.is_Integer and p.exp > 0) for p in leaves)
 
 
 def _has(formula: Term, op: str) -> bool:

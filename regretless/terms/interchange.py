@@ -6,7 +6,7 @@ SymPy simplifies as it builds, so the way there can erase undefined points (x/x 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from regretless.terms.binding import apply, lam, open_binder
-from regretless.terms.sorts import INT, REAL, SortError, function_sort
+from regretless.terms.sorts import BOOL, INT, REAL, SortError, function_sort
 from regretless.terms.statement import Statement, Variable
 from regretless.terms.term import FALSE, TRUE, ZERO, Term, make, node, num, spine, var
 
@@ -91,7 +91,11 @@ def statement_from_sympy(conclusion: Any, given: Any = ()) -> Statement:
 
     An array needs a shape: IndexedBase("x", shape=(n,)).
     """
+    given = list(given) if isinstance(given, Iterable) else [given]
     terms = [from_sympy(formula) for formula in (*given, conclusion)]
+    for term in terms:
+        if term.sort != BOOL:
+            raise NotConvertible(f"{term} is a number, and not a condition")
     formulas = sympy.Tuple(*given, conclusion)
     arrays = sorted({entry.base for entry in formulas.atoms(sympy.Indexed)}, key=str)
     variables, assumed = [], []
@@ -113,12 +117,19 @@ def statement_from_sympy(conclusion: Any, given: Any = ()) -> Statement:
 
 
 def _assumptions(symbol: Any, value: Term) -> list[Term]:
-    if symbol.is_real is False or symbol.is_prime or symbol.is_irrational or (symbol.is_rational and value.sort != INT):
-        raise NotConvertible(f"the assumptions on {symbol} have no counterpart; use signs, `integer`, `even` or `odd`")
-    found = [node(op, value, ZERO) for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}")][:1]
-    if symbol.is_even or symbol.is_odd:
+    """Refuses a symbol that assumes more than these formulas say, since a counterexample could then be spurious."""
+    assumed = symbol.assumptions0
+    refusal = f"the assumptions on {symbol} have no counterpart; use `real`, signs, `integer`, `even` or `odd`"
+    if symbol.is_real is False or (symbol.is_complex and not symbol.is_real):
+        raise NotConvertible(refusal)
+    real = sympy.Dummy(**assumed | {"real": True})
+    kept = {name: True for name in ("real", "integer", "even", "odd", *_SIGNS) if getattr(real, f"is_{name}")}
+    if not assumed.items() <= sympy.Dummy(**kept).assumptions0.items():
+        raise NotConvertible(refusal)
+    found = [node(op, value, ZERO) for name, op in _SIGNS.items() if name in kept][:1]
+    if real.is_even or real.is_odd:
         half = node("div", value, num(2))
-        found.append(node("eq" if symbol.is_even else "ne", node("floor", half), half))
+        found.append(node("eq" if real.is_even else "ne", node("floor", half), half))
     return found
 
 
@@ -142,10 +153,10 @@ def _term(expression: Any) -> Term:
         case sympy.Rational():
             return num(Fraction(expression.p, expression.q))
         case sympy.Float():
-            short = f"{float(expression):.{_FLOAT_DIGITS}g}"
-            if float(short) != float(expression):
+            short = sympy.Rational(str(expression.evalf(_FLOAT_DIGITS)))
+            if sympy.Rational(sympy.Float(short, precision=max(53, expression._prec))) != sympy.Rational(expression):
                 raise NotConvertible(f"{expression} is a rounded number; write it exactly, as in Rational(1, 3)")
-            return num(Fraction(short))
+            return _term(short)
         case sympy.Symbol():
             name = f"{expression.name}_{expression.dummy_index}" if expression.is_Dummy else expression.name
             return var(name, INT if expression.is_integer else REAL)

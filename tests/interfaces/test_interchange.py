@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 import sympy
 
@@ -55,3 +57,48 @@ def test_a_short_float_is_its_decimal_and_a_rounded_one_is_refused():
 def test_what_has_no_counterpart_is_refused(formula):
     with pytest.raises(NotConvertible):
         statement_from_sympy(formula)
+
+
+@pytest.mark.parametrize(
+    ("assumed", "hypotheses"),
+    [
+        ({}, []),
+        ({"finite": True}, []),
+        ({"extended_positive": True}, ["u > 0"]),
+        ({"positive": False}, ["u <= 0"]),
+        ({"zero": False}, ["u != 0"]),
+        ({"even": True, "negative": True}, ["u < 0", "floor(u/2) == u/2"]),
+    ],
+    ids=str,
+)
+def test_every_way_to_assume_a_sign_is_kept(assumed, hypotheses):
+    assert list(map(to_text, statement_from_sympy(sympy.Symbol("u", **assumed) <= x).hypotheses)) == hypotheses
+
+
+@pytest.mark.parametrize(
+    "assumed",
+    [
+        *({name: True} for name in ("complex", "imaginary", "infinite", "rational", "irrational", "noninteger")),
+        *({name: True} for name in ("algebraic", "transcendental", "prime", "composite")),
+        {"integer": False},
+        {"integer": True, "prime": False},
+    ],
+    ids=str,
+)
+def test_no_assumption_is_dropped(assumed):
+    for u in (sympy.Symbol("u", **assumed), sympy.IndexedBase("u", shape=(2,), **assumed)[0]):
+        with pytest.raises(NotConvertible, match="assumptions on u"):
+            statement_from_sympy(sympy.Ne(u, x, evaluate=False))
+
+
+def test_a_float_is_not_rounded_to_float64():
+    assert from_sympy(sympy.Float("1e-400")).data == Fraction(1, 10**400)
+    assert from_sympy(sympy.Float("0.1", 40)).data == Fraction(1, 10)
+    with pytest.raises(NotConvertible, match="rounded"):
+        from_sympy(sympy.Float("0.1000000000000000000001"))
+
+
+def test_one_hypothesis_needs_no_list_and_a_number_is_no_condition():
+    assert statement_from_sympy(x > 0, x > 1) == statement_from_sympy(x > 0, [x > 1])
+    with pytest.raises(NotConvertible, match="not a condition"):
+        statement_from_sympy(x > 0, [y])

@@ -218,6 +218,7 @@ def test_an_axiom_without_its_guard_fails(name):
         ("sum((x[i] - 1)**2 for i in range(n)) == sum(x[i]**2 - 2*x[i] for i in range(n)) + 2", [], False),
         ("sum(3*x[i] for i in range(n)) == 3", ["sum(x[i] for i in range(n)) == 1"], True),
         ("sum(x[i] for i in range(n)) == 0", ["sum(x[i]**2 for i in range(n)) <= 0"], None),
+        ("sum(x[i]*sqrt(3 + 2*sqrt(2)) for i in range(n)) == (1 + sqrt(2))*sum(x[i] for i in range(n))", [], None),
     ],
 )
 def test_sympy_expands_identities_at_two_sizes(show, given, agrees):

@@ -90,7 +90,9 @@ def _floating_support(rows: Sequence[Row]) -> list[Row]:
     for option, value in {"output_flag": False, "threads": 1, "simplex_iteration_limit": 3000}.items():
         solver.setOptionValue(option, value)
     solver.passModel(program)
-    solver.run()
+    if solver.run() == highspy.HighsStatus.kError:  # if the caller has used HiGHS, the number of threads is fixed
+        solver.setOptionValue("threads", 0)
+        solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return []
     return [row for row, weight in zip(rows, solver.getSolution().col_value[1:], strict=True) if weight]
