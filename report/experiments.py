@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from regretless.report.page import single_page
+from regretless.report.page import whole_page
 from regretless.report.passages import passage
 from regretless.report.plots.chart import Chart, Series
 
 
 def conformance_page(result: Any, rows: Sequence[tuple[str, str]]) -> str:
     """`rows` are the labelled lines of its summary."""
-    return single_page("conformance.html", result=result, rows=rows, passage=passage(result.statement, ()))
+    return whole_page("conformance.html", result=result, rows=rows, passage=passage(result.statement, ()))
 
 
 def simulation_page(simulations: Sequence[Any], confidence: float = 0.95) -> str:
-    return single_page("simulation.html", charts=[_chart(s, confidence) for s in simulations], first=simulations[0])
+    return whole_page("simulation.html", charts=[_chart(s, confidence) for s in simulations], first=simulations[0])
 
 
 def _chart(simulation: Any, confidence: float) -> Chart:

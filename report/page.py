@@ -35,7 +35,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
     overview, graphs = graphs_of(ordered, by_id)
     counts = Counter[str](result.verdict for result in results)
     script = _asset("page.js")
-    return _fill(
+    return whole_page(
         "page.html",
         by_id=by_id,
         passages=_passages(entries),
@@ -51,14 +51,13 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
         axiom_uses=Counter(name for result in results for name in result.axioms),
         mutants=[mutant for result in results for mutant in result.mutants],
         open_proofs=len(results) <= _FEW,
-        style=Markup(_font() + _asset("result.css") + _asset("page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
-def single_page(template: str, **values: Any) -> str:
-    """A page that extends single.html."""
+def whole_page(template: str, **values: Any) -> str:
+    """A page with its styles and its font."""
     return _fill(template, style=Markup(_font() + _asset("result.css") + _asset("page.css")), **values)
 
 
