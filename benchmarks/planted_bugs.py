@@ -1,28 +1,29 @@
-"""Plants one bug at a time in the reference algorithms, in memory, and sees whether the library notices.
+"""Plants one bug at a time in the reference algorithms, in memory, and sees whether `pytest checks/` notices.
 
     python benchmarks/planted_bugs.py [MODULE ...]
 
-Each bug names the results that should catch it. They are evaluated on their instances as `pytest checks/` does, where
-any failure bars a pass; proofs are skipped, since they never run an algorithm. The same results must first pass with no
-bug. The exit status is 1 if a bug is missed.
+Each bug names the results that should catch it, and pytest runs only those. They must first pass with no bug. A failure
+from a time limit, or from a theorem file that cannot be imported, does not count. A miss gives the exit status 1.
 """
 
 from __future__ import annotations
 
-import gc
 import importlib.util
 import multiprocessing
+import os
 import sys
 import textwrap
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 from regretless.checking.engine import preload
-from regretless.checking.targets import discover
-from regretless.errors import BadInput
-from regretless.numeric import examine
+
+CHECKS = Path(__file__).parents[1] / "checks" / "test_library.py"
 
 
 class Bug(NamedTuple):
@@ -131,40 +132,44 @@ def plant(bug: Bug) -> None:
     exec(compile(source.replace(bug.right, bug.wrong), spec.origin, "exec"), vars(module))
 
 
-def first_failure(ids: Sequence[str], bug: Bug | None) -> str | None:
+class Failures(list[str]):
+    """A pytest plugin that keeps why each result failed."""
+
+    def pytest_exception_interact(self, node: pytest.Item) -> None:
+        if (result := getattr(node, "result", None)) and not any(
+            words in result.reason for words in ("time limit", "out of time")
+        ):
+            self.append(f"{result.id}, {result.verdict}: {textwrap.shorten(result.reason, 150)}")
+
+
+def run_pytest(ids: Sequence[str], bug: Bug | None) -> tuple[int, list[str]]:
     if bug is not None:
         plant(bug)
-    for id in ids:
-        [result] = [task.load() for task in discover([id]) if task.id == id]
-        try:
-            if failure := examine(result.statement, result.steps, result.instances, certify=False).failure:
-                return f"{id}, {failure.part}: {textwrap.shorten(failure.message, 130)}"
-        except BadInput as error:
-            return f"{id}: {error}"
-    return None
+    failures = Failures()
+    options = ["--exitfirst", "--proof-suggestions=0", "-p", "no:cacheprovider"]
+    with open(os.devnull, "w") as nowhere, redirect_stdout(nowhere):
+        return pytest.main([*(f"{CHECKS}::{id}" for id in ids), *options], plugins=[failures]), list(failures)
 
 
-def apart(ids: Sequence[str], bug: Bug | None = None) -> str | None:
+def apart(ids: Sequence[str], bug: Bug | None = None) -> tuple[int, list[str]]:
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
-        return process.submit(first_failure, ids, bug).result()
+        return process.submit(run_pytest, ids, bug).result()
 
 
 def main(modules: Sequence[str]) -> int:
-    gc.set_threshold(100_000, 20, 100)
     preload(examine=True)
     bugs = [bug for bug in BUGS if bug.module in modules or not modules]
-    if failure := apart(list(dict.fromkeys(id for bug in bugs for id in bug.results.split()))):
-        sys.exit(f"with no bug planted: {failure}")
-    missed = 0
+    status, failures = apart(list(dict.fromkeys(id for bug in bugs for id in bug.results.split())))
+    if status != pytest.ExitCode.OK:
+        sys.exit(f"with no bug planted, pytest exits with status {status:d}. {' '.join(failures)}")
+    caught = 0
     for bug in bugs:
-        failure = apart(bug.results.split(), bug)
-        missed += failure is None
-        print(
-            f"{'caught' if failure else 'MISSED'}  {bug.module}: {bug.wrong.strip()}\n        {failure or bug.results}"
-        )
-        sys.stdout.flush()
-    print(f"{len(bugs) - missed} of {len(bugs)} bugs caught, in {len({bug.module for bug in bugs})} modules")
-    return int(missed > 0)
+        status, failures = apart(bug.results.split(), bug)
+        caught += (found := status == pytest.ExitCode.TESTS_FAILED and bool(failures))
+        print(f"{'caught' if found else 'MISSED'}  {bug.module}: {bug.wrong.strip()}")
+        print(f"        {failures[0] if found else f'{bug.results}: status {status:d}'}", flush=True)
+    print(f"{caught} of {len(bugs)} bugs caught, in {len({bug.module for bug in bugs})} modules")
+    return int(caught < len(bugs))
 
 
 if __name__ == "__main__":
