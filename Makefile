@@ -14,7 +14,7 @@ test: $(INSTALLED)  ## test the software itself
 
 lowest:  ## run the tests and the library at the lowest versions that pyproject.toml allows
 	$(PYTHON) -m venv --clear build/lowest
-	build/lowest/bin/pip install --quiet --editable '.[dev]' $$(sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml)
+	build/lowest/bin/pip install --quiet --editable '.[dev]' $$(grep -oE '[a-z0-9-]+>=[0-9.]+' pyproject.toml | sed 's/>=/==/')
 	build/lowest/bin/python -m pytest tests/ checks/ $(PARALLEL)
 
 lint: $(INSTALLED)
