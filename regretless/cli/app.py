@@ -32,8 +32,10 @@ Targets = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the HTML report.")]
+Save = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes.  [default: one a core]")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the numerical searches.")]
+DrawSeed = Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")]
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
 RequireProof = Annotated[bool, typer.Option("--require-proof", help="Fail results that are only tested.")]
 Suggestions = Annotated[
@@ -69,7 +71,7 @@ def check(
     targets: Targets = None,
     json: Json = False,
     html: Html = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")] = None,
+    save: Save = None,
     jobs: Jobs = None,
     seed: Seed = 0,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -124,7 +126,7 @@ def audit(
     targets: Targets = None,
     json: Json = False,
     html: Html = None,
-    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")] = None,
+    save: Save = None,
     headlines: Annotated[bool, typer.Option("--headlines", help="Only the results marked `headline`.")] = False,
     sample: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only N results, drawn by the seed.")] = None,
     jobs: Jobs = None,
@@ -206,14 +208,15 @@ def conform(
     horizon: Annotated[int | None, typer.Option(metavar="T", help="Rounds of the long runs.  [default: 20000]")] = None,
     tolerance: Annotated[float | None, typer.Option(metavar="X", help="Relative error.  [default: 1.5e-8]")] = None,
     replay: Annotated[Path | None, typer.Option(metavar="FILE", help="Replay the finding in a saved --json.")] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")] = 0,
+    seed: DrawSeed = 0,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each round.")] = DEFAULT_TIMEOUT,
     json: Json = False,
     html: Html = None,
 ) -> None:
     """Test an implementation against a theorem's hypotheses. Exit status: 0 conforms, 1 does not, 2 bad input."""
     from regretless.cli.experiments import run_conform
 
-    options = {"horizon": horizon, "tolerance": tolerance, "seed": seed}
+    options = {"horizon": horizon, "tolerance": tolerance, "seed": seed, "timeout": timeout}
     raise typer.Exit(run_conform(policy, theorem, settings or (), replay, json, html, **options))
 
 
@@ -227,7 +230,7 @@ def simulate(
     horizon: Annotated[int, typer.Option(metavar="T", help="Rounds in each run.")] = 2_000,
     runs: Annotated[int, typer.Option(metavar="N", help="Independent runs.")] = 200,
     settings: Set = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")] = 0,
+    seed: DrawSeed = 0,
     json: Json = False,
     html: Html = None,
 ) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
 from regretless.conformance import opponents
 from regretless.conformance.loading import find_theorem, load_policy
 from regretless.conformance.outcome import Conformance, History
@@ -31,12 +32,14 @@ def conform(
     seed: int = 0,
     tolerance: float = TOLERANCE,
     replay: History | None = None,
+    timeout: float | None = DEFAULT_TIMEOUT,
     **more_settings: Any,
 ) -> Conformance:
     """Test a policy (a class, or "FILE.py:CLASS") against a theorem (itself, its id, or "FILE.py:ID").
 
     Settings give the statement's parameters, as numbers or formulas: `conform(Mine, "bandit.exp3", eta=0.1)`.
-    `horizon` is that of the long runs. With `replay`, only that history is played. The result is true if it conforms.
+    `horizon` is that of the long runs, and `timeout` the seconds for one round. With `replay`, only that history is
+    played. The result is true if it conforms.
     """
     started = time.perf_counter()
     if horizon < 1 or seed < 0 or not 0 < tolerance < 0.1:
@@ -51,7 +54,7 @@ def conform(
     games = list(opponents.schedule(spec.sizes.get("n"), spec.sizes.get("T"), horizon))
     if max(n * rounds for n, rounds, _ in games) > MOST_CELLS:
         raise BadInput(f"a run is recorded whole, so arms times rounds must be at most {MOST_CELLS:,}")
-    trial = Trial(spec, policy, seed)
+    trial = Trial(spec, policy, seed, Settings(timeout=timeout).timeout)
     with np.errstate(all="ignore"):
         refuse_if_empty(spec, games)
         for game in [spec.protocol.replay(_checked(replay, spec))] if replay else starmap(trial.game, games):

@@ -78,12 +78,13 @@ class Protocol:
     def __init__(self, names: Mapping[str, str]) -> None:
         self.names = names  # of the statement's variable, for each role
 
-    def play(self, policy: Policy, game: Game) -> Run:
+    def play(self, policy: Policy, game: Game, each_round: Callable[[], object] = lambda: None) -> Run:
         decisions, losses, arms, moves, error, t = [], [], [], [], None, 0
         try:
             player = policy(self.problem(game.n), game.horizon)
             self._require_methods(player)
             for t in range(min(game.rounds + 1, game.horizon + self.looks_ahead)):
+                each_round()
                 x = self.read(getattr(player, self.query)(), game.n)
                 decisions.append(x)
                 if t == game.rounds or (arm := self.arm(game, t, x)) is None:

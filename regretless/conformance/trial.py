@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -19,14 +20,15 @@ from regretless.conformance.outcome import Finding, History
 from regretless.conformance.protocols import Game, Policy, Run
 from regretless.conformance.shrinking import shrink
 from regretless.conformance.specification import Specification
+from regretless.conformance.watchdog import Hung, watchdog
 from regretless.errors import BadInput
 
 _LOOSE = 1e-5  # a tolerance that float32 and an early stop of a root finder may meet
 
 
 class Trial:
-    def __init__(self, spec: Specification, policy: Policy, seed: int) -> None:
-        self.spec, self.policy, self.assessment = spec, policy, Assessment(spec)
+    def __init__(self, spec: Specification, policy: Policy, seed: int, timeout: float | None) -> None:
+        self.spec, self.policy, self.timeout, self.assessment = spec, policy, timeout, Assessment(spec)
         self.runs = self.rounds = 0  # on which the hypotheses were tested
         self.finding: Finding | None = None
         untested = [clause for clause in spec.premises if spec.decision in spec.needs(clause.formula)]
@@ -38,8 +40,13 @@ class Trial:
         return Game.against(opponent, n, horizon, np.random.default_rng(self._seeds.spawn(1)[0]))
 
     def play(self, game: Game) -> Run:
-        with np.errstate(**self._numpy_errors):
-            return self.spec.protocol.play(self.policy, game)
+        try:
+            with np.errstate(**self._numpy_errors), watchdog(self.timeout) as alive:
+                return self.spec.protocol.play(self.policy, game, alive)
+        except Hung as hung:
+            frame = traceback.extract_tb(hung.__traceback__)[-2]  # the last is the watchdog's
+            place = f"{frame.filename}:{frame.lineno}"
+            raise BadInput(f"{place}: the policy hangs: {hung} ({game}). If it is slow, raise the timeout") from None
 
     def again(self, game: Game) -> Run:
         return self.play(game if game.opponent is None else self.game(game.n, game.horizon, game.opponent))

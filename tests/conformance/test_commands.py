@@ -14,6 +14,14 @@ class Loud(Exp3):
     def update(self, arm, loss):
         print("chatter")
         raise ValueError("<b>broken</b>")
+
+class Stuck(Exp3):
+    def update(self, arm, loss):
+        while True:
+            try:
+                math.sqrt(sum(range(1000)))
+            except Exception:
+                pass
 """
 )
 EXP3 = ("--theorem", "bandit.exp3", "--horizon", "20", "--set")
@@ -52,6 +60,8 @@ def test_what_a_policy_prints_or_raises_stays_text(run, tmp_path):
     [
         (("conform", "mine.py:Exp4", *EXP3, "eta=1"), "did you mean `Exp3`"),
         (("conform", "mine.py:Exp3", *EXP3, "eta"), "NAME=VALUE"),
+        (("conform", "mine.py:Stuck", *EXP3, "eta=0.1", "--timeout", "0.5"), "the policy hangs: a round took more"),
+        (("conform", "mine.py:Exp3", *EXP3, "eta=0.1", "--timeout", "0"), "the timeout is 0"),
         (("simulate", "ucb", "--set", "eta=1"), "not a parameter"),
     ],
 )

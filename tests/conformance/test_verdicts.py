@@ -1,6 +1,9 @@
 """Correct float64 code conforms, and its nearest faulty neighbours do not."""
 
 import math
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -171,3 +174,15 @@ def test_a_theorem_about_every_policy_gives_no_verdict(policies, theorem):
 def test_bad_input_names_its_cause(policies, theorem, settings, words):
     with pytest.raises(BadInput, match=words):
         conform(policies.exp3(), theorem, settings, horizon=20)
+
+
+def test_the_time_limit_leaves_the_callers_alarm_alone_and_allows_other_threads(policies):
+    test = partial(conform, policies.exp3(), "bandit.exp3", eta=0.1, n=2, T=3)
+    handler = signal.getsignal(signal.SIGALRM)
+    signal.alarm(10_000)
+    try:
+        assert test() and signal.getsignal(signal.SIGALRM) is handler
+    finally:
+        assert signal.alarm(0) > 1_000
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(test).result()
