@@ -1,6 +1,13 @@
 """Each row is a true claim, and a small edit that makes it false."""
 
+import highspy
 import pytest
+
+from regretless.kernel import Poly
+from regretless.tactics.algebra.budget import Budget
+from regretless.tactics.algebra.facts import Part
+from regretless.tactics.algebra.programming import Row, combination
+from regretless.terms import var
 
 POSITIVE = "a > 0; b > 0; c > 0"
 SPHERE = f"{POSITIVE}; a**2 + b**2 + c**2 == 3"
@@ -103,3 +110,17 @@ def test_a_failure_at_low_effort_does_not_stop_a_proof_at_higher_effort(proves):
 
 def test_facts_that_contradict_each_other_need_no_goal(proves):
     assert proves("x*y > 1; 0 < x; x < 1; y < 1 |- z > 0", 2)
+
+
+def test_the_callers_own_use_of_highs_loses_no_proof():
+    x = Poly.product(var("x"))
+    rows = [Row(poly, "le", Part(1, ())) for k in range(40) for poly in (x - Poly.number(k), Poly.number(k) - x)]
+    highspy.Highs.resetGlobalScheduler(True)
+    theirs = highspy.Highs()
+    theirs.setOptionValue("output_flag", False)
+    theirs.setOptionValue("threads", 2)
+    theirs.run()
+    try:
+        assert combination(rows, Budget(10**6), floating=True)
+    finally:
+        highspy.Highs.resetGlobalScheduler(True)

@@ -21,6 +21,11 @@ FATAL = """
             os.kill(os.getppid(), signal.SIGKILL)
         show(x * x >= 0)
 """
+ROOT = """
+    @theorem("root")
+    def root(x: NonNegative):
+        show(2 * sqrt(x) <= 1 + x)
+"""
 
 
 @pytest.fixture
@@ -53,18 +58,30 @@ def scheduler(tmp_path):
             process.wait()
 
 
-def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(run, write, claims, scheduler, tmp_path):
+@pytest.fixture
+def results(run):
+    def results(*arguments):
+        entries = json.loads(run("regretless", *arguments, "--json").stdout)["results"]
+        return [entry | {"seconds": 0, "timings": {}} for entry in entries]
+
+    return results
+
+
+def test_an_audit_on_a_cluster_is_the_local_audit(results, write, claims, scheduler):
+    targets = [claims(square="x**2 + 1 >= 2*x", cube="x**3 >= 0"), write("root.py", ROOT)]
+    local = results("audit", *targets)
+    assert [bool(entry["mutants"]) for entry in local] == [True, False, True]
+    assert {"refuted", "undefined"} <= {mutant["outcome"] for mutant in local[2]["mutants"]}
+    assert results("audit", *targets, "--scheduler", scheduler[0]) == local
+
+
+def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(results, write, claims, scheduler, tmp_path):
     address, workers = scheduler
     targets = [
         claims(**{f"c{k}": f"x**2 + {k} >= 2*x + 2" for k in range(6)}),
         write("fatal.py", FATAL.format(pids=tmp_path / "pids", mark=tmp_path / "mark")),
     ]
-
-    def results(*options):
-        entries = json.loads(run("regretless", "check", *targets, "--json", *options).stdout)["results"]
-        return [entry | {"seconds": 0, "timings": {}} for entry in entries]
-
-    local = results()
+    local = results("check", *targets)
     assert [entry["verdict"] for entry in local] == ["refuted"] * 3 + ["proved"] * 4
-    assert results("--scheduler", address) == local
+    assert results("check", *targets, "--scheduler", address) == local
     assert sorted(worker.poll() is None for worker in workers) == [False, True]
