@@ -42,12 +42,12 @@ def read_results(path: str | Path) -> list[Result]:
 class Journal:
     """A file that is a complete document after every result, so that an interrupted run keeps what it had."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, output: Path) -> None:
+        self.path = Path(f"{output}.partial.json")
         self._length = 0
 
-    def add(self, result: Result) -> None:
-        entry = ((",\n" if self._length else _OPENING) + json.dumps(encode(result))).encode()
+    def add(self, encoded: dict[str, Any]) -> None:
+        entry = ((",\n" if self._length else _OPENING) + json.dumps(encoded)).encode()
         with self.path.open("r+b" if self._length else "wb") as file:
             file.seek(self._length)
             file.write(entry + _CLOSING.encode())

@@ -44,7 +44,7 @@ class Outputs:
 
     def journal(self) -> saved.Journal | None:
         path = self.save or self.html
-        return None if path is None or output.is_stream(path) else saved.Journal(Path(f"{path}.partial.json"))
+        return None if path is None or output.is_stream(path) else saved.Journal(path)
 
     def write(self, results: Sequence[Result]) -> None:
         if self.save is not None:
@@ -70,7 +70,7 @@ def run(
             shown = 0
             for index, result in workers.run(tasks, settings):
                 if journal is not None:
-                    journal.add(result)
+                    journal.add(saved.encode(result))
                 found[index] = result
                 advance()
                 while display is not None and shown in found:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from regretless.errors import BadInput
+
+if TYPE_CHECKING:
+    from regretless.checking.saved import Journal
 
 
 class Gatherer:
@@ -14,24 +17,31 @@ class Gatherer:
         option = config.option
         self._path = config.invocation_params.dir / option.proof_report if option.proof_report else None
         self._entries: list[dict[str, Any]] = []
+        self._journal: Journal | None = None
+        self._lost = False
         self._outcome = ""
         if self._path is not None or option.proof_timeout is not None or option.proof_seed:
             self._validate(option.proof_seed, option.proof_timeout)
 
     def _validate(self, seed: int, timeout: float | None) -> None:
-        from regretless.checking.output import prepare
+        from regretless.checking.output import is_stream, prepare
+        from regretless.checking.saved import Journal
         from regretless.checking.settings import Settings
 
         try:
             Settings(seed, timeout)
             if self._path is not None:
                 prepare(self._path)
+                self._journal = None if is_stream(self._path) else Journal(self._path)
         except BadInput as error:
             raise pytest.UsageError(str(error)) from None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "regretless"):
             self._entries.append(report.regretless)
+            if self._journal is not None:
+                self._journal.add(report.regretless["result"])
+        self._lost |= report.when not in ("setup", "call", "teardown")  # an xdist worker died during the test
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         if self._path is None:
@@ -39,11 +49,15 @@ class Gatherer:
         from regretless.checking.output import write_report
         from regretless.checking.saved import decode
 
-        if not self._entries or exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
+        if not self._entries or self._lost or exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             self._outcome = f"{self._path} was not written: the run was cut short or checked no results"
+            if self._entries and self._journal is not None:
+                self._outcome += f"; what it had is in {self._journal.path}"
             return
         entries = sorted(self._entries, key=lambda entry: entry["position"])
         write_report([decode(entry["result"]) for entry in entries], self._path)
+        if self._journal is not None:
+            self._journal.path.unlink()
         self._outcome = f"wrote {self._path}"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

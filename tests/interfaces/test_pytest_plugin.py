@@ -1,5 +1,7 @@
 import pytest
 
+from regretless import read_results
+
 SQUARE = '@theorem("{}")\ndef square(x: Vector):\n    show(total(x * x) >= 0)\n'
 
 
@@ -23,6 +25,16 @@ def test_one_complete_report_is_written(run, project, tmp_path, workers):
     page = (tmp_path / "out/report.html").read_text()
     assert "2 proved, 1 refuted" in done.stdout
     assert all(name in page for name in ("mine.square", "holds", "too_strong"))
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["report.html"]
+
+
+@pytest.mark.parametrize(("workers", "stop"), [("0", "raise KeyboardInterrupt"), ("1", "os._exit(1)")])
+def test_a_run_that_is_cut_short_keeps_what_it_had_and_the_good_report(run, project, write, workers, stop):
+    report = write("report.html", "a good report")
+    write("test_stop.py", f"import os\ndef test_stop():\n    {stop}\n")
+    done = run("pytest", "lemmas", "test_stop.py", "-n", workers, "--proof-report", report)
+    assert "what it had is in" in done.stdout and report.read_text() == "a good report"
+    assert [result.id for result in read_results(f"{report}.partial.json")] == ["mine.square"]
 
 
 def test_a_run_with_no_results_leaves_a_good_report_alone(run, project, write):
