@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import textwrap
 import traceback
 from collections.abc import Callable
@@ -35,12 +34,7 @@ def decide(
     With `examine`, hypotheses, steps and conclusion are also evaluated on drawn instances, as a theorem's are.
     """
     check = _Check(proposition, settings, clock, examine, publish=publish)
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000, 20, 100)  # terms are many and long-lived: at the usual pace, collecting takes a quarter
-    try:
-        check.run()
-    finally:
-        gc.set_threshold(*thresholds)
+    check.run()
     return check.result()
 
 

@@ -32,10 +32,13 @@ from regretless.result import Result
 MEMORY = 1 << 30  # bytes that a worker may add to what it inherits
 _GRACE = 0.25  # seconds past the time limit in which a worker may still answer
 _RECURSION_LIMIT = 5_000
+_THRESHOLDS = (400_000, 20, 100)  # terms are many and long-lived: at the usual pace, collecting takes a quarter
 
 
 def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lambda _: None) -> Result:
     """The result of a task, computed in this process."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*_THRESHOLDS)
     try:
         if task.failure is not None:
             return advise(task.load(), task.failure, settings, clock, publish)
@@ -47,6 +50,8 @@ def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lam
         return task.unknown(str(error), bad_input=True)
     except Exception as error:
         return task.unknown(f"the check failed with {describe(error)}", seconds=round(clock.elapsed, 4))
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 class Pool:
@@ -195,6 +200,7 @@ def _isolate() -> None:
     sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
     gc.freeze()  # what is inherited stays shared with the parent
+    gc.set_threshold(*_THRESHOLDS)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":

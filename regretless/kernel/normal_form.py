@@ -33,8 +33,9 @@ def normal(term: Term) -> Term:
     return _binder(term) if term.op == "lam" else _application(term)
 
 
+@lru_cache(maxsize=1 << 14)
 def negate(formula: Term) -> Term:
-    return normal(node("not", formula))
+    return _negation(normal(formula))
 
 
 def _body(function: Term) -> Term:
@@ -67,7 +68,7 @@ def _formula(term: Term) -> Term:
         case (("and" | "implies"), (left, right)):
             return node(term.op, normal(left), normal(right))
         case "not", (inner,):
-            return _negation(normal(inner))
+            return negate(inner)
         case "eq", (left, right) if isinstance(left.sort, Fn):
             sides = sorted({normal(left), normal(right)}, key=by_key)
             return node("eq", *sides) if len(sides) == 2 else TRUE

@@ -11,12 +11,13 @@ from typing import NoReturn
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
 from regretless.kernel.errors import Rejected, TooLarge
-from regretless.terms import INT, ZERO, Term, make, num
+from regretless.terms import INT, ZERO, Term, make, ratio
 
 Monomial = tuple[Term, ...]  # sorted by key; a power repeats its atom
 
 MAX_PRODUCTS = 1_000_000  # of pairs of monomials, in one multiplication
 by_key = attrgetter("key")
+_ZERO, _ONE = fmpq(0), fmpq(1)
 
 
 def rational(value: int | Fraction | fmpq) -> fmpq:
@@ -24,7 +25,7 @@ def rational(value: int | Fraction | fmpq) -> fmpq:
 
 
 def numeral(value: fmpq) -> Term:
-    return num(Fraction(int(value.p), int(value.q)))
+    return ratio(int(value.p), int(value.q))
 
 
 def monomial_order(monomial: Monomial) -> tuple[int, ...]:
@@ -37,44 +38,42 @@ class Poly:
     __slots__ = ("terms",)
     terms: Mapping[Monomial, fmpq]
 
-    def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
-        total: dict[Monomial, fmpq] = {}
-        for monomial, coefficient in terms:
-            total[monomial] = total[monomial] + coefficient if monomial in total else fmpq(coefficient)
-        object.__setattr__(self, "terms", MappingProxyType({m: c for m, c in total.items() if c}))
+    def __new__(cls, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> Poly:
+        return _collect({}, [(monomial, fmpq(coefficient)) for monomial, coefficient in terms])
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("polynomials are immutable")
 
     @staticmethod
     def number(value: int | Fraction | fmpq) -> Poly:
-        return Poly([((), rational(value))])
+        return _poly({(): value if type(value) is fmpq else rational(value)} if value else {})
 
     @staticmethod
     def product(*atoms: Term) -> Poly:
-        return Poly([(tuple(sorted(atoms, key=by_key)), fmpq(1))])
+        return _poly({tuple(sorted(atoms, key=by_key)): _ONE})
 
     @staticmethod
     def sum(parts: Iterable[Poly]) -> Poly:
-        return Poly(item for part in parts for item in part.terms.items())
+        return _collect({}, [item for part in parts for item in part.terms.items()])
 
     def __add__(self, other: Poly) -> Poly:
-        return Poly([*self.terms.items(), *other.terms.items()])
+        return _collect(dict(self.terms.items()), other.terms.items()) if other.terms else self
 
     def __neg__(self) -> Poly:
-        return self.scale(-1)
+        return _poly({monomial: -coefficient for monomial, coefficient in self.terms.items()})
 
     def __sub__(self, other: Poly) -> Poly:
-        return self + -other
+        return self + -other if other.terms else self
 
     def __mul__(self, other: Poly) -> Poly:
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise TooLarge("a polynomial is too large to expand")
-        return Poly(
+        products = (
             (tuple(sorted(m + n, key=by_key)) if m and n else m or n, c * d)
             for m, c in self.terms.items()
             for n, d in other.terms.items()
         )
+        return _collect({}, products)
 
     def __pow__(self, exponent: int) -> Poly:
         if exponent < 2:
@@ -89,12 +88,14 @@ class Poly:
         return repr(self.term())
 
     def scale(self, factor: int | fmpq) -> Poly:
-        return Poly((monomial, coefficient * factor) for monomial, coefficient in self.terms.items())
+        if (exact := fmpq(factor)) == _ONE:
+            return self
+        return _poly({monomial: coefficient * exact for monomial, coefficient in self.terms.items()} if exact else {})
 
     @property
     def constant(self) -> fmpq:
         """The coefficient of the empty monomial."""
-        return self.terms.get((), fmpq(0))
+        return self.terms.get((), _ZERO)
 
     def is_constant(self) -> bool:
         return not any(self.terms)
@@ -143,9 +144,23 @@ class Poly:
         summands = []
         for monomial in sorted(self.terms, key=monomial_order):
             coefficient = self.terms[monomial]
-            factors = monomial if coefficient == 1 and monomial else (numeral(coefficient), *monomial)
+            factors = monomial if coefficient == _ONE and monomial else (numeral(coefficient), *monomial)
             summands.append(factors[0] if len(factors) == 1 else make("mul", factors))
         return make("add", tuple(summands)) if len(summands) > 1 else summands[0] if summands else ZERO
 
 
+def _poly(terms: dict[Monomial, fmpq]) -> Poly:
+    """From a new dict of nonzero coefficients."""
+    poly = object.__new__(Poly)
+    _set_terms(poly, MappingProxyType(terms))
+    return poly
+
+
+def _collect(total: dict[Monomial, fmpq], terms: Iterable[tuple[Monomial, fmpq]]) -> Poly:
+    for monomial, coefficient in terms:
+        total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
+    return _poly(total if all(total.values()) else {m: c for m, c in total.items() if c})
+
+
+_set_terms = vars(Poly)["terms"].__set__
 UNIT = Poly.number(1)

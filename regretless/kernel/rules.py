@@ -67,6 +67,10 @@ class Theorem:
 _NOTHING: frozenset = frozenset()
 
 
+def _union(left: frozenset, right: frozenset) -> frozenset:
+    return right if left <= right else left if right <= left else left | right
+
+
 def _conclude(
     conclusion: Term,
     premises: Iterable[Theorem] = (),
@@ -81,8 +85,7 @@ def _conclude(
     for premise in premises:
         if type(premise) is not Theorem:
             raise Rejected(f"{premise!r} is not a theorem")
-        assuming = assuming | premise.assumptions if assuming else premise.assumptions
-        tags = tags | premise.tags if tags else premise.tags
+        assuming, tags = _union(assuming, premise.assumptions), _union(tags, premise.tags)
     theorem = object.__new__(Theorem)
     object.__setattr__(theorem, "conclusion", conclusion)
     object.__setattr__(theorem, "assumptions", assuming - {discharging} if discharging in assuming else assuming)

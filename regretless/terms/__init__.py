@@ -6,11 +6,12 @@ from regretless.terms.logic import conjunction, conjuncts, forall, implies, indi
 from regretless.terms.lowering import lower
 from regretless.terms.sorts import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Sort, SortError, fits
 from regretless.terms.statement import Local, Statement, Step, Variable
-from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, make, node, num, spine, subterms, var
+from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, make, node, num, ratio, spine, subterms, var
 
 __all__ = [
     "BOOL", "CURVE", "FALSE", "HISTORY", "INT", "LAW", "ONE", "REAL", "TRUE", "VECTOR", "ZERO",
     "Fn", "Local", "Sort", "SortError", "Statement", "Step", "Term", "Variable",
     "apply", "conjunction", "conjuncts", "constant", "fits", "forall", "fresh", "implies", "indicator", "lam", "lower",
-    "make", "node", "num", "open_binder", "replace", "shift", "spine", "substitute", "subterms", "var", "within",
+    "make", "node", "num", "open_binder", "ratio", "replace", "shift", "spine", "substitute", "subterms", "var",
+    "within",
 ]  # fmt: skip

@@ -32,6 +32,8 @@ def function_sort(*sorts: Sort) -> Sort:
 
 
 def fits(actual: Sort, expected: Sort) -> bool:
+    if actual == expected:
+        return True
     if isinstance(actual, Fn) and isinstance(expected, Fn):
         return actual.argument == expected.argument and fits(actual.result, expected.result)
-    return actual == expected or (actual == INT and expected == REAL)
+    return actual == INT and expected == REAL

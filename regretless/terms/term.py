@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NoReturn
-from weakref import WeakValueDictionary
+from weakref import ref
 
 from regretless.terms.sorts import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Sort, SortError, fits
 
@@ -37,13 +37,19 @@ SIGNATURES: dict[str, tuple[tuple[Sort, ...], Sort]] = {
 }
 
 
-class Term:
+class _Draft:
+    """A term while `make` fills it in."""
+
+    __slots__ = ("op", "args", "data", "sort", "free", "loose", "depth", "key", "__weakref__")
+
+
+class Term(_Draft):
     """A node. `data` is the Fraction of a `num`, (name, sort) of a `var`, (index, sort) of a `bound`,
     (sort, name to print) of a `lam`, and the template of a `notation`, which means its first argument
     and prints as the template filled with the others. Build terms with `make`.
     """
 
-    __slots__ = ("op", "args", "data", "sort", "free", "loose", "depth", "key", "__weakref__")
+    __slots__ = ()
     op: str
     args: tuple[Term, ...]
     data: Any
@@ -71,46 +77,69 @@ class Term:
         return to_text(self)
 
 
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+class _Entry(ref[Term]):
+    """As in a WeakValueDictionary, whose methods would cost as much as all the rest of `make`."""
+
+    __slots__ = ("identity",)
+    identity: tuple[Any, ...]
+
+
+_interned: dict[tuple[Any, ...], _Entry] = {}
 _NOTHING: frozenset[Any] = frozenset()
-_set = object.__setattr__
+
+
+def _forget(entry: Any, interned: dict[Any, Any] = _interned) -> None:
+    if entry is interned.get(identity := entry.identity):
+        del interned[identity]
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     """The one well-sorted term with these parts."""
     identity = (op, args, (data.numerator, data.denominator) if op == "num" else data)
-    term = _interned.get(identity)
-    if term is not None:
-        return term
-    term = object.__new__(Term)
-    _set(term, "sort", _sort_of(op, args, data))
-    free = loose = _NOTHING
+    entry = _interned.get(identity)
+    if entry is not None and (known := entry()) is not None:
+        return known
+    keys = [_checksum(op), *identity[2], _sign_mark(data)] if op == "num" else [_checksum(op), _checksum(data)]
+    sorts, free, loose = [], _NOTHING, _NOTHING
     for arg in args:
+        keys.append(arg.key)
+        sorts.append(arg.sort)
         if not arg.free <= free:
-            free = free | arg.free if free else arg.free
-        if not arg.loose <= loose:
-            loose = loose | arg.loose if loose else arg.loose
-    if op == "var":
-        free = frozenset((term,))
-    elif op == "bound":
+            free = arg.free if free <= arg.free else _union(free, arg.free)
+        if arg.depth and not arg.loose <= loose:
+            loose = _union(loose, arg.loose)
+    term: Any = _Draft()
+    term.sort = _result_sort(op, *sorts) if data is None and op != "pow" else _sort_of(op, args, data)
+    term.op, term.args, term.data, term.key = op, args, data, hash(tuple(keys))
+    if op == "bound":
         loose = frozenset((data,))
     elif op == "lam" and loose:
-        loose = frozenset((index - 1, sort) for index, sort in loose if index)
-    _set(term, "op", op)
-    _set(term, "args", args)
-    _set(term, "data", data)
-    _set(term, "free", free)
-    _set(term, "loose", loose)
-    _set(term, "depth", 1 + max(index for index, _ in loose) if loose else 0)
-    label = (_checksum(op), *identity[2], _sign_mark(data)) if op == "num" else (_checksum(op), _checksum(data))
-    _set(term, "key", hash((*label, *[arg.key for arg in args])))
-    _interned[identity] = term
+        loose = _outside(loose)
+    term.free = frozenset((term,)) if op == "var" else free
+    term.loose, term.depth = loose, _depth(loose) if loose else 0
+    term.__class__ = Term
+    entry = _Entry(term, _forget)
+    entry.identity = identity
+    _interned[identity] = entry
     return term
+
+
+_union = lru_cache(maxsize=1 << 12)(frozenset.union)  # so that terms share their sets of variables
+
+
+@lru_cache(maxsize=1 << 10)
+def _outside(loose: frozenset[tuple[int, Sort]]) -> frozenset[tuple[int, Sort]]:
+    return frozenset((index - 1, sort) for index, sort in loose if index)
+
+
+@lru_cache(maxsize=1 << 10)
+def _depth(loose: frozenset[tuple[int, Sort]]) -> int:
+    return 1 + max(index for index, _ in loose)
 
 
 def _sign_mark(value: Fraction) -> int:
     """It also tells -2 from -1, which Python hashes alike."""
-    return 2 if value.numerator == -2 else value < 0
+    return 2 if value.numerator == -2 else value.numerator < 0
 
 
 @lru_cache(maxsize=4096)
@@ -119,20 +148,28 @@ def _checksum(label: object) -> int:
 
 
 def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
-    sorts = [arg.sort for arg in args]
-    match op, sorts:
-        case "add" | "mul", [_, _, *_] if all(sort in (INT, REAL) for sort in sorts):
-            return REAL if REAL in sorts else INT
+    match op, args:
         case "num", [] if type(data) is Fraction:
             return INT if data.denominator == 1 else REAL
-        case "app", [Fn() as function, argument] if fits(argument, function.argument):
-            return function.result
         case "var", []:
             return data[1]
         case "bound", [] if data[0] >= 0:
             return data[1]
-        case "lam", [body] if all(index or sort == data[0] for index, sort in args[0].loose):
-            return Fn(data[0], body)
+        case "lam", [body] if all(index or sort == data[0] for index, sort in body.loose):
+            return Fn(data[0], body.sort)
+        case "pow", [base, exponent] if base.sort == exponent.sort == INT and exponent.op == "num":
+            return INT if exponent.data >= 0 else REAL
+    return _result_sort(op, *[arg.sort for arg in args])
+
+
+@lru_cache(maxsize=1 << 12)
+def _result_sort(op: str, *sorts: Sort) -> Sort:
+    """Where the sorts of the arguments settle it."""
+    match op, sorts:
+        case "add" | "mul", [_, _, *_] if all(sort in (INT, REAL) for sort in sorts):
+            return REAL if REAL in sorts else INT
+        case "app", [Fn() as function, argument] if fits(argument, function.argument):
+            return function.result
         case "notation", [meaning, *_]:
             return meaning
         case "forall" | "exists", [Fn(_, "bool")]:
@@ -143,8 +180,6 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
             return BOOL
         case "ite", ["bool", "int" | "real", "int" | "real"]:
             return REAL if REAL in sorts else INT
-        case "pow", ["int", "int"] if args[1].op == "num" and args[1].data >= 0:
-            return INT
     if op not in SIGNATURES or len(sorts) != len(SIGNATURES[op][0]) or not all(map(fits, sorts, SIGNATURES[op][0])):
         raise SortError(f"{op} cannot take ({', '.join(map(str, sorts))})")
     if op == "vec":
@@ -175,7 +210,12 @@ def spine(term: Term) -> tuple[Term, list[Term]]:
 
 
 def num(value: int | Fraction) -> Term:
-    return make("num", (), Fraction(value))
+    return ratio(value, 1) if type(value) is int else make("num", (), Fraction(value))
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def ratio(top: int, bottom: int) -> Term:
+    return make("num", (), Fraction(top, bottom))
 
 
 def var(name: str, sort: Sort = REAL) -> Term:

@@ -22,19 +22,20 @@ _ONE = fmpq(1)
 class Tableau:
     """Rows are never changed in place, so a copy is cheap."""
 
-    __slots__ = ("solved", "rows", "seen", "pinned", "work")
+    __slots__ = ("solved", "rows", "seen", "pinned", "negative", "work")
 
     def __init__(self) -> None:
         self.solved: dict[Any, Row] = {}  # the unknowns; brought up to date when they are read
         self.rows: dict[int, Row] = {}  # the slacks that may be positive
         self.seen: set[Any] = {CONSTANT}
         self.pinned: frozenset[int] = frozenset({EPSILON})  # columns that never move, such as slacks of equations
+        self.negative: set[int] = set()  # the rows that fail at the current point
         self.work = 0  # entries computed in pivots
 
     def copy(self) -> Tableau:
-        other = Tableau()
+        other = object.__new__(Tableau)
         other.solved, other.rows, other.seen = self.solved.copy(), self.rows.copy(), self.seen.copy()
-        other.pinned = self.pinned
+        other.pinned, other.negative, other.work = self.pinned, self.negative.copy(), 0
         return other
 
     def add(self, index: int, row: Row, relation: str) -> None:
@@ -53,9 +54,17 @@ class Tableau:
             if relation == "eq":
                 self.pinned |= {slack}
         else:
-            self.rows[slack] = row
+            self._put(slack, row)
             if relation == "eq":
-                self.rows[slack + 1] = {key: -value for key, value in row.items()}
+                self._put(slack + 1, {key: -value for key, value in row.items()})
+
+    def _put(self, slack: int, row: Row) -> None:
+        self.rows[slack] = row
+        value = row.get(CONSTANT) or row.get(EPSILON)
+        if value and value.p < 0:
+            self.negative.add(slack)
+        else:
+            self.negative.discard(slack)
 
     def current(self, row: Row) -> Row:
         """The row in terms of the variables that are now 0."""
@@ -70,40 +79,33 @@ class Tableau:
         """Weights, by index, of a minimal contradictory set of constraints. Bland's rule makes the search end."""
         rows = self.rows
         limit = self.work + max_work
-        while self.work <= limit:
-            leaving = min((slack for slack, row in rows.items() if is_negative(row)), default=None)
-            if leaving is None:
-                return None
-            row = rows[leaving]
-            entering = min((k for k, value in row.items() if k and value > 0 and k not in self.pinned), default=None)
+        while self.negative and self.work <= limit:
+            row = rows[leaving := min(self.negative)]
+            entering = min((k for k, value in row.items() if k and k not in self.pinned and value.p > 0), default=None)
             if entering is None:
                 return _weights(leaving, row)
             del rows[leaving]
+            self.negative.remove(leaving)
             solution = _solve(row, entering, leaving)
             for slack, other in rows.items():
                 if entering in other:
-                    rows[slack] = _substitute(other, entering, solution)
+                    self._put(slack, _substitute(other, entering, solution))
                     self.work += len(solution) // 2
             self.work += len(rows)
-            rows[entering] = solution
+            self._put(entering, solution)
         return None
-
-
-def is_negative(row: Row) -> bool:
-    """At the current point."""
-    return (row.get(CONSTANT) or row.get(EPSILON) or 0) < 0
 
 
 def _solve(row: Row, key: Any, slack: int) -> Row:
     """From slack == row, the value of one of the row's variables."""
-    scale = -1 / row[key]
+    scale = -_ONE / row[key]
     solution = {other: value * scale for other, value in row.items() if other != key}
     solution[slack] = -scale
     return solution
 
 
 def _substitute(row: Row, key: Any, value: Row) -> Row:
-    result = dict(row)
+    result = row.copy()  # type: ignore[attr-defined]  # a dict, or a view of one, which dict() is slow to copy
     scale = result.pop(key)
     for other, coefficient in value.items():
         if other not in result:

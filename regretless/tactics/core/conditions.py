@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, polynomial
 from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context
@@ -80,6 +82,7 @@ def _is_about_redrawing(formula: Term) -> bool:
     return not is_inert(formula) and all(part.args[0].sort == HISTORY for part in unknowns)
 
 
+@lru_cache(maxsize=1 << 12)
 def _is_about_indices(formula: Term) -> bool:
     if formula.op != "le" or formula.args[0] is not ZERO:
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from regretless import kernel as K
@@ -163,7 +164,8 @@ class Equation(NamedTuple):
         return self.within(lambda x: node("mul", factor, x))
 
 
-def ground_atoms(term: Term) -> list[Term]:
+@lru_cache(maxsize=1 << 13)
+def ground_atoms(term: Term) -> tuple[Term, ...]:
     """The atoms of a normal term or formula, then those inside them; binders are not entered."""
     found: dict[Term, None] = {}
     queue = [term]
@@ -173,4 +175,4 @@ def ground_atoms(term: Term) -> list[Term]:
         if part.op not in ("add", "mul", "not", "and", "implies", *RELATIONS) and not isinstance(part.sort, Fn):
             found[part] = None
         queue += part.args
-    return list(found)
+    return tuple(found)

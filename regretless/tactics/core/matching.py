@@ -5,7 +5,7 @@ Matching only proposes values, so it can be lenient: a bound variable matches an
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, product
 
@@ -42,12 +42,21 @@ def applications(term: Term) -> list[Term]:
     return [part for part in subterms(term) if part.op == "app" and not isinstance(part.sort, Fn)]
 
 
-@lru_cache(maxsize=1 << 14)
-def _by_head(atom: Term) -> dict[Hashable, list[Term]]:
-    found: dict[Hashable, list[Term]] = {}
-    for part in dict.fromkeys((atom, *applications(atom))):
-        found.setdefault(head(part), []).append(part)
-    return found
+class Atoms(dict[Term, int]):
+    """The atoms around a goal, each with its distance from it. They are only ever added to."""
+
+    def __init__(self) -> None:
+        self._parts: dict[Hashable, dict[Term, None]] = {}
+        self._indexed = 0
+
+    def parts(self, wanted: Hashable) -> Iterable[Term]:
+        """The atoms with this head, and such applications within atoms."""
+        if self._indexed < len(self):
+            for atom in islice(self, self._indexed, None):
+                for part in (atom, *applications(atom)):
+                    self._parts.setdefault(head(part), {})[part] = None
+            self._indexed = len(self)
+        return self._parts.get(wanted, ())
 
 
 class Rule:
@@ -80,7 +89,7 @@ class Rule:
         whole = self.theorem.conclusion
         return self._patterns(list(dict.fromkeys([*self.triggers, *ground_atoms(whole), *applications(whole)])))
 
-    def bindings(self, atom: Term, others: Collection[Term], indices: Sequence[Term]) -> Iterator[Binding]:
+    def bindings(self, atom: Term, others: Atoms, indices: Sequence[Term]) -> Iterator[Binding]:
         """Values for every variable that make the rule speak of `atom`."""
         complete = (
             whole
@@ -92,7 +101,7 @@ class Rule:
         )
         return islice(complete, MAX_BINDINGS)
 
-    def _stays_within(self, matched: Binding, whole: Binding, atoms: Collection[Term]) -> bool:
+    def _stays_within(self, matched: Binding, whole: Binding, atoms: Atoms) -> bool:
         """Reals and vectors that one atom does not determine are guesses, kept only if they bring in no new term."""
         if side(self.conclusion) is None or all(v in matched or v.sort in (INT, HISTORY) for v in whole):
             return True
@@ -107,7 +116,7 @@ class Rule:
         return atom in polynomial(substitute(trigger, binding)).atoms()
 
     def _complete(
-        self, binding: Binding, patterns: list[Term], atoms: Collection[Term], indices: Sequence[Term]
+        self, binding: Binding, patterns: list[Term], atoms: Atoms, indices: Sequence[Term]
     ) -> Iterator[Binding]:
         missing = [variable for variable in self.variables if variable not in binding]
         useful = [pattern for pattern in patterns if not pattern.free.isdisjoint(missing)]
@@ -116,11 +125,9 @@ class Rule:
             for values in product(*[[i for i in indices if i.sort == v.sort in sorts] for v in missing]):
                 yield {**binding, **dict(zip(missing, values, strict=True))}
             return
-        wanted = head(useful[0])
-        targets = dict.fromkeys(part for atom in atoms for part in _by_head(atom).get(wanted, ()))
         extended = [
             found
-            for target in targets
+            for target in atoms.parts(head(useful[0]))
             for found in self._match(useful[0], target, binding)
             if len(found) > len(binding)
         ]

@@ -7,12 +7,12 @@ from functools import lru_cache, partial
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate
-from regretless.tactics.algebra import nonlinear
+from regretless.tactics.algebra import Linear, nonlinear
 from regretless.tactics.core.clauses import Clause, propagate
 from regretless.tactics.core.conditions import instantiate_rule
 from regretless.tactics.core.context import QUICK, ROUTINE, Context
 from regretless.tactics.core.derived import by_refutation, conjuncts, core, ground_atoms, side
-from regretless.tactics.core.matching import Binding, Rule, applications, head
+from regretless.tactics.core.matching import Atoms, Binding, Rule, applications, head
 from regretless.tactics.core.rewriting import (
     simplify_fact,
 )
@@ -23,11 +23,11 @@ class Problem:
     def __init__(self, context: Context, goal: Term, effort: int) -> None:
         self.context, self.goal, self.effort = context, goal, effort
         self.facts: dict[Term, Theorem] = {}
-        self.atoms: dict[Term, int] = {}  # each with its distance from the goal, in rounds
+        self.atoms = Atoms()
         self._round = 0
         self.undecided: dict[Term, None] = {}  # conditions of rules that would apply: candidates for cases
         self.clauses: list[Clause] = []
-        self.linear = context.linear
+        self._linear, self._unread = context.linear, list[Theorem]()
         self._unexpanded: list[Term] = []
         self._followed: set[Term] = set()
         self._fired: set[tuple[Rule, frozenset]] = set()
@@ -36,6 +36,12 @@ class Problem:
         for part in applications(goal) if effort > QUICK else ():
             if not part.depth:  # a constant under a binder
                 self.notice(part)
+
+    @property
+    def linear(self) -> Linear:
+        if self._unread:
+            self._linear, self._unread = self._linear.extended(self._unread), []
+        return self._linear
 
     def notice(self, term: Term) -> None:
         opaque = term.sort == BOOL and side(term) is None
@@ -53,9 +59,10 @@ class Problem:
 
     def absorb(self, theorems: Iterable[Theorem | None], follow: bool = True) -> None:
         """Take in facts; and their atoms too, if they are to be followed."""
+        literals = self.context.remember("literals", lambda: set(self.context.literals))
         for theorem in theorems:
             for part in conjuncts(theorem) if theorem else ():
-                known = part in self.context.literals
+                known = part in literals
                 fact = part if known else simplify_fact(self.context, part)
                 if fact.conclusion is TRUE and part.conclusion.op == "eq":
                     fact = part  # such as x * (1/x) == 1, which the algebra still needs
@@ -69,7 +76,7 @@ class Problem:
                 if opposite := self.facts.get(negate(formula)) or self.context.known.get(negate(formula)):
                     self.facts[FALSE] = K.contradiction(fact, opposite)
                 if not known and formula.op != "not" and side(formula) is not None:
-                    self.linear = self.linear.extended([fact])
+                    self._unread.append(fact)
 
     def expand(self, use_rules: bool = True) -> None:
         """Gather what is known of each atom noticed since the last round."""
@@ -80,7 +87,7 @@ class Problem:
             self.absorb(fact for key in (atom, head(atom)) for fact in links.get(key, ()) if self._bears_on(fact, atom))
             self.absorb(_theory_facts(context.home(atom), atom))
             for rule in filter(self._wants, context.rules.get(head(atom), ()) if use_rules else ()):
-                for binding in list(rule.bindings(atom, dict(self.atoms), context.locals)):
+                for binding in list(rule.bindings(atom, self.atoms, context.locals)):
                     self._fire(rule, binding)
         for rule in context.rules.get(None, ()):
             if self.effort > QUICK or not rule.triggers:

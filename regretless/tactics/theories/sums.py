@@ -11,7 +11,7 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
 from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
-from regretless.tactics.core.matching import Rule, head, quotient
+from regretless.tactics.core.matching import Atoms, Rule, head, quotient
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import parts, rewrite_body, simplify
 from regretless.tactics.theories import sum_lemmas as lemmas
@@ -191,7 +191,7 @@ def _single_terms(problem: Problem) -> Iterator[Theorem | None]:
         pattern = Rule(K.assume(normal(node("le", ZERO, apply(body, index)))), [index], 0, 0)
         others = [other for other in problem.atoms if other is not atom and other not in ground_atoms(atom)]
         heads = set(map(head, pattern.triggers))
-        found = [b[index] for o in others if head(o) in heads for b in pattern.bindings(o, (), ()) if index in b]
+        found = [b[index] for o in others if head(o) in heads for b in pattern.bindings(o, Atoms(), ()) if index in b]
         for position in list(dict.fromkeys(found))[:4]:
             if keep:
                 both = context.use(K.axiom("bigmax"), low=low, high=high, keep=keep[0], u=body, i=position)
