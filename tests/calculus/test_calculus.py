@@ -66,10 +66,19 @@ def test_its_false_neighbour_is_not(name):
     assert by_calculus(context, goal, THOROUGH) is None
 
 
-def test_an_equation_with_no_root_is_vacuous():
-    claim = statement("exp(x) == x", "x == 7")
+@pytest.mark.parametrize(
+    ("given", "impossible", "possible"),
+    [
+        ("exp(x) == x + {}", "0", "2"),
+        ("x > 0; log(x) > x/{}", "2", "3"),
+        ("x > 0; exp(x) <= y; y <= {}*x**2", "1", "2"),
+        ("x > 0; y > 0; x*log(x/y) {} x - y", "<", "<="),
+    ],
+)
+def test_hypotheses_in_exp_and_log_that_contradict_each_other_are_vacuous(given, impossible, possible):
+    claim = statement(given.format(impossible), "x == 7")
     assert kernel.establishes_vacuous(prove_vacuous(claim), claim)
-    assert by_calculus(opening(statement("exp(x) == x + 2", "x == 7"))[0], FALSE, THOROUGH) is None
+    assert by_calculus(opening(statement(given.format(possible), "x == 7"))[0], FALSE, THOROUGH) is None
 
 
 def test_a_sum_is_a_variable_with_what_is_known_of_it():

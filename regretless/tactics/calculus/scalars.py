@@ -8,7 +8,7 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus.shapes import TRANSCENDENTAL
 from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
-from regretless.tactics.core.derived import conjuncts, ground_atoms, side
+from regretless.tactics.core.derived import RELATIONS, conjuncts, ground_atoms, side
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
@@ -22,7 +22,7 @@ _OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCE
 @lru_cache(maxsize=1 << 12)
 def _unknowns(term: Term) -> tuple[Term, ...]:
     """The outermost parts of a comparison or a number that the calculus cannot see into."""
-    if term.op in ("not", "le", "lt", "eq", *_OPERATORS) or (term.op == "ite" and side(term.args[0]) is not None):
+    if term.op in ("false", "not", *RELATIONS, *_OPERATORS) or (term.op == "ite" and side(term.args[0]) is not None):
         return tuple(dict.fromkeys(unknown for part in term.args for unknown in _unknowns(part)))
     return (term,)
 
