@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Part, follows
-from regretless.tactics.calculus import shapes
 from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, established, transport
 from regretless.tactics.calculus.scope import proved, scope
-from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, within
+from regretless.tactics.calculus.shapes import factors, inner, is_transcendental, line, within
 from regretless.tactics.core.derived import core, with_atom
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.symbolic import call, partial_derivative
 from regretless.tactics.theories.lemmas import x
 from regretless.terms import TRUE, Term, lower, node, substitute
 from regretless.terms.expr import Value, wrap
@@ -84,7 +84,7 @@ def _targets(goal: Goal) -> Iterator[tuple[Term, int]]:
     """The goal's exps and logs, each with 1 if the goal gains from it, -1 if it loses, and 0 if that varies."""
     for atom in goal.poly.atoms():
         if atom.op in ("exp", "log") and atom.free:
-            yield atom, goal.scope.cloud.sign(shapes.partial(goal.poly, atom))
+            yield atom, goal.scope.cloud.sign(partial_derivative(goal.poly, atom))
 
 
 def _centres(goal: Goal, atom: Term) -> list[Poly]:
@@ -101,12 +101,12 @@ def _centres(goal: Goal, atom: Term) -> list[Poly]:
 
 def _partners(poly: Poly, log: Term) -> list[Poly]:
     """Products of the other logs' arguments, with which this one makes a single log."""
-    own, whole, rough = shapes.partial(poly, log), UNIT, UNIT
+    own, whole, rough = partial_derivative(poly, log), UNIT, UNIT
     for other in poly.atoms():
         if other.op == "log" and other is not log:
-            multiple, rest = quotient(shapes.partial(poly, other), own)
+            multiple, rest = quotient(partial_derivative(poly, other), own)
             if multiple.is_constant() and not rest.terms:
-                base = inner(other) if multiple.constant < 0 else of("inv", inner(other))
+                base = inner(other) if multiple.constant < 0 else call("inv", inner(other))
                 whole, rough = whole * base ** min(4, int(abs(multiple.constant).ceil())), rough * base
     return [whole, rough]
 
@@ -117,7 +117,7 @@ def approximations(table: list[Bound], cost: int, elementary: Prove, goal: Goal)
     for atom, gain in _targets(goal):
         for centre in _centres(goal, atom) if gain else ():
             is_exp = atom.op == "exp"
-            offset = {x.term: (inner(atom) - centre if is_exp else inner(atom) * of("inv", centre)).term()}
+            offset = {x.term: (inner(atom) - centre if is_exp else inner(atom) * call("inv", centre)).term()}
             for bound in table:
                 if (bound.op, bound.side) != (atom.op, gain) or not cloud.allows(substitute(bound.condition, offset)):
                     continue
@@ -151,7 +151,7 @@ def _near(
 ) -> Theorem | None:
     """The bound about the centre: exp(a) = exp(c) exp(a - c), and log(a) = log(c) + log(a/c)."""
     local = polynomial(substitute(bound.gap.term(), offset))
-    signed = goal.scope.sign(of("exp", centre) if atom.op == "exp" else UNIT)
+    signed = goal.scope.sign(call("exp", centre) if atom.op == "exp" else UNIT)
     known = transport(_lemma(bound, elementary), offset, partial(prove, goal.scope))
     if not (signed and known):
         return None
@@ -179,7 +179,7 @@ def assumed_bounds(goal: Goal) -> Iterator[Move]:
         for formula in goal.scope.hypotheses:
             found = line(polynomial(formula.args[1]), atom)
             if found and gain and cloud.sign(found[1]) == gain and goal.scope.sign(found[1]):
-                value = -found[0] * of("inv", found[1])
+                value = -found[0] * call("inv", found[1])
                 if cloud.sign(with_atom(goal.poly, atom, value.term())) > 0:
                     brings_back = any(
                         a.op in ("exp", "log") and a.free and a not in goal.poly.atoms() for a in value.atoms()
@@ -195,7 +195,7 @@ def _directly(goal: Goal, gap: Poly, prove: Prove) -> Theorem | None:
 def polarities(goal: Goal) -> Iterator[Move]:
     """Split on whether the goal gains from an atom."""
     for atom, gain in _targets(goal):
-        for factor, _ in shapes.factors(shapes.partial(goal.poly, atom))[1] if not gain else ():
+        for factor, _ in factors(partial_derivative(goal.poly, atom))[1] if not gain else ():
             if not goal.scope.cloud.sign(factor) and not is_transcendental(factor.term()):
                 yield Move(1, by_sign(goal, factor))
                 return

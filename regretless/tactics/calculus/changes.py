@@ -27,19 +27,10 @@ from regretless.tactics.calculus.goal import (
     transport,
 )
 from regretless.tactics.calculus.scope import Scope
-from regretless.tactics.calculus.shapes import (
-    factors,
-    groups,
-    inner,
-    is_transcendental,
-    line,
-    of,
-    roots,
-    variables,
-    within,
-)
+from regretless.tactics.calculus.shapes import factors, groups, inner, is_transcendental, line, roots, variables, within
 from regretless.tactics.core.derived import Equation, antisymmetry, instance
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.symbolic import call
 from regretless.tactics.theories.exponentials import exp_monotone, log_monotone
 from regretless.tactics.theories.field import square_monotone
 from regretless.terms import INT, Term, node
@@ -86,7 +77,7 @@ def _take_logs(goal: Goal, large: Poly, small: Poly, prove: Prove) -> Theorem | 
     def by_logs(where: Scope) -> Theorem | None:
         if (positive := prove(where, compare("lt", large))) is None:
             return None
-        logs = prove(where.plus(positive.conclusion), goal.about(of("log", large) - of("log", small)))
+        logs = prove(where.plus(positive.conclusion), goal.about(call("log", large) - call("log", small)))
         if logs is None:
             return None
         rule = instance(log_monotone(goal.relation == "le"), x=large.term(), y=small.term())
@@ -144,7 +135,7 @@ def exponentials(goal: Goal) -> Iterator[Move]:
             is_pure = not (offset.term().free or remainder.terms)
             nested = any(is_transcendental(key[0].args[0]) for key in found)
             yield Move(
-                0 if is_pure else 1 if nested else 2, partial(_exponentiate, goal, of("inv", first).scale(common))
+                0 if is_pure else 1 if nested else 2, partial(_exponentiate, goal, call("inv", first).scale(common))
             )
 
 
@@ -152,7 +143,7 @@ def _exponentiate(goal: Goal, factor: Poly, prove: Prove) -> Theorem | None:
     if (product := scaled(goal.scope, goal.poly, factor)) is None:
         return None
     poly, back = product
-    if (proof := prove(goal.scope, goal.about(of("exp", poly) - UNIT))) is None:
+    if (proof := prove(goal.scope, goal.about(call("exp", poly) - UNIT))) is None:
         return None
     rule = instance(exp_monotone(goal.relation == "le"), x=poly.term(), y=0)
     order = K.modus_ponens(rule, K.assume(negate(goal.about(poly))))
@@ -182,14 +173,19 @@ def powers(goal: Goal) -> Iterator[Move]:
     u = Poly.product(new)
     for variable in variables(goal.formula):
         x = Poly.product(variable)
-        log = of("log", x)
+        log = call("log", x)
         if (found := _multiples(goal, log.term())) and found[0].q > 1 and found[0].q <= 12 and goal.scope.sign(x):
-            root = of("exp", log.scale(fmpq(1, found[0].q)))
+            root = call("exp", log.scale(fmpq(1, found[0].q)))
             yield Move(0, _change(goal, variable, new, root, u ** int(found[0].q), compare("lt", u)))
             return
         if found := _multiples(goal, variable):
             plan = _change(
-                goal, variable, new, of("exp", x.scale(found[0])), of("log", u).scale(1 / found[0]), compare("lt", u)
+                goal,
+                variable,
+                new,
+                call("exp", x.scale(found[0])),
+                call("log", u).scale(1 / found[0]),
+                compare("lt", u),
             )
             hidden = not _is_outside_exponents(goal.formula, variable)
             yield Move(0 if hidden else 1 if found[1] > 1 or within(goal.formula, "log") else 2, plan)
@@ -209,7 +205,7 @@ def arguments(goal: Goal) -> Iterator[Move]:
     u = Poly.product(new)
     for atom in within(goal.formula, "sqrt"):
         for variable, offset, slope in _lines(inner(atom)):
-            value = (u * u - offset) * of("inv", slope)
+            value = (u * u - offset) * call("inv", slope)
             plan = _change(goal, variable, new, Poly.product(atom), value, compare("le", u))
             yield Move(1, plan if goal.scope.sign(slope) else by_sign(goal, slope))
             break
@@ -217,7 +213,7 @@ def arguments(goal: Goal) -> Iterator[Move]:
     named = [_algebraic_part(atom) for atom in atoms]
     for argument in list({poly.term(): poly for poly in named if len(poly.term().free) > 1}.values())[:3]:
         for variable, offset, slope in _lines(argument):
-            plan = _change(goal, variable, new, argument, (u - offset) * of("inv", slope))
+            plan = _change(goal, variable, new, argument, (u - offset) * call("inv", slope))
             yield Move(1, plan if goal.scope.sign(slope) else by_sign(goal, slope))
             break
     logs = [inner(atom) for atom in atoms if atom.op == "log"]
@@ -226,17 +222,19 @@ def arguments(goal: Goal) -> Iterator[Move]:
     ]
     for top, bottom in ratios[:3]:
         for variable, offset, slope in _lines(top - u * bottom, new):
-            ratio = top * of("inv", bottom)
+            ratio = top * call("inv", bottom)
             if sign := cloud.moved(new, cloud(ratio)).sign(slope):
                 domain = compare("lt", u), compare("lt", slope.scale(sign))
-                yield Move(1, _change(goal, variable, new, ratio, -offset * of("inv", slope), *domain))
+                yield Move(1, _change(goal, variable, new, ratio, -offset * call("inv", slope), *domain))
                 break
     for variable in variables(goal.formula):
         x = Poly.product(variable)
         if (signed := goal.scope.sign(x)) and (abs(cloud(x)) > 100).any():
-            yield Move(2, _change(goal, variable, new, of("inv", x), of("inv", u), compare("lt", u.scale(signed[0]))))
-        if of("log", x).term() in atoms and any(of("log", x).term() in within(a.args[0], "log") for a in atoms):
-            yield Move(1, _change(goal, variable, new, of("log", x), of("exp", u)))
+            yield Move(
+                2, _change(goal, variable, new, call("inv", x), call("inv", u), compare("lt", u.scale(signed[0])))
+            )
+        if call("log", x).term() in atoms and any(call("log", x).term() in within(a.args[0], "log") for a in atoms):
+            yield Move(1, _change(goal, variable, new, call("log", x), call("exp", u)))
 
 
 def _algebraic_part(atom: Term) -> Poly:

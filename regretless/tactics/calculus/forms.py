@@ -17,9 +17,10 @@ from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Fact, Part, follows, given
 from regretless.tactics.algebra.polynomials import coefficients, degrees
 from regretless.tactics.calculus.scope import Scope, Signed, proved
-from regretless.tactics.calculus.shapes import factors, groups, inner, of
+from regretless.tactics.calculus.shapes import factors, groups, inner
 from regretless.tactics.core.derived import Equation, instance
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.symbolic import call
 from regretless.tactics.theories import exponentials as laws
 from regretless.tactics.theories.field import FIELD
 from regretless.tactics.theories.lemmas import axiom, derive, x, y
@@ -101,13 +102,15 @@ def _sqrt_of_square() -> Theorem:
 
 @cache
 def _exp_half_log() -> Theorem:
-    half = Equation(of("log", of("sqrt", _X)).term(), _HALF_LOG, K.modus_ponens(laws.log_sqrt(), K.assume(_X_POSITIVE)))
+    half = Equation(
+        call("log", call("sqrt", _X)).term(), _HALF_LOG, K.modus_ponens(laws.log_sqrt(), K.assume(_X_POSITIVE))
+    )
     same = K.discharge(_X_POSITIVE, half.within(partial(node, "exp")).theorem)
     return derive(FIELD, (x > 0) >> (exp(_HALF_LOG) == sqrt(x)), same, axiom("exp_log", x=sqrt(x)))
 
 
 _X = polynomial(x.term)
-_X_POSITIVE, _HALF_LOG = compare("lt", _X), of("log", _X).scale(fmpq(1, 2)).term()
+_X_POSITIVE, _HALF_LOG = compare("lt", _X), call("log", _X).scale(fmpq(1, 2)).term()
 
 
 def _is_exp(atom: Term) -> bool:
@@ -193,7 +196,7 @@ class Normaliser:
         for key, cofactor in groups(before, _is_exp).items():
             if len(key) > 1:
                 a, b = inner(key[0]), inner(key[1])
-                change = (of("exp", a + b) - Poly.product(*key[:2])) * Poly.product(*key[2:])
+                change = (call("exp", a + b) - Poly.product(*key[:2])) * Poly.product(*key[2:])
                 chain.add(change * cofactor, _law(_axiom("exp_add"), x=a, y=b))
         for atom, power in degrees(chain.new).items():
             if atom.op == "sqrt" and power > 1 and (fact := self._nonnegative(inner(atom))):
@@ -231,10 +234,10 @@ class Normaliser:
         least, *others = map(exponent, found)
         for other in others:
             least = other if (other - least).leading() < 0 else least
-        scale, shifted = of("exp", least), []
+        scale, shifted = call("exp", least), []
         for key, cofactor in found.items():
             rest = exponent(key) - least
-            shifted.append(cofactor * of("exp", rest))
+            shifted.append(cofactor * call("exp", rest))
             change = scale * shifted[-1] - cofactor * Poly.product(*key)
             chain.add(change * unit, _law(_axiom("exp_add"), x=least, y=rest))
         return chain, Poly.sum(shifted), unit * scale
@@ -260,7 +263,7 @@ class Normaliser:
             return step
         if atom.op == "inv":
             power = atom.args[0]
-            return (of("exp", -inner(power)), _law(_exp_negative, x=inner(power))) if power.op == "exp" else None
+            return (call("exp", -inner(power)), _law(_exp_negative, x=inner(power))) if power.op == "exp" else None
         return self._log(inner(atom)) if atom.op == "log" else self._sqrt(inner(atom))
 
     def _argument(self, atom: Term, chain: Chain) -> Step | None:
@@ -283,7 +286,7 @@ class Normaliser:
             return value, _law(laws.power_of_opposite, natural, x=base, n=power)
         if signed is None or signed[0] < 0:
             return None
-        return of("exp", power * of("log", base)), _law(_axiom("power"), signed[1], x=base, y=power)
+        return call("exp", power * call("log", base)), _law(_axiom("power"), signed[1], x=base, y=power)
 
     def _exp(self, power: Poly) -> Step | None:
         """Take out a whole or half multiple of a log."""
@@ -296,23 +299,23 @@ class Normaliser:
             if power == log:
                 return base, _law(_axiom("exp_log"), positive, x=base)
             if power == log.scale(fmpq(1, 2)):
-                return of("sqrt", base), _law(_exp_half_log, positive, x=base)
+                return call("sqrt", base), _law(_exp_half_log, positive, x=base)
             return self._release(power, log.scale(value) if 0 < value < 1 else log, value > 0)
         return None
 
     def _release(self, power: Poly, log: Poly, is_factor: bool) -> Step | None:
         """exp(power) is exp(power - log) times the value of exp(log), or exp(power + log) divided by it."""
-        released = self.expanded(of("exp", log))
-        value, chain = released.new, Chain(of("exp", power))
+        released = self.expanded(call("exp", log))
+        value, chain = released.new, Chain(call("exp", power))
         if is_factor:
-            rest = of("exp", power - log)
+            rest = call("exp", power - log)
             chain.add(released.old * rest - chain.new, _law(_axiom("exp_add"), x=log, y=power - log))
             chain.absorb(released, rest)
         elif unit := self._unit(value):
-            inverse = of("inv", value)
+            inverse = call("inv", value)
             chain.add(chain.old * (value * inverse - UNIT), unit)
             chain.add(chain.old * inverse * (released.old - value), lambda: released.fact.theorem)
-            chain.add(of("exp", power + log) * inverse - chain.new, _law(_axiom("exp_add"), x=power, y=log))
+            chain.add(call("exp", power + log) * inverse - chain.new, _law(_axiom("exp_add"), x=power, y=log))
         return None if chain.new == chain.old else (chain.new, lambda: chain.fact.theorem)
 
     def _log(self, value: Poly) -> Step | None:
@@ -320,22 +323,22 @@ class Normaliser:
         if term.op == "exp":
             return inner(term), _law(laws.log_exp, x=inner(term))
         if term.op == "sqrt" and (positive := self._positive(inner(term))):
-            return of("log", inner(term)).scale(fmpq(1, 2)), _law(laws.log_sqrt, positive, x=inner(term))
+            return call("log", inner(term)).scale(fmpq(1, 2)), _law(laws.log_sqrt, positive, x=inner(term))
         unit, found = factors(value)
         is_prime = abs(unit.constant) == 1 and [power for _, power in found] == [1]
         if not self._positive(value) or (is_prime and found[0][0].term().op != "inv"):
             return None
         if is_prime or (not found and unit.constant.p == 1):
-            base = of("inv", value)
+            base = call("inv", value)
             positive = self._positive(base)
-            return (-of("log", base), _law(laws.log_inverse, positive, x=base)) if positive else None
+            return (-call("log", base), _law(laws.log_inverse, positive, x=base)) if positive else None
         first = found[0][0] if found else Poly.number(int(unit.constant.p.factor_smooth(12)[0][0]))
         first = first if self._positive(first) else -first
         rest = quotient(value, first)[0]
         signs = [fact for fact in map(self._positive, (first, rest)) if fact]
         if rest == UNIT or len(signs) < 2:
             return None
-        return of("log", first) + of("log", rest), _law(laws.log_product, *signs, x=first, y=rest)
+        return call("log", first) + call("log", rest), _law(laws.log_product, *signs, x=first, y=rest)
 
     def _sqrt(self, value: Poly) -> Step | None:
         """Take out a square."""
@@ -350,7 +353,7 @@ class Normaliser:
             return None
         root, rest = signed[1].poly, quotient(value, root * root)[0]
         weak = self._nonnegative(rest)
-        return (root * of("sqrt", rest), _law(_sqrt_square, signed[1], weak, x=root, y=rest)) if weak else None
+        return (root * call("sqrt", rest), _law(_sqrt_square, signed[1], weak, x=root, y=rest)) if weak else None
 
 
 def _second(conjunction: Proof) -> Theorem:

@@ -25,9 +25,10 @@ from regretless.tactics.calculus.goal import (
     transport,
 )
 from regretless.tactics.calculus.scope import Scope, proved, scope
-from regretless.tactics.calculus.shapes import inner, is_transcendental, line, of, two_sides, variables, within
+from regretless.tactics.calculus.shapes import inner, is_transcendental, line, two_sides, variables, within
 from regretless.tactics.core.derived import Equation, by_cases, instance, side
 from regretless.tactics.core.rewriting import simplify
+from regretless.tactics.symbolic import call
 from regretless.tactics.theories.exponentials import MONOTONE
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.piecewise import max_bounds, max_value
@@ -69,7 +70,7 @@ def equalities(goal: Goal) -> Plan | None:
     ]
     lines.sort(key=lambda item: (not item[3].is_constant(), item[1].sort == INT))
     for formula, variable, offset, slope in lines:
-        value, rest = (-offset * of("inv", slope)).term(), goal.scope.without(formula)
+        value, rest = (-offset * call("inv", slope)).term(), goal.scope.without(formula)
         signed = rest.sign(slope) if not value.free or fits(value.sort, variable.sort) else None
         if signed and (proof := goal.scope.algebra(normal(node("eq", variable, value)))):
             plan = rewritten(Goal(rest, goal.formula), Equation(variable, value, proof), formula_of(signed[1]))

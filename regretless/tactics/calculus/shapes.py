@@ -1,4 +1,4 @@
-"""The shape of a polynomial in exp and log: its groups, its derivative and its roots. Nothing here is a proof."""
+"""The shape of a polynomial in exp and log: its groups, its factors and its roots. Nothing here is a proof."""
 
 from __future__ import annotations
 
@@ -9,21 +9,14 @@ from itertools import permutations
 from regretless.kernel import UNIT, Monomial, Poly, by_key, polynomial
 from regretless.tactics.algebra.polynomials import coefficients, factorise
 from regretless.tactics.core.rewriting import parts
-from regretless.terms import Term, node, replace
+from regretless.tactics.symbolic import call, partial_derivative
+from regretless.terms import Term
 
 TRANSCENDENTAL = ("exp", "log", "pow")
 
 
-def of(op: str, *arguments: Poly) -> Poly:
-    return polynomial(node(op, *(argument.term() for argument in arguments)))
-
-
 def inner(atom: Term) -> Poly:
     return polynomial(atom.args[0])
-
-
-def at(poly: Poly, variable: Term, value: Poly) -> Poly:
-    return polynomial(replace(poly.term(), {variable: value.term()}))
 
 
 def variables(*terms: Term) -> list[Term]:
@@ -64,32 +57,6 @@ def factors(poly: Poly) -> tuple[Poly, list[tuple[Poly, int]]]:
     return Poly.number(unit), [(factor.scale(1 / factor.content()), power) for factor, power in found]
 
 
-def derivative(poly: Poly, variable: Term) -> Poly:
-    """As the path axioms give it."""
-    return Poly.sum(partial(poly, atom) * _slope(atom, variable) for atom in poly.atoms() if variable in atom.free)
-
-
-def partial(poly: Poly, atom: Term) -> Poly:
-    """The derivative in one atom, with the others held fixed."""
-    having = ((m, m.index(atom), value) for m, value in poly.terms.items() if atom in m)
-    return Poly((m[:k] + m[k + 1 :], value * m.count(atom)) for m, k, value in having)
-
-
-@lru_cache(maxsize=1 << 12)
-def _slope(atom: Term, variable: Term) -> Poly:
-    if atom is variable:
-        return UNIT
-    value, speed = Poly.product(atom), derivative(inner(atom), variable)
-    match atom.op:
-        case "exp":
-            return speed * value
-        case "log":
-            return speed * of("inv", inner(atom))
-        case "inv":
-            return -speed * value * value
-    return speed * of("inv", value.scale(2))
-
-
 def is_smooth(poly: Poly, variable: Term) -> bool:
     return not any(variable in atom.free for atom in within(poly.term(), "pow", "max", "floor", "ite"))
 
@@ -106,7 +73,7 @@ def two_sides(poly: Poly) -> tuple[str, Poly, Poly] | None:
     for op, origin in (("exp", Poly()), ("log", UNIT)):
         arguments = [origin, *(inner(atom) for atom in poly.atoms() if atom.op == op)]
         for a, b in permutations(arguments[-2:], 2) if len(poly.terms) <= 2 else ():
-            if poly == of(op, a) - of(op, b):
+            if poly == call(op, a) - call(op, b):
                 return op, a, b
     return None
 
@@ -119,21 +86,21 @@ def roots(poly: Poly, variable: Term) -> Iterator[Poly]:
             for value in _solutions(coefficients(factor, moving[0])):
                 yield from _preimages(moving[0], value, variable)
         elif len(moving) == 2 and moving[0].op == moving[1].op == "log":
-            (rest, first), second = coefficients(factor, moving[0])[:2], partial(factor, moving[1])
+            (rest, first), second = coefficients(factor, moving[0])[:2], partial_derivative(factor, moving[1])
             if first == -second:
-                ratio = of("exp", (second * Poly.product(moving[1]) - rest) * of("inv", first))
+                ratio = call("exp", (second * Poly.product(moving[1]) - rest) * call("inv", first))
                 if not mentions(ratio, variable):
                     yield from roots(inner(moving[0]) - ratio * inner(moving[1]), variable)
 
 
 def _solutions(terms: list[Poly]) -> list[Poly]:
     if len(terms) == 2:
-        return [-terms[0] * of("inv", terms[1])]
+        return [-terms[0] * call("inv", terms[1])]
     if len(terms) != 3:
         return []
     c, b, a = terms
-    middle = -b * of("inv", a.scale(2))
-    spread = of("sqrt", middle * middle - c * of("inv", a))
+    middle = -b * call("inv", a.scale(2))
+    spread = call("sqrt", middle * middle - c * call("inv", a))
     return [middle + spread, middle - spread]
 
 
@@ -147,8 +114,8 @@ def _preimages(atom: Term, value: Poly, variable: Term) -> Iterator[Poly]:
 
 
 _INVERSES: dict[str, Callable[[Poly], Poly]] = {
-    "exp": lambda value: of("log", value),
-    "log": lambda value: of("exp", value),
-    "inv": lambda value: of("inv", value),
+    "exp": lambda value: call("log", value),
+    "log": lambda value: call("exp", value),
+    "inv": lambda value: call("inv", value),
     "sqrt": lambda value: value * value,
 }

@@ -16,8 +16,6 @@ from regretless.tactics.calculus.forms import Normaliser, exponent, scaled
 from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split, transport
 from regretless.tactics.calculus.scope import Scope, scope
 from regretless.tactics.calculus.shapes import (
-    at,
-    derivative,
     factors,
     groups,
     inner,
@@ -25,12 +23,12 @@ from regretless.tactics.calculus.shapes import (
     is_transcendental,
     line,
     mentions,
-    of,
     roots,
     variables,
     within,
 )
 from regretless.tactics.core.derived import generalized, instance
+from regretless.tactics.symbolic import call, derivative, put
 from regretless.tactics.theories import paths
 from regretless.terms import INT, Term, lam, node, replace
 
@@ -48,7 +46,7 @@ class Curve(NamedTuple):
     left: int  # how many transcendental groups its derivative has
 
     def at(self, point: Poly) -> Poly:
-        return at(self.value, self.variable, point)
+        return put(self.value, self.variable, point)
 
 
 def _weight(poly: Poly) -> int:
@@ -63,7 +61,7 @@ def curves(goal: Goal, variable: Term) -> list[Curve]:
     """The polynomial, and its quotients by what keeps one of its groups from being differentiated away."""
     divisors = [UNIT]
     for key, coefficient in groups(goal.poly, lambda atom: variable in atom.free and is_transcendental(atom)).items():
-        growth = of("exp", exponent(key))
+        growth = call("exp", exponent(key))
         moving = [f**k for f, k in factors(coefficient)[1] if mentions(f, variable) and goal.scope.sign(f)]
         divisors += [growth, growth * math.prod(moving, start=UNIT)]
         divisors += [growth * math.prod(moving[:k] + moving[k + 1 :], start=UNIT) for k in range(len(moving))]
@@ -72,7 +70,7 @@ def curves(goal: Goal, variable: Term) -> list[Curve]:
         divisors.append(outside[variable,])
     found = []
     for divisor in list({divisor.term(): divisor for divisor in divisors}.values())[:8]:
-        if product := scaled(goal.scope, goal.poly, of("inv", divisor)):
+        if product := scaled(goal.scope, goal.poly, call("inv", divisor)):
             slope = derivative(product[0], variable)
             found.append(Curve(variable, product[0], slope, product[1], _weight(slope)))
     return sorted(found, key=lambda curve: (curve.left, len(curve.slope.terms)))
@@ -228,7 +226,7 @@ class Segment:
                 if (proof := self.holds("lt", inner(atom).scale(sign))) is None:
                     return None
                 if atom.op == "inv":
-                    nonzero = negate(compare("eq", at(inner(atom), self.variable, Poly.product(self.time))))
+                    nonzero = negate(compare("eq", put(inner(atom), self.variable, Poly.product(self.time))))
                     proof = scope([]).context.add(proof).settle(nonzero) or proof
                 fact = self.throughout(proof)
                 known[fact.conclusion] = fact

@@ -9,9 +9,10 @@ from itertools import islice
 from flint import fmpq
 
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate
-from regretless.tactics.calculus.shapes import factors, line, of, roots
+from regretless.tactics.calculus.shapes import factors, line, roots
 from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import by_cases, by_example, side
+from regretless.tactics.symbolic import call
 from regretless.terms import REAL, Term, apply, subterms
 
 MAX_CANDIDATES = 12
@@ -31,7 +32,7 @@ def by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def _least(values: list[Poly]) -> Poly:
-    return -reduce(lambda a, b: of("max", a, b), [-value for value in values])
+    return -reduce(lambda a, b: call("max", a, b), [-value for value in values])
 
 
 def _candidates(context: Context, stops: list[Poly]) -> Iterator[Poly]:
@@ -41,7 +42,7 @@ def _candidates(context: Context, stops: list[Poly]) -> Iterator[Poly]:
         yield _least(positive)
     if len(nonzero) > 1:
         least = _least(nonzero)
-        yield from (least, least.scale(fmpq(1, 2)), reduce(lambda a, b: of("max", a, b), nonzero) + UNIT)
+        yield from (least, least.scale(fmpq(1, 2)), reduce(lambda a, b: call("max", a, b), nonzero) + UNIT)
     yield from stops or [Poly()]
     yield from ((a + b).scale(fmpq(1, 2)) for k, a in enumerate(stops) for b in stops[:k])
     yield from (stop + step for stop in stops for step in (UNIT, -UNIT))

@@ -12,8 +12,9 @@ from regretless.kernel import UNIT, Poly, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.matching import applications
 from regretless.tactics.series.floats import World, evaluator, is_transparent
-from regretless.tactics.series.shapes import call, distinct, moved, ratio
+from regretless.tactics.series.shapes import distinct, moved
 from regretless.tactics.series.unfolding import unfolded
+from regretless.tactics.symbolic import call, ratio
 from regretless.terms import Term
 
 

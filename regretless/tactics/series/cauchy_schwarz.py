@@ -14,7 +14,8 @@ from regretless.tactics.core.matching import quotient
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.multipliers import stated_constraints
 from regretless.tactics.series.scene import Claim, Scene
-from regretless.tactics.series.shapes import call, distinct, entry, monomials, ratio, summed
+from regretless.tactics.series.shapes import distinct, entry, monomials, summed
+from regretless.tactics.symbolic import call, ratio
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
 from regretless.terms import Term, lam

@@ -20,18 +20,8 @@ from regretless.tactics.series.hypotheses import indexed_rules
 from regretless.tactics.series.jensen import by_convexity, by_tangents
 from regretless.tactics.series.multipliers import combined, length
 from regretless.tactics.series.scene import Claim, Estimate, Scene
-from regretless.tactics.series.shapes import (
-    call,
-    derivative,
-    distinct,
-    entry,
-    has_sums,
-    put,
-    ranges,
-    ratio,
-    summed,
-    unknowns,
-)
+from regretless.tactics.series.shapes import distinct, entry, has_sums, ranges, summed
+from regretless.tactics.symbolic import call, derivative, put, ratio, unknowns
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate, swap
 from regretless.terms import INT, REAL, Term, lam

@@ -16,8 +16,9 @@ from regretless.tactics.series.hypotheses import indexed_rules, instances, is_re
 from regretless.tactics.series.multipliers import by_terms, length, looks_termwise, stated_constraints
 from regretless.tactics.series.scalar import by_scalars
 from regretless.tactics.series.scene import Claim, Scene
-from regretless.tactics.series.shapes import distinct, entry, has_sums, is_quantifier_free, summed, unknowns
+from regretless.tactics.series.shapes import distinct, entry, has_sums, is_quantifier_free, summed
 from regretless.tactics.series.unfolding import PLAIN, restated
+from regretless.tactics.symbolic import unknowns
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range

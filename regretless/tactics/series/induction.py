@@ -13,8 +13,9 @@ from regretless.tactics.core.derived import Equation, core, instance, side
 from regretless.tactics.series.multipliers import combined
 from regretless.tactics.series.potentials import potentials
 from regretless.tactics.series.scene import Scene, Solver, for_all
-from regretless.tactics.series.shapes import OVER_RANGE, distinct, moved, put, unknowns
+from regretless.tactics.series.shapes import distinct, moved
 from regretless.tactics.series.unfolding import restated, unfolded
+from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.theories.sums import Range
 from regretless.terms import INT, Term, apply, fresh, lam, node, num, replace, substitute, subterms

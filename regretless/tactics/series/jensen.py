@@ -12,19 +12,9 @@ from regretless.tactics.core.matching import quotient
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.facts import lifted
 from regretless.tactics.series.scene import Claim, Estimate, Scene
-from regretless.tactics.series.shapes import (
-    call,
-    derivative,
-    distinct,
-    entry,
-    monomials,
-    put,
-    ratio,
-    split_by,
-    summed,
-    unknowns,
-)
+from regretless.tactics.series.shapes import distinct, entry, monomials, split_by, summed
 from regretless.tactics.series.unfolding import unfolded
+from regretless.tactics.symbolic import call, derivative, put, ratio, unknowns
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
 from regretless.terms import Term, lam

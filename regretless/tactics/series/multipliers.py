@@ -16,18 +16,8 @@ from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, 
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.series.hypotheses import on_sums
 from regretless.tactics.series.scene import Scene
-from regretless.tactics.series.shapes import (
-    call,
-    derivative,
-    distinct,
-    has_sums,
-    monomials,
-    put,
-    ratio,
-    split_by,
-    summed,
-    unknowns,
-)
+from regretless.tactics.series.shapes import distinct, has_sums, monomials, split_by, summed
+from regretless.tactics.symbolic import call, derivative, put, ratio, unknowns
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import hoist, separate
 from regretless.terms import ZERO, Term

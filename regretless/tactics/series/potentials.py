@@ -11,19 +11,9 @@ from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.series.antiderivatives import antiderivatives
 from regretless.tactics.series.hypotheses import indexed_rules, is_recursive, rule_range
 from regretless.tactics.series.scene import Scene
-from regretless.tactics.series.shapes import (
-    call,
-    distinct,
-    entry,
-    monomials,
-    moved,
-    put,
-    ranges,
-    ratio,
-    summed,
-    unknowns,
-)
+from regretless.tactics.series.shapes import distinct, entry, monomials, moved, ranges, summed
 from regretless.tactics.series.unfolding import PLAIN, unfolded
+from regretless.tactics.symbolic import call, put, ratio, unknowns
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import separate
 from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, replace, spine, subterms, var

@@ -19,8 +19,9 @@ from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series.floats import Place, World, evaluator, is_transparent
 from regretless.tactics.series.scene import Claim, Scene
-from regretless.tactics.series.shapes import distinct, is_quantifier_free, unknowns
+from regretless.tactics.series.shapes import distinct, is_quantifier_free
 from regretless.tactics.series.worlds import counterexample, mend
+from regretless.tactics.symbolic import unknowns
 from regretless.terms import INT, TRUE, Term, replace, var
 
 MAX_FACTS = 8  # taken in against counterexamples

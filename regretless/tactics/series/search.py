@@ -29,8 +29,9 @@ from regretless.tactics.series.invariants import nonempty_ranges, with_invariant
 from regretless.tactics.series.multipliers import by_terms, combined, length
 from regretless.tactics.series.scalar import BUSY
 from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Solver, Work, for_all
-from regretless.tactics.series.shapes import OVER_RANGE, has_sums, put, quantified_range, ranges, unknowns
+from regretless.tactics.series.shapes import has_sums, quantified_range, ranges
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
+from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
 from regretless.terms import FALSE, INT, ZERO, Term, apply, node, replace, spine, subterms

@@ -10,23 +10,15 @@ from flint import fmpq
 
 from regretless.kernel import Poly, normal, polynomial
 from regretless.tactics.core.derived import side
+from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
 from regretless.tactics.theories.sums import Range
-from regretless.terms import INT, ONE, ZERO, Fn, Term, apply, conjuncts, lam, make, node, replace, shift, subterms
+from regretless.terms import INT, Term, apply, conjuncts, lam, make, shift, subterms
 
 T = TypeVar("T")
-OVER_RANGE = ("sum", "prod", "bigmax")
 
 
 def distinct(items: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(items))
-
-
-@lru_cache(maxsize=1 << 14)
-def unknowns(term: Term) -> tuple[Term, ...]:
-    """The variables, entries, sums and the like that scalar reasoning must take as they are."""
-    if term.op in ("var", "app", "expect", *OVER_RANGE) and not isinstance(term.sort, Fn):
-        return (term,)
-    return tuple(distinct(found for part in term.args for found in unknowns(part)))
 
 
 def has_sums(term: Term) -> bool:
@@ -69,28 +61,6 @@ def summed(over: Range, index: Term, body: Poly) -> Poly:
     return polynomial(over.over(lam(index, body.term())))
 
 
-def put(poly: Poly, old: Term, new: Poly) -> Poly:
-    """The polynomial with a value for an atom, wherever that occurs."""
-    return polynomial(replace(poly.term(), {old: new.term()}))
-
-
-def call(op: str, *arguments: Poly) -> Poly:
-    return polynomial(node(op, *[argument.term() for argument in arguments]))
-
-
-def ratio(top: Poly, bottom: Poly) -> Poly:
-    """top / bottom, with every x * (1/x) struck out."""
-    terms = []
-    for monomial, coefficient in (top * call("inv", bottom)).terms.items():
-        factors = list(monomial)
-        for factor in monomial:
-            if factor.op == "inv" and factor.args[0] in factors:
-                factors.remove(factor)
-                factors.remove(factor.args[0])
-        terms.append((tuple(factors), coefficient))
-    return Poly(terms)
-
-
 def monomials(poly: Poly) -> list[Poly]:
     return [Poly([item]) for item in polynomial(poly.term()).terms.items()]
 
@@ -100,28 +70,6 @@ def split_by(poly: Poly, index: Term) -> tuple[Poly, Poly]:
     ((monomial, coefficient),) = poly.terms.items()
     moving = Poly.product(*[atom for atom in monomial if index in atom.free])
     return Poly([(tuple(atom for atom in monomial if index not in atom.free), coefficient)]), moving
-
-
-def derivative(poly: Poly, x: Term) -> Poly:
-    """By the usual rules, with every other unknown held fixed. It guides the search and proves nothing."""
-    return Poly.sum(
-        Poly([(monomial[:k] + monomial[k + 1 :], coefficient)]) * _slope(atom, x)
-        for monomial, coefficient in poly.terms.items()
-        for k, atom in enumerate(monomial)
-        if x in unknowns(atom)
-    )
-
-
-def _slope(atom: Term, x: Term) -> Poly:
-    if atom is x or atom.op not in ("exp", "log", "inv", "sqrt", "pow"):
-        return polynomial(ONE if atom is x else ZERO)
-    value, inner = Poly.product(atom), polynomial(atom.args[0])
-    slope = derivative(inner, x)
-    if atom.op == "pow":
-        exponent = polynomial(atom.args[1])
-        return ratio(value * exponent * slope, inner) + value * call("log", inner) * derivative(exponent, x)
-    outer = {"exp": value, "log": call("inv", inner), "inv": -value * value, "sqrt": call("inv", value.scale(2))}
-    return outer[atom.op] * slope
 
 
 def moved(poly: Poly, t: Term, by: int | fmpq) -> Poly:
