@@ -199,6 +199,7 @@ def _isolate() -> None:
     os.dup2(2, 1)  # whatever a theorem or a library prints stays out of the JSON
     sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
+    sys.unraisablehook = lambda _: None  # a time limit may strike in a finaliser, and then strikes again
     gc.freeze()  # what is inherited stays shared with the parent
     gc.set_threshold(*_THRESHOLDS)
     sys.setrecursionlimit(_RECURSION_LIMIT)

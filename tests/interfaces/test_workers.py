@@ -96,3 +96,19 @@ def test_an_interrupted_run_keeps_what_it_had_and_leaves_no_process(write, tmp_p
         os.kill(int(os.readlink(tmp_path / "pid")), 0)
     assert report.read_text() == "a good report"
     assert [result.id for result in read_results(Path(f"{report}.partial.json"))] == ["before"]
+
+
+def test_a_time_limit_that_strikes_in_a_finaliser_prints_no_traceback(write, run):
+    source = """
+        import time
+
+        class Slow:
+            def __del__(self):
+                time.sleep(600)
+
+        @theorem("slow", instances=Instances(run=lambda x: Slow() and {}))
+        def slow(x: Real):
+            show(x * x >= 0)
+    """
+    done = run("regretless", "check", write("slow.py", source), "--timeout", "2")
+    assert "time" in done.stdout and done.stderr == ""
