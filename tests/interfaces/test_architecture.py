@@ -16,6 +16,7 @@ ALLOWED = {
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
     "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
     "regretless/conformance": ["terms", "numeric.algorithms", "errors", "language", "checking"],
+    "regretless/simulation.py": ["terms", "numeric.algorithms", "errors", "language", "checking", "conformance"],
     "numeric": ["terms", "errors"],
     "numeric/algorithms": [],
     "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs
