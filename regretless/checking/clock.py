@@ -6,7 +6,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FrameType
 from typing import Literal, TypeVar
 
@@ -22,8 +22,8 @@ class OutOfTime(Interrupted):
 
 
 class Clock:
-    def __init__(self, limit: float | None) -> None:
-        self.limit = limit
+    def __init__(self, limit: float | None, searching: Callable[[], AbstractContextManager] = nullcontext) -> None:
+        self.limit, self._searching = limit, searching
         self.started = time.monotonic()
         self.timings = {"search": 0.0, "kernel": 0.0, "numerics": 0.0}
         self.interrupted = False  # a phase was cut short, so this process may be left in any state
@@ -35,7 +35,7 @@ class Clock:
 
     def run(self, phase: Literal["search", "numerics"], share: float, work: Callable[[], T]) -> T:
         """Do the work within a share of the time that is left, or raise OutOfTime."""
-        with self._accounted(phase):
+        with self._searching() if phase == "search" else nullcontext(), self._accounted(phase):
             if self.limit is None:
                 return work()
             seconds = share * (self.limit - self.elapsed)

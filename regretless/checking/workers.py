@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import resource
 import signal
@@ -22,6 +21,7 @@ from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
 from regretless.checking.engine import Publish, decide, describe, preload
+from regretless.checking.memory import Collector, seldom_collecting
 from regretless.checking.modules import Module
 from regretless.checking.settings import Settings
 from regretless.checking.suggestions.advice import advise
@@ -32,13 +32,11 @@ from regretless.result import Result
 MEMORY = 1 << 30  # bytes that a worker may add to what it inherits
 _GRACE = 0.25  # seconds past the time limit in which a worker may still answer
 _RECURSION_LIMIT = 5_000
-_THRESHOLDS = (400_000, 20, 100)  # terms are many and long-lived: at the usual pace, collecting takes a quarter
 
 
+@seldom_collecting()
 def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lambda _: None) -> Result:
     """The result of a task, computed in this process."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(*_THRESHOLDS)
     try:
         if task.failure is not None:
             return advise(task.load(), task.failure, settings, clock, publish)
@@ -50,8 +48,6 @@ def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lam
         return task.unknown(str(error), bad_input=True)
     except Exception as error:
         return task.unknown(f"the check failed with {describe(error)}", seconds=round(clock.elapsed, 4))
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 class Pool:
@@ -179,14 +175,14 @@ def _serve(connection: Connection) -> NoReturn:
     """The worker's whole life. It sends (result, whether it is final, whether this worker should be replaced)."""
     try:
         _isolate()
+        collector = Collector()
         while True:
             task, settings = connection.recv()
             signal.setitimer(signal.ITIMER_PROF, 4 * settings.timeout + 5)  # ends a worker whose parent was killed
-            clock = Clock(settings.timeout)
+            clock = Clock(settings.timeout, collector.sparing)
             result = perform(task, settings, clock, lambda so_far: connection.send((so_far, False, False)))
             connection.send((result, True, clock.interrupted))
-            gc.collect()
-            gc.freeze()  # what is left is caches, which later collections need not walk again
+            collector.collect()
     finally:
         os._exit(1)
 
@@ -200,8 +196,6 @@ def _isolate() -> None:
     sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
     warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
     sys.unraisablehook = lambda _: None  # a time limit may strike in a finaliser, and then strikes again
-    gc.freeze()  # what is inherited stays shared with the parent
-    gc.set_threshold(*_THRESHOLDS)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 import math
+import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -99,18 +99,22 @@ class Context:
         self.cases = 0  # case splits on the way here
         self.opened: frozenset[Term] = frozenset()  # existential facts whose witness has been named
         self.linear = Linear([])
-        self.outside: Context | None = None  # the same, but for one arbitrary variable in a nonempty range
+        self.outside: weakref.ref[Context] | None = None  # the same, but for one variable in a nonempty range
         self.memo: dict[Hashable, Any] = {}
 
     def changed(self, **fields: Any) -> Context:
-        child = copy.copy(self)
-        child.__dict__.update({**fields, "memo": {}, "outside": None})
+        child = object.__new__(Context)
+        child.__dict__ = {**self.__dict__, **fields, "memo": {}, "outside": None}
         return child
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self.memo:
             self.memo[key] = compute()
         return self.memo[key]
+
+    def _child(self, key: Hashable, make: Callable[[], Context]) -> Context:
+        """Remembered. No context is part of a cycle, so each is freed without the help of the garbage collector."""
+        return self.remember(key, lambda: None if (child := make()) is self else child) or self
 
     # Growing.
 
@@ -177,7 +181,7 @@ class Context:
         return {version.conclusion: version for version in versions}.values()
 
     def assuming(self, formula: Term) -> Context:
-        return self.remember(("assuming", formula), lambda: self.add(K.assume(formula)))
+        return self._child(("assuming", formula), lambda: self.add(K.assume(formula)))
 
     def supposing(self, formula: Term) -> Context:
         """Assume a formula that the goal will turn on, and that may simplify what is known."""
@@ -188,7 +192,7 @@ class Context:
                 child = child._sharpened(fact) if fact.conclusion.op == "not" else child.substituting(fact)
             return child.add(*[simplify_fact(child, fact) for fact in self.literals])
 
-        return self.remember(("supposing", formula), suppose)
+        return self._child(("supposing", formula), suppose)
 
     def _sharpened(self, nonzero: Theorem) -> Context:
         """What has a sign and is not 0 has a strict sign; and then, if it is a bit, it is 1."""
@@ -223,7 +227,7 @@ class Context:
         """A new arbitrary variable."""
         letter = {INT: "i", HISTORY: "ω"}.get(sort, "s")
         variable = var(letter + str(len(self.locals) + 1).translate(_SUBSCRIPTS), sort)
-        return self.remember(("fix", sort), lambda: self.changed(locals=(*self.locals, variable))), variable
+        return self._child(("fix", sort), lambda: self.changed(locals=(*self.locals, variable))), variable
 
     def enter(self, sort: Sort, guard: Callable[[Term], Term]) -> tuple[Context, Term]:
         """A new arbitrary variable that meets a guard, such as being in a range."""
@@ -231,7 +235,7 @@ class Context:
         condition = normal(guard(variable))
         inner = fixed.assuming(condition)
         if inner.outside is None and inner is not fixed and self._is_satisfiable(condition, variable):
-            inner.outside = self
+            inner.outside = weakref.ref(self)
         return inner, variable
 
     def _is_satisfiable(self, condition: Term, variable: Term) -> bool:
@@ -247,8 +251,10 @@ class Context:
     def home(self, term: Term) -> Context:
         """The outermost context that knows as much about a term, so that work on it is shared."""
         context = self
-        while context.outside is not None and context.locals[-1] not in term.free and term is not FALSE:
-            context = context.outside
+        while context.outside and context.locals[-1] not in term.free and term is not FALSE:
+            if (outside := context.outside()) is None:
+                break
+            context = outside
         return context
 
     # Asking.
