@@ -3,23 +3,43 @@
 from __future__ import annotations
 
 import random
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any
 
 import sympy
 
 from regretless.numeric.balls import schedule
 from regretless.numeric.building import Builder
-from regretless.numeric.evaluation import Leaf
+from regretless.numeric.evaluation import Evaluator, Leaf
 from regretless.numeric.exact import Number, as_term
 from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import Ground, is_first_order, meaning, separate
+from regretless.numeric.grounding import Ground, Point, is_first_order, meaning, separate
 from regretless.numeric.intervals import Interval
 from regretless.numeric.plan import Choose, Plan
+from regretless.numeric.precise import Precise
 from regretless.numeric.solving import Algebra
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
-from regretless.terms import REAL, Fn, Statement, Step, Term, Variable, apply, node, spine, substitute, subterms, var
+from regretless.terms import (
+    BOOL,
+    INT,
+    REAL,
+    TRUE,
+    Fn,
+    Statement,
+    Step,
+    Term,
+    Variable,
+    apply,
+    node,
+    spine,
+    substitute,
+    subterms,
+    var,
+)
 from regretless.terms.interchange import NotConvertible, to_sympy
 from regretless.terms.sorts import function_sort
 
@@ -102,6 +122,16 @@ class _Sized:
         return 0
 
 
+@lru_cache(maxsize=16)  # the steps of a proof mostly ask for the same
+def _sized_point(
+    variables: tuple[Variable, ...], hypotheses: tuple[Term, ...], first: tuple[Variable, ...], size: int
+) -> Point | None:
+    builder = Builder(Statement(variables, hypotheses, TRUE), random.Random(0))
+    builder.structure = list(first)
+    known = {variable.term: _Opaque(variable) for variable in variables if not is_discrete(variable.term.sort)}
+    return builder.extend(known, first, _Sized(size))
+
+
 class _Check:
     """One step at one size."""
 
@@ -115,10 +145,9 @@ class _Check:
         self.assumed = [*statement.hypotheses, *(scope.bounds[0] for scope in step.scope if scope.op == "implies")]
         self.statement = Statement((*statement.variables, *local), statement.hypotheses, formula)
         builder = Builder(self.statement, random.Random(0), [formula])
-        known = {v.term: _Opaque(v) for v in self.statement.variables if not is_discrete(v.term.sort)}
-        first = builder.first(builder.missing(known))
+        first = builder.first([variable for variable in self.statement.variables if is_discrete(variable.term.sort)])
         self.sized = any(variable.term in formula.free for variable in first)
-        point = builder.extend(known, first, _Sized(size))
+        point = _sized_point(self.statement.variables, statement.hypotheses, tuple(first), size)
         if point is None:
             raise Undecided("the hypotheses allow no such size")
         self.ground = Ground(self.statement.variables, point, builder.missing(point), _UNROLLING, _Symbolic())
@@ -144,7 +173,8 @@ class _Check:
     def _identity(self, left: Number, right: Number) -> Any:
         """What is left of the difference, after the equations among the hypotheses if they are needed."""
         difference = node("sub", as_term(left), as_term(right))
-        if (residual := _expand(difference)) == 0:
+        expand = partial(_expand, hasty=bool(self.assumed))  # what is left is then no objection, whatever it is
+        if (residual := expand(difference)) == 0:
             return residual
         related = [part for part in separate(self.assumed[: len(self.statement.hypotheses)]) if _has(part, "eq")]
         unrolled = map(self.ground.unroll, filter(is_first_order, related))
@@ -154,9 +184,9 @@ class _Check:
             if definition is not None and cell in difference.free and cell.sort == REAL:
                 difference = substitute(difference, {cell: definition})
                 substituted += 1
-                if substituted == 1 and (residual := _expand(difference)) == 0:
+                if substituted == 1 and (residual := expand(difference)) == 0:
                     return residual
-        return _expand(difference) if substituted > 1 else residual
+        return expand(difference) if substituted > 1 else residual
 
     def _derivative(self, path: Term) -> Any:
         """The slopes of unknown curves are those that the hypotheses give them."""
@@ -201,11 +231,11 @@ def _images(
     return images
 
 
-def _expand(term: Term) -> Any:
+def _expand(term: Term, hasty: bool) -> Any:
     """Expands in a ring whose generators are the parts that are not polynomial, and then simplifies what is left."""
     order = schedule([term])
     atoms = _atoms(term)
-    ring, *generators = sympy.ring([f"a{k}" for k in range(len(atoms) + 1)], sympy.QQ)
+    ring, *generators = _ring(len(atoms) + 1)
     values: dict[Term, Any] = dict(zip(atoms, generators, strict=False))
     for part in order:
         if part not in values and all(arg in values for arg in part.args) and _is_polynomial(part):
@@ -213,10 +243,32 @@ def _expand(term: Term) -> Any:
     if not values[term]:
         return sympy.S.Zero
     left = [atom for k, atom in enumerate(atoms) if values[term].degree(k) > 0]
-    if len(values[term]) + sum(1 for _ in subterms(*left)) > _LONGEST_RESIDUAL:
+    if len(values[term]) + sum(1 for _ in subterms(*left)) > _LONGEST_RESIDUAL or (hasty and _is_nonzero(term)):
         return sympy.Function("long")(0)
     images = _images(left, lambda use, arguments: sympy.Function(spine(use)[0].data[0], real=True)(*arguments))
     return _simplify(values[term].as_expr(*[to_sympy(atom, images) if atom in left else 0 for atom in atoms], 0))
+
+
+@lru_cache(maxsize=256)
+def _ring(generators: int) -> Any:
+    return sympy.ring([f"a{k}" for k in range(generators)], sympy.QQ)
+
+
+def _is_nonzero(term: Term) -> bool:
+    """At one arbitrary point. That is far quicker to find than that the simplifier gets nowhere."""
+    numbers = Precise()
+
+    def value(variable: Term, *arguments: Any) -> Any:
+        seed, result = zlib.crc32(variable.data[0].encode()) % 997, arguments_of(variable.sort)[1]
+        if result in (BOOL, INT):
+            return seed % 2
+        return numbers.convert(Fraction(seed + 100, 4000)) + sum(x * x / k for k, x in enumerate(arguments, 2))
+
+    point = {v: partial(value, v) if isinstance(v.sort, Fn) else value(v) for v in term.free}
+    try:
+        return numbers.sign(Evaluator(numbers, map(Variable, point), point).value(term)) != 0
+    except ArithmeticError:
+        return False
 
 
 def _is_polynomial(term: Term) -> bool:

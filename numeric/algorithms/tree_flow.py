@@ -191,11 +191,15 @@ class TreeFlow(TaskFlow):
         """The point between two at which the least of the watched margins is 0."""
 
         def least(elapsed: Number) -> Number:
-            return margins(self._point(segment, elapsed, here.x))[watched].min()
+            nonlocal latest  # Newton's method starts from it
+            latest = self._point(segment, elapsed, latest.x)
+            return margins(latest)[watched].min()
 
         if margins(here)[watched].min() <= 1:
             return here
-        return self._point(segment, bracketed_root(least, here.elapsed, there.elapsed), here.x)
+        latest = there
+        root = bracketed_root(least, here.elapsed, there.elapsed)
+        return self._point(segment, root, latest.x)
 
     def _stride(self, segment: Segment, here: _Point, limit: Number, margins: Margins) -> _Point:
         """A later point, so near that no margin has had room to cross 0 and return unseen."""
