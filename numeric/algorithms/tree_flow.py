@@ -189,6 +189,7 @@ class TreeFlow(TaskFlow):
 
     def _crossing(self, segment: Segment, here: _Point, there: _Point, watched: Array, margins: Margins) -> _Point:
         """The point between two at which the least of the watched margins is 0."""
+        latest = there
 
         def least(elapsed: Number) -> Number:
             nonlocal latest  # Newton's method starts from it
@@ -197,7 +198,6 @@ class TreeFlow(TaskFlow):
 
         if margins(here)[watched].min() <= 1:
             return here
-        latest = there
         root = bracketed_root(least, here.elapsed, there.elapsed)
         return self._point(segment, root, latest.x)
 

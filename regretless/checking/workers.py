@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count, groupby
+from itertools import count
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
@@ -95,21 +95,24 @@ class Pool:
 
 
 class _Backlog:
-    """Tasks yet to start. A worker keeps to one theorem file while it can, since it has proved that file's lemmas."""
+    """Tasks yet to start. Claims go in turn to whoever is free. Of theorems each worker has an unbroken run, since
+    neighbours rest on the same lemmas; when that is done it takes over the later half of the longest.
+    """
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.size = len(tasks)
-        batches = groupby(range(len(tasks)), lambda k: tasks[k].origin if isinstance(tasks[k].origin, Module) else k)
-        self._batches = deque(deque(batch) for _, batch in batches)
-        self._begun: dict[int, deque[int]] = {}
+        self._claims = deque(k for k, task in enumerate(tasks) if not isinstance(task.origin, Module))
+        self._runs = {0: deque(k for k, task in enumerate(tasks) if isinstance(task.origin, Module))}
 
     def take(self, seat: int) -> int:
         self.size -= 1
-        if not self._begun.get(seat):
-            if not self._batches:
-                return max(self._begun.values(), key=len).pop()
-            self._begun[seat] = self._batches.popleft()
-        return self._begun[seat].popleft()
+        run = self._runs.setdefault(seat, deque())
+        if self._claims and (not run or self._claims[0] < run[0]):
+            return self._claims.popleft()
+        if not run:
+            longest = max(self._runs.values(), key=len)
+            run.extendleft([longest.pop() for _ in range((len(longest) + 1) // 2)])
+        return run.popleft()
 
 
 class _Worker:
