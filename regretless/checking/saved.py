@@ -48,9 +48,12 @@ class Journal:
 
     def add(self, encoded: dict[str, Any]) -> None:
         entry = ((",\n" if self._length else _OPENING) + json.dumps(encoded)).encode()
-        with self.path.open("r+b" if self._length else "wb") as file:
-            file.seek(self._length)
-            file.write(entry + _CLOSING.encode())
+        try:
+            with self.path.open("r+b" if self._length else "wb") as file:
+                file.seek(self._length)
+                file.write(entry + _CLOSING.encode())
+        except OSError as error:
+            raise BadInput(f"{self.path}: {error.strerror}") from None
         self._length += len(entry)
 
 

@@ -1,7 +1,11 @@
 """The command contract, through real processes."""
 
 import json
+import resource
+import subprocess
+import sys
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -125,3 +129,13 @@ def test_list_and_show_find_what_to_build_on(run):
     assert "mean_weight" not in run("regretless", "list", "mine.py", "--search", "bare").stdout
     shown = run("regretless", "show", "mine.py").stdout
     assert "exp(x) >= 1 + x" in shown and "i in range(0, n)" in shown and "p: real[n]" in shown
+
+
+@pytest.mark.parametrize(("room", "file"), [(100, "report.html.partial.json"), (50_000, "report.html")])
+def test_a_full_disk_leaves_the_good_report(claims, write, tmp_path, room, file):
+    report = write("report.html", "a good report")
+    command = [sys.executable, "-B", "-m", "regretless", "check", claims(one="x**2 >= 0"), "--html", report]
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=limit)
+    assert (done.returncode, done.stderr) == (2, f"error: {tmp_path / file}: File too large\n")
+    assert report.read_text() == "a good report" and not list(tmp_path.glob(".report*"))
