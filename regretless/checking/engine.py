@@ -246,9 +246,11 @@ class _Check(Findings):
     # The symbolic side
 
     def _prove(self, share: float) -> None:
+        broken = [k for k, step in enumerate(self.steps) if step.reason and self.proposition.steps]
+
         def prove() -> kernel.Theorem | tactics.Stuck:
             try:
-                theorem = self.proposition.prove()
+                theorem = self.proposition.prove_despite(broken[0]) if broken else self.proposition.prove()
             except tactics.Stuck as stuck:
                 return stuck
             except OutOfTime as interruption:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
@@ -14,7 +14,7 @@ from regretless.errors import BadInput
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
 from regretless.tactics import Stuck, prove_statement, replay
-from regretless.tactics.core.context import FULL
+from regretless.tactics.core.context import FULL, ROUTINE
 from regretless.tactics.reasons import Unmet
 from regretless.terms import SortError, Statement, Step
 from regretless.terms.expr import Expr
@@ -82,6 +82,12 @@ class Proposition:
         if isinstance(self._outcome, Stuck):
             raise self._outcome
         return self._outcome
+
+    def prove_despite(self, doubted: int) -> kernel.Theorem:
+        """The same, but with only a short search at a step that seems to be false. The outcome is not kept."""
+        script = self.script
+        lines = [replace(line, effort=ROUTINE) if k == doubted else line for k, line in enumerate(script.lines)]
+        return replay(script.statement, lines, script.reasons, script.tree, self.effort)
 
     def _search(self) -> kernel.Theorem:
         script = self.script

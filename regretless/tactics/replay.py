@@ -44,6 +44,7 @@ class Line:
     step: Step
     reasons: tuple[Reason, ...] = ()
     kept: int = 0  # how many scopes it shares with the line before
+    effort: int = FULL  # the most that it deserves
 
 
 @dataclass
@@ -105,23 +106,23 @@ class _Proof:
         context = context.add(generalized(OMEGA.term, K.discharge(self.on_path, theorem)), effort=effort)
         return self._with_instances(context, [theorem], named)
 
-    def prove(self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None = None) -> Theorem:
-        context, goal = self.frames[-1].context, core(claim)
+    def prove(
+        self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None = None, effort: int = FULL
+    ) -> Theorem:
+        context, goal, effort = self.frames[-1].context, core(claim), min(effort, self.effort)
         context.session.unmet = []
         try:
             for reason in reasons:
                 context = context.changed(examples=(*context.examples, *map(core, reason.examples)))
-                for theorem, effort in reason.offers(context):
-                    context = self.learn(context, theorem, effort, named=True)
+                for offer in reason.offers(context):
+                    context = self.learn(context, *offer, named=True)
         except Unmet as error:
             raise Stuck(str(error), index) from None
-        if proof := deepen(context, goal, self.effort, *as_written(claim)):
+        if proof := deepen(context, goal, effort, *as_written(claim)):
             return proof
         stuck = self._stuck("no proof was found", index, reasons)
         *others, last = parts_of(claim if of is None else of.definedness.holds(of.conclusion)) or [claim]
-        stuck.goal = next(
-            (part for part in others if not deepen(context, core(part), min(self.effort, THOROUGH))), last
-        )
+        stuck.goal = next((part for part in others if not deepen(context, core(part), min(effort, THOROUGH))), last)
         raise stuck
 
     def _stuck(self, message: str, index: int | None, reasons: Sequence[Reason]) -> Stuck:
@@ -141,7 +142,7 @@ class _Proof:
         step = line.step
         if not step.continues:
             self.move_to([local for local in step.scope if local.op != "surely"], line.kept)
-        proof = self.prove(step.claim, line.reasons, index)
+        proof = self.prove(step.claim, line.reasons, index, effort=line.effort)
         relation, (first, *last) = step.claim.op, step.claim.args or (ZERO,)
         if step.continues and self.chain:
             first, before, earlier = self.chain

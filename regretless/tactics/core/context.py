@@ -66,6 +66,8 @@ class Session:
     glanced: dict[Hashable, int] = field(default_factory=dict)  # failures
     misses: int = 0  # goals on which even the last resorts failed
     deadline: float = math.inf  # in steps
+    gathered: int = 0  # facts, over all goals
+    ration: tuple[float, float] = (math.inf, math.inf)  # the facts that the outermost goal may gather, and its deadline
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
     unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown

@@ -62,6 +62,7 @@ class Problem:
         literals = self.context.remember("literals", lambda: set(self.context.literals))
         for theorem in theorems:
             for part in conjuncts(theorem) if theorem else ():
+                self.context.session.gathered += 1
                 known = part in literals
                 fact = part if known else simplify_fact(self.context, part)
                 if fact.conclusion is TRUE and part.conclusion.op == "eq":

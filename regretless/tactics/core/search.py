@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from regretless import kernel as K
@@ -26,6 +27,7 @@ from regretless.tactics.core.witnesses import prove_existence, with_witness
 from regretless.terms import FALSE, HISTORY, Term, apply, subterms
 
 STEPS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
+FACTS = (math.inf, math.inf, 15_000, 15_000)  # gathered for those goals: among many facts, each is slow
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
@@ -53,11 +55,15 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == QUICK and goal in session.attempting:
         return None
     session.steps += 1
+    if session.gathered > session.ration[0]:
+        session.steps = max(session.steps, int(session.ration[1]) + 1)
     if session.steps > session.deadline:
         raise OutOfSteps
-    outer = session.deadline
+    outer, ration = session.deadline, session.ration
     if goal.op not in ("and", "implies", "forall"):
         session.deadline = min(outer, session.steps + STEPS[effort])
+        if outer == math.inf:
+            session.ration = session.gathered + FACTS[effort], session.deadline
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
     try:
         proof = _decompose(context, goal, effort)
@@ -67,7 +73,7 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
             context.memo.pop(("failed", goal), None)
             raise
     finally:
-        session.deadline = outer
+        session.deadline, session.ration = outer, ration
     if proof:
         session.proved.setdefault(goal, []).append(proof)
     return proof

@@ -25,7 +25,7 @@ class Opaque(Exception):
 class World:
     """Values for the variables and the entries of arrays, drawn when they are first read."""
 
-    __slots__ = ("values", "draw", "indices", "memo", "read")
+    __slots__ = ("values", "draw", "indices", "memo", "read", "work")
 
     def __init__(self, draw: Callable[[Place], float]) -> None:
         self.values: dict[Place, float] = {}
@@ -33,6 +33,7 @@ class World:
         self.indices: dict[Term, float] = {}
         self.memo: dict[Place, float] | None = {}  # the values of sums; None while the entries are changing
         self.read: list[Place] | None = None
+        self.work = 0  # entries that the formulas read which it was mended for
 
     def at(self, place: Place) -> float:
         if self.read is not None:

@@ -40,7 +40,8 @@ from regretless.terms.expr import Expr
 # How deep a plan may be, and what its scalar problems may cost.
 SWEEPS = ((0, THOROUGH), (1, THOROUGH), (2, THOROUGH), (1, FULL), (3, THOROUGH), (4, FULL))
 FEW = 6  # values of an integer, which are then tried one by one
-WORK = 900
+WORK = 900  # less after each goal on which it has failed
+FEW_FACTS = 8  # about arrays; with more, a unit of work takes longer, and fewer are allowed
 Way = Callable[[Scene, Term, int], Theorem | None]
 MAX_OPEN = 24  # goals within goals
 
@@ -65,7 +66,8 @@ def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
     subjects = [goal, *(formula for formula in context.known if has_arrays(formula))]
     if BUSY in context.session.attempting or not (is_about_series(*subjects) and is_transparent(goal)):
         return None
-    scene = Scene.of(context, Work(_solve, goal, WORK))
+    units = WORK * FEW_FACTS // max(len(subjects), FEW_FACTS) // 3**context.session.misses
+    scene = Scene.of(context, Work(_solve, goal, units))
     with without_series(context), suppress(OutOfWork):
         scene = scene.knowing(*nonempty_ranges(scene))
         if scene.allows(goal):

@@ -16,6 +16,7 @@ from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
 PASSES = 6
 CROWD = 60  # values, beyond which a point is too slow to change
 WORLDS, ATTEMPTS = 40, 160
+WORK = 60_000  # of one sample, as a world counts it
 _SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 _LARGE = (7, 9, 12, 16, 24)
 _HUGE = (100, 10**4, 10**7, 10**60)
@@ -73,6 +74,7 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
     has_tables = any(part.op == "app" and part.args[0].op == "app" for part in parts)
     named = [int(abs(p.data)) + k for p in subterms(*whole) if p.op == "num" and 5 < abs(p.data) < 200 for k in (0, 1)]
     found: list[World] = []
+    work = 0
     for attempt in range(ATTEMPTS):
         sizes = [*_SMALL, *named, *(_LARGE * 2 if attempt % 4 == 3 and not has_tables else ())]
         fill = {1: 0.0, 2: 1.0, 5: 0.0}.get(attempt)
@@ -82,8 +84,9 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
             break
         if world is not None and mend(world, others, random):
             found.append(world)
-            if len(found) == WORLDS:
-                break
+        work += world.work if world else 0
+        if len(found) == WORLDS or work > WORK:
+            break
     return found
 
 
@@ -238,6 +241,7 @@ def _repair(
         return [v for each in broken for v in _repair(world, *each, owners, random, pass_)]
     world.read = []
     evaluator(formula)(world, bound)
+    world.work += len(world.read)
     read, world.read = distinct(world.read), None
     free = [place for place in read if owners.get(place, (formula, bound)) == (formula, bound)]
     free = [place for place in free if place[0].sort not in (INT, Fn(INT, INT))] or free
