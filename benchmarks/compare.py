@@ -2,19 +2,18 @@
 
     python benchmarks/compare.py [CLAIMS_FILE ...] [--seconds 5] [--jobs 2] [--alone]
 
-No tool sees `expect` or `witness`. A time is that of the tool's own work: each peer first runs on a trivial claim.
+It counts the claims that each tool decides. No tool sees `expect` or `witness`.
 """
 
 from __future__ import annotations
 
 import argparse
-import importlib
+import gc
 import multiprocessing
-import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +32,9 @@ Peer = Callable[[Statement, float], tuple[str, int]]
 PEERS: dict[str, Peer] = {"z3": with_z3, "cvc5": with_cvc5, "SymPy": with_sympy, "Hypothesis": with_hypothesis}
 RIGHT = {"true": "proved", "false": "refuted", "undefined": "undefined", "vacuous": "vacuous"}
 OURS = "regretless"
-WARM_UP = read_statement("x < 1", infer=True)
+FIELD = Path(__file__).parent / "claims" / "field.toml"
+SECONDS = 5  # for each claim
+TRIVIAL = tuple(read_statement(text, infer=True) for text in ("x < 1", "x < x + 1"))
 
 
 class Outcome(NamedTuple):
@@ -50,8 +51,11 @@ def ours(claims: list[Claim], seconds: float, jobs: int) -> list[Outcome]:
     return [Outcome(r.verdict, r.seconds, r.evidence.points, r.seconds - r.timings.get("numerics", 0)) for r in results]
 
 
-def _work(peer: Peer, statement: Statement, seconds: float, answer: Connection) -> None:
-    peer(WARM_UP, seconds)
+def _work(peer: Peer, statement: Statement, seconds: float, before: Sequence[Statement], answer: Connection) -> None:
+    for other in before:
+        with suppress(Exception):
+            peer(other, seconds)
+    gc.freeze()
     answer.send(None)
     start = time.monotonic()
     try:
@@ -61,11 +65,11 @@ def _work(peer: Peer, statement: Statement, seconds: float, answer: Connection) 
     answer.send(Outcome(verdict, time.monotonic() - start, points))
 
 
-def theirs(peer: Peer, claim: Claim, seconds: float) -> Outcome:
-    """In a process of its own, since no peer always keeps to a time limit."""
+def theirs(peer: Peer, claim: Claim, seconds: float, before: Sequence[Statement] = TRIVIAL) -> Outcome:
+    """In a process of its own, since no peer always keeps to a time limit. It first runs untimed on `before`."""
     forking = multiprocessing.get_context("fork")
     receiver, sender = forking.Pipe(duplex=False)
-    process = forking.Process(target=_work, args=(peer, claim.statement, seconds, sender))
+    process = forking.Process(target=_work, args=(peer, claim.statement, seconds, before, sender))
     process.start()
     receiver.recv()
     outcome = receiver.recv() if receiver.poll(seconds + 0.3) else Outcome("unknown", seconds)
@@ -74,7 +78,12 @@ def theirs(peer: Peer, claim: Claim, seconds: float) -> Outcome:
     return outcome
 
 
-def summary(claims: list[Claim], table: dict[str, list[Outcome]], limit: float) -> Iterator[str]:
+def each(peer: Peer, claims: list[Claim], seconds: float, jobs: int) -> list[Outcome]:
+    with ThreadPoolExecutor(jobs) as threads:
+        return list(threads.map(lambda claim: theirs(peer, claim, seconds), claims))
+
+
+def summary(claims: list[Claim], table: dict[str, list[Outcome]]) -> Iterator[str]:
     def right(tool: str, *kinds: str) -> set[int]:
         labels = {k: claim.expect for k, claim in enumerate(claims) if claim.expect in kinds}
         return {k for k, label in labels.items() if table[tool][k].verdict == RIGHT[label]}
@@ -93,34 +102,21 @@ def summary(claims: list[Claim], table: dict[str, list[Outcome]], limit: float) 
     for name, wanted in (("proved", ["true"]), ("decided", kinds)):
         together = set().union(*(right(tool, *wanted) for tool in ("z3", "cvc5", "SymPy")))
         yield f"{name}: {len(right(OURS, *wanted))}, against {len(together)} by z3, cvc5 and SymPy together"
-    false = [k for k, claim in enumerate(claims) if claim.expect == "false"]
-    for tool in (OURS, "Hypothesis"):
-        total = sum(table[tool][k].seconds if k in right(tool, "false") else limit for k in false)
-        true = [o for claim, o in zip(claims, table[tool], strict=True) if claim.expect == "true"]
-        rate = statistics.median(o.points / max(o.seconds - o.proving, 1e-4) for o in true)
-        yield f"{tool}: {total:.1f} s on the false claims, a miss counting {limit} s"
-        yield f"{tool}: median {rate:,.0f} admissible points a second on the true claims"
-    if both := right(OURS, "true") & right("z3", "true"):
-        mine, z3 = (statistics.median(table[t][k].proving or table[t][k].seconds for k in both) for t in (OURS, "z3"))
-        yield f"median proof, of the {len(both)} that z3 proves too: {mine * 1e3:.1f} ms, z3 {z3 * 1e3:.1f} ms"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path, default=[Path(__file__).parent / "claims" / "field.toml"])
-    parser.add_argument("--seconds", type=float, default=5)
+    parser.add_argument("files", nargs="*", type=Path, default=[FIELD])
+    parser.add_argument("--seconds", type=float, default=SECONDS)
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--alone", action="store_true", help="run no peers")
     options = parser.parse_args()
     for file in options.files:
         claims = read_claims(file)
         table = {OURS: ours(claims, options.seconds, options.jobs)}
-        for module in () if options.alone else ("z3", "cvc5"):
-            importlib.import_module(module)
-        with ThreadPoolExecutor(options.jobs) as threads:
-            for name, peer in () if options.alone else PEERS.items():
-                table[name] = list(threads.map(theirs, [peer] * len(claims), claims, [options.seconds] * len(claims)))
-        print(f"\n## {file.name}\n", *summary(claims, table, options.seconds), sep="\n", flush=True)
+        for name, peer in () if options.alone else PEERS.items():
+            table[name] = each(peer, claims, options.seconds, options.jobs)
+        print(f"\n## {file.name}\n", *summary(claims, table), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

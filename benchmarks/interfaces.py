@@ -1,33 +1,45 @@
-"""Whole-process time through each interface, and how it grows with ten times the input.
-
-python benchmarks/interfaces.py
-"""
+"""Whole-process time through each interface, and how it grows with ten times the input."""
 
 from __future__ import annotations
 
+import importlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-REGRETLESS, PYTHON = str(Path(sys.executable).with_name("regretless")), sys.executable
+from table import Row
+
+PYTHON = sys.executable
+REGRETLESS = [PYTHON, "-m", "regretless"]
 PYTEST = [PYTHON, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+EASY, ONE_RESULT = "x**2 + 1 >= 2*x", "basics.am_gm"
+UNNOTICEABLE = 1.1
 
 
-def measure(command: list[str], folder: Path, runs: int = 3) -> tuple[float, float]:
-    """The least wall time in seconds, and the peak memory in MB."""
-    times = []
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float  # seconds, of its workers too
+    mb: float  # the peak of its largest process
+
+
+def measure(command: list[str], folder: Path, runs: int) -> Cost:
+    """Of the quickest run."""
+    costs = []
     for _ in range(runs):
         start = time.monotonic()
         process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        times.append(time.monotonic() - start)
+        costs.append(Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
             raise RuntimeError(f"{command} ended with status {process.returncode}")
-    return min(times), usage.ru_maxrss / 1024
+    return min(costs)
 
 
 def claims(count: int) -> str:
@@ -55,41 +67,55 @@ def long(x: UnitInterval) -> None:
 """
 
 
-def main() -> None:
+def copy_package(folder: Path, libraries: int) -> Path:
+    """A folder in which `python -m regretless` finds the library so many times over, under other ids."""
+    package = folder / "regretless"
+    for part in ("", "numeric", "report", "theorems"):
+        source = importlib.import_module(f"regretless.{part}".rstrip(".")).__path__[0]
+        shutil.copytree(source, package / part, dirs_exist_ok=True)
+    for k in range(1, libraries):
+        for file in Path(shutil.copytree(source, package / "theorems" / f"copy{k}")).rglob("*.py"):
+            file.write_text(file.read_text().replace('"basics.', f'"copy{k}.basics.'))
+    return folder
+
+
+def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "other").mkdir()
-        (folder / "other" / "test_other.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
-        for size in (100, 1000):
-            (folder / f"n{size}.claims.toml").write_text(claims(size))
-            (folder / f"steps{size // 5}.py").write_text(proof(size // 5))
-            measure([REGRETLESS, "check", f"n{size}.claims.toml", "--save", f"r{size}.json"], folder, 1)
-        rows = {
-            "`python -c 'import sympy'`": [PYTHON, "-c", "import sympy"],
-            "`regretless ask`, an easy claim": [REGRETLESS, "ask", "x**2 + 1 >= 2*x"],
-            "`check(...)` from Python, the same": [PYTHON, "-c", "import regretless as r; r.check('x**2 + 1 >= 2*x')"],
-            "`regretless check basics.am_gm`": [REGRETLESS, "check", "basics.am_gm"],
-            "another project's pytest, without the plugin": [
-                *PYTEST,
-                "--rootdir=other",
-                "other",
-                "-p",
-                "no:regretless",
-            ],
-            "another project's pytest, with it": [*PYTEST, "--rootdir=other", "other"],
-        }
-        for size in (100, 1000):
-            rows[f"`regretless check`, {size} claims"] = [REGRETLESS, "check", f"n{size}.claims.toml", "--jobs", "1"]
-            rows[f"pytest, {size} claims"] = [*PYTEST, f"n{size}.claims.toml"]
-            rows[f"a proof of {size // 5} steps"] = [REGRETLESS, "check", f"steps{size // 5}.py"]
-            rows[f"`regretless report`, {size} results"] = [REGRETLESS, "report", f"r{size}.json"]
-        print("| command | seconds | MB |\n| --- | --- | --- |")
-        for position, (label, command) in enumerate(rows.items()):
-            print(
-                "| {} | {:.2f} | {:.0f} |".format(label, *measure(command, folder, 3 if position < 6 else 1)),
-                flush=True,
-            )
+        yield from _rows(Path(name))
 
 
-if __name__ == "__main__":
-    main()
+def _rows(folder: Path) -> Iterator[Row]:
+    def run(label: str, *command: str, runs: int = 5, within: Path = folder) -> Cost:
+        cost = measure(list(command), within, runs)
+        print(f"| {label} | {cost.seconds:.2f} | {cost.mb:.0f} |", flush=True)
+        return cost
+
+    print("| command | seconds | MB |\n| --- | --- | --- |")
+    sympy = run("`import sympy`", PYTHON, "-c", "import sympy")
+    ask = run("`regretless ask`, an easy claim", *REGRETLESS, "ask", EASY)
+    run("`check(...)` from Python, the same", PYTHON, "-c", f"import regretless; regretless.check({EASY!r})")
+    yield Row("`regretless ask`, whole process", ask.seconds, "s", sympy.seconds, "`import sympy`", 2)
+
+    command = (*REGRETLESS, "check", ONE_RESULT)
+    small = run(f"`regretless check {ONE_RESULT}`", *command, within=copy_package(folder / "once", 1))
+    large = run("the same, in 10 times the library", *command, within=copy_package(folder / "tenfold", 10))
+    yield Row("one result, in 10 times the library", large.seconds, "s", small.seconds, "in this one", UNNOTICEABLE)
+
+    (other := folder / "other").mkdir()
+    (other / "test_other.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n")
+    without = run("another project's pytest, without the plugin", *PYTEST, "-p", "no:regretless", within=other)
+    unused = run("the same, with it", *PYTEST, within=other)
+    yield Row("another project's pytest", unused.seconds, "s", without.seconds, "without the plugin", UNNOTICEABLE)
+
+    for size in (100, 1000):
+        (folder / f"n{size}.claims.toml").write_text(claims(size))
+        (folder / f"n{size}.py").write_text(proof(size))
+    for label, command in {
+        "`regretless check`, {} claims": (*REGRETLESS, "check", "n{}.claims.toml", "--jobs", "1", "--save", "{}.json"),
+        "pytest, {} claims": (*PYTEST, "n{}.claims.toml"),
+        "a proof of {} steps": (*REGRETLESS, "check", "n{}.py"),
+        "`regretless report`, {} results": (*REGRETLESS, "report", "{}.json"),
+    }.items():
+        small, large = (run(label.format(n), *[part.format(n) for part in command], runs=1) for n in (100, 1000))
+        yield Row(label.format(1000), large.seconds, "s", small.seconds, "for 100", 10)
+        yield Row("its memory", large.mb, "MB", small.mb, "for 100", 10)

@@ -1,21 +1,21 @@
-"""Time and memory for the library, with nothing cached, and the lengths of its proofs.
-
-    python benchmarks/library.py [--jobs 1 2]
+"""Time and memory for the whole library, with nothing cached, and the lengths of its proofs.
 
 A result's time includes the lemmas that its worker had not proved yet.
 """
 
 from __future__ import annotations
 
-import argparse
 import inspect
-import resource
 import statistics
-import time
+import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
-from regretless import check_all
-from regretless.checking.targets import discover
+from interfaces import REGRETLESS, measure
+from table import Row
+
+from regretless.checking import saved
 from regretless.result import Result
 
 
@@ -44,19 +44,13 @@ def describe(results: list[Result]) -> None:
     print(f"lines of a proved result: median {lengths[len(lengths) // 2][0]}, longest {lengths[-1]}")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--jobs", type=int, nargs="+", default=[1])
-    start = time.monotonic()
-    print(f"{len(discover([]))} results, found and imported in {time.monotonic() - start:.1f} s")
-    for position, jobs in enumerate(parser.parse_args().jobs):
-        start = time.monotonic()
-        results = check_all(jobs=jobs)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        print(f"{jobs} jobs: {time.monotonic() - start:.0f} s, at most {peak:.0f} MB a worker", flush=True)
-        if position == 0:
-            describe(results)
-
-
-if __name__ == "__main__":
-    main()
+def rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        one, two = (measure([*REGRETLESS, "check", "--jobs", n, "--save", f"{n}.json"], folder, 1) for n in "12")
+        for jobs, cost in enumerate((one, two), 1):
+            print(f"--jobs {jobs}: {cost.seconds:.0f} s, {cost.cpu:.0f} s of CPU, at most {cost.mb:.0f} MB a process")
+        describe(saved.read_results(folder / "1.json"))
+    yield Row("the whole library, two jobs", two.seconds, "s", 60, "the aim", 1)
+    yield Row("the whole library, one job", one.seconds, "s", two.seconds, "two jobs", 1.7, at_least=True)
+    yield Row("twice the peak memory of the larger of two workers", 2 * two.mb, "MB", 1024, "the aim", 1)

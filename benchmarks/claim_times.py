@@ -1,0 +1,67 @@
+"""Times on the claims of field.toml: the falsifier beside Hypothesis with mpmath, and the prover beside z3."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from compare import FIELD, SECONDS, TRIVIAL, Outcome, Peer, each, ours, theirs
+from peers.random_testing import with_hypothesis
+from peers.smt import with_z3
+from table import Row
+
+from regretless import kernel, tactics
+from regretless.checking.claims import Claim, read_claims
+from regretless.terms import Statement
+
+_RATE_SECONDS = 1  # that Hypothesis gets on a true claim
+_REPEATS = 3  # each in a new process
+
+
+def _claims(expect: str) -> list[Claim]:
+    return [claim for claim in read_claims(FIELD) if claim.expect == expect]
+
+
+def numerics() -> Iterator[Row]:
+    def total(outcomes: list[Outcome]) -> float:
+        return sum(outcome.seconds if outcome.verdict == "refuted" else SECONDS for outcome in outcomes)
+
+    def rate(outcomes: list[Outcome]) -> float:
+        return median(outcome.points / max(outcome.seconds - outcome.proving, 1e-4) for outcome in outcomes)
+
+    false, true = _claims("false"), _claims("true")
+    mine, other = ours(false, SECONDS, 1), each(with_hypothesis, false, SECONDS, 1)
+    found = [sum(outcome.verdict == "refuted" for outcome in outcomes) for outcomes in (mine, other)]
+    print(f"refuted, of {len(false)}: {found[0]}, and {found[1]} by Hypothesis", flush=True)
+    what = f"time on {len(false)} false claims, a miss counting {SECONDS} s"
+    yield Row(what, total(mine), "s", total(other), "Hypothesis", 0.1)
+    mine, other = ours(true, SECONDS, 1), each(with_hypothesis, true, _RATE_SECONDS, 1)
+    print(f"proved, of {len(true)}: {sum(outcome.verdict == 'proved' for outcome in mine)}", flush=True)
+    yield Row("admissible points a second, median", rate(mine), "", rate(other), "Hypothesis", 100, at_least=True)
+
+
+def with_kernel(statement: Statement, seconds: float) -> tuple[str, int]:
+    theorem = tactics.prove_statement(statement)
+    return "proved" if theorem is not None and kernel.establishes(theorem, statement) else "unknown", 0
+
+
+def proofs() -> Iterator[Row]:
+    """Both tools are driven alike, from the statement to the verdict, in a process that has never seen the claim."""
+
+    def milliseconds(peer: Peer, claim: Claim, before: Sequence[Statement]) -> float:
+        outcomes = [theirs(peer, claim, SECONDS, before) for _ in range(_REPEATS)]
+        return 1e3 * median(outcome.seconds if outcome.verdict == "proved" else SECONDS for outcome in outcomes)
+
+    true = _claims("true")
+    shared = [
+        c for c, outcome in zip(true, each(with_z3, true, SECONDS, 2), strict=True) if outcome.verdict == "proved"
+    ]
+    print("| claim | warm, ms | z3 | cold, ms | z3 |\n| --- | --- | --- | --- | --- |")
+    times = []
+    for claim in shared:
+        others = [other.statement for other in shared if other is not claim]
+        times.append([milliseconds(p, claim, before) for before in (others, TRIVIAL) for p in (with_kernel, with_z3)])
+        print(f"| {claim.name} |", *(f"{value:.1f} |" for value in times[-1]), flush=True)
+    warm, warm_z3, cold, cold_z3 = map(median, zip(*times, strict=True))
+    yield Row(f"a kernel-checked proof, median of the {len(shared)} that z3 proves", warm, "ms", warm_z3, "z3", 0.5)
+    yield Row("the same, as a process's first proof", cold, "ms", cold_z3, "z3", None)
