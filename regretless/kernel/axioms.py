@@ -54,7 +54,6 @@ _AXIOMS = {
     "max": op("max", x, y) == op("ite", x <= y, y, x),
     "floor": (op("floor", x) <= x) & (x < op("floor", x) + 1),
     "sqrt": (x >= 0) >> ((op("sqrt", x) >= 0) & (op("sqrt", x) ** 2 == x)),
-    "exp_positive": op("exp", x) > 0,
     "exp_add": op("exp", x + y) == op("exp", x) * op("exp", y),
     "exp_log": (x > 0) >> (op("exp", op("log", x)) == x),
     "power": (x > 0) >> (x**y == op("exp", y * op("log", x))),
@@ -76,8 +75,6 @@ _AXIOMS = {
     "path_exp": _F >> _path(lambda s: op("exp", f(s)), lambda s: df(s) * op("exp", f(s))),
     "path_log": (_F & _on(a, b, lambda s: f(s) > 0)) >> _path(lambda s: op("log", f(s)), lambda s: df(s) / f(s)),
     "path_inverse": (_F & _on(a, b, lambda s: f(s) != 0)) >> _path(lambda s: 1 / f(s), lambda s: -df(s) / f(s) ** 2),
-    "path_sqrt": (_F & _on(a, b, lambda s: f(s) > 0))
-    >> _path(lambda s: op("sqrt", f(s)), lambda s: df(s) / (2 * op("sqrt", f(s)))),
     "path_restrict": (
         _F & (a <= c) & (d <= b) & _on(c, d, lambda s: f(s) == g(s)) & _on(c, d, lambda s: df(s) == dg(s), False)
     )

@@ -78,8 +78,8 @@ def test_by_contradiction_needs_false_and_discharges_only_the_negation():
 
 
 def test_generalize_needs_an_arbitrary_variable_of_the_whole_sort():
-    positive = core(for_all(lambda s: exp(s) > 0))
-    assert K.generalize(positive, x.term, K.axiom("exp_positive")).conclusion is positive
+    law = core(for_all(lambda s: exp(s + y) == exp(s) * exp(y)))
+    assert K.generalize(law, x.term, K.axiom("exp_add")).conclusion is law
     with pytest.raises(Rejected, match="free"):
         K.generalize(core(for_all(lambda s: s >= 0)), x.term, assumed(x >= 0))
     with pytest.raises(Rejected, match="free"):
@@ -98,7 +98,7 @@ def test_specialize_keeps_reals_out_of_a_statement_on_integers():
 
 
 def test_instantiate_leaves_assumed_variables_and_sorts_alone():
-    assert K.instantiate(K.axiom("exp_positive"), {x.term: y.term}).conclusion is core(exp(y) > 0)
+    assert K.instantiate(K.axiom("exp_add"), {x.term: y.term}).conclusion is core(exp(2 * y) == exp(y) ** 2)
     with pytest.raises(Rejected, match="assumption"):
         K.instantiate(assumed(x >= 0), {x.term: num(-1)})
     with pytest.raises(SortError):

@@ -27,7 +27,7 @@ from regretless.tactics.core.witnesses import prove_existence, with_witness
 from regretless.terms import FALSE, HISTORY, Term, apply, subterms
 
 STEPS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
-FACTS = (math.inf, math.inf, 15_000, 15_000)  # gathered for those goals: among many facts, each is slow
+FACTS = (math.inf, math.inf, 10_000, 10_000)  # gathered for those goals: among many facts, each is slow
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not

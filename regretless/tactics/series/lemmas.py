@@ -10,7 +10,7 @@ from regretless.tactics.core.context import Theory
 from regretless.tactics.core.derived import Equation, core, generalized, instance
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.exponentials import exp_tangent, log_exp, log_monotone
-from regretless.tactics.theories.field import FIELD
+from regretless.tactics.theories.field import FIELD, exp_positive
 from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, high, j, low, n, u, v, x, y
 from regretless.terms import INT, VECTOR, node, var
 from regretless.terms.expr import Expr, function
@@ -65,7 +65,7 @@ def _weighted() -> Expr:
 @cache
 def jensen_exp() -> Theorem:
     """For weights w with total a > 0, if w exp(u) <= v then a exp(mean of u) <= sum of v."""
-    tangent = instance(exp_tangent(), x=u(j) - x), axiom("exp_add", y=u(j) - x), axiom("exp_positive")
+    tangent = instance(exp_tangent(), x=u(j) - x), axiom("exp_add", y=u(j) - x), exp_positive()
     below = derive(_PLAIN, exp(x) * (1 + u(j) - x) <= exp(u(j)), *tangent)
     gaps = _lifted(_weighted(), function(lambda i: v(i) - w(i) * exp(x) * (1 + u(i) - x), INT), below)
     mean = total(low, high, lambda i: w(i) * u(i)) / a
@@ -77,7 +77,7 @@ def jensen_exp() -> Theorem:
 @cache
 def jensen_log() -> Theorem:
     """The same, solved for the weighted sum of u."""
-    facts = instance(log_monotone(False), x=exp(x), y=b / a), log_exp(), axiom("exp_positive")
+    facts = instance(log_monotone(False), x=exp(x), y=b / a), log_exp(), exp_positive()
     solved = derive(FIELD, ((a > 0) & (a * exp(x) <= b)) >> (a * x <= a * log(b / a)), *facts)
     weighted = total(low, high, lambda i: w(i) * u(i))
     premise, mass = K.assume(core(_weighted())), core((a > 0) & (_sum(w) == a))

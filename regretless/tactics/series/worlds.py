@@ -16,7 +16,7 @@ from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
 PASSES = 6
 CROWD = 60  # values, beyond which a point is too slow to change
 WORLDS, ATTEMPTS = 40, 160
-WORK = 60_000  # of one sample, as a world counts it
+WORK = 60_000  # of one sample, as a world counts it; one world may have a third
 _SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 _LARGE = (7, 9, 12, 16, 24)
 _HUGE = (100, 10**4, 10**7, 10**60)
@@ -184,7 +184,7 @@ def mend(
         for formula, bound in instances:
             is_safe = changed is not None and changed.isdisjoint(formula.free) and moved.isdisjoint(formula.free)
             if not is_safe and not evaluator(formula)(world, bound):
-                if pass_ == passes:
+                if pass_ == passes or world.work > WORK // 3:
                     return False
                 world.memo = None
                 if not (repaired := _repair(world, formula, bound, owners, random, pass_)):

@@ -16,14 +16,14 @@ from regretless.tactics.core.derived import Equation, core, generalized, ground_
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.core.search import start
-from regretless.tactics.theories.field import enclosure, sqrt_monotone
+from regretless.tactics.theories.field import enclosure, exp_positive, sqrt_monotone
 from regretless.tactics.theories.lemmas import axiom, by_induction, derive, n, x, y
 from regretless.tactics.theories.paths import PATHS, increasing
 from regretless.terms import INT, Term, node, replace
 from regretless.terms.expr import Expr, Value, function
 from regretless.terms.vocabulary import exp, floor, log, sqrt, where
 
-_POSITIVE = PATHS + Theory(facts={"exp": lambda context, atom: [axiom("exp_positive", x=atom.args[0])]})
+_POSITIVE = PATHS + Theory(facts={"exp": lambda context, atom: [instance(exp_positive(), x=atom.args[0])]})
 
 
 def _by_slope(curve: Callable[[Expr], Value], low: Value, high: Value, *facts: Theorem) -> Theorem:
@@ -153,7 +153,7 @@ def _inverses(problem: Problem) -> Iterator[Theorem | None]:
 
 
 def _exp_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
-    yield axiom("exp_positive", x=atom.args[0])
+    yield instance(exp_positive(), x=atom.args[0])
     yield instance(exp_tangent(), x=atom.args[0])
     yield enclosure(atom) or _plain_sign(context, atom, 0)
 
@@ -209,7 +209,7 @@ def _power_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
     base, exponent = atom.args
     if positive := context.use(K.axiom("power"), x=base, y=exponent):
         yield positive
-        yield axiom("exp_positive", x=node("mul", exponent, node("log", base)))
+        yield instance(exp_positive(), x=node("mul", exponent, node("log", base)))
     else:
         yield context.use(power_nonnegative(), x=base, y=exponent)
     if exponent.sort == INT and polynomial(exponent).constant != 0:
@@ -283,7 +283,7 @@ def _ordered(
 
 
 def _exp_signs(context: Context, atom: Term) -> Iterator[Theorem | None]:
-    yield axiom("exp_positive", x=atom.args[0])
+    yield instance(exp_positive(), x=atom.args[0])
     yield enclosure(atom) or _plain_sign(context, atom, 0)
 
 

@@ -15,7 +15,7 @@ from regretless.tactics.core.derived import Equation, by_cases, core
 from regretless.tactics.theories.lemmas import axiom, derive, x, y
 from regretless.tactics.theories.piecewise import PIECEWISE
 from regretless.terms import ZERO, Term, node
-from regretless.terms.vocabulary import sqrt
+from regretless.terms.vocabulary import exp, sqrt
 
 
 @cache
@@ -52,6 +52,13 @@ def sqrt_monotone(strict: bool) -> Theorem:
 def square_monotone(strict: bool) -> Theorem:
     goal = ((y >= 0) & (x**2 < y**2)) >> (x < y) if strict else ((y >= 0) & (x**2 <= y**2)) >> (x <= y)
     return derive(Theory(), goal)
+
+
+@cache
+def exp_positive() -> Theorem:
+    """It is a square, and it has an inverse."""
+    square, unit = axiom("exp_add", x=x / 2, y=x / 2), axiom("exp_add", y=-x)
+    return derive(Theory(), exp(x) > 0, square, unit)
 
 
 def enclosure(atom: Term) -> Theorem | None:

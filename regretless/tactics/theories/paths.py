@@ -9,13 +9,14 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
 from regretless.tactics.core.derived import by_cases, core, generalized, instance
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.theories.field import FIELD
+from regretless.tactics.core.search import start
+from regretless.tactics.theories.field import FIELD, exp_positive
 from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, high, low, x, y
 from regretless.terms import CURVE, INT, REAL, Fn, Term, apply, lam, node, var, within
 from regretless.terms.expr import Expr, Value, function
-from regretless.terms.vocabulary import during, every, path, total
+from regretless.terms.vocabulary import during, every, exp, log, path, sqrt, total
 
-_CHAIN_RULES = {"exp": "path_exp", "log": "path_log", "inv": "path_inverse", "sqrt": "path_sqrt"}
+_CHAIN_RULES = {"exp": "path_exp", "log": "path_log", "inv": "path_inverse"}
 _f, _df = (Expr(var(name, Fn(INT, CURVE))) for name in ("f", "df"))
 _g, _dg = (Expr(var(name, CURVE)) for name in ("g", "dg"))
 
@@ -44,6 +45,25 @@ def path_of_sum() -> Theorem:
         *pointwise("sum_step"),
     ]
     return by_induction(Theory(), high, low, claim, base, lambda _: step)
+
+
+@cache
+def path_of_root() -> Theorem:
+    """Where g is positive, its root is exp(log(g) / 2)."""
+    root, positive = exp(log(x) / 2), K.assume(core(x > 0))
+    facts = axiom("exp_add", x=log(x) / 2, y=log(x) / 2), axiom("exp_log"), instance(exp_positive(), x=log(x) / 2)
+    same = derive(FIELD, (root == sqrt(x)) & (y * root / x == y / sqrt(x)), positive, *facts)
+    time = Expr(var("s"))
+    pointwise = generalized(time.term, instance(K.discharge(positive.conclusion, same), x=_g(time), y=_dg(time)))
+    condition = K.assume(core(path(_g, _dg, a, b) & during(a, b, lambda s: _g(s) > 0)))
+    context = start(FIELD).add(condition)
+    known = differentiate(context, core(function(lambda s: exp(log(_g(s)) / 2))), a.term, b.term)
+    if known is None:
+        raise RuntimeError("a built-in lemma was not proved")
+    curve, slope = function(lambda s: sqrt(_g(s))), function(lambda s: _dg(s) / (2 * sqrt(_g(s))))
+    f, df, *_ = known.conclusion.args
+    rule = axiom("path_restrict", f=f, df=df, g=curve, dg=slope, c=a, d=b)
+    return K.discharge(condition.conclusion, derive(FIELD, path(curve, slope, a, b), condition, known, pointwise, rule))
 
 
 def _negated(curve: Expr) -> Expr:
@@ -153,6 +173,9 @@ class _Derivative:
             return left and right and self._combine("path_max", left, right)
         if atom.op == "pow":
             return self._power(atom)
+        if atom.op == "sqrt" and (inner := self.of(atom.args[0])):
+            g, dg, *_ = inner.conclusion.args
+            return self._meet(instance(path_of_root(), g=g, dg=dg, a=self.start, b=self.end), inner)
         if atom.op not in _CHAIN_RULES:
             return self._given(atom)
         inner = self.of(atom.args[0])
