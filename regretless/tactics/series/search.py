@@ -43,6 +43,7 @@ FEW = 6  # values of an integer, which are then tried one by one
 WORK = 900  # less after each goal on which it has failed
 FEW_FACTS = 8  # about arrays; with more, a unit of work takes longer, and fewer are allowed
 Way = Callable[[Scene, Term, int], Theorem | None]
+MAX_TERMS = 60  # of a goal: each is an unknown of the scalar problems
 MAX_OPEN = 24  # goals within goals
 
 
@@ -65,6 +66,8 @@ def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A strategy for goals with arrays, sums, products or integer powers."""
     subjects = [goal, *(formula for formula in context.known if has_arrays(formula))]
     if BUSY in context.session.attempting or not (is_about_series(*subjects) and is_transparent(goal)):
+        return None
+    if (poly := side(goal)) is not None and len(poly.terms) > MAX_TERMS:
         return None
     units = WORK * FEW_FACTS // max(len(subjects), FEW_FACTS) // 3**context.session.misses
     scene = Scene.of(context, Work(_solve, goal, units))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -118,10 +119,10 @@ def swap(context: Context, atom: Term, binder: Binder) -> Equation | None:
 
 def separate(poly: Poly, binder: Binder, variable: Term) -> tuple[Poly, Poly]:
     """Write a polynomial as the binder over a body, at the variable, plus a rest."""
-    alone = [atom for m in poly.terms if len(bound := list(filter(binder.binds, m))) == 1 for atom in bound]
+    alone = Counter(bound[0] for m in poly.terms if len(bound := list(filter(binder.binds, m))) == 1)
     inside, rest = [], []
     for monomial, coefficient in poly.terms.items():
-        atom = max(filter(binder.binds, monomial), key=alone.count, default=None)
+        atom = max(filter(binder.binds, monomial), key=alone.__getitem__, default=None)
         if atom is None:
             rest.append((monomial, coefficient))
             continue
