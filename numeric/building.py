@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any, Protocol
 
 from regretless.numeric.catalogue import choose_functions
+from regretless.numeric.corners import without_quantifiers
+from regretless.numeric.exact import Exact
 from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.grounding import Ground, Point, is_first_order, separate, structure
 from regretless.numeric.plan import Choose, Plan
@@ -94,8 +96,8 @@ class Builder:
         reusable = all(type(value) is int for value in point.values())
         key = (*point.items(), *stage, variant, ignoring) if reusable else None
         if key not in self._plans or key is None:
-            unrolled = self.unroll(point, stage, ignoring)
-            self._plans[key] = None if unrolled is None else Plan(*unrolled, self.rng, variant)
+            hypotheses = self.unroll(point, stage, ignoring)
+            self._plans[key] = None if hypotheses is None else Plan(*hypotheses, self.rng, variant)
         return self._plans[key]
 
     def unroll(
@@ -104,19 +106,24 @@ class Builder:
         unknown: Sequence[Variable],
         ignoring: frozenset[Term] = frozenset(),
         budget: int = UNROLLING,
+        quantified: bool = False,
     ) -> tuple[Ground, list[Term]] | None:
-        """The hypotheses on the unknowns' cells. None if one of them is sure to fail."""
+        """The hypotheses on the unknowns' cells. None if one of them is sure to fail.
+
+        Those with quantifiers are left to the final check, unless `quantified` asks for a few instances of each.
+        """
         terms = {variable.term for variable in unknown}
         visible = (terms | point.keys()) - ignoring
         for value in point.values():  # a function's formula may mention a variable that comes later
             if type(value) is Term and not value.free <= terms | point.keys():
                 visible -= {variable for variable in point if point[variable] is value}
-        ground = Ground(self.variables, point, unknown, budget)
+        ground = Ground(self.variables, point, unknown, budget, Exact(lambda closed: True) if quantified else None)
         formulas = []
         try:
             for condition in self.conditions:
-                if condition.free <= visible and not condition.free.isdisjoint(terms) and is_first_order(condition):
-                    formulas.append(_unroll(ground, condition))
+                is_due = condition.free <= visible and not condition.free.isdisjoint(terms)
+                if is_due and (quantified or is_first_order(condition)):
+                    formulas.append(unrolled(ground, condition))
         finally:
             self.work += budget - ground.evaluator.budget + len(ground.cells)
         if any(formula is None or formula is FALSE for formula in formulas):
@@ -124,10 +131,15 @@ class Builder:
         return ground, [formula for formula in formulas if formula is not None]
 
 
-def _unroll(ground: Ground, condition: Term) -> Term | None:
+def unrolled(ground: Ground, formula: Term) -> Term | None:
+    """None if it is undefined whatever the cells are. What cannot be told is true: the final check sees to it."""
     try:
-        return ground.unroll(condition)
+        result = ground.unroll(formula)
     except TooLarge:
         raise
     except Undecided:
-        return TRUE  # left to the final check
+        return TRUE
+    try:
+        return None if result is None else without_quantifiers(result)
+    except ArithmeticError:
+        return TRUE

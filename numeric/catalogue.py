@@ -10,23 +10,20 @@ from regretless.numeric.derivatives import derivative
 from regretless.numeric.exact import as_term
 from regretless.numeric.functions import arguments_of, is_discrete
 from regretless.numeric.grounding import meaning
-from regretless.numeric.polynomials import close, parameters, random_function
+from regretless.numeric.polynomials import close, random_function
+from regretless.numeric.sketches import dimension, plainest, realise
 from regretless.numeric.solving import Solver
 from regretless.terms import (
     BOOL,
     INT,
+    ONE,
     REAL,
-    TRUE,
     VECTOR,
-    ZERO,
     Term,
     Variable,
     apply,
-    indicator,
-    lam,
     make,
     node,
-    num,
     open_binder,
     replace,
     spine,
@@ -46,9 +43,13 @@ def choose_functions(
     alike = rng.random() < 0.2  # functions of one sort are the same
     chosen: dict[Term, Term] = {}
     for variable in variables:
-        arguments, result = parameters(variable.term.sort), arguments_of(variable.term.sort)[1]
-        body = _euclidean(variable.term, arguments, result, formulas, known) if euclidean else None
-        chosen[variable.term] = random_function(variable.term.sort, rng) if body is None else close(arguments, body)
+        sort = variable.term.sort
+        arguments, result = arguments_of(sort)
+        if euclidean and (result == BOOL or (VECTOR in arguments and result == REAL)):
+            length = dimension(variable.term, formulas)
+            chosen[variable.term] = realise(plainest(sort), sort, length if length.free <= known.keys() else ONE)
+        else:
+            chosen[variable.term] = random_function(sort, rng)
         if alike:
             chosen[variable.term] = next(value for other, value in chosen.items() if other.sort == variable.term.sort)
     for formula in formulas:
@@ -56,28 +57,6 @@ def choose_functions(
             if term.op == "path":
                 _link(term, chosen, known)
     return chosen
-
-
-def _euclidean(
-    function: Term, arguments: Sequence[Term], result: Any, formulas: Sequence[Term], known: Mapping[Term, Any]
-) -> Term | None:
-    sorts = [argument.sort for argument in arguments]
-    if result == BOOL or VECTOR not in sorts or result != REAL:
-        return TRUE if result == BOOL else None
-    vector, *coordinates = arguments[sorts.index(VECTOR) :]
-    if any(coordinate.sort != INT for coordinate in coordinates) or len(coordinates) > 2:
-        return None
-    if coordinates:
-        return apply(vector, *coordinates) if len(coordinates) == 1 else indicator(node("eq", *coordinates))
-    uses = (
-        term.args[1] for formula in formulas for term in meaning(formula) if spine(term)[0] is function and term.args
-    )
-    lengths = [use.args[0] for use in uses if use.op == "vec" and not use.args[0].depth]
-    if not lengths or not lengths[0].free <= known.keys():
-        return None
-    index = var("i", INT)
-    square = node("div", node("pow", apply(vector, index), num(2)), num(2))
-    return node("sum", ZERO, lengths[0], lam(index, square))
 
 
 def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> None:

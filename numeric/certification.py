@@ -40,7 +40,7 @@ def admit(statement: Statement, evaluator: Evaluator) -> None:
     """Certifies that the point is admissible, or raises Inadmissible or Undecided."""
     for condition in sorted(statement.conditions, key=lambda condition: not is_first_order(condition)):
         try:
-            holds = _truth(evaluator.value(condition))
+            holds = truth(evaluator.value(condition))
         except Undefined as error:
             raise Inadmissible(condition, f"undefined there: {error}") from None
         if not holds:
@@ -52,7 +52,7 @@ def judge(statement: Statement, evaluator: Evaluator) -> Finding | None:
     """None if the conclusion is true at the point."""
     admit(statement, evaluator)
     try:
-        if _truth(evaluator.observe(statement.conclusion)):
+        if truth(evaluator.observe(statement.conclusion)):
             return None
     except Undefined as error:
         return Finding("undefined", write_point(statement, evaluator.point), reason=str(error))
@@ -60,7 +60,7 @@ def judge(statement: Statement, evaluator: Evaluator) -> Finding | None:
     return Finding("refuted", write_point(statement, evaluator.point), _describe(sides))
 
 
-def _truth(value: Any) -> bool:
+def truth(value: Any) -> bool:
     if type(value) is not bool:
         raise Undecided("the point leaves a variable open")
     return value

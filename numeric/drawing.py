@@ -20,7 +20,7 @@ from regretless.numeric.building import Builder
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Number
 from regretless.numeric.functions import BadValue, Function, Index, arguments_of
-from regretless.numeric.grounding import Point, is_first_order, meaning
+from regretless.numeric.grounding import Point, is_first_order, meaning, most_paths, trees
 from regretless.numeric.instances import Instances
 from regretless.numeric.intervals import Interval
 from regretless.numeric.plan import Choose, Plan
@@ -149,15 +149,14 @@ class Source:
         self.builder = Builder(statement, rng, list(goals))
         self.named = {variable.name: variable for variable in statement.variables}
         terms = [term for formula in self.builder.formulas for term in meaning(formula)]
-        shapes = (term.args[: 3 if term.op == "expect" else 2] for term in terms if term.op in ("expect", "surely"))
-        self._trees = list(dict.fromkeys((shape[0], shape[-1]) for shape in shapes if not shape[-1].depth))
-        trees = [size for tree in self._trees for size in tree]
+        self._trees = trees(self.builder.formulas)
+        tree_sizes = [size for tree in self._trees for size in tree]
         self._most_paths, self._luck = _MOST_PATHS, Counter[tuple[Any, ...]]()
         self._quantified = not all(map(is_first_order, self.builder.conditions))
         lengths = [size for variable in statement.variables for size in variable.shape if size is not None]
         lengths += [term.args[0] for term in terms if term.op == "vec" and term.sort != Fn(INT, INT)]
-        self.sizes = frozenset(v for size in (*lengths, *trees) for v in size.free if v.sort == INT)
-        self._wishes = _TREE_SIZES if trees else _SIZES
+        self.sizes = frozenset(v for size in (*lengths, *tree_sizes) for v in size.free if v.sort == INT)
+        self._wishes = _TREE_SIZES if tree_sizes else _SIZES
         self._check_names()
 
     def _check_names(self) -> None:
@@ -191,8 +190,7 @@ class Source:
             if not self._build(instance, names):
                 return False
             evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
-            shapes = ((evaluator.value(width), evaluator.value(depth)) for width, depth in self._trees)
-            small = all(width ** min(max(depth, 0), 64) <= self._most_paths for width, depth in shapes)
+            small = most_paths(self._trees, evaluator) <= self._most_paths
             if not names or instance.choices.plain or (small and self._luck[self._sizes_of(instance)] > -2):
                 return True
             instance.point, instance.choices = before, self._start(draw, False, 0).choices

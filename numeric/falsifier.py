@@ -5,32 +5,34 @@ from __future__ import annotations
 import itertools
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from regretless.numeric.batch import TIE, Array
-from regretless.numeric.building import Builder
+from regretless.numeric.building import Builder, unrolled
 from regretless.numeric.certification import Finding, Inadmissible, exactly, judge
 from regretless.numeric.climbing import Climber, Scores
-from regretless.numeric.derivatives import derivative
+from regretless.numeric.corners import corners
 from regretless.numeric.evaluation import NO_TRUTH
-from regretless.numeric.exact import Settle, as_term
+from regretless.numeric.exact import Settle
 from regretless.numeric.functions import BadValue, Table
 from regretless.numeric.genes import complexity
-from regretless.numeric.grounding import Point, is_first_order, meaning, prenex
+from regretless.numeric.grounding import Point, is_first_order, prenex
 from regretless.numeric.plan import Plan
 from regretless.numeric.points import read_point
-from regretless.numeric.referee import ROUNDINGS, Referee, Refuted, identity
+from regretless.numeric.referee import ROUNDINGS, Referee, Refuted
 from regretless.numeric.roots import admissible_root
-from regretless.numeric.sweeps import Scaled, Sweep, sweeps
-from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
-from regretless.terms import TRUE, ZERO, Statement, Term, node
+from regretless.numeric.structures import Structures
+from regretless.numeric.sweeps import ON_A_MODEL, Sweep, sweeps
+from regretless.numeric.systems import TooLarge, Undecided, Undefined
+from regretless.numeric.walk import Walk, is_abstract
+from regretless.terms import TRUE, Statement, Term, node
 
 _LANES = 384  # points in a batch
+_TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
 _CHEAP = 150  # operations: a plan this small can afford many exact points
 
 
@@ -53,9 +55,13 @@ def falsify(
     seed: int = 0,
     deep: bool = False,
     fixed: Mapping[str, Any] | None = None,
+    failing: Sequence[Term] = (),
 ) -> Search:
-    """The quick pass, or a different and longer one. `fixed` gives the values of some variables."""
-    return _Falsifier(statement, read_point(statement, fixed or {}, settle), settle, seed, deep).search()
+    """The quick pass, or a different and longer one.
+
+    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false.
+    """
+    return _Falsifier(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing).search()
 
 
 def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
@@ -84,80 +90,97 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
 
 
 class _Falsifier:
-    def __init__(self, statement: Statement, known: Point, settle: Settle | None, seed: int, deep: bool) -> None:
-        self.statement, self.known, self.deep = statement, known, deep
+    def __init__(
+        self,
+        statement: Statement,
+        known: Point,
+        settle: Settle | None,
+        seed: int,
+        deep: bool,
+        failing: Sequence[Term] = (),
+    ) -> None:
+        self.statement, self.known, self.deep, self.failing = statement, known, deep, failing
         self.referee = Referee(statement, settle, deep, _plainly_false)
         self.rng = random.Random(f"{seed} {deep}")
         self.generator = np.random.default_rng(self.rng.getrandbits(64))
-        self.builder = Builder(statement, self.rng, [statement.conclusion])
-        self.first = self.builder.first(self.builder.missing(known))
-        self.points, self.least_slack = 0, math.inf
-        self._scale = self._plans = 0
+        wishes = tuple(node("not", formula) for formula in failing)
+        self.builder = Builder(
+            replace(statement, hypotheses=statement.hypotheses + wishes), self.rng, [statement.conclusion]
+        )
+        self.points, self.least_slack, self._plans = 0, math.inf, 0
 
     def search(self) -> Search:
         with np.errstate(all="ignore"):
-            for sweep in sweeps(self.deep, bool(self.first)):
-                if self._refutes(sweep):  # then try the smaller sizes that the sweep jumped over
-                    before = max((scale for scale in sweep.scales if scale < self._scale), default=self._scale)
-                    skipped = range(before + 1, self._scale)
-                    self._refutes(sweep._replace(scales=tuple(skipped[:: len(skipped) // 8 + 1]), budget=8_000))
-                    break
+            if not (self.deep and not self.known and is_abstract(self.statement) and self._refutes_on_models()):
+                self._sweep()
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
         slack = None if finding or self.least_slack == math.inf else f"{self.least_slack:.3g}"
         return Search(finding, admissible, max(self.points, 1), slack)
 
-    def _refutes(self, sweep: Sweep) -> bool:
+    def _sweep(self) -> None:
+        structures = Structures(self.builder, self.known, self.rng, self.deep)
+        for sweep in sweeps(self.deep, bool(structures.unknown), bool(structures.trees)):
+            if self._refutes(structures, sweep):  # then try the smaller sizes that the sweep jumped over
+                before = max((scale for scale in sweep.scales if scale < structures.scale), default=structures.scale)
+                skipped = range(before + 1, structures.scale)
+                self._refutes(structures, sweep._replace(scales=tuple(skipped[:: len(skipped) // 8 + 1]), budget=8_000))
+                break
+
+    def _refutes_on_models(self) -> bool:
+        """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""
+        referee = self.referee
+        walk = Walk(self.statement, self.failing, referee.settle, self.rng)
+        for _ in range(_TURNS):
+            for model in itertools.islice(walk.models(_WALKING), 3):
+                if self._refutes(Structures(self.builder, model, self.rng, False), ON_A_MODEL):
+                    return True
+            referee.allow(_WALKING)
+            try:
+                for point in walk.counterexamples(_WALKING):
+                    referee.consider(point)
+            except Refuted:
+                return True
+        return False
+
+    def _refutes(self, structures: Structures, sweep: Sweep) -> bool:
         referee = self.referee
         referee.allow(sweep.budget)
-        for point in self._structures(sweep):
+        for point in structures.along(sweep):
             before = self.builder.work
             try:
-                self._explore(point, sweep)
+                if point is not None:
+                    self._explore(point, sweep)
             except Refuted:
                 return True
             except (Undecided, Undefined, RecursionError) as error:
                 referee.budget -= sweep.budget // 4 if isinstance(error, TooLarge) else 100
-            referee.budget -= self.builder.work - before
+            referee.budget -= self.builder.work - before + 10
             if referee.budget <= 0:
                 break
         return False
 
-    def _structures(self, sweep: Sweep) -> Iterator[Point]:
-        """Sizes, indices and functions, from small to large. A size that an equation defines is also chosen first."""
-        bare, seen = [variable for variable in self.first if variable in self.builder.structure], set()
-        for self._scale in sweep.scales:
-            tries = min(len(self.first) + 1, 3) * (2 if self.deep and self.first and self._scale <= 3 else 1)
-            for attempt in range(tries):
-                self.referee.budget -= 10
-                chooser = Scaled(self.rng, self._scale, alike=attempt == 0)
-                with suppress(Undecided, Undefined):
-                    point = self.builder.extend(self.known, bare if attempt % 2 else self.first, chooser)
-                    if point is not None and (key := identity(point)) not in seen:
-                        seen.add(key)
-                        yield point
-
     def _explore(self, point: Point, sweep: Sweep) -> None:
         referee, rng = self.referee, self.rng
-        unrolled = self.builder.unroll(point, self.builder.missing(point), budget=max(referee.budget, 500))
-        if unrolled is None:
+        missing, budget = self.builder.missing(point), max(referee.budget, 500)
+        if (start := self.builder.unroll(point, missing, budget=budget, quantified=self.deep)) is None:
             return
-        ground, hypotheses = unrolled
+        ground, hypotheses = start
         if not ground.cells:
             referee.budget -= 20
             self.points += referee.consider({**point, **{variable.term: Table() for variable in ground.unknown}})
             return
         goal, before = TRUE, ground.evaluator.budget
-        if is_first_order(self.statement.conclusion):
-            unrolled_goal = ground.unroll(self.statement.conclusion)
+        if self.deep or is_first_order(self.statement.conclusion):
+            unrolled_goal = unrolled(ground, self.statement.conclusion)
             goal = NO_TRUTH if unrolled_goal is None else unrolled_goal
         referee.budget -= before - ground.evaluator.budget
         for repeat in range(sweep.repeats):
             variant = repeat if sweep.rounds < 50 else (repeat + rng.randrange(2)) * rng.randrange(1, 4)
             self._climb(Plan(ground, hypotheses, rng, variant), hypotheses, goal, sweep.rounds, thorough=True)
-        corners = _corners(goal) if sweep.corners and len(ground.cells) <= 12 else []
-        for corner in corners if len(corners) <= sweep.corners else rng.sample(corners, sweep.corners):
+        thin = corners(goal) if sweep.corners and len(ground.cells) <= 12 else []
+        for corner in thin if len(thin) <= sweep.corners else rng.sample(thin, sweep.corners):
             if referee.budget > 0:
                 plan = Plan(ground, [*hypotheses, corner], rng, rng.randrange(3))
                 self._climb(plan, hypotheses, goal, max(sweep.rounds // 4, 1), thorough=False)
@@ -230,18 +253,3 @@ def _note_doubts(doubts: dict[str, list[Any]], genes: Array, scores: Scores, rng
         if len(doubts[kind]) < 4 and len(lanes := np.flatnonzero((scores.penalty == 0) & mask)[:64]):
             costs = complexity(genes[:, lanes]).sum(axis=0)
             doubts[kind] += [(costs[k], genes[:, lanes[k]]) for k in (costs.argmin(), rng.integers(len(lanes)))]
-
-
-def _corners(goal: Term) -> list[Term]:
-    """Equations that hold on thin sets where a goal may fail: at kinks, poles, edges of domains, ties and extrema."""
-    equations = []
-    for term in meaning(goal):
-        if term.op in ("abs", "log", "sqrt", "div", "xlogy", "pow"):
-            equations.append(node("eq", term.args[0 if term.op == "pow" else -1], ZERO))
-        elif term.op in ("max", "min", *COMPARISONS):
-            equations.append(node("eq", *term.args))
-        if term.op in COMPARISONS and len(term.free) < 4:
-            for cell in sorted(term.free, key=lambda cell: cell.key):
-                with suppress(ArithmeticError):
-                    equations.append(node("eq", as_term(derivative(node("sub", *term.args), cell)), ZERO))
-    return [equation for equation in dict.fromkeys(equations) if equation.free]

@@ -104,6 +104,22 @@ def structure(variables: Sequence[Variable], formulas: Iterable[Term]) -> list[V
     return [variable for variable in variables if variable.term in needed or is_structure(variable.term.sort)]
 
 
+def trees(formulas: Iterable[Term]) -> list[tuple[Term, Term]]:
+    """The width and the depth of each tree of draws."""
+    terms = (term for formula in formulas for term in meaning(formula) if term.op in ("expect", "surely"))
+    shapes = ((term.args[0], term.args[2 if term.op == "expect" else 1]) for term in terms)
+    return list(dict.fromkeys(shape for shape in shapes if not shape[1].depth))
+
+
+def most_paths(shapes: Iterable[tuple[Term, Term]], evaluator: Evaluator) -> int:
+    known = (shape for shape in shapes if all(size.free <= evaluator.values.keys() for size in shape))
+    return max((evaluator.value(width) ** min(max(evaluator.value(depth), 0), 64) for width, depth in known), default=1)
+
+
+def identity(point: Point) -> tuple[Any, ...]:
+    return tuple(tuple(value.entries.items()) if isinstance(value, Table) else value for value in point.values())
+
+
 class Ground:
     """Formulas over the cells of the unknown variables, at known values of the others."""
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.exact import Exact, as_term, is_open
+from regretless.numeric.derivatives import derivative
+from regretless.numeric.exact import Exact, as_term, from_term, is_open
 from regretless.numeric.functions import Function
 from regretless.numeric.polynomials import random_function
 from regretless.numeric.precise import Precise
@@ -30,9 +31,12 @@ from regretless.terms import (
     conjuncts,
     lam,
     node,
+    open_binder,
+    replace,
     subterms,
     var,
 )
+from regretless.terms.definedness import Definedness
 
 if TYPE_CHECKING:
     from regretless.numeric.evaluation import Evaluator
@@ -267,9 +271,21 @@ def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any])
             raise Undecided("a quantifier over functions cannot be decided")
         symbol = s.sampler.symbol(binder.sort)
         body = scan([symbol])
-        return _proved(s.numbers, node(binder.op, lam(symbol, body))) if type(body) is Term else body
+        return _proved(s.numbers, _bind(binder.op, symbol, body)) if type(body) is Term else body
     finally:
         s.sampler.depth -= 1
+
+
+def _bind(op: str, symbol: Term, body: Term) -> Term:
+    """A vector of which only some numbered entries are read becomes that many reals."""
+    uses = [part for part in subterms(body) if symbol in part.args]
+    if symbol.sort != VECTOR or not all(use.op == "app" and use.args[1].op == "num" for use in uses):
+        return node(op, lam(symbol, body))
+    entries = {use: var(f"{symbol.data[0]}{use.args[1]}'") for use in uses}
+    body = replace(body, entries)
+    for entry in entries.values():
+        body = node(op, lam(entry, body))
+    return body
 
 
 def _proved(numbers: Exact, formula: Term) -> Any:
@@ -286,7 +302,24 @@ def path(s: Evaluator, curve: Term, slope: Term, start: Any, end: Any) -> Any:
         curves = [lam(time, as_term(s.call(function, (time,)))) for function in (curve, slope)]
     except Undefined:
         raise Undecided("a curve is nowhere defined") from None
-    return _proved(s.numbers, node("path", *curves, as_term(start), as_term(end)))
+    formula = node("path", *curves, as_term(start), as_term(end))
+    return formula if formula.free else not _has_another_slope(s, s.numbers, formula) and s.numbers.decide(formula)
+
+
+def _has_another_slope(s: Evaluator, numbers: Exact, formula: Term) -> bool:
+    """The prover shows that the curve has a right derivative which, at some time, is not the one claimed."""
+    curve, claimed, start, end = formula.args
+    time, value = open_binder(curve)
+    try:
+        actual = lam(time, as_term(derivative(value, time)))
+        first, last = from_term(start), from_term(end)
+        times = [first, numbers.div(numbers.add(first, last), 2)] if numbers.lt(first, last) else []
+        if not any(numbers.ne(s.call(actual, (at,)), s.call(claimed, (at,))) for at in times):
+            return False
+    except ArithmeticError:
+        return False
+    holds = node("and", node("path", curve, actual, start, end), Definedness({}).defined(formula))
+    return numbers.decide(holds) is True
 
 
 def _differences(s: Evaluator, numbers: Precise, curve: Term, slope: Term, start: Any, end: Any) -> bool:
@@ -310,7 +343,7 @@ def _differences(s: Evaluator, numbers: Precise, curve: Term, slope: Term, start
         if time - step > start and abs(value - s.call(curve, (time - step,))) > scale:
             return False
         if time + step < end:
-            derivative = s.call(slope, (time,))
-            if abs((s.call(curve, (time + step,)) - value) / step - derivative) > scale + accuracy * abs(derivative):
+            rate = s.call(slope, (time,))
+            if abs((s.call(curve, (time + step,)) - value) / step - rate) > scale + accuracy * abs(rate):
                 return False
     return True

@@ -13,9 +13,8 @@ from regretless.numeric.batch import Array
 from regretless.numeric.certification import Finding, Inadmissible, admit, exactly, judge
 from regretless.numeric.climbing import Climber
 from regretless.numeric.exact import Settle
-from regretless.numeric.functions import Table
 from regretless.numeric.genes import SIMPLE, complexity
-from regretless.numeric.grounding import Point, is_first_order
+from regretless.numeric.grounding import Point, identity, is_first_order
 from regretless.numeric.plan import Plan
 from regretless.numeric.points import write_point
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
@@ -28,10 +27,6 @@ _FAILURES = 4  # of the prover, after which it is no longer asked; the deep pass
 
 class Refuted(Exception):
     """Ends a search."""
-
-
-def identity(point: Point) -> tuple[Any, ...]:
-    return tuple(tuple(value.entries.items()) if isinstance(value, Table) else value for value in point.values())
 
 
 class Referee:
@@ -69,13 +64,13 @@ class Referee:
             return False
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
         with suppress(Inadmissible, Undecided):
-            if wanted and (finding := self._judge(point, self._settle) if asked else finding):
+            if wanted and (finding := self._judge(point, self.settle) if asked else finding):
                 self.finding, self.admissible = shorten(finding), self.admissible or finding.values
                 if finding.verdict == "refuted":
                     raise Refuted
             elif self.admissible is None:
                 if asked:  # some other point may need no prover
-                    settle = self._settle if self.deep or len(self._seen) > 3 else None
+                    settle = self.settle if self.deep or len(self._seen) > 3 else None
                     admit(self.statement, exactly(self.statement, point, settle))
                 self.admissible = write_point(self.statement, point)
         return True
@@ -115,7 +110,7 @@ class Referee:
         finally:
             self.budget -= 2 * (allowance - evaluator.budget)
 
-    def _settle(self, formula: Term) -> bool:
+    def settle(self, formula: Term) -> bool:
         """A formula about all reals is slow to fail, so it waits for the deep pass."""
         if formula not in self._proofs:
             quantified = not is_first_order(formula)
@@ -126,7 +121,7 @@ class Referee:
                 self._proofs[formula] = False
             else:
                 self._proofs[formula] = self.prover(formula)
-                self._failures += 0 if self._proofs[formula] else _FAILURES if quantified else 1
+                self._failures += not self._proofs[formula]
         return self._proofs[formula]
 
 

@@ -21,6 +21,7 @@ class Sweep(NamedTuple):
     repeats: int  # plans, for each choice of the sizes
     corners: int  # plans with one more equation, for each choice of the sizes
     budget: int  # operations on batches
+    paths: int = 16  # of a tree of draws
 
 
 _SMALL = (0, 1, 2, 3, 4, 5, 6)
@@ -28,7 +29,12 @@ _LARGE = (7, 8, 10, 12, 14, 16, 20, 26, 33, 42, 54, 70, 100, 150, 300, 1000, 400
 _BETWEEN = tuple(scale for scale in range(130) if scale not in _SMALL + _LARGE)
 
 
-def sweeps(deep: bool, sized: bool) -> tuple[Sweep, ...]:
+ON_A_MODEL = Sweep((0, 1, 1), 6, 2, 0, 3_000)
+
+
+def sweeps(deep: bool, sized: bool, on_trees: bool) -> tuple[Sweep, ...]:
+    if on_trees and sized and deep:  # several sizes have to fit each other, and only small ones are affordable
+        return Sweep((0, *(1, 1, 2) * 4, 3, 4, 6), 6, 1, 0, 50_000), Sweep((1, 2, 3, 5, 8) * 3, 25, 1, 0, 150_000, 81)
     if not deep:
         return (Sweep(_SMALL + _LARGE, 3, 1, 2, 6_000) if sized else Sweep((0,), 10, 1, 6, 3_000),)
     if not sized:
@@ -46,8 +52,9 @@ class Scaled:
 
     repairs = 4
 
-    def __init__(self, rng: random.Random, scale: int, alike: bool) -> None:
-        self.rng, self.scale, self.alike = rng, scale, alike
+    def __init__(self, rng: random.Random, scale: int, alike: bool, on_trees: bool = False) -> None:
+        self.rng, self.scale, self.alike = rng, scale, alike and not on_trees
+        self.in_turn = alike or (on_trees and rng.random() < 0.8)  # a law needs every value of a draw
 
     def choices(self, plan: Plan) -> Choose:
         rng = self.rng
@@ -59,7 +66,7 @@ class Scaled:
             least, greatest = interval.integers()
             if least is not None and greatest is not None:
                 index = plan.cells[cell][1]
-                if self.alike and index and type(index[-1]) is int and not revision:
+                if self.in_turn and index and type(index[-1]) is int and not revision:
                     return least + index[-1] % (greatest - least + 1)  # every value in turn
                 steps = min(greatest - least, self.scale if len(plan.free) == 1 else rng.randint(0, self.scale))
                 return greatest - steps if greatest - least < 200 and rng.random() < 0.3 else least + steps

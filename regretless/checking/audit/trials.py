@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from regretless import kernel, numeric, tactics
@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from regretless.checking.workers import Pool
 
 _SHARE = 1 / 4  # of a result's time limit, for each of its mutants
+
+
+_settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
 
 
 class Auditor:
@@ -61,16 +64,13 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     """The cheapest evidence first. With `examine`, the result's own instances are tried too."""
     trial = _Trial(proposition, mutation[1], settings.seed, clock, mutation[0])
     trial.attempt("numerics", 0.3, trial.search)
+    if trial.mutant.outcome == "survived":
+        trial.attempt("search", 0.25, trial.prove)
+    trial.attempt("numerics", 0.8, partial(trial.search, deep=True))
     if examine:
         trial.attempt("numerics", 0.3, trial.search_at_typical_sizes)
         trial.attempt("numerics", 0.5, trial.try_instances)
-    if trial.mutant.outcome == "survived":
-        trial.attempt("search", 0.5, trial.prove)
-    if trial.mutant.outcome == "survived":
-        if examine:
-            trial.attempt("numerics", 0.4, partial(trial.search_at_typical_sizes, deep=True))
-            trial.attempt("numerics", 0.7, trial.disturb_instances)
-        trial.attempt("numerics", 0.9, partial(trial.search, deep=True))
+        trial.attempt("numerics", 0.7, trial.disturb_instances)
     return trial.mutant
 
 
@@ -101,13 +101,17 @@ class _Trial:
             self.mutant = replace(self.mutant, outcome=finding.verdict, counterexample=point, reason="")
 
     def search(self, deep: bool = False) -> None:
-        self._found(numeric.falsify(self.statement, settle, seed=self.seed, deep=deep).finding)
+        self._found(numeric.falsify(self.statement, _settle, seed=self.seed, deep=deep, failing=self.failing).finding)
 
     def search_at_typical_sizes(self, deep: bool = False) -> None:
         from regretless.numeric.drawing import typical_sizes
 
         if sizes := typical_sizes(self.proposition.statement, self.proposition.instances, self.seed):
-            self._found(numeric.falsify(self.statement, settle, seed=self.seed, deep=deep, fixed=sizes).finding)
+            self._found(
+                numeric.falsify(
+                    self.statement, _settle, seed=self.seed, deep=deep, fixed=sizes, failing=self.failing
+                ).finding
+            )
 
     def try_instances(self) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
@@ -122,6 +126,11 @@ class _Trial:
         """The hypothesis that the mutant does without."""
         kept = conjuncts(conjunction(self.statement.hypotheses))
         return next((h for h in conjuncts(conjunction(self.proposition.statement.hypotheses)) if h not in kept), None)
+
+    @property
+    def failing(self) -> tuple[Term, ...]:
+        """The result is true, so the lost hypothesis fails wherever the mutant does."""
+        return () if self.lost is None else (self.lost,)
 
     def disturb_instances(self) -> None:
         batches = () if self.lost is None else disturbances(self.statement, self.lost)

@@ -1,0 +1,149 @@
+"""Sketches: the values of a variable that a few rules describe, such as "0, but 1 in the last column"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
+from regretless.numeric.grounding import meaning
+from regretless.numeric.polynomials import close, parameters
+from regretless.terms import (
+    BOOL,
+    INT,
+    REAL,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Fn,
+    Sort,
+    Term,
+    Variable,
+    apply,
+    conjunction,
+    lam,
+    node,
+    num,
+    spine,
+    substitute,
+    var,
+)  # fmt: skip
+from regretless.terms.parse import parse
+
+Pattern = tuple[Any, ...]  # an index, with None where any value will do
+Sketch = tuple[tuple[Pattern, Any], ...]  # the first rule that matches decides, and the last matches everything
+
+_U, _TOTAL = var("u"), var("total")
+_NUMBERS: dict[Sort, tuple[Any, ...]] = {
+    BOOL: (True, False),
+    INT: (0, 1, 2, -1, 3),
+    REAL: (0, 1, -1, 2, *map(Fraction, ("1/2", "-1/2", "1/4", "3/4", "1/10", "9/10", "1/100")), -2, 3, 10, -10, 100),
+}
+_CURVES = """
+    0; 1; -1; u; -u; u**2/2; -u**2/2; 2; 1/2; 1 - u; u - 1; u + 1; 2*u; u/2; u**2; -2; -u/2; -2*u; u**2/4; u - u**2/2;
+    u**2/2 - u; u**2/2 + u; u**3/3; u**3/6; abs(u); max(u, 0); 1 if u > 0 else 0; sqrt(abs(u)); -log(u); -1/u;
+    1/u**2; -2/u**3; log(u)
+"""
+_SETS = """
+    u == u; u >= 0; u > 0; u <= 0; u == 0; u >= 0 and u <= 1; u >= -1 and u <= 1; u > -1 and u < 1; u >= 1; u == 1;
+    u != u; u != 0; u == 0 or u == 1; u >= 0 and total == 1
+"""
+
+
+@cache
+def _shapes(result: Sort) -> tuple[Term, ...]:
+    """Formulas in one coordinate u, the plainest first."""
+    if result == INT:
+        return tuple(map(num, _NUMBERS[INT]))
+    texts = (_SETS if result == BOOL else _CURVES).split(";")
+    return tuple(parse(text.strip(), map(Variable, (_U, _TOTAL))) for text in texts)
+
+
+def choices(sort: Sort) -> tuple[Any, ...]:
+    """What a rule may give: a number, or for an unknown function a formula in one coordinate."""
+    result = arguments_of(sort)[1]
+    return _NUMBERS[result] if is_discrete(sort) else _shapes(result)
+
+
+def plainest(sort: Sort) -> Sketch:
+    """Scalars are 1 and arrays 0, sets are everything, and functions of a vector are ‖v‖²/2 and its derivatives."""
+    arguments, result = arguments_of(sort)
+    value = choices(sort)[not arguments and result != BOOL]
+    if VECTOR in arguments and result == REAL:
+        order = len(arguments) - arguments.index(VECTOR) - 1
+        value = _shapes(REAL)[(5, 3, 1, 0)[min(order, 3)]]
+    return (((None,) * len(_keys(sort)), value),)
+
+
+def _keys(sort: Sort) -> list[int]:
+    """The arguments that patterns look at. Indices after a vector are coordinates, and its formula covers them."""
+    arguments = arguments_of(sort)[0]
+    if is_discrete(sort):
+        return list(range(len(arguments)))
+    end = arguments.index(VECTOR) if VECTOR in arguments else len(arguments)
+    return [position for position in range(end) if arguments[position] == INT]
+
+
+def pattern_of(sort: Sort, index: Index) -> Pattern:
+    return tuple(index[position] for position in _keys(sort))
+
+
+def _covers(pattern: Pattern, index: Pattern) -> bool:
+    return all(wanted is None or wanted == part for wanted, part in zip(pattern, index, strict=True))
+
+
+def entry(sketch: Sketch, index: Pattern) -> Any:
+    return next(value for pattern, value in sketch if _covers(pattern, index))
+
+
+def revised(sketch: Sketch, pattern: Pattern, value: Any) -> Sketch:
+    return ((pattern, value), *(rule for rule in sketch if not _covers(pattern, rule[0])))
+
+
+def dimension(function: Term, formulas: Iterable[Term]) -> Term:
+    """The length of the vectors that a function is applied to."""
+    uses = (spine(term) for formula in formulas for term in meaning(formula) if term.op == "app")
+    vectors = (part for head, arguments in uses if head is function for part in arguments if part.op == "vec")
+    return next((vector.args[0] for vector in vectors if not vector.args[0].depth), num(1))
+
+
+def realise(sketch: Sketch, sort: Sort, length: Term) -> Any:
+    """The value as a point holds it."""
+    if not is_discrete(sort):
+        return _function(sketch, sort, length)
+    return Table(fill=partial(entry, sketch)) if isinstance(sort, Fn) else sketch[0][1]
+
+
+@lru_cache(maxsize=1 << 12)
+def _function(sketch: Sketch, sort: Sort, length: Term) -> Term:
+    arguments, keys = parameters(sort), _keys(sort)
+    others = [argument for position, argument in enumerate(arguments) if position not in keys]
+    body = _spread(sketch[-1][1], others, length)
+    for pattern, shape in reversed(sketch[:-1]):
+        tests = [node("eq", arguments[key], num(at)) for key, at in zip(keys, pattern, strict=True) if at is not None]
+        body = node("ite", conjunction(tests), _spread(shape, others, length), body)
+    return close(arguments, body)
+
+
+def _spread(shape: Term, arguments: list[Term], length: Term) -> Term:
+    """Over a vector: summed, or asked of each coordinate, or on the diagonal of a vector or matrix of results."""
+    first, *coordinates = arguments
+    if shape.op == "eq" and shape.args[0] is shape.args[1]:
+        return TRUE
+    if first.sort != VECTOR:
+        return substitute(shape, {_U: first, _TOTAL: first}) if first.sort == REAL else _constant(shape)
+    if any(coordinate.sort != INT for coordinate in coordinates):
+        return _constant(shape)
+    i = var("i", INT)
+    total = node("sum", ZERO, length, lam(i, apply(first, i)))
+    at = substitute(shape, {_U: apply(first, coordinates[0] if coordinates else i), _TOTAL: total})
+    if not coordinates:
+        return node("all" if shape.sort == BOOL else "sum", ZERO, length, lam(i, at)) if shape.free else shape
+    diagonal = conjunction(node("eq", coordinates[0], other) for other in coordinates[1:])
+    return at if diagonal is TRUE or shape.sort == BOOL else node("ite", diagonal, at, ZERO)
+
+
+def _constant(shape: Term) -> Term:
+    return substitute(shape, {_U: num(1), _TOTAL: num(1)})

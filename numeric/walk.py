@@ -1,0 +1,278 @@
+"""A local search over whole points, unknown functions and sets included. It only proposes points.
+
+Each step takes a formula that has the wrong truth value, and changes one rule of one of its variables to mend it.
+A formula that stays wrong gains weight, until it is worth breaking others for.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import Counter, deque
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from regretless.numeric import sketches
+from regretless.numeric.certification import truth
+from regretless.numeric.evaluation import Evaluator, Leaf
+from regretless.numeric.exact import Exact, Settle
+from regretless.numeric.functions import Function, Table, arguments_of, is_discrete
+from regretless.numeric.grounding import Point, identity, is_first_order, separate
+from regretless.numeric.precise import Precise
+from regretless.numeric.sketches import Pattern, Sketch
+from regretless.numeric.systems import Undecided, Undefined
+from regretless.terms import BOOL, INT, REAL, VECTOR, Fn, Statement, Term, Variable
+
+State = dict[Term, Sketch]
+_EVALUATION = 8_000  # operations, for one formula at one point
+_TRIES, _CHOICES = 40, 4  # in one step: moves that are tried, and those among them that help and are compared
+_STEPS = 25  # before a fresh start
+_TABU = 3  # steps for which a change is not undone
+_EFFORT = 16  # of sampling, before the prover is asked
+
+
+class _Reading(NamedTuple):
+    """One formula at one point."""
+
+    error: float  # 0 if it has the wanted truth value; otherwise between 1 and 2, and less when it is nearer to that
+    work: int
+    read: tuple[tuple[Term, Pattern], ...] = ()  # the entries on which that depends, the latest last
+    sides: tuple[Any, ...] = ()  # of the comparison that is wrong
+
+
+class _Move(NamedTuple):
+    term: Term
+    sketch: Sketch  # its first rule is the new one
+    old: Any  # the value that this rule replaces
+
+
+class _Demand:
+    """A formula that is to hold, or to fail. What is found out about it is shared between searches."""
+
+    def __init__(self, formula: Term, holds: bool, variables: tuple[tuple[Variable, Term], ...]) -> None:
+        self.formula, self.holds, self.variables = formula, holds, variables
+        self.terms = [variable.term for variable, _ in variables]
+        self.sampled = not is_first_order(formula)
+        self.read = lru_cache(maxsize=1 << 11)(self._read)
+        self.confirm = lru_cache(maxsize=1 << 8)(self._confirm)
+
+    def key(self, state: State) -> tuple[Sketch, ...]:
+        return tuple([state[term] for term in self.terms])
+
+    def _evaluator(self, key: tuple[Sketch, ...], numbers: Precise | Exact, effort: int) -> Evaluator:
+        point = {v.term: sketches.realise(s, v.term.sort, n) for (v, n), s in zip(self.variables, key, strict=True)}
+        evaluator = Evaluator(numbers, [variable for variable, _ in self.variables], point, effort * _EVALUATION)
+        evaluator.sampler.effort = effort
+        return evaluator
+
+    def _read(self, key: tuple[Sketch, ...], effort: int = 1) -> _Reading:
+        evaluator = self._evaluator(key, Precise(20) if self.sampled else Exact(lambda tie: True), effort)
+        leaves: list[Leaf] = []
+        try:
+            error = float(evaluator.observe(self.formula) is not self.holds)
+            leaves = evaluator.leaves
+        except Undefined:
+            error = 2.0 * self.holds
+        except (Undecided, RecursionError):
+            error = 2.0
+        work = effort * _EVALUATION - evaluator.budget + 30
+        if not error:
+            return _Reading(0, work)
+        gaps = [_gap(evaluator, leaf.sides) for leaf in (leaves[-1:] if self.holds else leaves[-8:])]
+        if gaps:  # a tie is no guide: a true inequality has one wherever nothing happens
+            error += (1 + min(gap or 0.5 for gap in gaps)) / (2 + 2 * len(leaves) * self.holds)
+        sides = leaves[-1].sides if leaves and not self.sampled else ()
+        return _Reading(error, work, tuple(_entries(evaluator, self.terms)), sides)
+
+    def _confirm(self, key: tuple[Sketch, ...], settle: Settle) -> bool:
+        """A few samples are easily misled, so many more are taken. Then the prover is asked."""
+        if not self.sampled:
+            return True
+        if self.read(key, _EFFORT).error:
+            return False
+        try:
+            evaluator = self._evaluator(key, Exact(settle), _EFFORT)
+            evaluator.sampler.effort = 1
+            return truth(evaluator.value(self.formula)) is self.holds
+        except Undefined:
+            return not self.holds
+        except Undecided:
+            return False
+
+
+_demand = lru_cache(maxsize=1 << 8)(_Demand)
+
+
+def _gap(evaluator: Evaluator, sides: tuple[Any, ...]) -> float:
+    """How far apart the sides of a comparison are, from 0 to 1."""
+    numbers = evaluator.numbers
+    with suppress(ArithmeticError, ValueError):
+        left, right = (float(numbers.balls.approximate(s) if isinstance(numbers, Exact) else s) for s in sides)
+        return abs(left - right) / (1 + abs(left) + abs(right))
+    return 1
+
+
+def _entries(evaluator: Evaluator, terms: Sequence[Term]) -> Iterator[tuple[Term, Pattern]]:
+    for term in terms:
+        value = evaluator.values[term]
+        if not isinstance(value, Function):
+            yield term, ()
+        else:
+            indices = value.source.entries if isinstance(value.source, Table) else value
+            yield from ((term, at) for at in dict.fromkeys(sketches.pattern_of(term.sort, at) for at in indices))
+
+
+def is_abstract(statement: Statement) -> bool:
+    """It has unknown functions or sets, or speaks of all reals."""
+    is_plain = all(map(is_first_order, (*statement.hypotheses, statement.conclusion)))
+    return not is_plain or not all(is_discrete(variable.term.sort) for variable in statement.variables)
+
+
+def _is_array(term: Term) -> bool:
+    return isinstance(term.sort, Fn) and is_discrete(term.sort)
+
+
+class Walk:
+    """Looks for points at which the hypotheses hold, and the conclusion and the `failing` formulas do not."""
+
+    def __init__(self, statement: Statement, failing: Sequence[Term], settle: Settle, rng: random.Random) -> None:
+        self.settle, self.rng, self.work = settle, rng, 0
+        formulas = [*statement.conditions, statement.conclusion, *failing]
+        self.variables = {v.term: (v, sketches.dimension(v.term, formulas)) for v in statement.variables}
+        self.hypotheses = [self._demand(condition, True) for condition in separate(statement.conditions)]
+        self.goal = self._demand(statement.conclusion, False)
+        self.wishes = [self._demand(formula, False) for formula in failing]
+        self._starts = 0
+        self._models: set[tuple[Any, ...]] = set()
+        self._doubted: set[tuple[_Demand, tuple[Sketch, ...]]] = set()
+
+    def _demand(self, formula: Term, holds: bool) -> _Demand:
+        needed = set(formula.free)
+        for variable, length in (self.variables[term] for term in formula.free):
+            needed.update(length.free, *(size.free for size in variable.shape if size is not None))
+        return _demand(formula, holds, tuple(self.variables[term] for term in self.variables if term in needed))
+
+    def counterexamples(self, budget: int) -> Iterator[Point]:
+        return self._points([*self.hypotheses, self.goal], self.wishes, budget)
+
+    def models(self, budget: int) -> Iterator[Point]:
+        """New values of the unknown functions and sets and of their sizes, that meet what is asked of them alone."""
+
+        def alone(demands: list[_Demand]) -> list[_Demand]:
+            return [demand for demand in demands if not any(map(_is_array, demand.terms))]
+
+        functions = [term for term in self.variables if not is_discrete(term.sort)]
+        about = (demand for demand in alone(self.hypotheses) if not demand.formula.free.isdisjoint(functions))
+        kept = {*functions, *(term for demand in about for term in demand.terms if term.sort == INT)}
+        kept.update(*(self.variables[function][1].free for function in functions))
+        for point in self._points(alone(self.hypotheses), alone(self.wishes), budget):
+            model = {term: value for term, value in point.items() if term in kept}
+            if identity(model) not in self._models:
+                self._models.add(identity(model))
+                yield model
+
+    def _points(self, needs: list[_Demand], wishes: list[_Demand], budget: int) -> Iterator[Point]:
+        self.work = 0
+        while self.work < budget:
+            variety = min(self._starts / 6, self.rng.random())
+            state = {term: self._start(term, variety) for term in self.variables}
+            self._starts, self.work = self._starts + 1, self.work + 1_000
+            if self._descend(state, needs, wishes, budget):
+                yield {term: sketches.realise(state[term], term.sort, n) for term, (_, n) in self.variables.items()}
+
+    def _start(self, term: Term, variety: float) -> Sketch:
+        """Sizes stay small, and so do the changes to sets and to functions of a vector."""
+        sketch, values = sketches.plainest(term.sort), sketches.choices(term.sort)
+        if term.sort == INT:
+            return sketches.revised(sketch, (), 2 if self.rng.random() < variety / 4 else 1)
+        is_geometry = VECTOR in arguments_of(term.sort)[0] or arguments_of(term.sort)[1] == BOOL
+        if self.rng.random() < variety / (2 if is_geometry else 1):
+            return sketches.revised(sketch, sketch[0][0], self._pick(values[:7]))
+        return sketch
+
+    def _pick(self, values: Sequence[Any]) -> Any:
+        return values[int(len(values) * self.rng.random() ** 2)]
+
+    def _descend(self, state: State, needs: list[_Demand], wishes: list[_Demand], budget: int) -> bool:
+        """A wish guides the search for a counterexample, which meets it anyway. A model has to meet it."""
+        weights = Counter(demands := [*wishes, *needs])
+        left: deque[tuple[Term, Any]] = deque(maxlen=_TABU)
+        for _ in range(_STEPS):
+            readings = {demand: self._reading(demand, state) for demand in demands}
+            wrong = [demand for demand in demands if readings[demand].error]
+            if not wrong or (self.goal in needs and set(wrong) <= set(wishes)):
+                if self._is_confirmed(state, needs):
+                    return True
+                continue
+            if self.work > budget:
+                break
+            demand = wrong[0] if self.rng.random() < 0.7 else self.rng.choice(wrong)
+            weights[demand] += 1
+            if moves := self._helpful(demand, readings[demand], state, left):
+                move = min(moves, key=lambda move: self._change(state, move, readings, weights))
+                left.append((move.term, move.old))
+                state[move.term] = move.sketch
+        return False
+
+    def _reading(self, demand: _Demand, state: State) -> _Reading:
+        reading = demand.read(key := demand.key(state))
+        self.work += reading.work
+        if (demand, key) in self._doubted:
+            return _Reading(1.5, 0, tuple((term, state[term][-1][0]) for term in demand.terms))
+        return reading
+
+    def _is_confirmed(self, state: State, needs: list[_Demand]) -> bool:
+        for demand in reversed(needs):
+            self.work += 500 * demand.sampled
+            if not demand.confirm(demand.key(state), self.settle):
+                self.work += _EVALUATION
+                self._doubted.add((demand, demand.key(state)))
+                return False
+        return True
+
+    def _change(self, state: State, move: _Move, before: dict[_Demand, _Reading], weights: Counter[_Demand]) -> float:
+        """In the weighted error, with a little for the cost of evaluating the point."""
+        moved, change = {**state, move.term: move.sketch}, 0.0
+        for demand in before:
+            if move.term in demand.terms:
+                after = self._reading(demand, moved)
+                change += weights[demand] * (after.error - before[demand].error)
+                change += (after.work - before[demand].work) / 2_000 * (move.term.sort == INT)
+        return change
+
+    def _helpful(self, demand: _Demand, reading: _Reading, state: State, left: Container[Any]) -> list[_Move]:
+        """Moves that bring the formula nearer to its truth value. If there is none, any move."""
+        helpful, seen = [], {}
+        for _ in range(_TRIES if reading.read else 0):
+            move = self._move(reading, state)
+            if move not in seen and move.sketch != state[move.term] and (move.term, move.sketch[0][1]) not in left:
+                seen[move] = self._reading(demand, {**state, move.term: move.sketch}).error
+                helpful += [move] * (seen[move] < reading.error - 0.01)
+                if len(helpful) == _CHOICES:
+                    break
+        return helpful or [move for move in seen if move.term.sort != INT][:2]
+
+    def _move(self, reading: _Reading, state: State) -> _Move:
+        rng = self.rng
+        terms = list(dict.fromkeys(term for term, _ in reading.read))
+        [term] = rng.choices(terms, [0.3 if term.sort == INT else 1 for term in terms])
+        indices = [index for other, index in reading.read if other is term]
+        index = rng.choice(indices[-2:] if rng.random() < 0.5 else indices)
+        pattern = tuple(None if rng.random() < (0.7 if type(part) is tuple else 0.3) else part for part in index)
+        old, values = sketches.entry(state[term], index), sketches.choices(term.sort)
+        if is_discrete(term.sort) and reading.sides and rng.random() < 0.4:
+            values = _mending(old, reading.sides, arguments_of(term.sort)[1]) or values
+        return _Move(term, sketches.revised(state[term], pattern, self._pick(values)), old)
+
+
+def _mending(value: Any, sides: tuple[Any, ...], sort: Any) -> tuple[Any, ...]:
+    """What would make the sides equal, if the entry were one of them, a term or a factor."""
+    values = list(sides)
+    if not any(type(number) is Term for number in (value, *sides)):
+        for left, right in (sides, sides[::-1]):
+            values += [value + left - right, *([Fraction(value * left, right)] if right else [])]
+    values = [v for v in values if v != value and (type(v) is Term or abs(v.numerator) * v.denominator < 10**8)]
+    numbers = [Exact().convert(v) for v in values]
+    return tuple(number for number in numbers if sort == REAL or (sort == INT and type(number) is int))
