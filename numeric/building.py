@@ -14,7 +14,7 @@ from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.grounding import Ground, Point, is_first_order, separate, structure
 from regretless.numeric.plan import Choose, Plan
 from regretless.numeric.systems import TooLarge, Undecided
-from regretless.terms import BOOL, FALSE, TRUE, Fn, Statement, Term, Variable
+from regretless.terms import BOOL, FALSE, TRUE, Fn, Statement, Term, Variable, conjunction, conjuncts, node
 
 UNROLLING = 60_000  # operations
 
@@ -30,11 +30,15 @@ class Chooser(Protocol):
 
 
 class Builder:
-    def __init__(self, statement: Statement, rng: random.Random, goals: Sequence[Term] = ()) -> None:
-        self.variables, self.rng = statement.variables, rng
+    def __init__(
+        self, statement: Statement, rng: random.Random, goals: Sequence[Term] = (), failing: Sequence[Term] = ()
+    ) -> None:
+        """The points are also built to break the `failing` formulas."""
+        self.variables, self.rng, self.failing = statement.variables, rng, failing
         self.conditions = separate(statement.conditions)
-        self.structure = structure(self.variables, [*self.conditions, *goals])
-        self.formulas = [*self.conditions, *goals]
+        self.formulas = [*self.conditions, *failing, *goals]
+        self.structure = structure(self.variables, self.formulas)
+        self.has_functions = not all(is_discrete(variable.term.sort) for variable in self.variables)
         self._plans: dict[Any, Plan | None] = {}
         self.work = 0  # operations spent on unrolling
 
@@ -120,15 +124,26 @@ class Builder:
         ground = Ground(self.variables, point, unknown, budget, Exact(lambda closed: True) if quantified else None)
         formulas = []
         try:
-            for condition in self.conditions:
+            for condition in (*self.conditions, *self.failing):
                 is_due = condition.free <= visible and not condition.free.isdisjoint(terms)
                 if is_due and (quantified or is_first_order(condition)):
-                    formulas.append(unrolled(ground, condition))
+                    formula = unrolled(ground, condition)
+                    formulas.append(self._broken(formula) if condition in self.failing else formula)
         finally:
             self.work += budget - ground.evaluator.budget + len(ground.cells)
         if any(formula is None or formula is FALSE for formula in formulas):
             return None
         return ground, [formula for formula in formulas if formula is not None]
+
+    def _broken(self, formula: Term | None) -> Term:
+        """That the formula is false: anyhow, or in just one of its parts."""
+        if formula is None or formula is TRUE or formula is FALSE:  # what is true here may only be untold
+            return TRUE
+        parts = conjuncts(formula)
+        if self.rng.random() < 0.5:
+            return node("not", formula)
+        spoilt = parts.pop(self.rng.randrange(len(parts)))
+        return conjunction([node("not", spoilt), *parts])
 
 
 def unrolled(ground: Ground, formula: Term) -> Term | None:

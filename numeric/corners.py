@@ -1,4 +1,4 @@
-"""The thin sets on which a formula is most likely to fail, and quantifiers cut down to them. It only guides a search."""
+"""The thin sets on which a formula is likeliest to fail, and quantifiers cut down to them. They guide a search."""
 
 from __future__ import annotations
 

@@ -6,7 +6,7 @@ import itertools
 import math
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ from regretless.numeric.structures import Structures
 from regretless.numeric.sweeps import ON_A_MODEL, Sweep, sweeps
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.walk import Walk, is_abstract
-from regretless.terms import TRUE, Statement, Term, node
+from regretless.terms import TRUE, Statement, Term
 
 _LANES = 384  # points in a batch
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
@@ -103,10 +103,7 @@ class _Falsifier:
         self.referee = Referee(statement, settle, deep, _plainly_false)
         self.rng = random.Random(f"{seed} {deep}")
         self.generator = np.random.default_rng(self.rng.getrandbits(64))
-        wishes = tuple(node("not", formula) for formula in failing)
-        self.builder = Builder(
-            replace(statement, hypotheses=statement.hypotheses + wishes), self.rng, [statement.conclusion]
-        )
+        self.builder = Builder(statement, self.rng, [statement.conclusion], failing)
         self.points, self.least_slack, self._plans = 0, math.inf, 0
 
     def search(self) -> Search:
@@ -121,7 +118,9 @@ class _Falsifier:
 
     def _sweep(self) -> None:
         structures = Structures(self.builder, self.known, self.rng, self.deep)
-        for sweep in sweeps(self.deep, bool(structures.unknown), bool(structures.trees)):
+        schedule = sweeps(self.deep, bool(structures.unknown), bool(structures.trees))
+        is_guess = self.builder.has_functions and not all(map(is_first_order, self.statement.hypotheses))
+        for sweep in schedule[:1] if is_guess else schedule:  # arbitrary functions seldom meet such hypotheses
             if self._refutes(structures, sweep):  # then try the smaller sizes that the sweep jumped over
                 before = max((scale for scale in sweep.scales if scale < structures.scale), default=structures.scale)
                 skipped = range(before + 1, structures.scale)
@@ -134,7 +133,7 @@ class _Falsifier:
         walk = Walk(self.statement, self.failing, referee.settle, self.rng)
         for _ in range(_TURNS):
             for model in itertools.islice(walk.models(_WALKING), 3):
-                if self._refutes(Structures(self.builder, model, self.rng, False), ON_A_MODEL):
+                if self._refutes(Structures(self.builder, model, self.rng, True), ON_A_MODEL):
                     return True
             referee.allow(_WALKING)
             try:

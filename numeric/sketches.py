@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import Any
 
+from regretless.numeric.derivatives import derivative
+from regretless.numeric.evaluation import Evaluator
+from regretless.numeric.exact import Exact, as_term
 from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.grounding import meaning
 from regretless.numeric.polynomials import close, parameters
@@ -38,17 +42,17 @@ Sketch = tuple[tuple[Pattern, Any], ...]  # the first rule that matches decides,
 _U, _TOTAL = var("u"), var("total")
 _NUMBERS: dict[Sort, tuple[Any, ...]] = {
     BOOL: (True, False),
-    INT: (0, 1, 2, -1, 3),
+    INT: (0, 1, 2, -1),
     REAL: (0, 1, -1, 2, *map(Fraction, ("1/2", "-1/2", "1/4", "3/4", "1/10", "9/10", "1/100")), -2, 3, 10, -10, 100),
 }
 _CURVES = """
-    0; 1; -1; u; -u; u**2/2; -u**2/2; 2; 1/2; 1 - u; u - 1; u + 1; 2*u; u/2; u**2; -2; -u/2; -2*u; u**2/4; u - u**2/2;
-    u**2/2 - u; u**2/2 + u; u**3/3; u**3/6; abs(u); max(u, 0); 1 if u > 0 else 0; sqrt(abs(u)); -log(u); -1/u;
-    1/u**2; -2/u**3; log(u)
+    0; 1; -1; u; -u; u**2/2; -u**2/2; abs(u); 2; 1/2; 1 - u; u - 1; u + 1; 2*u; u/2; u**2; -2; -1/2; -u/2; -2*u; u**2/4;
+    u - u**2/2; u**2/2 - u; u**2/2 + u; -u**2; -u**2/4; u**3/3; u**3/6; max(u, 0); 1 if u > 0 else 0; sqrt(abs(u));
+    -log(u); -1/u; 1/u**2; -2/u**3; log(u); 1/u
 """
 _SETS = """
     u == u; u >= 0; u > 0; u <= 0; u == 0; u >= 0 and u <= 1; u >= -1 and u <= 1; u > -1 and u < 1; u >= 1; u == 1;
-    u != u; u != 0; u == 0 or u == 1; u >= 0 and total == 1
+    u != 0; u == 0 or u == 1; u >= 0 and total == 1
 """
 
 
@@ -100,6 +104,54 @@ def entry(sketch: Sketch, index: Pattern) -> Any:
 
 def revised(sketch: Sketch, pattern: Pattern, value: Any) -> Sketch:
     return ((pattern, value), *(rule for rule in sketch if not _covers(pattern, rule[0])))
+
+
+def slopes(variables: Sequence[Term], formulas: Iterable[Term]) -> dict[Term, Term]:
+    """For an unknown function, the one that is meant to be its derivative.
+
+    A `path` says so of curves. Functions of a vector are taken to be a potential, its gradient, and so on.
+    """
+    by_order = {}
+    for function in reversed(variables):
+        arguments, result = arguments_of(function.sort)
+        if arguments[:1] == [VECTOR] and result == REAL:
+            by_order[len(arguments)] = function
+    found = {by_order[order]: by_order[order + 1] for order in by_order if order + 1 in by_order}
+    for path in (term for formula in formulas for term in meaning(formula) if term.op == "path"):
+        curve, slope = (_head(part) for part in path.args[:2])
+        if curve in variables and slope in variables and curve.sort == slope.sort and curve is not slope:
+            found.setdefault(curve, slope)
+    return found
+
+
+def _head(function: Term) -> Term:
+    while function.op in ("lam", "notation", "app", "vec"):
+        function = function.args[function.op == "vec"]
+    return function
+
+
+def differentiated(sketch: Sketch) -> Sketch | None:
+    table = _derivatives()
+    return tuple((at, table[shape]) for at, shape in sketch) if all(shape in table for _, shape in sketch) else None
+
+
+def integrated(sketch: Sketch) -> Sketch | None:
+    table = {slope: shape for shape, slope in reversed(_derivatives().items())}
+    return tuple((at, table[shape]) for at, shape in sketch) if all(shape in table for _, shape in sketch) else None
+
+
+@cache
+def _derivatives() -> dict[Term, Term]:
+    """Each shape whose derivative is also one. Two values tell them apart."""
+
+    def values(shape: Term) -> tuple[Any, ...]:
+        return tuple(Evaluator(Exact(), [Variable(_U)], {_U: at}).value(shape) for at in (3, Fraction(5, 7)))
+
+    known, table = {values(shape): shape for shape in reversed(_shapes(REAL))}, {}
+    for shape in _shapes(REAL):
+        with suppress(ArithmeticError, KeyError):
+            table[shape] = known[values(as_term(derivative(shape, _U)))]
+    return table
 
 
 def dimension(function: Term, formulas: Iterable[Term]) -> Term:

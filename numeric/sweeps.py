@@ -21,7 +21,6 @@ class Sweep(NamedTuple):
     repeats: int  # plans, for each choice of the sizes
     corners: int  # plans with one more equation, for each choice of the sizes
     budget: int  # operations on batches
-    paths: int = 16  # of a tree of draws
 
 
 _SMALL = (0, 1, 2, 3, 4, 5, 6)
@@ -29,12 +28,12 @@ _LARGE = (7, 8, 10, 12, 14, 16, 20, 26, 33, 42, 54, 70, 100, 150, 300, 1000, 400
 _BETWEEN = tuple(scale for scale in range(130) if scale not in _SMALL + _LARGE)
 
 
-ON_A_MODEL = Sweep((0, 1, 1), 6, 2, 0, 3_000)
+ON_A_MODEL = Sweep((0, 1), 6, 2, 0, 8_000)
 
 
 def sweeps(deep: bool, sized: bool, on_trees: bool) -> tuple[Sweep, ...]:
-    if on_trees and sized and deep:  # several sizes have to fit each other, and only small ones are affordable
-        return Sweep((0, *(1, 1, 2) * 4, 3, 4, 6), 6, 1, 0, 50_000), Sweep((1, 2, 3, 5, 8) * 3, 25, 1, 0, 150_000, 81)
+    if on_trees and sized and deep:
+        return (Sweep((0, 1, 1, 2, 2, 3, 4, 6, 10), 8, 1, 0, 400_000),)
     if not deep:
         return (Sweep(_SMALL + _LARGE, 3, 1, 2, 6_000) if sized else Sweep((0,), 10, 1, 6, 3_000),)
     if not sized:
@@ -52,9 +51,9 @@ class Scaled:
 
     repairs = 4
 
-    def __init__(self, rng: random.Random, scale: int, alike: bool, on_trees: bool = False) -> None:
-        self.rng, self.scale, self.alike = rng, scale, alike and not on_trees
-        self.in_turn = alike or (on_trees and rng.random() < 0.8)  # a law needs every value of a draw
+    def __init__(self, rng: random.Random, scale: int, alike: bool, in_turn: bool = False) -> None:
+        """With `in_turn`, the entries of an integer array take each of their values in turn, as a law may need."""
+        self.rng, self.scale, self.alike, self.in_turn = rng, scale, alike, alike or in_turn
 
     def choices(self, plan: Plan) -> Choose:
         rng = self.rng

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections import Counter, deque
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -19,16 +19,16 @@ from regretless.numeric.certification import truth
 from regretless.numeric.evaluation import Evaluator, Leaf
 from regretless.numeric.exact import Exact, Settle
 from regretless.numeric.functions import Function, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import Point, identity, is_first_order, separate
+from regretless.numeric.grounding import Point, identity, is_first_order, meaning, separate
 from regretless.numeric.precise import Precise
 from regretless.numeric.sketches import Pattern, Sketch
 from regretless.numeric.systems import Undecided, Undefined
-from regretless.terms import BOOL, INT, REAL, VECTOR, Fn, Statement, Term, Variable
+from regretless.terms import BOOL, INT, REAL, Fn, Statement, Term, Variable, node
 
 State = dict[Term, Sketch]
 _EVALUATION = 8_000  # operations, for one formula at one point
 _TRIES, _CHOICES = 40, 4  # in one step: moves that are tried, and those among them that help and are compared
-_STEPS = 25  # before a fresh start
+_STEPS = 16  # before a fresh start
 _TABU = 3  # steps for which a change is not undone
 _EFFORT = 16  # of sampling, before the prover is asked
 
@@ -43,9 +43,17 @@ class _Reading(NamedTuple):
 
 
 class _Move(NamedTuple):
-    term: Term
-    sketch: Sketch  # its first rule is the new one
-    old: Any  # the value that this rule replaces
+    changes: tuple[tuple[Term, Sketch], ...]  # to one variable, and perhaps to its derivatives and integrals
+    undoing: tuple[Term, Any]  # that variable, and the value which its new rule replaces
+
+    @property
+    def doing(self) -> tuple[Term, Any]:
+        term, sketch = self.changes[0]
+        return term, sketch[0][1]
+
+    @property
+    def resizes(self) -> bool:
+        return self.undoing[0].sort == INT
 
 
 class _Demand:
@@ -55,6 +63,7 @@ class _Demand:
         self.formula, self.holds, self.variables = formula, holds, variables
         self.terms = [variable.term for variable, _ in variables]
         self.sampled = not is_first_order(formula)
+        self.is_membership = not self.sampled and any(arguments_of(term.sort)[1] == BOOL for term in self.terms)
         self.read = lru_cache(maxsize=1 << 11)(self._read)
         self.confirm = lru_cache(maxsize=1 << 8)(self._confirm)
 
@@ -86,12 +95,14 @@ class _Demand:
         sides = leaves[-1].sides if leaves and not self.sampled else ()
         return _Reading(error, work, tuple(_entries(evaluator, self.terms)), sides)
 
-    def _confirm(self, key: tuple[Sketch, ...], settle: Settle) -> bool:
-        """A few samples are easily misled, so many more are taken. Then the prover is asked."""
+    def _confirm(self, key: tuple[Sketch, ...], settle: Settle | None) -> bool:
+        """A few samples are easily misled, so many more are taken. Then the prover is asked, if there is one."""
         if not self.sampled:
             return True
         if self.read(key, _EFFORT).error:
             return False
+        if settle is None:
+            return True
         try:
             evaluator = self._evaluator(key, Exact(settle), _EFFORT)
             evaluator.sampler.effort = 1
@@ -143,8 +154,12 @@ class Walk:
         self.variables = {v.term: (v, sketches.dimension(v.term, formulas)) for v in statement.variables}
         self.hypotheses = [self._demand(condition, True) for condition in separate(statement.conditions)]
         self.goal = self._demand(statement.conclusion, False)
-        self.wishes = [self._demand(formula, False) for formula in failing]
+        paths = (term for formula in formulas for term in meaning(formula) if term.op == "path")
+        instants = (node("ge", *path.args[2:]) for path in paths if not any(end.depth for end in path.args[2:]))
+        self.wishes = [self._demand(each, False) for each in dict.fromkeys((*failing, *instants)) if each.free]
+        self.slopes = sketches.slopes(list(self.variables), statement.hypotheses)
         self._starts = 0
+        self._admissible: list[State] = []
         self._models: set[tuple[Any, ...]] = set()
         self._doubted: set[tuple[_Demand, tuple[Sketch, ...]]] = set()
 
@@ -161,12 +176,10 @@ class Walk:
         """New values of the unknown functions and sets and of their sizes, that meet what is asked of them alone."""
 
         def alone(demands: list[_Demand]) -> list[_Demand]:
-            return [demand for demand in demands if not any(map(_is_array, demand.terms))]
+            return [each for each in demands if not any(map(_is_array, each.terms)) or each.is_membership]
 
         functions = [term for term in self.variables if not is_discrete(term.sort)]
-        about = (demand for demand in alone(self.hypotheses) if not demand.formula.free.isdisjoint(functions))
-        kept = {*functions, *(term for demand in about for term in demand.terms if term.sort == INT)}
-        kept.update(*(self.variables[function][1].free for function in functions))
+        kept = set(functions).union(*(self.variables[function][1].free for function in functions))
         for point in self._points(alone(self.hypotheses), alone(self.wishes), budget):
             model = {term: value for term, value in point.items() if term in kept}
             if identity(model) not in self._models:
@@ -176,24 +189,23 @@ class Walk:
     def _points(self, needs: list[_Demand], wishes: list[_Demand], budget: int) -> Iterator[Point]:
         self.work = 0
         while self.work < budget:
-            variety = min(self._starts / 6, self.rng.random())
-            state = {term: self._start(term, variety) for term in self.variables}
+            state = self._start()
             self._starts, self.work = self._starts + 1, self.work + 1_000
             if self._descend(state, needs, wishes, budget):
                 yield {term: sketches.realise(state[term], term.sort, n) for term, (_, n) in self.variables.items()}
 
-    def _start(self, term: Term, variety: float) -> Sketch:
-        """Sizes stay small, and so do the changes to sets and to functions of a vector."""
-        sketch, values = sketches.plainest(term.sort), sketches.choices(term.sort)
-        if term.sort == INT:
-            return sketches.revised(sketch, (), 2 if self.rng.random() < variety / 4 else 1)
-        is_geometry = VECTOR in arguments_of(term.sort)[0] or arguments_of(term.sort)[1] == BOOL
-        if self.rng.random() < variety / (2 if is_geometry else 1):
-            return sketches.revised(sketch, sketch[0][0], self._pick(values[:7]))
-        return sketch
-
-    def _pick(self, values: Sequence[Any]) -> Any:
-        return values[int(len(values) * self.rng.random() ** 2)]
+    def _start(self) -> State:
+        """A point that was admissible, or else the plainest, with a few variables drawn afresh."""
+        rng, terms = self.rng, list(self.variables)
+        state = {term: sketches.plainest(term.sort) for term in terms}
+        if self._admissible and rng.random() < 0.7:
+            state = dict(rng.choice(self._admissible))
+        weights = [3 if any(term in wish.formula.free for wish in self.wishes) else 1 for term in terms]
+        for term in rng.choices(terms, weights, k=min(self._starts, rng.randint(1, 4))):
+            sketch = sketches.plainest(term.sort)
+            value = rng.choice((1, 1, 2) if term.sort == INT else sketches.choices(term.sort)[:8])
+            state.update(self._with_calculus(term, sketches.revised(sketch, sketch[0][0], value)))
+        return state
 
     def _descend(self, state: State, needs: list[_Demand], wishes: list[_Demand], budget: int) -> bool:
         """A wish guides the search for a counterexample, which meets it anyway. A model has to meet it."""
@@ -202,8 +214,12 @@ class Walk:
         for _ in range(_STEPS):
             readings = {demand: self._reading(demand, state) for demand in demands}
             wrong = [demand for demand in demands if readings[demand].error]
+            if wrong in ([], [self.goal]):
+                if not self._is_confirmed(state, [need for need in needs if need is not self.goal], None):
+                    continue
+                self._admissible += [dict(state)] * (state not in self._admissible)
             if not wrong or (self.goal in needs and set(wrong) <= set(wishes)):
-                if self._is_confirmed(state, needs):
+                if self.goal not in needs or self._is_confirmed(state, needs, self.settle):
                     return True
                 continue
             if self.work > budget:
@@ -212,8 +228,8 @@ class Walk:
             weights[demand] += 1
             if moves := self._helpful(demand, readings[demand], state, left):
                 move = min(moves, key=lambda move: self._change(state, move, readings, weights))
-                left.append((move.term, move.old))
-                state[move.term] = move.sketch
+                left.append(move.undoing)
+                state.update(move.changes)
         return False
 
     def _reading(self, demand: _Demand, state: State) -> _Reading:
@@ -223,10 +239,10 @@ class Walk:
             return _Reading(1.5, 0, tuple((term, state[term][-1][0]) for term in demand.terms))
         return reading
 
-    def _is_confirmed(self, state: State, needs: list[_Demand]) -> bool:
+    def _is_confirmed(self, state: State, needs: list[_Demand], settle: Settle | None) -> bool:
         for demand in reversed(needs):
             self.work += 500 * demand.sampled
-            if not demand.confirm(demand.key(state), self.settle):
+            if not demand.confirm(demand.key(state), settle):
                 self.work += _EVALUATION
                 self._doubted.add((demand, demand.key(state)))
                 return False
@@ -234,37 +250,56 @@ class Walk:
 
     def _change(self, state: State, move: _Move, before: dict[_Demand, _Reading], weights: Counter[_Demand]) -> float:
         """In the weighted error, with a little for the cost of evaluating the point."""
-        moved, change = {**state, move.term: move.sketch}, 0.0
+        moved, change = state | dict(move.changes), 0.0
         for demand in before:
-            if move.term in demand.terms:
+            if any(term in demand.terms for term, _ in move.changes):
                 after = self._reading(demand, moved)
                 change += weights[demand] * (after.error - before[demand].error)
-                change += (after.work - before[demand].work) / 2_000 * (move.term.sort == INT)
+                change += (after.work - before[demand].work) / 1_000 * move.resizes
         return change
 
-    def _helpful(self, demand: _Demand, reading: _Reading, state: State, left: Container[Any]) -> list[_Move]:
-        """Moves that bring the formula nearer to its truth value. If there is none, any move."""
-        helpful, seen = [], {}
+    def _helpful(self, demand: _Demand, reading: _Reading, state: State, left: Iterable[Any]) -> list[_Move]:
+        """Moves that give the formula its truth value; or else that bring it nearer; or else any."""
+        errors: dict[_Move, float] = {}
         for _ in range(_TRIES if reading.read else 0):
             move = self._move(reading, state)
-            if move not in seen and move.sketch != state[move.term] and (move.term, move.sketch[0][1]) not in left:
-                seen[move] = self._reading(demand, {**state, move.term: move.sketch}).error
-                helpful += [move] * (seen[move] < reading.error - 0.01)
-                if len(helpful) == _CHOICES:
+            moved = state | dict(move.changes)
+            if move not in errors and move.doing not in (move.undoing, *left) and self._is_in_range(move, moved):
+                errors[move] = self._reading(demand, moved).error
+                if sum(not error for error in errors.values()) == _CHOICES:
                     break
-        return helpful or [move for move in seen if move.term.sort != INT][:2]
+        mending = [move for move in errors if not errors[move]]
+        nearer = sorted((move for move in errors if errors[move] < reading.error - 0.01), key=errors.__getitem__)
+        return mending or nearer[:_CHOICES] or [move for move in errors if not move.resizes][:2]
+
+    def _is_in_range(self, move: _Move, moved: State) -> bool:
+        """It keeps to what is asked of that one scalar."""
+        term = move.undoing[0]
+        bounds = (demand for demand in (*self.hypotheses, *self.wishes) if demand.terms == [term])
+        return isinstance(term.sort, Fn) or not any(self._reading(demand, moved).error for demand in bounds)
 
     def _move(self, reading: _Reading, state: State) -> _Move:
         rng = self.rng
         terms = list(dict.fromkeys(term for term, _ in reading.read))
-        [term] = rng.choices(terms, [0.3 if term.sort == INT else 1 for term in terms])
+        [term] = rng.choices(terms, [0.1 if term.sort == INT else 1 for term in terms])
         indices = [index for other, index in reading.read if other is term]
         index = rng.choice(indices[-2:] if rng.random() < 0.5 else indices)
         pattern = tuple(None if rng.random() < (0.7 if type(part) is tuple else 0.3) else part for part in index)
         old, values = sketches.entry(state[term], index), sketches.choices(term.sort)
         if is_discrete(term.sort) and reading.sides and rng.random() < 0.4:
             values = _mending(old, reading.sides, arguments_of(term.sort)[1]) or values
-        return _Move(term, sketches.revised(state[term], pattern, self._pick(values)), old)
+        sketch = sketches.revised(state[term], pattern, values[int(len(values) * rng.random() ** 2)])
+        changes = self._with_calculus(term, sketch) if rng.random() < 0.8 else {term: sketch}
+        return _Move(tuple(changes.items()), (term, old))
+
+    def _with_calculus(self, term: Term, sketch: Sketch) -> State:
+        """The change, and those that keep derivatives right."""
+        changes, curves = {term: sketch}, {slope: curve for curve, slope in self.slopes.items()}
+        for links, follow in ((self.slopes, sketches.differentiated), (curves, sketches.integrated)):
+            at = term
+            while at in links and links[at] not in changes and (following := follow(changes[at])):
+                changes[at := links[at]] = following
+        return changes
 
 
 def _mending(value: Any, sides: tuple[Any, ...], sort: Any) -> tuple[Any, ...]:

@@ -1,7 +1,8 @@
 """Proof search. It may be wrong or slow: that loses a proof, never the truth."""
 
-from regretless.tactics.prover import prove, prove_from, prove_statement, prove_vacuous, prove_without
+from regretless.tactics.prover import prove, prove_statement, prove_vacuous
 from regretless.tactics.replay import Interrupted, Line, Stuck, replay
+from regretless.tactics.variations import prove_from, prove_without
 
 __all__ = [
     "Interrupted",

@@ -6,7 +6,7 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
 from regretless.tactics.core.context import FULL, ROUTINE, Context
-from regretless.tactics.core.derived import by_cases, core
+from regretless.tactics.core.derived import core
 from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
 from regretless.tactics.series.enumeration import by_values, few_values
@@ -39,28 +39,6 @@ def prove_vacuous(statement: Statement) -> Theorem | None:
     context, admissible, _ = opening(statement)
     proof = _unaided(context, FALSE)
     return proof and K.discharge(admissible, proof)
-
-
-def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
-    """From a theorem with the same hypotheses and another conclusion, by a short search."""
-    context, admissible, goal = opening(statement)
-    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, ROUTINE)
-    return proof and K.discharge(admissible, proof)
-
-
-def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem) -> Theorem | None:
-    """From a theorem of the statement with one more hypothesis, and a short search for the case where that fails."""
-    context, admissible, goal = opening(statement)
-    condition = core(statement.definedness.holds(hypothesis))
-    fails = context.add(K.assume(K.negate(condition)))
-    absurd = deepen(fails, FALSE, ROUTINE)
-    if absurd is None and has_arrays(condition):
-        return None
-    otherwise = K.by_contradiction(goal, absurd) if absurd else deepen(fails, goal, ROUTINE)
-    premises = otherwise and deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
-    if otherwise is None or premises is None:
-        return None
-    return K.discharge(admissible, by_cases(condition, K.modus_ponens(weaker, premises), otherwise))
 
 
 def _unaided(context: Context, goal: Term) -> Theorem | None:

@@ -64,13 +64,18 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     """The cheapest evidence first. With `examine`, the result's own instances are tried too."""
     trial = _Trial(proposition, mutation[1], settings.seed, clock, mutation[0])
     trial.attempt("numerics", 0.3, trial.search)
-    if trial.mutant.outcome == "survived":
-        trial.attempt("search", 0.25, trial.prove)
-    trial.attempt("numerics", 0.8, partial(trial.search, deep=True))
+    if trial.lost is not None:
+        trial.attempt("search", 0.15, trial.replay)
+    trial.attempt("numerics", 0.6, partial(trial.search, deep=True))
     if examine:
         trial.attempt("numerics", 0.3, trial.search_at_typical_sizes)
-        trial.attempt("numerics", 0.5, trial.try_instances)
-        trial.attempt("numerics", 0.7, trial.disturb_instances)
+    trial.attempt("search", 0.5, trial.derive)
+    if trial.lost is None:
+        trial.attempt("search", 0.5, trial.replay)
+    if examine:
+        trial.attempt("numerics", 0.6, trial.try_instances)
+    if examine and trial.mutant.outcome == "survived":
+        trial.attempt("numerics", 0.9, trial.disturb_instances)
     return trial.mutant
 
 
@@ -148,11 +153,16 @@ class _Trial:
                 return f"with {claims[failure.index].reasons[0]}, the conclusion {failure.message}"
         return next(filter(None, (self._first_failure([claim]) for claim in claims if len(claims) > 1)), None)
 
-    def prove(self) -> None:
+    def replay(self) -> None:
+        self._accept(self._replay)
+
+    def derive(self) -> None:
+        self._accept(self._derive)
+
+    def _accept(self, prove: Callable[[], kernel.Theorem | None]) -> None:
         if self.proposition.cited or not (self.proposition.written or self.proposition.automatic):
             return
-        theorem = self._replay() or self._derive()
-        if theorem is not None and kernel.establishes(theorem, self.statement):
+        if (theorem := prove()) is not None and kernel.establishes(theorem, self.statement):
             self.mutant = replace(self.mutant, outcome="proved", reason="")
 
     def _replay(self) -> kernel.Theorem | None:
@@ -169,8 +179,6 @@ class _Trial:
 
     def _derive(self) -> kernel.Theorem | None:
         """From the result itself. A lost hypothesis may follow from the others, or fail only trivially, as at n = 0."""
-        if not self.proposition.written:
-            return None
         if self.lost is None:
             return tactics.prove_from(self.statement, self.proposition.prove())
         return tactics.prove_without(self.statement, self.lost, self.proposition.prove())

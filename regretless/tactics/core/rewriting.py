@@ -18,7 +18,25 @@ from regretless.tactics.core.derived import (
     side,
     witness_property,
 )
-from regretless.terms import BOOL, HISTORY, ONE, ZERO, Fn, Term, apply, indicator, lam, make, node, num, spine, within
+from regretless.terms import (
+    BOOL,
+    HISTORY,
+    INT,
+    ONE,
+    VECTOR,
+    ZERO,
+    Fn,
+    Term,
+    apply,
+    indicator,
+    lam,
+    make,
+    node,
+    num,
+    spine,
+    var,
+    within,
+)
 from regretless.terms.trees import redraw
 
 if TYPE_CHECKING:
@@ -30,9 +48,18 @@ def is_inert(term: Term) -> bool:
     """No context could simplify this normal term."""
     if term.op in ("ite", "max") or (term.op in ("sum", "prod") and polynomial(term.args[1]).constant > 0):
         return False
+    if _is_empty(term):
+        return False
     if term.op == "expect":
         return term.args[-1].args[0] is not ONE and is_inert(term.args[-1])
     return not (term.op == "mul" and _cancellable(term.args) is not None) and all(map(is_inert, term.args))
+
+
+def _is_empty(term: Term) -> bool:
+    """It ranges over nothing, and does not yet look it."""
+    if term.op == "vec" and term.sort == VECTOR:
+        return term.args[0] is ZERO and term.args[1].args[0] is not ZERO
+    return term.op in ("sum", "prod", "expect") and term.args[term.op != "expect"] is ZERO
 
 
 @lru_cache(maxsize=1 << 12)
@@ -232,6 +259,10 @@ def rewrite_body(
 
 def _vector(context: Context, vector: Term) -> Equation:
     size, body = vector.args
+    if _is_empty(vector):
+        zeros = lam(var("i", INT), ZERO)
+        same = context.use(K.axiom("extensionality"), n=size, u=body, v=zeros)
+        return Equation(vector, normal(node("vec", size, zeros)), same) if same else Equation.trivial(vector)
     simpler = rewrite_body(context, body, lambda i: within(i, ZERO, size))
     if simpler is None:
         return _history(context, vector) or Equation.trivial(vector)

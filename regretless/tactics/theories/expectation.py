@@ -57,6 +57,9 @@ class Mean(Binder):
 
 
 def _tidy(context: Context, atom: Term) -> Equation | None:
+    if atom.args[0] is ZERO:
+        nothing = context.use(lemmas.mean_of_nothing(), P=atom.args[1], n=atom.args[2], X=atom.args[3])
+        return nothing and Equation.solved(atom, nothing)
     if atom.args[-1].args[0] is ONE:
         unit = Mean(atom.args[:-1]).use(context, lemmas.mean_of_one())
         return unit and Equation(atom, ONE, unit)

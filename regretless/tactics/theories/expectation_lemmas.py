@@ -75,6 +75,25 @@ def mean_of_one() -> Theorem:
 
 
 @cache
+def mean_of_nothing() -> Theorem:
+    """Where a round has no outcome there is no path, and every mean is 0."""
+    value, last = _X(OMEGA), random_variable(_tree.average(n - 1, _X(OMEGA)))
+    closed, unfolded = K.assume(core(_m <= 0)), _unfolded("expect_step", n - 1, value)
+
+    def vanishes(depth: Value, *facts: Theorem) -> Theorem:
+        return generalized(_X.term, derive(SUMS, (depth >= 1) >> (_mean(depth, value) == 0), closed, *facts))
+
+    def step(hypothesis: Theorem) -> list[Theorem]:
+        earlier = at(hypothesis, core(random_variable(_tree.average(n, value))))
+        return [vanishes(n + 1, K.assume(core(n >= 1)), earlier, _unfolded("expect_step", n, value))]
+
+    first = vanishes(n, K.assume(core(n <= 1)), unfolded, axiom("expect_start", T=n - 1, X=last))
+    everywhere = by_induction(SUMS, n, 1, Expr(first.conclusion), [first], step)
+    theorem = K.discharge(closed.conclusion, K.specialize(everywhere, _X.term))
+    return K.modus_ponens(instance(theorem, m=0), K.TRUTH)
+
+
+@cache
 def mean_of_sum() -> Theorem:
     def summed(end: Value) -> Expr:
         return total(low, end, lambda i: _W(i, OMEGA))

@@ -94,6 +94,8 @@ def _stated_to_be_one(context: Context, whole: Term) -> Theorem | None:
 def _tidy(context: Context, atom: Term) -> Equation | None:
     """Simplify the body; shift range(a + 1, b + 1); take the last term off range(a, b + 1); pick the one term."""
     low, high, body = atom.args
+    if high is ZERO and (empty := context.meet(axiom(f"{atom.op}_empty", low=low, high=high, u=body))):
+        return Equation.solved(atom, empty)
     if step := _rewrite_factors(context, atom) if atom.op == "prod" else rewrite_under(context, atom):
         return step
     offset = polynomial(high).constant

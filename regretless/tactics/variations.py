@@ -1,0 +1,82 @@
+"""Proofs of a statement from the theorem of a neighbouring one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
+from regretless.tactics.core.derived import Equation, at, by_cases, core
+from regretless.tactics.core.search import deepen, start
+from regretless.tactics.prover import THEORY, opening
+from regretless.tactics.series import has_arrays
+from regretless.tactics.series.enumeration import few_values
+from regretless.terms import FALSE, HISTORY, INT, ZERO, Statement, Term, apply, lam, node, num, substitute, var
+
+
+def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
+    """From a theorem with the same hypotheses and another conclusion, by a short search."""
+    context, admissible, goal = opening(statement)
+    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, THOROUGH)
+    return proof and K.discharge(admissible, proof)
+
+
+def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem) -> Theorem | None:
+    """From a theorem of the statement with one more hypothesis, and a short search for the case where that fails."""
+    context, admissible, goal = opening(statement)
+    condition = core(statement.definedness.holds(hypothesis))
+    premises = deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
+    otherwise = premises and _exceptional(context.add(K.assume(K.negate(condition))), condition, goal)
+    if premises is None or otherwise is None:
+        return None
+    return K.discharge(admissible, by_cases(condition, K.modus_ponens(weaker, premises), otherwise))
+
+
+def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | None:
+    """The goal where the condition fails. That may be impossible, or leave a size no value but 0."""
+    if absurd := deepen(_on_one_path(context), FALSE, ROUTINE):
+        return K.by_contradiction(goal, absurd)
+    if has_arrays(condition):
+        return None
+    only = few_values(context, condition, 1)
+    if only is None or (known := context.settle(core(node("eq", only[0], num(only[1][0]))))) is None:
+        return deepen(context, goal, THOROUGH)
+    value = Equation(only[0], num(only[1][0]), known)
+    facts = [value.carry(fact, _with(fact.conclusion, value.old)) for fact in context.known.values()]
+    inner = _on_one_path(start(THEORY).add(*facts))
+    absurd, there = deepen(inner, FALSE, ROUTINE), normal(_with(goal, value.old)(value.new))
+    proof = K.by_contradiction(there, absurd) if absurd else _in_parts(inner, there)
+    return proof and value.reversed().carry(proof, _with(goal, value.old))
+
+
+def _with(formula: Term, variable: Term) -> Callable[[Term], Term]:
+    return lambda value: substitute(formula, {variable: value})
+
+
+def _on_one_path(context: Context) -> Context:
+    """What holds surely holds when every draw is 0."""
+    zeros = lam(var("s", INT), ZERO)
+    sure = (fact for formula, fact in context.known.items() if formula.op == "forall")
+    instances = (at(fact, zeros) for fact in sure if fact.conclusion.args[0].sort[0] == HISTORY)
+    met = [context.meet(each, ROUTINE) for each in instances if each.conclusion.op == "implies"]
+    return context.add(*filter(None, met), focus=True)
+
+
+def _in_parts(context: Context, goal: Term) -> Theorem | None:
+    if goal.op != "and":
+        return _for_want_of_a_path(context, goal) or deepen(context, goal, THOROUGH)
+    left = _in_parts(context, goal.args[0])
+    right = left and _in_parts(context.add(left), goal.args[1])
+    return left and right and K.conjoin(left, right)
+
+
+def _for_want_of_a_path(context: Context, goal: Term) -> Theorem | None:
+    """Anything holds surely if the first draw has no outcome."""
+    if goal.op != "forall" or goal.args[0].sort[0] != HISTORY:
+        return None
+    inner, history = context.fix(HISTORY)
+    if (claim := normal(apply(goal.args[0], history))).op != "implies":
+        return None
+    absurd = deepen(inner.add(at(K.assume(claim.args[0]), ZERO), focus=True), FALSE, ROUTINE)
+    return absurd and K.generalize(goal, history, K.discharge(claim.args[0], K.by_contradiction(claim.args[1], absurd)))
