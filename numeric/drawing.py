@@ -158,6 +158,8 @@ class Source:
         self.sizes = frozenset(v for size in (*lengths, *tree_sizes) for v in size.free if v.sort == INT)
         self._wishes = _TREE_SIZES if tree_sizes else _SIZES
         self._check_names()
+        for probe in instances.probes:  # so that a mistake does not wait for an audit
+            read_point(statement, probe)
 
     def _check_names(self) -> None:
         instances = self.instances
@@ -299,18 +301,6 @@ class Source:
             return None
         instance.later |= {variable.term: whole[variable.term] for variable in others}
         return self.builder.extend(whole, self.builder.missing(whole), instance.choices)
-
-
-def typical_sizes(statement: Statement, instances: Instances | None, seed: int = 0) -> dict[str, int]:
-    """The sizes of one small instance. Several sizes may have to fit each other before any point is admissible."""
-    source = Source(statement, [statement.conclusion], instances or Instances(), random.Random(seed))
-    instance = source.draw({}, plain=True, variant=0)
-    point = {} if instance is None else instance.point
-    return {
-        variable.name: point[variable.term]
-        for variable in statement.variables
-        if variable.term in source.sizes & point.keys()
-    }
 
 
 def _converted(numbers: Any, value: Any) -> Any:

@@ -18,7 +18,7 @@ from regretless.numeric.climbing import Climber, Scores
 from regretless.numeric.corners import corners
 from regretless.numeric.evaluation import NO_TRUTH
 from regretless.numeric.exact import Settle
-from regretless.numeric.functions import BadValue, Table
+from regretless.numeric.functions import BadValue, Table, is_discrete
 from regretless.numeric.genes import complexity
 from regretless.numeric.grounding import Point, is_first_order, prenex
 from regretless.numeric.plan import Plan
@@ -29,7 +29,7 @@ from regretless.numeric.structures import Structures
 from regretless.numeric.sweeps import ON_A_MODEL, Sweep, sweeps
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.walk import Walk, is_abstract
-from regretless.terms import TRUE, Statement, Term
+from regretless.terms import TRUE, Statement, Term, conjuncts
 
 _LANES = 384  # points in a batch
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
@@ -107,14 +107,34 @@ class _Falsifier:
         self.points, self.least_slack, self._plans = 0, math.inf, 0
 
     def search(self) -> Search:
+        missing = self.builder.missing(self.known)
+        is_open = not self.known or not all(is_discrete(variable.term.sort) for variable in missing)
+        on_models = self.deep and is_open and is_abstract(self.statement)
         with np.errstate(all="ignore"):
-            if not (self.deep and not self.known and is_abstract(self.statement) and self._refutes_on_models()):
+            if not (self.known and self._is_hopeless()) and not (on_models and self._refutes_on_models()):
                 self._sweep()
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
         slack = None if finding or self.least_slack == math.inf else f"{self.least_slack:.3g}"
         return Search(finding, admissible, max(self.points, 1), slack)
+
+    def _is_hopeless(self) -> bool:
+        """The known values already break a hypothesis, or meet a formula that is to fail."""
+
+        def truth(formula: Term) -> bool | None:
+            try:
+                return exactly(self.statement, self.known, lambda closed: True).value(formula)
+            except Undefined:
+                return False
+            except (Undecided, KeyError):  # a value may be a formula in a variable that comes later
+                return None
+
+        settled = [formula for formula in self.builder.formulas if formula.free <= self.known.keys()]
+        wanted = dict.fromkeys(self.builder.conditions, True) | dict.fromkeys(
+            filter(is_first_order, self.failing), False
+        )
+        return any(truth(formula) is (not wanted[formula]) for formula in settled if formula in wanted)
 
     def _sweep(self) -> None:
         structures = Structures(self.builder, self.known, self.rng, self.deep)
@@ -130,7 +150,7 @@ class _Falsifier:
     def _refutes_on_models(self) -> bool:
         """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""
         referee = self.referee
-        walk = Walk(self.statement, self.failing, referee.settle, self.rng)
+        walk = Walk(self.statement, self.known, self.failing, referee.settle, self.rng)
         for _ in range(_TURNS):
             for model in itertools.islice(walk.models(_WALKING), 3):
                 if self._refutes(Structures(self.builder, model, self.rng, True), ON_A_MODEL):
@@ -178,6 +198,10 @@ class _Falsifier:
         for repeat in range(sweep.repeats):
             variant = repeat if sweep.rounds < 50 else (repeat + rng.randrange(2)) * rng.randrange(1, 4)
             self._climb(Plan(ground, hypotheses, rng, variant), hypotheses, goal, sweep.rounds, thorough=True)
+        if self.deep and (cases := [part for part in conjuncts(goal) if part.op == "implies"]):
+            premise, consequence = rng.choice(cases).args  # points are built to meet it too
+            plan = Plan(ground, [*hypotheses, premise], rng)
+            self._climb(plan, [*hypotheses, premise], consequence, sweep.rounds, thorough=False)
         thin = corners(goal) if sweep.corners and len(ground.cells) <= 12 else []
         for corner in thin if len(thin) <= sweep.corners else rng.sample(thin, sweep.corners):
             if referee.budget > 0:

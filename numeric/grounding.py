@@ -15,6 +15,7 @@ from regretless.terms import (
     BOOL,
     HISTORY,
     INT,
+    ONE,
     Fn,
     Sort,
     Statement,
@@ -24,6 +25,7 @@ from regretless.terms import (
     lam,
     node,
     open_binder,
+    spine,
     subterms,
     var,
 )
@@ -102,6 +104,13 @@ def structure(variables: Sequence[Variable], formulas: Iterable[Term]) -> list[V
         return not is_discrete(sort) or result == BOOL or (result == INT and HISTORY in arguments)
 
     return [variable for variable in variables if variable.term in needed or is_structure(variable.term.sort)]
+
+
+def dimension(function: Term, formulas: Iterable[Term]) -> Term:
+    """The length of the vectors that a function is applied to."""
+    uses = (spine(term) for formula in formulas for term in meaning(formula) if term.op == "app")
+    vectors = (part for head, arguments in uses if head is function for part in arguments if part.op == "vec")
+    return next((vector.args[0] for vector in vectors if not vector.args[0].depth), ONE)
 
 
 def trees(formulas: Iterable[Term]) -> list[tuple[Term, Term]]:

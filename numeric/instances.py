@@ -20,3 +20,4 @@ class Instances:
     fit: Sequence[str] = ()  # chosen after the run, to fit the hypotheses that mention them
     samples: Mapping[str, Any] = field(default_factory=dict)  # lists, or functions that return one, by bound name
     count: int = 24  # fewer if they are costly
+    probes: Sequence[Mapping[str, Any]] = ()  # exact and perhaps partial points, from which an audit searches

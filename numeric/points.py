@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import inspect
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -13,9 +14,11 @@ from regretless.numeric.balls import Balls, schedule
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact, Number, Settle, as_term
 from regretless.numeric.functions import BadValue, Function, Index, Table, arguments_of, canonical, is_discrete
-from regretless.numeric.grounding import Point
+from regretless.numeric.grounding import Point, dimension
+from regretless.numeric.polynomials import close, parameters
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
-from regretless.terms import BOOL, INT, Fn, Statement, Term, Variable, fits
+from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits
+from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.parse import ParseError, parse_number
 from regretless.terms.text import to_text
 
@@ -36,11 +39,24 @@ def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle 
     for name, value in written.items():
         if name not in variables:
             raise BadValue(f"{name} is not a variable of the statement")
+        if inspect.isfunction(value):
+            value = _formula(statement, variables[name], value)
         value = getattr(value, "term", value)
         if type(value) is Term and (value.depth or not value.free <= {other.term for other in statement.variables}):
             raise BadValue(f"the value of {name} mentions a variable that the statement does not have")
         point[variables[name].term] = _read(evaluator, variables[name], value)
     return point
+
+
+def _formula(statement: Statement, variable: Variable, function: Callable[..., Value]) -> Term:
+    """A Python function of all the arguments, called on symbols."""
+    arguments = parameters(variable.term.sort)
+    length = dimension(variable.term, (*statement.hypotheses, statement.conclusion))
+    symbols = [Expr(each, (length,) if each.sort == VECTOR else ()) for each in arguments]
+    try:
+        return close(arguments, wrap(function(*symbols)).term)
+    except TypeError as error:
+        raise BadValue(f"{variable.name} needs a formula in {len(arguments)} arguments: {error}") from None
 
 
 def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:

@@ -22,7 +22,7 @@ from regretless.terms import Statement, Term
 
 ROUNDINGS = tuple(Fraction(1, n) for n in (2, 16, 300, 10**4, 10**7, 10**11, 10**15))
 _JUDGING = 10_000  # operations for one point; the deep pass allows ten times as many
-_FAILURES = 4  # of the prover, after which it is no longer asked; the deep pass allows twice as many
+_FAILURES = 4  # points that the prover left open, after which it is no longer asked; twice as many in the deep pass
 
 
 class Refuted(Exception):
@@ -62,8 +62,9 @@ class Referee:
         except (Inadmissible, Undecided, Undefined) as error:
             self.budget -= self._overdraft // 4 if isinstance(error, TooLarge) else 0
             return False
+        proofs = len(self._proofs)
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
-        with suppress(Inadmissible, Undecided):
+        try:
             if wanted and (finding := self._judge(point, self.settle) if asked else finding):
                 self.finding, self.admissible = shorten(finding), self.admissible or finding.values
                 if finding.verdict == "refuted":
@@ -73,6 +74,8 @@ class Referee:
                     settle = self.settle if self.deep or len(self._seen) > 3 else None
                     admit(self.statement, exactly(self.statement, point, settle))
                 self.admissible = write_point(self.statement, point)
+        except (Inadmissible, Undecided):
+            self._failures += len(self._proofs) > proofs
         return True
 
     def propose(
@@ -121,7 +124,6 @@ class Referee:
                 self._proofs[formula] = False
             else:
                 self._proofs[formula] = self.prover(formula)
-                self._failures += not self._proofs[formula]
         return self._proofs[formula]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -30,7 +31,6 @@ from regretless.terms import (
     lam,
     node,
     num,
-    spine,
     substitute,
     var,
 )  # fmt: skip
@@ -54,6 +54,13 @@ _SETS = """
     u == u; u >= 0; u > 0; u <= 0; u == 0; u >= 0 and u <= 1; u >= -1 and u <= 1; u > -1 and u < 1; u >= 1; u == 1;
     u != 0; u == 0 or u == 1; u >= 0 and total == 1
 """
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """In place of a rule's value: the variable's whole value, which is not to be changed."""
+
+    value: Any
 
 
 @cache
@@ -154,15 +161,10 @@ def _derivatives() -> dict[Term, Term]:
     return table
 
 
-def dimension(function: Term, formulas: Iterable[Term]) -> Term:
-    """The length of the vectors that a function is applied to."""
-    uses = (spine(term) for formula in formulas for term in meaning(formula) if term.op == "app")
-    vectors = (part for head, arguments in uses if head is function for part in arguments if part.op == "vec")
-    return next((vector.args[0] for vector in vectors if not vector.args[0].depth), num(1))
-
-
 def realise(sketch: Sketch, sort: Sort, length: Term) -> Any:
     """The value as a point holds it."""
+    if isinstance(sketch[0][1], Given):
+        return sketch[0][1].value
     if not is_discrete(sort):
         return _function(sketch, sort, length)
     return Table(fill=partial(entry, sketch)) if isinstance(sort, Fn) else sketch[0][1]

@@ -19,7 +19,7 @@ from regretless.numeric.certification import truth
 from regretless.numeric.evaluation import Evaluator, Leaf
 from regretless.numeric.exact import Exact, Settle
 from regretless.numeric.functions import Function, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import Point, identity, is_first_order, meaning, separate
+from regretless.numeric.grounding import Point, dimension, identity, is_first_order, meaning, separate
 from regretless.numeric.precise import Precise
 from regretless.numeric.sketches import Pattern, Sketch
 from regretless.numeric.systems import Undecided, Undefined
@@ -148,16 +148,21 @@ def _is_array(term: Term) -> bool:
 class Walk:
     """Looks for points at which the hypotheses hold, and the conclusion and the `failing` formulas do not."""
 
-    def __init__(self, statement: Statement, failing: Sequence[Term], settle: Settle, rng: random.Random) -> None:
+    def __init__(
+        self, statement: Statement, known: Point, failing: Sequence[Term], settle: Settle, rng: random.Random
+    ) -> None:
         self.settle, self.rng, self.work = settle, rng, 0
         formulas = [*statement.conditions, statement.conclusion, *failing]
-        self.variables = {v.term: (v, sketches.dimension(v.term, formulas)) for v in statement.variables}
+        self.variables = {v.term: (v, dimension(v.term, formulas)) for v in statement.variables}
         self.hypotheses = [self._demand(condition, True) for condition in separate(statement.conditions)]
         self.goal = self._demand(statement.conclusion, False)
         paths = (term for formula in formulas for term in meaning(formula) if term.op == "path")
         instants = (node("ge", *path.args[2:]) for path in paths if not any(end.depth for end in path.args[2:]))
         self.wishes = [self._demand(each, False) for each in dict.fromkeys((*failing, *instants)) if each.free]
-        self.slopes = sketches.slopes(list(self.variables), statement.hypotheses)
+        self.known: State = {term: (((), sketches.Given(value)),) for term, value in known.items()}
+        self.free = [term for term in self.variables if term not in known]
+        slopes = sketches.slopes(list(self.variables), statement.hypotheses)
+        self.slopes = {curve: slope for curve, slope in slopes.items() if curve not in known and slope not in known}
         self._starts = 0
         self._admissible: list[State] = []
         self._models: set[tuple[Any, ...]] = set()
@@ -179,7 +184,7 @@ class Walk:
             return [each for each in demands if not any(map(_is_array, each.terms)) or each.is_membership]
 
         functions = [term for term in self.variables if not is_discrete(term.sort)]
-        kept = set(functions).union(*(self.variables[function][1].free for function in functions))
+        kept = {*functions, *self.known}.union(*(self.variables[function][1].free for function in functions))
         for point in self._points(alone(self.hypotheses), alone(self.wishes), budget):
             model = {term: value for term, value in point.items() if term in kept}
             if identity(model) not in self._models:
@@ -196,12 +201,12 @@ class Walk:
 
     def _start(self) -> State:
         """A point that was admissible, or else the plainest, with a few variables drawn afresh."""
-        rng, terms = self.rng, list(self.variables)
-        state = {term: sketches.plainest(term.sort) for term in terms}
+        rng, terms = self.rng, self.free
+        state = {term: sketches.plainest(term.sort) for term in terms} | self.known
         if self._admissible and rng.random() < 0.7:
             state = dict(rng.choice(self._admissible))
         weights = [3 if any(term in wish.formula.free for wish in self.wishes) else 1 for term in terms]
-        for term in rng.choices(terms, weights, k=min(self._starts, rng.randint(1, 4))):
+        for term in rng.choices(terms, weights, k=min(self._starts, rng.randint(1, 4))) if terms else ():
             sketch = sketches.plainest(term.sort)
             value = rng.choice((1, 1, 2) if term.sort == INT else sketches.choices(term.sort)[:8])
             state.update(self._with_calculus(term, sketches.revised(sketch, sketch[0][0], value)))
@@ -261,6 +266,7 @@ class Walk:
     def _helpful(self, demand: _Demand, reading: _Reading, state: State, left: Iterable[Any]) -> list[_Move]:
         """Moves that give the formula its truth value; or else that bring it nearer; or else any."""
         errors: dict[_Move, float] = {}
+        reading = reading._replace(read=tuple(entry for entry in reading.read if entry[0] not in self.known))
         for _ in range(_TRIES if reading.read else 0):
             move = self._move(reading, state)
             moved = state | dict(move.changes)

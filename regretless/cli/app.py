@@ -140,7 +140,7 @@ def audit(
     """Mutate true statements, to see which hypotheses are needed and which constants are sharp."""
     import random
 
-    from regretless.checking.audit.trials import Auditor
+    from regretless.checking.audit.auditor import Auditor
     from regretless.checking.targets import discover
     from regretless.cli.audit import AuditListing
     from regretless.cli.run import Outputs, executor, run

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from regretless.checking import output, saved
-from regretless.checking.audit.trials import Auditor
+from regretless.checking.audit.auditor import Auditor
 from regretless.checking.cluster import Cluster
 from regretless.checking.settings import Settings
 from regretless.checking.suggestions.advice import advised

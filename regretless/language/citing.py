@@ -55,6 +55,7 @@ class Use:
 
     def reason(self) -> Reason:
         lemma, here, name = self.result.script, current(), self.result.id
+        here.lemmas[name] = self.result
         if len(self.arguments) > len(lemma.parameters):
             raise BadInput(f"{name} takes at most {len(lemma.parameters)} values by position: name the others")
         supplied = {**dict(zip(lemma.parameters, self.arguments, strict=False)), **self.named}

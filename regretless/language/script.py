@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from regretless.errors import BadInput
 from regretless.tactics import Line
@@ -17,6 +17,9 @@ from regretless.tactics.reasons import Reason
 from regretless.terms import BOOL, Local, Statement, Term, Variable
 from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.trees import OMEGA, Tree
+
+if TYPE_CHECKING:
+    from regretless.language.proposition import Proposition
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Script:
     conclusion: Term | None = None
     reasons: tuple[Reason, ...] = ()  # for the conclusion
     lines: list[Line] = field(default_factory=list)
+    lemmas: dict[str, Proposition] = field(default_factory=dict)  # the results that it names
     tree: Tree | None = None
     scope: tuple[Local, ...] = ()  # while recording
     kept: int = 0  # how many scopes have stayed open since the last line

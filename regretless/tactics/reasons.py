@@ -36,7 +36,7 @@ def lemma(name: str, proof: Callable[[], Theorem], *choices: Mapping[Term, Term]
     """A proved result at each choice of values. The variables that a choice leaves out are found by matching."""
 
     def offers(context: Context) -> list[Offer]:
-        general = proof()
+        general = context.session.stand_in(name) or proof()
         result = []
         for values in choices:
             theorem = general

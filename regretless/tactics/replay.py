@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -57,10 +57,16 @@ class _Frame:
 
 
 def replay(
-    statement: Statement, lines: Sequence[Line], reasons: Sequence[Reason], tree: Tree | None, effort: int = FULL
+    statement: Statement,
+    lines: Sequence[Line],
+    reasons: Sequence[Reason],
+    tree: Tree | None,
+    effort: int = FULL,
+    stand_in: Callable[[str], Theorem | None] = lambda name: None,
 ) -> Theorem:
-    """Prove each step, then the statement from them and the reasons."""
+    """Prove each step, then the statement from them and the reasons. `stand_in` may replace a lemma, by its name."""
     context, admissible, goal = opening(statement)
+    context.session.stand_in = stand_in
     proof = _Proof(context, tree, effort)
     for index, line in enumerate(lines):
         with proof.watching(index, line.reasons):

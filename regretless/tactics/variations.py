@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
@@ -35,7 +35,7 @@ def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem) -> Th
 
 def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | None:
     """The goal where the condition fails. That may be impossible, or leave a size no value but 0."""
-    if absurd := deepen(_on_one_path(context), FALSE, ROUTINE):
+    if absurd := deepen(_at_the_start(context), FALSE, ROUTINE):
         return K.by_contradiction(goal, absurd)
     if has_arrays(condition):
         return None
@@ -44,7 +44,7 @@ def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | Non
         return deepen(context, goal, THOROUGH)
     value = Equation(only[0], num(only[1][0]), known)
     facts = [value.carry(fact, _with(fact.conclusion, value.old)) for fact in context.known.values()]
-    inner = _on_one_path(start(THEORY).add(*facts))
+    inner = _at_the_start(start(THEORY).add(*facts))
     absurd, there = deepen(inner, FALSE, ROUTINE), normal(_with(goal, value.old)(value.new))
     proof = K.by_contradiction(there, absurd) if absurd else _in_parts(inner, there)
     return proof and value.reversed().carry(proof, _with(goal, value.old))
@@ -54,13 +54,21 @@ def _with(formula: Term, variable: Term) -> Callable[[Term], Term]:
     return lambda value: substitute(formula, {variable: value})
 
 
-def _on_one_path(context: Context) -> Context:
-    """What holds surely holds when every draw is 0."""
-    zeros = lam(var("s", INT), ZERO)
-    sure = (fact for formula, fact in context.known.items() if formula.op == "forall")
-    instances = (at(fact, zeros) for fact in sure if fact.conclusion.args[0].sort[0] == HISTORY)
-    met = [context.meet(each, ROUTINE) for each in instances if each.conclusion.op == "implies"]
-    return context.add(*filter(None, met), focus=True)
+def _at_the_start(context: Context) -> Context:
+    """What holds surely, and in every round, holds in the first round of the path whose draws are all 0."""
+
+    def instances(fact: Theorem, depth: int) -> Iterator[Theorem]:
+        formula = fact.conclusion
+        if formula.op == "and":
+            for part in K.split(fact):
+                yield from instances(part, depth)
+        elif formula.op == "forall" and depth and (sort := formula.args[0].sort[0]) in (HISTORY, INT):
+            first = at(fact, ZERO if sort == INT else lam(var("s", INT), ZERO))
+            if met := context.meet(first, ROUTINE) if first.conclusion.op == "implies" else first:
+                yield met
+                yield from instances(met, depth - 1)
+
+    return context.add(*(each for fact in context.known.values() for each in instances(fact, 3)), focus=True)
 
 
 def _in_parts(context: Context, goal: Term) -> Theorem | None:

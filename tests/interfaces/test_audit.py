@@ -4,8 +4,9 @@ import json
 from contextlib import closing
 
 from regretless import read_results
+from regretless.checking.audit.auditor import Auditor
 from regretless.checking.audit.mutants import mutations
-from regretless.checking.audit.trials import Auditor, judge
+from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim, read_statement
 from regretless.checking.clock import Clock
 from regretless.checking.settings import Settings
@@ -24,7 +25,7 @@ def audited(show, given=(), let=None):
 
 
 def outcomes_of(result):
-    return {m.change: judge(result, (m, s), HERE, Clock(None), examine=True) for m, s in mutations(result.statement)}
+    return {m.mutant.change: judge(result, m, HERE, Clock(None), examine=True) for m in mutations(result.statement)}
 
 
 def test_a_needed_hypothesis_is_told_from_a_spare_one():

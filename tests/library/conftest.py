@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from regretless.checking.api import check
-from regretless.checking.audit.trials import least_effort
+from regretless.checking.audit.proofs import least_effort
 from regretless.checking.summary import explain
 from regretless.tactics import Stuck
 

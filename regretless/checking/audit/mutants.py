@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from regretless.result import Mutant, MutantKind
 from regretless.terms import (
@@ -31,7 +32,11 @@ _MOST: dict[MutantKind, int] = {"constant": 3, "sign": 6, "index": 3, "strict": 
 _LARGER_SIDE = {"le": 1, "lt": 1, "ge": 0, "gt": 0}
 _REVERSED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
-Mutation = tuple[Mutant, Statement]  # the mutant has no outcome yet
+
+class Mutation(NamedTuple):
+    mutant: Mutant  # with no outcome yet
+    statement: Statement
+    lost: Term | None = None  # the hypothesis that it does without
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,9 @@ class _Site:
 
 
 def mutations(statement: Statement) -> list[Mutation]:
-    hypotheses = list(dict.fromkeys(part for whole in statement.hypotheses for part in conjuncts(whole)))
     found = [
-        (Mutant("hypothesis", f"without {to_text(gone)}"), _without(statement, hypotheses, gone)) for gone in hypotheses
+        Mutation(Mutant("hypothesis", f"without {to_text(lost)}"), without(statement, lost), lost)
+        for lost in hypotheses(statement)
     ]
     sites = sorted(_sites(_Site(statement.conclusion, lambda term: term), statement), key=lambda site: site.hidden)
     changes: dict[MutantKind, dict[Term, str]] = {kind: {} for kind in _MOST}
@@ -59,12 +64,16 @@ def mutations(statement: Statement) -> list[Mutation]:
             changes[kind].setdefault(site.rebuild(new), description + place)
     for kind, most in _MOST.items():
         for conclusion, description in list(changes[kind].items())[:most]:
-            found.append((Mutant(kind, description), replace(statement, conclusion=conclusion)))
+            found.append(Mutation(Mutant(kind, description), replace(statement, conclusion=conclusion)))
     return found
 
 
-def _without(statement: Statement, hypotheses: list[Term], gone: Term) -> Statement:
-    return replace(statement, hypotheses=tuple(other for other in hypotheses if other is not gone))
+def hypotheses(statement: Statement) -> list[Term]:
+    return list(dict.fromkeys(part for whole in statement.hypotheses for part in conjuncts(whole)))
+
+
+def without(statement: Statement, lost: Term) -> Statement:
+    return replace(statement, hypotheses=tuple(other for other in hypotheses(statement) if other is not lost))
 
 
 def _sites(site: _Site, statement: Statement) -> Iterator[_Site]:

@@ -18,7 +18,7 @@ from regretless.result import Result
 from regretless.terms import Statement
 
 if TYPE_CHECKING:
-    from regretless.checking.audit.trials import Auditor
+    from regretless.checking.audit.auditor import Auditor
     from regretless.checking.cluster import Cluster
     from regretless.checking.workers import Pool
 

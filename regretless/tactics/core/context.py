@@ -71,6 +71,7 @@ class Session:
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
     unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown
+    stand_in: Callable[[str], Theorem | None] = lambda name: None  # a theorem to use in place of a named lemma
     schematic: int = 0  # variables made for rules
 
     @contextmanager

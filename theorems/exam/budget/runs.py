@@ -150,6 +150,7 @@ CHEBYSHEV = Instances(
     sizes=_COIN_TREES,
     tight=[{"T": 5, "m": 2, "delta": Fraction(99, 100)}],
     count=4,
+    probes=[{"T": 2, "w": 2, "m": 2, "Z": lambda t, past, k: 1 - 15 * k}],  # a skewed coin, outside [0, 1]
 )
 HALF_BUDGET = Instances(run=_half_budget, draw={"m": _budgets}, sizes=_COIN_TREES, tight=[{"T": 4, "m": 3}], count=4)
 DEVIATION = replace(

@@ -98,6 +98,10 @@ def one_bad_arm(mirror: str) -> Instances:
 
 ALL_LOSE = {"n": 3, "T": 1, "table": [[1, 1, 1]] * 3, "adaptive": False}
 any_player = on_trees(_any_player, ALL_LOSE, draw={"mirror": BARRIERS})
-exp3, tsallis, log_barrier = (on_trees(run) for run in (_exp3, _descent("Tsallis"), _descent("LogBarrier")))
+_DRAW_IS_ARM = {"n": 2, "j": 0, "I": lambda t, past, k: k}
+_STUBBORN = {"x": lambda t, past, i: (1 + 98 * i) / 100, "P": lambda t, past, k: (1 + 98 * k) / 100}
+_OUTSIDE = [_DRAW_IS_ARM | {"T": 1, "m": 3}, _DRAW_IS_ARM | _STUBBORN | {"T": 3, "m": 2, "loss": lambda t, past, i: i}]
+exp3 = on_trees(_exp3, probes=_OUTSIDE)
+tsallis, log_barrier = (on_trees(_descent(mirror)) for mirror in ("Tsallis", "LogBarrier"))
 log_barrier_tuned = on_trees(_descent("LogBarrier"), least=2, draw={"n": [2], "L_bar": [1, 2]}, fit=("L_bar",))
 log_barrier_path, tsallis_path = _full_information("LogBarrier"), _full_information("Tsallis")

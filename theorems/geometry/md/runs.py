@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
+from regretless.theorems.geometry.md import probes
 from regretless.theorems.geometry.runs import (
     BARRIERS,
     MAPS,
@@ -115,8 +116,11 @@ _SMALL = {"n": (1, 3), "T": (1, 3)}
 _LAST_POINT = {"mirror": "Euclidean", "domain": "box", "n": 2, "T": 2, "eta": "1/4", "g": [[1, 0], [-1, 1]]}
 
 descent = on_sets(
-    _descent, sizes=_SMALL, tight=[_LAST_POINT | {"y": ["1/2", "1/4"]}]
-)  # no projection acts, and y = x_T
+    _descent,
+    sizes=_SMALL,
+    tight=[_LAST_POINT | {"y": ["1/2", "1/4"]}],  # no projection acts, and y = x_T
+    probes=probes.REGRET,
+)
 one_step = on_sets(_one_step, draw={"eta": STEPS, "y_drawn": _drawn_vector})
 uphill = Instances(draw={"A": [0, Fraction(1, 4), 1], "C": [0, 2, Fraction(-1, 2)]})
 scalar_step = on_maps(_scalar_step, tight=[{"mirror": "Euclidean", "eta": 1, "g": 1, "x": 1, "y": 0}], count=8)

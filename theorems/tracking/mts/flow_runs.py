@@ -1,12 +1,14 @@
 """Runs of the reference flow on a weighted star, with the offline optimum as its comparator."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
 from regretless.theorems.geometry.runs import Point, Values, map_variables, membership, reference
 from regretless.theorems.potential.md_runs import flow_variables
+from regretless.theorems.tracking.mts import probes
 
 
 def rows_of(entries: list[Any], least: int, most: int) -> Any:
@@ -157,6 +159,7 @@ STARS = {"w": row_of([1, Fraction(1, 2), 2]), "tasks": rows_of([3, 0, 1, Fractio
 CHASE = {"n": 3, "w": [1, Fraction(1, 2), Fraction(1, 2)], "tasks": [[4, 0, 2], [1, 3, 0]]}
 
 tracking = Instances(_tracking, STARS, [CHASE, {"n": 1}], sizes={"n": (2, 3)}, count=1)
+potential = replace(tracking, probes=probes.POTENTIAL)
 jump = Instances(_jump, STARS, [CHASE], sizes={"n": (2, 3)}, count=3)
 service = Instances(_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
 entropy_service = Instances(_entropy_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
