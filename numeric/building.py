@@ -38,6 +38,7 @@ class Builder:
         self.conditions = separate(statement.conditions)
         self.formulas = [*self.conditions, *failing, *goals]
         self.structure = structure(self.variables, self.formulas)
+        self.is_quantified = not all(map(is_first_order, self.conditions))
         self.has_functions = not all(is_discrete(variable.term.sort) for variable in self.variables)
         self._plans: dict[Any, Plan | None] = {}
         self.work = 0  # operations spent on unrolling

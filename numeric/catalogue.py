@@ -10,8 +10,8 @@ from regretless.numeric.derivatives import derivative
 from regretless.numeric.exact import as_term
 from regretless.numeric.functions import arguments_of, is_discrete
 from regretless.numeric.grounding import dimension, meaning
+from regretless.numeric.models.sketches import plainest, realise
 from regretless.numeric.polynomials import close, random_function
-from regretless.numeric.sketches import plainest, realise
 from regretless.numeric.solving import Solver
 from regretless.terms import (
     BOOL,

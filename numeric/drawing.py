@@ -20,7 +20,7 @@ from regretless.numeric.building import Builder
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Number
 from regretless.numeric.functions import BadValue, Function, Index, arguments_of
-from regretless.numeric.grounding import Point, is_first_order, meaning, most_paths, trees
+from regretless.numeric.grounding import Point, meaning, most_paths, trees
 from regretless.numeric.instances import Instances
 from regretless.numeric.intervals import Interval
 from regretless.numeric.plan import Choose, Plan
@@ -152,13 +152,12 @@ class Source:
         self._trees = trees(self.builder.formulas)
         tree_sizes = [size for tree in self._trees for size in tree]
         self._most_paths, self._luck = _MOST_PATHS, Counter[tuple[Any, ...]]()
-        self._quantified = not all(map(is_first_order, self.builder.conditions))
         lengths = [size for variable in statement.variables for size in variable.shape if size is not None]
         lengths += [term.args[0] for term in terms if term.op == "vec" and term.sort != Fn(INT, INT)]
         self.sizes = frozenset(v for size in (*lengths, *tree_sizes) for v in size.free if v.sort == INT)
         self._wishes = _TREE_SIZES if tree_sizes else _SIZES
         self._check_names()
-        for probe in instances.probes:  # so that a mistake does not wait for an audit
+        for probe in instances.probes_of(statement):  # so that a mistake does not wait for an audit
             read_point(statement, probe)
 
     def _check_names(self) -> None:
@@ -181,7 +180,7 @@ class Source:
 
     def _start(self, draw: Draw, plain: bool, variant: int) -> Instance:
         entropy = draw(st.binary(min_size=8, max_size=8))
-        ties = self._quantified and self.instances.run is None and entropy[0] % 3 > 0
+        ties = self.builder.is_quantified and self.instances.run is None and entropy[0] % 3 > 0
         return Instance({}, {}, Choices(entropy, self.sizes, self._wishes, plain, ties), variant)
 
     def _small_tree(self, draw: Draw, instance: Instance) -> bool:

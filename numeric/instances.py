@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from regretless.terms import Statement
+
 
 @dataclass(frozen=True)
 class Instances:
@@ -21,3 +23,8 @@ class Instances:
     samples: Mapping[str, Any] = field(default_factory=dict)  # lists, or functions that return one, by bound name
     count: int = 24  # fewer if they are costly
     probes: Sequence[Mapping[str, Any]] = ()  # exact and perhaps partial points, from which an audit searches
+
+    def probes_of(self, statement: Statement) -> list[dict[str, Any]]:
+        """Results of one setting share probes, so a name that the statement lacks is ignored."""
+        names = {variable.name for variable in statement.variables}
+        return [{name: value for name, value in probe.items() if name in names} for probe in self.probes]

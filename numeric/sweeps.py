@@ -28,7 +28,7 @@ _LARGE = (7, 8, 10, 12, 14, 16, 20, 26, 33, 42, 54, 70, 100, 150, 300, 1000, 400
 _BETWEEN = tuple(scale for scale in range(130) if scale not in _SMALL + _LARGE)
 
 
-ON_A_MODEL = Sweep((0, 1), 6, 2, 0, 8_000)
+ON_THE_FIRST_MODEL, ON_A_MODEL = Sweep((0, 1, 1, 2), 8, 2, 0, 60_000), Sweep((0, 1), 6, 2, 0, 8_000)
 
 
 def sweeps(deep: bool, sized: bool, on_trees: bool) -> tuple[Sweep, ...]:

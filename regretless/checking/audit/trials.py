@@ -26,7 +26,7 @@ _settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask th
 def judge(proposition: Proposition, mutation: Mutation, settings: Settings, clock: Clock, *, examine: bool) -> Mutant:
     """What is likeliest to decide it cheaply goes first. With `examine`, the result's own instances are tried too."""
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
-    probes = proposition.instances.probes if proposition.instances else ()
+    probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
     trial.attempt("numerics", 0.3, trial.search)
     if mutation.lost is not None:
         trial.attempt("search", 0.3, trial.replay)

@@ -8,12 +8,12 @@ from itertools import islice
 
 from flint import fmpq
 
-from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal
+from regretless.kernel import UNIT, Poly, Theorem, compare, negate
 from regretless.tactics.calculus.shapes import factors, line, roots
 from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import by_cases, by_example, side
 from regretless.tactics.symbolic import call
-from regretless.terms import REAL, ZERO, Term, apply, replace, subterms
+from regretless.terms import REAL, Term, apply, subterms
 
 MAX_CANDIDATES = 12
 MAX_SPLITS = 2
@@ -24,8 +24,6 @@ def by_witness(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     unknown = context.fix(REAL)[1]
     body = negate(apply(goal.args[0].args[0], unknown))
-    events = (part for part in subterms(body) if part.op == "ite" and unknown in part.free and not part.depth)
-    body = normal(replace(body, dict.fromkeys(events, ZERO)))  # for a guess, no special case arises
     sides = [side(part) for part in subterms(body) if unknown in part.free and not part.depth]
     constraints = [factor for poly in sides if poly is not None for factor, _ in factors(poly)[1]]
     slopes = [found[1] for poly in constraints if (found := line(poly, unknown)) and not found[1].is_constant()]

@@ -80,7 +80,7 @@ def mean_of_nothing() -> Theorem:
     value, last = _X(OMEGA), random_variable(_tree.average(n - 1, _X(OMEGA)))
     closed, unfolded = K.assume(core(_m <= 0)), _unfolded("expect_step", n - 1, value)
 
-    def vanishes(depth: Value, *facts: Theorem) -> Theorem:
+    def vanishes(depth: Expr, *facts: Theorem) -> Theorem:
         return generalized(_X.term, derive(SUMS, (depth >= 1) >> (_mean(depth, value) == 0), closed, *facts))
 
     def step(hypothesis: Theorem) -> list[Theorem]:

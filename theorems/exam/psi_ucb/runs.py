@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, sqrt
 
 HALF = Fraction(1, 2)
 
@@ -48,12 +48,17 @@ _QUARTER = Fraction(1, 4)
 FAIR_COINS = {"K": 2, "m": 2, "nu": [[HALF, HALF]] * 2, "reward": [[0, 1]] * 2}
 _SURE_GAP = {"K": 2, "m": 1, "nu": [[1], [1]], "reward": [[1], [0]], "a": 0, "alpha": 4}
 
+_QUADRATIC = {"psi": lambda s: s**2 / 4, "psi_star": lambda x: x**2, "b": lambda y: sqrt(abs(y))}
 ANY_RULE = Instances(
     run=_run,
     draw={"reward": unit_rewards, "alpha": [Fraction(5, 2), 3, 4], "tails": ["bounded"]},
     sizes={"K": (2, 2), "m": (2, 2), "T": (2, 4)},
     samples={"slope": lambda x: [4 * x]},  # λx - λ²/8 is largest at λ = 4x
     count=6,
+    probes=[
+        _QUADRATIC | {"m": 1},
+        _QUADRATIC | FAIR_COINS,
+    ],
 )
 
 

@@ -5,12 +5,22 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, log
 from regretless.theorems.geometry.runs import Point, Values, numbers
 
 History = tuple[int, ...]
 BODIES = ["cube", "cut cube"]
 SHARES = {"share": [Fraction(1, 10**12), 1 - Fraction(1, 10**40)]}  # of the way along a segment
+HALF_LINE = {  # the barrier −log, as formulas
+    "n": 1,
+    "K": lambda v: v[0] >= 0,
+    "U": lambda v: v[0] > 0,
+    "phi": lambda v: -log(v[0]),
+    "grad": lambda v, i: -1 / v[0],
+    "H": lambda v, i, j: 1 / v[0] ** 2,
+    "H_inv": lambda v, i, j: v[0] ** 2,
+    "third": lambda v, i, j, k: -2 / v[0] ** 3,
+}
 
 
 def _facets(body: str, n: int) -> tuple[list[list[int]], list[Any]]:
@@ -58,7 +68,7 @@ def barrier_variables(ctx: Any, body: str, n: int) -> Values:
 
 def _on_bodies(run: Callable[..., Values | None], *tight: Values, **draw: Any) -> Instances:
     always = [*tight, {"n": 2, "body": "cube"}, {"n": 2, "body": "cut cube"}]
-    return Instances(run, {"n": [1, 2], "body": BODIES, **draw}, always, samples=SHARES, count=2)
+    return Instances(run, {"n": [1, 2], "body": BODIES, **draw}, always, samples=SHARES, count=2, probes=[HALF_LINE])
 
 
 def rows(count: int, n: int, scale: Fraction) -> Any:

@@ -1,7 +1,6 @@
 """Runs of the reference flow on a weighted star, with the offline optimum as its comparator."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -158,8 +157,7 @@ STARS = {"w": row_of([1, Fraction(1, 2), 2]), "tasks": rows_of([3, 0, 1, Fractio
 # The optimum moves at both tasks, and the flow empties a leaf under each.
 CHASE = {"n": 3, "w": [1, Fraction(1, 2), Fraction(1, 2)], "tasks": [[4, 0, 2], [1, 3, 0]]}
 
-tracking = Instances(_tracking, STARS, [CHASE, {"n": 1}], sizes={"n": (2, 3)}, count=1)
-potential = replace(tracking, probes=probes.POTENTIAL)
+tracking = Instances(_tracking, STARS, [CHASE, {"n": 1}], sizes={"n": (2, 3)}, count=1, probes=probes.POTENTIAL)
 jump = Instances(_jump, STARS, [CHASE], sizes={"n": (2, 3)}, count=3)
 service = Instances(_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
 entropy_service = Instances(_entropy_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)

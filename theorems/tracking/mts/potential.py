@@ -51,7 +51,7 @@ def rate(flow: Flow, y: Expr, y_dot: Expr, s: Expr) -> Expr:
     "mts.potential",
     source=bubeck(3),
     headline=True,
-    instances=runs.potential,
+    instances=runs.tracking,
     notes=(
         "The flow is any path in K with ∇²φ(x)ẋ = −(ηc + λ) and λ in the normal cone. Bubeck, Cohen, Lee, Lee and "
         "Mądry (2018) show that one exists on a polytope; no result here needs that.",

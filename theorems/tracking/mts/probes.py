@@ -10,6 +10,7 @@ _SEGMENT = {
     "K": lambda v: between(-1, v[0], 1),
     "length": lambda h: abs(h[0]),
     "Lambda": 2,
+    "L": 1,
     "eta": 1,
 }
 

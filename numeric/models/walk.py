@@ -9,37 +9,20 @@ from __future__ import annotations
 import random
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from regretless.numeric import sketches
-from regretless.numeric.certification import truth
-from regretless.numeric.evaluation import Evaluator, Leaf
 from regretless.numeric.exact import Exact, Settle
-from regretless.numeric.functions import Function, Table, arguments_of, is_discrete
+from regretless.numeric.functions import arguments_of, is_discrete
 from regretless.numeric.grounding import Point, dimension, identity, is_first_order, meaning, separate
-from regretless.numeric.precise import Precise
-from regretless.numeric.sketches import Pattern, Sketch
-from regretless.numeric.systems import Undecided, Undefined
-from regretless.terms import BOOL, INT, REAL, Fn, Statement, Term, Variable, node
+from regretless.numeric.models import sketches
+from regretless.numeric.models.demands import EVALUATION, Demand, Reading, State, shared
+from regretless.numeric.models.sketches import Sketch
+from regretless.terms import INT, REAL, Fn, Statement, Term, node
 
-State = dict[Term, Sketch]
-_EVALUATION = 8_000  # operations, for one formula at one point
 _TRIES, _CHOICES = 40, 4  # in one step: moves that are tried, and those among them that help and are compared
 _STEPS = 16  # before a fresh start
 _TABU = 3  # steps for which a change is not undone
-_EFFORT = 16  # of sampling, before the prover is asked
-
-
-class _Reading(NamedTuple):
-    """One formula at one point."""
-
-    error: float  # 0 if it has the wanted truth value; otherwise between 1 and 2, and less when it is nearer to that
-    work: int
-    read: tuple[tuple[Term, Pattern], ...] = ()  # the entries on which that depends, the latest last
-    sides: tuple[Any, ...] = ()  # of the comparison that is wrong
 
 
 class _Move(NamedTuple):
@@ -54,85 +37,6 @@ class _Move(NamedTuple):
     @property
     def resizes(self) -> bool:
         return self.undoing[0].sort == INT
-
-
-class _Demand:
-    """A formula that is to hold, or to fail. What is found out about it is shared between searches."""
-
-    def __init__(self, formula: Term, holds: bool, variables: tuple[tuple[Variable, Term], ...]) -> None:
-        self.formula, self.holds, self.variables = formula, holds, variables
-        self.terms = [variable.term for variable, _ in variables]
-        self.sampled = not is_first_order(formula)
-        self.is_membership = not self.sampled and any(arguments_of(term.sort)[1] == BOOL for term in self.terms)
-        self.read = lru_cache(maxsize=1 << 11)(self._read)
-        self.confirm = lru_cache(maxsize=1 << 8)(self._confirm)
-
-    def key(self, state: State) -> tuple[Sketch, ...]:
-        return tuple([state[term] for term in self.terms])
-
-    def _evaluator(self, key: tuple[Sketch, ...], numbers: Precise | Exact, effort: int) -> Evaluator:
-        point = {v.term: sketches.realise(s, v.term.sort, n) for (v, n), s in zip(self.variables, key, strict=True)}
-        evaluator = Evaluator(numbers, [variable for variable, _ in self.variables], point, effort * _EVALUATION)
-        evaluator.sampler.effort = effort
-        return evaluator
-
-    def _read(self, key: tuple[Sketch, ...], effort: int = 1) -> _Reading:
-        evaluator = self._evaluator(key, Precise(20) if self.sampled else Exact(lambda tie: True), effort)
-        leaves: list[Leaf] = []
-        try:
-            error = float(evaluator.observe(self.formula) is not self.holds)
-            leaves = evaluator.leaves
-        except Undefined:
-            error = 2.0 * self.holds
-        except (Undecided, RecursionError):
-            error = 2.0
-        work = effort * _EVALUATION - evaluator.budget + 30
-        if not error:
-            return _Reading(0, work)
-        gaps = [_gap(evaluator, leaf.sides) for leaf in (leaves[-1:] if self.holds else leaves[-8:])]
-        if gaps:  # a tie is no guide: a true inequality has one wherever nothing happens
-            error += (1 + min(gap or 0.5 for gap in gaps)) / (2 + 2 * len(leaves) * self.holds)
-        sides = leaves[-1].sides if leaves and not self.sampled else ()
-        return _Reading(error, work, tuple(_entries(evaluator, self.terms)), sides)
-
-    def _confirm(self, key: tuple[Sketch, ...], settle: Settle | None) -> bool:
-        """A few samples are easily misled, so many more are taken. Then the prover is asked, if there is one."""
-        if not self.sampled:
-            return True
-        if self.read(key, _EFFORT).error:
-            return False
-        if settle is None:
-            return True
-        try:
-            evaluator = self._evaluator(key, Exact(settle), _EFFORT)
-            evaluator.sampler.effort = 1
-            return truth(evaluator.value(self.formula)) is self.holds
-        except Undefined:
-            return not self.holds
-        except Undecided:
-            return False
-
-
-_demand = lru_cache(maxsize=1 << 8)(_Demand)
-
-
-def _gap(evaluator: Evaluator, sides: tuple[Any, ...]) -> float:
-    """How far apart the sides of a comparison are, from 0 to 1."""
-    numbers = evaluator.numbers
-    with suppress(ArithmeticError, ValueError):
-        left, right = (float(numbers.balls.approximate(s) if isinstance(numbers, Exact) else s) for s in sides)
-        return abs(left - right) / (1 + abs(left) + abs(right))
-    return 1
-
-
-def _entries(evaluator: Evaluator, terms: Sequence[Term]) -> Iterator[tuple[Term, Pattern]]:
-    for term in terms:
-        value = evaluator.values[term]
-        if not isinstance(value, Function):
-            yield term, ()
-        else:
-            indices = value.source.entries if isinstance(value.source, Table) else value
-            yield from ((term, at) for at in dict.fromkeys(sketches.pattern_of(term.sort, at) for at in indices))
 
 
 def is_abstract(statement: Statement) -> bool:
@@ -158,6 +62,7 @@ class Walk:
         self.goal = self._demand(statement.conclusion, False)
         paths = (term for formula in formulas for term in meaning(formula) if term.op == "path")
         instants = (node("ge", *path.args[2:]) for path in paths if not any(end.depth for end in path.args[2:]))
+        # A path over a single instant asks nothing, so it is wished away.
         self.wishes = [self._demand(each, False) for each in dict.fromkeys((*failing, *instants)) if each.free]
         self.known: State = {term: (((), sketches.Given(value)),) for term, value in known.items()}
         self.free = [term for term in self.variables if term not in known]
@@ -166,13 +71,13 @@ class Walk:
         self._starts = 0
         self._admissible: list[State] = []
         self._models: set[tuple[Any, ...]] = set()
-        self._doubted: set[tuple[_Demand, tuple[Sketch, ...]]] = set()
+        self._doubted: set[tuple[Demand, tuple[Sketch, ...]]] = set()
 
-    def _demand(self, formula: Term, holds: bool) -> _Demand:
+    def _demand(self, formula: Term, holds: bool) -> Demand:
         needed = set(formula.free)
         for variable, length in (self.variables[term] for term in formula.free):
             needed.update(length.free, *(size.free for size in variable.shape if size is not None))
-        return _demand(formula, holds, tuple(self.variables[term] for term in self.variables if term in needed))
+        return shared(formula, holds, tuple(self.variables[term] for term in self.variables if term in needed))
 
     def counterexamples(self, budget: int) -> Iterator[Point]:
         return self._points([*self.hypotheses, self.goal], self.wishes, budget)
@@ -180,10 +85,12 @@ class Walk:
     def models(self, budget: int) -> Iterator[Point]:
         """New values of the unknown functions and sets and of their sizes, that meet what is asked of them alone."""
 
-        def alone(demands: list[_Demand]) -> list[_Demand]:
+        def alone(demands: list[Demand]) -> list[Demand]:
             return [each for each in demands if not any(map(_is_array, each.terms)) or each.is_membership]
 
         functions = [term for term in self.variables if not is_discrete(term.sort)]
+        if self._models and self.known.keys() >= set(functions):
+            return
         kept = {*functions, *self.known}.union(*(self.variables[function][1].free for function in functions))
         for point in self._points(alone(self.hypotheses), alone(self.wishes), budget):
             model = {term: value for term, value in point.items() if term in kept}
@@ -191,7 +98,7 @@ class Walk:
                 self._models.add(identity(model))
                 yield model
 
-    def _points(self, needs: list[_Demand], wishes: list[_Demand], budget: int) -> Iterator[Point]:
+    def _points(self, needs: list[Demand], wishes: list[Demand], budget: int) -> Iterator[Point]:
         self.work = 0
         while self.work < budget:
             state = self._start()
@@ -212,7 +119,7 @@ class Walk:
             state.update(self._with_calculus(term, sketches.revised(sketch, sketch[0][0], value)))
         return state
 
-    def _descend(self, state: State, needs: list[_Demand], wishes: list[_Demand], budget: int) -> bool:
+    def _descend(self, state: State, needs: list[Demand], wishes: list[Demand], budget: int) -> bool:
         """A wish guides the search for a counterexample, which meets it anyway. A model has to meet it."""
         weights = Counter(demands := [*wishes, *needs])
         left: deque[tuple[Term, Any]] = deque(maxlen=_TABU)
@@ -237,23 +144,23 @@ class Walk:
                 state.update(move.changes)
         return False
 
-    def _reading(self, demand: _Demand, state: State) -> _Reading:
+    def _reading(self, demand: Demand, state: State) -> Reading:
         reading = demand.read(key := demand.key(state))
         self.work += reading.work
         if (demand, key) in self._doubted:
-            return _Reading(1.5, 0, tuple((term, state[term][-1][0]) for term in demand.terms))
+            return Reading(1.5, 0, tuple((term, state[term][-1][0]) for term in demand.terms))
         return reading
 
-    def _is_confirmed(self, state: State, needs: list[_Demand], settle: Settle | None) -> bool:
+    def _is_confirmed(self, state: State, needs: list[Demand], settle: Settle | None) -> bool:
         for demand in reversed(needs):
             self.work += 500 * demand.sampled
-            if not demand.confirm(demand.key(state), settle):
-                self.work += _EVALUATION
+            if not demand.is_met(demand.key(state), settle):
+                self.work += EVALUATION
                 self._doubted.add((demand, demand.key(state)))
                 return False
         return True
 
-    def _change(self, state: State, move: _Move, before: dict[_Demand, _Reading], weights: Counter[_Demand]) -> float:
+    def _change(self, state: State, move: _Move, before: dict[Demand, Reading], weights: Counter[Demand]) -> float:
         """In the weighted error, with a little for the cost of evaluating the point."""
         moved, change = state | dict(move.changes), 0.0
         for demand in before:
@@ -263,7 +170,7 @@ class Walk:
                 change += (after.work - before[demand].work) / 1_000 * move.resizes
         return change
 
-    def _helpful(self, demand: _Demand, reading: _Reading, state: State, left: Iterable[Any]) -> list[_Move]:
+    def _helpful(self, demand: Demand, reading: Reading, state: State, left: Iterable[Any]) -> list[_Move]:
         """Moves that give the formula its truth value; or else that bring it nearer; or else any."""
         errors: dict[_Move, float] = {}
         reading = reading._replace(read=tuple(entry for entry in reading.read if entry[0] not in self.known))
@@ -284,7 +191,7 @@ class Walk:
         bounds = (demand for demand in (*self.hypotheses, *self.wishes) if demand.terms == [term])
         return isinstance(term.sort, Fn) or not any(self._reading(demand, moved).error for demand in bounds)
 
-    def _move(self, reading: _Reading, state: State) -> _Move:
+    def _move(self, reading: Reading, state: State) -> _Move:
         rng = self.rng
         terms = list(dict.fromkeys(term for term, _ in reading.read))
         [term] = rng.choices(terms, [0.1 if term.sort == INT else 1 for term in terms])

@@ -1,0 +1,1 @@
+"""The search for unknown functions and sets: small models of the hypotheses."""
