@@ -55,7 +55,12 @@ def is_minimiser(y: Expr, f: Function, K: Region) -> Expr:
 
 def is_nearest(y: Expr, x: Expr, K: Region) -> Expr:
     """y is a point of K nearest to x."""
-    return notation("{0} = Π_K({1})", K(y) & is_minimiser(y, lambda v: norm_squared(x - v), K), y, x)
+    nearest = K(y) & is_minimiser(y, lambda v: norm_squared(x - v), K)
+    return (
+        notation("{0} = Π_{2}({1})", nearest, y, x, K)
+        if isinstance(K, Expr)
+        else notation("{0} = Π({1})", nearest, y, x)
+    )
 
 
 def in_normal_cone(theta: Expr, y: Expr, K: Region) -> Expr:

@@ -68,7 +68,8 @@ def barrier_variables(ctx: Any, body: str, n: int) -> Values:
 
 def _on_bodies(run: Callable[..., Values | None], *tight: Values, **draw: Any) -> Instances:
     always = [*tight, {"n": 2, "body": "cube"}, {"n": 2, "body": "cut cube"}]
-    return Instances(run, {"n": [1, 2], "body": BODIES, **draw}, always, samples=SHARES, count=2, probes=[HALF_LINE])
+    probes = [] if run in (_matrices, _roots) else [HALF_LINE]  # those two are about one point
+    return Instances(run, {"n": [1, 2], "body": BODIES, **draw}, always, samples=SHARES, count=2, probes=probes)
 
 
 def rows(count: int, n: int, scale: Fraction) -> Any:

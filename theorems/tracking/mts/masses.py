@@ -23,7 +23,7 @@ class Shape:
         self.N = N = size("N")
         self.parent, self.leaf = parent, leaf = integer("parent", N), integer("leaf", N)
         given(every(N, lambda v: (parent[v] >= -1) & (parent[v] < v)), between(0, leaf, 1))
-        self.childless = given(every(N, lambda u: (leaf[u] == 1) >> every(N, lambda v: parent[v] != u)))
+        given(every(N, lambda u: (leaf[u] == 1) >> every(N, lambda v: parent[v] != u)))
         self.fertile = given(every(N, lambda u: (leaf[u] == 0) >> some(N, lambda v: parent[v] == u)))
 
     def above(self, f: Expr, at_root: Value) -> Expr:

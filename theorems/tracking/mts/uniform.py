@@ -30,7 +30,7 @@ class Phases:
         after = vector(T, lambda t: load[t] + task[t])
         given(load[0] == 0, between(0, ends, 1), every(T, lambda t: load[t + 1] == (1 - ends[t]) * after[t]))
         self.complete = given(every(T, lambda t: (ends[t] == 1) >> (after[t] >= 1)))
-        self.incomplete = given(every(T, lambda t: (ends[t] == 0) >> some(n, lambda i: after[t, i] < 1)))
+        given(every(T, lambda t: (ends[t] == 0) >> some(n, lambda i: after[t, i] < 1)))
         given(every(T, lambda t: every(n, lambda i: (load[t, i] < 1) >> (after[t, i] <= 1))))
 
     def completed(self, t: Value) -> Expr:
