@@ -56,7 +56,7 @@ def _formula(statement: Statement, variable: Variable, function: Callable[..., V
     try:
         return close(arguments, wrap(function(*symbols)).term)
     except TypeError as error:
-        raise BadValue(f"{variable.name} needs a formula in {len(arguments)} arguments: {error}") from None
+        raise BadValue(f"{variable.name} needs a formula in {len(arguments)} argument(s): {error}") from None
 
 
 def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:

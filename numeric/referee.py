@@ -14,7 +14,7 @@ from regretless.numeric.certification import Finding, Inadmissible, admit, exact
 from regretless.numeric.climbing import Climber
 from regretless.numeric.exact import Settle
 from regretless.numeric.genes import SIMPLE, complexity
-from regretless.numeric.grounding import Point, identity, is_first_order
+from regretless.numeric.grounding import Point, identity, is_first_order, meaning
 from regretless.numeric.plan import Plan
 from regretless.numeric.points import write_point
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
@@ -39,6 +39,7 @@ class Referee:
         self.finding: Finding | None = None
         self.admissible: dict[str, Any] | None = None
         self.budget = self._overdraft = self._failures = 0
+        self._claims_existence = deep and any(part.op == "exists" for part in meaning(statement.conclusion))
         self._seen: set[Any] = set()
         self._proofs: dict[Term, bool] = {}
 
@@ -64,6 +65,7 @@ class Referee:
             return False
         proofs = len(self._proofs)
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
+        wanted |= bool(asked) and self._claims_existence and self.finding is None  # hope made the conclusion true
         try:
             if wanted and (finding := self._judge(point, self.settle) if asked else finding):
                 self.finding, self.admissible = shorten(finding), self.admissible or finding.values

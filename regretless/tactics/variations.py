@@ -22,12 +22,12 @@ def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
     return proof and K.discharge(admissible, proof)
 
 
-def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem) -> Theorem | None:
+def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem, *lemmas: Theorem) -> Theorem | None:
     """From a theorem of the statement with one more hypothesis, and a short search for the case where that fails."""
     context, admissible, goal = opening(statement)
     condition = core(statement.definedness.holds(hypothesis))
     premises = deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
-    otherwise = premises and _exceptional(context.add(K.assume(K.negate(condition))), condition, goal)
+    otherwise = premises and _exceptional(context.add(K.assume(K.negate(condition)), *lemmas), condition, goal)
     if premises is None or otherwise is None:
         return None
     return K.discharge(admissible, by_cases(condition, K.modus_ponens(weaker, premises), otherwise))

@@ -3,6 +3,8 @@
 import json
 from contextlib import closing
 
+import pytest
+
 from regretless import read_results
 from regretless.checking.audit.auditor import Auditor
 from regretless.checking.audit.mutants import mutations
@@ -26,6 +28,11 @@ def audited(show, given=(), let=None):
 
 def outcomes_of(result):
     return {m.mutant.change: judge(result, m, HERE, Clock(None), examine=True) for m in mutations(result.statement)}
+
+
+def outcome(result, change):
+    [mutation] = [each for each in mutations(result.statement) if each.mutant.change == change]
+    return judge(result, mutation, HERE, Clock(None), examine=False).outcome
 
 
 def test_a_needed_hypothesis_is_told_from_a_spare_one():
@@ -88,3 +95,45 @@ def test_the_command_prints_saves_and_reports_its_mutants(run, claims, tmp_path)
     done = run("regretless", "audit", claims(square="x**2 >= 0", wrong="x > 0"), "--jobs", 1, "--json")
     square, wrong = json.loads(done.stdout)["results"]
     assert (done.returncode, square["mutants"][1]["counterexample"], wrong["mutants"]) == (1, {"x": "0"}, [])
+
+
+def test_a_hypothesis_that_a_lemma_carries_but_never_uses_is_spare():
+    def setting(x):
+        given(x >= 1, x <= 9)
+
+    @theorem("lemma")
+    def lemma(x: Real):
+        setting(x)
+        f = unknown_function("f")
+        rises = given(for_all(lambda s: (s >= 1) >> (f(2 * s) >= s)))
+        show(f(2 * x) >= 1, by=rises(x))
+
+    @theorem("user")
+    def user(x: Real):
+        setting(x)
+        f = unknown_function("f")
+        given(for_all(lambda s: (s >= 1) >> (f(2 * s) >= s)))
+        show(f(2 * x) >= 0, by=lemma)
+
+    assert outcome(user, "without x <= 9") == "proved"
+    assert outcome(user, "without x >= 1") == "refuted"
+
+
+@pytest.mark.parametrize(("value", "expected"), [(0, "proved"), (1, "refuted")])
+def test_on_a_tree_with_no_outcome_every_mean_is_zero(value, expected):
+    @theorem("constant")
+    def constant(T: Size):
+        draws(size("m"), T)
+        show(E(value + revealed("X", T)[0] ** 2) >= value)
+
+    assert outcome(constant, "without m >= 1") == expected
+
+
+def test_a_probe_gives_a_function_that_no_search_would_guess():
+    def claim(c: Real):
+        f = unknown_function("f")
+        given(for_all(lambda s: f(s) == 7 * s**5), c == f(1))
+        show(c >= 0)
+
+    probed = theorem("probed", automatic=False, instances=Instances(probes=[{"f": lambda s: 7 * s**5}]))(claim)
+    assert outcome(probed, "show c <= 0") == "refuted"

@@ -33,7 +33,8 @@ def derived(proposition: Proposition, mutation: Mutation) -> Theorem | None:
     with suppress(tactics.Stuck):
         if mutation.lost is None:
             return tactics.prove_from(mutation.statement, proposition.prove())
-        return tactics.prove_without(mutation.statement, mutation.lost, proposition.prove())
+        lemmas = [lemma.prove() for lemma in proposition.script.lemmas.values() if lemma.script.tree is None]
+        return tactics.prove_without(mutation.statement, mutation.lost, proposition.prove(), *lemmas)
     return None
 
 

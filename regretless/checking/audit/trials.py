@@ -20,6 +20,7 @@ from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Mutant
 from regretless.terms import Step
 
+_SKELETONS = 3  # that are tried
 _settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
 
 
@@ -33,6 +34,8 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     for probe in probes:
         trial.attempt("numerics", 1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
     trial.attempt("numerics", 0.6, partial(trial.search, deep=True))
+    if examine:
+        trial.attempt("numerics", 0.5, trial.search_on_skeletons)
     trial.attempt("search", 0.5, trial.derive)
     if mutation.lost is None:
         trial.attempt("search", 0.5, trial.replay)
@@ -78,6 +81,17 @@ class _Trial:
             numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=failing).finding
         )
 
+    def search_on_skeletons(self) -> None:
+        """With the integers of an instance, but for the tables in the lost hypothesis; or else for its scalars."""
+        lost = self.mutation.lost
+        names = set() if lost is None else {variable.data[0] for variable in lost.free}
+        for skeleton in _skeletons(self.proposition, self.seed)[:_SKELETONS]:
+            tables = {name for name in names if isinstance(skeleton.get(name), dict)}
+            is_whole = names <= skeleton.keys()
+            loose = (tables or names) if is_whole else set()
+            if self.mutant.outcome == "survived":
+                self.search(deep=True, fixed={name: value for name, value in skeleton.items() if name not in loose})
+
     def try_instances(self) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
         with suppress(BadInput):
@@ -121,3 +135,10 @@ class _Trial:
     def _accept(self, theorem: kernel.Theorem | None) -> None:
         if theorem is not None and kernel.establishes(theorem, self.mutation.statement):
             self.mutant = replace(self.mutant, outcome="proved", reason="")
+
+
+@lru_cache(maxsize=4)
+def _skeletons(proposition: Proposition, seed: int) -> list[dict[str, Any]]:
+    from regretless.numeric.skeletons import skeletons
+
+    return [] if proposition.instances is None else skeletons(proposition.statement, proposition.instances, seed)

@@ -29,6 +29,7 @@ POTENTIAL = (
     _CHASE,
     _SEGMENT | _curve("x", 1, 0) | _forces(-1, 1) | _curve("y", 0, 0),  # the flow rests against a wall
     _SEGMENT | _curve("x", -9, 0) | _forces(0) | _curve("y", 0, 1),  # or outside K
+    _SEGMENT | _curve("x", 0, 0) | _forces(0) | _curve("y", 9, 1),  # the comparator is outside K
     _CHASE | {"T": 1, "c": lambda s, i: where((s >= 0) & (s < 1), -1, 0)},  # it is a flow only until T
     _CHASE | {"y": lambda s, i: 0},
     _CHASE | {"hessian": lambda v, i, j: 0} | _forces(0),

@@ -1,0 +1,107 @@
+"""The true mutants of the headline results that an audit cannot prove by itself, with their proofs."""
+
+import pytest
+
+from regretless import kernel, tactics
+from regretless.checking.audit.mutants import mutations, without
+from regretless.checking.audit.proofs import replayed
+from regretless.language import *
+from regretless.theorems.adaptivity.tsallis.key_lemma import harmonic, harmonic_number, key_lemma, others
+from regretless.theorems.exam.psi_ucb.concentration import supermartingale
+from regretless.theorems.geometry.bandit.exp3 import exp3
+from regretless.theorems.geometry.md.regret import regret
+from regretless.theorems.tracking.mts.potential import potential
+
+INSIDE = "without surely(all(all(x[t, i] > 0"
+
+
+def before(marker, *steps):
+    """Steps to put in a proof, ahead of some text in it."""
+    return {marker: "\n    ".join([*steps, marker])}
+
+
+def with_steps(changes, **lemmas):
+    def prove(result, mutation, edit):
+        def stand_in(name):
+            lemma = script.lemmas[name]
+            if lemma.name in lemmas:
+                return replayed(edit(lemma, lemmas[lemma.name]), without(lemma.statement, mutation.lost), None)
+
+        script = edit(result, changes).script
+        return tactics.replay(mutation.statement, script.lines, script.reasons, script.tree, stand_in=stand_in)
+
+    return prove
+
+
+@theorem("gentle")
+def gentle_bound(n: Size, T: Size, j: Index, c: Positive, Delta: Vector):
+    given(every(n, lambda i: (i != j) >> (Delta[i] > 0)))
+    hardness = others(j, 1 / Delta)
+    show(between(0, c**2 * harmonic_number(T) * hardness, c**2 * (1 + log(T)) * hardness), by=harmonic)
+    have(hardness >= 0)
+    have(harmonic_number(T) >= 0)
+
+
+def on_the_empty_tree(result, mutation, edit):
+    return tactics.prove_without(mutation.statement, mutation.lost, result.prove(), gentle_bound.prove())
+
+
+LAW_IS_A_DISTRIBUTION = (
+    "for t in each(game.T):",
+    "    for i in each(game.n):",
+    "        calc(game.x[t, i]).eq(game.over_arm(t, indicator(game.arm[t] == i))).ge(0)",
+    "    calc(total(game.x[t])).eq(game.over_arm(t, wrap(1)), by=game.arm_law(t, vector(game.n, lambda i: 1))).eq(1)",
+)
+
+PROOFS = {
+    # The recursion keeps the weights positive.
+    (exp3, INSIDE): with_steps(
+        before(
+            "best, moments =",
+            "by_induction(T, lambda t: (x[t] > 0) & (total(x[t]) == 1))",
+        )
+    ),
+    # The arm's law makes x a distribution, and the proof never divides by it.
+    (key_lemma, INSIDE): with_steps(
+        before("p = E(plays)", *LAW_IS_A_DISTRIBUTION),
+        mean_exploration=before("show(", *LAW_IS_A_DISTRIBUTION),
+        regret_by_gaps={},
+    ),
+    # With no outcome every mean is 0, and the bounds are not negative.
+    (key_lemma, "without m >= 1"): on_the_empty_tree,
+    # The flip lowers the smaller side, since D ≥ 0.
+    (regret, "/eta - sum(D_φ(x[t], z[t]) for t in range(T))/eta (occurrence 2)"): with_steps(
+        before(
+            "have(stability == total(dual))",
+            "for t in each(T):",
+            "    have(D(x[t], z[t]) >= 0, by=nonneg(x[t], z[t]))",
+            "have(stability >= 0)",
+        )
+    ),
+    # The bound on differences of gradients is symmetric.
+    (potential, "y(s) - x(s)⟩ - ⟨grad(y(s)) - grad(x(s)), y_dot(s)⟩ (occurrence 2)"): with_steps(
+        {
+            "have(chain_rule(s) ==": "swing = dot(grad(x(s)) - grad(y(s)), y_dot(s));"
+            " have(swing <= phi.Lambda * phi.length(y_dot(s)), by=phi.spread(x(s), y(s), y_dot(s)));"
+            " have(dot(eta * c(s) + flow.lam(s), y(s) - x(s)) + swing <= bound(s), by=flow.normal(s, y(s)));"
+            " have(chain_rule(s) =="
+        }
+    ),
+    # The flip enlarges the larger side, since ψ ≥ 0 by Jensen's inequality.
+    (supermartingale, "for s in range(t)) + psi(abs(lam))*N_j(t)"): with_steps(
+        before(
+            "for t in each(T):",
+            "calc(mgf).ge(dot(arms.nu[j], 1 + lam * (arms.reward[j] - arms.mu[j]))).eq(1)",
+            "have(psi >= 0)",
+            "for t in each(T):",
+            "    have(psi * arms.pulls(j, t) >= 0)",
+            "    have(M[t] <= exp(lam * arms.deviation(j, t) + psi * arms.pulls(j, t)))",
+        )
+    ),
+}
+
+
+@pytest.mark.parametrize(("result", "text"), PROOFS, ids=[result.id for result, _ in PROOFS])
+def test_a_survivor_is_true(result, text, neighbour):
+    [mutation] = [each for each in mutations(result.statement) if text in each.mutant.change]
+    assert kernel.establishes(PROOFS[result, text](result, mutation, neighbour), mutation.statement)
