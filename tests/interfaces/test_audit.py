@@ -69,7 +69,7 @@ def test_a_failure_that_cannot_be_certified_is_not_called_refuted():
 
     found = outcomes_of(floor_)
     assert (found["show c <= 0"].outcome, found["show c <= 0"].counterexample) == ("fails", None)
-    assert found["show c > 0"].outcome == "survived"
+    assert found["show c > 0"].outcome == "survived" and found["show c > 0"].reason.endswith("instances is 1.0")
     assert found["without f(0) == c"].outcome == "fails" and "c replaced by -c" in found["without f(0) == c"].reason
 
 

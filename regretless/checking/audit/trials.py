@@ -96,7 +96,10 @@ class _Trial:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
         with suppress(BadInput):
             statement, instances = self.mutation.statement, self.proposition.instances
-            failure = numeric.examine(statement, (), instances, seed=self.seed, settle=_settle).failure
+            examination = numeric.examine(statement, (), instances, seed=self.seed, settle=_settle)
+            failure, tally = examination.failure, examination.conclusion
+            if failure is None and tally.least_slack is not None and self.mutation.lost is None:
+                self._note(f"its least slack on {tally.points} instances is {tally.least_slack}")
             if failure is not None and failure.part == "conclusion":
                 self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
                 self._found(failure.finding)
