@@ -109,7 +109,7 @@ def remembered(code: Code, terms: Sequence[Term], watched: bool = False) -> Code
     return lookup
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 12)
 def compiled(term: Term, watched: bool) -> Compiled:
     """`watched` code records its leaves."""
     if term.op == "notation":

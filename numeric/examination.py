@@ -201,6 +201,7 @@ class _Examiner:
                 pending = self._pass(evaluator, numbers, pending, outcomes)
             finally:
                 self.work += (_INSTANCE_BUDGET - evaluator.budget) + 100
+                evaluator.memo.clear()  # far cheaper now than for the garbage collector
             if not pending:
                 return evaluator, outcomes
             numbers = numbers.sharper()

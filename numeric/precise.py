@@ -7,6 +7,7 @@ then repeats the work with `sharper()`, where a residual that has shrunk is zero
 from __future__ import annotations
 
 import operator
+import sys
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -20,13 +21,21 @@ from regretless.terms import Term
 
 DIGITS = 50
 _MAX_EXPONENT_BITS = 200  # exp and pow refuse an exponent past 2**this
+_HASH_BITS = sys.hash_info.modulus.bit_length()
 
 
 @cache
 def _context(digits: int) -> Any:
     context = mpmath.MPContext()
     context.dps = digits
+    context.mpf.__hash__ = _hash  # the class is this context's own
     return context
+
+
+def _hash(number: Any) -> int:
+    """The usual hash of a finite number, in a third of mpmath's time. Remembered values are looked up by it."""
+    negative, mantissa, exponent, _ = number._mpf_
+    return hash((-mantissa if negative else mantissa) << exponent % _HASH_BITS)
 
 
 class Precise(Numbers):

@@ -22,7 +22,7 @@ MAX_EXPANSION = 64  # the largest power, and the longest range of known length, 
 MAX_BITS = 1 << 17  # of a number that is raised to a power
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def normal(term: Term) -> Term:
     if term.sort == BOOL:
         return _formula(term)
@@ -33,7 +33,7 @@ def normal(term: Term) -> Term:
     return _binder(term) if term.op == "lam" else _application(term)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def negate(formula: Term) -> Term:
     return _negation(normal(formula))
 
@@ -109,7 +109,7 @@ def compare(relation: str, poly: Poly) -> Term:
     return node(relation, ZERO, poly.term())
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def polynomial(term: Term) -> Poly:
     """The normal form of a number, as a polynomial."""
     match term.op, term.args:

@@ -142,7 +142,7 @@ class Poly:
 
     def term(self) -> Term:
         summands = []
-        for monomial in sorted(self.terms, key=monomial_order):
+        for monomial in sorted(self.terms, key=monomial_order) if len(self.terms) > 1 else self.terms:
             coefficient = self.terms[monomial]
             factors = monomial if coefficient == _ONE and monomial else (numeral(coefficient), *monomial)
             summands.append(factors[0] if len(factors) == 1 else make("mul", factors))

@@ -13,7 +13,7 @@ def _rebuild(term: Term, args: list[Term]) -> Term:
     return _apply_one(*args) if term.op == "app" else make(term.op, tuple(args), term.data)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def shift(term: Term, by: int, level: int = 0) -> Term:
     """The same term, moved under `by` more binders. Those below `level` are its own."""
     if term.depth <= level or not by:
@@ -23,26 +23,28 @@ def shift(term: Term, by: int, level: int = 0) -> Term:
     return _rebuild(term, [shift(arg, by, level + (term.op == "lam")) for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _fill(term: Term, value: Term, level: int) -> Term:
     """Put a value for the variable that is bound `level` binders out, and remove that binder."""
     if term.depth <= level:
         return term
     if term.op == "bound":
         return shift(value, level) if term.data[0] == level else make("bound", (), (term.data[0] - 1, term.sort))
-    return _rebuild(term, [_fill(arg, value, level + (term.op == "lam")) for arg in term.args])
+    inner = level + (term.op == "lam")
+    return _rebuild(term, [_fill(arg, value, inner) if arg.depth > inner else arg for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def _abstract(term: Term, variable: Term, level: int) -> Term:
     if variable not in term.free:
         return term
     if term is variable:
         return make("bound", (), (level, variable.sort))
-    return _rebuild(term, [_abstract(arg, variable, level + (term.op == "lam")) for arg in term.args])
+    inner = level + (term.op == "lam")
+    return _rebuild(term, [_abstract(arg, variable, inner) if variable in arg.free else arg for arg in term.args])
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _substitute(term: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
     if term.op == "var":
         return values[0][1]
@@ -80,11 +82,13 @@ def lam(variable: Term, body: Term, name: str | None = None) -> Term:
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace variables, all at once, by terms that fit their sorts."""
+    relevant = []
     for variable, value in values.items():
         if variable.op != "var" or value.depth or not fits(value.sort, variable.sort):
             raise SortError(f"cannot put {value} ({value.sort}) for {variable} ({variable.sort})")
-    relevant = tuple([pair for pair in values.items() if pair[0] in term.free])
-    return _substitute(term, relevant) if relevant else term
+        if variable in term.free:
+            relevant.append((variable, value))
+    return _substitute(term, tuple(relevant)) if relevant else term
 
 
 def replace(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -90,7 +90,7 @@ _DEFINITIONS: dict[str, Callable[..., Term]] = {
 }
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def lower(term: Term) -> Term:
     if term.op == "notation":
         return lower(term.args[0])

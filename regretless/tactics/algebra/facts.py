@@ -85,7 +85,7 @@ class Refuted(Exception):
         self.proof = proof
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def given(theorem: Theorem, focal: bool = False) -> Fact:
     """A comparison as it stands, or p != 0 as 0 < p**2."""
     if theorem.conclusion.op != "not":

@@ -11,7 +11,7 @@ from regretless.terms import Term, subterms
 _BOTH = 3  # 1: a fact gains when the atom rises. 2: it gains when the atom falls
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _directions(fact: Fact) -> dict[Term, int]:
     found = dict.fromkeys(fact.degrees, 0)
     for monomial, value in fact.poly.terms.items():
@@ -58,6 +58,6 @@ def _compares_defined(fact: Fact) -> bool:
     return defined and len(fact.poly.terms) > 1 and not fact.is_equation
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _under(atom: Term) -> frozenset[Term]:
     return frozenset(subterms(atom))

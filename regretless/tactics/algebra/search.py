@@ -102,7 +102,7 @@ def _run_methods(facts: list[Fact], effort: int) -> Theorem | None:
     return by_integer_cuts(facts, partial(_run_methods, effort=1)) if effort > 1 else None
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _hopeless(formulas: tuple[Term, ...]) -> set[int]:
     """The places of the methods that are known to fail on these facts. The caller adds to it."""
     return set()

@@ -82,7 +82,7 @@ def _is_about_redrawing(formula: Term) -> bool:
     return not is_inert(formula) and all(part.args[0].sort == HISTORY for part in unknowns)
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _is_about_indices(formula: Term) -> bool:
     if formula.op != "le" or formula.args[0] is not ZERO:
         return False

@@ -29,7 +29,6 @@ from regretless.terms import (
     Term,
     fits,
     node,
-    subterms,
 )
 
 
@@ -37,7 +36,7 @@ def relate(problem: Problem) -> None:
     """Equal arguments give equal values; and what is not 0 and has a sign has a strict one."""
     problem.absorb(_strict_signs(problem), follow=False)
     groups: dict[object, list[Term]] = {}
-    for atom in sorted(problem.atoms, key=lambda atom: sum(1 for _ in subterms(atom))):
+    for atom in sorted(problem.atoms, key=lambda atom: len(parts(atom))):
         if atom.args and not atom.depth and atom.op not in ("forall", "path"):
             groups.setdefault(head(atom), []).append(atom)
     for group in groups.values():

@@ -14,6 +14,7 @@ from regretless.terms.expr import Value, wrap
 RELATIONS = ("le", "lt", "eq")
 
 
+@lru_cache(maxsize=1 << 12)
 def side(formula: Term) -> Poly | None:
     """The p of 0 <= p, 0 < p, 0 == p or 0 != p; None for any other formula."""
     if formula.op == "not":
@@ -164,7 +165,7 @@ class Equation(NamedTuple):
         return self.within(lambda x: node("mul", factor, x))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def ground_atoms(term: Term) -> tuple[Term, ...]:
     """The atoms of a normal term or formula, then those inside them; binders are not entered."""
     found: dict[Term, None] = {}

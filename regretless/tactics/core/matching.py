@@ -36,7 +36,7 @@ def quotient(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
     return Poly.from_flint(whole, atoms), Poly.from_flint(rest, atoms)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def applications(term: Term) -> list[Term]:
     """The applications of unknown functions anywhere in a term."""
     return [part for part in subterms(term) if part.op == "app" and not isinstance(part.sort, Fn)]
@@ -69,6 +69,8 @@ class Rule:
         for _ in range(guards):
             self.conclusion = self.conclusion.args[1]
         self._matches: dict[tuple[Term | None, ...], list[Binding]] = {}
+        self._mentioned: dict[Term, list[Term]] = {}  # the variables of each pattern
+        self._starts: dict[Term, list[tuple[Term, Binding, bool]]] = {}
 
     def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
         return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]
@@ -91,15 +93,28 @@ class Rule:
 
     def bindings(self, atom: Term, others: Atoms, indices: Sequence[Term]) -> Iterator[Binding]:
         """Values for every variable that make the rule speak of `atom`."""
-        complete = (
-            whole
-            for trigger in self.triggers
-            if head(trigger) == head(atom)
-            for found in self._match(trigger, atom, {})
-            for whole in self._complete(found, self._others, others, indices)
-            if self._produces(trigger, whole, atom) and self._stays_within(found, whole, others)
-        )
-        return islice(complete, MAX_BINDINGS)
+        return islice(self._bindings(atom, others, indices), MAX_BINDINGS)
+
+    def _bindings(self, atom: Term, others: Atoms, indices: Sequence[Term]) -> Iterator[Binding]:
+        if atom not in self._starts:
+            self._starts[atom] = list(self._start(atom))
+        for trigger, found, is_checked in self._starts[atom]:
+            if len(found) == len(self.variables):
+                yield found
+                continue
+            for whole in self._complete(found, self._others, others, indices):
+                if (is_checked or self._produces(trigger, whole, atom)) and self._stays_within(found, whole, others):
+                    yield whole
+
+    def _start(self, atom: Term) -> Iterator[tuple[Term, Binding, bool]]:
+        """What the atom alone determines, and whether that is already known to produce it."""
+        for trigger in (trigger for trigger in self.triggers if head(trigger) == head(atom)):
+            for found in self._match(trigger, atom, {}):
+                missing = [variable for variable in self.variables if variable not in found]
+                has_history = any(variable.sort == HISTORY for variable in self.variables)
+                is_checked = not missing or (trigger.free.isdisjoint(missing) and not has_history)
+                if not is_checked or self._produces(trigger, found, atom):
+                    yield trigger, found, is_checked
 
     def _stays_within(self, matched: Binding, whole: Binding, atoms: Atoms) -> bool:
         """Reals and vectors that one atom does not determine are guesses, kept only if they bring in no new term."""
@@ -135,12 +150,13 @@ class Rule:
             yield from self._complete(found, useful[1:], atoms, indices)
 
     def _match(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
-        mentioned = [variable for variable in self.variables if variable in pattern.free]
-        key = (pattern, target, *[binding.get(variable) for variable in mentioned])
-        if key not in self._matches:
+        if (mentioned := self._mentioned.get(pattern)) is None:
+            mentioned = self._mentioned[pattern] = [variable for variable in self.variables if variable in pattern.free]
+        key = (pattern, target, *map(binding.get, mentioned))
+        if (matches := self._matches.get(key)) is None:
             known = {variable: binding[variable] for variable in mentioned if variable in binding}
-            self._matches[key] = self._match_anew(pattern, target, known, mentioned)
-        return [binding | found for found in self._matches[key]]
+            matches = self._matches[key] = self._match_anew(pattern, target, known, mentioned)
+        return [binding | found for found in matches] if matches else []
 
     def _match_anew(self, pattern: Term, target: Term, binding: Binding, mentioned: list[Term]) -> list[Binding]:
         unbound = [variable for variable in mentioned if variable not in binding]

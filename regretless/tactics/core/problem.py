@@ -185,7 +185,7 @@ def _links(literals: Iterable[Theorem]) -> dict[Hashable, list[Theorem]]:
     return links
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 11)
 def _keys(formula: Term) -> Sequence[Hashable]:
     poly = side(formula)
     if poly is None:

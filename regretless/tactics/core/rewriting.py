@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from regretless.tactics.core.context import Context
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 13)
 def is_inert(term: Term) -> bool:
     """No context could simplify this normal term."""
     if term.op in ("ite", "max") or (term.op in ("sum", "prod") and polynomial(term.args[1]).constant > 0):
