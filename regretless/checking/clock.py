@@ -76,6 +76,7 @@ class Clock:
 
 
 def _in_kernel(frame: FrameType | None) -> bool:
-    while frame is not None and frame.f_globals is not vars(rules):
+    kernel = vars(rules)
+    while frame is not None and frame.f_globals is not kernel:
         frame = frame.f_back
     return frame is not None
