@@ -96,11 +96,12 @@ def _draws(code: Code, s: Evaluator) -> Any:
 
 
 def remembered(code: Code, terms: Sequence[Term], watched: bool = False) -> Code:
-    dependencies = dependencies_of(*terms)
+    """By the terms and not by the code, so that the work does not depend on what is still compiled."""
+    dependencies, subject = dependencies_of(*terms), terms[0] if len(terms) == 1 else tuple(terms)
 
     def lookup(s: Evaluator) -> Any:
         memo = s.visited if watched else s.memo
-        key = (code, dependencies(s))
+        key = (subject, dependencies(s))
         value = memo.get(key, _MISSING)
         if value is _MISSING:
             value = memo[key] = code(s)

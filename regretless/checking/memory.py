@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _THRESHOLDS = (1_000_000, 20, 100)
-_GROWTH = 1.6  # of the peak memory, between two collections of everything
+_GROWTH = 1.5  # of the peak memory, between two collections of everything
+_USUAL_PEAK = 350 << 20  # bytes, with full caches
 
 
 @contextmanager
@@ -28,7 +29,7 @@ class Collector:
     def __init__(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
         gc.freeze()  # what is inherited stays shared with the parent
-        self._peak = max(_peak(), 250 << 20)
+        self._peak = max(_peak(), _USUAL_PEAK)
 
     @contextmanager
     def sparing(self) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """The verdict table, and what stops a wrong or empty pass."""
 
+import sys
 import time
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ from regretless import BadInput, check, check_all, explain, kernel, numeric, tac
 from regretless.checking.claims import read_statement
 from regretless.language import Instances, Real, Size, Vector, calc, given, have, show, theorem, total
 from regretless.language.proposition import Proposition
+from regretless.tactics.core.context import FULL, ROUTINE
 
 
 def decide(subject, *given, **options):
@@ -111,6 +113,20 @@ def test_a_false_step_is_named_with_its_line_and_a_counterexample():
     assert 0 < Fraction(result.steps[0].counterexample.values["x"]) < 1
     line = int(detour.place.rpartition(":")[2]) + 4
     assert f"test_engine.py:{line}: the proof breaks at step 1" in explain(result)
+
+
+def test_only_a_step_that_the_instances_break_gets_a_short_search(monkeypatch):
+    @theorem("detour")
+    def detour(x: Real):
+        show(x <= x * x + 1)
+        have(x * x >= 0)
+        have(x <= x * x)
+
+    efforts, module = [], sys.modules["regretless.tactics.replay"]
+    deepen = module.deepen
+    monkeypatch.setattr(module, "deepen", lambda *arguments: efforts.append(arguments[2]) or deepen(*arguments))
+    assert decide(detour).impasse.step == 1
+    assert efforts == [FULL, ROUTINE]
 
 
 def test_a_theorem_reports_what_it_uses_and_what_is_cited_under_it():

@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 
 from regretless import check, check_all, read_results
+from regretless.checking.modules import Module
+from regretless.checking.tasks import Task
+from regretless.checking.workers import _Backlog
 
 TROUBLE = """
     import os, signal, time
@@ -112,3 +115,9 @@ def test_a_time_limit_that_strikes_in_a_finaliser_prints_no_traceback(write, run
     """
     done = run("regretless", "check", write("slow.py", source), "--timeout", "2")
     assert "time" in done.stdout and done.stderr == ""
+
+
+def test_each_worker_has_a_run_of_neighbouring_theorems_and_none_is_lost():
+    backlog = _Backlog([Task(str(k), "", Module(Path("some.py"))) for k in range(8)])
+    assert [backlog.take(seat) for seat in (0, 1, 1, 1, 1, 1, 0, 0)] == [0, 4, 5, 6, 7, 2, 1, 3]
+    assert backlog.size == 0

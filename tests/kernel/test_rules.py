@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import pickle
+import weakref
 from fractions import Fraction
 
 import pytest
@@ -221,3 +222,14 @@ def test_only_a_closed_proof_of_that_very_statement_establishes_it():
     assert not K.establishes_vacuous(proof, guarded)
     empty = read_statement("x == 5", ["x > 0", "x < 0"], infer=True)
     assert K.establishes_vacuous(prove_vacuous(empty), empty)
+
+
+def test_a_term_is_one_object_while_it_lives_and_is_not_kept_alive():
+    term = make("exp", (make("exp", (num(Fraction(7, 123457)),)),))
+    assert pickle.loads(pickle.dumps(term)) is term
+    with pytest.raises(AttributeError):
+        term.op = "log"
+    parts, key, alive = (term.op, term.args), term.key, weakref.ref(term)
+    del term
+    assert alive() is None
+    assert make(*parts).key == key

@@ -197,3 +197,9 @@ def test_a_finding_on_a_random_claim_is_what_mpmath_sees_there():
             assert _outcome(Precise(400), hypothesis, point) is True
             assert _outcome(Precise(400), conclusion, point) is (False if finding.verdict == "refuted" else None)
     assert verdicts.count("refuted") > 20 and "undefined" in verdicts
+
+
+@pytest.mark.parametrize("value", [0, -1, 3, 2**200, -(2**61), Fraction(-5, 8), Fraction(3, 2**300)])
+def test_a_precise_number_finds_its_equal_in_a_table(value):
+    numbers = Precise()
+    assert hash(numbers.real(numbers.convert(value))) == hash(value)
