@@ -21,7 +21,7 @@ def skeletons(statement: Statement, instances: Instances, seed: int = 0) -> list
     """Those of a few instances, the smallest first. Each can be `fixed` in a search for the reals."""
     source = Source(statement, [statement.conclusion], instances, random.Random(seed))
     found: dict[str, dict[str, Any]] = {}
-    for attempt, given in enumerate([*instances.tight, *[{}] * _DRAWS]):
+    for attempt, given in enumerate([*instances.tight, *[{}] * min(_DRAWS, instances.count)]):
         with suppress(ArithmeticError):
             instance = source.draw(given, plain=attempt % 2 == 0, variant=0)
             if instance is not None and (evaluator := source.complete(instance, Precise(), BUDGET)) is not None:

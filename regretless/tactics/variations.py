@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
@@ -12,13 +13,19 @@ from regretless.tactics.core.search import deepen, start
 from regretless.tactics.prover import THEORY, opening
 from regretless.tactics.series import has_arrays
 from regretless.tactics.series.enumeration import few_values
+from regretless.tactics.theories.termwise import as_written
 from regretless.terms import FALSE, HISTORY, INT, ZERO, Statement, Term, apply, lam, node, num, substitute, var
 
 
-def prove_from(statement: Statement, other: Theorem) -> Theorem | None:
-    """From a theorem with the same hypotheses and another conclusion, by a short search."""
+def prove_from(statement: Statement, other: Theorem, hunches: Sequence[Term] = ()) -> Theorem | None:
+    """From a theorem with the same hypotheses and another conclusion, and the first hunch that is easily proved."""
     context, admissible, goal = opening(statement)
-    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), focus=True), goal, THOROUGH)
+    visible = {variable.term for variable in statement.variables}
+    attempts = (
+        deepen(context, core(hunch), THOROUGH, *as_written(hunch)) for hunch in hunches if hunch.free <= visible
+    )
+    facts = islice(filter(None, attempts), 1)
+    proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), *facts, focus=True), goal, THOROUGH)
     return proof and K.discharge(admissible, proof)
 
 
@@ -27,6 +34,10 @@ def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem, *lemm
     context, admissible, goal = opening(statement)
     condition = core(statement.definedness.holds(hypothesis))
     premises = deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
+    if premises and (implied := deepen(context, condition, THOROUGH)):
+        return K.discharge(
+            admissible, K.modus_ponens(weaker, K.modus_ponens(K.discharge(condition, premises), implied))
+        )
     otherwise = premises and _exceptional(context.add(K.assume(K.negate(condition)), *lemmas), condition, goal)
     if premises is None or otherwise is None:
         return None

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple
 
 from regretless.result import Mutant, MutantKind
 from regretless.terms import (
@@ -33,10 +32,12 @@ _LARGER_SIDE = {"le": 1, "lt": 1, "ge": 0, "gt": 0}
 _REVERSED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}
 
 
-class Mutation(NamedTuple):
+@dataclass(frozen=True)
+class Mutation:
     mutant: Mutant  # with no outcome yet
     statement: Statement
     lost: Term | None = None  # the hypothesis that it does without
+    hunches: tuple[Term, ...] = ()  # inequalities, one of which may show that the change only weakens the conclusion
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,16 @@ def mutations(statement: Statement) -> list[Mutation]:
         for lost in hypotheses(statement)
     ]
     sites = sorted(_sites(_Site(statement.conclusion, lambda term: term), statement), key=lambda site: site.hidden)
-    changes: dict[MutantKind, dict[Term, str]] = {kind: {} for kind in _MOST}
+    changes: dict[MutantKind, dict[Term, tuple[str, tuple[Term, ...]]]] = {kind: {} for kind in _MOST}
     seen = Counter[str]()
     for site in sites:
         for kind, new, description in _changes(site, statement):
             seen[description] += 1
             place = f" (occurrence {seen[description]})" if seen[description] > 1 else ""
-            changes[kind].setdefault(site.rebuild(new), description + place)
+            changes[kind].setdefault(site.rebuild(new), (description + place, _hunches(site, kind, new)))
     for kind, most in _MOST.items():
-        for conclusion, description in list(changes[kind].items())[:most]:
-            found.append(Mutation(Mutant(kind, description), replace(statement, conclusion=conclusion)))
+        for conclusion, (description, hunches) in list(changes[kind].items())[:most]:
+            found.append(Mutation(Mutant(kind, description), replace(statement, conclusion=conclusion), None, hunches))
     return found
 
 
@@ -74,6 +75,14 @@ def hypotheses(statement: Statement) -> list[Term]:
 
 def without(statement: Statement, lost: Term) -> Statement:
     return replace(statement, hypotheses=tuple(other for other in hypotheses(statement) if other is not lost))
+
+
+def _hunches(site: _Site, kind: MutantKind, new: Term) -> tuple[Term, ...]:
+    """That the term whose sign is flipped, or the one that a sum loses, has a sign. They may speak of bound indices."""
+    term = site.term
+    if kind == "sign" and term.op in ("add", "sub", "neg"):
+        return tuple(node(op, ZERO, term.args[-1]) for op in ("le", "ge"))
+    return tuple(node(op, new, term) for op in ("le", "ge")) if kind == "index" and term.op == "sum" else ()
 
 
 def _sites(site: _Site, statement: Statement) -> Iterator[_Site]:

@@ -32,7 +32,7 @@ def derived(proposition: Proposition, mutation: Mutation) -> Theorem | None:
     """A lost hypothesis may follow from the others, or fail only trivially, as at n = 0."""
     with suppress(tactics.Stuck):
         if mutation.lost is None:
-            return tactics.prove_from(mutation.statement, proposition.prove())
+            return tactics.prove_from(mutation.statement, proposition.prove(), mutation.hunches)
         lemmas = [lemma.prove() for lemma in proposition.script.lemmas.values() if lemma.script.tree is None]
         return tactics.prove_without(mutation.statement, mutation.lost, proposition.prove(), *lemmas)
     return None

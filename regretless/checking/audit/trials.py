@@ -75,7 +75,7 @@ class _Trial:
 
     def search(self, deep: bool = False, fixed: Mapping[str, Any] | None = None) -> None:
         """The result is true, so a lost hypothesis fails wherever the mutant does."""
-        _, statement, lost = self.mutation
+        statement, lost = self.mutation.statement, self.mutation.lost
         failing = () if lost is None else (lost,)
         self._found(
             numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=failing).finding
@@ -105,7 +105,7 @@ class _Trial:
                 self._found(failure.finding)
 
     def disturb_instances(self) -> None:
-        _, statement, lost = self.mutation
+        statement, lost = self.mutation.statement, self.mutation.lost
         batches = () if lost is None else disturbances(statement, lost)
         if reason := next(filter(None, map(self._first_failure, batches)), None):
             self.mutant = replace(self.mutant, outcome="fails", reason=reason)
@@ -142,6 +142,8 @@ class _Trial:
 
 @lru_cache(maxsize=4)
 def _skeletons(proposition: Proposition, seed: int) -> list[dict[str, Any]]:
+    """Those with a table in them: any search finds sizes."""
     from regretless.numeric.skeletons import skeletons
 
-    return [] if proposition.instances is None else skeletons(proposition.statement, proposition.instances, seed)
+    found = [] if proposition.instances is None else skeletons(proposition.statement, proposition.instances, seed)
+    return [skeleton for skeleton in found if any(isinstance(value, dict) for value in skeleton.values())]

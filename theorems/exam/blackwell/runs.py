@@ -201,6 +201,7 @@ REPLIES = Instances(
     tight=[
         {"T": 2, "t": 1, "game": "tight", "ties": "last", "pattern": 2},
         {"T": 3, "t": 2, "game": "regret", "pattern": 5},
+        {"T": 2, "t": 1, "game": "regret", "pattern": 3},  # c is strictly behind the hyperplane
         {"T": 2, "game": "one good action"},
     ],
     count=3,

@@ -83,5 +83,5 @@ def _on_bodies(run: Callable[..., Values], *tight: Values, samples: Any = (), **
 family = _on_bodies(_family, {"body": "simplex"}, samples={"preimage": lambda slopes: slopes[:1]})
 barrier = _on_bodies(_barrier)
 self_concordant = _on_bodies(_barrier, M=[3], samples={"share": [Fraction(999, 1000)]})
-shrunk = _on_bodies(_shrunk, gamma=[Fraction(1, 100), Fraction(1, 2), 1])
+shrunk = _on_bodies(_shrunk, {"gamma": Fraction(1, 2)}, gamma=[Fraction(1, 100), Fraction(1, 2), 1])
 player = _on_bodies(_player, T=[2], table=losses)

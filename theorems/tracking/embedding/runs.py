@@ -164,6 +164,7 @@ cut_cycle = Instances(
 )
 cycle_in_tree = Instances(_cycle_in_tree, {"n": [7, 4, 10], "seed": range(4)}, [{"n": 12, "seed": 0}], count=3)
 scales = on_metrics(_only_scales, line(0, 1, 3, 9, 27))
+growth = on_metrics(_only_scales, line(0, 1, 3, 9, 27, x=0))
 two_points = on_metrics(_two_points, line(0, 1, x=0, y=1), line(0, 1, 3, x=1, y=1), n=[3, 4, 5], seed=range(9))
 distinct_points = on_metrics(_distinct_points, line(0, 1, x=0, y=1), n=[3, 4, 5], seed=range(9))
 frt = on_metrics(_frt, line(0, 60, 61, 300, x=1, y=2))

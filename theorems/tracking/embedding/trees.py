@@ -172,7 +172,7 @@ def bartal(tree: RandomHierarchy) -> None:
         calc(E(d_T)).eq(0).eq((8 * J * log(n * Phi) + 4) * r)
 
 
-@theorem("embedding.frt.growth", source=bubeck(3), instances=runs.scales)
+@theorem("embedding.frt.growth", source=bubeck(3), instances=runs.growth)
 def growth(space: Scales) -> None:
     """The growth of the balls round a point telescopes, with stride 3."""
     n, J, Delta, x = space.n, space.J, space.Delta, index("x", space.n)

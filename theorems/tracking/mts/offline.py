@@ -159,7 +159,7 @@ def fills_more(least: Real, other: Real, a: Real, b: Real) -> None:
     show(filled(least, a, b) <= filled(other, a, b))
 
 
-@theorem("mts.water_filling.polygon", source=bubeck(3), instances=runs.metric)
+@theorem("mts.water_filling.polygon", source=bubeck(3), instances=runs.polygon)
 def polygon(game: Tasks, m: Size, a: Natural, b: Integer) -> None:
     """A walk is at least as long as the distance between its ends."""
     d, q = game.d, states("q", game.n, m + 1)

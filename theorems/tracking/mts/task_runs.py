@@ -163,6 +163,8 @@ _TWO_TASKS = {"shape": list(TREES), "first": COSTS, "second": COSTS[::-1]}
 _GENTLE = {"n": 2, "w": [2, 1], "tasks": [[1, 0], [0, Fraction(1, 2)]]}
 
 metric = Instances(_metric, _LINE, sizes=_SIZES, count=8)
+_THERE_AND_BACK = {"n": 2, "points": [0, 1], "m": 2, "q": [0, 1, 0], "a": 0, "b": 2}
+polygon = Instances(_metric, _LINE, [_THERE_AND_BACK], _SIZES, count=8)
 best_path = Instances(_best_path, _LINE, sizes=_SIZES, count=12)
 any_path = Instances(_any_path, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES, count=12)
 water_filling = Instances(_water_filling, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES, count=12)

@@ -86,7 +86,8 @@ def _masses(ctx: Any, shape: str, first: Point) -> Values:
 
 DRAW = {"shape": list(TREES), "first": COSTS}
 CHERRY = {"shape": "cherry", "first": COSTS[0]}
+_MOMENTS = [CHERRY | {"time": time} for time in (0, Fraction(7, 8))]  # on the move, and at rest
 masses = Instances(_masses, DRAW, [CHERRY], count=6)
-instant = Instances(_instant, DRAW | {"time": [Fraction(1, 8), 0]}, [CHERRY | {"time": Fraction(7, 8)}], count=2)
+instant = Instances(_instant, DRAW | {"time": [Fraction(1, 8), 0]}, _MOMENTS, count=2)
 flow = Instances(_flow, DRAW, [CHERRY], count=1)
 service = Instances(_service, DRAW | {"second": COSTS}, [CHERRY | {"second": COSTS[1]}], count=0)
