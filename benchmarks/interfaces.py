@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import importlib
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -28,18 +26,21 @@ class Cost(NamedTuple):
     mb: float  # the peak of its largest process
 
 
+# A child's peak memory starts at its parent's, so a small process starts each command.
+_LAUNCHER = """
+import os, sys, time
+start = time.monotonic()
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)
+print(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def measure(command: list[str], folder: Path, runs: int) -> Cost:
     """Of the quickest run."""
-    costs = []
-    for _ in range(runs):
-        start = time.monotonic()
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        costs.append(Cost(time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise RuntimeError(f"{command} ended with status {process.returncode}")
-    return min(costs)
+    outputs = (subprocess.check_output([PYTHON, "-S", "-c", _LAUNCHER, *command], cwd=folder) for _ in range(runs))
+    return min(Cost(*map(float, output.split())) for output in outputs)
 
 
 def claims(count: int) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -63,9 +62,11 @@ def _target(target: str | Path) -> list[Task]:
 def _library(prefix: str) -> list[Task]:
     """The results with this id or prefix. Only files that mention it are imported, unless none of them has it."""
     files = list(result_files(library_folder(), every_module=True))
-    mention = re.compile(rf"""["']{re.escape(prefix)}|\bf["']{re.escape(prefix.split(".")[0])}\.""")
+    mentions = [f"{quote}{prefix}" for quote in "\"'"] + [f"f{quote}{prefix.split('.')[0]}." for quote in "\"'"]
+    texts = (file.read_text(encoding="utf-8") for file in files)
+    likely = [file for file, text in zip(files, texts, strict=True) if any(mention in text for mention in mentions)]
     tasks: list[Task] = []
-    for candidates in ([file for file in files if mention.search(file.read_text(encoding="utf-8"))], files):
+    for candidates in (likely, files):
         tasks = [task for file in candidates for task in file_tasks(file)]
         broken = [task for task in tasks if isinstance(task.origin, BadInput)]
         started = [task for task in tasks if prefix and task.id.startswith(prefix) and task not in broken]
