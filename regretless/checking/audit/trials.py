@@ -28,20 +28,22 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     """What is likeliest to decide it cheaply goes first. With `examine`, the result's own instances are tried too."""
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
     probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
-    trial.attempt("numerics", 0.3, trial.search)
+    trial.attack(0.3, trial.search)
     if mutation.lost is not None:
-        trial.attempt("search", 0.3, trial.replay)
+        trial.defend(0.3, trial.replay)
     for probe in probes:
-        trial.attempt("numerics", 1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
-    trial.attempt("numerics", 0.6, partial(trial.search, deep=True))
+        trial.attack(1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
     if examine:
-        trial.attempt("numerics", 0.5, trial.search_on_skeletons)
-    trial.attempt("search", 0.5, trial.derive)
+        trial.attack(0.3, trial.try_instances)
+    trial.attack(0.5, partial(trial.search, deep=True))
+    trial.defend(0.4, trial.derive)
+    if examine:
+        trial.attack(0.4, trial.search_on_skeletons)
     if mutation.lost is None:
-        trial.attempt("search", 0.5, trial.replay)
-    if examine:
-        trial.attempt("numerics", 0.6, trial.try_instances)
-        trial.attempt("numerics", 0.9, trial.disturb_instances)
+        trial.defend(0.9, trial.replay)
+    elif examine and trial.mutant.outcome == "survived":
+        trial.attack(0.9, trial.disturb_instances)
+    clock.interrupted = False  # the worker stays: many mutants run out of time, and a new one would prove lemmas again
     return trial.mutant
 
 
@@ -53,14 +55,26 @@ class _Trial:
     clock: Clock
     mutant: Mutant  # with what is known so far
 
+    def attack(self, share: float, work: Callable[[], None]) -> None:
+        if self.is_open:
+            self.attempt("numerics", share, work)
+
+    def defend(self, share: float, work: Callable[[], None]) -> None:
+        if self.mutant.outcome == "survived" and proofs.is_provable(self.proposition):
+            self.attempt("search", share, work)
+
+    @property
+    def is_open(self) -> bool:
+        """A failure in mpmath may yet be certified."""
+        return self.mutant.outcome in ("survived", "fails")
+
     def attempt(self, phase: Literal["search", "numerics"], share: float, work: Callable[[], None]) -> None:
-        if self.mutant.outcome == "survived" and (phase == "numerics" or proofs.is_provable(self.proposition)):
-            try:
-                self.clock.run(phase, share, work)
-            except OutOfTime:
-                self._note(f"the {'prover' if phase == 'search' else 'numerics'} ran out of time")
-            except Exception as error:
-                self._note(describe(error))
+        try:
+            self.clock.run(phase, share, work)
+        except OutOfTime:
+            self._note(f"the {'prover' if phase == 'search' else 'numerics'} ran out of time")
+        except Exception as error:
+            self._note(describe(error))
 
     def _note(self, remark: str) -> None:
         if remark not in self.mutant.reason:
@@ -82,14 +96,13 @@ class _Trial:
         )
 
     def search_on_skeletons(self) -> None:
-        """With the integers of an instance, but for the tables in the lost hypothesis; or else for its scalars."""
+        """With the integers of an instance. A lost hypothesis on them alone frees its tables, or else its scalars."""
         lost = self.mutation.lost
         names = set() if lost is None else {variable.data[0] for variable in lost.free}
         for skeleton in _skeletons(self.proposition, self.seed)[:_SKELETONS]:
             tables = {name for name in names if isinstance(skeleton.get(name), dict)}
-            is_whole = names <= skeleton.keys()
-            loose = (tables or names) if is_whole else set()
-            if self.mutant.outcome == "survived":
+            loose = (tables or names) if names <= skeleton.keys() else set()
+            if self.is_open:
                 self.search(deep=True, fixed={name: value for name, value in skeleton.items() if name not in loose})
 
     def try_instances(self) -> None:
