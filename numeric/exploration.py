@@ -52,7 +52,7 @@ class Explorer:
             goal = NO_TRUTH if unrolled_goal is None else unrolled_goal
         referee.budget -= before - ground.evaluator.budget
         # A plan picks one side of each alternative, and the instances of a quantifier have too many of those.
-        definite = [part for part in conjuncts(conjunction(hypotheses)) if part.op not in ("or", "implies")]
+        definite = [part for part in conjuncts(conjunction(hypotheses)) if part.op not in ("or", "implies", "not")]
         for repeat in range(sweep.repeats):
             variant = repeat if sweep.rounds < 50 else (repeat + rng.randrange(2)) * rng.randrange(1, 4)
             built = definite if self.deep and self.builder.is_quantified and rng.random() < 0.5 else hypotheses
