@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from regretless.numeric.certification import Finding
     from regretless.numeric.examination import Examination, Failure, Tally, examine
-    from regretless.numeric.falsifier import Search, WrongWitness, certify, falsify
     from regretless.numeric.instances import Instances
     from regretless.numeric.opinion import Opinion, second_opinion
+    from regretless.numeric.search.falsifier import Search, WrongWitness, certify, falsify
     from regretless.numeric.systems import Undefined
 
 __all__ = [
@@ -21,7 +21,7 @@ __all__ = [
 _HOMES = {
     "certification": ("Finding",),
     "examination": ("Examination", "Failure", "Tally", "examine"),
-    "falsifier": ("Search", "WrongWitness", "certify", "falsify"),
+    "search.falsifier": ("Search", "WrongWitness", "certify", "falsify"),
     "instances": ("Instances",),
     "opinion": ("Opinion", "second_opinion"),
     "systems": ("Undefined",),

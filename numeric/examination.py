@@ -14,12 +14,12 @@ from regretless.numeric.certification import Finding
 from regretless.numeric.drawing import Instance, Source
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Settle
-from regretless.numeric.falsifier import confirm
 from regretless.numeric.functions import BadValue, Function
 from regretless.numeric.grounding import is_first_order, separate
 from regretless.numeric.instances import Instances
 from regretless.numeric.points import check_lengths
 from regretless.numeric.precise import DIGITS, Precise
+from regretless.numeric.search.falsifier import confirm
 from regretless.numeric.systems import Undecided, Undefined
 from regretless.terms import Statement, Step, Term
 

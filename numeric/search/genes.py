@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regretless.numeric.batch import Array
+from regretless.numeric.search.batch import Array
 
 SIMPLE = np.array([0, 1, 2, 1 / 2, 3, 4, 1 / 3, 1 / 4, 10, 1 / 10, 100, 1 / 100, 1000, 1 / 1000])
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.batch import Array
 from regretless.numeric.certification import Finding, Inadmissible, admit, exactly, judge
-from regretless.numeric.climbing import Climber
 from regretless.numeric.exact import Settle
-from regretless.numeric.genes import SIMPLE, complexity
 from regretless.numeric.grounding import Point, identity, is_first_order, meaning
 from regretless.numeric.plan import Plan
 from regretless.numeric.points import write_point
+from regretless.numeric.search.batch import Array
+from regretless.numeric.search.climbing import Climber
+from regretless.numeric.search.genes import SIMPLE, complexity
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import Statement, Term
 

@@ -11,7 +11,7 @@ from regretless.numeric.building import Builder
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact
 from regretless.numeric.grounding import Point, identity, most_paths, trees
-from regretless.numeric.sweeps import Scaled, Sweep
+from regretless.numeric.search.sweeps import Scaled, Sweep
 from regretless.numeric.systems import Undecided, Undefined
 from regretless.terms import Fn, Variable
 

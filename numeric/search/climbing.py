@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretless.numeric import batch
 from regretless.numeric.balls import schedule
-from regretless.numeric.batch import TIE, Array
 from regretless.numeric.exact import as_term
-from regretless.numeric.genes import SIMPLE, Genes, complexity
 from regretless.numeric.intervals import NEARLY
 from regretless.numeric.plan import Plan, Rule
+from regretless.numeric.search import batch
+from regretless.numeric.search.batch import TIE, Array
+from regretless.numeric.search.genes import SIMPLE, Genes, complexity
 from regretless.terms import INT, Term, conjuncts
 
 _MOST_PARTS = 12  # of a conjunction that are climbed separately

@@ -14,14 +14,14 @@ import numpy as np
 from regretless.numeric.building import Builder
 from regretless.numeric.certification import Finding, Inadmissible, exactly, judge
 from regretless.numeric.exact import Settle
-from regretless.numeric.exploration import Explorer
 from regretless.numeric.functions import BadValue, is_discrete
 from regretless.numeric.grounding import Point, is_first_order, prenex
 from regretless.numeric.models.walk import Walk, is_abstract
 from regretless.numeric.points import read_point
-from regretless.numeric.referee import Referee, Refuted
-from regretless.numeric.structures import Structures
-from regretless.numeric.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
+from regretless.numeric.search.exploration import Explorer
+from regretless.numeric.search.referee import Referee, Refuted
+from regretless.numeric.search.structures import Structures
+from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import Statement, Term
 

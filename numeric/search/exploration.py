@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.batch import TIE, Array
 from regretless.numeric.building import Builder, unrolled
-from regretless.numeric.climbing import Climber, Scores
 from regretless.numeric.corners import corners
 from regretless.numeric.evaluation import NO_TRUTH
 from regretless.numeric.functions import Table
-from regretless.numeric.genes import complexity
 from regretless.numeric.grounding import Point, is_first_order
 from regretless.numeric.plan import Plan
-from regretless.numeric.referee import ROUNDINGS, Referee
 from regretless.numeric.roots import admissible_root
-from regretless.numeric.sweeps import Sweep
+from regretless.numeric.search.batch import TIE, Array
+from regretless.numeric.search.climbing import Climber, Scores
+from regretless.numeric.search.genes import complexity
+from regretless.numeric.search.referee import ROUNDINGS, Referee
+from regretless.numeric.search.sweeps import Sweep
 from regretless.terms import TRUE, Term, conjunction, conjuncts
 
 _LANES = 384  # points in a batch

@@ -1,0 +1,1 @@
+"""The falsifier. It proposes points, and only `certification` judges them."""
