@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from regretless.numeric import falsify
 from regretless.numeric.balls import Balls, schedule
 from regretless.numeric.evaluation import Evaluator
 from regretless.numeric.exact import Exact
@@ -13,7 +14,7 @@ from regretless.numeric.functions import Table
 from regretless.numeric.grounding import Ground
 from regretless.numeric.points import read_point
 from regretless.numeric.precise import Precise, Total
-from regretless.numeric.search import batch, falsify
+from regretless.numeric.search import batch
 from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import HISTORY, INT, LAW, ONE, ZERO, Statement, Variable, apply, lam, node, num, var
 from regretless.terms.definedness import Definedness
