@@ -6,7 +6,7 @@ from regretless import kernel, tactics
 from regretless.checking.audit.mutants import mutations, without
 from regretless.checking.audit.proofs import replayed
 from regretless.language import *
-from regretless.theorems.adaptivity.tsallis.key_lemma import harmonic, harmonic_number, key_lemma, others
+from regretless.theorems.adaptivity.tsallis.key_lemma import key_lemma
 from regretless.theorems.exam.psi_ucb.concentration import supermartingale
 from regretless.theorems.geometry.bandit.exp3 import exp3
 from regretless.theorems.geometry.md.regret import regret
@@ -33,19 +33,6 @@ def with_steps(changes, **lemmas):
     return prove
 
 
-@theorem("gentle")
-def gentle_bound(n: Size, T: Size, j: Index, c: Positive, Delta: Vector):
-    given(every(n, lambda i: (i != j) >> (Delta[i] > 0)))
-    hardness = others(j, 1 / Delta)
-    show(between(0, c**2 * harmonic_number(T) * hardness, c**2 * (1 + log(T)) * hardness), by=harmonic)
-    have(hardness >= 0)
-    have(harmonic_number(T) >= 0)
-
-
-def on_the_empty_tree(result, mutation, edit):
-    return tactics.prove_without(mutation.statement, mutation.lost, result.prove(), gentle_bound.prove())
-
-
 LAW_IS_A_DISTRIBUTION = (
     "for t in each(game.T):",
     "    for i in each(game.n):",
@@ -67,8 +54,6 @@ PROOFS = {
         mean_exploration=before("show(", *LAW_IS_A_DISTRIBUTION),
         regret_by_gaps={},
     ),
-    # With no outcome every mean is 0, and the bounds are not negative.
-    (key_lemma, "without m >= 1"): on_the_empty_tree,
     # The flip lowers the smaller side, since D ≥ 0.
     (regret, "/eta - sum(D_φ(x[t], z[t]) for t in range(T))/eta (occurrence 2)"): with_steps(
         before(
