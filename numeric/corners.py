@@ -21,7 +21,7 @@ from regretless.terms import (
     num,
     open_binder,
     replace,
-)  # fmt: skip
+)
 
 _FAR = 1024
 _LARGEST = 400  # subterms of a quantifier's body

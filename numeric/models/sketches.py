@@ -33,7 +33,7 @@ from regretless.terms import (
     num,
     substitute,
     var,
-)  # fmt: skip
+)
 from regretless.terms.parse import parse
 
 Pattern = tuple[Any, ...]  # an index, with None where any value will do

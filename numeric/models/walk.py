@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from regretless.numeric.exact import Exact, Settle
 from regretless.numeric.functions import arguments_of, is_discrete
-from regretless.numeric.grounding import Point, dimension, identity, is_first_order, meaning, separate
+from regretless.numeric.grounding import Point, dimension, identity, meaning, separate
 from regretless.numeric.models import sketches
 from regretless.numeric.models.demands import EVALUATION, Demand, Reading, State, shared
 from regretless.numeric.models.sketches import Sketch
@@ -37,12 +37,6 @@ class _Move(NamedTuple):
     @property
     def resizes(self) -> bool:
         return self.undoing[0].sort == INT
-
-
-def is_abstract(statement: Statement) -> bool:
-    """It has unknown functions or sets, or speaks of all reals."""
-    is_plain = all(map(is_first_order, (*statement.hypotheses, statement.conclusion)))
-    return not is_plain or not all(is_discrete(variable.term.sort) for variable in statement.variables)
 
 
 def _is_array(term: Term) -> bool:

@@ -16,7 +16,7 @@ from regretless.numeric.certification import Finding, Inadmissible, exactly, jud
 from regretless.numeric.exact import Settle
 from regretless.numeric.functions import BadValue, is_discrete
 from regretless.numeric.grounding import Point, is_first_order, prenex
-from regretless.numeric.models.walk import Walk, is_abstract
+from regretless.numeric.models.walk import Walk
 from regretless.numeric.points import read_point
 from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.referee import Referee, Refuted
@@ -100,7 +100,8 @@ class _Falsifier:
     def search(self) -> Search:
         missing = self.builder.missing(self.known)
         is_open = not self.known or not all(is_discrete(variable.term.sort) for variable in missing)
-        on_models = self.deep and is_open and is_abstract(self.statement)
+        is_plain = not self.builder.has_functions and not self.builder.is_quantified
+        on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
             if not (self.known and self._is_hopeless()) and not (on_models and self._refutes_on_models()):
                 self._sweep()

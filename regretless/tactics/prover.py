@@ -9,7 +9,7 @@ from regretless.tactics.core.context import FULL, ROUTINE, Context
 from regretless.tactics.core.derived import core
 from regretless.tactics.core.search import deepen, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
-from regretless.tactics.series.enumeration import by_values, few_values
+from regretless.tactics.series.enumeration import Prover, by_values, few_values
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
@@ -51,13 +51,21 @@ def _unaided(context: Context, goal: Term) -> Theorem | None:
         return _in_turn(context, goal)
 
 
-def _in_turn(context: Context, goal: Term) -> Theorem | None:
+def part_by_part(context: Context, goal: Term, prove: Prover) -> Theorem | None:
     """The conditions for being defined, then the links of a chain: each is a fact for those after it."""
     if goal.op != "and":
-        proof = deepen(context, goal, ROUTINE)
-        if not proof and all(v.sort == INT for v in goal.free) and (few := few_values(context, goal, MAX_VALUES)):
-            return by_values(context, goal, *few, _in_turn)
-        return proof or deepen(context, goal)
-    left = _in_turn(context, goal.args[0])
-    right = left and _in_turn(context.add(left), goal.args[1])
+        return prove(context, goal)
+    left = part_by_part(context, goal.args[0], prove)
+    right = left and part_by_part(context.add(left), goal.args[1], prove)
     return left and right and K.conjoin(left, right)
+
+
+def _in_turn(context: Context, goal: Term) -> Theorem | None:
+    return part_by_part(context, goal, _one_part)
+
+
+def _one_part(context: Context, goal: Term) -> Theorem | None:
+    proof = deepen(context, goal, ROUTINE)
+    if not proof and all(v.sort == INT for v in goal.free) and (few := few_values(context, goal, MAX_VALUES)):
+        return by_values(context, goal, *few, _in_turn)
+    return proof or deepen(context, goal)

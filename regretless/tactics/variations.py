@@ -10,7 +10,7 @@ from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
 from regretless.tactics.core.derived import Equation, at, by_cases, core
 from regretless.tactics.core.search import deepen, start
-from regretless.tactics.prover import THEORY, opening
+from regretless.tactics.prover import THEORY, opening, part_by_part
 from regretless.tactics.series import has_arrays
 from regretless.tactics.series.enumeration import few_values
 from regretless.tactics.theories.termwise import as_written
@@ -57,7 +57,7 @@ def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | Non
     facts = [value.carry(fact, _with(fact.conclusion, value.old)) for fact in context.known.values()]
     inner = _at_the_start(start(THEORY).add(*facts))
     absurd, there = deepen(inner, FALSE, ROUTINE), normal(_with(goal, value.old)(value.new))
-    proof = K.by_contradiction(there, absurd) if absurd else _in_parts(inner, there)
+    proof = K.by_contradiction(there, absurd) if absurd else part_by_part(inner, there, _one_part)
     return proof and value.reversed().carry(proof, _with(goal, value.old))
 
 
@@ -82,12 +82,8 @@ def _at_the_start(context: Context) -> Context:
     return context.add(*(each for fact in context.known.values() for each in instances(fact, 3)), focus=True)
 
 
-def _in_parts(context: Context, goal: Term) -> Theorem | None:
-    if goal.op != "and":
-        return _for_want_of_a_path(context, goal) or deepen(context, goal, THOROUGH)
-    left = _in_parts(context, goal.args[0])
-    right = left and _in_parts(context.add(left), goal.args[1])
-    return left and right and K.conjoin(left, right)
+def _one_part(context: Context, goal: Term) -> Theorem | None:
+    return _for_want_of_a_path(context, goal) or deepen(context, goal, THOROUGH)
 
 
 def _for_want_of_a_path(context: Context, goal: Term) -> Theorem | None:

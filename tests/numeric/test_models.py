@@ -71,6 +71,14 @@ def test_the_entries_of_a_quantified_vector_are_independent():
     assert finding(claim, fixed={"n": 2}) is None
 
 
+def test_two_entries_may_differ_where_no_sample_looks():
+    def claim(n: Size, c: Real):
+        given(for_all(lambda v: (v[0] != 12_345) | (v[1] != 54_321), n))
+        show(c > 0)
+
+    assert finding(claim, fixed={"n": 2}) is None
+
+
 @pytest.mark.parametrize(("bound", "verdict"), [(1, None), (0.5, "refuted")])
 def test_the_sizes_of_a_tree_are_found_to_fit_its_law(bound, verdict):
     def claim(T: Size):

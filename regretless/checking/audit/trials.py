@@ -18,7 +18,7 @@ from regretless.checking.settings import Settings
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Mutant
-from regretless.terms import Step
+from regretless.terms import Step, Term
 
 _SKELETONS = 3  # that are tried
 _settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
@@ -42,7 +42,7 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     if mutation.lost is None:
         trial.defend(0.9, trial.replay)
     elif examine and trial.mutant.outcome == "survived":
-        trial.attack(0.9, trial.disturb_instances)
+        trial.attack(0.9, partial(trial.disturb_instances, mutation.lost))
     clock.interrupted = False  # the worker stays: many mutants run out of time, and a new one would prove lemmas again
     return trial.mutant
 
@@ -117,9 +117,8 @@ class _Trial:
                 self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
                 self._found(failure.finding)
 
-    def disturb_instances(self) -> None:
-        statement, lost = self.mutation.statement, self.mutation.lost
-        batches = () if lost is None else disturbances(statement, lost)
+    def disturb_instances(self, lost: Term) -> None:
+        batches = disturbances(self.mutation.statement, lost)
         if reason := next(filter(None, map(self._first_failure, batches)), None):
             self.mutant = replace(self.mutant, outcome="fails", reason=reason)
 
