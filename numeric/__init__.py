@@ -6,12 +6,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from regretless.numeric.certification import Finding
-    from regretless.numeric.examination import Examination, Failure, Tally, examine
-    from regretless.numeric.instances import Instances
-    from regretless.numeric.opinion import Opinion, second_opinion
+    from regretless.numeric.judge.certification import Finding
+    from regretless.numeric.judge.systems import Undefined
     from regretless.numeric.search.falsifier import Search, WrongWitness, certify, falsify
-    from regretless.numeric.systems import Undefined
+    from regretless.numeric.trials.examination import Examination, Failure, Tally, examine
+    from regretless.numeric.trials.instances import Instances
+    from regretless.numeric.trials.opinion import Opinion, second_opinion
 
 __all__ = [
     "Examination", "Failure", "Finding", "Instances", "Opinion", "Search", "Tally", "Undefined", "WrongWitness",
@@ -19,12 +19,12 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "certification": ("Finding",),
-    "examination": ("Examination", "Failure", "Tally", "examine"),
+    "judge.certification": ("Finding",),
+    "trials.examination": ("Examination", "Failure", "Tally", "examine"),
     "search.falsifier": ("Search", "WrongWitness", "certify", "falsify"),
-    "instances": ("Instances",),
-    "opinion": ("Opinion", "second_opinion"),
-    "systems": ("Undefined",),
+    "trials.instances": ("Instances",),
+    "trials.opinion": ("Opinion", "second_opinion"),
+    "judge.systems": ("Undefined",),
 }
 
 

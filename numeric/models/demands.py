@@ -7,15 +7,15 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from regretless.numeric.certification import truth
-from regretless.numeric.evaluation import Evaluator, Leaf
-from regretless.numeric.exact import Exact, Settle
-from regretless.numeric.functions import Function, Table, arguments_of
-from regretless.numeric.grounding import is_first_order
+from regretless.numeric.construction.grounding import is_first_order
+from regretless.numeric.judge.certification import truth
+from regretless.numeric.judge.evaluation import Evaluator, Leaf
+from regretless.numeric.judge.exact import Exact, Settle
+from regretless.numeric.judge.functions import Function, Table, arguments_of
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.models import sketches
 from regretless.numeric.models.sketches import Pattern, Sketch
-from regretless.numeric.precise import Precise
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.trials.precise import Precise
 from regretless.terms import BOOL, Term, Variable
 
 State = dict[Term, Sketch]

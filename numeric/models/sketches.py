@@ -9,12 +9,12 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from regretless.numeric.derivatives import derivative
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact, as_term
-from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import meaning
-from regretless.numeric.polynomials import close, parameters
+from regretless.numeric.construction.derivatives import derivative
+from regretless.numeric.construction.grounding import meaning
+from regretless.numeric.construction.polynomials import close, parameters
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, as_term
+from regretless.numeric.judge.functions import Index, Table, arguments_of, is_discrete
 from regretless.terms import (
     BOOL,
     INT,

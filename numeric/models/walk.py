@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from regretless.numeric.exact import Exact, Settle
-from regretless.numeric.functions import arguments_of, is_discrete
-from regretless.numeric.grounding import Point, dimension, identity, meaning, separate
+from regretless.numeric.construction.grounding import Point, dimension, identity, meaning, separate
+from regretless.numeric.judge.exact import Exact, Settle
+from regretless.numeric.judge.functions import arguments_of, is_discrete
 from regretless.numeric.models import sketches
 from regretless.numeric.models.demands import EVALUATION, Demand, Reading, State, shared
 from regretless.numeric.models.sketches import Sketch

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regretless.numeric.balls import schedule
-from regretless.numeric.exact import as_term
-from regretless.numeric.intervals import NEARLY
-from regretless.numeric.plan import Plan, Rule
+from regretless.numeric.construction.intervals import NEARLY
+from regretless.numeric.construction.plan import Plan, Rule
+from regretless.numeric.judge.balls import schedule
+from regretless.numeric.judge.exact import as_term
 from regretless.numeric.search import batch
 from regretless.numeric.search.batch import TIE, Array
 from regretless.numeric.search.genes import SIMPLE, Genes, complexity

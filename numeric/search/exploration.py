@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.building import Builder, unrolled
-from regretless.numeric.corners import corners
-from regretless.numeric.evaluation import NO_TRUTH
-from regretless.numeric.functions import Table
-from regretless.numeric.grounding import Point, is_first_order
-from regretless.numeric.plan import Plan
-from regretless.numeric.roots import admissible_root
+from regretless.numeric.construction.building import Builder, unrolled
+from regretless.numeric.construction.corners import corners
+from regretless.numeric.construction.grounding import Point, is_first_order
+from regretless.numeric.construction.plan import Plan
+from regretless.numeric.judge.evaluation import NO_TRUTH
+from regretless.numeric.judge.functions import Table
+from regretless.numeric.judge.roots import admissible_root
 from regretless.numeric.search.batch import TIE, Array
 from regretless.numeric.search.climbing import Climber, Scores
 from regretless.numeric.search.genes import complexity

@@ -11,18 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.building import Builder
-from regretless.numeric.certification import Finding, Inadmissible, exactly, judge
-from regretless.numeric.exact import Settle
-from regretless.numeric.functions import BadValue, is_discrete
-from regretless.numeric.grounding import Point, is_first_order, prenex
+from regretless.numeric.construction.building import Builder
+from regretless.numeric.construction.grounding import Point, is_first_order, prenex
+from regretless.numeric.judge.certification import Finding, Inadmissible, exactly, judge
+from regretless.numeric.judge.exact import Settle
+from regretless.numeric.judge.functions import BadValue, is_discrete
+from regretless.numeric.judge.points import read_point
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
-from regretless.numeric.points import read_point
 from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.referee import Referee, Refuted
 from regretless.numeric.search.structures import Structures
 from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
-from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import Statement, Term
 
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk

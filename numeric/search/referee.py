@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.certification import Finding, Inadmissible, admit, exactly, judge
-from regretless.numeric.exact import Settle
-from regretless.numeric.grounding import Point, identity, is_first_order, meaning
-from regretless.numeric.plan import Plan
-from regretless.numeric.points import write_point
+from regretless.numeric.construction.grounding import Point, identity, is_first_order, meaning
+from regretless.numeric.construction.plan import Plan
+from regretless.numeric.judge.certification import Finding, Inadmissible, admit, exactly, judge
+from regretless.numeric.judge.exact import Settle
+from regretless.numeric.judge.points import write_point
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.search.batch import Array
 from regretless.numeric.search.climbing import Climber
 from regretless.numeric.search.genes import SIMPLE, complexity
-from regretless.numeric.systems import TooLarge, Undecided, Undefined
 from regretless.terms import Statement, Term
 
 ROUNDINGS = tuple(Fraction(1, n) for n in (2, 16, 300, 10**4, 10**7, 10**11, 10**15))

@@ -7,12 +7,12 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from regretless.numeric.building import Builder
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact
-from regretless.numeric.grounding import Point, identity, most_paths, trees
+from regretless.numeric.construction.building import Builder
+from regretless.numeric.construction.grounding import Point, identity, most_paths, trees
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search.sweeps import Scaled, Sweep
-from regretless.numeric.systems import Undecided, Undefined
 from regretless.terms import Fn, Variable
 
 _MOST_PATHS = 81

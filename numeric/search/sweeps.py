@@ -6,10 +6,10 @@ import random
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from regretless.numeric.exact import Number
-from regretless.numeric.functions import Index, arguments_of
-from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Choose, Plan
+from regretless.numeric.construction.intervals import Interval
+from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.judge.exact import Number
+from regretless.numeric.judge.functions import Index, arguments_of
 from regretless.terms import BOOL, Term, Variable
 
 

@@ -9,9 +9,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.precise import Precise
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.systems import Undecided, Undefined
+from regretless.numeric.trials.precise import Precise
 from regretless.result import Sample
 from regretless.terms import INT, REAL, Statement, Term, conjuncts, node, num
 from regretless.terms.parse import parse_number

@@ -3,7 +3,7 @@
 import pytest
 
 from regretless.kernel import AXIOMS
-from regretless.numeric.axioms import test_formula as examine
+from regretless.numeric.trials.axioms import test_formula as examine
 from regretless.terms import CURVE, node, replace, substitute, subterms, var
 from regretless.terms.expr import Expr, function
 from regretless.terms.vocabulary import maximum, where

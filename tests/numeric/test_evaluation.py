@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from regretless.numeric import falsify
-from regretless.numeric.balls import Balls, schedule
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact
-from regretless.numeric.functions import Table
-from regretless.numeric.grounding import Ground
-from regretless.numeric.points import read_point
-from regretless.numeric.precise import Precise, Total
+from regretless.numeric.construction.grounding import Ground
+from regretless.numeric.judge.balls import Balls, schedule
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact
+from regretless.numeric.judge.functions import Table
+from regretless.numeric.judge.points import read_point
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.search import batch
-from regretless.numeric.systems import TooLarge, Undecided, Undefined
+from regretless.numeric.trials.precise import Precise, Total
 from regretless.terms import HISTORY, INT, LAW, ONE, ZERO, Statement, Variable, apply, lam, node, num, var
 from regretless.terms.definedness import Definedness
 from regretless.terms.parse import parse, parse_variable

@@ -35,7 +35,7 @@ from regretless.language import (
 )
 from regretless.language import given as assume
 from regretless.numeric import Instances, certify, examine, falsify, second_opinion
-from regretless.numeric.axioms import test_formula as try_formula
+from regretless.numeric.trials.axioms import test_formula as try_formula
 from regretless.terms import VECTOR, Local, Step, node, var
 from regretless.terms.expr import function
 from regretless.terms.parse import parse

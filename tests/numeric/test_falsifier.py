@@ -8,9 +8,9 @@ import pytest
 from regretless import tactics
 from regretless.checking.claims import read_claims, read_statement
 from regretless.numeric import WrongWitness, certify, falsify
-from regretless.numeric.balls import Balls
-from regretless.numeric.intervals import simplest
-from regretless.numeric.systems import Undecided
+from regretless.numeric.construction.intervals import simplest
+from regretless.numeric.judge.balls import Balls
+from regretless.numeric.judge.systems import Undecided
 from regretless.terms import ONE, ZERO, node
 
 FOLDER = Path(__file__).parents[2] / "benchmarks" / "claims"

@@ -6,7 +6,7 @@ from regretless.checking.engine import settle
 from regretless.errors import BadInput
 from regretless.language import *
 from regretless.numeric import certify, examine, falsify
-from regretless.numeric.skeletons import skeletons
+from regretless.numeric.trials.skeletons import skeletons
 
 
 def statement_of(author):

@@ -155,7 +155,7 @@ class _Trial:
 @lru_cache(maxsize=4)
 def _skeletons(proposition: Proposition, seed: int) -> list[dict[str, Any]]:
     """Those with a table in them: any search finds sizes."""
-    from regretless.numeric.skeletons import skeletons
+    from regretless.numeric.trials.skeletons import skeletons
 
     found = [] if proposition.instances is None else skeletons(proposition.statement, proposition.instances, seed)
     return [skeleton for skeleton in found if any(isinstance(value, dict) for value in skeleton.values())]

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import wraps
 
 from regretless.kernel import TooLarge, negate, normal
-from regretless.numeric import systems
-from regretless.numeric.certification import exactly
+from regretless.numeric.judge import systems
+from regretless.numeric.judge.certification import exactly
 from regretless.terms import *
 from trials.naive import Total, Undefined, Unsure, Written, same
 

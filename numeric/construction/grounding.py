@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact, as_term
-from regretless.numeric.functions import Function, Index, Table, arguments_of, is_discrete
-from regretless.numeric.systems import TooLarge, Undefined
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, as_term
+from regretless.numeric.judge.functions import Function, Index, Table, arguments_of, is_discrete
+from regretless.numeric.judge.systems import TooLarge, Undefined
 from regretless.terms import (
     BOOL,
     HISTORY,

@@ -5,11 +5,11 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import lru_cache
 
-from regretless.numeric.derivatives import derivative
-from regretless.numeric.exact import as_term
-from regretless.numeric.grounding import is_first_order, meaning
-from regretless.numeric.solving import Solver
-from regretless.numeric.systems import COMPARISONS, TooLarge
+from regretless.numeric.construction.derivatives import derivative
+from regretless.numeric.construction.grounding import is_first_order, meaning
+from regretless.numeric.construction.solving import Solver
+from regretless.numeric.judge.exact import as_term
+from regretless.numeric.judge.systems import COMPARISONS, TooLarge
 from regretless.terms import (
     REAL,
     ZERO,

@@ -12,17 +12,17 @@ from typing import Any
 
 import sympy
 
-from regretless.numeric.balls import schedule
-from regretless.numeric.building import Builder
-from regretless.numeric.evaluation import Evaluator, Leaf
-from regretless.numeric.exact import Number, as_term
-from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import Ground, Point, is_first_order, meaning, separate
-from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Choose, Plan
-from regretless.numeric.precise import Precise
-from regretless.numeric.solving import Algebra
-from regretless.numeric.systems import TooLarge, Undecided, Undefined
+from regretless.numeric.construction.building import Builder
+from regretless.numeric.construction.grounding import Ground, Point, is_first_order, meaning, separate
+from regretless.numeric.construction.intervals import Interval
+from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.construction.solving import Algebra
+from regretless.numeric.judge.balls import schedule
+from regretless.numeric.judge.evaluation import Evaluator, Leaf
+from regretless.numeric.judge.exact import Number, as_term
+from regretless.numeric.judge.functions import Index, Table, arguments_of, is_discrete
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
+from regretless.numeric.trials.precise import Precise
 from regretless.terms import (
     BOOL,
     INT,

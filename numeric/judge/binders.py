@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric import quantifiers
-from regretless.numeric.compilation import (
+from regretless.numeric.judge import quantifiers
+from regretless.numeric.judge.compilation import (
     NO_VALUE,
     WORTH_REMEMBERING,
     Code,
@@ -22,9 +22,9 @@ from regretless.numeric.compilation import (
     remembered,
     slot_for,
 )
-from regretless.numeric.exact import as_term
-from regretless.numeric.functions import arguments_of
-from regretless.numeric.systems import Undefined
+from regretless.numeric.judge.exact import as_term
+from regretless.numeric.judge.functions import arguments_of
+from regretless.numeric.judge.systems import Undefined
 from regretless.terms import (
     HISTORY,
     INT,
@@ -34,7 +34,7 @@ from regretless.terms import (
 )
 
 if TYPE_CHECKING:
-    from regretless.numeric.evaluation import Evaluator
+    from regretless.numeric.judge.evaluation import Evaluator
 
 
 def _loop(slot: Term, body: Compiled) -> Callable[[Evaluator, Iterable[Any], int], Iterator[Any]]:

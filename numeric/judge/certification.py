@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact, Settle
-from regretless.numeric.grounding import Point, is_first_order
-from regretless.numeric.points import check_lengths, sides_text, write_point
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.construction.grounding import Point, is_first_order
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Settle
+from regretless.numeric.judge.points import check_lengths, sides_text, write_point
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import Statement, Term
 
 _BUDGET = 2_000_000  # operations

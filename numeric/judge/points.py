@@ -10,13 +10,13 @@ from typing import Any
 
 import mpmath
 
-from regretless.numeric.balls import Balls, schedule
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact, Number, Settle, as_term
-from regretless.numeric.functions import BadValue, Function, Index, Table, arguments_of, canonical, is_discrete
-from regretless.numeric.grounding import Point, dimension
-from regretless.numeric.polynomials import close, parameters
-from regretless.numeric.systems import TooLarge, Undecided, Undefined
+from regretless.numeric.construction.grounding import Point, dimension
+from regretless.numeric.construction.polynomials import close, parameters
+from regretless.numeric.judge.balls import Balls, schedule
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Number, Settle, as_term
+from regretless.numeric.judge.functions import BadValue, Function, Index, Table, arguments_of, canonical, is_discrete
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits
 from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.parse import ParseError, parse_number

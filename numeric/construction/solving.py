@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from regretless.numeric.exact import Exact, Number, as_term, from_term, is_open
+from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open
 from regretless.terms import ZERO, Term, node
 
 _NEGATION = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}

@@ -12,14 +12,14 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from regretless.numeric.balls import interval
-from regretless.numeric.certification import Inadmissible, admit, exactly
-from regretless.numeric.exact import Exact, Number
-from regretless.numeric.grounding import Point, is_first_order
-from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Plan
-from regretless.numeric.points import write_point
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.construction.grounding import Point, is_first_order
+from regretless.numeric.construction.intervals import Interval
+from regretless.numeric.construction.plan import Plan
+from regretless.numeric.judge.balls import interval
+from regretless.numeric.judge.certification import Inadmissible, admit, exactly
+from regretless.numeric.judge.exact import Exact, Number
+from regretless.numeric.judge.points import write_point
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import INT, Statement, Term, node, num, replace
 
 _GRID = [sign * 4.0**power for sign in (-1, 1) for power in range(-10, 11)]

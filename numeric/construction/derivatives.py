@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from regretless.numeric.exact import Number, as_term, from_term
-from regretless.numeric.solving import Algebra
+from regretless.numeric.construction.solving import Algebra
+from regretless.numeric.judge.exact import Number, as_term, from_term
 from regretless.terms import Term, apply, lam, node, open_binder
 
 

@@ -15,8 +15,8 @@ from typing import Any
 import mpmath
 from mpmath.libmp import from_man_exp, from_rational, mpf_pos
 
-from regretless.numeric.balls import Balls
-from regretless.numeric.systems import MAX_BITS, Numbers, TooLarge
+from regretless.numeric.judge.balls import Balls
+from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge
 from regretless.terms import Term
 
 DIGITS = 50

@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 from fractions import Fraction
 
-from regretless.numeric.functions import arguments_of
+from regretless.numeric.judge.functions import arguments_of
 from regretless.terms import BOOL, INT, ONE, ZERO, Fn, Sort, Term, apply, lam, node, num, var
 
 

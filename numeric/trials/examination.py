@@ -10,17 +10,17 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from regretless.errors import BadInput
-from regretless.numeric.certification import Finding
-from regretless.numeric.drawing import Instance, Source
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Settle
-from regretless.numeric.functions import BadValue, Function
-from regretless.numeric.grounding import is_first_order, separate
-from regretless.numeric.instances import Instances
-from regretless.numeric.points import check_lengths
-from regretless.numeric.precise import DIGITS, Precise
+from regretless.numeric.construction.grounding import is_first_order, separate
+from regretless.numeric.judge.certification import Finding
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Settle
+from regretless.numeric.judge.functions import BadValue, Function
+from regretless.numeric.judge.points import check_lengths
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search.falsifier import confirm
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.trials.drawing import Instance, Source
+from regretless.numeric.trials.instances import Instances
+from regretless.numeric.trials.precise import DIGITS, Precise
 from regretless.terms import Statement, Step, Term
 
 _INSTANCE_BUDGET = 300_000  # operations, for one instance at one precision

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Protocol
 
-from regretless.numeric.catalogue import choose_functions
-from regretless.numeric.corners import without_quantifiers
-from regretless.numeric.exact import Exact
-from regretless.numeric.functions import Index, Table, arguments_of, is_discrete
-from regretless.numeric.grounding import Ground, Point, is_first_order, separate, structure
-from regretless.numeric.plan import Choose, Plan
-from regretless.numeric.systems import TooLarge, Undecided
+from regretless.numeric.construction.catalogue import choose_functions
+from regretless.numeric.construction.corners import without_quantifiers
+from regretless.numeric.construction.grounding import Ground, Point, is_first_order, separate, structure
+from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.judge.exact import Exact
+from regretless.numeric.judge.functions import Index, Table, arguments_of, is_discrete
+from regretless.numeric.judge.systems import TooLarge, Undecided
 from regretless.terms import BOOL, FALSE, TRUE, Fn, Statement, Term, Variable, conjunction, conjuncts, node
 
 UNROLLING = 60_000  # operations

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, Variable
 
 if TYPE_CHECKING:
-    from regretless.numeric.evaluation import Evaluator
+    from regretless.numeric.judge.evaluation import Evaluator
 
 Index = tuple[Any, ...]
 

@@ -6,12 +6,12 @@ import random
 from contextlib import suppress
 from typing import Any
 
-from regretless.numeric.drawing import Source
-from regretless.numeric.evaluation import BUDGET, Evaluator
-from regretless.numeric.functions import Function, arguments_of, canonical, is_discrete
-from regretless.numeric.grounding import indices
-from regretless.numeric.instances import Instances
-from regretless.numeric.precise import Precise
+from regretless.numeric.construction.grounding import indices
+from regretless.numeric.judge.evaluation import BUDGET, Evaluator
+from regretless.numeric.judge.functions import Function, arguments_of, canonical, is_discrete
+from regretless.numeric.trials.drawing import Source
+from regretless.numeric.trials.instances import Instances
+from regretless.numeric.trials.precise import Precise
 from regretless.terms import INT, Statement
 
 _DRAWS = 6

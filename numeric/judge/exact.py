@@ -13,8 +13,8 @@ from typing import Any
 
 from flint import ctx, fmpz
 
-from regretless.numeric.balls import Balls, dyadic
-from regretless.numeric.systems import MAX_BITS, Numbers, TooLarge, Undecided
+from regretless.numeric.judge.balls import Balls, dyadic
+from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge, Undecided
 from regretless.terms import FALSE, TRUE, Term, make, node, num
 from regretless.terms.definedness import Definedness
 

@@ -11,10 +11,10 @@ from functools import lru_cache, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from regretless.numeric import quantifiers
-from regretless.numeric.exact import as_term, from_term
-from regretless.numeric.functions import trimmed
-from regretless.numeric.systems import COMPARISONS, Undecided, Undefined
+from regretless.numeric.judge import quantifiers
+from regretless.numeric.judge.exact import as_term, from_term
+from regretless.numeric.judge.functions import trimmed
+from regretless.numeric.judge.systems import COMPARISONS, Undecided, Undefined
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -32,7 +32,7 @@ from regretless.terms import (
 )
 
 if TYPE_CHECKING:
-    from regretless.numeric.evaluation import Evaluator
+    from regretless.numeric.judge.evaluation import Evaluator
 
 Code = Callable[["Evaluator"], Any]
 WORTH_REMEMBERING = 6  # operations

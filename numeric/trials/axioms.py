@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from regretless.numeric.examination import Examination, examine
-from regretless.numeric.grounding import prenex
-from regretless.numeric.instances import Instances
-from regretless.numeric.precise import Total
+from regretless.numeric.construction.grounding import prenex
+from regretless.numeric.trials.examination import Examination, examine
+from regretless.numeric.trials.instances import Instances
+from regretless.numeric.trials.precise import Total
 from regretless.terms import Term
 
 

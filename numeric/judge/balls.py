@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from regretless.numeric.systems import MAX_BITS, TooLarge, Undecided
+from regretless.numeric.judge.systems import MAX_BITS, TooLarge, Undecided
 from regretless.terms import Term, make, num
 
 _OPERATORS: dict[str, Callable[..., arb]] = {

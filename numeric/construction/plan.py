@@ -10,13 +10,13 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Exact, Number, as_term, from_term, is_open
-from regretless.numeric.functions import Index, Table
-from regretless.numeric.grounding import Ground, Point
-from regretless.numeric.intervals import End, Interval
-from regretless.numeric.solving import Bound, Constraint, Solver, constraints, linear_parts
-from regretless.numeric.systems import Undecided, Undefined
+from regretless.numeric.construction.grounding import Ground, Point
+from regretless.numeric.construction.intervals import End, Interval
+from regretless.numeric.construction.solving import Bound, Constraint, Solver, constraints, linear_parts
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open
+from regretless.numeric.judge.functions import Index, Table
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import INT, Fn, Term, Variable, conjuncts, substitute, var
 
 _GENERATIONS = 2  # of constraints that are derived by eliminating a cell

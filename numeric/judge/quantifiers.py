@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.derivatives import derivative
-from regretless.numeric.exact import Exact, as_term, from_term, is_open
-from regretless.numeric.functions import Function
-from regretless.numeric.polynomials import random_function
-from regretless.numeric.precise import Precise
-from regretless.numeric.systems import COMPARISONS, TooLarge, Undecided, Undefined
+from regretless.numeric.construction.derivatives import derivative
+from regretless.numeric.construction.polynomials import random_function
+from regretless.numeric.judge.exact import Exact, as_term, from_term, is_open
+from regretless.numeric.judge.functions import Function
+from regretless.numeric.judge.systems import COMPARISONS, TooLarge, Undecided, Undefined
+from regretless.numeric.trials.precise import Precise
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -39,7 +39,7 @@ from regretless.terms import (
 from regretless.terms.definedness import Definedness
 
 if TYPE_CHECKING:
-    from regretless.numeric.evaluation import Evaluator
+    from regretless.numeric.judge.evaluation import Evaluator
 
 HORIZON = 10  # in the total logic, the entries of a function that stand for it
 _SAMPLES = (8, 3, 2, 2)  # for each of one, two, three and more nested quantifiers

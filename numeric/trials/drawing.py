@@ -16,16 +16,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regretless.errors import BadInput
-from regretless.numeric.building import Builder
-from regretless.numeric.evaluation import Evaluator
-from regretless.numeric.exact import Number
-from regretless.numeric.functions import BadValue, Function, Index, arguments_of
-from regretless.numeric.grounding import Point, meaning, most_paths, trees
-from regretless.numeric.instances import Instances
-from regretless.numeric.intervals import Interval
-from regretless.numeric.plan import Choose, Plan
-from regretless.numeric.points import read_point
-from regretless.numeric.precise import Precise
+from regretless.numeric.construction.building import Builder
+from regretless.numeric.construction.grounding import Point, meaning, most_paths, trees
+from regretless.numeric.construction.intervals import Interval
+from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Number
+from regretless.numeric.judge.functions import BadValue, Function, Index, arguments_of
+from regretless.numeric.judge.points import read_point
+from regretless.numeric.trials.instances import Instances
+from regretless.numeric.trials.precise import Precise
 from regretless.terms import BOOL, INT, Fn, Statement, Term, Variable
 
 Draw = Callable[[st.SearchStrategy[Any]], Any]

@@ -6,13 +6,13 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from regretless.numeric.derivatives import derivative
-from regretless.numeric.exact import as_term
-from regretless.numeric.functions import arguments_of, is_discrete
-from regretless.numeric.grounding import dimension, meaning
+from regretless.numeric.construction.derivatives import derivative
+from regretless.numeric.construction.grounding import dimension, meaning
+from regretless.numeric.construction.polynomials import close, random_function
+from regretless.numeric.construction.solving import Solver
+from regretless.numeric.judge.exact import as_term
+from regretless.numeric.judge.functions import arguments_of, is_discrete
 from regretless.numeric.models.sketches import plainest, realise
-from regretless.numeric.polynomials import close, random_function
-from regretless.numeric.solving import Solver
 from regretless.terms import (
     BOOL,
     INT,

@@ -10,8 +10,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from regretless.numeric.exact import Number
-from regretless.numeric.systems import Undefined
+from regretless.numeric.judge.exact import Number
+from regretless.numeric.judge.systems import Undefined
 
 _MOST_DIGITS = 2_500
 NEARLY = 1e-6  # what the gene 0 counts as next to a strict bound

@@ -10,11 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from regretless.numeric import quantifiers
-from regretless.numeric.binders import BINDERS
-from regretless.numeric.compilation import NO_TRUTH, RULES, Leaf, compiled, slot_for
-from regretless.numeric.functions import Function, arguments_of
-from regretless.numeric.systems import Numbers, TooLarge
+from regretless.numeric.judge import quantifiers
+from regretless.numeric.judge.binders import BINDERS
+from regretless.numeric.judge.compilation import NO_TRUTH, RULES, Leaf, compiled, slot_for
+from regretless.numeric.judge.functions import Function, arguments_of
+from regretless.numeric.judge.systems import Numbers, TooLarge
 from regretless.terms import (
     Term,
     Variable,

@@ -1,0 +1,1 @@
+"""Checks a theorem's hypotheses, steps and conclusion on instances, in mpmath."""
