@@ -157,7 +157,7 @@ def apart(ids: Sequence[str], bug: Bug | None = None) -> tuple[int, list[str]]:
 
 
 def main(modules: Sequence[str]) -> int:
-    preload(examine=True)
+    preload(theorems=True)
     bugs = [bug for bug in BUGS if bug.module in modules or not modules]
     status, failures = apart(list(dict.fromkeys(id for bug in bugs for id in bug.results.split())))
     if status != pytest.ExitCode.OK:

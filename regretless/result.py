@@ -45,13 +45,14 @@ class Evidence:
     points: int = 0  # admissible points at which it was evaluated
     least_slack: str | None = None
     second_opinion: str | None = None  # SymPy's, on identities and derivatives
+    sizes: dict[str, int] = field(default_factory=dict)  # the largest value that each size reached at those points
 
 
 @dataclass(frozen=True)
 class StepResult:
     step: Step
     verdict: Verdict
-    evidence: Evidence = Evidence()
+    evidence: Evidence = field(default_factory=Evidence)
     counterexample: Counterexample | None = None
     reason: str = ""
 
@@ -124,7 +125,7 @@ class Result:
     uses: tuple[str, ...] = ()  # ids of the results that its proof uses directly
     cites: tuple[str, ...] = ()  # ids of the cited results anywhere under it
     axioms: tuple[str, ...] = ()
-    evidence: Evidence = Evidence()
+    evidence: Evidence = field(default_factory=Evidence)
     counterexample: Counterexample | None = None
     seconds: float = 0.0
     timings: dict[str, float] = field(default_factory=dict)  # search, kernel, numerics
@@ -136,6 +137,8 @@ class Result:
     lemmas: tuple[Lemma, ...] = ()  # suggested for the impasse
     repairs: tuple[Repair, ...] = ()  # suggested for the counterexample
     mutants: tuple[Mutant, ...] = ()  # if it was audited
+    cut_short: bool = False  # some search was ended by the time limit or by a crash
+    at_fault: bool = False  # whatever the verdict, a mistake was found: a false step, say, or a run that breaks it
 
     def _repr_html_(self) -> str:
         from regretless.report import result_html

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import importlib._bootstrap
+import math
 import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Literal, TypeVar
 
 from regretless.kernel import rules
 from regretless.tactics import Interrupted
 
 T = TypeVar("T")
+Phase = Literal["search", "numerics"]
 _SAMPLING_PERIOD = 0.002
 
 
@@ -21,20 +24,32 @@ class OutOfTime(Interrupted):
     """Ends a phase."""
 
 
+class GaveUp(Interrupted):
+    """Ends a search that has had all the processor time meant for it."""
+
+
 class Clock:
     def __init__(self, limit: float | None, searching: Callable[[], AbstractContextManager] = nullcontext) -> None:
         self.limit, self._searching = limit, searching
-        self.started = time.monotonic()
+        self.started, self._spent_before = time.monotonic(), time.process_time()
         self.timings = {"search": 0.0, "kernel": 0.0, "numerics": 0.0}
         self.interrupted = False  # a phase was cut short, so this process may be left in any state
-        self._armed = False
+        self._deadline = self._most_spent = math.inf
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self.started
 
-    def run(self, phase: Literal["search", "numerics"], share: float, work: Callable[[], T]) -> T:
-        """Do the work within a share of the time that is left, or raise OutOfTime."""
+    @property
+    def spent(self) -> float:
+        """Processor time, which does not depend on how busy the machine is."""
+        return time.process_time() - self._spent_before
+
+    def run(self, phase: Phase, share: float, work: Callable[[], T], patience: float | None = None) -> T:
+        """Do the work within a share of the time that is left, or raise OutOfTime.
+
+        Raises GaveUp once it has had `patience` seconds of processor time. With no limit, neither is raised.
+        """
         with self._searching() if phase == "search" else nullcontext(), self._accounted(phase):
             if self.limit is None:
                 return work()
@@ -43,17 +58,19 @@ class Clock:
                 raise OutOfTime
             signal.signal(signal.SIGALRM, self._interrupt)
             try:
-                self._armed = True
-                signal.setitimer(signal.ITIMER_REAL, seconds, 0.05)
+                self._deadline, self._most_spent = self.elapsed + seconds, self.spent + (patience or math.inf)
+                signal.setitimer(signal.ITIMER_REAL, min(seconds, patience or seconds), 0.05)
                 return work()
             finally:
-                self._armed = False
+                self._deadline = self._most_spent = math.inf
                 signal.setitimer(signal.ITIMER_REAL, 0)
 
-    def _interrupt(self, *_: object) -> None:
-        if self._armed:
+    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+        """An import is left to finish, since one that is broken off may not work a second time."""
+        is_late = self.elapsed >= self._deadline
+        if (is_late or self.spent >= self._most_spent) and not _is_within(importlib._bootstrap, frame):
             self.interrupted = True
-            raise OutOfTime
+            raise OutOfTime if is_late else GaveUp
 
     @contextmanager
     def _accounted(self, phase: str) -> Iterator[None]:
@@ -61,7 +78,7 @@ class Clock:
         samples: list[bool] = []
         sampled = phase == "search" and threading.current_thread() is threading.main_thread()
         if sampled:
-            signal.signal(signal.SIGVTALRM, lambda _, frame: samples.append(_in_kernel(frame)))
+            signal.signal(signal.SIGVTALRM, lambda _, frame: samples.append(_is_within(rules, frame)))
             signal.setitimer(signal.ITIMER_VIRTUAL, _SAMPLING_PERIOD, _SAMPLING_PERIOD)
         started = time.monotonic()
         try:
@@ -75,8 +92,8 @@ class Clock:
             self.timings[phase] += seconds - kernel
 
 
-def _in_kernel(frame: FrameType | None) -> bool:
-    kernel = vars(rules)
-    while frame is not None and frame.f_globals is not kernel:
+def _is_within(module: ModuleType, frame: FrameType | None) -> bool:
+    names = vars(module)
+    while frame is not None and frame.f_globals is not names:
         frame = frame.f_back
     return frame is not None

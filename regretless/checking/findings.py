@@ -1,14 +1,16 @@
-"""What is known so far of one proposition, and the verdict that follows from it. Trusted."""
+"""What is known so far of one proposition, and the verdict that follows from it. Trusted.
+
+The stages of a check only record facts here. A proof counts once the kernel has matched it to the statement, and a
+counterexample once the exact judge has certified it. Everything else can only hold a pass back.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from regretless import kernel, numeric
-from regretless.checking.clock import Clock
-from regretless.checking.settings import Settings
 from regretless.language.proposition import Proposition
-from regretless.result import Counterexample, Evidence, Impasse, Result, Sample, StepResult, Verdict
+from regretless.result import Counterexample, Verdict
 from regretless.terms import Statement
 
 
@@ -19,89 +21,63 @@ def counterexample_of(finding: numeric.Finding | None) -> Counterexample | None:
 @dataclass
 class Findings:
     proposition: Proposition
-    settings: Settings
-    clock: Clock
-    examine: bool
-
-    theorem: kernel.Theorem | None = None
-    vacuous: bool = False
-    finding: numeric.Finding | None = None
-    admissible: bool = False  # some point is shown to meet the hypotheses
-    is_buildable: bool = False  # the falsifier can make such points
-    evidence: Evidence = Evidence()
-    steps: list[StepResult] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)  # each one bars a pass
-    warnings: list[str] = field(default_factory=list)
-    curve: tuple[Sample, ...] = ()
-    examined: bool = False
-    stuck_at: int | None = None
-    impasse: Impasse | None = None
+    theorem: kernel.Theorem | None = field(default=None, init=False)  # of the statement
+    contradiction: kernel.Theorem | None = field(default=None, init=False)  # that no point is admissible
+    finding: numeric.Finding | None = field(default=None, init=False)  # a point where it is false or undefined
+    is_satisfiable: bool = field(default=False, init=False)  # an admissible point is certified
+    is_nonempty: bool = field(default=False, init=False)  # its admissible points are enough for a pass
+    faults: list[str] = field(default_factory=list, init=False)  # mistakes in what was written
+    gaps: list[str] = field(default_factory=list, init=False)  # what a pass needs, and is not established
 
     @property
     def statement(self) -> Statement:
         return self.proposition.statement
 
     @property
-    def refuted(self) -> bool:
+    def is_open(self) -> bool:
+        return self.theorem is None and self.contradiction is None and self.finding is None
+
+    @property
+    def is_refuted(self) -> bool:
         return self.finding is not None and self.finding.verdict == "refuted"
 
-    def warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
+    @property
+    def is_undefined(self) -> bool:
+        return self.finding is not None and self.finding.verdict == "undefined"
 
-    def note(self, finding: numeric.Finding | None) -> None:
-        if finding is not None and not self.refuted and (self.finding is None or finding.verdict == "refuted"):
-            self.finding, self.admissible = finding, True
+    def accept_proof(self, theorem: kernel.Theorem) -> None:
+        if not kernel.establishes(theorem, self.statement):
+            raise kernel.Rejected("the proof is of some other statement")
+        self.theorem = theorem
+
+    def accept_contradiction(self, theorem: kernel.Theorem) -> None:
+        if not kernel.establishes_vacuous(theorem, self.statement):
+            raise kernel.Rejected("the contradiction is of some other hypotheses")
+        self.contradiction = theorem
+
+    def accept_finding(self, finding: numeric.Finding | None) -> None:
+        """The first is kept, but a point where it is false outranks one where it is undefined."""
+        if finding is not None and not self.is_refuted and (self.finding is None or finding.verdict == "refuted"):
+            self.finding, self.is_satisfiable = finding, True
 
     def verdict(self) -> tuple[Verdict, str]:
-        if (self.theorem is not None and self.finding is not None) or (self.vacuous and self.admissible):
+        """The verdict and the reason for it."""
+        theorem, finding = self.theorem, self.finding
+        if (theorem and finding and not theorem.cites) or (self.contradiction and self.is_satisfiable):
             return "unknown", "BUG IN REGRETLESS: the kernel's proof and the numerical point contradict each other"
-        if self.finding is not None:
-            return self.finding.verdict, ""
-        if self.vacuous:
+        if finding and theorem:
+            return finding.verdict, f"its proof is valid, so a citation is false: {' or '.join(sorted(theorem.cites))}"
+        if finding:
+            return finding.verdict, finding.reason
+        if self.contradiction:
             return "vacuous", "the hypotheses contradict each other"
-        proved = "the kernel accepts its proof, but " if self.theorem is not None else ""
-        if self.faults:
-            return "unknown", proved + "\n".join(self.faults)
-        if self.examine and not self.examined:
-            return "unknown", f"{proved}the check on instances did not finish"
+        but = "the kernel accepts its proof, but " if theorem else ""
+        if self.faults or self.gaps:
+            return "unknown", but + "\n".join(self.faults + self.gaps)
         if self.proposition.cited:
             return "cited", ""
-        if not self.admissible:
-            return "unknown", f"{proved}no point was found that meets the hypotheses and can be evaluated"
-        if self.theorem is not None:
+        if not self.is_nonempty or (self.proposition.written and not theorem):
+            return "unknown", f"{but}the check did not finish"
+        if theorem:
             return "proved", ""
-        if self.proposition.written:
-            return "unknown", "the check of its proof did not finish"
         return "tested", "no proof was found" if self.proposition.automatic else "no proof is written"
-
-    def result(self) -> Result:
-        proposition, (verdict, reason) = self.proposition, self.verdict()
-        steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
-        theorem = self.theorem if verdict == "proved" else None
-        return Result(
-            id=proposition.id,
-            verdict=verdict,
-            passed=self.settings.passes(verdict, proposition.expect),
-            statement=self.statement,
-            description=proposition.description,
-            source=proposition.source,
-            notes=tuple(proposition.notes),
-            place=proposition.place,
-            expect=proposition.expect,
-            headline=proposition.headline,
-            corrected_by=proposition.corrected_by,
-            reason=reason,
-            steps=tuple(steps),
-            uses=tuple(sorted(theorem.uses - {proposition.id})) if theorem else (),
-            cites=tuple(sorted(theorem.cites)) if theorem else (),
-            axioms=tuple(sorted(theorem.axioms)) if theorem else (),
-            evidence=self.evidence,
-            counterexample=counterexample_of(self.finding),
-            seconds=round(self.clock.elapsed, 4),
-            timings={phase: round(seconds, 4) for phase, seconds in self.clock.timings.items()},
-            warnings=tuple(self.warnings),
-            curve=self.curve,
-            seed=self.settings.seed,
-            impasse=self.impasse,
-        )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from regretless.errors import BadInput
 
 DEFAULT_TIMEOUT = 60.0
+DEFAULT_PATIENCE = 9.0
 MAX_TIMEOUT = 1_000_000
 DEFAULT_SUGGESTIONS = 3  # failures that get suggestions, where people read the output
 
@@ -16,6 +17,7 @@ class Settings:
     seed: int = 0
     timeout: float | None = DEFAULT_TIMEOUT  # seconds for one result; None runs it in this process, unlimited
     require_proof: bool = False
+    patience: float | None = DEFAULT_PATIENCE  # processor seconds, after which the search for a proof gives up
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not 0 < self.timeout <= MAX_TIMEOUT:

@@ -20,10 +20,11 @@ from typing import NoReturn
 from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
-from regretless.checking.engine import Publish, decide, describe, preload
+from regretless.checking.engine import decide, preload
 from regretless.checking.memory import Collector, seldom_collecting
 from regretless.checking.modules import Module
 from regretless.checking.settings import Settings
+from regretless.checking.stages.check import Publish, describe
 from regretless.checking.suggestions.advice import advise
 from regretless.checking.tasks import Task
 from regretless.errors import BadInput
@@ -40,10 +41,9 @@ def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lam
     try:
         if task.failure is not None:
             return advise(task.load(), task.failure, settings, clock, publish)
-        examine = not isinstance(task.origin, Claim)
         if task.mutation is not None:
-            return task.unknown("", mutants=(judge(task.load(), task.mutation, settings, clock, examine=examine),))
-        return decide(task.load(), settings, clock, publish, examine=examine)
+            return task.unknown("", mutants=(judge(task.load(), task.mutation, settings, clock),))
+        return decide(task.load(), settings, clock, publish)
     except BadInput as error:
         return task.unknown(str(error), bad_input=True)
     except Exception as error:
@@ -64,7 +64,7 @@ class Pool:
         if settings.timeout is None:
             yield from ((index, perform(task, settings, Clock(None))) for index, task in enumerate(tasks))
             return
-        preload(examine=not all(isinstance(task.origin, Claim) for task in tasks))
+        preload(theorems=not all(isinstance(task.origin, Claim) for task in tasks))
         waiting = _Backlog(tasks)
         busy: dict[_Worker, int] = {}
         try:

@@ -42,6 +42,7 @@ class Proposition:
     expect: str | None = None
     witness: Mapping[str, Any] | None = None
     corrected_by: str | None = None
+    is_claim: bool = False  # a bare statement, not written in Python, and so with no instances to draw
     effort: int = FULL  # the most that is spent on one written step
     _outcome: kernel.Theorem | Stuck | None = field(default=None, repr=False, init=False)
 
@@ -50,7 +51,7 @@ class Proposition:
         """A bare statement, left to the automatic prover."""
         variables = {variable.name: variable for variable in statement.variables}
         script = Script(variables, hypotheses=list(statement.hypotheses), conclusion=statement.conclusion)
-        return Proposition(id, lambda: script, **metadata)
+        return Proposition(id, lambda: script, is_claim=True, **metadata)
 
     @cached_property
     def script(self) -> Script:

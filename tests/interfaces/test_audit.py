@@ -27,12 +27,12 @@ def audited(show, given=(), let=None):
 
 
 def outcomes_of(result):
-    return {m.mutant.change: judge(result, m, HERE, Clock(None), examine=True) for m in mutations(result.statement)}
+    return {m.mutant.change: judge(result, m, HERE, Clock(None)) for m in mutations(result.statement)}
 
 
 def outcome(result, change):
     [mutation] = [each for each in mutations(result.statement) if each.mutant.change == change]
-    return judge(result, mutation, HERE, Clock(None), examine=False).outcome
+    return judge(result, mutation, HERE, Clock(None)).outcome
 
 
 def test_a_needed_hypothesis_is_told_from_a_spare_one():

@@ -95,7 +95,8 @@ def test_a_proof_together_with_a_counterexample_fails_loudly(monkeypatch):
         show(x > 0)
         have(x * x >= 0)
 
-    monkeypatch.setattr(Proposition, "prove", lambda self: kernel.cite("unsound", self.statement.formula))
+    monkeypatch.setattr(Proposition, "prove", lambda self: kernel.TRUTH)
+    monkeypatch.setattr(kernel, "establishes", lambda theorem, statement: True)
     result = decide(wrong)
     assert (result.verdict, result.passed) == ("unknown", False)
     assert "BUG" in result.reason

@@ -2,7 +2,7 @@
 
 import pytest
 
-from regretless.checking.engine import settle
+from regretless.checking.stages.check import settle
 from regretless.errors import BadInput
 from regretless.language import *
 from regretless.numeric import certify, examine, falsify

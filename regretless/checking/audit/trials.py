@@ -13,8 +13,8 @@ from regretless.checking.audit import proofs
 from regretless.checking.audit.disturbances import disturbances
 from regretless.checking.audit.mutants import Mutation
 from regretless.checking.clock import Clock, OutOfTime
-from regretless.checking.engine import describe, settle
 from regretless.checking.settings import Settings
+from regretless.checking.stages.check import describe, settle
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Mutant
@@ -24,8 +24,8 @@ _SKELETONS = 3  # that are tried
 _settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
 
 
-def judge(proposition: Proposition, mutation: Mutation, settings: Settings, clock: Clock, *, examine: bool) -> Mutant:
-    """What is likeliest to decide it cheaply goes first. With `examine`, the result's own instances are tried too."""
+def judge(proposition: Proposition, mutation: Mutation, settings: Settings, clock: Clock) -> Mutant:
+    """What is likeliest to decide it cheaply goes first. A theorem's own instances are tried too."""
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
     probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
     trial.attack(0.3, trial.search)
@@ -33,15 +33,15 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
         trial.defend(0.3, trial.replay)
     for probe in probes:
         trial.attack(1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
-    if examine:
+    if not proposition.is_claim:
         trial.attack(0.3, trial.try_instances)
     trial.attack(0.5, partial(trial.search, deep=True))
     trial.defend(0.4, trial.derive)
-    if examine:
+    if not proposition.is_claim:
         trial.attack(0.4, trial.search_on_skeletons)
     if mutation.lost is None:
         trial.defend(0.9, trial.replay)
-    elif examine and trial.mutant.outcome == "survived":
+    elif not proposition.is_claim and trial.mutant.outcome == "survived":
         trial.attack(0.9, partial(trial.disturb_instances, mutation.lost))
     clock.interrupted = False  # the worker stays: many mutants run out of time, and a new one would prove lemmas again
     return trial.mutant

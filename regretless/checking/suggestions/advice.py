@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 from regretless import numeric
 from regretless.checking.clock import Clock, OutOfTime
-from regretless.checking.engine import Publish, decide, settle
+from regretless.checking.engine import decide
 from regretless.checking.settings import Settings
+from regretless.checking.stages.check import Publish, settle
 from regretless.checking.tasks import Task
 from regretless.language.proposition import Proposition
 from regretless.result import Result
@@ -54,7 +55,7 @@ def advise(proposition: Proposition, result: Result, settings: Settings, clock: 
 
     def check(statement: Statement) -> Result:
         own = Clock(clock.limit and min(_MOST_SECONDS_A_GUESS, clock.limit - clock.elapsed))
-        checked = decide(Proposition.of(result.id, statement), settings, own, lambda _: None, examine=False)
+        checked = decide(Proposition.of(result.id, statement), settings, own)
         clock.interrupted |= own.interrupted
         return checked
 

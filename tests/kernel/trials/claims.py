@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from regretless import kernel, numeric, tactics
 from regretless.checking.claims import read_statement
-from regretless.checking.engine import settle
+from regretless.checking.stages.check import settle
 
 
 class Claim(NamedTuple):

@@ -1,0 +1,130 @@
+"""One check in progress: its findings, its evidence, and the way that each stage is run within the time limit."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from regretless import kernel, numeric, tactics
+from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
+from regretless.checking.findings import Findings, counterexample_of
+from regretless.checking.settings import Settings
+from regretless.errors import BadInput
+from regretless.result import Evidence, Impasse, Result, Sample, StepResult
+from regretless.terms import Term, lower
+
+T = TypeVar("T")
+Publish = Callable[[Result], None]
+
+
+def describe(error: BaseException) -> str:
+    """An unforeseen error and the line that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    where = f" ({frames[-1].filename}:{frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {str(error)[:500]}{where}"
+
+
+def settle(formula: Term) -> bool:
+    """Whether the kernel has a proof of a closed formula. The exact judge asks this of ties and of quantifiers."""
+    return kernel.proves(tactics.prove(formula), lower(formula))
+
+
+@dataclass
+class Check(Findings):
+    settings: Settings
+    clock: Clock
+    publish: Publish
+
+    # What the numerics did
+    searches: dict[tuple[int, bool], numeric.Search] = field(default_factory=dict)  # by seed and depth
+    examinations: dict[int, numeric.Examination] = field(default_factory=dict)  # by seed
+
+    # What the result tells besides its verdict
+    evidence: Evidence = field(default_factory=Evidence)
+    steps: list[StepResult] = field(default_factory=list)
+    impasse: Impasse | None = None
+    curve: tuple[Sample, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+    cut_short: bool = False
+
+    _published: object = None
+
+    def __post_init__(self) -> None:
+        self.steps = [StepResult(step, "unknown") for step in self.proposition.steps]
+
+    @property
+    def has_instances(self) -> bool:
+        """Some drawn instance met the hypotheses."""
+        return any(examination.conclusion.points for examination in self.examinations.values())
+
+    @property
+    def has_point(self) -> bool:
+        return self.is_satisfiable or self.has_instances
+
+    @property
+    def is_run(self) -> bool:
+        """It was tested on runs of its algorithm."""
+        instances = self.proposition.instances
+        return instances is not None and instances.run is not None and self.has_instances
+
+    def warn(self, warning: str) -> None:
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+    def attempt(
+        self, phase: Phase, name: str, share: float, work: Callable[[], T], patience: float | None = None
+    ) -> T | None:
+        """Do some work, as `Clock.run` does. If it breaks or runs out of time it gives None, and the check goes on."""
+        if self._published != (state := (self.verdict(), self.evidence, tuple(self.steps))):
+            self._published = state
+            self.publish(self.result(finished=False))
+        try:
+            return self.clock.run(phase, share, work, patience)
+        except BadInput:
+            raise
+        except GaveUp:
+            return None
+        except OutOfTime:
+            self.warn(f"{name} ran out of time")
+        except MemoryError:
+            self.clock.interrupted = True
+            self.warn(f"{name} ran out of memory")
+        except Exception as error:
+            self.warn(f"{name} failed with {describe(error)}")
+        self.cut_short = True
+        return None
+
+    def result(self, *, finished: bool = True) -> Result:
+        proposition, (verdict, reason) = self.proposition, self.verdict()
+        steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
+        theorem = self.theorem if verdict == "proved" else None
+        return Result(
+            id=proposition.id,
+            verdict=verdict,
+            passed=self.settings.passes(verdict, proposition.expect),
+            statement=self.statement,
+            description=proposition.description,
+            source=proposition.source,
+            notes=tuple(proposition.notes),
+            place=proposition.place,
+            expect=proposition.expect,
+            headline=proposition.headline,
+            corrected_by=proposition.corrected_by,
+            reason=reason,
+            steps=tuple(steps),
+            uses=tuple(sorted(theorem.uses - {proposition.id})) if theorem else (),
+            cites=tuple(sorted(theorem.cites)) if theorem else (),
+            axioms=tuple(sorted(theorem.axioms)) if theorem else (),
+            evidence=self.evidence,
+            counterexample=counterexample_of(self.finding),
+            seconds=round(self.clock.elapsed, 4),
+            timings={phase: round(seconds, 4) for phase, seconds in self.clock.timings.items()},
+            warnings=tuple(self.warnings),
+            curve=self.curve,
+            seed=self.settings.seed,
+            impasse=self.impasse,
+            cut_short=self.cut_short or not finished,
+            at_fault=bool(self.faults),
+        )

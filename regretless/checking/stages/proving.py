@@ -1,0 +1,76 @@
+"""Getting a theorem from the kernel: by search where no proof is written, and by replay where one is."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from regretless import tactics
+from regretless.checking.clock import OutOfTime
+from regretless.checking.stages.check import Check
+from regretless.checking.suggestions.impasse import impasse
+
+BRIEF = 1.0  # seconds of processor time, in which nearly every proof that is ever found is found
+
+
+def patience(check: Check, briefly: bool) -> float | None:
+    """The processor time for one search. Those that are not brief share what the settings allow."""
+    if briefly or check.settings.patience is None:
+        return BRIEF if briefly else None
+    return max(BRIEF, check.settings.patience - check.clock.spent)
+
+
+def search(check: Check, *, briefly: bool = False) -> None:
+    """The automatic prover, and for a claim, which cannot name a lemma itself, the library."""
+    proposition = check.proposition
+    if proposition.cited or not proposition.automatic or (proposition.expect == "tested" and not briefly):
+        return
+
+    def prove() -> bool:
+        try:
+            check.accept_proof(proposition.prove())
+        except tactics.Stuck as stuck:
+            check.impasse = None if proposition.is_claim else impasse(proposition, stuck)
+        return True
+
+    def look_up() -> None:
+        from regretless.checking.lookup import prove_by_library
+
+        if theorem := prove_by_library(check.statement):
+            check.accept_proof(theorem)
+
+    if not briefly and proposition.is_claim:
+        check.attempt("search", "the search of the library", 0.3, look_up, 2 * BRIEF)
+    if check.is_open:
+        is_done = check.attempt("search", "the prover", 0.5 if briefly else 0.8, prove, patience(check, briefly))
+        if not is_done and not briefly and not check.cut_short:
+            check.warn(f"the prover gave up after {check.clock.spent:.0f} s; a timeout lets it search for longer")
+
+
+def replay(check: Check) -> None:
+    """The written proof. A step that fails on an instance gets only a short search."""
+    proposition = check.proposition
+    if check.is_refuted and any(step.verdict == "refuted" for step in check.steps):
+        return  # it is known where the proof breaks
+    doubted = [k for k, step in enumerate(check.steps) if step.reason]
+
+    def prove() -> tactics.Stuck | None:
+        try:
+            check.accept_proof(proposition.prove_despite(doubted[0]) if doubted else proposition.prove())
+        except tactics.Stuck as stuck:
+            return stuck
+        except OutOfTime as interruption:
+            if interruption.stuck is None:
+                raise
+            return interruption.stuck
+        return None
+
+    if (stuck := check.attempt("search", "the prover", 0.9, prove)) is not None:
+        check.impasse = impasse(proposition, stuck)
+        if stuck.step is None:
+            done = "every step is proved, but " if check.steps else ""
+            check.gaps.append(f"{done}the proof breaks at the conclusion: {stuck}")
+        elif not (known := check.steps[stuck.step]).reason:
+            check.steps[stuck.step] = replace(known, verdict="unknown", reason=str(stuck))
+            check.gaps.append(f"{known.step.place or proposition.place}: the proof breaks at step {stuck.step + 1}")
+    elif check.theorem is None:
+        check.gaps.append(f"the proof breaks: {check.warnings[-1]}")
