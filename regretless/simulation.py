@@ -11,15 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from regretless.conformance.clauses import split
-from regretless.conformance.evaluation import Evaluator
-from regretless.conformance.intervals import Array, Interval
 from regretless.conformance.loading import find_theorem
 from regretless.errors import BadInput
 from regretless.numeric.algorithms.bandits import Exp3, TsallisInf
 from regretless.numeric.algorithms.experts import Forecaster, Hedge
 from regretless.numeric.algorithms.learner import draw
 from regretless.numeric.algorithms.ucb import FixedHorizonUCB, IndexPolicy, PsiUCB
+from regretless.numeric.runs.clauses import split
+from regretless.numeric.runs.evaluation import Evaluator
+from regretless.numeric.runs.intervals import Array, Interval
 from regretless.terms import Statement
 from regretless.terms.parse import suggestion
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regretless.conformance.clauses import Clause
-from regretless.conformance.evaluation import RISK, Evaluator
-from regretless.conformance.intervals import Interval
 from regretless.conformance.outcome import Bound
 from regretless.conformance.protocols import Game, Run
 from regretless.conformance.specification import Specification, has_expectation
+from regretless.numeric.runs.clauses import Clause
+from regretless.numeric.runs.evaluation import RISK, Evaluator
+from regretless.numeric.runs.intervals import Interval
 from regretless.terms.text import RELATIONS
 
 REPEATS = 8  # fresh runs behind an expectation

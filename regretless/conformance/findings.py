@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from regretless.conformance.clauses import Clause, entry_of
-from regretless.conformance.evaluation import Evaluator, Scope
-from regretless.conformance.intervals import Array
 from regretless.conformance.outcome import Finding
 from regretless.conformance.protocols import UNDERFLOW, Malformed, Run, describe
 from regretless.conformance.specification import Specification
+from regretless.numeric.runs.clauses import Clause, entry_of
+from regretless.numeric.runs.evaluation import Evaluator, Scope
+from regretless.numeric.runs.intervals import Array
 from regretless.terms import Fn, Term, subterms
 from regretless.terms.text import RELATIONS
 

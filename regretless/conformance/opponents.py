@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regretless.conformance.intervals import Array
+from regretless.numeric.runs.intervals import Array
 
 Losses = Callable[[int, Array], Array]  # from the round and the policy's distribution
 RAREST = 1e-7  # the least probability of an arm that is drawn on purpose

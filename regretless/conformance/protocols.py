@@ -11,12 +11,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from regretless.conformance.intervals import Array, Interval
 from regretless.conformance.opponents import RAREST, Losses, Opponent
 from regretless.conformance.outcome import History
 from regretless.errors import BadInput
 from regretless.numeric.algorithms.metrics import Metric
 from regretless.numeric.algorithms.offline import offline_optimum
+from regretless.numeric.runs.intervals import Array, Interval
 
 Policy = Callable[[Any, int], Any]
 UNDERFLOW = 1e-300  # a smaller probability may be reported as any number up to this

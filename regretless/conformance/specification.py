@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from regretless import terms
-from regretless.conformance import recursions
-from regretless.conformance.clauses import (
+from regretless.conformance.protocols import PROTOCOLS, UNDERFLOW, Bandit, DrawnArms, Index, Protocol, Run
+from regretless.errors import BadInput
+from regretless.numeric.runs import recursions
+from regretless.numeric.runs.clauses import (
     Clause,
     entry_of,
     function_of,
@@ -18,10 +20,8 @@ from regretless.conformance.clauses import (
     on_one_path,
     split,
 )
-from regretless.conformance.evaluation import Evaluator
-from regretless.conformance.intervals import Interval
-from regretless.conformance.protocols import PROTOCOLS, UNDERFLOW, Bandit, DrawnArms, Index, Protocol, Run
-from regretless.errors import BadInput
+from regretless.numeric.runs.evaluation import Evaluator
+from regretless.numeric.runs.intervals import Interval
 from regretless.terms import INT, LAW, Fn, Statement, Term, Variable, apply, fits, node, substitute, subterms, var
 from regretless.terms.parse import ParseError, parse_number, suggestion
 from regretless.terms.sorts import Sort

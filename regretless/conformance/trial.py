@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 
 from regretless.conformance.bounds import Assessment
-from regretless.conformance.evaluation import TooLarge
 from regretless.conformance.findings import broken_condition, expected, first_finding, misbehaviour
 from regretless.conformance.opponents import SHORT, Opponent
 from regretless.conformance.outcome import Finding, History
@@ -22,6 +21,7 @@ from regretless.conformance.shrinking import shrink
 from regretless.conformance.specification import Specification
 from regretless.conformance.watchdog import Hung, watchdog
 from regretless.errors import BadInput
+from regretless.numeric.runs.evaluation import TooLarge
 
 _LOOSE = 1e-5  # a tolerance that float32 and an early stop of a root finder may meet
 

@@ -15,8 +15,8 @@ ALLOWED = {
     "regretless/result.py": ["terms", "report"],  # the report only when a notebook displays a result
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
     "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
-    "regretless/conformance": ["terms", "numeric.algorithms", "errors", "language", "checking"],
-    "regretless/simulation.py": ["terms", "numeric.algorithms", "errors", "language", "checking", "conformance"],
+    "regretless/conformance": ["terms", "numeric", "errors", "language", "checking"],
+    "regretless/simulation.py": ["terms", "numeric", "errors", "language", "checking", "conformance"],
     "numeric": ["terms", "errors"],
     "numeric/algorithms": [],
     "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs

@@ -4,8 +4,8 @@ import mpmath
 import numpy as np
 import pytest
 
-from regretless.conformance.evaluation import Evaluator
-from regretless.conformance.intervals import Interval
+from regretless.numeric.runs.evaluation import Evaluator
+from regretless.numeric.runs.intervals import Interval
 from regretless.terms.parse import parse, parse_variable
 
 T = parse_variable("T", "int")

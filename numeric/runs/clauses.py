@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from regretless.conformance.evaluation import Evaluator, Scope, enter
-from regretless.conformance.intervals import Array
+from regretless.numeric.runs.evaluation import Evaluator, Scope, enter
+from regretless.numeric.runs.intervals import Array
 from regretless.terms import HISTORY, INT, Fn, Term, Variable, apply, lam, node, open_binder, spine, subterms, var
 from regretless.terms.sorts import Sort, function_sort
 from regretless.terms.trees import OMEGA

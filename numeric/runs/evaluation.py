@@ -14,7 +14,7 @@ from functools import reduce
 import numpy as np
 
 from regretless import terms
-from regretless.conformance.intervals import ULP, Array, Interval, Truth, choose, larger
+from regretless.numeric.runs.intervals import ULP, Array, Interval, Truth, choose, larger
 from regretless.terms import INT, Term, apply, fresh, lower, open_binder, spine, subterms
 from regretless.terms.trees import OMEGA
 

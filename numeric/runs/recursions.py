@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from regretless.conformance.clauses import Clause, entry_of, function_of, meaning, names_in
+from regretless.numeric.runs.clauses import Clause, entry_of, function_of, meaning, names_in
 from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, substitute, var
 
 

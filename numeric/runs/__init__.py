@@ -1,0 +1,1 @@
+"""Formulas along long runs of an algorithm, in float64 intervals: for every theorem, `conform` and `simulate`."""
