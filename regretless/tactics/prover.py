@@ -5,15 +5,22 @@ from __future__ import annotations
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus import CALCULUS
-from regretless.tactics.core.context import FULL, ROUTINE, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import core
-from regretless.tactics.core.search import deepen, start
+from regretless.tactics.core.method import FULL, ROUTINE, Theory
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.search import part_by_part, start
 from regretless.tactics.series import SERIES, by_series, has_arrays, without_series
-from regretless.tactics.series.enumeration import Prover, by_values, few_values
+from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
-THEORY = EXPECTATION + CALCULUS + SERIES
+THEORIES = (  # methods of one effort are tried in this order
+    EXPECTATION,
+    CALCULUS,
+    SERIES,
+)
+THEORY = sum(THEORIES, Theory())
 MAX_VALUES = 128  # of an integer, that are tried one by one
 
 
@@ -21,7 +28,9 @@ def opening(statement: Statement) -> tuple[Context, Term, Term]:
     """The context of an admissible point, what it assumes, and the goal."""
     admissible, goal = normal(lower(statement.formula)).args
     indices = tuple(variable.term for variable in statement.variables if variable.term.sort == INT)
-    return start(THEORY).changed(locals=indices).add(K.assume(admissible)), admissible, goal
+    context = start(THEORY, statement).changed(locals=indices)
+    context.session.written += map(statement.definedness.holds, (*statement.conditions, statement.conclusion))
+    return context.add(K.assume(admissible)), admissible, goal
 
 
 def prove(formula: Term, effort: int = FULL) -> Theorem | None:
@@ -49,15 +58,6 @@ def _unaided(context: Context, goal: Term) -> Theorem | None:
         return proof
     with without_series(context):
         return _in_turn(context, goal)
-
-
-def part_by_part(context: Context, goal: Term, prove: Prover) -> Theorem | None:
-    """The conditions for being defined, then the links of a chain: each is a fact for those after it."""
-    if goal.op != "and":
-        return prove(context, goal)
-    left = part_by_part(context, goal.args[0], prove)
-    right = left and part_by_part(context.add(left), goal.args[1], prove)
-    return left and right and K.conjoin(left, right)
 
 
 def _in_turn(context: Context, goal: Term) -> Theorem | None:

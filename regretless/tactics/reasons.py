@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import at, core, generalized, instance
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.theories import paths, sum_lemmas
 from regretless.terms import HISTORY, Term, conjuncts, lower
 from regretless.terms.trees import OMEGA

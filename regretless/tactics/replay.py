@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from regretless import kernel as K
 from regretless.kernel import Theorem
 from regretless.tactics.algebra import Linear
-from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import at, by_refutation, conjuncts, core, forget_witness, generalized
-from regretless.tactics.core.search import deepen
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.prover import opening
 from regretless.tactics.reasons import Reason, Unmet
 from regretless.tactics.theories.expectation import on_tree
-from regretless.tactics.theories.termwise import as_written
 from regretless.terms import INT, ZERO, Local, Statement, Step, Term, lam, node, var, within
 from regretless.terms import conjuncts as parts_of
 from regretless.terms.trees import OMEGA, Tree
@@ -124,7 +124,8 @@ class _Proof:
                     context = self.learn(context, *offer, named=True)
         except Unmet as error:
             raise Stuck(str(error), index) from None
-        if proof := deepen(context, goal, effort, *as_written(claim)):
+        context.session.written.append(claim if of is None else of.definedness.holds(of.conclusion))
+        if proof := deepen(context, goal, effort):
             return proof
         stuck = self._stuck("no proof was found", index, reasons)
         *others, last = parts_of(claim if of is None else of.definedness.holds(of.conclusion)) or [claim]

@@ -7,13 +7,14 @@ from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
-from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, at, by_cases, core
-from regretless.tactics.core.search import deepen, start
-from regretless.tactics.prover import THEORY, opening, part_by_part
+from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.search import part_by_part
+from regretless.tactics.prover import opening
 from regretless.tactics.series import has_arrays
 from regretless.tactics.series.enumeration import few_values
-from regretless.tactics.theories.termwise import as_written
 from regretless.terms import FALSE, HISTORY, INT, ZERO, Statement, Term, apply, lam, node, num, substitute, var
 
 
@@ -21,9 +22,8 @@ def prove_from(statement: Statement, other: Theorem, hunches: Sequence[Term] = (
     """From a theorem with the same hypotheses and another conclusion, and the first hunch that is easily proved."""
     context, admissible, goal = opening(statement)
     visible = {variable.term for variable in statement.variables}
-    attempts = (
-        deepen(context, core(hunch), THOROUGH, *as_written(hunch)) for hunch in hunches if hunch.free <= visible
-    )
+    context.session.written += hunches
+    attempts = (deepen(context, core(hunch), THOROUGH) for hunch in hunches if hunch.free <= visible)
     facts = islice(filter(None, attempts), 1)
     proof = deepen(context.add(K.modus_ponens(other, K.assume(admissible)), *facts, focus=True), goal, THOROUGH)
     return proof and K.discharge(admissible, proof)
@@ -55,7 +55,7 @@ def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | Non
         return deepen(context, goal, THOROUGH)
     value = Equation(only[0], num(only[1][0]), known)
     facts = [value.carry(fact, _with(fact.conclusion, value.old)) for fact in context.known.values()]
-    inner = _at_the_start(start(THEORY).add(*facts))
+    inner = _at_the_start(context.blank().add(*facts))
     absurd, there = deepen(inner, FALSE, ROUTINE), normal(_with(goal, value.old)(value.new))
     proof = K.by_contradiction(there, absurd) if absurd else part_by_part(inner, there, _one_part)
     return proof and value.reversed().carry(proof, _with(goal, value.old))

@@ -4,9 +4,9 @@ import highspy
 import pytest
 
 from regretless.kernel import Poly
-from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import Part
 from regretless.tactics.algebra.programming import Row, combination
+from regretless.tactics.budget import Meter
 from regretless.terms import var
 
 POSITIVE = "a > 0; b > 0; c > 0"
@@ -121,6 +121,6 @@ def test_the_callers_own_use_of_highs_loses_no_proof():
     theirs.setOptionValue("threads", 2)
     theirs.run()
     try:
-        assert combination(rows, Budget(10**6), floating=True)
+        assert combination(rows, Meter(), floating=True)
     finally:
         highspy.Highs.resetGlobalScheduler(True)

@@ -11,7 +11,7 @@ from regretless.tactics.core import search
 
 @pytest.fixture(autouse=True)
 def small_budgets(monkeypatch):
-    monkeypatch.setattr(search, "STEPS", (100, 300, 300, 300))
+    monkeypatch.setattr(search, "GOALS", (100, 300, 300, 300))
 
 
 def proves(author):

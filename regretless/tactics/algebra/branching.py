@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from regretless.kernel import UNIT, Poly, Theorem
-from regretless.tactics.algebra.budget import Exhausted, Satisfiable
 from regretless.tactics.algebra.cells import subdivide, unbounded_atom
 from regretless.tactics.algebra.elimination import eliminate
 from regretless.tactics.algebra.equations import substitute
@@ -15,10 +14,11 @@ from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, cases,
 from regretless.tactics.algebra.homogeneity import homogenise, scale_fixing
 from regretless.tactics.algebra.logarithms import multiply_comparisons
 from regretless.tactics.algebra.polynomials import degree, factorise
-from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.algebra.problem import Problem, Satisfiable
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.radicals import drop_even_radical, lower_powers, square_out
 from regretless.tactics.algebra.ratios import order_quotients
+from regretless.tactics.budget import Exhausted
 
 Step = Callable[[Problem], Theorem | None]
 
@@ -36,8 +36,8 @@ class Branching:
             problem.add(list(new))
             *steps, last = self._steps(problem, self._reduce(problem))
             for step, share in steps:
-                with problem.budget.share(share) as budget:
-                    if proof := step(problem.copy(budget)):
+                with problem.budget.share(share):
+                    if proof := step(problem.copy()):
                         return proof
             return last[0](problem)
         except Refuted as refuted:
@@ -72,7 +72,7 @@ class Branching:
         if all(degree(fact.poly) == 1 for fact in problem.facts):
             raise Satisfiable
         if not self.rounds:
-            raise Exhausted
+            raise Exhausted(problem.budget)
         problem.facts = [fact.in_focus() for fact in problem.facts]
 
     def _sample(self, problem: Problem) -> None:

@@ -15,10 +15,10 @@ from operator import mul
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from regretless.kernel import UNIT, Poly, Theorem
-from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
 from regretless.tactics.algebra.facts import ONE, Branch, Fact, Part, absurd, both_ways, cases, total
 from regretless.tactics.algebra.polynomials import degree
-from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.algebra.problem import Problem, Satisfiable
+from regretless.tactics.budget import Exhausted, Meter
 from regretless.terms import Term
 
 MOST_ATOMS = 6
@@ -90,9 +90,9 @@ class _Cell:
         return [k for k, power in enumerate(powers) if power and k not in self.strict]
 
 
-def _cover(cell: _Cell, budget: Budget) -> Plan:
+def _cover(cell: _Cell, budget: Meter) -> Plan:
     if cell.depth > DEEPEST:
-        raise Exhausted
+        raise Exhausted(budget)
     mixed, kept, nearly = [], [], None
     for fact, form in cell.forms:
         face = cell.on_face(form)
@@ -150,7 +150,7 @@ def _proportion(faces: list[fmpq_mpoly], i: int, j: int) -> fmpq:
     return fmpq(1)
 
 
-def _cut(cell: _Cell, i: int, j: int, scale: fmpq, strict: bool, sorting: bool, budget: Budget) -> Plan:
+def _cut(cell: _Cell, i: int, j: int, scale: fmpq, strict: bool, sorting: bool, budget: Meter) -> Plan:
     """Compare scale * coordinate i with coordinate j. `strict` says which side leaves out the tie."""
     plans = []
     for larger, smaller, is_strict in ((i, j, strict), (j, i, not strict)):
@@ -173,7 +173,7 @@ def _cut(cell: _Cell, i: int, j: int, scale: fmpq, strict: bool, sorting: bool, 
     return plan
 
 
-def _on_and_off_face(cell: _Cell, k: int, budget: Budget) -> Plan:
+def _on_and_off_face(cell: _Cell, k: int, budget: Meter) -> Plan:
     off = _cover(replace(cell, strict=cell.strict | {k}), budget)
     on = _cover(replace(cell, zero=cell.zero | {k}, above=()), budget)
     return lambda frame, zero: cases(

@@ -24,7 +24,7 @@ def multiply_comparisons(problem: Problem) -> Theorem | None:
     tableau = Tableau()
     for index, (fact, large, small) in enumerate(comparisons):
         tableau.add(index, _logarithm(large, small), fact.relation)
-    weights = tableau.conflict(problem.budget.steps)
+    weights = tableau.conflict(problem.budget.left)
     problem.budget.spend(tableau.work + 20 * len(comparisons))
     if (
         weights is None

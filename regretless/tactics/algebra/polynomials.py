@@ -9,7 +9,7 @@ from itertools import chain
 from flint import fmpq
 
 from regretless.kernel import UNIT, Monomial, Poly, by_key
-from regretless.tactics.algebra.budget import Budget
+from regretless.tactics.budget import Meter
 from regretless.terms import Term
 
 Factors = tuple[fmpq, list[tuple[Poly, int]]]
@@ -57,7 +57,7 @@ def in_powers(parts: Sequence[Poly], atom: Term) -> Poly:
     return Poly((times(m, (atom,) * k), value) for k, part in enumerate(parts) for m, value in part.terms.items())
 
 
-def pseudo_divide(poly: Poly, divisor: Poly, atom: Term, budget: Budget) -> tuple[int, Poly, Poly]:
+def pseudo_divide(poly: Poly, divisor: Poly, atom: Term, budget: Meter) -> tuple[int, Poly, Poly]:
     """k, q and r with c**k * poly == q * divisor + r, where c is the divisor's leading coefficient in the atom."""
     *lower, lead = coefficients(divisor, atom)
     rest, found, count = coefficients(poly, atom), list[Poly](), 0

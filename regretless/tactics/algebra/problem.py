@@ -4,27 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.factors import cancel
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, equality, opposite
 from regretless.tactics.algebra.polynomials import degree, ratio, support
 from regretless.tactics.algebra.signs import Signs
 from regretless.tactics.algebra.simplex import Tableau
+from regretless.tactics.budget import Meter
 from regretless.terms import Term
+
+
+class Satisfiable(Exception):
+    """The facts seem to have a solution, so no method will refute them."""
 
 
 class Problem:
     """Adding a fact raises `Refuted` if a contradiction is plain."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Meter) -> None:
         self.facts: list[Fact] = []
         self.signs = Signs(budget)
         self.budget = budget
 
-    def copy(self, budget: Budget | None = None) -> Problem:
-        other = Problem(budget or self.budget)
+    def copy(self) -> Problem:
+        other = Problem(self.budget)
         other.facts, other.signs = self.facts.copy(), self.signs.copy()
-        other.signs.budget = other.budget
         return other
 
     def occurrences(self) -> dict[Term, list[Fact]]:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from regretless.kernel import Monomial, Poly
-from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import Part
 from regretless.tactics.algebra.simplex import Tableau
+from regretless.tactics.budget import Meter
 
 MOST_EXACT = 60  # rows; for more, floating point first says which of them to use
 
@@ -22,7 +22,7 @@ class Row(NamedTuple):
     part: Part
 
 
-def combination(rows: Sequence[Row], budget: Budget, floating: bool) -> list[Part] | None:
+def combination(rows: Sequence[Row], budget: Meter, floating: bool) -> list[Part] | None:
     rows = _cancellable(rows, budget)
     if floating and len(rows) > MOST_EXACT:
         budget.spend(500 + sum(len(row.poly.terms) for row in rows))
@@ -32,14 +32,14 @@ def combination(rows: Sequence[Row], budget: Budget, floating: bool) -> list[Par
     for index, row in enumerate(rows):
         budget.spend(4 * len(row.poly.terms))
         tableau.add(index, row.poly.terms, row.relation)
-    weights = tableau.conflict(budget.steps)
+    weights = tableau.conflict(budget.left)
     budget.spend(tableau.work)
     if weights is None:
         return None
     return [rows[index].part._replace(weight=weight) for index, weight in weights.items() if weight]
 
 
-def _cancellable(rows: Sequence[Row], budget: Budget) -> Sequence[Row]:
+def _cancellable(rows: Sequence[Row], budget: Meter) -> Sequence[Row]:
     """Drop the rows with a monomial that no other row can cancel."""
     signed: list[tuple[Row, list[tuple[Monomial, bool]], list[tuple[Monomial, bool]]]] = []
     for row in rows:

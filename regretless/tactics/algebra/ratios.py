@@ -15,9 +15,9 @@ from operator import mul, sub
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from regretless.kernel import Poly, Theorem
-from regretless.tactics.algebra.budget import Exhausted
 from regretless.tactics.algebra.facts import Fact, Part, absurd, cases
 from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.budget import Exhausted
 
 MOST_ATOMS = 4
 DEEPEST = 12
@@ -65,7 +65,7 @@ class _Search:
                 self.budget.spend(2 * len(form))
                 return partial(self.close, fact, form, basis, least)
         if depth == DEEPEST:
-            raise Exhausted
+            raise Exhausted(self.budget)
         siblings = [(i, j) for i, j in combinations(range(len(basis)), 2) if above.get(i) == above.get(j)]
         (i, j), above = (siblings[0], above) if siblings else ((0, 1), {})
 

@@ -13,9 +13,8 @@ from contextlib import suppress
 from itertools import chain, combinations, filterfalse, product
 
 from regretless.kernel import UNIT, Monomial, Poly, Theorem, by_key, polynomial
-from regretless.tactics.algebra.budget import Satisfiable
 from regretless.tactics.algebra.facts import Fact, Part, cases, total
-from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.algebra.problem import Problem, Satisfiable
 from regretless.tactics.algebra.signs import Signs
 from regretless.terms import REAL, Term, substitute
 
@@ -44,8 +43,8 @@ def bound_root_sum(search: Search, problem: Problem, facts: Sequence[Fact]) -> T
             if rest is None or rest.sign < 0:
                 break
             problem.budget.spend(2000)
-            with problem.budget.share(30) as share, suppress(Satisfiable):
-                if proof := search(Problem(share), [bound(goal, terms, rest.fact, weights), *others]):
+            with problem.budget.share(30), suppress(Satisfiable):
+                if proof := search(Problem(problem.budget), [bound(goal, terms, rest.fact, weights), *others]):
                     return proof
     return None
 

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from regretless.kernel import Theorem
 from regretless.tactics.algebra.branching import Branching
-from regretless.tactics.algebra.budget import Budget, Exhausted, Satisfiable
 from regretless.tactics.algebra.facts import Fact, Refuted, absurd, apart, given
 from regretless.tactics.algebra.integers import by_integer_cuts
 from regretless.tactics.algebra.linear import is_comparison, linear
-from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.algebra.problem import Problem, Satisfiable
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.relevance import about, connected, constraining
 from regretless.tactics.algebra.root_sums import bound_root_sum
-from regretless.terms import INT, Term
+from regretless.tactics.budget import Meter
+from regretless.tactics.memory import Memory
+from regretless.terms import INT
 
-Method = Callable[[Problem, Sequence[Fact]], Theorem | None]
+Attack = Callable[[Problem, Sequence[Fact]], Theorem | None]
 
 
 def _multiply(factors: int, limit: int, problem: Problem, facts: Sequence[Fact]) -> Theorem | None:
@@ -33,7 +34,7 @@ _STEADY = Branching(depth=6, growth=1, products=60, rounds=6)
 _THOROUGH = Branching(depth=10, growth=6, products=300, rounds=20)
 
 # The least effort that runs a method, and its steps.
-_METHODS: list[tuple[int, Method, int]] = [
+_METHODS: list[tuple[int, Attack, int]] = [
     (1, _QUICK, 4_500),
     (1, partial(_multiply, 2, 40), 2_000),
     (2, _STEADY, 30_000),
@@ -47,15 +48,16 @@ _METHODS: list[tuple[int, Method, int]] = [
 _SOLUBLE = -1  # stands for all of them
 
 
-def nonlinear(facts: Sequence[Theorem], effort: int = 2) -> Theorem | None:
+def nonlinear(facts: Sequence[Theorem], effort: int, budget: Meter, memory: Memory) -> Theorem | None:
     """A proof of false from the facts, the first of which is the negated goal. Effort is 1, 2 or 3."""
     if proof := linear(facts):
         return proof
     known = [given(fact, fact is facts[0]) for fact in facts if is_comparison(fact)]
     unequal = [fact for fact in facts if fact.conclusion.op == "not" and _is_equation(fact)]
+    run = partial(_run_methods, budget, memory)
     if unequal and unequal[0] is facts[0]:
-        return apart(facts[0], lambda goal: _refute([goal, *known], unequal[1:], effort))
-    return _refute(known, unequal, effort)
+        return apart(facts[0], lambda goal: _refute(run, [goal, *known], unequal[1:], effort))
+    return _refute(run, known, unequal, effort)
 
 
 def _is_equation(negation: Theorem) -> bool:
@@ -63,7 +65,9 @@ def _is_equation(negation: Theorem) -> bool:
     return inner.op == "eq" and inner.args[0].op == "num"
 
 
-def _refute(facts: list[Fact], unequal: list[Theorem], effort: int) -> Theorem | None:
+def _refute(
+    run: Callable[[list[Fact], int], Theorem | None], facts: list[Fact], unequal: list[Theorem], effort: int
+) -> Theorem | None:
     """Facts that are not linked to the goal get less effort."""
     facts = constraining(facts)
     atoms = {atom for fact in facts for atom in fact.degrees}
@@ -75,34 +79,28 @@ def _refute(facts: list[Fact], unequal: list[Theorem], effort: int) -> Theorem |
             break
         linked = connected(facts, facts[0])
         facts = [fact for fact in facts if fact not in linked]
-        if proof := _run_methods([linked[0].in_focus(), *linked[1:]], level):
+        if proof := run([linked[0].in_focus(), *linked[1:]], level):
             return proof
     return None
 
 
-def _run_methods(facts: list[Fact], effort: int) -> Theorem | None:
+def _run_methods(budget: Meter, memory: Memory, facts: list[Fact], effort: int) -> Theorem | None:
     """Each method tries the facts about the goal's atoms, and then all of them."""
     near = about(facts, facts[0])
     groups = [near, facts] if len(near) < len(facts) else [facts]
-    records = [_hopeless(tuple(fact.theorem.conclusion for fact in group)) for group in groups]
+    # For each group, the places of the methods that have failed on it.
+    records = [memory.remember(tuple(fact.theorem.conclusion for fact in group), set[int]) for group in groups]
     for place, (least, method, steps) in enumerate(_METHODS):
         for group, hopeless in zip(groups, records, strict=True):
             if least > effort or place in hopeless or _SOLUBLE in records[-1] or _SOLUBLE in hopeless:
                 continue
             try:
-                if proof := method(Problem(Budget(steps)), group):
-                    return proof
+                with budget.limit(steps):
+                    if proof := method(Problem(budget), group):
+                        return proof
             except Refuted as refuted:
                 return refuted.proof
             except Satisfiable:
                 hopeless.add(_SOLUBLE)
-            except Exhausted:
-                pass
             hopeless.add(place)
-    return by_integer_cuts(facts, partial(_run_methods, effort=1)) if effort > 1 else None
-
-
-@lru_cache(maxsize=1 << 11)
-def _hopeless(formulas: tuple[Term, ...]) -> set[int]:
-    """The places of the methods that are known to fail on these facts. The caller adds to it."""
-    return set()
+    return by_integer_cuts(facts, partial(_run_methods, budget, memory, effort=1)) if effort > 1 else None

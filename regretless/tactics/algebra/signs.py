@@ -6,10 +6,10 @@ import copy
 from typing import NamedTuple
 
 from regretless.kernel import UNIT, Monomial, Poly
-from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import Fact, Part, Refuted, absurd, follows
 from regretless.tactics.algebra.polynomials import factorise, ratio, support
 from regretless.tactics.algebra.simplex import CONSTANT, EPSILON, Tableau
+from regretless.tactics.budget import Meter
 from regretless.terms import Term
 
 LONGEST_ROW = 16  # terms of a polynomial that linear arithmetic is told or asked about
@@ -25,7 +25,7 @@ class Sign(NamedTuple):
 class Signs:
     """What has been learned on one branch of the search. Learning a linear contradiction raises `Refuted`."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Meter) -> None:
         self.budget = budget
         self.bounded: dict[Term, Sign] = {}  # atoms whose sign a fact about them alone gives
         self._derived: dict[Term, Sign | None] = {}  # the others that were asked about
@@ -174,7 +174,7 @@ class Signs:
     def _conflict(self, tableau: Tableau) -> list[Part] | None:
         """The known rows in a contradiction, scaled so that a further row, if there is one, has weight 1."""
         before = tableau.work
-        weights = tableau.conflict(self.budget.steps)
+        weights = tableau.conflict(self.budget.left)
         self.budget.spend(tableau.work - before)
         if weights is None:
             return None

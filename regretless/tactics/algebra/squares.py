@@ -18,10 +18,10 @@ from flint import fmpq, fmpq_mat
 from scipy import sparse
 
 from regretless.kernel import UNIT, Monomial, Poly, by_key, rational
-from regretless.tactics.algebra.budget import Budget
 from regretless.tactics.algebra.facts import ONE, Fact, Part, multiple
 from regretless.tactics.algebra.polynomials import degree, quotient, times
 from regretless.tactics.algebra.problem import Problem
+from regretless.tactics.budget import Meter
 
 MOST_MONOMIALS = 1000
 
@@ -87,7 +87,7 @@ def _products(facts: list[Fact], top: int) -> Iterator[tuple[Fact, ...]]:
         yield from (group for group in combinations(facts, size) if sum(degree(fact.poly) for fact in group) <= top)
 
 
-def _prune(spans: dict[tuple[Fact, ...], tuple[Poly, list[Monomial]]], free: set[Monomial], budget: Budget) -> None:
+def _prune(spans: dict[tuple[Fact, ...], tuple[Poly, list[Monomial]]], free: set[Monomial], budget: Meter) -> None:
     """Drop each basis monomial whose square leaves a term that nothing can cancel."""
     changed = True
     while changed:
@@ -114,7 +114,7 @@ def _prune(spans: dict[tuple[Fact, ...], tuple[Poly, list[Monomial]]], free: set
 class _Program:
     """The unknowns are the upper triangles of the Gram matrices, and then the weights of the equations' multiples."""
 
-    def __init__(self, blocks: list[_Block], multiples: list[Part], budget: Budget) -> None:
+    def __init__(self, blocks: list[_Block], multiples: list[Part], budget: Meter) -> None:
         self.blocks, self.multiples, self.budget = blocks, multiples, budget
         sizes = [len(block.pairs()) for block in blocks]
         budget.spend(

@@ -6,6 +6,11 @@ the moves of `bounds`, `slopes`, `changes` and `regions` that the points of `clo
 
 from regretless.tactics.calculus.scalars import by_calculus
 from regretless.tactics.calculus.witnesses import by_witness
-from regretless.tactics.core.context import Theory
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theory
 
-CALCULUS = Theory(strategies=(by_calculus,), last_resorts=(by_witness,))
+CALCULUS = Theory(
+    methods=(
+        Method("calculus", by_calculus, (ROUTINE, THOROUGH, FULL), nested=True),
+        Method("real witness", by_witness, (FULL,), nested=True),
+    )
+)

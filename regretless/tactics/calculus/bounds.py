@@ -14,6 +14,8 @@ from regretless.tactics.calculus.scope import proved, scope
 from regretless.tactics.calculus.shapes import factors, inner, is_transcendental, line, within
 from regretless.tactics.core.derived import core, with_atom
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.method import Theory
+from regretless.tactics.core.search import start
 from regretless.tactics.symbolic import call, partial_derivative
 from regretless.tactics.theories.lemmas import x
 from regretless.terms import TRUE, Term, lower, node, substitute
@@ -77,7 +79,8 @@ HIGHER_ORDER = [
 
 @cache
 def _lemma(bound: Bound, prove: Prove) -> Theorem | None:
-    return prove(scope([bound.condition, core(x > 0) if bound.op == "log" else TRUE]), compare("le", bound.gap))
+    where = scope(start(Theory()), [bound.condition, core(x > 0) if bound.op == "log" else TRUE])
+    return prove(where, compare("le", bound.gap))
 
 
 def _targets(goal: Goal) -> Iterator[tuple[Term, int]]:

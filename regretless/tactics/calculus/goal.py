@@ -9,7 +9,7 @@ from typing import NamedTuple
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare, negate, normal
 from regretless.tactics.algebra.facts import Fact
-from regretless.tactics.calculus.scope import Scope, proved, scope
+from regretless.tactics.calculus.scope import Scope, proved
 from regretless.tactics.calculus.shapes import is_transcendental
 from regretless.tactics.core.derived import Equation, by_cases, side
 from regretless.terms import Term, node, replace
@@ -65,10 +65,10 @@ def established(where: Scope, prove: Prove, *claims: tuple[Poly, str]) -> list[F
     return facts
 
 
-def from_facts(facts: Iterable[Fact], formula: Term, prove: Prove) -> Theorem | None:
+def from_facts(where: Scope, facts: Iterable[Fact], formula: Term, prove: Prove) -> Theorem | None:
     """Prove a formula with these facts for hypotheses."""
     known = {formula_of(fact): fact for fact in facts}
-    proof = prove(scope(known), formula)
+    proof = prove(where.only(known), formula)
     for hypothesis, fact in known.items():
         if proof and hypothesis in proof.assumptions:
             proof = cut(proof, fact.theorem)
@@ -134,7 +134,7 @@ def rewritten(goal: Goal, equation: Equation, *extra: Term) -> Plan:
 
     def plan(prove: Prove) -> Theorem | None:
         images = {normal(put(formula, equation.new)): formula for formula in reversed(goal.scope.hypotheses)}
-        proof = prove(scope([*reversed(images), *extra]), normal(put(goal.formula, equation.new)))
+        proof = prove(goal.scope.only([*reversed(images), *extra]), normal(put(goal.formula, equation.new)))
         for image, formula in images.items():
             if proof and image is not formula and image in proof.assumptions:
                 proof = cut(proof, equation.carry(K.assume(formula), partial(put, formula)))

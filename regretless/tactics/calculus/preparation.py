@@ -24,7 +24,7 @@ from regretless.tactics.calculus.goal import (
     split,
     transport,
 )
-from regretless.tactics.calculus.scope import Scope, proved, scope
+from regretless.tactics.calculus.scope import Scope, proved
 from regretless.tactics.calculus.shapes import inner, is_transcendental, line, two_sides, variables, within
 from regretless.tactics.core.derived import Equation, by_cases, instance, side
 from regretless.tactics.core.rewriting import simplify
@@ -56,7 +56,7 @@ def _apart(goal: Goal, unequal: Term, prove: Prove) -> Theorem | None:
         if (proof := prove(rest.plus(strict), goal.formula)) is None or strict not in proof.assumptions:
             return proof
         branches.append(K.by_contradiction(negate(strict), K.contradiction(proof, K.assume(negate(goal.formula)))))
-    zero = scope([]).context.add(*branches).settle(unequal.args[0])
+    zero = goal.scope.only().context.add(*branches).settle(unequal.args[0])
     return zero and K.by_contradiction(goal.formula, K.contradiction(zero, K.assume(unequal)))
 
 
@@ -88,7 +88,9 @@ def squeezes(goal: Goal) -> Plan | None:
             and goal.scope.is_solved
             and (proof := goal.scope.context.settle(compare("eq", poly)))
         ):
-            return partial(from_facts, [*_facts(goal.scope.without(formula)), proved(poly, "eq", proof)], goal.formula)
+            return partial(
+                from_facts, goal.scope, [*_facts(goal.scope.without(formula)), proved(poly, "eq", proof)], goal.formula
+            )
     return None
 
 
@@ -109,7 +111,7 @@ def upper_maxima(goal: Goal) -> Plan | None:
                     proved(Poly.product(atom) - polynomial(a), "le", b) for a, b in zip(atom.args, bounds, strict=True)
                 ]
                 both = [total([Part(1, (given(K.assume(formula)),)), Part(-found[1].constant, (gap,))]) for gap in gaps]
-                return partial(from_facts, [*_facts(goal.scope.without(formula)), *both], goal.formula)
+                return partial(from_facts, goal.scope, [*_facts(goal.scope.without(formula)), *both], goal.formula)
     return None
 
 
@@ -143,7 +145,7 @@ def _both_arguments(goal: Goal, atom: Term, prove: Prove) -> Theorem | None:
             return None
         proofs.append((order.conclusion, value.carry(proof, lambda x: replace(goal.formula, {atom: x}))))
     (condition, first), (converse, second) = proofs
-    weaker = scope([negate(condition)]).context.settle(converse)
+    weaker = goal.scope.only([negate(condition)]).context.settle(converse)
     return weaker and by_cases(condition, first, cut(second, weaker))
 
 
@@ -156,7 +158,9 @@ def monotone_hypotheses(goal: Goal) -> Plan | None:
             rule = instance(MONOTONE[found[0]](formula.op == "le"), x=found[1].term(), y=found[2].term())
             if converse := goal.scope.plus(negate(plain)).context.meet(rule):
                 reason = K.by_contradiction(plain, K.contradiction(K.assume(formula), converse))
-                return partial(from_facts, [*_facts(goal.scope.without(formula)), _plain(reason)], goal.formula)
+                return partial(
+                    from_facts, goal.scope, [*_facts(goal.scope.without(formula)), _plain(reason)], goal.formula
+                )
     return None
 
 
@@ -168,7 +172,7 @@ def logarithmic_hypotheses(goal: Goal) -> Plan | None:
         if is_pure and formula.op != "eq" and all(value.q == 1 and abs(value) <= 6 for value in poly.terms.values()):
             rule = instance(MONOTONE["exp"](formula.op == "lt"), x=0, y=poly.term())
             facts = [*_facts(goal.scope.without(formula)), given(K.modus_ponens(rule, K.assume(formula)))]
-            return None if is_argument(goal, formula) else partial(from_facts, facts, goal.formula)
+            return None if is_argument(goal, formula) else partial(from_facts, goal.scope, facts, goal.formula)
     return None
 
 
@@ -187,7 +191,7 @@ def floors(goal: Goal) -> Plan | None:
     formulas = (*goal.scope.hypotheses, *(bound.conclusion for bound in bounds), goal.formula)
     *hypotheses, formula = (normal(replace(formula, {atom: whole})) for formula in formulas)
     known = goal.scope.context.add(*bounds)
-    return lambda prove: transport(prove(scope(hypotheses), formula), {whole: atom}, known.settle)
+    return lambda prove: transport(prove(goal.scope.only(hypotheses), formula), {whole: atom}, known.settle)
 
 
 def canonical(goal: Goal) -> Plan | None:
@@ -201,11 +205,11 @@ def canonical(goal: Goal) -> Plan | None:
     if signed is None or (formula is goal.formula and tuple(map(formula_of, facts)) == goal.scope.hypotheses):
         questions = (poly for poly in normaliser.questions if not goal.scope.context.settle(compare("eq", poly)))
         return next((by_sign(goal, poly) for poly in questions if poly.term().free), None)
-    kept = scope(map(formula_of, facts)).context
+    kept = goal.scope.only(map(formula_of, facts)).context
     signs = [fact for fact in normaliser.used if _is_plain(fact) and not kept.settle(formula_of(fact))]
 
     def plan(prove: Prove) -> Theorem | None:
-        proof = from_facts([*facts, *signs], formula, prove)
+        proof = from_facts(goal.scope, [*facts, *signs], formula, prove)
         if proof is None or formula is goal.formula:
             return proof
         summands = [Part(1, (proved(top, goal.relation, proof), signed[1])), Part(1, (chain.fact,))]
@@ -236,7 +240,11 @@ def projection(goal: Goal) -> Plan | None:
         if variable not in goal.formula.free:
             facts = _eliminated(goal.scope, facts, variable)
     facts = _irredundant(linked(facts, formula_of, goal.formula))
-    return None if tuple(map(formula_of, facts)) == goal.scope.hypotheses else partial(from_facts, facts, goal.formula)
+    return (
+        None
+        if tuple(map(formula_of, facts)) == goal.scope.hypotheses
+        else partial(from_facts, goal.scope, facts, goal.formula)
+    )
 
 
 def is_argument(goal: Goal, hypothesis: Term) -> bool:

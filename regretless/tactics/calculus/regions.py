@@ -15,7 +15,7 @@ from regretless.kernel import Interval, Poly, Theorem, compare, negate, polynomi
 from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus.cloud import POINTS, Cloud, simplest
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, at_most, cut, established, split
-from regretless.tactics.calculus.scope import Scope, scope
+from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import groups, inner, line, variables, within
 from regretless.tactics.calculus.slopes import curves, ends, movable
 from regretless.tactics.core.context import Context
@@ -48,7 +48,7 @@ def _enclose(goal: Goal, context: Context, box: Box, bits: int = 64) -> Theorem 
     for _ in box:
         inside = theorem and context.settle(theorem.conclusion.args[0])
         theorem = theorem and inside and K.modus_ponens(theorem, inside)
-    return theorem and scope([]).context.add(K.split(theorem)[0]).settle(goal.formula)
+    return theorem and goal.scope.only().context.add(K.split(theorem)[0]).settle(goal.formula)
 
 
 def constant(goal: Goal) -> Theorem | None:
@@ -170,7 +170,10 @@ def ranges(goal: Goal) -> Iterator[Move]:
             if abs(least) < 1e3 * (1 + abs(float(np.median(values)))) and np.sort(values)[2] - least < spread / 2:
                 end = simplest(least - spread / 8, least)
                 bounds.append(compare("le", Poly.product(variable).scale(sign) - Poly.number(end)))
-    for where in (scope(bounds), scope([*bounds, *(f for f in goal.scope.hypotheses if f.free <= goal.formula.free)])):
+    for where in (
+        goal.scope.only(bounds),
+        goal.scope.only([*bounds, *(f for f in goal.scope.hypotheses if f.free <= goal.formula.free)]),
+    ):
         if where.points and where.cloud.allows(goal.formula) and not all(map(goal.scope.context.settle, bounds)):
             yield Move(1, partial(_within, goal, where))
             return

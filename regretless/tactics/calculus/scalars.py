@@ -7,13 +7,14 @@ from functools import lru_cache
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.calculus.shapes import TRANSCENDENTAL
-from regretless.tactics.core.context import FULL, QUICK, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, conjuncts, ground_atoms, side
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
 
-STEPS = {ROUTINE: 200, THOROUGH: 250, FULL: 1_500}
+MOVES = {ROUTINE: 200, THOROUGH: 250, FULL: 1_500}
 MAX_VARIABLES = 12
 _OPAQUE_AXIOMS = ("sum", "prod", "bigmax", "expect", "extensionality")
 _OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCENDENTAL)
@@ -86,7 +87,7 @@ def by_calculus(context: Context, goal: Term, effort: int) -> Theorem | None:
     hypotheses = tuple(normal(replace(formula, names)) for formula in facts)
     from regretless.tactics.calculus.search import solve  # which loads NumPy
 
-    proof = solve(hypotheses, normal(replace(goal, names)), STEPS[ROUTINE if context.cases else effort])
+    proof = solve(context, hypotheses, normal(replace(goal, names)), MOVES[ROUTINE if context.cases else effort])
     if proof is None:
         return None
     used = [formula for formula in dict.fromkeys(hypotheses) if formula in proof.assumptions]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare
@@ -12,9 +12,9 @@ from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
 from regretless.tactics.calculus.cloud import Cloud, sample
 from regretless.tactics.calculus.shapes import factors, inner, two_sides, variables
 from regretless.tactics.core.congruence import relate
-from regretless.tactics.core.context import ROUTINE, Context
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.core.search import start
 from regretless.tactics.theories.exponentials import MONOTONE, SIGNS
 from regretless.terms import REAL, TRUE, Sort, Term, fresh
 
@@ -24,23 +24,27 @@ Signed = tuple[int, Fact]  # 1 or -1, and the fact that this multiple of some po
 class Scope:
     """Every theorem that it gives assumes some of `hypotheses`, and nothing else."""
 
-    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
-        self.hypotheses = hypotheses
+    def __init__(self, hypotheses: tuple[Term, ...], outer: Context) -> None:
+        self.hypotheses, self.outer = hypotheses, outer
         self._signs: dict[Term, Signed | None] = {}
         self._proved: dict[tuple[Term, int], Theorem | None] = {}
 
+    def only(self, hypotheses: Iterable[Term] = ()) -> Scope:
+        """Another scope of the same search."""
+        return scope(self.outer, hypotheses)
+
     def plus(self, *formulas: Term) -> Scope:
-        return scope((*self.hypotheses, *formulas))
+        return self.only((*self.hypotheses, *formulas))
 
     def without(self, *formulas: Term) -> Scope:
-        return scope(formula for formula in self.hypotheses if formula not in formulas)
+        return self.only(formula for formula in self.hypotheses if formula not in formulas)
 
     def fresh(self, *avoid: Term, sort: Sort = REAL) -> Term:
         return fresh("u", sort, *variables(*self.hypotheses, *avoid))
 
     @cached_property
     def context(self) -> Context:
-        return start(SIGNS).add(*map(K.assume, self.hypotheses))
+        return self.outer.blank(SIGNS).add(*map(K.assume, self.hypotheses))
 
     @cached_property
     def points(self) -> Cloud | None:
@@ -110,11 +114,10 @@ class Scope:
         return self.context.add(signed[1].theorem).use(MONOTONE[found[0]](True), x=found[2].term(), y=found[1].term())
 
 
-def scope(hypotheses: Iterable[Term]) -> Scope:
-    return _scope(tuple(dict.fromkeys(formula for formula in hypotheses if formula is not TRUE)))
-
-
-_scope = lru_cache(maxsize=256)(Scope)
+def scope(outer: Context, hypotheses: Iterable[Term]) -> Scope:
+    """The scope of these hypotheses, in the search that the context belongs to."""
+    formulas = tuple(dict.fromkeys(formula for formula in hypotheses if formula is not TRUE))
+    return outer.session.memory.remember(("scope", formulas), lambda: Scope(formulas, outer))
 
 
 def proved(poly: Poly, relation: str, theorem: Theorem) -> Fact:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -14,19 +13,16 @@ from regretless.tactics.calculus import bounds, changes, preparation, regions, s
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove
 from regretless.tactics.calculus.scope import Scope, scope
 from regretless.tactics.calculus.shapes import is_transcendental, within
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import antisymmetry
 from regretless.tactics.core.rewriting import parts
 from regretless.terms import FALSE, TRUE, Term
 
-Method = tuple[int, Callable[[Goal], Iterator[Move]]]  # with the least cost of its moves
+Source = tuple[int, Callable[[Goal], Iterator[Move]]]  # with the least cost of its moves
 
 MAX_ALLOWANCE = 6
 MAX_DEPTH = 40
 MAX_SIZE = 1_000  # subterms of a goal and its hypotheses
-
-
-class _OutOfSteps(Exception):
-    pass
 
 
 class _Node:
@@ -43,22 +39,29 @@ class _Node:
 class Search:
     """It can be given more steps, and goes on from where it stopped."""
 
-    def __init__(self, methods: Sequence[Method], goal: Goal) -> None:
+    def __init__(self, methods: Sequence[Source], goal: Goal) -> None:
         self.methods, self.goal = methods, goal
         self.nodes: dict[tuple[tuple[Term, ...], Term], _Node] = {}
-        self.steps = self.limit = 0
+        self.budget = goal.scope.outer.session.budget
+        self.spent: float = 0  # moves, in earlier runs
         self.open: dict[_Node, None] = {}
 
-    def run(self, steps: int) -> Theorem | None:
-        """A proof, if it takes no more than so many steps in all."""
-        self.limit, self.open = steps, {}
-        with suppress(_OutOfSteps), np.errstate(all="ignore"):
-            self._spend(0)  # so that the answer does not depend on an earlier, longer run
-            lean = preparation.without_truisms(self.goal, lambda *_: True)
-            for allowance in range(MAX_ALLOWANCE + 1):
-                proof = self.prove(allowance, lean, self.goal.formula) or self.prove(allowance - 1, *self.goal)
-                if proof:
-                    return proof
+    def run(self, moves: int) -> Theorem | None:
+        """A proof, if it takes no more than so many moves in all."""
+        self.open, before = {}, self.budget.moves.spent
+        with self.budget.moves.limit(moves - self.spent), self.budget.goals.waived(), self.budget.facts.waived():
+            with np.errstate(all="ignore"):
+                proof = self._deepen()
+            if proof:
+                return proof
+        self.spent += self.budget.moves.spent - before
+        return None
+
+    def _deepen(self) -> Theorem | None:
+        lean = preparation.without_truisms(self.goal, lambda *_: True)
+        for allowance in range(MAX_ALLOWANCE + 1):
+            if proof := self.prove(allowance, lean, self.goal.formula) or self.prove(allowance - 1, *self.goal):
+                return proof
         return None
 
     def prove(self, allowance: int, where: Scope, formula: Term) -> Theorem | None:
@@ -81,17 +84,12 @@ class Search:
             if least > allowance:
                 continue
             if place not in node.moves:
-                self._spend(1)
+                self.budget.moves.spend(1)
                 node.moves[place] = list(method(goal))
             for cost, plan in node.moves[place]:
                 if cost <= allowance and (proof := plan(partial(self.prove, allowance - cost))):
                     return proof
         return None
-
-    def _spend(self, steps: int) -> None:
-        if self.steps + steps > self.limit:
-            raise _OutOfSteps
-        self.steps += steps
 
     def _prepare(self, goal: Goal) -> Plan | None:
         """The one way forward, if there is no choice to make."""
@@ -105,7 +103,7 @@ class Search:
         size = sum(len(parts(other)) for other in (formula, *where.hypotheses))
         if size > MAX_SIZE:
             return _done(None)
-        self._spend(1 + size // 50)
+        self.budget.moves.spend(1 + size // 50)
         if plan := _first(goal, preparation.disequalities, preparation.equalities, preparation.upper_maxima):
             return plan
         if where.is_solved and where.points and not where.points.allows(formula):
@@ -178,10 +176,10 @@ _SIMPLIFICATIONS = (
 )
 
 # Enough for the bounds on exp and log, which must not rest on themselves.
-_ELEMENTARY: list[Method] = [(0, changes.factorisation), (0, slopes.monotonicity), (0, slopes.concavity)]
+_ELEMENTARY: list[Source] = [(0, changes.factorisation), (0, slopes.monotonicity), (0, slopes.concavity)]
 
 # For a goal of algebra, an unsolved equation, or hypotheses that no point was found to meet.
-_INDIRECT: list[Method] = [
+_INDIRECT: list[Source] = [
     (0, partial(_algebra, 2, 0)),
     (0, changes.solutions),
     (0, changes.weakenings),
@@ -192,7 +190,7 @@ _INDIRECT: list[Method] = [
     (3, partial(_algebra, 3, 3)),
 ]
 
-_METHODS: list[Method] = [
+_MOVES: list[Source] = [
     (0, changes.factorisation),
     (0, bounds.assumed_bounds),
     (0, partial(regions.boxes, 8, 0)),
@@ -218,11 +216,7 @@ _METHODS: list[Method] = [
 ]
 
 
-@lru_cache(maxsize=8)
-def _search(hypotheses: tuple[Term, ...], formula: Term) -> Search:
-    return Search(_METHODS, Goal(scope(hypotheses), formula))
-
-
-def solve(hypotheses: tuple[Term, ...], formula: Term, steps: int) -> Theorem | None:
-    """A comparison between scalars, assuming some of the hypotheses."""
-    return _search(hypotheses, formula).run(steps)
+def solve(context: Context, hypotheses: tuple[Term, ...], formula: Term, moves: int) -> Theorem | None:
+    """A comparison between scalars, assuming some of the hypotheses. The context lends its budget and memory."""
+    goal = Goal(scope(context, hypotheses), formula)
+    return context.session.memory.remember(("calculus", goal), lambda: Search(_MOVES, goal)).run(moves)

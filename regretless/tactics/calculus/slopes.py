@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, poly
 from regretless.tactics.calculus.cloud import Cloud
 from regretless.tactics.calculus.forms import Normaliser, exponent, scaled
 from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split, transport
-from regretless.tactics.calculus.scope import Scope, scope
+from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import (
     factors,
     groups,
@@ -56,8 +56,11 @@ def _weight(poly: Poly) -> int:
     return sum(bool(key) + sum(atom.op == "log" for atom in key[1:]) for key in keys) - (shared and bool(keys))
 
 
-@lru_cache(maxsize=64)
 def curves(goal: Goal, variable: Term) -> list[Curve]:
+    return goal.scope.context.remember(("curves", goal.formula, variable), lambda: _curves(goal, variable))
+
+
+def _curves(goal: Goal, variable: Term) -> list[Curve]:
     """The polynomial, and its quotients by what keeps one of its groups from being differentiated away."""
     divisors = [UNIT]
     for key, coefficient in groups(goal.poly, lambda atom: variable in atom.free and is_transcendental(atom)).items():
@@ -203,14 +206,14 @@ class Segment:
             return normal(replace(formula, {self.variable: self.place}))
 
         hypotheses = map(moved, [*self.lasting, *self._bounds("lt" if inside else "le")])
-        proof = self.prove(scope(hypotheses), moved(node(relation, Poly().term(), poly.term())))
+        proof = self.prove(self.where.only(hypotheses), moved(node(relation, Poly().term(), poly.term())))
         limits = [compare("lt", polynomial(f.args[1])) for f in self.range] if inside else self.range
         return transport(proof, {self.place: self.time}, partial(self.prove, self.where.plus(*limits)))
 
     def throughout(self, theorem: Theorem, closed: bool = True) -> Theorem:
         upper = self.range[1] if closed else compare("lt", self.high - Poly.product(self.time))
         condition = normal(node("and", self.range[0], upper))
-        known = scope([]).context.add(K.assume(condition))
+        known = self.where.only().context.add(K.assume(condition))
         for bound in self.range:
             theorem = cut(theorem, known.settle(bound) or K.TRUTH)
         return generalized(self.time, K.discharge(condition, theorem))
@@ -227,10 +230,10 @@ class Segment:
                     return None
                 if atom.op == "inv":
                     nonzero = negate(compare("eq", put(inner(atom), self.variable, Poly.product(self.time))))
-                    proof = scope([]).context.add(proof).settle(nonzero) or proof
+                    proof = self.where.only().context.add(proof).settle(nonzero) or proof
                 fact = self.throughout(proof)
                 known[fact.conclusion] = fact
-        context = scope([]).context.changed(known=known, locals=tuple(variables(poly.term())))
+        context = self.where.only().context.changed(known=known, locals=tuple(variables(poly.term())))
         return paths.differentiate(context, self.curve(poly), self.low.term(), self.high.term())
 
 
@@ -272,10 +275,10 @@ _HALF = K.rational(1) / 2
 def _finish(goal: Goal, curve: Curve, rule: Theorem, facts: list[Theorem | None]) -> Theorem | None:
     """The goal, from a rule about the curve whose conditions are among the facts."""
     known = {fact.conclusion: fact for fact in (K.TRUTH, *facts) if fact}
-    context = scope([]).context.changed(known=known)
+    context = goal.scope.only().context.changed(known=known)
     condition = context.settle(rule.conclusion.args[0])
     comparisons = [fact for fact in known.values() if fact.conclusion.op in ("le", "lt", "false")]
-    proof = condition and scope([]).context.add(K.modus_ponens(rule, condition), *comparisons).settle(
+    proof = condition and goal.scope.only().context.add(K.modus_ponens(rule, condition), *comparisons).settle(
         goal.about(curve.value)
     )
     return proof and curve.back(proof, goal.relation)

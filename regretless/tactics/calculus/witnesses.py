@@ -10,8 +10,9 @@ from flint import fmpq
 
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate
 from regretless.tactics.calculus.shapes import factors, line, roots
-from regretless.tactics.core.context import ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, by_example, side
+from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.symbolic import call
 from regretless.terms import REAL, Term, apply, subterms
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
-from regretless.tactics.core.context import ROUTINE
 from regretless.tactics.core.derived import (
     by_cases,
 )
+from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import (
     simplify_fact,

@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, polynomial
-from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import (
     ground_atoms,
     side,
 )
 from regretless.tactics.core.matching import Binding, Rule, applications
+from regretless.tactics.core.method import QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.rewriting import (
     is_inert,
     simplify_fact,
@@ -68,7 +69,7 @@ def _guard(context: Context, guard: Term, effort: int, goal_effort: int) -> Theo
         if goal_effort == QUICK:
             return None
     if effort == QUICK and side(guard) is not None and any(part.op == "sum" for part in ground_atoms(guard)):
-        return context.settle(guard) or context.glance(guard)
+        return context.settle(guard) or context.search_briefly(guard)
     return context.prove(guard, effort)
 
 

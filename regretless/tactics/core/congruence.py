@@ -7,7 +7,6 @@ from itertools import combinations
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import QUICK, ROUTINE
 from regretless.tactics.core.derived import (
     Equation,
     ground_atoms,
@@ -15,6 +14,7 @@ from regretless.tactics.core.derived import (
     strictly,
 )
 from regretless.tactics.core.matching import head
+from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import (
     arguments,

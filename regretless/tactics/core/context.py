@@ -2,85 +2,78 @@
 
 from __future__ import annotations
 
-import math
 import weakref
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
 from regretless.tactics.algebra import Linear
+from regretless.tactics.budget import Budget
 from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, instance, side, strictly
 from regretless.tactics.core.matching import Rule, head
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Prove, Theory  # noqa: F401
 from regretless.tactics.core.rewriting import is_inert, parts, simplify_fact
-from regretless.terms import FALSE, HISTORY, INT, TRUE, Sort, Term, fits, var
+from regretless.tactics.memory import Memory
+from regretless.terms import FALSE, HISTORY, INT, TRUE, Sort, Statement, Term, fits, var
 from regretless.terms.expr import Value
 
-if TYPE_CHECKING:
-    from regretless.tactics.core.problem import Problem
-
 T = TypeVar("T")
-
-# Efforts: a side condition; a routine step; a step that needs real algebra; everything there is.
-QUICK, ROUTINE, THOROUGH, FULL = range(4)
-GLANCE = 12  # steps
-GLANCES = 2  # failed ones at one goal, under the same assumptions
+BRIEF_GOALS = 12  # that a brief search may attempt
+BRIEF_FAILURES = 2  # of brief searches for one goal, under the same assumptions
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-Strategy = Callable[["Context", Term, int], Theorem | None]
-
-
-@dataclass(frozen=True)
-class Theory:
-    """What the search knows about operators. The mappings are keyed by the operator of an atom."""
-
-    rewrites: Mapping[str, Callable[[Context, Term], Equation | None]] = field(default_factory=dict)
-    facts: Mapping[str, Callable[[Context, Term], Iterable[Theorem | None]]] = field(default_factory=dict)
-    relations: tuple[Callable[[Problem], Iterable[Theorem | None]], ...] = ()  # dearer facts, about several atoms
-    strategies: tuple[Strategy, ...] = ()  # ways to reduce a goal, tried before cases
-    last_resorts: tuple[Strategy, ...] = ()  # tried at FULL effort, when all else has failed
-    binders: Mapping[str, Any] = field(default_factory=dict)  # the `Binder` class of each linear binder
-
-    def __add__(self, other: Theory) -> Theory:
-        return Theory(
-            {**self.rewrites, **other.rewrites},
-            {**self.facts, **other.facts},
-            self.relations + other.relations,
-            self.strategies + other.strategies,
-            self.last_resorts + other.last_resorts,
-            {**self.binders, **other.binders},
-        )
-
-
-class OutOfSteps(Exception):
-    """The search passed the deadline of some enclosing goal."""
 
 
 @dataclass
 class Session:
+    """One search. A subproblem that is solved apart has its own, with the same budget and the same memory."""
+
     theory: Theory
-    search: Strategy
-    steps: int = 0  # goals attempted
-    glanced: dict[Hashable, int] = field(default_factory=dict)  # failures
-    misses: int = 0  # goals on which even the last resorts failed
-    deadline: float = math.inf  # in steps
-    gathered: int = 0  # facts, over all goals
-    ration: tuple[float, float] = (math.inf, math.inf)  # the facts that the outermost goal may gather, and its deadline
-    proved: dict[Term, list[Theorem]] = field(default_factory=dict)
+    search: Prove
+    statement: Statement | None = None  # as written, if the search is for the proof of one
+    budget: Budget = field(default_factory=Budget)
+    memory: Memory = field(default_factory=Memory)
+    written: list[Term] = field(default_factory=list)  # hypotheses, steps and goals, as their author wrote them
+    running: list[str] = field(default_factory=list)  # the methods at work, which are not started again
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
+    proved: dict[Term, list[Theorem]] = field(default_factory=dict)
+    misses: int = 0  # goals on which even the last resorts failed
     unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown
     stand_in: Callable[[str], Theorem | None] = lambda name: None  # a theorem to use in place of a named lemma
     schematic: int = 0  # variables made for rules
 
-    @contextmanager
-    def attempt(self, task: object) -> Iterator[None]:
-        self.attempting.append(task)
-        try:
-            yield
-        finally:
-            self.attempting.pop()
+    def attempt(self, task: object) -> AbstractContextManager[None]:
+        return _Pushed(self.attempting, task)
+
+    def run(self, method: str) -> AbstractContextManager[None]:
+        return _Pushed(self.running, method)
+
+
+class _Pushed:
+    """A block during which an item is on a stack."""
+
+    __slots__ = ("stack", "item")
+
+    def __init__(self, stack: list[Any], item: object) -> None:
+        self.stack, self.item = stack, item
+
+    def __enter__(self) -> None:
+        self.stack.append(self.item)
+
+    def __exit__(self, *_: object) -> None:
+        self.stack.pop()
+
+
+def _written_forms(formula: Term) -> dict[Term, Term]:
+    """A written formula and its logical parts, by their normal forms. Of two with one form, the outer is kept."""
+    forms: dict[Term, Term] = {}
+    if formula.op in ("and", "implies", "notation"):
+        for part in formula.args[: 1 if formula.op == "notation" else 2]:
+            forms |= _written_forms(part)
+    return forms | {core(formula): formula}
 
 
 class Context:
@@ -91,9 +84,7 @@ class Context:
         self.known: dict[Term, Theorem] = {TRUE: K.TRUTH}
         self.assumed: frozenset[Term] = frozenset()
         self.literals: tuple[Theorem, ...] = ()  # comparisons, and other formulas with no structure to open
-        self.rules: dict[
-            Hashable, tuple[Rule, ...]
-        ] = {}  # by the head of a trigger; under None, those to try everywhere
+        self.rules: dict[Hashable, tuple[Rule, ...]] = {}  # by a trigger's head; under None, those to try everywhere
         self.focus: tuple[Theorem, ...] = ()  # the facts most likely to matter
         self.locals: tuple[Term, ...] = ()  # the variables fixed on the way here
         self.examples: tuple[Term, ...] = ()  # values to try where something is to exist
@@ -260,7 +251,21 @@ class Context:
             context = outside
         return context
 
+    def blank(self, theory: Theory | None = None) -> Context:
+        """A context that knows nothing, for a subproblem. It draws on the same budget and the same memory."""
+        outer = self.session
+        theory = theory or outer.theory
+        return Context(Session(theory, outer.search, budget=outer.budget, memory=outer.memory, running=outer.running))
+
     # Asking.
+
+    def as_written(self, formula: Term) -> Term:
+        """A normal fact or goal as its author wrote it, with its named definitions; or itself, if nobody did."""
+        for whole in reversed(self.session.written):
+            forms = self.session.memory.remember(("written", whole), partial(_written_forms, whole))
+            if formula in forms:
+                return forms[formula]
+        return formula
 
     def lookup(self, formula: Term) -> Theorem | None:
         """A theorem already at hand."""
@@ -292,21 +297,15 @@ class Context:
         efforts = range(min(effort, ROUTINE), effort + 1)
         return next(filter(None, (self.search(goal, level) for level in efforts)), None)
 
-    def glance(self, goal: Term) -> Theorem | None:
+    def search_briefly(self, goal: Term) -> Theorem | None:
         """A few steps of search, for a normal goal that may well be false."""
-        session, key, proof = self.session, (goal, self.home(goal).assumed), None
-        if session.glanced.get(key, 0) >= GLANCES:
-            return None
-        outer, session.deadline = session.deadline, min(session.deadline, session.steps + GLANCE)
-        try:
-            proof = self.search(goal, QUICK)
-        except OutOfSteps:
-            if session.steps > outer:
-                raise
-        finally:
-            session.deadline = outer
-        session.glanced[key] = session.glanced.get(key, 0) + (proof is None)
-        return proof
+        memory, key = self.session.memory, ("brief failures", goal, self.home(goal).assumed)
+        if memory.get(key, 0) < BRIEF_FAILURES:
+            with self.session.budget.goals.limit(BRIEF_GOALS):
+                if proof := self.search(goal, QUICK):
+                    return proof
+            memory[key] = memory.get(key, 0) + 1
+        return None
 
     def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
         """The consequence of an implication, if its condition can be proved."""

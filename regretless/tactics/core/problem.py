@@ -10,9 +10,10 @@ from regretless.kernel import Theorem, negate
 from regretless.tactics.algebra import Linear, nonlinear
 from regretless.tactics.core.clauses import Clause, propagate
 from regretless.tactics.core.conditions import instantiate_rule
-from regretless.tactics.core.context import QUICK, ROUTINE, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_refutation, conjuncts, core, ground_atoms, side
 from regretless.tactics.core.matching import Atoms, Binding, Rule, applications, head
+from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.core.rewriting import (
     simplify_fact,
 )
@@ -60,9 +61,10 @@ class Problem:
     def absorb(self, theorems: Iterable[Theorem | None], follow: bool = True) -> None:
         """Take in facts; and their atoms too, if they are to be followed."""
         literals = self.context.remember("literals", lambda: set(self.context.literals))
+        gathered = self.context.session.budget.facts
         for theorem in theorems:
             for part in conjuncts(theorem) if theorem else ():
-                self.context.session.gathered += 1
+                gathered.spend()
                 known = part in literals
                 fact = part if known else simplify_fact(self.context, part)
                 if fact.conclusion is TRUE and part.conclusion.op == "eq":
@@ -167,7 +169,9 @@ class Problem:
             if self._tried.get(effort) == len(facts) or not _has_products(goal, facts):
                 return None
             self._tried[effort] = len(facts)
-            proof = by_refutation(goal, lambda denial: nonlinear([denial] * (goal is not FALSE) + facts, effort))
+            session = self.context.session
+            refute = partial(nonlinear, effort=effort, budget=session.budget.arithmetic, memory=session.memory)
+            proof = by_refutation(goal, lambda denial: refute([denial] * (goal is not FALSE) + facts))
         return proof and (proof if goal is self.goal else K.by_contradiction(self.goal, proof))
 
 

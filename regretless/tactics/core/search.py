@@ -3,46 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
 from regretless.tactics.core.cases import MAX_CASES, split_cases
 from regretless.tactics.core.congruence import relate, unfold
-from regretless.tactics.core.context import (
-    FULL,
-    QUICK,
-    ROUTINE,
-    THOROUGH,
-    Context,
-    OutOfSteps,
-    Session,
-    Strategy,
-    Theory,
-)
+from regretless.tactics.core.context import Context, Session
 from regretless.tactics.core.derived import ground_atoms, side
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.tactics.core.witnesses import prove_existence, with_witness
-from regretless.terms import FALSE, HISTORY, Term, apply, subterms
+from regretless.terms import FALSE, HISTORY, Statement, Term, apply, subterms
 
-STEPS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
+GOALS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
 FACTS = (math.inf, math.inf, 10_000, 10_000)  # gathered for those goals: among many facts, each is slow
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
 
 
-def start(theory: Theory) -> Context:
-    return Context(Session(theory, search))
-
-
-def deepen(context: Context, goal: Term, effort: int = FULL, *hints: Strategy) -> Theorem | None:
-    """Prove a normal goal with the least effort that will do."""
-    context.session.misses = 0
-    ways = [(way, level - (way is not search)) for level in range(ROUTINE, effort + 1) for way in (*hints, search)]
-    attempts = (way(context, goal, level) for way, level in ways)
-    return next(filter(None, attempts), None)
+def start(theory: Theory, statement: Statement | None = None) -> Context:
+    """A new search, with a budget and a memory of its own."""
+    return Context(Session(theory, search, statement))
 
 
 def search(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -54,44 +38,58 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     if effort == QUICK and goal in session.attempting:
         return None
-    session.steps += 1
-    if session.gathered > session.ration[0]:
-        session.steps = max(session.steps, int(session.ration[1]) + 1)
-    if session.steps > session.deadline:
-        raise OutOfSteps
-    outer, ration = session.deadline, session.ration
-    if goal.op not in ("and", "implies", "forall"):
-        session.deadline = min(outer, session.steps + STEPS[effort])
-        if outer == math.inf:
-            session.ration = session.gathered + FACTS[effort], session.deadline
+    budget, is_compound = session.budget, goal.op in ("and", "implies", "forall")
+    budget.goals.spend()
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
+    proof = None
     try:
-        proof = _decompose(context, goal, effort)
-    except BaseException as error:
-        is_too_large = isinstance(error, K.TooLarge)
-        if not is_too_large and (not isinstance(error, OutOfSteps) or session.steps > outer):
-            context.memo.pop(("failed", goal), None)
-            raise
-    finally:
-        session.deadline, session.ration = outer, ration
+        if is_compound:
+            proof = _decompose(context, goal, effort)
+        else:
+            with budget.goals.limit(GOALS[effort]), budget.facts.limit(FACTS[effort]):
+                proof = _decompose(context, goal, effort)
+    except K.TooLarge:
+        return None
+    except BaseException:  # an outer limit was reached, so this goal has not had its turn
+        context.memo.pop(("failed", goal), None)
+        raise
     if proof:
         session.proved.setdefault(goal, []).append(proof)
     return proof
 
 
+def part_by_part(
+    context: Context, goal: Term, prove: Callable[[Context, Term], Theorem | None], learn: bool = True
+) -> Theorem | None:
+    """The conjuncts of a goal in turn. With `learn`, each is a fact for those after it."""
+    if goal.op != "and":
+        return prove(context, goal)
+    left = part_by_part(context, goal.args[0], prove, learn)
+    right = left and part_by_part(context.add(left) if learn else context, goal.args[1], prove, learn)
+    return left and right and K.conjoin(left, right)
+
+
+def under_condition(context: Context, condition: Term) -> Context:
+    return context.assuming(condition) if _is_range(condition) else context.supposing(condition)
+
+
+def _by_methods(context: Context, goal: Term, effort: int, last: bool = False) -> Theorem | None:
+    for method in context.session.theory.nested(effort, last=last):
+        if proof := method.prove(context, goal, effort):
+            return proof
+    return None
+
+
 def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
     match goal.op, goal.args:
-        case "and", (left, right):
-            first = context.search_gently(left, effort)
-            second = first and context.search_gently(right, effort)
-            return first and second and K.conjoin(first, second)
+        case "and", _:
+            return part_by_part(context, goal, lambda same, part: same.search_gently(part, effort), learn=False)
         case "implies", (condition, consequence):
             is_existential = condition.op == "not" and condition.args[0].op == "forall"
             if is_existential and (other := search(context, negate(condition), min(effort, ROUTINE))):
                 absurd = K.contradiction(other, K.assume(condition))  # the first half of an `or` holds
                 return K.discharge(condition, K.by_contradiction(consequence, absurd))
-            inner = context.assuming(condition) if _is_range(condition) else context.supposing(condition)
-            proof = search(inner, consequence, effort)
+            proof = search(under_condition(context, condition), consequence, effort)
             return proof and K.discharge(condition, proof)
         case "forall", (body,):
             return _universal(context, goal, body, effort)
@@ -102,8 +100,7 @@ def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
         if proof := search(context, simpler, effort):
             return K.by_contradiction(goal, K.contradiction(proof, denial))
         # Picking one term out of a sum, as in a sum over i != j, can hide a termwise comparison.
-        as_it_stands = context.session.theory.strategies if any(part.op == "ite" for part in subterms(goal)) else ()
-        return next(filter(None, (strategy(context, goal, effort) for strategy in as_it_stands)), None)
+        return _by_methods(context, goal, effort) if any(part.op == "ite" for part in subterms(goal)) else None
     if proof := context.settle(goal):
         return proof
     with context.session.attempt(goal if effort == QUICK else None):
@@ -135,7 +132,6 @@ def _universal(context: Context, goal: Term, body: Term, effort: int) -> Theorem
 
 def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
     """The ways to prove a goal with no logical structure left, cheapest first."""
-    theory = context.session.theory
     problem = Problem(context, goal, effort)
     poly = side(goal)
     if effort > QUICK and poly is not None and all(atom.op == "ite" for atom in poly.atoms()):
@@ -160,13 +156,12 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     is_about_events = effort > QUICK and poly is not None and any(atom.op == "ite" for atom in poly.atoms())
     if is_about_events:
         yield split_cases(problem)
-    for strategy in theory.strategies:
-        yield strategy(context, goal, QUICK)
+    yield _by_methods(context, goal, QUICK)
     if effort > QUICK:
-        yield from _dearer_attempts(problem, has_split=is_about_events)
+        yield from _slower_attempts(problem, has_split=is_about_events)
 
 
-def _dearer_attempts(problem: Problem, has_split: bool) -> Iterator[Theorem | None]:
+def _slower_attempts(problem: Problem, has_split: bool) -> Iterator[Theorem | None]:
     context, goal, effort, theory = problem.context, problem.goal, problem.effort, problem.context.session.theory
     is_scalar = side(goal) is not None and not any(atom.op in ("sum", "expect", "ite") for atom in ground_atoms(goal))
     if is_scalar and not context.session.attempting[:-1]:  # the step itself, and not a goal within it
@@ -188,13 +183,11 @@ def _dearer_attempts(problem: Problem, has_split: bool) -> Iterator[Theorem | No
     cases_first = any(part.op == "ite" and not part.depth for part in subterms(goal))
     if cases_first and not has_split:
         yield split_cases(problem)
-    for strategy in theory.strategies:
-        yield strategy(context, goal, effort)
+    yield _by_methods(context, goal, effort)
     yield with_witness(problem)
     if not cases_first:
         yield split_cases(problem)
     if effort == FULL and context.session.misses < MAX_MISSES:
-        for strategy in theory.last_resorts:
-            yield strategy(context, goal, effort)
+        yield _by_methods(context, goal, effort, last=True)
         yield problem.conclude(3)
         context.session.misses += 1

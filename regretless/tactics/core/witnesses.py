@@ -7,13 +7,14 @@ from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate
-from regretless.tactics.core.context import FULL, QUICK, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import (
     by_example,
     forget_witness,
     side,
     witness_property,
 )
+from regretless.tactics.core.method import QUICK
 from regretless.tactics.core.problem import Problem
 from regretless.terms import (
     FALSE,
@@ -52,8 +53,8 @@ def prove_existence(context: Context, goal: Term, effort: int) -> Theorem | None
                 return forget_witness(fact, witness, proof)
     if effort > QUICK and (absurd := context.supposing(universal).search(FALSE, effort)):
         return K.by_contradiction(goal, absurd)
-    resorts = context.session.theory.last_resorts if effort == FULL else ()
-    return next(filter(None, (resort(context, goal, effort) for resort in resorts)), None)
+    resorts = context.session.theory.nested(effort, last=True)
+    return next(filter(None, (resort.prove(context, goal, effort) for resort in resorts)), None)
 
 
 def _solutions(universal: Term) -> list[Term]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal
-from regretless.tactics.core.context import QUICK
 from regretless.tactics.core.derived import Equation, core, side
 from regretless.tactics.core.matching import Rule, applications, head, quotient
+from regretless.tactics.core.method import QUICK
 from regretless.tactics.series.hypotheses import indexed_rules, rule_range
 from regretless.tactics.series.induction import induct, step_from
 from regretless.tactics.series.scene import Scene

@@ -6,8 +6,8 @@ from functools import cache
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import Theory
 from regretless.tactics.core.derived import Equation, core, generalized, instance
+from regretless.tactics.core.method import Theory
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.exponentials import exp_tangent, log_exp, log_monotone
 from regretless.tactics.theories.field import FIELD, exp_positive

@@ -11,9 +11,9 @@ from flint import fmpq
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, negate, polynomial
 from regretless.tactics.algebra import linear
-from regretless.tactics.core.context import ROUTINE
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, side
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.series.hypotheses import on_sums
 from regretless.tactics.series.scene import Scene
 from regretless.tactics.series.shapes import distinct, has_sums, monomials, split_by, summed

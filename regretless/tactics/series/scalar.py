@@ -13,10 +13,10 @@ from random import Random
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.algebra import linear
-from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.derived import RELATIONS, by_refutation, side
 from regretless.tactics.core.matching import applications, head
-from regretless.tactics.core.search import deepen, start
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.series.floats import Place, World, evaluator, is_transparent
 from regretless.tactics.series.scene import Claim, Scene
 from regretless.tactics.series.shapes import distinct, is_quantifier_free
@@ -26,7 +26,6 @@ from regretless.terms import INT, TRUE, Term, replace, var
 
 MAX_FACTS = 8  # taken in against counterexamples
 FAILURE = (0, 1, 8, 40)  # the work that a failed proof is charged, by effort
-BUSY = object()  # marks a session in which no reasoning on series is to start
 Source = Callable[[Scene, list[Term]], Iterable[Claim]]
 
 
@@ -109,7 +108,7 @@ class _Selection:
         return [*(fact for fact in facts if fact not in bounds), *_strongest(bounds)]
 
     def _counterexample(self, facts: list[Term]) -> World | None:
-        self.scene.work.spend()
+        self.scene.spend()
         goal, *premises = map(self._abstract, (self.goal, *self._with_bounds(facts)))
         return counterexample(premises, goal, [seed for _, seed in self.seeds])
 
@@ -170,11 +169,12 @@ def _general(scene: Scene, goal: Term, facts: list[Term], effort: int) -> Theore
     target, *premises = (normal(replace(formula, names)) for formula in (goal, *facts))
     key = (target, frozenset(premises), effort)
     if key not in scene.work.scalar:
-        context = start(scene.context.session.theory)
-        context.session.attempting.append(BUSY)
-        context = context.changed(locals=tuple(name for name in names.values() if name.sort == INT))
-        proof = scene.work.scalar[key] = deepen(context.add(*map(K.assume, premises), focus=True), target, effort)
-        scene.work.spend(0 if proof else FAILURE[effort])
+        context = scene.context.blank().changed(locals=tuple(name for name in names.values() if name.sort == INT))
+        budget = context.session.budget
+        with context.session.attempt(None), budget.goals.waived(), budget.facts.waived():
+            proof = deepen(context.add(*map(K.assume, premises), focus=True), target, effort)
+        scene.work.scalar[key] = proof
+        scene.spend(0 if proof else FAILURE[effort])
     return scene.work.scalar[key]
 
 

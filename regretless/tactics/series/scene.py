@@ -11,8 +11,9 @@ from typing import NamedTuple, TypeVar
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal
-from regretless.tactics.core.context import THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, generalized
+from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.series.floats import World, evaluator, fails, holds, is_transparent, steps
 from regretless.tactics.series.worlds import climb, sample
 from regretless.tactics.theories.sums import Range
@@ -23,17 +24,12 @@ MAX_WORLDS = 64
 Solver = Callable[["Scene", Term], Theorem | None]
 
 
-class OutOfWork(Exception):
-    """The search has used up its budget."""
-
-
 @dataclass
 class Work:
     """What all the scenes of one search share."""
 
     solve: Callable[[Scene, Term, int], Theorem | None]
     subject: Term  # the goal that it began with
-    left: int  # a unit is about one scalar problem tried on points
     effort: int = THOROUGH  # for scalar problems
     open: list[Term] = field(default_factory=list)  # goals in progress, and variables under induction
     starts: dict[Hashable, Term] = field(default_factory=dict)  # the first round from which a potential looks right
@@ -46,11 +42,6 @@ class Work:
             yield
         finally:
             del self.open[-len(tasks) :]
-
-    def spend(self, units: int = 1) -> None:
-        self.left -= units
-        if self.left < 0:
-            raise OutOfWork
 
 
 class Claim(NamedTuple):
@@ -91,6 +82,9 @@ class Scene:
             self._memo[key] = compute()
         return self._memo[key]  # type: ignore[return-value]
 
+    def spend(self, guesses: int = 1) -> None:
+        self.context.session.budget.guesses.spend(guesses)
+
     def prove(self, goal: Term, depth: int = 0) -> Theorem | None:
         """`depth` is how many inductions and estimates may lie within one another."""
         return self.work.solve(self, goal, depth)
@@ -109,7 +103,7 @@ class Scene:
         """A search for a point against it fails too. A point that is found is kept."""
 
         def searched() -> bool:
-            self.work.spend()
+            self.spend()
             point = climb(self.premises, formula, self.worlds)
             self.worlds[:0] = filter(None, [point])
             return point is None

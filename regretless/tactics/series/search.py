@@ -8,7 +8,7 @@ from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
-from regretless.tactics.core.context import FULL, ROUTINE, THOROUGH, Context
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import (
     RELATIONS,
     antisymmetry,
@@ -19,6 +19,7 @@ from regretless.tactics.core.derived import (
     witness_property,
 )
 from regretless.tactics.core.matching import applications, head
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.series.estimates import by_estimates
 from regretless.tactics.series.facts import close
@@ -27,8 +28,7 @@ from regretless.tactics.series.hypotheses import is_recursive
 from regretless.tactics.series.induction import by_hypothesis, by_potential
 from regretless.tactics.series.invariants import nonempty_ranges, with_invariants
 from regretless.tactics.series.multipliers import by_terms, combined, length
-from regretless.tactics.series.scalar import BUSY
-from regretless.tactics.series.scene import Claim, OutOfWork, Scene, Solver, Work, for_all
+from regretless.tactics.series.scene import Claim, Scene, Solver, Work, for_all
 from regretless.tactics.series.shapes import has_sums, quantified_range, ranges
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
 from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
@@ -52,7 +52,7 @@ def has_arrays(*formulas: Term) -> bool:
 
 
 def without_series(context: Context) -> AbstractContextManager[None]:
-    return context.session.attempt(BUSY)
+    return context.session.run("series")
 
 
 def is_about_series(*formulas: Term) -> bool:
@@ -65,13 +65,13 @@ def is_about_series(*formulas: Term) -> bool:
 def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A strategy for goals with arrays, sums, products or integer powers."""
     subjects = [goal, *(formula for formula in context.known if has_arrays(formula))]
-    if BUSY in context.session.attempting or not (is_about_series(*subjects) and is_transparent(goal)):
+    if "series" in context.session.running or not (is_about_series(*subjects) and is_transparent(goal)):
         return None
     if (poly := side(goal)) is not None and len(poly.terms) > MAX_TERMS:
         return None
     units = WORK * FEW_FACTS // max(len(subjects), FEW_FACTS) // 3**context.session.misses
-    scene = Scene.of(context, Work(_solve, goal, units))
-    with without_series(context), suppress(OutOfWork):
+    scene = Scene.of(context, Work(_solve, goal))
+    with without_series(context), context.session.attempt(None), context.session.budget.guesses.limit(units):
         scene = scene.knowing(*nonempty_ranges(scene))
         if scene.allows(goal):
             scene = with_invariants(scene)

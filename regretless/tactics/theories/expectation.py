@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import QUICK, THOROUGH, Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, instance, side
+from regretless.tactics.core.method import EFFORTS, QUICK, THOROUGH, Method, Theory
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.theories import expectation_lemmas as lemmas
 from regretless.tactics.theories.sums import SUMS, Range
@@ -139,4 +140,6 @@ def _over_rounds(context: Context, atom: Term, mean: Mean) -> Binder | None:
     return None
 
 
-EXPECTATION = SUMS + Theory(rewrites={"expect": _tidy}, strategies=(_tower,), binders={"expect": Mean})
+EXPECTATION = SUMS + Theory(
+    rewrites={"expect": _tidy}, methods=(Method("tower rule", _tower, EFFORTS, nested=True),), binders={"expect": Mean}
+)

@@ -11,8 +11,9 @@ from flint import fmpz
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, generalized, ground_atoms, instance, side
+from regretless.tactics.core.method import QUICK, ROUTINE, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.core.search import start

@@ -10,8 +10,9 @@ from flint import fmpq
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, by_cases, core
+from regretless.tactics.core.method import Theory
 from regretless.tactics.theories.lemmas import axiom, derive, x, y
 from regretless.tactics.theories.piecewise import PIECEWISE
 from regretless.terms import ZERO, Term, node

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import THOROUGH, Theory
 from regretless.tactics.core.derived import by_cases, core, generalized, instance
-from regretless.tactics.core.search import deepen, start
+from regretless.tactics.core.method import THOROUGH, Theory
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.search import start
 from regretless.terms import INT, REAL, VECTOR, lam, lower, substitute, var
 from regretless.terms.expr import Expr, Value, wrap
 

@@ -6,8 +6,9 @@ from functools import cache
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, core, generalized, instance
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.search import start
 from regretless.tactics.theories.field import FIELD, exp_positive
@@ -237,7 +238,7 @@ def increasing(context: Context, curve: Term, start: Term, end: Term, effort: in
 
 
 def _prove_path(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op != "path" or effort == QUICK:
+    if goal.op != "path":
         return None
     curve, derivative, start, end = goal.args
     known = differentiate(context, curve, start, end, effort)
@@ -248,4 +249,4 @@ def _prove_path(context: Context, goal: Term, effort: int) -> Theorem | None:
     return context.add(known).meet(same, effort)
 
 
-PATHS = FIELD + Theory(strategies=(_prove_path,))
+PATHS = FIELD + Theory(methods=(Method("derivative", _prove_path, (ROUTINE, THOROUGH, FULL), nested=True),))

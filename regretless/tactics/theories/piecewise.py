@@ -8,9 +8,10 @@ from itertools import permutations
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import ROUTINE, Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, by_cases, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.method import ROUTINE, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.theories.lemmas import axiom, derive, n, x, y
 from regretless.terms import BOOL, INT, Term, node, var

@@ -6,8 +6,8 @@ from functools import cache
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.context import Theory
 from regretless.tactics.core.derived import core, generalized, instance
+from regretless.tactics.core.method import Theory
 from regretless.tactics.theories.lemmas import axiom, by_induction, derive, high, j, low, n, u, v
 from regretless.terms import BOOL, INT, VECTOR, Fn, var
 from regretless.terms.expr import Expr, Value, entrywise, function

@@ -9,15 +9,17 @@ from itertools import islice, permutations, product
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
-from regretless.tactics.core.context import QUICK, ROUTINE, Context, Theory
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import Atoms, Rule, head, quotient
+from regretless.tactics.core.method import EFFORTS, FULL, ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import parts, rewrite_body, simplify
 from regretless.tactics.theories import sum_lemmas as lemmas
 from regretless.tactics.theories.exponentials import EXPONENTIALS
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.termwise import (
+    WRITTEN_TERMS,
     Binder,
     equal_wholes,
     lifted_facts,
@@ -204,7 +206,7 @@ def _single_terms(problem: Problem) -> Iterator[Theorem | None]:
 
 def _by_one_term(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The goal's sums add up nonnegative terms, and the one at an index at hand is enough."""
-    poly = side(goal) if effort > QUICK and goal.op in ("le", "lt") else None
+    poly = side(goal) if goal.op in ("le", "lt") else None
     for atom in [atom for atom in poly.atoms() if atom.op == "sum"][:1] if poly is not None else ():
         binder, variable = Range(atom.args[:2]), context.fix(INT)[1]
         indices = [i for i in context.locals if i.sort == INT and context.settle(normal(binder.guard(i)))]
@@ -236,7 +238,12 @@ def _weighted_positive(context: Context, goal: Term, effort: int) -> Theorem | N
 SUMS = EXPONENTIALS + Theory(
     rewrites={"sum": _tidy, "prod": _tidy},
     facts={"sum": _sum_facts, "prod": _sum_facts, "bigmax": _extremum_facts},
-    strategies=(termwise, _weighted_positive, _by_one_term),
+    methods=(
+        WRITTEN_TERMS,
+        Method("term by term", termwise, EFFORTS, nested=True),
+        Method("positive average", _weighted_positive, EFFORTS, nested=True),
+        Method("one term", _by_one_term, (ROUTINE, THOROUGH, FULL), nested=True),
+    ),
     binders={"sum": Range},
 )
 SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, equal_wholes)) + SUMS

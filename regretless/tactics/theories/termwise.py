@@ -12,9 +12,10 @@ from typing import ClassVar
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.algebra import Linear
-from regretless.tactics.core.context import QUICK, ROUTINE, THOROUGH, Context, Strategy
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, side
 from regretless.tactics.core.matching import applications, head
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Method
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import rewrite_body, simplify
 from regretless.terms import ZERO, Sort, Term, apply, lam, lower, node, num, open_binder
@@ -164,25 +165,26 @@ def termwise(context: Context, goal: Term, effort: int) -> Theorem | None:
     return next(filter(None, (descend(context, goal, binder, effort) for binder in ordered[:2])), None)
 
 
-def as_written(claim: Term) -> list[Strategy]:
+def _by_written_terms(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Compare two sums, or two expectations, by the terms that the author wrote: normalising may scatter them."""
-    sides = [lower(part) for part in claim.args] if claim.op in (*RELATIONS, "ge", "gt") else []
-    left, right = (sides[::-1] if claim.op in ("ge", "gt") else sides) or (ZERO, ZERO)
+    claim = context.as_written(goal)
+    if claim is goal or goal.op not in RELATIONS or claim.op not in (*RELATIONS, "ge", "gt"):
+        return None
+    left, right = map(lower, claim.args[::-1] if claim.op in ("ge", "gt") else claim.args)
     wholes = [part for part in (left, right) if part is not ZERO]
     if not wholes or any(part.op != wholes[0].op or part.op not in ("sum", "expect") for part in wholes):
-        return []
+        return None
+    binders = [context.session.theory.binders[part.op](tuple(map(normal, part.args[:-1]))) for part in wholes]
+    if binders[0] != binders[-1]:
+        return None
+    variable = context.fix(binders[0].sort)[1]
+    low, high = (ZERO if part is ZERO else apply(part.args[-1], variable) for part in (left, right))
+    lemma = binders[0].lemma(context, goal.op, lam(variable, lower(node("sub", high, low))))
+    proof = lemma and context.meet(lemma, effort - 1)
+    return proof if proof and proof.conclusion is goal else None
 
-    def strategy(context: Context, goal: Term, effort: int) -> Theorem | None:
-        binders = [context.session.theory.binders[part.op](tuple(map(normal, part.args[:-1]))) for part in wholes]
-        if binders[0] != binders[-1] or goal.op not in RELATIONS:
-            return None
-        variable = context.fix(binders[0].sort)[1]
-        low, high = (ZERO if part is ZERO else apply(part.args[-1], variable) for part in (left, right))
-        lemma = binders[0].lemma(context, goal.op, lam(variable, lower(node("sub", high, low))))
-        proof = lemma and context.meet(lemma, effort)
-        return proof if proof and proof.conclusion is goal else None
 
-    return [strategy]
+WRITTEN_TERMS = Method("written terms", _by_written_terms, (ROUTINE, THOROUGH, FULL))
 
 
 def sign(context: Context, atom: Term) -> Theorem | None:

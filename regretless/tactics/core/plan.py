@@ -1,0 +1,58 @@
+"""The plan for a claim or a step: prove its conjuncts in turn, each with the least effort that will do.
+
+At each effort the methods of that effort go first, since they can tell quickly whether a goal is theirs, and then the
+general search. A method may call `deepen` on a subgoal, and gets every method but itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.method import FULL, ROUTINE, Prove
+from regretless.tactics.core.search import part_by_part, under_condition
+from regretless.terms import Term, apply, fits
+
+
+def deepen(context: Context, goal: Term, effort: int = FULL) -> Theorem | None:
+    """Prove a normal goal by any means, up to this effort."""
+    return part_by_part(context, goal, lambda known, part: next(filter(None, _attempts(known, part, effort)), None))
+
+
+def _attempts(context: Context, goal: Term, most: int) -> Iterator[Theorem | None]:
+    session = context.session
+    yield context.lookup(goal)
+    session.misses = 0
+    for effort in range(ROUTINE, most + 1):
+        for method in session.theory.methods:
+            if effort in method.efforts and not method.nested and method.name not in session.running:
+                with session.run(method.name):
+                    proof = method.prove(context, goal, effort)
+                yield proof
+        yield context.search(goal, effort)
+
+
+def on_each_part(prove: Prove) -> Prove:
+    """Make a method go under the quantifiers, conditions and conjunctions of a goal, and prove what is there."""
+    return lambda context, goal, effort: _opened(lambda inner, part: prove(inner, part, effort), context, goal)
+
+
+def _opened(prove: Callable[[Context, Term], Theorem | None], context: Context, goal: Term) -> Theorem | None:
+    if goal.op == "and":
+        return part_by_part(context, goal, partial(_opened, prove))
+    if goal.op == "implies":
+        proof = _opened(prove, under_condition(context, goal.args[0]), goal.args[1])
+        return proof and K.discharge(goal.args[0], proof)
+    if goal.op == "forall":
+        inner, variable = context.fix(goal.args[0].sort[0])
+        written = context.as_written(goal)
+        while written.op == "notation":
+            written = written.args[0]
+        if written.op in ("all", "forall", "surely") and fits(variable.sort, written.args[-1].sort[0]):
+            context.session.written.append(apply(written.args[-1], variable))
+        proof = _opened(prove, inner, normal(apply(goal.args[0], variable)))
+        return proof and K.generalize(goal, variable, proof)
+    return context.settle(goal) or prove(context, goal)
