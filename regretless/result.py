@@ -8,6 +8,7 @@ from typing import Any, Literal
 from regretless.terms import Statement, Step, Term
 
 Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown"]
+Status = Literal["passed", "failed", "undecided"]
 MutantKind = Literal["hypothesis", "constant", "sign", "index", "strict"]
 Outcome = Literal["refuted", "undefined", "fails", "proved", "survived"]
 
@@ -139,6 +140,15 @@ class Result:
     mutants: tuple[Mutant, ...] = ()  # if it was audited
     cut_short: bool = False  # some search was ended by the time limit or by a crash
     at_fault: bool = False  # whatever the verdict, a mistake was found: a false step, say, or a run that breaks it
+
+    @property
+    def status(self) -> Status:
+        """A result that does not pass has failed if something is wrong, and is undecided if something is missing."""
+        if self.passed:
+            return "passed"
+        lacks_proof = self.verdict == "proved" and self.expect in (None, "true", "tested")  # of a citation
+        is_open = lacks_proof or self.verdict in ("tested", "cited", "unknown")
+        return "undecided" if is_open and not self.at_fault and not self.bad_input else "failed"
 
     def _repr_html_(self) -> str:
         from regretless.report import result_html

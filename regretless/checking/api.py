@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from regretless.checking.claims import Claim, read_statement
-from regretless.checking.settings import DEFAULT_TIMEOUT, Settings
+from regretless.checking.settings import Settings, Timeout
 from regretless.checking.suggestions.advice import advised
 from regretless.checking.targets import discover
 from regretless.checking.tasks import Held, Task
@@ -24,8 +24,9 @@ def check(
     let: Mapping[str, str] | None = None,
     *,
     seed: int = 0,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = "default",
     require_proof: bool = False,
+    allow_tested: bool = False,
     suggest: bool = False,
 ) -> Result:
     """Decide a theorem, a statement, or a formula with its hypotheses; a name that `let` leaves out is real.
@@ -33,7 +34,7 @@ def check(
     The work runs in a worker process. With `timeout=None` it runs in this one, where proofs of lemmas stay cached.
     With `suggest`, a failure comes with `repairs` or `lemmas`.
     """
-    settings = Settings(seed, timeout, require_proof)
+    settings = Settings.asked(seed, timeout, require_proof, allow_tested)
     if isinstance(subject, str):
         subject = read_statement(subject, [given] if isinstance(given, str) else given, let, infer=True)
     elif given or let:
@@ -53,11 +54,12 @@ def check_all(
     *targets: str | Path,
     jobs: int = 1,
     seed: int = 0,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = "default",
     require_proof: bool = False,
+    allow_tested: bool = False,
 ) -> list[Result]:
     """Decide every result in claims files, theorem files, folders or library ids; with no target, the library."""
-    settings = Settings(seed, timeout, require_proof)
+    settings = Settings.asked(seed, timeout, require_proof, allow_tested)
     tasks = discover(targets)
     for task in tasks:
         if isinstance(task.origin, BadInput):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 from regretless.errors import BadInput
 
@@ -11,21 +12,28 @@ DEFAULT_PATIENCE = 9.0
 MAX_TIMEOUT = 1_000_000
 DEFAULT_SUGGESTIONS = 3  # failures that get suggestions, where people read the output
 
+Timeout = float | Literal["default"] | None
+
 
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
     timeout: float | None = DEFAULT_TIMEOUT  # seconds for one result; None runs it in this process, unlimited
-    require_proof: bool = False
-    patience: float | None = DEFAULT_PATIENCE  # processor seconds, after which the search for a proof gives up
+    require_proof: bool = False  # pass nothing that is only tested, or rests on the user's own citation
+    allow_tested: bool = False
+    patience: float | None = None  # seconds of processor time, after which the search for a proof gives up
 
     def __post_init__(self) -> None:
         if self.timeout is not None and not 0 < self.timeout <= MAX_TIMEOUT:
             raise BadInput(f"the timeout is {self.timeout:g}, but must be above 0 and at most {MAX_TIMEOUT:,} seconds")
         if self.seed < 0:
             raise BadInput(f"the seed is {self.seed}, but must be at least 0")
+        if self.require_proof and self.allow_tested:
+            raise BadInput("--require-proof and --allow-tested contradict each other: give one of them")
 
-    def passes(self, verdict: str, expect: str | None) -> bool:
-        if expect not in (None, "true"):
-            return verdict == ("refuted" if expect == "false" else expect)
-        return verdict in ("proved", "cited") or (verdict == "tested" and not self.require_proof)
+    @classmethod
+    def asked(cls, seed: int, timeout: Timeout, require_proof: bool = False, allow_tested: bool = False) -> Settings:
+        """From a user's options. A search may take all of a time limit that was given, and otherwise gives up early."""
+        if timeout == "default":
+            return cls(seed, DEFAULT_TIMEOUT, require_proof, allow_tested, DEFAULT_PATIENCE)
+        return cls(seed, timeout, require_proof, allow_tested)

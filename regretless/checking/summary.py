@@ -20,6 +20,15 @@ def tally(verdicts: Iterable[str]) -> str:
     return ", ".join(f"{counts[name]} {names.get(name, name)}" for name in get_args(Verdict) if counts[name])
 
 
+def outcome(results: Sequence[Result]) -> str:
+    """Such as "2 of 9 failed, 1 undecided"."""
+    counts = Counter(result.status for result in results)
+    failed, undecided, total = counts["failed"], counts["undecided"], len(results)
+    if failed:
+        return f"{failed} of {total} failed" + f", {undecided} undecided" * bool(undecided)
+    return f"{undecided} of {total} undecided" if undecided else f"{total} passed"
+
+
 def short_place(place: str) -> str:
     """file:line, from the working folder if the file is under it."""
     file, colon, line = place.rpartition(":") if ":" in place else (place, "", "")

@@ -36,8 +36,16 @@ Save = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON 
 Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes.  [default: one a core]")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the numerical searches.")]
 DrawSeed = Annotated[int, typer.Option(metavar="N", help="Seed of the losses and the draws.")]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Time limit for each result.")]
-RequireProof = Annotated[bool, typer.Option("--require-proof", help="Fail results that are only tested.")]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        metavar="SECONDS", help="Time limit for each result.  [default: 60, but a search gives up after about 10]"
+    ),
+]
+RequireProof = Annotated[
+    bool, typer.Option("--require-proof", help="Pass nothing that is only tested, or rests on your own citation.")
+]
+AllowTested = Annotated[bool, typer.Option("--allow-tested", help="Pass results that are tested but not proved.")]
 Suggestions = Annotated[
     int | None,
     typer.Option(
@@ -74,20 +82,22 @@ def check(
     save: Save = None,
     jobs: Jobs = None,
     seed: Seed = 0,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = None,
     require_proof: RequireProof = False,
+    allow_tested: AllowTested = False,
     scheduler: Scheduler = None,
     suggestions: Suggestions = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
 ) -> None:
-    """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input."""
+    """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input, 3 some are undecided."""
     from regretless.checking.targets import discover
     from regretless.cli.run import Outputs, executor, run
     from regretless.cli.terminal import Listing
 
     if suggestions is None:
         suggestions = 0 if json else DEFAULT_SUGGESTIONS
-    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, save, suggestions)
+    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
+    outputs = Outputs(json, html, save, suggestions)
     tasks = discover(targets or ())
     raise typer.Exit(run(tasks, settings, executor(jobs, scheduler), outputs, None if json else Listing(verbose)))
 
@@ -100,8 +110,9 @@ def ask(
     json: Json = False,
     html: Html = None,
     seed: Seed = 0,
-    timeout: Timeout = 10,
+    timeout: Timeout = None,
     require_proof: RequireProof = False,
+    allow_tested: AllowTested = False,
     suggestions: Suggestions = None,
 ) -> None:
     """Decide one claim. A name that --let leaves out is a real number."""
@@ -117,7 +128,8 @@ def ask(
             raise BadInput(f"--let {declaration}: write NAME=TYPE, such as n=int or x=real[n]")
         kinds[name.strip()] = kind
     task = Task.of(Claim("claim", read_statement(formula, given or (), kinds, infer=True)))
-    settings, outputs = Settings(seed, timeout, require_proof), Outputs(json, html, suggestions=int(suggestions != 0))
+    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
+    outputs = Outputs(json, html, suggestions=int(suggestions != 0))
     raise typer.Exit(run([task], settings, executor(1), outputs, None if json else Answer()))
 
 
@@ -134,6 +146,7 @@ def audit(
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="Time limit for each result. A mutant gets a quarter of it.")
     ] = DEFAULT_TIMEOUT,
+    allow_tested: AllowTested = False,
     scheduler: Scheduler = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show where each mutant fails.")] = False,
 ) -> None:
@@ -145,7 +158,7 @@ def audit(
     from regretless.cli.audit import AuditListing
     from regretless.cli.run import Outputs, executor, run
 
-    settings, outputs = Settings(seed, timeout), Outputs(json, html, save)
+    settings, outputs = Settings(seed, timeout, allow_tested=allow_tested), Outputs(json, html, save)
     tasks = discover(targets or ())
     if headlines and not (tasks := [task for task in tasks if task.load().headline]):
         raise BadInput("--headlines: no result of these targets is marked `headline=True`")

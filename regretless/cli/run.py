@@ -96,4 +96,11 @@ def run(
         journal.path.unlink()
     if display is not None and outputs.html is not None:
         print(f"Wrote {outputs.html}")
-    return 2 if any(result.bad_input for result in results) else 0 if all(result.passed for result in results) else 1
+    return exit_status(results)
+
+
+def exit_status(results: Sequence[Result]) -> int:
+    statuses = {result.status for result in results}
+    if any(result.bad_input for result in results):
+        return 2
+    return 1 if "failed" in statuses else 3 if "undecided" in statuses else 0

@@ -12,8 +12,10 @@ from typing import Protocol
 
 import typer
 
-from regretless.checking.summary import explain, suggest, tally
+from regretless.checking.summary import explain, outcome, suggest, tally
 from regretless.result import Result
+
+_LABELS = {"passed": "pass", "failed": "FAIL", "undecided": "OPEN"}
 
 
 class Display(Protocol):
@@ -31,22 +33,21 @@ class Listing:
 
     def add(self, result: Result) -> None:
         remarks = [f"{result.seconds:.2f} s"]
-        if result.passed and result.expect not in (None, "true"):
+        if result.passed and result.expect not in (None, "true") and result.verdict != "proved":
             remarks.append("as expected")
         if result.cites and result.verdict == "proved":
             remarks.append(f"rests on the cited {', '.join(result.cites)}")
-        label = f"{'pass' if result.passed else 'FAIL'}  {result.verdict:<9}"
+        label = f"{_LABELS[result.status]}  {result.verdict:<9}"
         say(f"{_paint(label, result)}  {printable(result.id)}  ({', '.join(remarks)})")
 
     def finish(self, results: Sequence[Result]) -> None:
         for result in results:
             if (self._verbose or not result.passed or result.warnings) and not result.bad_input:
                 say("\n" + _explained(result))
-        failed = sum(not result.passed for result in results)
-        outcome = f"{failed} of {len(results)} failed" if failed else f"{len(results)} passed"
+        colour = "green" if all(result.passed for result in results) else "red"
         counts = tally(result.verdict for result in results)
         seconds = time.monotonic() - self._started
-        say(f"\n{_style(outcome, 'red' if failed else 'green')} in {seconds:.1f} s: {counts}")
+        say(f"\n{_style(outcome(results), colour)} in {seconds:.1f} s: {counts}")
 
 
 class Answer:

@@ -24,7 +24,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--proof-seed", metavar="N", type=int, default=0, help="seed of the numerical searches")
     group.addoption("--proof-timeout", metavar="SECONDS", type=float, help="time limit for each result")
     group.addoption("--proof-suggestions", metavar="N", type=int, help="suggest repairs for the first N failures")
-    group.addoption("--require-proof", action="store_true", help="fail results that are only tested")
+    group.addoption("--require-proof", action="store_true", help="pass nothing tested or cited by you")
+    group.addoption("--allow-tested", action="store_true", help="pass results that are tested but not proved")
 
 
 def pytest_configure(config: pytest.Config) -> None:

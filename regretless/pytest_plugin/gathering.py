@@ -9,6 +9,8 @@ import pytest
 from regretless.errors import BadInput
 
 if TYPE_CHECKING:
+    from argparse import Namespace
+
     from regretless.checking.saved import Journal
 
 
@@ -20,16 +22,16 @@ class Gatherer:
         self._journal: Journal | None = None
         self._lost = False
         self._outcome = ""
-        if self._path is not None or option.proof_timeout is not None or option.proof_seed:
-            self._validate(option.proof_seed, option.proof_timeout)
+        if self._path is not None or option.proof_timeout is not None or option.proof_seed or option.allow_tested:
+            self._validate(option)
 
-    def _validate(self, seed: int, timeout: float | None) -> None:
+    def _validate(self, option: Namespace) -> None:
         from regretless.checking.output import is_stream, prepare
         from regretless.checking.saved import Journal
         from regretless.checking.settings import Settings
 
         try:
-            Settings(seed, timeout)
+            Settings(option.proof_seed, option.proof_timeout, option.require_proof, option.allow_tested)
             if self._path is not None:
                 prepare(self._path)
                 self._journal = None if is_stream(self._path) else Journal(self._path)

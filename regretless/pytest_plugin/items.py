@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from regretless.checking import saved
-from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, Settings
+from regretless.checking.settings import DEFAULT_SUGGESTIONS, Settings, Timeout
 from regretless.checking.suggestions.advice import advised, wants_advice
 from regretless.checking.summary import explain
 from regretless.checking.targets import discover, file_tasks
@@ -25,8 +25,8 @@ class Runner:
 
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
-        timeout = DEFAULT_TIMEOUT if option.proof_timeout is None else option.proof_timeout
-        self.settings = Settings(option.proof_seed, timeout, option.require_proof)
+        timeout: Timeout = "default" if option.proof_timeout is None else option.proof_timeout
+        self.settings = Settings.asked(option.proof_seed, timeout, option.require_proof, option.allow_tested)
         self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
         self.pool = Pool()
         self.positions = count()

@@ -46,13 +46,6 @@ def test_an_expectation_decides_the_pass_and_never_the_verdict(expect):
     assert (true.passed, false.passed) == (expect in (None, "true"), expect == "false")
 
 
-def test_tested_passes_unless_a_proof_is_required():
-    unproved = claim("x**2 >= 0", automatic=False)
-    lenient, strict = decide(unproved), decide(unproved, require_proof=True)
-    assert (lenient.verdict, lenient.passed, strict.verdict, strict.passed) == ("tested", True, "tested", False)
-    assert lenient.evidence.points > 0
-
-
 def test_a_witness_is_checked_and_never_believed():
     wrong = decide(claim("x**2 >= 0", witness={"x": "1"}))
     assert wrong.verdict == "proved" and "wrong witness" in wrong.warnings[0]

@@ -10,6 +10,7 @@ from typing import TypeVar
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
 from regretless.checking.findings import Findings, counterexample_of
+from regretless.checking.passing import objection
 from regretless.checking.settings import Settings
 from regretless.errors import BadInput
 from regretless.result import Evidence, Impasse, Result, Sample, StepResult
@@ -100,10 +101,10 @@ class Check(Findings):
         proposition, (verdict, reason) = self.proposition, self.verdict()
         steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
         theorem = self.theorem if verdict == "proved" else None
-        return Result(
+        result = Result(
             id=proposition.id,
             verdict=verdict,
-            passed=self.settings.passes(verdict, proposition.expect),
+            passed=False,
             statement=self.statement,
             description=proposition.description,
             source=proposition.source,
@@ -128,3 +129,5 @@ class Check(Findings):
             cut_short=self.cut_short or not finished,
             at_fault=bool(self.faults),
         )
+        why_not = objection(result, proposition, self.settings)
+        return replace(result, passed=why_not is None, reason="; ".join(filter(None, (reason, why_not))))

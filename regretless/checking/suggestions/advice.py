@@ -29,7 +29,7 @@ _MOST_SECONDS_A_GUESS = 3.0
 
 def wants_advice(result: Result) -> bool:
     is_broken = result.counterexample is not None or result.impasse is not None
-    return is_broken and not result.passed and result.expect in (None, "true")
+    return is_broken and not result.passed and result.expect in (None, "true", "tested")
 
 
 def advised(
