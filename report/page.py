@@ -16,9 +16,7 @@ from markupsafe import Markup
 
 from regretless.report import passages, plots, verdicts
 from regretless.report.dependencies import graphs_of
-from regretless.report.mathml.boxes import to_html
 from regretless.report.mathml.folding import Folder
-from regretless.report.mathml.sentences import Typesetter
 from regretless.report.outline import Entry, chapters_of, entries_of, short_place, short_places
 from regretless.report.passages import Passage, passage, terms_of
 from regretless.result import OUTCOMES, Result
@@ -63,11 +61,7 @@ def whole_page(template: str, **values: Any) -> str:
 
 def formula_html(term: Term) -> str:
     """A term as MathML."""
-    return _fragment("formula", _formula(term))
-
-
-def _formula(term: Term) -> Markup:
-    return to_html(Typesetter(folder=Folder([term])).formula(term))
+    return _fragment("formula", passages.formula(term))
 
 
 def statement_html(statement: Statement, steps: Sequence[Step] = ()) -> str:
@@ -115,7 +109,7 @@ def _environment() -> Environment:
     )
     environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
     environment.globals |= {"assignment": passages.assignment, "failure_plot": plots.failure}
-    environment.globals |= {"formulas": passages.formulas, "formula": _formula}
+    environment.globals |= {"formulas": passages.formulas, "formula": passages.formula}
     environment.globals |= {"OUTCOMES": OUTCOMES}
     environment.filters |= {"side": passages.side, "subscripted": passages.subscripted, "shell": shlex.quote}
     environment.filters |= {"short_place": short_place, "short_places": short_places}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -15,13 +16,14 @@ from regretless.report.mathml.boxes import QUANTIFIED, SUM, Box, joined, row, to
 from regretless.report.mathml.context import COMPACT
 from regretless.report.mathml.declarations import declarations
 from regretless.report.mathml.folding import Folder
-from regretless.report.mathml.names import name_box
+from regretless.report.mathml.names import look, name_box
 from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_random
-from regretless.terms import BOOL, INT, TRUE, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
+from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
+from regretless.terms.abbreviations import Abbreviation
+from regretless.terms.glossary import Word
+from regretless.terms.legend import Legend, Use, is_prose
 from regretless.terms.parse import ParseError, parse_number
 
-# Notations that need no definition.
-_STANDARD = {"⟨{0}, {1}⟩", "‖{0}‖²", "‖{0}‖", "1[{0}]", "P({0})", "E_{0}[{1}]", "e_{0}", "{0} ∈ Δ_{1}"}
 _SUBSCRIPT = re.compile(r"(?<![\w.])([^\W\d_][\u0300-\u036f]?)_(\{[^{}]*\}|[^\W_](?![A-Za-z0-9_]))")
 _SHORT = 14  # symbols in a left side that shares a line with its first link
 _MOST_ENTRIES = 12  # of an array in a counterexample
@@ -55,8 +57,8 @@ class Passage:
     variables: list[Markup]
     hypotheses: list[Markup]
     conclusions: list[Markup]
-    definitions: list[Markup]  # of the statement's named quantities
-    meanings: list[Markup]  # of its named properties
+    definitions: list[Markup]  # of the author's names in the statement
+    glosses: list[tuple[Markup, str]]  # the language's words in the statement and the proof, each with its meaning
     abbreviations: list[Markup]  # of what only the proof names
     proof: list[Scope | Chain]
     surely: bool  # the hypotheses are meant on every path
@@ -68,11 +70,8 @@ def terms_of(statement: Statement | None, steps: Sequence[Step]) -> list[Term]:
 
 
 def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | None = None) -> Passage:
-    setter = Typesetter(
-        shapes={variable.term: variable.shape for variable in statement.variables},
-        folder=folder or Folder(terms_of(statement, steps)),
-        taken=frozenset(variable.name for variable in statement.variables),
-    )
+    legend = Legend.of(statement, steps, look)
+    setter = Typesetter.of(legend, folder)
     assumed = list(dict.fromkeys(part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)))
     declared: list[Box] = []
 
@@ -82,24 +81,28 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
         return row()
 
     setter.guarded(declare)
-    pathwise = [setter.enter(part.args[2])[1] if part.op == "surely" else part for part in assumed]
+    pathwise = [setter.enter(part.args[2])[1] if _is_usual(legend, part) else part for part in assumed]
     pathwise = [
         part for whole in pathwise for part in conjuncts(whole) if part not in statement.hypotheses or part in assumed
     ]
-    hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, statement.conclusion)
-    defined: set[object] = set()
-    stated = list(_definitions(setter, defined))
+    hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, legend.claim(statement.conclusion))
+    stated = _definitions(setter)
     proof = list(_scoped(setter, list(enumerate(steps, 1)), 0))
     return Passage(
         variables=[to_html(box) for box in declared],
         hypotheses=hypotheses,
         conclusions=conclusions or [to_html(words("true"))],
-        definitions=[line for use, line in stated if use.sort != BOOL],
-        meanings=[line for use, line in stated if use.sort == BOOL],
-        abbreviations=[line for _, line in _definitions(setter, defined)],
+        definitions=stated,
+        abbreviations=_definitions(setter),
+        glosses=[(_sample(setter, word), word.gloss) for word in legend.words],
         proof=proof,
-        surely=any(part.op == "surely" for part in assumed),
+        surely=any(_is_usual(legend, part) for part in assumed),
     )
+
+
+def _is_usual(legend: Legend, hypothesis: Term) -> bool:
+    """Whether it is meant on every path of the card's own tree."""
+    return hypothesis.op == "surely" and legend.is_usual_tree(*hypothesis.args[:2])
 
 
 def _lines(setter: Typesetter, formula: Term) -> list[Markup]:
@@ -113,39 +116,41 @@ def _lines(setter: Typesetter, formula: Term) -> list[Markup]:
     return [to_html(box) for box in (*lines, apology) if box.xml]
 
 
-def _definitions(setter: Typesetter, done: set[object]) -> Iterator[tuple[Term, Markup]]:
-    """Each notation that was set, at its simplest use; and then those that its definition brings in."""
-    while uses := [term for term in setter.record.notations if _kind(term) not in done]:
-        kind = _kind(uses[0])
-        done.add(kind)
-        use = min((term for term in uses if _kind(term) == kind), key=_complexity)
-        if use.data not in _STANDARD and (line := _definition(setter, use)) is not None:
-            yield use, line
+def _definitions(setter: Typesetter) -> list[Markup]:
+    """Of the names that were set since this was last called, and of those that these bring in."""
+    lines = (setter.guarded(partial(_definition, setter, name)) for name in setter.legend.definitions())
+    return [to_html(line) for line in lines if line.xml]
 
 
-def _kind(notation: Term) -> object:
-    return notation.data if notation.args[1:] else notation
-
-
-def _complexity(notation: Term) -> tuple[int, int]:
-    shown = notation.args[1:]
-    return -len({part for part in shown if part.free}), sum(1 for part in shown for _ in subterms(part))
-
-
-def _definition(setter: Typesetter, use: Term) -> Markup | None:
-    plain = setter.knowing(*use.free)
-    name, meaning, indices = plain.formula(use), use.args[0], []
+def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
+    template, shown, meaning = abbreviation.template, abbreviation.shown, abbreviation.meaning
+    inner = setter.knowing(*meaning.free, within=[meaning])
+    name, indices = inner.filled(Use(template, shown, ((),) * len(shown))), []
+    arrays = [(part, inner.space_of(part)) for part in shown if part in abbreviation.parameters]
+    ranges = [row(inner.box(part), boxes.operator("∈"), space) for part, space in arrays if space is not None]
     while isinstance(meaning.sort, Fn) and meaning.sort.argument == INT:
-        index, meaning, plain = plain.enter(meaning)
+        index, meaning, inner = inner.enter(meaning)
         indices.append(index)
     if indices:
-        name = plain.guarded(lambda: plain.application(use, indices))
-    value = plain.guarded(lambda: plain.unfolded(meaning))
+        name = inner.entry(name, indices)
+        if (size := setter.legend.sizes.get(template)) is not None:
+            ranges.append(inner.range_of(indices[0], ZERO, size))
+    value = inner.unfolded(meaning)
     if value.text == name.text:
-        return None  # only a name for an unknown function
-    if use.sort == BOOL:
-        return to_html(row(words("“"), name, words("”"), words(" means "), value))
-    return to_html(row(name, boxes.operator("≔"), value))
+        return row()  # only a name for an unknown function
+    where = [boxes.WIDE, words(" for "), boxes.unbroken(joined(words(", "), ranges))] if ranges else []
+    if meaning.sort != BOOL:
+        return row(name, boxes.operator("≔"), value, *where)
+    name = row(words("“"), name, words("”")) if is_prose(template, BOOL) else name
+    return row(name, *where[1:], words(" means "), value)
+
+
+def _sample(setter: Typesetter, word: Word) -> Markup:
+    """A word with its parameters as arguments. Its gloss calls a size n."""
+    names = [*map(name_box, word.parameters), boxes.letter("n")]
+    return to_html(
+        setter.word(word, word.template, len(word.parameters), lambda slot, _: names[min(slot, len(names) - 1)])
+    )
 
 
 def _is_pathwise(step: Step) -> bool:
@@ -170,13 +175,14 @@ def _scoped(setter: Typesetter, steps: list[tuple[int, Step]], depth: int) -> It
         while all(scope[len(shared) :] and scope[len(shared)] == scopes[0][len(shared)] for scope in scopes):
             shared.append(scopes[0][len(shared)])
         inner = setter
+        formulas = [*(bound for local in shared for bound in local.bounds), *(step.claim for _, step in inside)]
         for local in shared:
-            inner = inner if local.variable is None else inner.knowing(local.variable)
-        heading = _heading(inner, shared, conjunction(step.claim for _, step in inside))
+            inner = inner if local.variable is None else inner.knowing(local.variable, within=formulas)
+        heading = _heading(inner, shared)
         yield Scope(to_html(heading), list(_scoped(inner, inside, depth + len(shared))))
 
 
-def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
+def _heading(setter: Typesetter, scope: Sequence[Local]) -> Box:
     def build() -> Box:
         parts: list[Box] = []
         pending = list(scope)
@@ -186,7 +192,7 @@ def _heading(setter: Typesetter, scope: Sequence[Local], claims: Term) -> Box:
                 parts += [words(", and assuming " if parts else "Assuming "), setter.box(local.bounds[0])]
                 continue
             condition = pending.pop(0).bounds[0] if pending and pending[0].variable is None else TRUE
-            box, rest = setter.binder(local.variable, local.bounds, condition, claims)
+            box, rest = setter.binder(local.variable, local.bounds, condition)
             parts += [words(", and each " if parts else "For each "), box]
             parts += [] if rest is TRUE else [words(", assuming " if local.bounds else " such that "), setter.box(rest)]
         return row(*parts, words(":"))
@@ -212,9 +218,16 @@ def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
 
 def formulas(statement: Statement, terms: Sequence[Term]) -> list[Markup]:
     """Formulas in a statement's variables, and perhaps in those of its proof."""
-    shapes = {variable.term: variable.shape for variable in statement.variables}
-    setter = Typesetter(shapes=shapes, folder=Folder(terms))
-    return [to_html(setter.knowing(*term.free).formula(term)) for term in terms]
+    setter = Typesetter.of(Legend(statement.variables, [*terms_of(statement, ()), *terms], look))
+    return [to_html(setter.knowing(*term.free, within=[term]).formula(term)) for term in terms]
+
+
+def formula(term: Term) -> Markup:
+    return to_html(_alone(term).formula(term))
+
+
+def _alone(term: Term) -> Typesetter:
+    return Typesetter.of(Legend.of_terms([term], look))
 
 
 def subscripted(text: str) -> Markup:
@@ -224,7 +237,7 @@ def subscripted(text: str) -> Markup:
 
 def axiom(formula: Term) -> Markup:
     """A formula whose free variables are universal, with nothing hidden."""
-    setter = Typesetter(explicit=True).knowing(*formula.free)
+    setter = replace(_alone(formula), explicit=True, shapes={})
     integers = [setter.formula(term) for term in subterms(formula) if term.op == "var" and term.sort == INT]
     sorts = [
         boxes.WIDE,
@@ -266,4 +279,4 @@ def _value(value: Any) -> Box | None:
         term = parse_number(value) if isinstance(value, str) else None
     except ParseError:
         return None
-    return None if term is None else Typesetter(style=COMPACT).formula(term).within(QUANTIFIED)
+    return None if term is None else _alone(term).styled(COMPACT).formula(term).within(QUANTIFIED)

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from regretless.result import Counterexample, Impasse, Result, StepResult, Verdict
-from regretless.terms import Fn, Statement, Step, Term, Variable
-from regretless.terms.text import RELATIONS, to_text
+from regretless.terms import Statement, Step, Term
+from regretless.terms.text import RELATIONS, Card, to_text
 
 
 def tally(verdicts: Iterable[str]) -> str:
@@ -49,10 +49,12 @@ def suggest(result: Result) -> str:
 
 def present(statement: Statement, steps: Sequence[Step], facts: Iterable[tuple[str, str]]) -> str:
     """A statement and its proof, as they are written."""
-    rows = [*facts, ("let", ", ".join(map(_declaration, statement.variables))), *_statement(statement)]
+    card = Card(statement, steps)
+    rows = [*facts, *_statement(card)]
     for number, step in enumerate(steps, 1):
-        rows += [(f"step {number}", _step_text(step)), ("  for", _scope(step)), ("  by", ", ".join(step.reasons))]
-    return "\n".join(_table(rows))
+        rows += [(f"step {number}", _step_text(card, step)), ("  for", card.scope(step))]
+        rows += [("  where", "\n".join(card.definitions())), ("  by", ", ".join(step.reasons))]
+    return "\n".join(_table([*rows, ("words", "\n".join(card.glosses()))]))
 
 
 def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
@@ -61,24 +63,33 @@ def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
             yield f"  {label:<9} {textwrap.indent(text, ' ' * 12).lstrip()}"
 
 
-def _statement(statement: Statement) -> Iterator[tuple[str, str]]:
-    yield "given", "\n".join(map(to_text, statement.hypotheses))
-    yield "show", to_text(statement.conclusion)
+def _statement(card: Card) -> Iterator[tuple[str, str]]:
+    yield "let", ", ".join(f"{name}: {kind}" for name, kind in card.declarations().items())
+    yield "given", "\n".join(card.hypotheses())
+    yield "show", card.conclusion()
+    yield "where", "\n".join(card.definitions())
+
+
+def _claim(result: Result, statement: Statement) -> Iterator[tuple[str, str]]:
+    """The statement, and the places at which it or its proof fails."""
+    card = Card(statement, [outcome.step for outcome in result.steps])
+    yield from _statement(card)
+    yield from _point(result.counterexample, "")
+    for number, step in enumerate(result.steps, 1):
+        if not step.step.place or step.reason or step.counterexample is not None:
+            yield from _step(card, number, step)
+        if result.impasse is not None and result.impasse.step == number - 1:
+            yield from _impasse(card, result.impasse, step.step.claim, is_false=step.counterexample is not None)
+    if result.verdict == "unknown" and result.impasse and result.impasse.step is None:
+        yield "stuck at", "the conclusion"
+        yield from _impasse(card, result.impasse, statement.conclusion, is_false=False)
+    yield "  where", "\n".join(card.definitions())
 
 
 def _findings(result: Result) -> Iterator[tuple[str, str]]:
     yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     if result.statement is not None:
-        yield from _statement(result.statement)
-    yield from _point(result.counterexample, "")
-    for number, step in enumerate(result.steps, 1):
-        if not step.step.place or step.reason or step.counterexample is not None:
-            yield from _step(number, step)
-        if result.impasse is not None and result.impasse.step == number - 1:
-            yield from _impasse(result.impasse, step.step.claim, is_false=step.counterexample is not None)
-    if result.verdict == "unknown" and result.statement and result.impasse and result.impasse.step is None:
-        yield "stuck at", "the conclusion"
-        yield from _impasse(result.impasse, result.statement.conclusion, is_false=False)
+        yield from _claim(result, result.statement)
     if result.verdict == "tested":
         slack = f", least slack {result.evidence.least_slack}" if result.evidence.least_slack else ""
         yield "evidence", f"{result.evidence.points:,} admissible points tried{slack}"
@@ -90,11 +101,11 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     yield from _suggestions(result)
 
 
-def _impasse(impasse: Impasse, claim: Term, is_false: bool) -> Iterator[tuple[str, str]]:
-    yield "  open", "" if impasse.goal is claim else to_text(impasse.goal)
-    needs = (f"{to_text(condition.formula)}, a hypothesis of {condition.lemma}" for condition in impasse.unmet)
+def _impasse(card: Card, impasse: Impasse, claim: Term, is_false: bool) -> Iterator[tuple[str, str]]:
+    yield "  open", "" if impasse.goal is claim else card.text(impasse.goal)
+    needs = (f"{card.text(condition.formula)}, a hypothesis of {condition.lemma}" for condition in impasse.unmet)
     yield "  unmet", "\n".join(needs)
-    yield "  at hand", "" if is_false else "\n".join(map(to_text, impasse.facts))
+    yield "  at hand", "" if is_false else "\n".join(map(card.text, impasse.facts))
 
 
 def _suggestions(result: Result) -> Iterator[tuple[str, str]]:
@@ -106,10 +117,10 @@ def _suggestions(result: Result) -> Iterator[tuple[str, str]]:
         yield from _point(repair.counterexample, "  ")
 
 
-def _step(number: int, result: StepResult) -> Iterator[tuple[str, str]]:
+def _step(card: Card, number: int, result: StepResult) -> Iterator[tuple[str, str]]:
     yield f"step {number}", f"{result.verdict.upper()}  {short_place(result.step.place)}"
-    yield "  goal", to_text(result.step.claim)
-    yield "  for", _scope(result.step)
+    yield "  goal", card.text(result.step.claim)
+    yield "  for", card.scope(result.step)
     yield "  by", ", ".join(result.step.reasons)
     yield "  reason", result.reason
     yield from _point(result.counterexample, "  ")
@@ -136,20 +147,7 @@ def _value(value: Any) -> str:
     return f"[{', '.join(map(_value, value))}]" if isinstance(value, list | tuple) else str(value)
 
 
-def _step_text(step: Step) -> str:
+def _step_text(card: Card, step: Step) -> str:
     if step.continues and step.claim.op in RELATIONS:
-        return f"... {RELATIONS[step.claim.op]} {to_text(step.claim.args[1])}"
-    return to_text(step.claim)
-
-
-def _scope(step: Step) -> str:
-    words = {"all": "{0} in range({1}, {2})", "implies": "{1}", "forall": "every {0}", "surely": "every history"}
-    return ", ".join(words[local.op].format(local.variable, *local.bounds) for local in step.scope)
-
-
-def _declaration(variable: Variable) -> str:
-    sort = variable.term.sort
-    for _ in variable.shape:
-        sort = sort.result if isinstance(sort, Fn) else sort
-    sizes = ", ".join("·" if size is None else to_text(size) for size in variable.shape)
-    return f"{variable.name}: {sort}{f'[{sizes}]' if sizes else ''}"
+        return f"... {RELATIONS[step.claim.op]} {card.text(step.claim.args[1])}"
+    return card.text(step.claim)

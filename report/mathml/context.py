@@ -1,24 +1,32 @@
-"""What the typesetter knows at one place in a formula, and how it sets variables, arrays and notations there."""
+"""The first layer of the typesetter: variables, arrays, calls and names.
+
+A `Context` is what is known at one place in a formula: the names that are bound, the size of the type, and the indices
+that are being left out. An array is first tried without its index. Where that would lose something, `IndexNeeded` is
+raised, and it is set again with the index. The legend decides what may go unsaid.
+"""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, count, takewhile
+from itertools import takewhile
 from typing import Self
 
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import ATOM, COMMA, QUANTIFIED, RELATION, SUM, Box, fence, joined, row, scripted
 from regretless.report.mathml.folding import Folder
-from regretless.report.mathml.names import name_box
-from regretless.report.mathml.templates import fill_template
-from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Sort, Term, apply, spine, subterms, var
+from regretless.report.mathml.names import look, name_box, told_apart
+from regretless.report.mathml.templates import Fill, fill_template
+from regretless.terms import BOOL, HISTORY, INT, Fn, Term, make, subterms
+from regretless.terms.abbreviations import SLOT
 from regretless.terms.definedness import Shape
+from regretless.terms.draws import PATH, signature
+from regretless.terms.glossary import Word
+from regretless.terms.legend import Argument, Legend, Use, is_prose, shape_of
 
 DISPLAY, COMPACT, SCRIPT = range(3)  # on the line, in a fraction, in an index or an exponent
-_OF_VECTORS = ("⟨", "‖", "{0} ∈ Δ")  # notations whose first sum gives the size of their vectors
-_USUAL_NAMES: dict[Sort, str] = {INT: "ijklm", REAL: "sruv", HISTORY: "ωh", VECTOR: "uvwz"}
 
 
 class IndexNeeded(Exception):
@@ -30,23 +38,33 @@ class TooLong(Exception):
 
 
 @dataclass
-class Record:
-    """What has been set so far."""
-
+class Allowance:
     symbols_left: int = 0
-    notations: dict[Term, None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Context(ABC):
-    shapes: Mapping[Term, Shape] = field(default_factory=dict)
-    folder: Folder = field(default_factory=Folder)
+    legend: Legend
+    folder: Folder
+    symbols: Mapping[str, Box]  # of the free variables
+    shapes: Mapping[Term, Shape]
     explicit: bool = False  # show histories, and the trees of expectations
-    record: Record = field(default_factory=Record)
-    taken: frozenset[str] = frozenset()  # names that a new binder must not hide
+    allowance: Allowance = field(default_factory=Allowance)
+    taken: frozenset[str] = frozenset()  # symbols that a new binder must not hide
     style: int = DISPLAY
     dropped: tuple[tuple[Term, Term | None], ...] = ()  # indices left unwritten, each with the size that it must span
     compared: bool = False  # they are dropped from a comparison
+
+    @classmethod
+    def of(cls, legend: Legend, folder: Folder | None = None) -> Self:
+        folder = folder or Folder(legend.terms)
+        free = {*legend.shapes, *(variable for term in legend.terms for variable in term.free)} - {PATH}
+        aliases = {v.data[0]: fill_template(folder.aliases[v], lambda *_: None) for v in free if v in folder.aliases}
+        symbols = {variable.data[0]: name_box(variable.data[0]) for variable in free} | aliases
+        arrays = [variable.data[0] for variable in free if isinstance(variable.sort, Fn)]
+        ops = {term.op for term in subterms(*legend.terms)}
+        reserved = ["π"] * ("pi" in ops) + ["ω"] * (legend.draws is not None)
+        return cls(legend, folder, told_apart(symbols, arrays, reserved), legend.shapes)
 
     @abstractmethod
     def box(self, term: Term, level: int = QUANTIFIED) -> Box:
@@ -66,82 +84,121 @@ class Context(ABC):
 
     def enter(self, function: Term) -> tuple[Term, Term, Self]:
         """A variable that hides no other, the function's value there, and the context for that value."""
-        sort = function.sort.argument if isinstance(function.sort, Fn) else INT
-        own = [function.data[1]] if function.op == "lam" and function.data[1][:1].isalpha() else []
-        usual = "srτ" if own in (["t"], ["s"]) else _USUAL_NAMES.get(sort, "fgh")
-        taken = self.taken | {variable.data[0] for variable in function.free}
-        names = chain(own, usual, (f"{usual[0]}{k}" for k in count(1)))
-        variable = var(next(name for name in names if name not in taken), sort)
-        return variable, apply(function, variable), self.knowing(variable)
+        variable, body = self.legend.enter(function, self.taken)
+        return variable, body, self.knowing(variable, within=[body])
 
-    def knowing(self, *variables: Term) -> Self:
-        return replace(self, taken=self.taken | {variable.data[0] for variable in variables})
+    def fresh(self, name: str) -> Term:
+        """An integer variable that hides no other."""
+        return self.enter(make("lam", (PATH,), (INT, name)))[0]
+
+    def knowing(self, *variables: Term, within: Sequence[Term] = ()) -> Self:
+        """The context for terms in which these variables are bound."""
+        new = [variable for variable in variables if variable not in self.legend.constants]
+        shapes = {variable: shape_of(variable, within) for variable in new if isinstance(variable.sort, Fn)}
+        taken = self.taken | {look(variable.data[0]) for variable in new}
+        return replace(self, taken=taken, shapes={**shapes, **self.shapes} if shapes else self.shapes)
+
+    def fold(self, term: Term) -> tuple[Term, list[Term]] | None:
+        """The named vector, and the indices, of which this term is an entry."""
+        folded = self.folder.fold(term)
+        return folded if folded and self.legend.is_name(folded[0]) else None
 
     def is_vector(self, term: Term) -> bool:
         """Whether a term depends on an index that is left unwritten."""
         return any(index in term.free for index, _ in self.dropped)
 
-    def vector(self, term: Term, size: Term | None = None) -> Box:
-        """A function or an array, without its index if that can be left out: g_t - y."""
-        if term.op != "lam":
+    def vector(self, term: Term, sizes: Sequence[Term] = ()) -> Box:
+        """A function, or an array of these sizes: without its index if that can be left out, as in g_t − y."""
+        if not isinstance(term.sort, Fn) or (term.op != "lam" and not sizes):
+            return self.box(term)
+        if term.op == "notation" and (use := self.legend.use(term)) and self.legend.is_whole(use, sizes[0]):
             return self.box(term)
         index, entry, inner = self.enter(term)
-        if index.sort == HISTORY and not self.explicit:
-            return inner.vector(entry, size)
-        if index.sort == INT and index not in entry.free and not isinstance(entry.sort, Fn):
-            value = self.styled(COMPACT).box(entry)
-            return fence("(", self.listed([value, boxes.letter("…"), value]), ")")
+        if index is PATH and not self.explicit:
+            return inner.vector(entry, sizes)
         if index.sort == INT:
-            try:
-                return replace(inner, dropped=(*self.dropped, (index, size)), compared=False).vector(entry)
-            except IndexNeeded:
-                if size is not None:
-                    limit = row(inner.box(index), boxes.tight("<"), self.script(size))
-                    return scripted(fence("(", inner.vector(entry), ")"), limit)
+            size = sizes[0] if sizes else None
+            if index in entry.free:
+                with suppress(IndexNeeded):
+                    dropping = replace(inner, dropped=(*self.dropped, (index, size)), compared=False)
+                    return dropping.vector(entry, sizes[1:])
+            if size is not None:
+                limit = row(inner.box(index), boxes.tight("<"), self.script(size))
+                return scripted(fence("(", inner.vector(entry, sizes[1:]), ")"), limit)
         return fence("(", row(inner.box(index), self.sign("↦"), inner.vector(entry)), ")")
 
     def truncated(self, size: Term, array: Term) -> Box:
-        head, indices = spine(array)
-        declared = self.shapes.get(head, ())[len(indices) :][:1]
-        if self.explicit or array.sort == HISTORY or declared not in ((), (size,)):
+        if self.explicit or (array.sort == HISTORY and array.op == "var"):
             return scripted(self.vector(array).within(ATOM), row(boxes.tight("<"), self.script(size)))
-        return self.vector(array, size)
+        return self.vector(array, (size,))
 
-    def notation(self, term: Term) -> Box:
-        shown = term.args[1:]
-        sums = (part for part in subterms(term.args[0]) if part.op == "sum" and not part.depth)
-        size = next((part.args[1] for part in sums), None) if term.data.startswith(_OF_VECTORS) else None
+    def named(self, term: Term) -> Box:
+        """A word of the language, an author's notation, or an expectation."""
+        use = self.legend.use(term)
+        if use is None:
+            return self.box(term.args[0])
+        if any(map(self.is_vector, use.shown)) or (use.word is None and self.is_vector(term)):
+            raise IndexNeeded
+        box = self.filled(use)
+        if use.word is None and is_prose(use.template, term.sort):
+            return row(boxes.words("“"), box, boxes.words("”"), level=RELATION)
+        indices = self._without_dropped(self._spanning(use, use.indices))
+        if indices:
+            return self._indexed(box.within(ATOM), [index.term for index in indices])
+        return replace(box, level=min(box.level, RELATION)) if term.sort == BOOL else box
+
+    def filled(self, use: Use) -> Box:
+        """A template's slots are the arguments and then their sizes."""
+        plain = replace(self, dropped=(), compared=False)
+        slots = [*zip(use.shown, use.sizes, strict=True), *((size, ()) for sizes in use.sizes for size in sizes)]
 
         def fill(slot: int, small: bool) -> Box | None:
-            return self.styled(SCRIPT if small else DISPLAY).vector(shown[slot], size) if slot < len(shown) else None
+            return plain.styled(SCRIPT if small else DISPLAY).vector(*slots[slot]) if slot < len(slots) else None
 
-        if self.is_vector(term):
-            raise IndexNeeded
-        box = fill_template(term.data, fill)
-        self.record.notations[term] = None
-        return replace(box, level=RELATION) if term.sort == BOOL else box
+        if use.word is None:
+            return fill_template(use.template, fill)
+        return self.word(use.word, use.template, len(use.shown), fill)
+
+    def word(self, word: Word, template: str, arity: int, fill: Fill) -> Box:
+        """By its template, unless that drops an argument or uses a letter that means something else here."""
+        if {int(slot) for slot in SLOT.findall(template)} >= set(range(arity)) and self.legend.is_clear(word):
+            return fill_template(template, fill)
+        arguments = [box for slot in range(arity) if (box := fill(slot, False)) is not None]
+        return row(boxes.upright(word.name), fence("(", self.listed(arguments), ")"))
 
     def application(self, head: Term, arguments: Sequence[Term]) -> Box:
         """x_t(i) for a vector in round t, A_ij for a matrix, x_i(s) for a path, and f(x) for a function."""
-        shape = self.shapes.get(head)
-        *expected, result = signature(head.sort)
-        shown = self._without_history(list(zip(self._without_dropped(shape, arguments), expected, strict=False)))
-        name = (
-            self.notation(head).within(ATOM if shown else QUANTIFIED) if head.op == "notation" else self.box(head, ATOM)
-        )
-        indices = [argument for argument, sort in shown if sort == INT]
-        values = [argument for argument, sort in shown if sort != INT]
-        if head.op == "notation" and name.scripts and name.scripts[1]:
-            return self._called(name, [argument for argument, _ in shown])
+        shape = self.shapes.get(head, ())
+        if head.op == "notation" and (use := self.legend.use(head)):
+            shown = self._spanning(use, arguments)
+        elif self.explicit:
+            shown = [Argument(*pair, None) for pair in zip(arguments, signature(head.sort), strict=False)]
+        else:
+            shown = self.legend.visible(head, arguments, shape)
+        shown = self._without_dropped(shown)
+        name = self.box(head, ATOM if shown else QUANTIFIED)
+        indices = [argument.term for argument in shown if argument.sort == INT]
+        values = [argument.term for argument in shown if argument.sort != INT]
+        if head.op == "notation":
+            return self.entry(name, indices)
         if any(isinstance(value.sort, Fn) for value in values):
-            before = indices[: len(list(takewhile(lambda pair: pair[1] == INT, shown)))]
-            if result == BOOL and len(values) == 1 and before == indices:
+            before = indices[: len(list(takewhile(lambda argument: argument.sort == INT, shown)))]
+            if signature(head.sort)[-1] == BOOL and len(values) == 1 and before == indices:
                 member = self.vector(values[0]).within(SUM)
                 return row(member, self.sign("∈"), self._indexed(name, before), level=RELATION)
             return self._indexed(self._called(self._indexed(name, before), values), indices[len(before) :])
         if not values and len(indices) > 1 and (not shape or counts_rounds(shape)):
             indices, values = indices[:1], indices[1:]
         return self._called(self._indexed(name, indices), values)
+
+    def entry(self, name: Box, indices: Sequence[Term]) -> Box:
+        """Of a named vector: ĝ_t(i), or u_i if the name has no subscript."""
+        name = name.within(ATOM) if indices else name
+        return self._called(name, indices) if name.scripts and name.scripts[1] else self._indexed(name, indices)
+
+    def _spanning(self, use: Use, indices: Sequence[Term]) -> list[Argument]:
+        spans = {index: size for index, size in self.dropped if index in indices and self.legend.is_whole(use, size)}
+        return [Argument(index, INT, spans.get(index)) for index in indices]
 
     def _indexed(self, name: Box, indices: Sequence[Term]) -> Box:
         parts = [self.script(index) for index in indices]
@@ -151,44 +208,22 @@ class Context(ABC):
     def _called(self, name: Box, values: Sequence[Term]) -> Box:
         return row(name, fence("(", self.listed([self.vector(value) for value in values]), ")")) if values else name
 
-    def _without_dropped(self, shape: Shape | None, arguments: Sequence[Term]) -> list[Term]:
+    def _without_dropped(self, arguments: Sequence[Argument]) -> list[Argument]:
         """An index is left out only at the end, in order, and where it runs over the whole array."""
         kept = list(arguments)
-        for index, size in reversed(self.dropped):
-            if kept and kept[-1] is index:
-                kept.pop()
-                if size is not None and shape and shape[len(kept) :][:1] != (size,):
+        if any(self.is_vector(argument.term) for argument in arguments):
+            for index, size in reversed(self.dropped):
+                if not kept or kept[-1].term is not index or size not in (None, kept[-1].size):
                     raise IndexNeeded
-            elif any(map(self.is_vector, arguments)):
-                raise IndexNeeded
-        if any(map(self.is_vector, kept)):
+                kept.pop()
+        if any(self.is_vector(argument.term) for argument in kept):
             raise IndexNeeded
         return kept
-
-    def _without_history(self, arguments: Sequence[tuple[Term, Sort]]) -> list[tuple[Term, Sort]]:
-        """The draws so far are hidden, and so is the draw that follows them."""
-        shown = []
-        next_draw = None
-        for argument, sort in arguments:
-            path = argument.args[1] if argument.op == "vec" else argument
-            if not self.explicit and path.sort == HISTORY and path.op == "var" and path not in self.shapes:
-                next_draw = apply(path, argument.args[0]) if argument.op == "vec" else None
-            elif argument is next_draw:
-                next_draw = None
-            else:
-                shown.append((argument, sort))
-        return shown
 
     def variable(self, term: Term) -> Box:
         if self.is_vector(term):
             raise IndexNeeded
-        alias = self.folder.aliases.get(term)
-        return fill_template(alias, lambda *_: None) if alias else name_box(term.data[0])
-
-
-def signature(sort: Sort) -> list[Sort]:
-    """The sorts of the arguments and, last, of the result."""
-    return [sort.argument, *signature(sort.result)] if isinstance(sort, Fn) else [sort]
+        return self.symbols.get(term.data[0]) or name_box(term.data[0])
 
 
 def counts_rounds(shape: Shape) -> bool:

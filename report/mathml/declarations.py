@@ -6,30 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import COMMA, Box, joined, operator, row, scripted, upright, words
-from regretless.report.mathml.context import COMPACT, counts_rounds, signature
-from regretless.report.mathml.sentences import RELATIONS, Typesetter, dimension
-from regretless.terms import (
-    BOOL,
-    HISTORY,
-    INT,
-    ONE,
-    REAL,
-    VECTOR,
-    ZERO,
-    Fn,
-    Sort,
-    Term,
-    Variable,
-    apply,
-    lam,
-    replace,
-    spine,
-    subterms,
-    var,
-)
-
-_NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
-_ROUND = var("t", INT)
+from regretless.report.mathml.context import COMPACT, counts_rounds
+from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_membership
+from regretless.terms import BOOL, HISTORY, INT, ONE, REAL, VECTOR, ZERO, Fn, Sort, Term, Variable, apply, replace
+from regretless.terms.draws import PATH, ROUND, signature
+from regretless.terms.legend import domain_of
 
 
 def declarations(
@@ -40,7 +21,6 @@ def declarations(
     scalars: dict[Sort, list[Box]] = {INT: [], REAL: []}
     alike: dict[tuple[Box, Box], list[Box]] = {}
     others: list[Box] = []
-    laws = {term.args[1] for term in subterms(*terms) if term.op == "expect"}
     for variable in variables:
         own = [hypothesis for hypothesis in left if _locates(hypothesis, variable.term)]
         if variable.term.sort in scalars:
@@ -49,7 +29,7 @@ def declarations(
             ]
         elif own:
             others += setter.clauses(own)
-        elif variable.term not in laws:
+        else:
             name, kind, remark = _described(setter, variable, terms)
             alike.setdefault((kind, remark), []).append(name)
         left = [hypothesis for hypothesis in left if hypothesis not in own]
@@ -60,13 +40,13 @@ def declarations(
     ]
     numbers = len(found)
     found += [row(boxes.unbroken(row(joined(COMMA, names), kind)), remark) for (kind, remark), names in alike.items()]
-    return [*found[:numbers], *_trees(setter, terms), *found[numbers:], *others], left
+    return [*found[:numbers], *_draws(setter), *found[numbers:], *others], left
 
 
 def _locates(hypothesis: Term, variable: Term) -> bool:
     """η > 0, j < n, q ∈ Δ."""
     if hypothesis.op == "notation":
-        return hypothesis.data == "{0} ∈ Δ_{1}" and hypothesis.args[1] is variable
+        return is_membership(hypothesis, variable) and variable.sort == VECTOR
     if hypothesis.op not in RELATIONS or variable not in hypothesis.args or isinstance(variable.sort, Fn):
         return False
     left, right = hypothesis.args
@@ -90,63 +70,37 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
     if HISTORY not in arguments and None in shape:
         source = [upright("ℝ")] * arguments.count(REAL)
         if VECTOR in arguments:
-            size = dimension(variable.term, *terms)
+            size = domain_of(variable.term, terms)
             source.append(scripted(upright("ℝ"), sup=boxes.letter("·") if size is None else setter.script(size)))
         domain = joined(operator("×"), source)
         if result == BOOL and not sizes:
             return name, row(operator("⊆"), domain), row()
         return (
             name,
-            row(boxes.token("mo", ":", " lspace=0"), domain, operator("→"), _space(setter, result, sizes)),
+            row(boxes.token("mo", ":", " lspace=0"), domain, operator("→"), setter.space(result, sizes)),
             row(),
         )
-    t = var(next((letter for letter in "tsr" if letter not in setter.taken), "τ"), INT)
+    t = setter.fresh("t")
     if shape[0] is not None and counts_rounds(shape):
         name, remark = scripted(name, setter.box(t)), [words(" for "), setter.range_of(t, ZERO, sizes.pop(0))]
     if HISTORY in arguments:
-        moment, revealed = _timing(variable.term, t, terms)
-        sizes = sizes[revealed:]
-        when = ", revealed by draw " if revealed else ", known before draw "
-        remark += [words(", random")] if moment is None else [words(when), setter.box(moment)]
-    return name, row(operator("∈"), _space(setter, result, sizes)), row(*remark)
+        if (timing := setter.legend.timing(variable.term)) is None:
+            remark.append(words(", random"))
+        else:
+            sizes = sizes[timing.revealed :]
+            when = ", revealed by draw " if timing.revealed else ", known before draw "
+            remark += [words(when), setter.box(replace(timing.moment, {ROUND: t}))]
+    return name, row(operator("∈"), setter.space(result, sizes)), row(*remark)
 
 
-def _space(setter: Typesetter, sort: Sort, sizes: Sequence[Term]) -> Box:
-    power = [setter.script(size).within(boxes.PRODUCT if sizes[1:] else 0) for size in sizes]
-    return scripted(upright(_NUMBERS[sort]), sup=joined(boxes.tight("×"), power) if power else None)
-
-
-def _timing(process: Term, t: Term, terms: Sequence[Term]) -> tuple[Term | None, bool]:
-    """How many draws a process has seen in round t, and whether it also sees the next, read off its uses."""
-    position = signature(process.sort).index(HISTORY)
-    uses = [arguments for head, arguments in map(spine, subterms(*terms)) if head is process and arguments[position:]]
-    uses = [arguments for arguments in uses if arguments[position].op == "vec"]
-    revealed = any(
-        draw.op == "app" and draw.args == arguments[position].args[::-1]
-        for arguments in uses
-        for draw in arguments[position + 1 :][:1]
-    )
-    for arguments in uses:
-        moment = arguments[position].args[0]
-        if position and (arguments[0].op in ("var", "bound") or arguments[0] is moment):
-            moment = replace(moment, {arguments[0]: t})
-        if not moment.depth and (t in moment.free or not position):
-            return moment, revealed
-    return None, revealed
-
-
-def _trees(setter: Typesetter, terms: Sequence[Term]) -> Iterator[Box]:
-    """The draws that the statement's expectations and paths are over."""
-    laws: dict[tuple[Term, Term], Term | None] = {}
-    for term in subterms(*terms):
-        if term.op in ("expect", "surely") and not any(part.depth for part in term.args[:-1]):
-            tree = (term.args[0], term.args[-2])
-            laws[tree] = term.args[1] if term.op == "expect" else laws.get(tree)
-    for (width, depth), law in laws.items():
-        parts = [setter.box(depth), words(" draw from " if depth is ONE else " draws from "), setter.box(width)]
-        parts.append(words(" outcomes"))
-        if law is not None:
-            t, chances, inner = setter.enter(law if law.op == "lam" else lam(_ROUND, apply(law, _ROUND)))
-            parts += [words(", draw "), inner.box(t), words(" having the law ")]
-            parts += [inner.styled(COMPACT).vector(chances), words(" given the past")]
-        yield row(*parts)
+def _draws(setter: Typesetter) -> Iterator[Box]:
+    """The tree that expectations and paths are over, unless they say otherwise."""
+    if (draws := setter.legend.draws) is None:
+        return
+    t = setter.fresh("t")
+    inner = setter.knowing(t).styled(COMPACT)
+    parts = [setter.box(draws.depth), words(" draw " if draws.depth is ONE else " draws "), inner.box(apply(PATH, t))]
+    parts += [words(" from "), setter.box(draws.width), words(" outcomes")]
+    if draws.law is not None:
+        parts += [words(", with the law "), inner.vector(apply(draws.law, t), (draws.width,)), words(" given the past")]
+    yield row(*parts)

@@ -1,9 +1,13 @@
-"""Numbers: arithmetic with the fewest brackets, functions, sums and expectations."""
+"""The second layer of the typesetter: numbers. Arithmetic gets the fewest brackets that keep its meaning.
+
+An operator with no layout here is set as a function of its arguments, so a new one needs no case.
+"""
 
 from __future__ import annotations
 
 import re
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -28,11 +32,13 @@ from regretless.report.mathml.boxes import (
     words,
 )
 from regretless.report.mathml.context import COMPACT, DISPLAY, SCRIPT, Context, IndexNeeded, TooLong
+from regretless.report.mathml.names import look
 from regretless.terms import BOOL, ONE, TRUE, ZERO, Term, apply, node, num, spine
+from regretless.terms.legend import Use
 from regretless.terms.text import number_text
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-_FUNCTIONS = ("log", "cosh", "sinh", "tanh")
+_BASIS = Use("e_{0}", (), ())
 _LONGEST_EXPONENT = 12  # symbols in e^x, beyond which it is exp(x)
 
 
@@ -42,10 +48,10 @@ class Expressions(Context):
     def sentence(self, formula: Term) -> Box: ...
 
     def box(self, term: Term, level: int = QUANTIFIED) -> Box:
-        self.record.symbols_left -= 1
-        if self.record.symbols_left < 0:
+        self.allowance.symbols_left -= 1
+        if self.allowance.symbols_left < 0:
             raise TooLong
-        folded = self.folder.fold(term)
+        folded = self.fold(term)
         return (self.application(*folded) if folded else self.unfolded(term)).within(level)
 
     def unfolded(self, term: Term) -> Box:
@@ -58,7 +64,7 @@ class Expressions(Context):
             case "app":
                 return self.application(*spine(term))
             case "notation":
-                return self.notation(term)
+                return self.named(term)
             case _ if term.sort == BOOL:
                 return self.sentence(term)
             case "lam":
@@ -67,8 +73,10 @@ class Expressions(Context):
                 return self.truncated(*args)
             case "num":
                 return self._number(term.data)
-            case "pi" | "e":
-                return boxes.letter("π") if op == "pi" else upright("e")
+            case "pi":
+                return boxes.letter("π")
+            case "e":
+                return self._exponential(ONE) if self._has_own_e() else upright("e")
             case "int":
                 return self.box(args[0])
             case "add" | "sub":
@@ -78,7 +86,10 @@ class Expressions(Context):
             case "mul":
                 return self._product(term)
             case "xlogy":
-                return self._product(node("mul", args[0], node("log", args[1])))
+                self.legend.mention(op)
+                times = boxes.token("mo", "⊙") if all(map(self.is_vector, args)) else THIN
+                logarithm = self._function("log°", args[1])
+                return row(self.box(args[0], PRODUCT), times, logarithm, level=min(PRODUCT, logarithm.level))
             case "div" | "inv":
                 return self._quotient(*(ONE, *args)[-2:])
             case "pow":
@@ -95,22 +106,35 @@ class Expressions(Context):
             case "sum" | "prod" | "bigmax" | "bigmin":
                 return self._big(term)
             case "expect":
-                return self._expectation(term)
+                return self._expectation(term) if self.explicit else self.named(term)
             case _ if op in _FENCES:
                 return fence(_FENCES[op][0], self.box(args[0]), _FENCES[op][1])
-        return self._function(op, args[0])
+        return self.call(op, args)
+
+    def call(self, op: str, arguments: Sequence[Term]) -> Box:
+        self.legend.mention(op)
+        if len(arguments) == 1:
+            return self._function(op, arguments[0])
+        return row(upright(op), fence("(", self.listed([self.vector(part) for part in arguments]), ")"))
+
+    def _has_own_e(self) -> bool:
+        return look("e") in self.legend.symbols | self.legend.taken | self.taken
 
     def _entrywise(self, term: Term) -> Box | None:
         """A basis vector. A comparison loses its index only if it is linear, since x·y would be misread."""
         plain = term.args[0] if term.op == "notation" else term
+        size = self.dropped[0][1]
         if plain.op == "ite" and plain.args[1:] == (ONE, ZERO) and plain.args[0].op == "eq":
             for index, other in (plain.args[0].args, plain.args[0].args[::-1]):
-                if len(self.dropped) == 1 and index is self.dropped[0][0] and not self.is_vector(other):
+                is_basis = len(self.dropped) == 1 and index is self.dropped[0][0] and not self.is_vector(other)
+                if is_basis and not (self._has_own_e() or self.compared) and self.legend.is_whole(_BASIS, size):
+                    self.legend.mention("basis")
                     return scripted(boxes.letter("e"), self.script(other))
         varying = [self.is_vector(part) for part in term.args]
         linear = term.op in ("app", "add", "sub", "neg") or (term.op in ("mul", "div") and sum(varying) == 1)
         linear = (linear and (term.op != "div" or varying[0])) or (term.op == "sum" and not any(varying[:2]))
-        if term.op == "ite" or term.sort == BOOL or (self.compared and not linear):
+        linear = linear or (term.op == "notation" and not isinstance(term.data, str))
+        if term.op in ("ite", "expect") or term.sort == BOOL or (self.compared and not linear):
             raise IndexNeeded
         return None
 
@@ -128,7 +152,7 @@ class Expressions(Context):
 
     def _sum(self, term: Term) -> Box:
         later: list[tuple[str, Term]] = []
-        while term.op in ("add", "sub") and not (later and self.folder.fold(term)):
+        while term.op in ("add", "sub") and not (later and self.fold(term)):
             later += [("+" if term.op == "add" else "−", part) for part in reversed(term.args[1:])]
             term = term.args[0]
         parts = [self.box(term, SUM)]
@@ -148,10 +172,15 @@ class Expressions(Context):
         parts: list[Box] = []
         for k, factor in enumerate(factors):
             last = k == len(factors) - 1
-            box = self._function(factor.op, factor.args[0], True) if factor.op in _FUNCTIONS and not last else None
-            box = box or self.box(factor, OPEN if last else PRODUCT)
+            box = self.box(factor)
+            if not last and box.level == OPEN and box.xml.startswith(upright(factor.op).xml):  # log(a) b
+                box = self._function(factor.op, factor.args[0], bracketed=True)
+            box = box.within(OPEN if last else PRODUCT)
             if self.is_vector(factor) and any(map(self.is_vector, factors[:k])):
+                self.legend.mention("entrywise")
                 parts.append(boxes.token("mo", "⊙"))
+            elif parts and (factor is factors[k - 1] or parts[-1].text + box.text in self.symbols):  # not "xx"
+                parts.append(boxes.token("mo", "·"))
             elif parts:
                 parts += _between_factors(parts[-1], box)
             parts.append(box)
@@ -173,7 +202,7 @@ class Expressions(Context):
 
     def _exponential(self, exponent: Term) -> Box:
         raised = self.script(exponent)
-        if len(raised.text) > _LONGEST_EXPONENT or "∑" in raised.text or self.style == SCRIPT:
+        if len(raised.text) > _LONGEST_EXPONENT or "∑" in raised.text or self.style == SCRIPT or self._has_own_e():
             return self._function("exp", exponent, bracketed=True)
         return replace(scripted(upright("e"), sup=raised), level=POWER)
 
@@ -185,6 +214,7 @@ class Expressions(Context):
 
     def _conditional(self, term: Term) -> Box:
         if term.args[1:] == (ONE, ZERO):
+            self.legend.mention("indicator")
             return row(upright("𝟙"), fence("[", self.box(term.args[0]), "]"))
         inner, lines = self.styled(COMPACT), []
         while term.op == "ite":
@@ -201,7 +231,7 @@ class Expressions(Context):
 
     def _big(self, term: Term) -> Box:
         low, high, *keep, function = term.args
-        index, body, inner = self.enter(function)
+        index, body, inner = self.knowing(*(v for part in keep for v in part.free)).enter(function)
         condition = apply(keep[0], index) if keep else TRUE
         if body.op == "ite" and body.args[2] is {"sum": ZERO, "prod": ONE}.get(term.op):
             condition, body, _ = body.args
@@ -222,9 +252,7 @@ class Expressions(Context):
 
     def _expectation(self, term: Term) -> Box:
         path, value, inner = self.enter(term.args[3])
-        symbol = upright("𝔼")
-        if self.explicit:
-            symbol = scripted(symbol, inner.box(path), self.script(term.args[2]))
+        symbol = scripted(upright("𝔼"), inner.box(path), self.script(term.args[2]))
         return row(symbol, fence("[", inner.box(value), "]"))
 
     def _operands(self, term: Term) -> list[Term]:
@@ -232,7 +260,7 @@ class Expressions(Context):
         operands, pending = [], list(reversed(term.args))
         while pending:
             part = pending.pop()
-            if part.op == term.op and not self.folder.fold(part):
+            if part.op == term.op and not self.fold(part):
                 pending += reversed(part.args)
             else:
                 operands.append(part)

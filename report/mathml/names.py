@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from regretless.report.mathml.boxes import Box, digits, element, letter, row, scripted, tight, token, upright
@@ -40,6 +42,28 @@ def name_box(name: str) -> Box:
             box = scripted(box, sub=_symbol(suffix))
     raised = "".join(_RAISED.get(suffix, "") for suffix in suffixes) + "′" * (len(name) - len(bare))
     return scripted(box, sup=tight(raised) if raised else None)
+
+
+def look(name: str) -> str:
+    """Equal for names that a reader could not tell apart."""
+    return name_box(name).xml
+
+
+def told_apart(symbols: Mapping[str, Box], arrays: Collection[str], reserved: Collection[str]) -> dict[str, Box]:
+    """The symbol of each name, or the name as it was typed where the symbol could be read as something else.
+
+    That is so for `eta` beside `η`, for `x_0` beside an array x, and for `A_inv` beside A.
+    """
+    counts = Counter([*(box.xml for box in symbols.values()), *map(look, reserved)])
+    indexed = {box.xml for name, box in symbols.items() if name in arrays}
+
+    def is_clear(box: Box) -> bool:
+        base, lower, upper = box.scripts or (box, None, None)
+        is_entry = lower is not None and base.xml in indexed and (len(lower.text) == 1 or lower.text.isdigit())
+        is_power = upper is not None and upper.text == _RAISED["inv"] and base.xml in counts
+        return counts[box.xml] == 1 and not is_entry and not is_power
+
+    return {name: box if is_clear(box) else token("mtext", name, " class=typed") for name, box in symbols.items()}
 
 
 def is_symbol(word: str) -> bool:

@@ -1,4 +1,8 @@
-"""Formulas as sentences: chains of comparisons, "for all t < T", "if ..., then ...", and derivatives."""
+"""The last layer of the typesetter: conditions, as sentences.
+
+Comparisons that share a side become a chain, a quantifier absorbs the condition on its variable ("for all ε > 0"), and
+a comparison of whole arrays loses its index.
+"""
 
 from __future__ import annotations
 
@@ -31,12 +35,13 @@ from regretless.report.mathml.boxes import (
 from regretless.report.mathml.context import COMPACT, DISPLAY, IndexNeeded, TooLong
 from regretless.report.mathml.expressions import Expressions
 from regretless.terms import (
+    BOOL,
     HISTORY,
     INT,
     REAL,
     TRUE,
-    VECTOR,
     ZERO,
+    Sort,
     Term,
     apply,
     conjunction,
@@ -44,10 +49,12 @@ from regretless.terms import (
     lam,
     lower,
     node,
-    subterms,
 )
+from regretless.terms.draws import PATH, signature
+from regretless.terms.glossary import word_of
 
 RELATIONS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
+_NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
 _SHORT = 30  # symbols in a quantifier that is kept on one line
 _LONGEST = 20_000  # symbols in one formula
 
@@ -75,7 +82,7 @@ class _Chain(NamedTuple):
 class Typesetter(Expressions):
     def guarded(self, build: Callable[[], Box]) -> Box:
         """One formula, or an apology: shared subterms can make a small term print at any length."""
-        self.record.symbols_left = _LONGEST
+        self.allowance.symbols_left = _LONGEST
         try:
             return build()
         except (TooLong, RecursionError):
@@ -107,12 +114,21 @@ class Typesetter(Expressions):
             case "surely":
                 path, body, inner = self.enter(args[2])
                 box = inner.box(body)
-                return row(box, WIDE, words(" on every path"), level=QUANTIFIED) if is_random(body, path) else box
+                if self.legend.is_usual_tree(*args[:2]) and not is_random(body, path):
+                    return box
+                self.legend.mention("surely")
+                tree = [words(" of "), self.box(args[1]), words(" draws from "), self.box(args[0])]
+                name = [words(" "), inner.box(path)] * (path is not PATH)
+                tree *= not self.legend.is_usual_tree(*args[:2])
+                return row(box, WIDE, words(" on every path"), *name, *tree, level=QUANTIFIED)
             case "path":
+                self.legend.mention("path")
                 return self._derivative(*args)
         if (chain := self._comparison(formula)) is not None:
             return self._chain(chain)
-        return self._universal(formula) if formula.op in ("all", "forall") else self._existential(formula)
+        if formula.op in ("all", "forall"):
+            return self._universal(formula)
+        return self._existential(formula) if formula.op in ("any", "exists") else self.call(formula.op, args)
 
     def clauses(self, formulas: Sequence[Term]) -> list[Box]:
         """Formulas that all hold, with neighbouring comparisons joined into chains."""
@@ -155,7 +171,7 @@ class Typesetter(Expressions):
         if formula.op in RELATIONS:
             return _Chain(tuple(self.vector(side).within(SUM) for side in formula.args), (RELATIONS[formula.op],))
         inner, indices = self, []
-        while formula.op == "all" and formula.args[0] is ZERO and self.shapes:
+        while formula.op == "all" and formula.args[0] is ZERO and not self.explicit:
             size = formula.args[1]
             index, formula, inner = inner.enter(formula.args[2])
             indices.append((index, size))
@@ -169,7 +185,7 @@ class Typesetter(Expressions):
                 return replace(inner, dropped=tuple(indices), compared=True)._comparison(formula)
         return None
 
-    def binder(self, variable: Term, bounds: Sequence[Term], condition: Term, body: Term) -> tuple[Box, Term]:
+    def binder(self, variable: Term, bounds: Sequence[Term], condition: Term) -> tuple[Box, Term]:
         """How a variable is introduced, as in "t < T", "s ∈ [a, b)" or "u ∈ K", and what is left of its condition."""
         parts, name = conjuncts(condition), self.box(variable)
         if bounds:
@@ -180,9 +196,22 @@ class Typesetter(Expressions):
             if _describes(part, variable):
                 return self.box(part), conjunction(other for other in parts if other is not part)
         numbers = upright("ℤ" if variable.sort == INT else "ℝ")
-        if variable.sort == VECTOR and (size := dimension(variable, condition, body)) is not None:
-            return row(name, self.sign("∈"), scripted(numbers, sup=self.script(size))), condition
-        return row(name, self.sign("∈"), numbers) if variable.sort in (INT, REAL) else name, condition
+        if variable.sort in (INT, REAL):
+            return row(name, self.sign("∈"), numbers), condition
+        if (space := self.space_of(variable)) is not None:
+            return row(name, self.sign("∈"), space), condition
+        return row(name, words(" random")) if signature(variable.sort)[0] == HISTORY else name, condition
+
+    def space(self, sort: Sort, sizes: Sequence[Term]) -> Box:
+        """ℝ, ℤⁿ or ℝ^(m×n)."""
+        power = [self.script(size).within(boxes.PRODUCT if sizes[1:] else 0) for size in sizes]
+        return scripted(upright(_NUMBERS[sort]), sup=joined(boxes.tight("×"), power) if power else None)
+
+    def space_of(self, array: Term) -> Box | None:
+        """That of a bound array, if its uses give its sizes."""
+        shape = self.shapes.get(array, ())
+        sizes = [size for size in shape if size is not None]
+        return self.space(signature(array.sort)[-1], sizes) if sizes and len(sizes) == len(shape) else None
 
     def _interval(self, variable: Term, parts: Sequence[Term]) -> Box | None:
         ends = []
@@ -216,7 +245,7 @@ class Typesetter(Expressions):
             for k, (variable, bounds) in enumerate(group):
                 later = [part for part in left if any(other in part.free for other, _ in group[k + 1 :])]
                 ready = conjunction(part for part in left if part not in later)
-                box, condition = inner.binder(variable, bounds, ready, whole)
+                box, condition = inner.binder(variable, bounds, ready)
                 left = [*conjuncts(condition), *later]
                 binders.append(box)
             if condition is not TRUE:
@@ -236,7 +265,7 @@ class Typesetter(Expressions):
 
     def _existential(self, formula: Term) -> Box:
         variable, body, inner = self.enter(formula.args[-1])
-        box, rest = inner.binder(variable, formula.args[:-1], body, TRUE)
+        box, rest = inner.binder(variable, formula.args[:-1], body)
         claim = [] if rest is TRUE else [words(" such that "), inner.box(rest, OR)]
         return row(words("there is "), box, *claim, level=QUANTIFIED)
 
@@ -261,20 +290,16 @@ def is_random(formula: Term, path: Term) -> bool:
     return path in lower(formula).free
 
 
-def dimension(variable: Term, *terms: Term) -> Term | None:
-    """The size at which a vector is passed to a function, or at which a function is given its vectors."""
-    for term in subterms(*terms):
-        if term.op == "vec" and term.args[1] is variable and not term.args[0].depth:
-            return term.args[0]
-        if term.op == "app" and term.args[0] is variable and term.args[1].op == "vec" and term.args[1].sort != HISTORY:
-            return None if term.args[1].args[0].depth else term.args[1].args[0]
-    return None
+def is_membership(condition: Term, variable: Term) -> bool:
+    """q ∈ Δ, by a word of the language."""
+    word = word_of(condition)
+    return word is not None and word.template.startswith("{0} ∈") and condition.args[1] is variable
 
 
 def _describes(condition: Term, variable: Term) -> bool:
     """Whether a condition can stand for its variable's introduction: ε > 0, u ∈ K, q ∈ Δ."""
     if condition.op == "notation":
-        return condition.data.startswith("{0} ∈") and condition.args[1:2] == (variable,)
+        return is_membership(condition, variable)
     if condition.op == "app":
         return condition.args[1].op == "vec" and condition.args[1].args[1] is variable
     bare = condition.op in RELATIONS and condition.args[0] is variable and variable not in condition.args[1].free

@@ -1,4 +1,7 @@
-"""The templates of notations, such as "D_φ({0}, {1})", "‖{0}‖²" and "{0} is convex on {1}"."""
+"""Reads a template, such as "D_φ({0}, {1})", "‖{0}‖²" or "{0} is convex on {1}", as mathematics.
+
+A slot is bracketed as its neighbours require, `_` and `^` make scripts, and a word beside a space is prose.
+"""
 
 from __future__ import annotations
 
@@ -12,15 +15,14 @@ from regretless.report.mathml.names import is_symbol, name_box
 
 Fill = Callable[[int, bool], Box | None]  # the argument with this number, and whether it stands in a script
 
-_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₜₙₖ"
-_ON_THE_LINE = str.maketrans(_RAISED + _LOWERED, "0123456789+-⊤0123456789+-ijtnk")
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ⁽⁾", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₜₙₖ"
+_ON_THE_LINE = str.maketrans(_RAISED + _LOWERED, "0123456789+-⊤()0123456789+-ijtnk")
 _WORD = r"(?:[A-Za-z]+|[^\W\d_])[\u0300-\u036f]*(?:_(?:hat|bar|tilde|dot|star)(?![a-z]))?"
 _SLOT = re.compile(r"\{\d+\}")
 _TOKEN = re.compile(rf"\{{\d+\}}|{_WORD}|\d+(?:\.\d+)?|<=|>=|.", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}", "‖": "‖", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _RELATIONS = {symbol: symbol for symbol in "=<>≤≥≠∈∉⊆⊂∼→↦≈⪯⪰≻≺:"} | {"<=": "≤", ">=": "≥", "~": "∼"}
 _SIGNS = {"+": "+", "-": "−", "−": "−", "±": "±"}
-_BLACKBOARD = {("E", "["): "𝔼", ("E", "_"): "𝔼", ("P", "("): "ℙ", ("1", "["): "𝟙", ("1", "{"): "𝟙"}
 _DELIMITERS = {"", ",", ";", "|", "‖", *_CLOSERS, *_CLOSERS.values()}
 
 
@@ -29,10 +31,7 @@ def fill_template(template: str, fill: Fill) -> Box:
         pieces = re.split(f"([{run}]+)", template)
         pieces[1::2] = [f"{mark}{{ {piece.translate(_ON_THE_LINE)}}}" for piece in pieces[1::2]]
         template = "".join(pieces)
-    tokens = _TOKEN.findall(template)
-    if symbol := _BLACKBOARD.get(tuple(tokens[:2])):
-        tokens[0] = symbol if tokens[1] != "_" or "[" in tokens else tokens[0]
-    return _Reader(tokens, fill).sequence(None, small=False)
+    return _Reader(_TOKEN.findall(template), fill).sequence(None, small=False)
 
 
 class _Reader:

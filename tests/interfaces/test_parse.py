@@ -235,10 +235,10 @@ def test_every_term_prints_even_lowered_or_with_loose_variables():
     law, curve = var("P", process.sort), var("f", Fn(REAL, REAL))
     difference = lam(i, node("sub", entry, apply(var("y", VECTOR), i)))
     terms = {
-        node("expect", num(2), law, t, lam(omega, entry)): "E[x[t, i]]",
+        node("expect", num(2), law, t, lam(omega, entry)): "E(x[t, i])",
         node("surely", num(2), t, lam(omega, node("le", entry, t))): "surely(x[t, i] <= t)",
         make("notation", (num(0), difference), "‖{0}‖²"): "‖x[t] - y‖²",
-        make("notation", (num(0), lam(i, i)), "‖{0}‖"): "‖(i ↦ i)‖",
+        make("notation", (num(0), lam(i, i)), "‖{0}‖"): "‖lambda i: i‖",
         apply(var("φ", Fn(VECTOR, REAL)), node("vec", t, difference)): "φ(x[t] - y)",
         node("path", curve, curve, num(0), t): "path(f, f, 0, t)",
         node("sum", num(0), t, var("y", VECTOR)): "sum(y[i] for i in range(t))",
@@ -251,4 +251,4 @@ def test_every_term_prints_even_lowered_or_with_loose_variables():
 
 def test_printing_never_captures_a_variable():
     i, k = var("i", INT), var("k", INT)
-    assert to_text(node("sum", num(0), i, lam(k, node("mul", k, i), "i"))) == "sum(i1*i for i1 in range(i))"
+    assert to_text(node("sum", num(0), i, lam(k, node("mul", k, i), "i"))) == "sum(j*i for j in range(i))"
