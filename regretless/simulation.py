@@ -18,6 +18,7 @@ from regretless.numeric.algorithms.experts import Forecaster, Hedge
 from regretless.numeric.algorithms.learner import draw
 from regretless.numeric.algorithms.ucb import FixedHorizonUCB, IndexPolicy, PsiUCB
 from regretless.numeric.runs.clauses import split
+from regretless.numeric.runs.confidence import student_radius
 from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.runs.intervals import Array, Interval
 from regretless.terms import Statement
@@ -103,7 +104,7 @@ def simulate(
         batch = min(size, runs - first)
         moments += _play(subject.make(n, horizon, batch, **parameters), batch, losses, rounds, rng)
     seconds, mean = time.process_time() - started, moments[0] / runs
-    radius = _radius(np.maximum(moments[1] / runs - mean**2, 0), runs)
+    radius = student_radius(np.maximum(moments[1] / runs - mean**2, 0), runs, 1 - CONFIDENCE) if runs > 1 else 0
     bound = [_bound(subject.theorem, losses, t if subject.anytime else horizon, parameters) for t in rounds]
     regret, low, high = mean.tolist(), (mean - radius).tolist(), (mean + radius).tolist()
     return Simulation(
@@ -144,12 +145,6 @@ def _play(learner: Any, batch: int, means: Array, rounds: Array, rng: np.random.
             regret += gaps[arms]
         moments.append((regret.sum(), regret @ regret))
     return np.transpose(moments)
-
-
-def _radius(variance: Array, runs: int) -> Array:
-    from scipy.special import stdtrit
-
-    return stdtrit(runs - 1, (1 + CONFIDENCE) / 2) * np.sqrt(variance / (runs - 1)) if runs > 1 else variance * 0
 
 
 @np.errstate(all="ignore")

@@ -1,4 +1,4 @@
-"""Hypotheses, taken apart into single comparisons along one path."""
+"""A formula, taken apart into single comparisons along one path, so that a failure has a round and two sides."""
 
 from __future__ import annotations
 
@@ -106,6 +106,10 @@ def function_of(arguments: Sequence[Term], body: Term) -> Term:
     for argument in reversed(arguments):
         body = lam(argument, body)
     return body
+
+
+def has_expectation(formula: Term) -> bool:
+    return any(part.op == "expect" for part in subterms(formula))
 
 
 def entry_of(term: Term, name: str) -> list[Term] | None:

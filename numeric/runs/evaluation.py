@@ -1,33 +1,54 @@
-"""Formulas along one recorded run, at all rounds at once.
+"""The value of a formula along a recorded run, at all rounds at once, in float64 intervals.
 
-Each index has an axis of its own. A sum up to round t is one cumulative sum, so the time is linear in the rounds.
+Each bound index is an axis of a NumPy array, and so are the simulated paths under an expectation. A sum up to round t
+is one cumulative sum, so the time is linear in the rounds. What a run cannot tell, such as a claim about all vectors
+or the value of a process after draws that were not made, is the whole line or "possibly true", and is never a failure.
 """
 
 from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import reduce
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Any, Protocol
 
 import numpy as np
 
 from regretless import terms
+from regretless.numeric.runs.confidence import binomial_interval, student_radius
 from regretless.numeric.runs.intervals import ULP, Array, Interval, Truth, choose, larger
-from regretless.terms import INT, Term, apply, fresh, lower, open_binder, spine, subterms
+from regretless.terms import INT, ONE, ZERO, Fn, Term, apply, fresh, lower, node, open_binder, spine, subterms, var
 from regretless.terms.trees import OMEGA
 
-Values = Mapping[str, Interval]
 Scope = Mapping[Term, Array]  # each index with its values; the innermost has the first axis
 
-MOST_ENTRIES = 4_000_000
-RISK = 1e-3  # that the interval for one expectation misses it
-_LONG = 32
+PATH = var("#path", INT)  # under an expectation, the index of the simulated paths
+UNKNOWN = Interval.exactly(0).only_where(False)
+_UNDECIDED = Truth(np.True_, np.False_)
+_LONG = 32  # terms of a sum
+_REMEMBERED = 4_000_000  # entries in all
 
 
 class TooLarge(Exception):
     """The formula needs work that grows faster than the rounds."""
+
+
+class Source(Protocol):
+    """The values of a variable that is not one plain array: a process, or a function."""
+
+    def read(self, evaluator: Evaluator, arguments: Sequence[Term], scope: Scope) -> Interval: ...
+
+
+@dataclass(frozen=True)
+class OnPaths:
+    """An array that differs from path to path. The first axis of the table is the path."""
+
+    table: Interval
+
+    def read(self, evaluator: Evaluator, arguments: Sequence[Term], scope: Scope) -> Interval:
+        return evaluator.look_up(self.table, arguments, scope, scope.get(PATH, 0))
 
 
 def enter(scope: Scope, index: Term, low: Array, high: Array) -> Scope:
@@ -36,97 +57,159 @@ def enter(scope: Scope, index: Term, low: Array, high: Array) -> Scope:
     return {**scope, index: values.reshape(-1, *[1] * len(scope))}
 
 
+class _Memory(dict[Any, Interval]):
+    entries = 0
+
+    def keep(self, key: Any, value: Interval) -> Interval:
+        """Leading axes of length 1 are dropped, so that the value fits any scope."""
+        shape = np.broadcast_shapes(np.shape(value.low), np.shape(value.high), np.shape(value.scale))
+        if extra := next((k for k, length in enumerate(shape) if length != 1), len(shape)):
+            ends = (value.low, value.high, value.scale)
+            value = Interval(*(None if end is None else np.broadcast_to(end, shape)[(0,) * extra] for end in ends))
+        if (entries := self.entries + math.prod(shape)) > _REMEMBERED:
+            self.clear()
+            entries = math.prod(shape)
+        self[key], self.entries = value, entries
+        return value
+
+
 @dataclass(frozen=True)
 class Evaluator:
-    values: Values
-    definitions: Mapping[str, Term]
-    samples: Sequence[Values] = ()  # independent runs for expectations; with none, this run stands for them
+    values: Mapping[str, Interval | Source]
+    definitions: Mapping[str, Term] = field(default_factory=dict)
+    paths: int = 1  # that were simulated. Outside an expectation, a formula is about the first
+    law: Term | None = None  # that they were drawn from, if an expectation may be under another
+    risk: float | None = None  # if given, an expectation is a confidence interval, and not the mean over the paths
+    ties: bool = False  # numbers that rounding cannot tell apart count as equal
+    most_entries: int = 4_000_000
+
+    @cached_property
+    def _memory(self) -> _Memory:
+        return _Memory()
+
+    @cached_property
+    def for_guards(self) -> Evaluator:
+        """An assumption such as `E_t[loss] == mu` is never certain in intervals, but may be true to rounding."""
+        return replace(self, ties=True)
 
     def truth(self, term: Term, scope: Scope) -> Truth:
         op, args = term.op, term.args
         match op:
-            case "notation":
+            case "notation" | "provided":
                 return self.truth(args[0], scope)
             case "true" | "false":
                 return Truth(np.bool_(op == "true"), np.bool_(op == "true"))
+            case "var" | "app":
+                flag = self.number(term, scope)
+                return Truth(flag.high > 0, flag.low > 0)
             case "not":
                 return ~self.truth(args[0], scope)
             case "all" | "any":
                 index, body = open_binder(args[2], *scope)
-                fails = terms.node("not", body) if op == "all" else body
-                count = self.number(terms.node("sum", *args[:2], terms.lam(index, terms.indicator(fails))), scope)
+                fails = node("not", body) if op == "all" else body
+                count = self.number(node("sum", *args[:2], terms.lam(index, terms.indicator(fails))), scope)
                 some = Truth(count.high > 0, count.low > 0)
                 return ~some if op == "all" else some
             case "and" | "or" | "implies" | "ite":
                 p, q, *r = (self.truth(arg, scope) for arg in args)
                 return p & q if op == "and" else p | q if op == "or" else (~p | q) & (p | r[0]) if r else ~p | q
-        self._refuse_if_large(term, scope)
-        a, b = (self.number(arg, scope) for arg in args)
+            case "surely":
+                here = self.truth(apply(args[2], OMEGA.term), scope)
+                return here if self.ties else here & _UNDECIDED
+            case "le" | "lt" | "ge" | "gt" | "eq" | "ne" if not isinstance(args[0].sort, Fn):
+                self._refuse_if_large(term, scope)
+                return self._compare(op, *(self.number(arg, scope) for arg in args))
+            case "forall" | "exists" | "path" | "eq":
+                return _UNDECIDED
+        raise NotImplementedError(f"{op} has no truth value along a run")
+
+    def _compare(self, op: str, a: Interval, b: Interval) -> Truth:
+        order = a.at_most(b) if op in ("le", "gt", "eq", "ne") else b.at_most(a)
         if op in ("eq", "ne"):
-            equal = a.at_most(b) & b.at_most(a)
-            return equal if op == "eq" else ~equal
-        order = a.at_most(b) if op in ("le", "gt") else b.at_most(a)
-        return order if op in ("le", "ge") else ~order
+            order &= b.at_most(a)
+        if self.ties:
+            order = Truth(order.possible, order.certain | (order.possible & a.is_finite & b.is_finite))
+        return order if op in ("le", "ge", "eq") else ~order
 
     def number(self, term: Term, scope: Scope) -> Interval:
+        if term in scope:
+            return Interval.exactly(scope[term])
+        varying = term.free if term.op == "expect" else (*term.free, PATH)
+        key = term, *((index, at.flat[0], at.shape) for index, at in scope.items() if index in varying and at.size)
+        known = self._memory.get(key)
+        return self._memory.keep(key, self._number(term, scope)) if known is None else known
+
+    def _number(self, term: Term, scope: Scope) -> Interval:
         op, args = term.op, term.args
         match op:
-            case "notation":
+            case "notation" | "provided":
                 return self.number(args[0], scope)
             case "num":
                 value = Interval.exactly(float(term.data))
                 return value if float(term.data) == term.data else value.rounded()
             case "pi" | "e":
                 return Interval.exactly(getattr(math, op)).rounded()
-            case "var" | "app":
-                return self._entry(term, scope)
             case "sum" | "prod" | "bigmax" | "bigmin":
                 return self._over_range(term, scope)
             case "expect":
-                return self._mean(apply(args[3], OMEGA.term), scope)
-            case "cosh" | "sinh" | "tanh":
-                x = fresh("x", terms.REAL)
-                return self.number(terms.substitute(lower(terms.node(op, x)), {x: args[0]}), scope)
+                return self._mean(apply(args[3], OMEGA.term), scope) if self.law in (None, args[1]) else UNKNOWN
         self._refuse_if_large(term, scope)
+        if op in ("var", "app"):
+            return self._entry(term, scope)
         if op == "ite":
             return choose(self.truth(args[0], scope), self.number(args[1], scope), self.number(args[2], scope))
-        value = _operate(op, *(self.number(arg, scope) for arg in args))
+        if op not in _OPERATIONS:
+            return self.number(_meaning(term), scope)
+        value = _OPERATIONS[op](*(self.number(arg, scope) for arg in args))
         return value if term.sort == INT or op in ("neg", "abs", "max", "min") else value.rounded()
 
     def integer(self, term: Term, scope: Scope) -> tuple[Array, Array]:
         """Its values, and where they are known."""
+        if term in scope:
+            return scope[term].astype(np.int64), np.True_
         value = self.number(term, scope).flat()
-        known = np.ceil(value.low) == np.floor(value.high)
-        return np.where(known, np.ceil(value.low), 0).astype(np.int64), known
+        least = np.ceil(value.low)
+        known = least == np.floor(value.high)
+        return np.where(known, least, 0).astype(np.int64), known
+
+    def look_up(self, table: Interval, arguments: Sequence[Term], scope: Scope, *leading: Array) -> Interval:
+        """The table's entries at the leading positions and then the arguments. Outside it, they are unknown."""
+        if not table.low.size:
+            return UNKNOWN
+        positions, recorded = [np.asarray(position, dtype=np.int64) for position in leading], np.True_
+        for argument, size in zip(arguments, table.low.shape[len(leading) :], strict=True):
+            position, known = self.integer(argument, scope)
+            if position.min() < 0 or position.max() >= size:
+                known, position = known & (position >= 0) & (position < size), np.clip(position, 0, size - 1)
+            positions.append(position)
+            recorded = recorded if known.all() else recorded & known
+        return table.map(lambda end: end[tuple(positions)]).only_where(recorded)
 
     def _refuse_if_large(self, term: Term, scope: Scope) -> None:
-        if math.prod(scope[index].size for index in term.free if index in scope) > MOST_ENTRIES:
+        varying = (*term.free, PATH) if OMEGA.term in term.free else term.free
+        if math.prod(scope[index].size for index in varying if index in scope) > self.most_entries:
             raise TooLarge
 
     def _entry(self, term: Term, scope: Scope) -> Interval:
         head, arguments = spine(term)
-        if head in scope:
-            return Interval.exactly(scope[head])
         if head.op == "vec":
-            inside = terms.within(arguments[0], terms.ZERO, head.args[0])
-            return self.number(terms.node("ite", inside, apply(head.args[1], *arguments), terms.ZERO), scope)
-        if head.data[0] in self.definitions:
-            return self.number(apply(self.definitions[head.data[0]], *arguments), scope)
-        self._refuse_if_large(term, scope)
-        array, positions, recorded = self.values[head.data[0]], [], np.True_
-        if not array.low.size:
-            return Interval.exactly(0).only_where(False)
-        for argument, size in zip(arguments, array.low.shape, strict=True):
-            position, known = self.integer(argument, scope)
-            recorded = recorded & known & (position >= 0) & (position < size)
-            positions.append(np.clip(position, 0, size - 1))
-        return array.map(lambda end: end[tuple(positions)]).only_where(recorded)
+            inside = terms.within(arguments[0], ZERO, head.args[0])
+            return self.number(node("ite", inside, apply(head.args[1], *arguments), ZERO), scope)
+        if (name := head.data[0]) in self.definitions:
+            return self.number(apply(self.definitions[name], *arguments), scope)
+        values = self.values[name]
+        if isinstance(values, Interval):
+            return self.look_up(values, arguments, scope)
+        return values.read(self, arguments, scope)
 
     def _over_range(self, term: Term, scope: Scope) -> Interval:
         (low, low_known), (high, high_known) = (self.integer(end, scope) for end in term.args[:2])
         high = np.maximum(low, high)
-        if np.max(high) - np.min(low) > _LONG and (by_cases := self._by_cases(term, scope)) is not None:
-            return by_cases
+        if np.max(high) - np.min(low) > _LONG:
+            if (peeled := _without_redraw(term)) is not None:
+                return self.number(peeled, scope)
+            if (by_cases := self._by_cases(term, scope)) is not None:
+                return by_cases
         index, body = open_binder(term.args[-1], *scope, term, *self.definitions.values())
         inner = enter(scope, index, low, np.max(high) + (np.max(high) == np.min(low)))
         positions, start, stop = inner[index], low - np.min(low), high - np.min(low)
@@ -159,48 +242,80 @@ class Evaluator:
         return None
 
     def _mean(self, body: Term, scope: Scope) -> Interval:
-        """Student's interval over the samples; Hoeffding's for a probability, whose samples may all agree."""
-        if not self.samples:
-            return self.number(body, scope)
-        from scipy.special import stdtrit
+        """Over the paths, which an expectation inside another numbers afresh."""
+        outer = {fresh("#outer", INT, *scope) if index is PATH else index: at for index, at in scope.items()}
+        inner = enter(outer, PATH, 0, self.paths)
+        value = self.number(body, inner).flat().map(lambda end: _along(end, inner[PATH]))
+        low, high = value.low.mean(axis=0), value.high.mean(axis=0)
+        if self.risk is None:
+            return Interval(low, high).rounded(self.paths * ULP)
+        if body.op == "ite" and body.args[1:] == (ONE, ZERO):
+            return Interval(*binomial_interval(value.low.sum(axis=0), value.high.sum(axis=0), self.paths, self.risk))
+        radius = student_radius(value.middle.var(axis=0), self.paths, self.risk)
+        return Interval(low - radius, high + radius).rounded(self.paths * ULP)
 
-        draws = [replace(self, values=values).number(body, scope).flat() for values in self.samples]
-        low, high, count = np.array([d.low for d in draws]), np.array([d.high for d in draws]), len(draws)
-        radius = stdtrit(count - 1, 1 - RISK / 2) * low.std(axis=0, ddof=1) / math.sqrt(count)
-        if body.op == "ite" and body.args[1:] == (terms.ONE, terms.ZERO):
-            radius = math.sqrt(math.log(2 / RISK) / (2 * count))
-        return Interval(low.mean(axis=0) - radius, high.mean(axis=0) + radius).rounded()
+
+def _without_redraw(term: Term) -> Term | None:
+    """Under E_t, a sum up to round t is the path's own sum before t, and one term with the outcome in place of draw t.
+
+    As it stands, it would be summed again for each t.
+    """
+    low, high = term.args[:2]
+    if term.op != "sum" or high.op != "add" or high.args[1:] != (ONE,) or OMEGA.term not in term.free:
+        return None
+    last, (index, body) = high.args[0], open_binder(term.args[2], term)
+    own_draws = {}
+    for part in subterms(body):
+        if part.op == "ite" and part.args[0] is node("eq", index, last):
+            own_draws[part] = part.args[2]
+        elif part.op == "vec" and part.args[0] is index and redrawn_round(part.args[1]) is last:
+            own_draws[part] = node("vec", index, OMEGA.term)
+    if not own_draws:
+        return None
+    before = node("sum", low, last, terms.lam(index, terms.replace(body, own_draws)))
+    return node("add", before, node("ite", node("le", low, last), apply(term.args[2], last), ZERO))
 
 
-def _operate(op: str, x: Interval, *others: Interval) -> Interval:
-    match op, others:
-        case "add" | "mul", _:
-            return reduce(getattr(operator, op), others, x)
-        case "sub", [y]:
-            return x + -y
-        case "div", [y]:
-            return x * y.inverse()
-        case "max", [y]:
-            return larger(x, y)
-        case "min", [y]:
-            return -larger(-x, -y)
-        case "xlogy", [y]:
-            return x * y.log()
-        case "pow", [y]:
-            return _power(x, y.flat())
-        case "floor" | "ceil", _:
-            return x.flat().map(getattr(np, op))
-        case "neg" | "abs", _:
-            return getattr(operator, op)(x)
-        case "inv", _:
-            return x.inverse()
-        case "int", _:
-            return x
-    return getattr(x, op)()
+def redrawn_round(history: Term) -> Term | None:
+    """If this is the sample path with another outcome in one round, that round."""
+    if history.op != "lam" or history.depth or history.args[0].op != "ite":
+        return None
+    index, (test, _, otherwise) = (opened := open_binder(history))[0], opened[1].args
+    is_redraw = test.op == "eq" and test.args[0] is index and otherwise is apply(OMEGA.term, index)
+    return test.args[1] if is_redraw else None
+
+
+def _meaning(term: Term) -> Term:
+    """An operator that has no interval rule of its own, such as tanh, in terms of those that do."""
+    operands = [var(f"#operand{k}", arg.sort) for k, arg in enumerate(term.args)]
+    if (meaning := lower(node(term.op, *operands))).op == term.op:
+        raise NotImplementedError(f"{term.op} has no value along a run")
+    return terms.substitute(meaning, dict(zip(operands, term.args, strict=True)))
+
+
+_OPERATIONS: dict[str, Callable[..., Interval]] = {
+    "add": lambda *xs: reduce(operator.add, xs),
+    "mul": lambda *xs: reduce(operator.mul, xs),
+    "sub": lambda x, y: x + -y,
+    "div": lambda x, y: x * y.inverse(),
+    "neg": operator.neg,
+    "abs": operator.abs,
+    "inv": Interval.inverse,
+    "max": larger,
+    "min": lambda x, y: -larger(-x, -y),
+    "pow": lambda x, y: _power(x, y.flat()),
+    "exp": Interval.exp,
+    "log": Interval.log,
+    "sqrt": Interval.sqrt,
+    "xlogy": lambda x, y: x * y.log(),
+    "floor": lambda x: x.flat().map(np.floor),
+    "ceil": lambda x: x.flat().map(np.ceil),
+    "int": lambda x: x,
+}
 
 
 def _power(x: Interval, y: Interval) -> Interval:
-    if y.low.ndim == 0 and y.low == y.high and y.low in range(-8, 9):
+    if np.ndim(y.low) == 0 and y.low == y.high and y.low in range(-8, 9):
         whole = int(abs(y.low))
         power = reduce(operator.mul, [x if whole % 2 else abs(x)] * whole, Interval.exactly(1))
         return power if y.low >= 0 else power.inverse()
@@ -236,7 +351,7 @@ def _largest(value: Interval, positions: Array, start: Array, stop: Array) -> In
     value = value.map(lambda end: _along(end, positions))
     if np.all(start == 0):
         result = value.map(lambda end: _take(np.maximum.accumulate(end, axis=0), np.maximum(stop - 1, 0)))
-    elif value.low.size * np.size(start) > MOST_ENTRIES:
+    elif value.low.size * np.size(start) > _REMEMBERED:
         raise TooLarge
     else:
         inside = (start <= positions - positions.min()) & (positions - positions.min() < stop)

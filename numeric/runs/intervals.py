@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,8 +58,13 @@ class Interval:
         flat = self.flat()
         return flat.low / 2 + flat.high / 2
 
+    @property
+    def is_finite(self) -> Array:
+        return np.isfinite(self.high - self.low)
+
     def map(self, rearrange: Callable[[Array], Array]) -> Interval:
-        return Interval(rearrange(self.low), rearrange(self.high))
+        low = rearrange(self.low)
+        return Interval(low, low if self.high is self.low else rearrange(self.high))
 
     def flat(self) -> Interval:
         return self if self.scale is None else self._at_scale(0.0)
@@ -71,6 +76,16 @@ class Interval:
         if np.all(known):
             return self
         return Interval(np.where(known, self.low, -np.inf), np.where(known, self.high, np.inf), self.scale)
+
+    @property
+    def _ends(self) -> tuple[Array, ...]:
+        return (self.low,) if self.low is self.high else (self.low, self.high)
+
+    @cached_property
+    def _is_moderate(self) -> bool:
+        """A product of two such numbers neither overflows nor underflows."""
+        sizes = (np.atleast_1d(abs(end)) for end in self._ends)
+        return self.scale is None and all(size.max() < 1e150 and not size[size < 1e-150].any() for size in sizes)
 
     def _exponent(self) -> Array:
         size = np.maximum(*(np.where(np.isfinite(end), abs(end), 0) for end in (self.low, self.high)))
@@ -91,6 +106,9 @@ class Interval:
         return _repaired(a.low + b.low, a.high + b.high, scale)
 
     def __mul__(self, other: Interval) -> Interval:
+        if self._is_moderate and other._is_moderate:
+            corners = [p * q for p in self._ends for q in other._ends]
+            return Interval(reduce(np.minimum, corners), reduce(np.maximum, corners))
         corners = [p * q for p in (self.low, self.high) for q in (other.low, other.high)]
         zero = ((self.low == 0) & (self.high == 0)) | ((other.low == 0) & (other.high == 0))
         low, high = (reduce(extreme, corners) for extreme in (np.fmin, np.fmax))

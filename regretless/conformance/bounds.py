@@ -10,13 +10,14 @@ import numpy as np
 
 from regretless.conformance.outcome import Bound
 from regretless.conformance.protocols import Game, Run
-from regretless.conformance.specification import Specification, has_expectation
-from regretless.numeric.runs.clauses import Clause
-from regretless.numeric.runs.evaluation import RISK, Evaluator
+from regretless.conformance.specification import Specification
+from regretless.numeric.runs.clauses import Clause, has_expectation
+from regretless.numeric.runs.evaluation import Evaluator, OnPaths
 from regretless.numeric.runs.intervals import Interval
 from regretless.terms.text import RELATIONS
 
 REPEATS = 8  # fresh runs behind an expectation
+RISK = 1e-3  # that the interval for one expectation misses it
 SUSPECTS = 2  # games that are repeated
 
 
@@ -50,6 +51,13 @@ def _is_decided(clause: Clause, evaluator: Evaluator) -> bool:
     return bool(np.any(applies))
 
 
+def _on_paths(arrays: Sequence[Interval]) -> Interval | OnPaths:
+    """One variable in several runs of a game."""
+    if all(np.array_equal(array.low, arrays[0].low) for array in arrays[1:]):
+        return arrays[0]
+    return OnPaths(Interval(np.array([array.low for array in arrays]), np.array([array.high for array in arrays])))
+
+
 class Assessment:
     """One run can break a bound that holds on every path. For an expectation it only names a suspect."""
 
@@ -60,7 +68,7 @@ class Assessment:
     def add(self, run: Run) -> None:
         self.unfinished += run.error is not None
         if run.error is None and self.spec.protocol.is_fair(run.game) and not self.spec.assumed:
-            evaluators = list(self._admissible(run, ()))
+            evaluators = list(self._admissible([run]))
             self.runs += any(_is_decided(clause, at) for _, at in evaluators for clause in self.spec.conclusions)
             breaches = (breach for chosen, at in evaluators for breach in self._breaches(run.game, chosen, at))
             self.suspects += sorted(breaches, key=lambda breach: -breach.excess)[:1]
@@ -81,7 +89,7 @@ class Assessment:
         for suspect in suspects[:SUSPECTS]:
             runs = [again(suspect.game) for _ in range(REPEATS)]
             if all(run.error is None for run in runs):
-                for chosen, evaluator in self._admissible(runs[0], runs):
+                for chosen, evaluator in self._admissible(runs):
                     for breach in self._breaches(suspect.game, chosen, evaluator):
                         interval = f"a {1 - RISK:.1%} confidence interval from {REPEATS} fresh runs"
                         return Bound("broken", f"{breach}. Each expectation is {interval}: evidence, not proof")
@@ -94,14 +102,14 @@ class Assessment:
             basis += "; a part of the conclusion could not be evaluated"
         return Bound("not seen broken", basis)
 
-    def _admissible(self, run: Run, samples: Sequence[Run]) -> Iterator[tuple[dict[str, int], Evaluator]]:
-        """Each choice of the comparators that certainly meets the premises."""
-        spec = self.spec
-        own, *others = (spec.values(each) for each in (run, *samples))
-        for choice in itertools.product(range(run.game.n), repeat=len(spec.comparators)):
+    def _admissible(self, runs: Sequence[Run]) -> Iterator[tuple[dict[str, int], Evaluator]]:
+        """Each choice of the comparators that certainly meets the premises. A lone run stands for its expectations."""
+        spec, recorded = self.spec, [self.spec.values(run) for run in runs]
+        values = {name: _on_paths([each[name] for each in recorded]) for name in recorded[0]}
+        for choice in itertools.product(range(runs[0].game.n), repeat=len(spec.comparators)):
             chosen = dict(zip(spec.comparators, choice, strict=True))
             extra = {name: Interval.exactly(value) for name, value in chosen.items()}
-            evaluator = Evaluator(own | extra, spec.definitions, [values | extra for values in others])
+            evaluator = Evaluator(values | extra, spec.definitions, len(runs), risk=RISK if runs[1:] else None)
             if all(evaluator.truth(clause.formula, {}).certain for clause in spec.premises):
                 yield chosen, evaluator
 

@@ -14,6 +14,7 @@ from regretless.numeric.runs.clauses import (
     Clause,
     entry_of,
     function_of,
+    has_expectation,
     meaning,
     names_in,
     obstacle,
@@ -215,10 +216,6 @@ class Specification:
             options = " ".join(f"--set {name}=..." for name in unset)
             cause = f"the algorithm depends on {', '.join(unset)}, for which no hypothesis gives a formula"
             raise BadInput(f"{self.id}: {cause}; add {options}")
-
-
-def has_expectation(formula: Term) -> bool:
-    return any(part.op == "expect" for part in subterms(formula))
 
 
 def _arguments(sort: Sort) -> list[Sort]:
