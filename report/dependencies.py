@@ -1,4 +1,7 @@
-"""What rests on what: a map of the topics, and then a graph for each, so that no picture holds every result."""
+"""Chooses the graphs of what rests on what: a map of all the topics, and then a graph for each.
+
+The edges are the uses that the kernel saw in each proof. No picture holds every result, since nobody could read it.
+"""
 
 from __future__ import annotations
 
@@ -44,8 +47,7 @@ def graphs_of(entries: Sequence[Entry], by_id: Mapping[str, Entry]) -> tuple[Gra
     }
     nodes = {
         topic: Node(f"{topic} · {sizes[topic]}", f"{topic}: {sizes[topic]} results", anchors[topic], "topic")
-        for edge in between
-        for topic in edge
+        for topic in dict.fromkeys((*(topic for edge in between for topic in edge), *sizes))
     }
     return Graph("topics", "graph-topics", nodes, _drawn(nodes, between)), graphs
 

@@ -27,6 +27,7 @@ def _chart(simulation: Any, confidence: float) -> Chart:
         f"The mean of {simulation.runs:,} runs ends at {regret:.1f}, and the bound at {bound:.1f}. "
         f"The band is a {confidence:.0%} confidence interval for the mean at each round.",
         "round t",
+        "pseudo-regret",
         simulation.rounds,
         (
             Series("pseudo-regret", simulation.regret, band=(simulation.low, simulation.high)),

@@ -1,16 +1,23 @@
-"""The order of the page: chapters come from the results' sources, and lemmas come before what uses them."""
+"""The order of the page, and the links within it.
+
+Each result becomes an `Entry`, with an anchor and the results that use it. Chapters come from the results' sources,
+and within one a lemma comes before what uses it.
+"""
 
 from __future__ import annotations
 
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from markupsafe import Markup, escape
+
 from regretless.report.graph import layers
 from regretless.result import Result
+from regretless.terms.text import Card
 
 _NUMBERED = re.compile(r"(.+), ((?:chapter|exercise|section|lecture|part) (\d{1,6}))", re.IGNORECASE)
 _LIBRARY = (Path(__file__).parents[1] / "theorems").resolve()
@@ -28,6 +35,31 @@ class Entry:
     @property
     def is_erratum(self) -> bool:
         return self.result.corrected_by is not None or self.result.id.startswith("errata.")
+
+    @property
+    def rests_on_citations(self) -> bool:
+        return self.result.verdict == "proved" and bool(self.result.cites)
+
+    @property
+    def tags(self) -> list[str]:
+        """What the page filters and ranks by."""
+        marks = {"resting": self.rests_on_citations, "errata": self.is_erratum, "headline": self.result.headline}
+        return [self.result.verdict, *(tag for tag, applies in marks.items() if applies)]
+
+    @property
+    def search_words(self) -> str:
+        """What a search finds it by, besides its id and description."""
+        variables = () if self.result.statement is None else self.result.statement.variables
+        return " ".join((self.result.source, *self.result.notes, *(variable.name for variable in variables)))
+
+    @property
+    def plain_statement(self) -> str:
+        if self.result.statement is None:
+            return short_places(self.result.reason)
+        card = Card(self.result.statement)
+        lines = [f"let    {', '.join(f'{name}: {kind}' for name, kind in card.declarations().items())}"]
+        lines += [*(f"given  {line}" for line in card.hypotheses()), f"show   {card.conclusion()}"]
+        return "\n".join([*lines, *(f"where  {line}" for line in card.definitions())])
 
     @property
     def file(self) -> str:
@@ -71,6 +103,16 @@ def short_place(place: str) -> str:
 
 def short_places(message: str) -> str:
     return re.sub(r"(?<![^\s(])/[^\s\0]+\.(?:py|toml)\b", lambda path: short_place(path[0]), message)
+
+
+def linked(text: str, by_id: Mapping[str, Entry]) -> Markup:
+    """Prose in which each dotted id of a result on the page is a link to it."""
+
+    def link(found: re.Match[str]) -> str:
+        entry = by_id.get(found[0])
+        return found[0] if entry is None else f'<a class="id" href="#{entry.anchor}">{found[0]}</a>'
+
+    return Markup(re.sub(r"[\w-]+(?:\.[\w-]+)+", link, str(escape(text))))
 
 
 def entries_of(results: Sequence[Result]) -> tuple[list[Entry], dict[str, Entry]]:

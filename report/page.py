@@ -1,4 +1,7 @@
-"""Results into the templates."""
+"""Makes the page: gathers what the templates need from the results, and fills them.
+
+Everything that a page needs is inside it: the styles, the font and one script, which its security policy names by hash.
+"""
 
 from __future__ import annotations
 
@@ -14,15 +17,17 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from regretless.report import passages, plots, verdicts
+from regretless.report import counterexamples, passages, plots, verdicts
 from regretless.report.dependencies import graphs_of
 from regretless.report.mathml.folding import Folder
-from regretless.report.outline import Entry, chapters_of, entries_of, short_place, short_places
+from regretless.report.outline import Entry, chapters_of, entries_of, linked, short_place, short_places
+from regretless.report.packing import Pack
 from regretless.report.passages import Passage, passage, terms_of
 from regretless.result import OUTCOMES, Result
 from regretless.terms import Statement, Step, Term
 
 _FEW = 12  # results whose proofs all start open
+_MANY = 60  # results, beyond which the page is packed
 
 
 def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) -> str:
@@ -32,7 +37,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
     passed = [entry for entry in entries if entry.result.passed]
     overview, graphs = graphs_of(ordered, by_id)
     counts = Counter[str](result.verdict for result in results)
-    script = _asset("page.js")
+    script = _asset("search.js") + _asset("page.js")
     return whole_page(
         "page.html",
         by_id=by_id,
@@ -48,6 +53,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
         axioms={name: passages.axiom(term) for name, term in (axioms or {}).items()},
         axiom_uses=Counter(name for result in results for name in result.axioms),
         mutants=[mutant for result in results for mutant in result.mutants],
+        pack=Pack(is_used=len(results) > _MANY),
         open_proofs=len(results) <= _FEW,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -76,7 +82,13 @@ def result_html(result: Result) -> str:
 
 
 def _fragment(kind: str, subject: Any, **more: Any) -> str:
-    alone = {"by_id": {}, "runs": [], "open_proofs": True, "style": Markup(_asset("result.css"))}
+    alone = {
+        "by_id": {},
+        "runs": [],
+        "pack": Pack(is_used=False),
+        "open_proofs": True,
+        "style": Markup(_asset("result.css")),
+    }
     return _fill("fragment.html", kind=kind, subject=subject, **alone, **more)
 
 
@@ -108,11 +120,11 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
-    environment.globals |= {"assignment": passages.assignment, "failure_plot": plots.failure}
+    environment.globals |= {"assignment": counterexamples.assignment, "failure_plot": plots.failure}
     environment.globals |= {"formulas": passages.formulas, "formula": passages.formula}
-    environment.globals |= {"OUTCOMES": OUTCOMES}
-    environment.filters |= {"side": passages.side, "subscripted": passages.subscripted, "shell": shlex.quote}
-    environment.filters |= {"short_place": short_place, "short_places": short_places}
+    environment.globals |= {"OUTCOMES": OUTCOMES, "outcome_table": counterexamples.table}
+    environment.filters |= {"side": counterexamples.side, "subscripted": passages.subscripted, "shell": shlex.quote}
+    environment.filters |= {"short_place": short_place, "short_places": short_places, "linked": linked}
     return environment
 
 

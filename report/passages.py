@@ -7,13 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 from markupsafe import Markup, escape
 
 from regretless.report.mathml import boxes
-from regretless.report.mathml.boxes import QUANTIFIED, SUM, Box, joined, row, to_html, words
-from regretless.report.mathml.context import COMPACT
+from regretless.report.mathml.boxes import SUM, Box, joined, row, to_html, words
 from regretless.report.mathml.declarations import declarations
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.names import look, name_box
@@ -22,11 +20,9 @@ from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, 
 from regretless.terms.abbreviations import Abbreviation
 from regretless.terms.glossary import Word
 from regretless.terms.legend import Legend, Use, is_prose
-from regretless.terms.parse import ParseError, parse_number
 
 _SUBSCRIPT = re.compile(r"(?<![\w.])([^\W\d_][\u0300-\u036f]?)_(\{[^{}]*\}|[^\W_](?![A-Za-z0-9_]))")
 _SHORT = 14  # symbols in a left side that shares a line with its first link
-_MOST_ENTRIES = 12  # of an array in a counterexample
 
 
 @dataclass
@@ -248,35 +244,3 @@ def axiom(formula: Term) -> Markup:
         words(")"),
     ]
     return to_html(row(setter.formula(formula), *(sorts if integers else ())))
-
-
-def assignment(name: str, value: Any) -> Markup:
-    """One variable of a counterexample."""
-    box = _value(value)
-    if box is None:
-        return to_html(row(name_box(name), boxes.operator("="))) + Markup("<code>{}</code>").format(value)
-    return to_html(row(name_box(name), boxes.token("mo", "="), box))
-
-
-def side(text: str) -> Markup:
-    """A value as the numerics write it: a formula, a decimal after ≈, or both."""
-    exact, nearly, decimal = (part.strip() for part in text.partition("≈"))
-    box = _value(exact) if exact else row()
-    if box is None:
-        return escape(text)
-    return to_html(row(box, boxes.operator(nearly), boxes.digits(decimal.replace("-", "−"))) if nearly else box)
-
-
-def _value(value: Any) -> Box | None:
-    """None for what is better left as text, such as a function or a table of histories."""
-    if isinstance(value, list | tuple):
-        equal = len(value) > _MOST_ENTRIES and all(entry == value[0] for entry in value)
-        entries = [box for entry in (value[:1] if equal else value) if (box := _value(entry)) is not None]
-        if len(entries) < (1 if equal else len(value)):
-            return None
-        return boxes.fence("(", joined(words(", "), [*entries, words("…"), *entries] if equal else entries), ")")
-    try:
-        term = parse_number(value) if isinstance(value, str) else None
-    except ParseError:
-        return None
-    return None if term is None else _alone(term).styled(COMPACT).formula(term).within(QUANTIFIED)

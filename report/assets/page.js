@@ -1,43 +1,125 @@
-// Search, filters and highlighting. The page is complete without them.
+// The page's behaviour: filling packed parts, listing hits, and keeping the reader's place in the browser's history.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
 const form = document.querySelector("form");
 const search = form.querySelector("input");
 const filters = all(".filters button");
-const plain = (text) => text.normalize("NFKC").toLowerCase();
-const cards = all("article").map((card) => [card, plain(`${card.textContent} ${card.dataset.words}`)]);
+const [contents, hits] = [byId("contents"), byId("hits")];
+const cards = all("article");
+const landmarks = all("#summary, #key, h2[id], article, figure[id], #dependencies details");
 const isOn = (button) => button.getAttribute("aria-pressed") === "true";
 
-function filter() {
-  const words = plain(search.value).split(/\s+/).filter(Boolean);
-  const verdicts = filters.filter(isOn).map((button) => button.value);
-  for (const [card, text] of cards) {
-    const wanted = !verdicts.length || verdicts.includes(card.dataset.verdict);
-    card.hidden = !(wanted && words.every((word) => text.includes(word)));
+// The reader's place is a landmark and its distance from the top, since parts above it may yet change height.
+
+function place() {
+  const landmark = landmarks.find((element) => element.getBoundingClientRect().bottom > innerHeight / 4);
+  return landmark ? { id: landmark.id, top: landmark.getBoundingClientRect().top } : null;
+}
+
+function goTo(where) {
+  const shift = where ? byId(where.id).getBoundingClientRect().top - where.top : 0;
+  if (Math.abs(shift) >= 1) scrollBy(0, shift);
+}
+
+// Packed parts (see packing.py)
+
+let parts = [];
+let proofsOpen = null; // until the reader opens or closes them all
+
+async function unpack() {
+  if (!byId("pack")) return;
+  const text = atob(byId("pack").textContent);
+  const bytes = new Uint8Array(text.length).map((_, k) => text.charCodeAt(k));
+  parts = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+function fill(places) {
+  for (const empty of places.filter((element) => element.dataset.part)) {
+    empty.innerHTML = parts[empty.dataset.part];
+    delete empty.dataset.part;
+    nearing.unobserve(empty);
+    if (proofsOpen !== null) for (const proof of all("details.proof", empty)) proof.open = proofsOpen;
   }
-  for (const section of all("section.results")) section.hidden = !section.querySelector("article:not([hidden])");
-  const filtered = document.body.classList.toggle("filtered", words.length + verdicts.length > 0);
-  const shown = cards.filter(([card]) => !card.hidden).length;
-  form.querySelector("output").value = filtered ? `${shown} of ${cards.length} results` : "";
 }
 
-function clear() {
-  search.value = "";
-  for (const button of filters) button.setAttribute("aria-pressed", false);
-  filter();
+const nearing = new IntersectionObserver(
+  (entries) => {
+    const near = entries.filter((entry) => entry.isIntersecting).map((entry) => entry.target);
+    const where = near.length ? place() : null;
+    fill(near);
+    goTo(where);
+  },
+  { rootMargin: "100% 0px" },
+);
+
+// The list of hits takes the place of the contents.
+
+let records;
+let beforeSearch = null;
+
+function hitOf(card) {
+  const item = document.createElement("li");
+  item.append(...all(":scope > header, :scope > .description", card).map((part) => part.cloneNode(true)));
+  return item;
 }
 
-function reveal(hash) {
-  const target = document.getElementById(hash.slice(1));
-  if (!target) return;
-  if (!target.checkVisibility()) clear();
-  const details = target.matches("details") ? target : target.querySelector(":scope > .proof");
-  if (details) details.open = true;
-  target.scrollIntoView();
+function list() {
+  const tags = filters.filter(isOn).map((button) => button.value);
+  const wanted = tags.length > 0 || search.value.trim() !== "";
+  if (wanted && hits.hidden) beforeSearch = place();
+  if (!wanted) return showContents(hits.hidden ? null : beforeSearch);
+  records ??= cards.map(recordOf);
+  const isTagged = (card) => !tags.length || card.dataset.tags.split(" ").some((tag) => tags.includes(tag));
+  const found = ranked(records, search.value).filter(isTagged);
+  hits.querySelector("ol").replaceChildren(...found.map(hitOf));
+  hits.querySelector("output").value = `${found.length} of ${cards.length} results`;
+  [hits.hidden, contents.hidden] = [false, true];
+  scrollTo(0, 0);
 }
 
-// Light a node, everything under it and everything that rests on it.
+function showContents(where) {
+  [hits.hidden, contents.hidden] = [true, false];
+  hits.querySelector("ol").replaceChildren();
+  goTo(where);
+}
+
+function press(tags) {
+  for (const button of filters) button.setAttribute("aria-pressed", tags.includes(button.value));
+}
+
+// History. Links are ordinary links; each entry also remembers its search and its place.
+
+function remember() {
+  const tags = filters.filter(isOn).map((button) => button.value);
+  const view = hits.hidden ? { place: place() } : { place: beforeSearch, listAt: scrollY };
+  history.replaceState({ query: search.value, tags, ...view }, "");
+}
+
+function arrive() {
+  const state = history.state;
+  press(state?.tags ?? []);
+  search.value = state?.query ?? search.value;
+  if (state?.listAt !== undefined) {
+    list();
+    beforeSearch = state.place;
+    return scrollTo(0, state.listAt);
+  }
+  showContents();
+  const target = byId(state?.place?.id ?? location.hash.slice(1));
+  if (!target) return scrollTo(0, 0);
+  if (target.matches("article, figure")) fill(all("[data-part]", target));
+  if (target.id === location.hash.slice(1)) {
+    const details = target.matches("details") ? target : target.matches("article") && target.querySelector(".proof");
+    if (details && !state) details.open = true;
+  }
+  if (state?.place) goTo(state.place);
+  else target.scrollIntoView();
+}
+
+// In a graph, light a node, everything under it and everything that rests on it.
+
 function trace(graph, node) {
-  for (const element of all(".lit", graph)) element.classList.remove("lit");
+  for (const element of all(".lit")) element.classList.remove("lit");
   for (const [near, far] of node ? [["from", "to"], ["to", "from"]] : []) {
     const reached = new Set([node.dataset.node]);
     for (const id of reached) {
@@ -50,36 +132,68 @@ function trace(graph, node) {
   }
 }
 
-form.hidden = false;
-form.onsubmit = (event) => event.preventDefault();
-search.oninput = filter;
-for (const button of filters)
-  button.onclick = () => {
-    button.setAttribute("aria-pressed", !isOn(button));
-    filter();
-  };
-document.getElementById("unfold").onclick = ({ target }) => {
-  const opening = target.textContent.startsWith("Open");
-  for (const proof of all("details.proof")) proof.open = opening;
-  target.textContent = opening ? "Close all proofs" : "Open all proofs";
-};
-for (const graph of all(".graph")) {
-  for (const type of ["mouseover", "focusin"])
-    graph.addEventListener(type, ({ target }) => trace(graph, target.closest("[data-node]")));
-  for (const type of ["mouseleave", "focusout"]) graph.addEventListener(type, () => trace(graph, null));
-}
-addEventListener("keydown", (event) => {
-  if (event.key === "Escape") clear();
-  if (event.key === "/" && event.target !== search) {
+function listen() {
+  search.oninput = list;
+  form.onsubmit = (event) => {
     event.preventDefault();
-    search.focus();
-  }
+    if (hits.hidden) list();
+    else hits.querySelector("li a")?.click();
+  };
+  for (const button of filters)
+    button.onclick = () => {
+      button.setAttribute("aria-pressed", !isOn(button));
+      list();
+    };
+  byId("unfold").onclick = ({ target }) => {
+    const where = place();
+    proofsOpen = !proofsOpen;
+    for (const proof of all("details.proof")) proof.open = proofsOpen;
+    target.textContent = proofsOpen ? "Close all proofs" : "Open all proofs";
+    goTo(where);
+  };
+  for (const type of ["mouseover", "focusin"])
+    byId("dependencies")?.addEventListener(type, ({ target }) => trace(target.closest(".graph"), target.closest("[data-node]")));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      search.value = "";
+      press([]);
+      list();
+    } else if (event.key === "/" && event.target !== search) {
+      event.preventDefault();
+      search.select();
+      search.focus();
+    }
+  });
+  addEventListener("click", (event) => {
+    const address = event.target.closest("a[href]")?.getAttribute("href");
+    if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    remember();
+    if (address !== location.hash) return;
+    event.preventDefault(); // the browser would replace this entry, and with it the search
+    history.pushState(null, "", address);
+    arrive();
+  });
+  let pause;
+  for (const type of ["scroll", "input"])
+    addEventListener(type, () => {
+      clearTimeout(pause);
+      pause = setTimeout(remember, 200);
+    });
+  addEventListener("popstate", arrive);
+  addEventListener("beforeprint", () => {
+    fill(all("[data-part]"));
+    const closed = all("details:not([open])");
+    for (const details of closed) details.open = true;
+    addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+  });
+}
+
+history.scrollRestoration = "manual";
+form.hidden = false;
+unpack().then(() => {
+  listen();
+  if (history.state || location.hash) arrive();
+  else list();
+  for (const empty of all("[data-part]")) nearing.observe(empty);
+  document.body.classList.add("ready");
 });
-addEventListener("click", ({ target }) => reveal(target.closest("a[href]")?.getAttribute("href") ?? ""));
-addEventListener("hashchange", () => reveal(location.hash));
-addEventListener("beforeprint", () => {
-  const closed = all("details:not([open])");
-  for (const details of closed) details.open = true;
-  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
-});
-reveal(location.hash);

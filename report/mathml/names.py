@@ -59,7 +59,8 @@ def told_apart(symbols: Mapping[str, Box], arrays: Collection[str], reserved: Co
 
     def is_clear(box: Box) -> bool:
         base, lower, upper = box.scripts or (box, None, None)
-        is_entry = lower is not None and base.xml in indexed and (len(lower.text) == 1 or lower.text.isdigit())
+        may_be_index = lower and (lower.text.isdigit() or lower.xml in counts or re.fullmatch("[a-z]", lower.text))
+        is_entry = may_be_index and base.xml in indexed
         is_power = upper is not None and upper.text == _RAISED["inv"] and base.xml in counts
         return counts[box.xml] == 1 and not is_entry and not is_power
 

@@ -53,6 +53,7 @@ def failure(variable: str, samples: Sequence[Sample]) -> Chart:
         "Where it fails",
         "Shaded where the comparison fails. The dots are at the certified counterexample; the rest is sampled.",
         SYMBOLS.get(variable, variable),
+        "value",
         [sample.x for sample in samples],
         series,
         shaded=[sample.fails for sample in samples],

@@ -51,6 +51,7 @@ class Chart:
     title: str
     caption: str
     x_label: str
+    y_label: str
     x: Any
     series: tuple[Series, ...]
     logarithmic: bool = False
@@ -80,7 +81,7 @@ class Chart:
         from matplotlib.figure import Figure
 
         figure = Figure(figsize=(5, 3))
-        axes = figure.add_axes((0.12, 0.15, 0.84, 0.79), xlabel=self.x_label)
+        axes = figure.add_axes((0.15, 0.15, 0.81, 0.79), xlabel=self.x_label, ylabel=self.y_label)
         for series in self.series:
             y, paint = np.array(series.y, dtype=float), _PAINTS[series.kind]
             axes.plot(self.x, y, color=paint, dashes=_DASHES[series.kind], lw=0.6 if series.kind == "faint" else 1.6)

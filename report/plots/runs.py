@@ -44,6 +44,7 @@ def hedge() -> Chart:
         f"One run with {n} experts and η tuned for T = {horizon}. In each round the adversary gives loss 1 to the half "
         "of the experts that have the most weight.",
         "round t",
+        "regret",
         t,
         (Series("regret", regret), Series("log(n)/η + ηt/8", np.log(n) / eta + eta * t / 8, "bound")),
     )
@@ -60,6 +61,7 @@ def mirror_descent() -> Chart:
         f"One run of the Euclidean map on the unit disc from its centre, with η = 1/√{horizon}, on random unit "
         "gradients with a drift. At each t the comparator y is the best point so far, which lies on the circle.",
         "round t",
+        "regret",
         _rounds(horizon),
         (Series("regret", regret), Series("(D(y, x₀) + Σ D(x, z))/η", (0.5 + stability) / eta, "bound")),
     )
@@ -98,6 +100,7 @@ def exp3() -> Chart:
         f"The mean of {_RUNS} runs with {n} arms and η tuned for T = {horizon}. Losses are Bernoulli, with mean 0.6 on "
         "one arm and 0.9 on the others.",
         "round t",
+        "pseudo-regret",
         t,
         (
             Series("pseudo-regret", _regret(learner, means, _coins(means))),
@@ -122,6 +125,7 @@ def stochastic_world() -> Chart:
         f"Pseudo-regret, the mean of {_RUNS} runs. Two arms have Bernoulli losses with means 0.2 and 0.8. Tsallis-INF "
         f"has η = 1/√t; Exp3 and UCB are tuned for T = {len(means):,}.",
         "round t",
+        "pseudo-regret",
         _rounds(len(means)),
         _three_learners(means, _coins(means)),
     )
@@ -139,6 +143,7 @@ def adversarial_world() -> Chart:
         f"The same three learners, the mean of {_RUNS} runs. The losses are fixed beforehand and built against UCB, "
         "which is deterministic: 1 on the arm that it will pull, and 0 on the other.",
         "round t",
+        "pseudo-regret",
         _rounds(len(losses)),
         _three_learners(losses, losses.__getitem__),
     )
@@ -157,6 +162,7 @@ def mts_potential() -> Chart:
         f"One run of the flow on a weighted star with {n} leaves and {tasks} random tasks. The comparator y stays at "
         "one leaf. The gap grows while the flow is held at a face of the simplex that y is not on.",
         "time t",
+        "divergence",
         times,
         (Series("D(y, x(t))", potential), Series("D(y, x(0)) + η ∫⟨c, y − x⟩", allowed, "bound")),
     )
@@ -176,6 +182,7 @@ def supermartingale() -> Chart:
         f"M for the first of two Bernoulli arms (means 0.8 and 0.6) under (α, ψ)-UCB, with α = 4, ψ(λ) = λ²/8 and "
         f"λ = {lam}. Single paths cross 1; their mean, estimated from {runs:,} runs, falls.",
         "round t",
+        "M (log scale)",
         np.arange(horizon + 1),
         (
             *[Series("" if k else "12 paths", paths[:, k], "faint") for k in range(12)],
@@ -198,6 +205,7 @@ def budget_overflow() -> Chart:
         f"How often the forecaster makes more than m = {budget} queries in T = {horizon} rounds, at the rate "
         f"ε = (m − √(m/δ))/T, over {runs:,} runs for each δ. The bound is true and loose.",
         "δ",
+        "probability",
         delta,
         (Series("share of runs over budget", (forecaster.queries > budget).mean(axis=1)), Series("δ", delta, "bound")),
     )
@@ -217,6 +225,7 @@ def blackwell() -> Chart:
         "One run on the regret game of rock, paper, scissors, whose target is the nonpositive orthant. The opponent "
         "takes the reply that leaves the mean furthest from it. D is the diameter of the loss vectors.",
         "round t",
+        "distance (log scale)",
         _rounds(horizon),
         (Series("distance", distances), Series("D/√t", diameter / np.sqrt(_rounds(horizon)), "bound")),
         logarithmic=True,

@@ -53,17 +53,30 @@ def linear():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
+def chromium():
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (program and driver):
         pytest.skip("chromium and chromedriver are not both on PATH")
     webdriver = pytest.importorskip("selenium.webdriver")
     options = webdriver.ChromeOptions()
-    options.binary_location = chromium
+    options.binary_location = program
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
     for flag in [*flags.split(), "disable-sync", *["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)]:
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def firefox():
+    program, driver = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
+    if not (program and driver):
+        pytest.skip("firefox and geckodriver are not both on PATH")
+    webdriver = pytest.importorskip("selenium.webdriver")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("-headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as session:
         yield session
 
 

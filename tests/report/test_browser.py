@@ -1,4 +1,4 @@
-"""The page in Chromium."""
+"""How the page looks, in Chromium: on a phone, in the dark and on paper."""
 
 import pytest
 
@@ -14,12 +14,12 @@ def address(results, tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, address):
-    resize(browser, 1280)
-    emulate(browser)
-    browser.get("about:blank")
-    browser.get(address)
-    return browser
+def page(chromium, address):
+    resize(chromium, 1280)
+    emulate(chromium)
+    chromium.get("about:blank")
+    chromium.get(address)
+    return chromium
 
 
 def resize(page, width):
@@ -34,10 +34,6 @@ def emulate(page, media="screen", scheme="light"):
 
 def find(page, selector):
     return page.find_element("css selector", selector)
-
-
-def shown(page):
-    return [card.get_attribute("id") for card in page.find_elements("tag name", "article") if card.is_displayed()]
 
 
 def brightness(element, property_):
@@ -57,22 +53,6 @@ def test_the_first_screen_has_the_outcome_the_counts_and_the_failures(page):
         assert find(page, selector).rect["y"] + find(page, selector).rect["height"] < 800
 
 
-def test_search_works_from_the_keyboard_and_escape_clears_it(page):
-    find(page, "body").send_keys("/")
-    page.switch_to.active_element.send_keys("WALRUS")
-    assert shown(page) == ["r-early.guess"]
-    assert find(page, "output").text == "1 of 7 results"
-    page.switch_to.active_element.send_keys("\ue00c")
-    assert len(shown(page)) == 7
-
-
-def test_a_filter_gives_way_to_a_link_to_a_hidden_result(page):
-    find(page, "button[value=proved]").send_keys(" ")
-    assert shown(page) == ["r-base.lemma", "r-late.main"]
-    find(page, 'article a[href="#r-base.classic"]:not(h3 a)').send_keys("\n")
-    assert "r-base.classic" in shown(page)
-
-
 def test_focusing_a_node_lights_what_it_rests_on(page):
     page.execute_script("arguments[0].focus()", find(page, 'details .graph a[href="#r-base.lemma"]'))
     lit = page.find_elements("css selector", ".graph a.lit")
@@ -85,6 +65,18 @@ def test_nothing_overflows_a_phone_and_a_long_formula_wraps(page):
     formula = find(page, '[id="r-early.guess"] .conclusion .formula')
     assert formula.get_property("scrollWidth") == formula.get_property("clientWidth")
     assert formula.rect["height"] > 200
+
+
+def test_the_search_stays_in_reach_on_a_phone(page):
+    resize(page, 390)
+    page.execute_script("scrollTo(0, 2000)")
+    assert 0 <= page.execute_script("return arguments[0].getBoundingClientRect().top", find(page, "input")) < 20
+
+
+def test_on_paper_a_reason_stands_under_its_step(page):
+    emulate(page, "print")
+    claim, why = (find(page, f".chain .{part}").rect for part in ("claim", "why"))
+    assert why["y"] >= claim["y"] + claim["height"]
 
 
 def test_no_piece_of_a_formula_runs_into_the_next(page):

@@ -85,6 +85,36 @@ def test_an_erratum_shows_the_slip_the_counterexample_and_the_correction(results
     assert re.search(r"As transcribed.*x2≥x.*Certified counterexample x=1/2.*Correction: late.main.*x2≥0", text)
 
 
+def test_the_first_screen_says_what_rests_on_citations_and_what_are_errata(results):
+    summary = words(render(results[:5]).partition('id="summary"')[2].partition("</header>")[0])
+    assert "proved 1 of them given cited theorems" in summary
+    assert "refuted 1 an erratum" in summary
+
+
+def test_a_process_in_a_counterexample_is_a_table_of_outcomes(results):
+    point = Counterexample({"x": {"0, [], 0": "1/2", "0, [], 1": "1/3", "1, [1], 1": "1/4"}})
+    html = card(render([replace(results[5], counterexample=point)]), "wrong")
+    rows = [[words(cell) for cell in re.findall("<t[dh]>(.*?)</t[dh]>", row)] for row in html.split("<tr>")[1:]]
+    assert rows[1:] == [["0", "(0, …)", "1/2", "1/3"], ["1", "(1, 0, …)", "", "1/4"]]
+    assert "{" not in html
+
+
+def test_an_id_in_a_note_is_a_link(results):
+    html = card(render([replace(results[0], notes=("See base.lemma. Not other.lemma.",)), results[2]]), "late.main")
+    assert 'See <a class="id" href="#r-base.lemma">base.lemma</a>. Not other.lemma.' in html
+
+
+def test_the_map_has_every_topic(results):
+    assert all(f"<title>{topic}: " in render(results[:5]) for topic in ("early", "late", "base"))
+
+
+def test_a_long_report_is_packed_and_still_states_each_result_as_text(results):
+    page = render([replace(results[1], id=f"many.{k}") for k in range(61)])
+    assert "<math>" not in card(page, "many.7")
+    assert "show   sqrt(x**2 + 2)/2 + " in card(page, "many.7")
+    assert len(page) < 500_000
+
+
 def test_every_link_has_one_target_even_when_ids_repeat(results):
     page = render([*results, *results, replace(results[0], id="late main")])
     anchors = re.findall(r' id="([^"]*)"', page)
@@ -143,7 +173,7 @@ def test_a_false_claim_in_one_variable_is_plotted_where_its_hypotheses_hold():
     assert all(sample.x >= 0 and sample.fails == (0 < sample.x < 1) for sample in result.curve)
     assert {sample.fails for sample in result.curve} == {True, False}
     assert sum(sample.is_witness for sample in result.curve) == 1
-    assert "Where it fails" in render([result])
+    assert all(part in render([result]) for part in ("Where it fails", ">value</text>"))
 
 
 def test_an_integer_is_sampled_at_integers_and_two_variables_are_not_plotted():
