@@ -16,9 +16,10 @@ from regretless.report.mathml.declarations import declarations
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.names import look, name_box
 from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_random
+from regretless.report.mathml.templates import fill_template
 from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
 from regretless.terms.abbreviations import Abbreviation
-from regretless.terms.glossary import Word
+from regretless.terms.definitions import Definition
 from regretless.terms.legend import Legend, Use, is_prose
 
 _SUBSCRIPT = re.compile(r"(?<![\w.])([^\W\d_][\u0300-\u036f]?)_(\{[^{}]*\}|[^\W_](?![A-Za-z0-9_]))")
@@ -90,7 +91,7 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
         conclusions=conclusions or [to_html(words("true"))],
         definitions=stated,
         abbreviations=_definitions(setter),
-        glosses=[(_sample(setter, word), word.gloss) for word in legend.words],
+        glosses=[(_sample(setter, word), word.gloss) for word in list(legend.words)],
         proof=proof,
         surely=any(_is_usual(legend, part) for part in assumed),
     )
@@ -141,12 +142,16 @@ def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
     return row(name, *where[1:], words(" means "), value)
 
 
-def _sample(setter: Typesetter, word: Word) -> Markup:
-    """A word with its parameters as arguments. Its gloss calls a size n."""
-    names = [*map(name_box, word.parameters), boxes.letter("n")]
-    return to_html(
-        setter.word(word, word.template, len(word.parameters), lambda slot, _: names[min(slot, len(names) - 1)])
-    )
+def _sample(setter: Typesetter, word: Definition) -> Markup:
+    """A word with its parameters for arguments, and the value of any that its template leaves out."""
+    names = [name_box(name) for name in word.parameters]
+    if not setter.legend.is_clear(word):
+        return to_html(setter.spelt(word, names))
+    unsaid = [
+        row(words(", with "), names[k], boxes.tight("="), setter.formula(value))
+        for k, value in setter.legend.words[word].items()
+    ]
+    return to_html(row(fill_template(word.template, lambda slot, _: names[slot]), *unsaid))
 
 
 def _is_pathwise(step: Step) -> bool:

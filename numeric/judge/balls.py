@@ -10,7 +10,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from regretless.numeric.judge.systems import MAX_BITS, TooLarge, Undecided
-from regretless.terms import Term, make, num
+from regretless.terms import OPERATORS, Term, make, num
 
 _OPERATORS: dict[str, Callable[..., arb]] = {
     "add": operator.add,
@@ -21,7 +21,8 @@ _OPERATORS: dict[str, Callable[..., arb]] = {
     "pow": operator.pow,
     "pi": arb.pi,
     "e": arb.const_e,
-    **{name: getattr(arb, name) for name in ("exp", "log", "sqrt", "cosh", "sinh", "tanh")},
+    **{name: getattr(arb, name) for name in ("exp", "log", "sqrt")},
+    **{name: getattr(arb, record.value.ball) for name, record in OPERATORS.items() if record.value},
 }
 
 

@@ -19,6 +19,7 @@ from regretless.terms import (
     BOOL,
     HISTORY,
     ONE,
+    OPERATORS,
     VECTOR,
     ZERO,
     Fn,
@@ -163,7 +164,9 @@ def _operator(term: Term, _: bool) -> Compiled:
     if op == "eq" and isinstance(term.args[0].sort, Fn):
         return _equal_vectors(term)
     codes, cost = compiled_parts(term.args)
-    if op in ("exp", "log", "sqrt", "cosh", "sinh", "tanh", "xlogy"):
+    if (record := OPERATORS[op].value) is not None:
+        return _only_if(record.domain(*term.args), Compiled(lambda s: s.operators[op](codes[0](s)), cost), term.sort)
+    if op in ("exp", "log", "sqrt", "xlogy"):
         cost += WORTH_REMEMBERING
     if len(codes) == 2:
         left, right = codes
@@ -219,6 +222,23 @@ def _conditional(term: Term, _: bool) -> Compiled:
         return yes(s) if truth else no(s)
 
     return Compiled(conditional, cost)
+
+
+def _provided(term: Term, _: bool) -> Compiled:
+    return _only_if(term.args[1], compiled(term.args[0], False), term.sort)
+
+
+def _only_if(condition: Term, value: Compiled, sort: Sort) -> Compiled:
+    """The value where the condition holds, and none elsewhere."""
+    holds, nothing = compiled(condition, False), NO_TRUTH if sort == BOOL else NO_VALUE
+
+    def only_if(s: Evaluator) -> Any:
+        truth = holds.code(s)
+        if type(truth) is Term:
+            return node("ite", truth, _guarded(value.code, s, nothing), nothing)
+        return value.code(s) if truth else s.numbers.undefined(f"it is defined only where {condition}")
+
+    return Compiled(only_if, value.cost + WORTH_REMEMBERING)
 
 
 def integer(value: Any) -> int:
@@ -315,5 +335,6 @@ RULES: dict[str, Callable[[Term, bool], Compiled]] = {
     "var": _variable,
     "not": _not,
     "ite": _conditional,
+    "provided": _provided,
     "app": _application,
 }

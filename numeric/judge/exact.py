@@ -15,7 +15,7 @@ from flint import ctx, fmpz
 
 from regretless.numeric.judge.balls import Balls, dyadic
 from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge, Undecided
-from regretless.terms import FALSE, TRUE, Term, make, node, num
+from regretless.terms import FALSE, OPERATORS, TRUE, Term, make, node, num
 from regretless.terms.definedness import Definedness
 
 Settle = Callable[[Term], bool]  # this closed formula is kernel-proved
@@ -227,14 +227,10 @@ class Exact(Numbers):
             return _formula("xlogy", a, b)
         return 0 if self.sign(a) == 0 else self.mul(a, self.log(b))
 
-    def cosh(self, a: Number) -> Number:
-        return 1 if _is(a, 0) else _formula("cosh", a)
-
-    def sinh(self, a: Number) -> Number:
-        return 0 if _is(a, 0) else _formula("sinh", a)
-
-    def tanh(self, a: Number) -> Number:
-        return 0 if _is(a, 0) else _formula("tanh", a)
+    def function(self, op: str, a: Number) -> Number:
+        record = OPERATORS[op].value
+        value = record.rational(Fraction(a)) if record and type(a) is not Term else None
+        return _formula(op, a) if value is None else _rational(value)
 
     def pi(self) -> Number:
         return node("pi")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+from regretless.terms import OPERATORS
 
 ARITHMETIC = (
     "add", "sub", "mul", "div", "neg", "inv", "pow", "abs", "max", "min", "floor", "ceil", "int",
-    "exp", "log", "sqrt", "cosh", "sinh", "tanh", "xlogy", "pi", "e",
+    "exp", "log", "sqrt", "xlogy", "pi", "e",
 )  # fmt: skip
 COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 MAX_BITS = 20_000  # of an exact number
@@ -34,7 +36,12 @@ class Numbers:
 
     @cached_property
     def operators(self) -> dict[str, Callable[..., Any]]:
-        return {op: getattr(self, op) for op in (*ARITHMETIC, *COMPARISONS)}
+        recorded = {op: partial(self.function, op) for op, operator in OPERATORS.items() if operator.value}
+        return recorded | {op: getattr(self, op) for op in (*ARITHMETIC, *COMPARISONS)}
+
+    def function(self, op: str, a: Any) -> Any:
+        """A real function that is known by its record, at a point of its domain."""
+        raise NotImplementedError
 
     def convert(self, value: Any) -> Any:
         """A given number as one of this system's."""

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from regretless.terms import Term
+from regretless.terms import OPERATORS, Term
+from regretless.terms.functions import FUNCTIONS
 
 Array = Any
 Pair = tuple[Array, Array]
@@ -93,8 +94,8 @@ def _neg(a: Pair) -> Pair:
     return -a[0], a[1]
 
 
-def _hyperbolic(function: Callable[[Array], Array], a: Pair) -> Pair:
-    value = function(a[0])
+def _recorded(op: str, a: Pair) -> Pair:
+    value = FUNCTIONS[op].floats(a[0])
     return value, abs(value) + a[1] * np.maximum(abs(value), 1)
 
 
@@ -124,7 +125,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "exp": _exp,
     "log": _log,
     "xlogy": _xlogy,
-    **{name: functools.partial(_hyperbolic, getattr(np, name)) for name in ("cosh", "sinh", "tanh")},
+    **{op: functools.partial(_recorded, op) for op, record in OPERATORS.items() if record.value},
     "abs": lambda a: (abs(a[0]), a[1]),
     "max": functools.partial(_extremum, np.maximum),
     "min": functools.partial(_extremum, np.minimum),

@@ -18,6 +18,7 @@ from mpmath.libmp import from_man_exp, from_rational, mpf_pos
 from regretless.numeric.judge.balls import Balls
 from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge
 from regretless.terms import Term
+from regretless.terms.functions import FUNCTIONS
 
 DIGITS = 50
 _MAX_EXPONENT_BITS = 200  # exp and pow refuse an exponent past 2**this
@@ -126,14 +127,8 @@ class Precise(Numbers):
     def exp(self, a: Any) -> Any:
         return self.ctx.exp(self._moderate(a))
 
-    def cosh(self, a: Any) -> Any:
-        return self.ctx.cosh(self._moderate(a))
-
-    def sinh(self, a: Any) -> Any:
-        return self.ctx.sinh(self._moderate(a))
-
-    def tanh(self, a: Any) -> Any:
-        return self.ctx.tanh(self._moderate(a))
+    def function(self, op: str, a: Any) -> Any:
+        return getattr(self.ctx, FUNCTIONS[op].mpmath)(self._moderate(a))
 
     def pi(self) -> Any:
         return +self.ctx.pi

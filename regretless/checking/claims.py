@@ -12,20 +12,19 @@ from pathlib import Path
 from typing import Any
 
 from regretless.errors import BadInput
-from regretless.terms import Statement, Variable
-from regretless.terms.parse import (
-    ParseError,
-    counting_names,
-    parse_condition,
-    parse_number,
-    parse_variable,
-    suggestion,
-    undeclared_names,
-)
+from regretless.terms import Statement, Term, Variable
+from regretless.terms.declarations import check_name, declare, parse_type
+from regretless.terms.inference import mentions, refuse_if_doubtful
+from regretless.terms.parse import Names, parse_number, suggestion
+from regretless.terms.ranges import unchecked
+from regretless.terms.source import ParseError
 
-KEYS = ("name", "let", "given", "show", "expect", "source", "witness")
-EXPECTATIONS = ("true", "false", "undefined", "vacuous")
+SHARED_KEYS = ("let", "define", "given")
+KEYS = ("name", *SHARED_KEYS, "show", "steps", "using", "expect", "source", "witness")
+EXPECTATIONS = ("true", "false", "undefined", "vacuous", "tested")
 MAX_FILE_BYTES = 100_000_000
+_TABLES = {"let": 'types, such as { n = "int", x = "real[n]" }', "define": 'formulas, such as { y = "x - eta*g" }'}
+_LISTS = {"given": '["x > 0"]', "steps": '["x**2 >= 0"]', "using": '["basics.jensen"]'}
 
 
 @dataclass(frozen=True)
@@ -36,11 +35,16 @@ class Claim:
     expect: str | None = None
     source: str = ""
     witness: dict[str, Any] | None = None  # for each variable a formula, or nested lists of formulas
+    steps: tuple[Term, ...] = ()  # its proof
+    using: tuple[str, ...] = ()  # library ids, or the names of other claims of its file
 
 
 def read_claims(path: str | Path) -> list[Claim]:
     """The claims of a file. Raises BadInput, with every fault found, if any cannot be read."""
-    text, tables = _load(Path(path))
+    text, shared, tables = _load(Path(path))
+    with _within(f"{path}: [shared]"):
+        _check_table(shared, SHARED_KEYS)
+        read_statement("True", shared.get("given", ()), shared.get("let"), shared.get("define"))
     headers = [k for k, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*claim\s*\]\]", line)]
     places = [f"{path}:{line}" for line in headers] if len(headers) == len(tables) else [str(path)] * len(tables)
     claims: dict[str, Claim] = {}
@@ -48,7 +52,7 @@ def read_claims(path: str | Path) -> list[Claim]:
     for number, (table, place) in enumerate(zip(tables, places, strict=True), 1):
         try:
             with _within(f"{place}: claim {table.get('name', number)!r}"):
-                claim = _claim(table, place)
+                claim = _claim(table, shared, place)
                 if claim.name in claims:
                     raise BadInput(f"duplicate name: it is already used at {claims[claim.name].place}")
                 claims[claim.name] = claim
@@ -60,24 +64,48 @@ def read_claims(path: str | Path) -> list[Claim]:
 
 
 def read_statement(
-    show: str, given: Sequence[str] = (), let: Mapping[str, str] | None = None, *, infer: bool = False
+    show: str,
+    given: Sequence[str] = (),
+    let: Mapping[str, str] | None = None,
+    define: Mapping[str, str] | None = None,
+    *,
+    infer: bool = False,
 ) -> Statement:
-    """A statement from its formulas. With `infer`, an undeclared name is real, or an integer in a size or a range."""
-    formulas = [*((f"given[{k}]", text) for k, text in enumerate(given)), ("show", show)]
-    kinds = dict(let or {})
-    if infer:
-        sizes = [(f"let {name}", kind, "int") for name, kind in kinds.items()]
-        for where, text, kind in [*sizes, *((where, text, "real") for where, text in formulas)]:
-            with _within(where):
-                kinds |= {name: kind for name in undeclared_names(text) if name not in (*kinds, "real", "int")}
-        counting = {name for _, text in formulas for name in counting_names(text)} - set(let or {})
-        kinds = {name: "int" if name in counting else kind for name, kind in kinds.items()}
-    variables = _declare(kinds)
-    terms = []
-    for where, text in formulas:
+    """A statement from its formulas. With `infer`, undeclared names get types from how they are used."""
+    return _read(show, given, let or {}, define or {}, infer)[0]
+
+
+def _read(
+    show: str, given: Sequence[str], let: Mapping[str, str], define: Mapping[str, str], infer: bool = False
+) -> tuple[Statement, Names]:
+    formulas = {f"given[{k}]": text for k, text in enumerate(given)} | {"show": show}
+    variables, terms = _declare({**let, **_inferred(formulas, let, define)} if infer else let)
+    names = Names(variables)
+    for name, text in define.items():
+        with _within(f"define {name}"):
+            check_name(name)
+            if name in names.meanings:
+                raise BadInput("`let` declares this name too")
+            names.define(name, text)
+    for where, text in formulas.items():
         with _within(where):
-            terms.append(parse_condition(text, variables))
-    return Statement(variables, tuple(terms[:-1]), terms[-1])
+            terms.append(names.condition(text, terms))
+    return Statement(variables, tuple(terms[:-1]), terms[-1]), names
+
+
+def _inferred(formulas: Mapping[str, str], let: Mapping[str, str], define: Mapping[str, str]) -> dict[str, str]:
+    declared, found = {*let, *define}, []
+    for name, kind in let.items():
+        with _within(f"let {name}"):
+            found += [(name, each) for size in parse_type(kind).sizes for each in mentions(size, declared, True)]
+    for where, text in ({f"define {name}": text for name, text in define.items()} | dict(formulas)).items():
+        with _within(where):
+            found += [(where, each) for each in mentions(text, declared)]
+    kinds = {mention.name: "real" for _, mention in found}
+    for where, mention in found:
+        with _within(where):
+            refuse_if_doubtful(mention, declared | kinds.keys())
+    return kinds | {mention.name: "int" for _, mention in found if mention.is_integer}
 
 
 @contextmanager
@@ -88,7 +116,7 @@ def _within(place: str) -> Iterator[None]:
         raise BadInput(f"{place}: {fault}") from None
 
 
-def _load(path: Path) -> tuple[str, list[dict[str, Any]]]:
+def _load(path: Path) -> tuple[str, dict[str, Any], list[dict[str, Any]]]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadInput(f"the file is over the limit of {MAX_FILE_BYTES // 10**6} MB; split it")
@@ -104,14 +132,16 @@ def _load(path: Path) -> tuple[str, list[dict[str, Any]]]:
         raise BadInput(f"{path}: {error}{_excerpt(text, str(error))}") from None
     except ValueError as error:
         raise BadInput(f"{path}: {error}") from None
-    tables = document.pop("claim", [])
+    tables, shared = document.pop("claim", []), document.pop("shared", {})
+    if not isinstance(shared, dict):
+        raise BadInput(f"{path}: what the claims share starts with [shared], in single brackets")
     if document:
         raise BadInput(f"{path}: unknown key `{next(iter(document))}`; each claim starts with [[claim]]")
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise BadInput(f"{path}: each claim starts with [[claim]], in double brackets")
     if not tables:
         raise BadInput(f"{path}: the file has no claims; each starts with [[claim]]")
-    return text, tables
+    return text, shared, tables
 
 
 def _excerpt(text: str, message: str) -> str:
@@ -124,40 +154,62 @@ def _excerpt(text: str, message: str) -> str:
     return f"{hint}\n    {line[max(0, column - 60) : column + 60]}"
 
 
-def _claim(table: dict[str, Any], place: str) -> Claim:
-    for key in table:
-        if key not in KEYS:
-            raise BadInput(f"unknown key `{key}`{suggestion(key, KEYS) or '; the keys are ' + ', '.join(KEYS)}")
+def _check_table(table: Mapping[str, Any], keys: Sequence[str]) -> None:
+    for key, value in table.items():
+        if key not in keys:
+            raise BadInput(f"unknown key `{key}`{suggestion(key, keys) or '; the keys are ' + ', '.join(keys)}")
+        if key in ("name", "show", "source") and not isinstance(value, str):
+            raise BadInput(f"`{key}` must be a string")
+        if key in _TABLES and not (isinstance(value, dict) and all(isinstance(text, str) for text in value.values())):
+            raise BadInput(f"`{key}` must be a table of {_TABLES[key]}")
+        if key in _LISTS and not (isinstance(value, list) and all(isinstance(text, str) for text in value)):
+            raise BadInput(f"`{key}` must be a list of strings, such as {_LISTS[key]}")
+
+
+def _claim(table: dict[str, Any], shared: Mapping[str, Any], place: str) -> Claim:
+    _check_table(table, KEYS)
     for key in ("name", "show"):
         if key not in table:
             raise BadInput(f"`{key}` is missing")
-    for key in ("name", "show", "source"):
-        if not isinstance(table.get(key, ""), str):
-            raise BadInput(f"`{key}` must be a string")
     if not table["name"].strip():
         raise BadInput("`name` is empty")
-    let, given, expect = table.get("let", {}), table.get("given", []), table.get("expect")
-    if not isinstance(let, dict) or not all(isinstance(kind, str) for kind in let.values()):
-        raise BadInput('`let` must be a table of types, such as { n = "int", x = "real[n]" }')
-    if not isinstance(given, list) or not all(isinstance(text, str) for text in given):
-        raise BadInput('`given` must be a list of strings, such as ["x > 0"]')
+    let, define = ({**shared.get(key, {}), **table.get(key, {})} for key in _TABLES)
+    for key, merged in (("let", let), ("define", define)):
+        for name in (name for name, text in shared.get(key, {}).items() if merged[name] != text):
+            raise BadInput(f"{key} {name}: [shared] has another meaning for this name")
+    expect = table.get("expect")
     if isinstance(expect, bool):
         expect = str(expect).lower()
     if expect is not None and expect not in EXPECTATIONS:
         raise BadInput(f"`expect` is {expect!r}, but must be one of {', '.join(EXPECTATIONS)}")
-    statement = read_statement(table["show"], given, let)
+    statement, names = _read(table["show"], [*table.get("given", []), *shared.get("given", [])], let, define)
+    steps = []
+    for k, text in enumerate(table.get("steps", [])):
+        with _within(f"steps[{k}]"):
+            steps.append(unchecked(names.condition(text)))
     with _within("witness"):
         witness = _witness(table["witness"], statement.variables) if "witness" in table else None
-    return Claim(table["name"], statement, place, expect, table.get("source", ""), witness)
+    return Claim(
+        table["name"],
+        statement,
+        place,
+        expect,
+        table.get("source", ""),
+        witness,
+        tuple(steps),
+        tuple(table.get("using", [])),
+    )
 
 
-def _declare(kinds: Mapping[str, str]) -> tuple[Variable, ...]:
-    """Scalars are read first, so that a size may mention one that is declared after its array."""
+def _declare(kinds: Mapping[str, str]) -> tuple[tuple[Variable, ...], list[Term]]:
+    """The variables, and what their types assume. Scalars are read first, since a size may mention any of them."""
     variables: dict[str, Variable] = {}
+    assumed: list[Term] = []
     for name in sorted(kinds, key=lambda name: "[" in kinds[name]):
         with _within(f"let {name}"):
-            variables[name] = parse_variable(name, kinds[name], variables.values())
-    return tuple(variables[name] for name in kinds)
+            variables[name], more = declare(name, kinds[name], variables.values())
+        assumed += more
+    return tuple(variables[name] for name in kinds), assumed
 
 
 def _witness(values: object, variables: Sequence[Variable]) -> dict[str, Any]:

@@ -14,6 +14,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from regretless.errors import BadInput
 from regretless.result import Counterexample, Impasse, Result
 from regretless.terms import Fn, Sort, Statement, Step, Term, make
+from regretless.terms.definitions import DEFINITIONS
+from regretless.terms.term import Name
 from regretless.terms.text import to_text
 
 SCHEMA = 1
@@ -120,6 +122,8 @@ def _readable(value: object) -> dict[str, Any]:
     """Formulas as text, for people and other programs. They are not read back."""
     if isinstance(value, Statement):
         return {"given": [to_text(hypothesis) for hypothesis in value.hypotheses], "show": to_text(value.conclusion)}
+    if isinstance(value, Result):
+        return {"status": value.status}
     if isinstance(value, Impasse):
         return {"text": to_text(value.goal)}
     return {"text": to_text(value.claim)} if isinstance(value, Step) else {}
@@ -138,6 +142,10 @@ def _decode_data(op: str, data: Any) -> Any:
             return data[0], _decode_sort(data[1])
         case "lam":
             return _decode_sort(data[0]), data[1]
+        case "notation" if not isinstance(data, str):
+            if data[0] not in DEFINITIONS:
+                raise ValueError(f"this version has no definition called {data[0]}")
+            return Name(data[0], tuple(data[1]))
     return data
 
 

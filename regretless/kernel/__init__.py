@@ -17,6 +17,7 @@ from regretless.kernel.rules import (
     congruence,
     conjoin,
     contradiction,
+    description,
     discharge,
     enclose,
     establishes,
@@ -34,7 +35,7 @@ from regretless.kernel.rules import (
 __all__ = [
     "AXIOMS", "TRUTH", "UNIT", "Interval", "Monomial", "Poly", "Product", "Rejected", "Theorem", "TooLarge",
     "arithmetic", "assume", "axiom", "by_contradiction", "by_key", "cite", "compare", "congruence", "conjoin",
-    "contradiction", "discharge", "enclose", "establishes", "establishes_vacuous", "generalize", "induction",
-    "instantiate", "interval", "label", "modus_ponens", "negate", "normal", "numeral", "polynomial", "proves",
-    "rational", "specialize", "split",
+    "contradiction", "description", "discharge", "enclose", "establishes", "establishes_vacuous", "generalize",
+    "induction", "instantiate", "interval", "label", "modus_ponens", "negate", "normal", "numeral", "polynomial",
+    "proves", "rational", "specialize", "split",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 A number is a polynomial in atoms whose own arguments are normal. Sums and expectations are linear, a conditional is
 a combination of indicators, and 1/p is a product over the irreducible factors of p (the logic takes 1/0 to be 0;
 x * (1/x) is not cancelled). A comparison is 0 <= p, 0 < p or 0 == p, with p scaled, and rounded if it is an integer.
+A described operator, such as a gradient, is an unknown function of its arguments.
 Negation is pushed inwards, turning `and` into `implies` and back.
 """
 
@@ -17,6 +18,7 @@ from flint import fmpq
 from regretless.kernel.errors import Rejected
 from regretless.kernel.poly import UNIT, Poly, by_key
 from regretless.terms import BOOL, FALSE, INT, ONE, TRUE, ZERO, Fn, Term, apply, make, node, num, shift, spine, within
+from regretless.terms.lowering import is_described
 
 MAX_EXPANSION = 64  # the largest power, and the longest range of known length, that is written out
 MAX_BITS = 1 << 17  # of a number that is raised to a power
@@ -141,6 +143,8 @@ def polynomial(term: Term) -> Poly:
             return _elementary(term.op, normal(argument))
         case "pi", _:
             return Poly.product(term)
+        case op, arguments if is_described(op):
+            return Poly.product(node(op, *map(normal, arguments)))
     value = _application(term)
     return Poly.product(value) if spine(term)[0].op in ("var", "bound") else polynomial(value)
 

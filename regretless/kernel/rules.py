@@ -15,6 +15,8 @@ from regretless.kernel.errors import Rejected
 from regretless.kernel.normal_form import negate, normal, polynomial
 from regretless.kernel.poly import UNIT, Poly, numeral
 from regretless.terms import BOOL, FALSE, INT, ONE, TRUE, Statement, Term, apply, fresh, lam, lower, node, substitute
+from regretless.terms.registry import OPERATORS, Described
+from regretless.terms.sorts import fits
 
 Tag = tuple[str, str]  # "axiom", "cited" or "lemma", and a name
 
@@ -208,6 +210,24 @@ def induction(motive: Term, start: Term) -> Theorem:
 
     step = from_start(node("implies", apply(motive, n), apply(motive, node("add", n, ONE))))
     return _conclude(normal(node("implies", node("and", apply(motive, start), step), from_start(apply(motive, n)))))
+
+
+def description(term: Term, candidate: Term) -> Theorem:
+    """If the candidate has the property that describes an operator, then so has the operator's value, the term.
+
+    This defines the operator as a choice among such values. For an array the term is any one of its entries.
+    """
+    meaning = OPERATORS[term.op].means if term.op in OPERATORS else None
+    if not isinstance(meaning, Described) or term.depth:
+        raise Rejected(f"description: {term} is not the value of a described operator")
+    arguments = term.args[: len(term.args) - meaning.indices]
+    indices = [fresh(f"i{k}", INT, term) for k in range(meaning.indices)]
+    value = node(term.op, *arguments, *indices)
+    for index in reversed(indices):
+        value = lam(index, value)
+    if not fits(candidate.sort, value.sort):
+        raise Rejected(f"description: {candidate} is not of sort {value.sort}")
+    return _conclude(normal(lower(node("implies", meaning.has(*arguments, candidate), meaning.has(*arguments, value)))))
 
 
 class Product(NamedTuple):

@@ -1,6 +1,8 @@
 """Everything needed to state and prove a result: `from regretless.language import *`."""
 
 from fractions import Fraction
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from regretless.language.citing import Fact
 from regretless.language.probability import (
@@ -58,54 +60,19 @@ from regretless.language.variables import (
     size,
     unit_interval,
     unknown_function,
+    unknown_norm,
 )
 from regretless.numeric import Instances, Undefined
 from regretless.terms import BOOL, INT
-from regretless.terms.expr import Expr, Value, notation, wrap
-from regretless.terms.vocabulary import (
-    Body,
-    between,
-    ceil,
-    cosh,
-    dot,
-    during,
-    e,
-    every,
-    exists,
-    exp,
-    floor,
-    for_all,
-    in_simplex,
-    indicator,
-    largest,
-    log,
-    maximum,
-    minimum,
-    norm,
-    norm_squared,
-    path,
-    pi,
-    product,
-    sinh,
-    smallest,
-    some,
-    sqrt,
-    tanh,
-    total,
-    vector,
-    vertex,
-    where,
-    xlogy,
-)
+from regretless.terms.definitions import notation
+from regretless.terms.expr import Expr, Value, indices, wrap
+from regretless.terms.words import *
 
-__all__ = [
-    "BOOL", "Body", "E", "E_t", "Expr", "Fact", "Fraction", "INT", "Index", "Instances", "Integer", "Iterates",
-    "Natural", "NonNegative", "Positive", "Pr", "Real", "Series", "Simplex", "Size", "Undefined", "UnitInterval",
-    "Value", "Vector", "Vectors", "arbitrary", "arbitrary_random", "as_function", "assuming", "between",
-    "by_induction", "calc", "ceil", "chances", "cosh", "dot", "draws", "during", "e", "each", "erratum", "every",
-    "exists", "exp", "floor", "for_all", "for_all_random", "given", "have", "in_simplex", "increasing", "index",
-    "indicator", "induction", "integer", "known", "largest", "least_at", "log", "maximum", "minimum", "nonnegative",
-    "norm", "norm_squared", "notation", "obtain", "outcomes", "path", "pi", "positive", "product", "random", "real",
-    "region", "revealed", "show", "simplex", "sinh", "size", "smallest", "some", "sqrt", "surely", "taking", "tanh",
-    "theorem", "total", "unit_interval", "unknown_function", "vector", "vertex", "where", "wrap", "xlogy",
-]  # fmt: skip
+if not TYPE_CHECKING:  # every name above, the words among them
+    __all__ = [
+        name
+        for name, value in globals().items()
+        if not name.startswith("_")
+        and not isinstance(value, ModuleType)
+        and name not in ("ModuleType", "TYPE_CHECKING")
+    ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from regretless.language.script import Script, current
 from regretless.tactics import reasons
 from regretless.tactics.reasons import Reason
 from regretless.terms import INT, REAL, VECTOR, Fn, Local, Sort, Term, Variable, fits, substitute, var
-from regretless.terms.expr import Expr, Value, function, wrap
+from regretless.terms.expr import Expr, Value, function, parameters, wrap
 
 if TYPE_CHECKING:
     from regretless.language.proposition import Proposition
@@ -102,7 +101,7 @@ def _value(name: str, lemma: Script, variable: Variable, value: Any, values: Map
     if variable.name in lemma.processes:
         term = lemma.processes[variable.name](value).term
     else:
-        domain = lemma.domains.get(variable.name)
+        domain = variable.domain
         term = _curried(value, sort, None if domain is None else substitute(domain, values)).term
     if not fits(term.sort, sort):
         raise BadInput(f"{name}: {variable.name} is {sort}, but `{term}` is {term.sort}")
@@ -113,7 +112,7 @@ def _curried(value: Any, sort: Sort, domain: Term | None) -> Expr:
     """A Python function of several arguments, as a term."""
     if isinstance(value, Expr) or not callable(value) or not isinstance(sort, Fn):
         return wrap(value)
-    first, *others = inspect.signature(value).parameters
+    first, *others = parameters(value)
 
     def partly(argument: Expr) -> Expr:
         if sort.argument == VECTOR and domain is not None:
@@ -137,6 +136,6 @@ def resolve(by: By) -> list[Reason]:
     if isinstance(by, list | tuple):
         return [reason for part in by for reason in resolve(part)]
     if callable(by) and not isinstance(by, Expr):
-        indices = [var(f"#i{next(_placeholders)}", INT) for _ in inspect.signature(by).parameters]
+        indices = [var(f"#i{next(_placeholders)}", INT) for _ in parameters(by)]
         return [reasons.for_each(indices, reason) for reason in resolve(by(*map(Expr, indices)))]
     raise BadInput(f"`{by}` is not a reason: give a result, or what given(...), have(...) or calc(...) returned")

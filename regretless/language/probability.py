@@ -11,6 +11,7 @@ from regretless.language.steps import given, new_variable
 from regretless.language.variables import declare, sizes_of
 from regretless.terms import HISTORY, INT, LAW, REAL, Local, Sort, apply, lam, replace, substitute, var
 from regretless.terms.expr import Expr, Value, function, wrap
+from regretless.terms.ranges import unchecked
 from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
 from regretless.terms.vocabulary import for_all, vector
@@ -35,7 +36,16 @@ def draws(width: Value, rounds: Value, law: Law | None = None) -> Expr:
     script.tree = Tree(Expr(m), Expr(chance), Expr(T))
     if law is None:
         given(script.tree.width >= 1, script.tree.has_distributions())
+    else:
+        _presume_law(script.tree)
     return Expr(OMEGA.term, (T,))
+
+
+def _presume_law(tree: Tree) -> None:
+    """A law that the author gives is not assumed to be one: where it is not, the statement is undefined."""
+    script = current()
+    if script.conclusion is None and (is_law := script.stated(tree.has_distributions())) not in script.presumes:
+        script.presumes.append(is_law)
 
 
 def known(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, before: Clock = _same) -> Expr:
@@ -68,7 +78,7 @@ def _as_process(values: Expr | Callable[[Expr], Value], clock: Clock, revealed: 
     history, outcome = var("#history", HISTORY), var("#outcome", INT)
 
     def at_round(t: Expr) -> Value:
-        value, now = wrap(values[t] if isinstance(values, Expr) else values(t)).term, wrap(clock(t))
+        value, now = unchecked(wrap(values[t] if isinstance(values, Expr) else values(t)).term), wrap(clock(t))
         if not revealed:
             return lam(history, replace(value, {past(now).term: history, OMEGA.term: history}), "h")
         value = replace(value, {past(now).term: history, OMEGA(now).term: outcome})
@@ -80,12 +90,15 @@ def _as_process(values: Expr | Callable[[Expr], Value], clock: Clock, revealed: 
 
 def _entrywise(operator: Callable[[Value], Expr], value: Value) -> Expr:
     array = wrap(value)
-    return vector(array.sizes[0], lambda i: _entrywise(operator, array[i])) if array.sizes else operator(value)
+    return vector(array.sizes[0], lambda i: _entrywise(operator, array.at(i))) if array.sizes else operator(value)
 
 
 def _tree(law: Law | None) -> Tree:
     tree = current().require_tree()
-    return tree if law is None else Tree(tree.width, _as_process(law, _same, revealed=False), tree.depth)
+    if law is not None:
+        tree = Tree(tree.width, _as_process(law, _same, revealed=False), tree.depth)
+        _presume_law(tree)
+    return tree
 
 
 def E(value: Value, under: Law | None = None) -> Expr:

@@ -15,7 +15,10 @@ from regretless.errors import BadInput
 from regretless.tactics import Line
 from regretless.tactics.reasons import Reason
 from regretless.terms import BOOL, Local, Statement, Term, Variable
+from regretless.terms.definitions import dimensions
 from regretless.terms.expr import Expr, Value, wrap
+from regretless.terms.ranges import without_idle_checks
+from regretless.terms.statement import dimensions_of
 from regretless.terms.trees import OMEGA, Tree
 
 if TYPE_CHECKING:
@@ -25,11 +28,12 @@ if TYPE_CHECKING:
 @dataclass
 class Script:
     variables: dict[str, Variable] = field(default_factory=dict)
-    domains: dict[str, Term] = field(default_factory=dict)  # for a function of a vector, the vector's size
+    ranges: dict[str, tuple[Term, ...]] = field(default_factory=dict)  # what each one's declaration assumes of it
     processes: dict[str, Callable[[Any], Expr]] = field(default_factory=dict)  # how to give each one a value
     parameters: list[str] = field(default_factory=list)  # what positional arguments stand for, in a reason
     hypotheses: list[Term] = field(default_factory=list)
     conclusion: Term | None = None
+    presumes: list[Term] = field(default_factory=list)  # that the laws which it gives are distributions
     reasons: tuple[Reason, ...] = ()  # for the conclusion
     lines: list[Line] = field(default_factory=list)
     lemmas: dict[str, Proposition] = field(default_factory=dict)  # the results that it names
@@ -41,7 +45,7 @@ class Script:
     def statement(self) -> Statement:
         if self.conclusion is None:
             raise BadInput("it states nothing: call show(...)")
-        return Statement(tuple(self.variables.values()), tuple(self.hypotheses), self.conclusion)
+        return Statement(tuple(self.variables.values()), tuple(self.hypotheses), self.conclusion, tuple(self.presumes))
 
     def formula(self, value: Value) -> Term:
         """Check that a value is a formula in the variables that are in scope."""
@@ -53,9 +57,11 @@ class Script:
             raise BadInput(f"`{term}` uses {', '.join(strangers)} outside the theorem or loop that declares it")
         return term
 
-    def surely(self, term: Term) -> Term:
-        """A formula about the sample path is meant on every path."""
-        return self.require_tree().surely(term).term if OMEGA.term in term.free else term
+    def stated(self, value: Value) -> Term:
+        """A hypothesis or a conclusion. One about the sample path is meant on every path."""
+        term = self.formula(value)
+        term = self.require_tree().surely(term).term if OMEGA.term in term.free else term
+        return without_idle_checks(term, self.variables.values(), self.hypotheses)
 
     def require_tree(self) -> Tree:
         if self.tree is None:
@@ -79,7 +85,8 @@ def recording() -> Iterator[Script]:
     script = Script()
     token = _current.set(script)
     try:
-        yield script
+        with dimensions(lambda: dimensions_of(script.variables.values())):
+            yield script
     finally:
         _current.reset(token)
 
@@ -96,7 +103,3 @@ def caller() -> str:
     while frame and (Path(frame.f_code.co_filename).parent == Path(__file__).parent):
         frame = frame.f_back
     return f"{frame.f_code.co_filename}:{frame.f_lineno}" if frame else ""
-
-
-def as_expr(variable: Variable) -> Expr:
-    return Expr(variable.term, tuple(size for size in variable.shape if size is not None))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from inspect import isfunction, signature
+from inspect import isfunction
 
 from regretless.errors import BadInput
 from regretless.language.citing import By, Fact, resolve
@@ -12,7 +12,8 @@ from regretless.language.script import caller, current
 from regretless.tactics import Line, reasons
 from regretless.tactics.reasons import Reason
 from regretless.terms import INT, REAL, VECTOR, Local, Sort, Step, Term, conjunction, fresh, lam, node
-from regretless.terms.expr import Expr, Value, function, index_name, wrap
+from regretless.terms.expr import Expr, Value, function, index_name, parameters, wrap
+from regretless.terms.ranges import unchecked
 from regretless.terms.trees import OMEGA
 from regretless.terms.vocabulary import Body, every
 
@@ -20,7 +21,7 @@ from regretless.terms.vocabulary import Body, every
 def given(*hypotheses: Value) -> Fact:
     """Assume these, in order."""
     script = current()
-    terms = [script.surely(script.formula(hypothesis)) for hypothesis in hypotheses]
+    terms = [script.stated(hypothesis) for hypothesis in hypotheses]
     new = [term for term in dict.fromkeys(terms) if term not in script.hypotheses]
     if new and (script.scope or script.conclusion is not None):
         raise BadInput("given(...) belongs before show(...); within a proof, write `with assuming(...)`")
@@ -33,13 +34,13 @@ def show(*conclusions: Value, by: By = None) -> None:
     script = current()
     if script.scope or script.conclusion is not None or not conclusions:
         raise BadInput("a theorem calls show(...) once, outside any loop, with all its conclusions")
-    script.conclusion = conjunction(script.surely(script.formula(conclusion)) for conclusion in conclusions)
+    script.conclusion = conjunction(script.stated(conclusion) for conclusion in conclusions)
     script.reasons = tuple(resolve(by))
 
 
 def _record(claim: Value, by: By, continues: bool = False) -> Fact:
     script = current()
-    term, scope = script.formula(claim), script.scope
+    term, scope = unchecked(script.formula(claim)), script.scope
     if any(OMEGA.term in part.free for part in (term, *[bound for local in scope for bound in local.bounds])):
         tree = script.require_tree()
         scope = (Local("surely", OMEGA.term, (tree.width.term, tree.depth.term)), *scope)
@@ -104,7 +105,7 @@ def new_variable(name: str, sort: Sort) -> Term:
 
 
 def _range(bounds: tuple[Value, ...]) -> tuple[Term, Term]:
-    low, high = (wrap(bound).term for bound in (0, *bounds)[-2:])
+    low, high = (unchecked(wrap(bound).term) for bound in (0, *bounds)[-2:])
     return low, high
 
 
@@ -125,7 +126,7 @@ def arbitrary(name: str, size: Value | None = None) -> Iterator[Expr]:
 
 def assuming(*conditions: Value) -> AbstractContextManager[None]:
     """`with assuming(c):` steps that hold when c does."""
-    return current().within(Local("implies", None, (conjunction(map(current().formula, conditions)),)))
+    return current().within(Local("implies", None, (unchecked(conjunction(map(current().formula, conditions))),)))
 
 
 def obtain(condition: Body, by: By = None, *, size: Value | None = None, below: Value | None = None) -> Iterator[Expr]:
@@ -135,8 +136,8 @@ def obtain(condition: Body, by: By = None, *, size: Value | None = None, below: 
     """
     sizes = () if size is None else (wrap(size).term,)
     sort = VECTOR if sizes else REAL if below is None else INT
-    variable = new_variable(next(iter(signature(condition).parameters)), sort)
-    property_ = wrap(condition(Expr(variable, sizes))).term
+    variable = new_variable(parameters(condition)[0], sort)
+    property_ = unchecked(wrap(condition(Expr(variable, sizes))).term)
     bounds = () if below is None else _range((below,))
     have(node("any" if bounds else "exists", *bounds, lam(variable, property_)), by)
     with current().within(Local("all" if bounds else "forall", variable, bounds), Local("implies", None, (property_,))):

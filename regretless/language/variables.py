@@ -3,84 +3,139 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 from regretless.errors import BadInput
-from regretless.language.script import as_expr, current
+from regretless.language.script import current
 from regretless.language.steps import given
-from regretless.terms import BOOL, INT, REAL, VECTOR, Sort, Term, Variable, var
+from regretless.terms import BOOL, INT, REAL, VECTOR, ZERO, Sort, Term, Variable, conjuncts, var
 from regretless.terms.definedness import Shape
-from regretless.terms.expr import Expr, Value, wrap
+from regretless.terms.expr import Axis, Expr, Value, axis, expression_of
+from regretless.terms.ranges import unchecked
 from regretless.terms.sorts import function_sort
-from regretless.terms.vocabulary import between, in_simplex
+from regretless.terms.words import between, in_simplex, is_norm
+
+Range = Callable[[Expr], Expr]
 
 
-def declare(name: str, sort: Sort, shape: Shape = ()) -> Expr:
-    """A variable of the theorem. Declaring it again in the same way gives the same variable."""
-    variable = Variable(var(name, sort), shape)
+def declare(name: str, sort: Sort, shape: Shape = (), *, within: Range | None = None, **details: Any) -> Expr:
+    """A variable of the theorem, assumed to be within a range. Declaring it again in the same way changes nothing."""
+    script, variable = current(), Variable(var(name, sort), shape, **details)
     if not name.isidentifier() or name == "ω":
         raise BadInput(f"{name!r} cannot name a variable")
-    if current().variables.setdefault(name, variable) != variable:
-        raise BadInput(f"{name} is declared twice, in different ways")
-    return as_expr(variable)
+    if script.conclusion is not None and name not in script.variables:
+        _refuse_new_sizes(variable)
+    value = expression_of(variable)
+    assumed = () if within is None else (within(value).term,)
+    if script.variables.setdefault(name, variable) != variable or script.ranges.setdefault(name, assumed) != assumed:
+        before = " and ".join(str(part) for each in script.ranges[name] for part in conjuncts(each))
+        raise BadInput(
+            f"{name} is declared twice, in different ways{f' (first with {before})' * bool(before)}: declare it once, "
+            "before whatever mentions it, and state the rest with given(...)"
+        )
+    given(*assumed)
+    return value
 
 
-def sizes_of(sizes: tuple[Value, ...]) -> tuple[Term, ...]:
-    terms = tuple(wrap(size).term for size in sizes)
-    for term in terms:
-        if term.sort != INT:
-            raise BadInput(f"the size {term} is not an integer")
-    return terms
+def _refuse_new_sizes(variable: Variable) -> None:
+    """Declaring an array assumes that its size is at least 0, which after show(...) would be a hidden hypothesis."""
+    sizes = {size for known in current().variables.values() for size in (*known.shape, known.domain)}
+    for size in (*variable.shape, variable.domain):
+        if size is not None and size not in sizes and (size.op != "num" or size.data < 0):
+            raise BadInput(f"declaring {variable.name} assumes that {size} >= 0, so it belongs before show(...)")
 
 
-def real(name: str, *sizes: Value) -> Expr:
-    """A real number, or an array of them: real("x", T + 1, n)."""
-    return declare(name, function_sort(*[INT] * len(sizes), REAL), sizes_of(sizes))
+def sizes_of(sizes: tuple[Value | Axis, ...]) -> tuple[Term, ...]:
+    axes = [axis(size) for size in sizes]
+    if any(start is not ZERO for start, _ in axes):
+        raise BadInput("indices(...) is for arrays of numbers; this counts from 0, so give its size")
+    return tuple(unchecked(size) for _, size in axes)
 
 
-def integer(name: str, *sizes: Value) -> Expr:
+def _array(name: str, sort: Sort, sizes: tuple[Value | Axis, ...], within: Range | None = None) -> Expr:
+    axes = [axis(size) for size in sizes]
+    starts = tuple(start for start, _ in axes) if any(start is not ZERO for start, _ in axes) else ()
+    shape = tuple(unchecked(size) for _, size in axes)
+    return declare(name, function_sort(*[INT] * len(sizes), sort), shape, within=within, starts=starts)
+
+
+def real(name: str, *sizes: Value | Axis) -> Expr:
+    """A real number, or an array of them: real("x", T + 1, n), or real("g", indices(1, T)) to count from 1."""
+    return _array(name, REAL, sizes)
+
+
+def integer(name: str, *sizes: Value | Axis) -> Expr:
     """An integer, or an array of them."""
-    return declare(name, function_sort(*[INT] * len(sizes), INT), sizes_of(sizes))
+    return _array(name, INT, sizes)
 
 
-def _such_that(variable: Expr, condition: Callable[[Expr], Expr]) -> Expr:
-    given(condition(variable))
-    return variable
-
-
-def size(name: str, at_least: int = 1) -> Expr:
-    """A number of things. If it is already declared, that declaration stands."""
-    known = name in current().variables
-    return integer(name) if known else _such_that(integer(name), lambda n: n >= at_least)
+def size(name: str, at_least: int | None = None) -> Expr:
+    """A number of things: at least 1, or as it is already declared. A bound that is given may only be raised."""
+    script = current()
+    if name not in script.variables or script.variables[name].term.sort != INT:
+        return _array(name, INT, (), lambda n: n >= (1 if at_least is None else at_least))
+    n = expression_of(script.variables[name])
+    if at_least is None:
+        return n
+    match script.ranges[name]:
+        case [Term(op="ge", args=(_, Term(op="num", data=least)))] if least <= at_least:
+            script.ranges[name] = ((n >= at_least).term,)
+    return _array(name, INT, (), lambda n: n >= at_least)
 
 
 def index(name: str, count: Value) -> Expr:
     """An integer in range(count)."""
-    return _such_that(integer(name), lambda j: (j >= 0) & (j < count))
+    return _array(name, INT, (), lambda j: (j >= 0) & (j < count))
 
 
-def positive(name: str, *sizes: Value) -> Expr:
-    return _such_that(real(name, *sizes), lambda x: x > 0)
+def positive(name: str, *sizes: Value | Axis) -> Expr:
+    return _array(name, REAL, sizes, lambda x: x > 0)
 
 
-def nonnegative(name: str, *sizes: Value) -> Expr:
-    return _such_that(real(name, *sizes), lambda x: x >= 0)
+def nonnegative(name: str, *sizes: Value | Axis) -> Expr:
+    return _array(name, REAL, sizes, lambda x: x >= 0)
 
 
-def unit_interval(name: str, *sizes: Value) -> Expr:
-    return _such_that(real(name, *sizes), lambda x: between(0, x, 1))
+def unit_interval(name: str, *sizes: Value | Axis) -> Expr:
+    return _array(name, REAL, sizes, lambda x: between(0, x, 1))
 
 
-def simplex(name: str, count: Value) -> Expr:
-    return _such_that(real(name, count), in_simplex)
+def simplex(name: str | Expr, count: Value | Axis | None = None) -> Expr:
+    """A new probability vector, simplex("p", n); or, as in a claims file, the condition simplex(p)."""
+    if not isinstance(name, str):
+        return in_simplex(name)
+    if count is None:
+        raise BadInput(f'give the size too: simplex("{name}", n)')
+    return _array(name, REAL, (count,), in_simplex)
 
 
-def unknown_function(name: str, *, on: Value | None = None, sizes: tuple[Value, ...] = (), sort: Sort = REAL) -> Expr:
-    """A function of a real, or of a vector with `on` entries. Its values are arrays if `sizes` are given."""
-    if on is not None:
-        current().domains[name] = wrap(on).term
-    argument = REAL if on is None else VECTOR
-    return declare(name, function_sort(argument, *[INT] * len(sizes), sort), (None, *sizes_of(sizes)))
+def unknown_function(
+    name: str,
+    *,
+    on: Value | None = None,
+    sizes: tuple[Value, ...] = (),
+    sort: Sort = REAL,
+    for_each: Value | Axis | None = None,
+) -> Expr:
+    """A function of a real, or of a vector with `on` entries. Its values are arrays if `sizes` are given.
+
+    With `for_each=T` it is an array of such functions: f[t](x).
+    """
+    family = [] if for_each is None else [axis(for_each)]
+    return declare(
+        name,
+        function_sort(*[INT] * len(family), REAL if on is None else VECTOR, *[INT] * len(sizes), sort),
+        (*[count for _, count in family], None, *sizes_of(sizes)),
+        starts=tuple(start for start, _ in family if start is not ZERO),
+        domain=None if on is None else sizes_of((on,))[0],
+    )
+
+
+def unknown_norm(name: str, dimension: Value) -> Expr:
+    """Any norm on the vectors of this size."""
+    N = unknown_function(name, on=dimension)
+    given(is_norm(N))
+    return N
 
 
 def region(name: str, dimension: Value) -> Expr:
@@ -95,7 +150,7 @@ NonNegative = Annotated[Expr, nonnegative]
 UnitInterval = Annotated[Expr, unit_interval]
 Integer = Annotated[Expr, integer]
 Natural = Annotated[Expr, lambda name: size(name, 0)]
-Size = Annotated[Expr, size]
+Size = Annotated[Expr, lambda name: size(name, 1)]
 Index = Annotated[Expr, lambda name: index(name, size("n"))]
 Vector = Annotated[Expr, lambda name: real(name, size("n"))]
 Simplex = Annotated[Expr, lambda name: simplex(name, size("n"))]

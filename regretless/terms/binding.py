@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from regretless.terms.sorts import Fn, Sort, SortError, fits
-from regretless.terms.term import Term, make, var
+from regretless.terms.term import Name, Term, make, var
 
 
 def _rebuild(term: Term, args: list[Term]) -> Term:
@@ -56,8 +56,12 @@ def _substitute(term: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
 
 
 def _apply_one(function: Term, argument: Term) -> Term:
-    while function.op == "notation":
-        function = function.args[0]
+    if function.op == "notation":
+        value = _apply_one(function.args[0], argument)
+        is_defined_word = type(function.data) is Name  # an entry of inv(A) keeps that name
+        return make("notation", (value, *function.args[1:], argument), function.data) if is_defined_word else value
+    if function.op == "provided":
+        return make("provided", (_apply_one(function.args[0], argument), function.args[1]))
     if function.op != "lam":
         return make("app", (function, argument))
     if not fits(argument.sort, function.data[0]):
@@ -100,6 +104,14 @@ def _replace(term: Term, done: dict[Term, Term]) -> Term:
     if term not in done:
         done[term] = _rebuild(term, [_replace(arg, done) for arg in term.args]) if term.args else term
     return done[term]
+
+
+def map_body(function: Term, change: Callable[[Term, Term], Term]) -> Term:
+    """The function x -> change(x, function(x)). Other terms that `change` uses must be shifted by 1."""
+    if not isinstance(function.sort, Fn):
+        raise SortError(f"{function} is not a function")
+    x = make("bound", (), (0, function.sort.argument))
+    return make("lam", (change(x, apply(shift(function, 1), x)),), (x.sort, ""))
 
 
 def fresh(name: str, sort: Sort, *avoid: Term) -> Term:

@@ -1,9 +1,9 @@
 """What "is defined" and "is defined and true" mean, as formulas. Trusted.
 
-Undefined are: division by 0, log of a number that is not positive, sqrt of a negative number, 0 to a negative power,
-a negative number to a non-integer power, an index outside its array, and an empty min or max. `and`, `or`, `if`,
-`all` and `any` read from left to right and stop early. Unbounded quantifiers and `surely` have no order: one
-false instance makes `forall` false, and one true instance makes `exists` true.
+Each operator's record says where it is defined. Most are `strict`: they need a value for every argument. The rules
+for the others are here. `and`, `or`, `if`, `all` and `any` read from left to right and stop early. Unbounded
+quantifiers and `surely` have no order: one false instance makes `forall` false, and one true instance makes `exists`
+true.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from fractions import Fraction
 
 from regretless.terms.binding import apply, lam, open_binder
 from regretless.terms.logic import conjunction, conjuncts, implies
-from regretless.terms.sorts import INT
+from regretless.terms.registry import LEAVES, OPERATORS
 from regretless.terms.term import TRUE, ZERO, Term, node, spine
 
 Shape = tuple[Term | None, ...]  # for each argument its size, or None where any value will do
@@ -49,12 +49,14 @@ def _not(formula: Term) -> Term:
     return node("not", formula)
 
 
-def _offset(term: Term) -> tuple[Term, Fraction]:
+def split_offset(term: Term) -> tuple[Term, Fraction]:
     """Split t + 1 into t and 1."""
+    if term.op == "notation":
+        return split_offset(term.args[0])
     if term.op == "num":
         return ZERO, term.data
     if term.op in ("add", "sub") and len(term.args) == 2 and term.args[1].op == "num":
-        base, offset = _offset(term.args[0])
+        base, offset = split_offset(term.args[0])
         return base, offset + term.args[1].data * (1 if term.op == "add" else -1)
     return term, Fraction(0)
 
@@ -79,42 +81,42 @@ class Definedness:
             case "implies":
                 return _both(self.defined(args[0]), node("implies", args[0], self.holds(args[1])))
             case "all" | "surely" | "forall" | "exists":
-                return _both(*map(self.defined, args[:-1]), self._under(formula.op, args, Definedness.holds))
+                return _both(*map(self.defined, args[:-1]), self.under(formula.op, args, Definedness.holds))
         return _both(self.defined(formula), formula)
 
     def defined(self, term: Term) -> Term:
-        args = term.args
-        match term.op:
-            case "notation":
-                return self.defined(args[0])
-            case "and" | "implies":
-                return _both(self.defined(args[0]), implies(args[0], self.defined(args[1])))
-            case "or":
-                return _both(self.defined(args[0]), implies(_not(args[0]), self.defined(args[1])))
-            case "ite":
-                condition, yes, no = map(self.defined, args)
-                return _both(condition, implies(args[0], yes), implies(_not(args[0]), no))
-            case "app":
-                return self._application(term)
-            case "lam":
-                return self._under("forall", (term,), Definedness.defined)
-            case "vec":
-                return _both(self.defined(args[0]), self._under("all", (ZERO, *args), Definedness.defined))
-            case "sum" | "prod":
-                return _both(*map(self.defined, args[:2]), self._under("all", args, Definedness.defined))
-            case "bigmax" | "bigmin":
-                return self._extremum(*args)
-            case "all" | "any":
-                return self._scan(term)
-            case "forall" | "exists" | "surely":
-                return self._unordered(term)
-            case "expect":
-                return self._expectation(*args)
-            case "path":
-                return self._path(*args)
-        return _both(*map(self.defined, args), _domain(term))
+        return TRUE if term.op in LEAVES else OPERATORS[term.op].defined(self, term)
 
-    def _under(self, op: str, args: tuple[Term, ...], translate: Callable[[Definedness, Term], Term]) -> Term:
+    def inside(self, index: Term, size: Term) -> Term:
+        """0 <= index < size, less what the enclosing ranges plainly give."""
+        index = index.args[0] if index.op == "notation" else index
+        natural = TRUE if self._plainly_natural(*split_offset(index)) else node("le", ZERO, index)
+        return _both(natural, TRUE if self._plainly_below(*split_offset(index), size) else node("lt", index, size))
+
+    def notation(self, term: Term) -> Term:
+        return self.defined(term.args[0])
+
+    def provided(self, term: Term) -> Term:
+        return _both(self.holds(term.args[1]), self.defined(term.args[0]))
+
+    def connective(self, term: Term) -> Term:
+        first, second = term.args
+        return _both(self.defined(first), implies(_not(first) if term.op == "or" else first, self.defined(second)))
+
+    def conditional(self, term: Term) -> Term:
+        condition, yes, no = map(self.defined, term.args)
+        return _both(condition, implies(term.args[0], yes), implies(_not(term.args[0]), no))
+
+    def function(self, term: Term) -> Term:
+        return self.under("forall", (term,), Definedness.defined)
+
+    def vector(self, term: Term) -> Term:
+        return _both(self.defined(term.args[0]), self.under("all", (ZERO, *term.args), Definedness.defined))
+
+    def accumulation(self, term: Term) -> Term:
+        return _both(*map(self.defined, term.args[:2]), self.under("all", term.args, Definedness.defined))
+
+    def under(self, op: str, args: tuple[Term, ...], translate: Callable[[Definedness, Term], Term]) -> Term:
         """The quantifier `op` over the translated body, which is the last of `args`."""
         variable, body = open_binder(args[-1], *args, *self.shapes, *self.ranges)
         inner = self
@@ -127,65 +129,68 @@ class Definedness:
         body = translate(inner, body)
         return TRUE if body is TRUE else node(op, *args[:-1], lam(variable, body))
 
-    def _application(self, term: Term) -> Term:
+    def application(self, term: Term) -> Term:
         head, arguments = spine(term)
         parts = [self.defined(part) for part in (head, *arguments)]
         for index, size in zip(arguments, self.shapes.get(head, ()), strict=False):
             if size is not None:
-                parts.append(TRUE if self._plainly_natural(*_offset(index)) else node("le", ZERO, index))
-                parts.append(TRUE if self._plainly_below(*_offset(index), size) else node("lt", index, size))
+                parts.append(self.inside(index, size))
         return _both(*parts)
 
     def _plainly_natural(self, base: Term, offset: Fraction) -> bool:
         """The enclosing ranges alone give base + offset >= 0."""
         if (bounds := self.ranges.get(spine(base)[0])) is None:
             return base is ZERO and offset >= 0
-        low, more = _offset(bounds[0])
+        low, more = split_offset(bounds[0])
         return self._plainly_natural(low, offset + more)
 
     def _plainly_below(self, base: Term, offset: Fraction, size: Term) -> bool:
         """The enclosing ranges alone give base + offset < size."""
-        limit, slack = _offset(size)
+        limit, slack = split_offset(size)
         if base is limit or (bounds := self.ranges.get(spine(base)[0])) is None:
             return base is limit and offset < slack
-        high, more = _offset(bounds[1])
+        high, more = split_offset(bounds[1])
         return self._plainly_below(high, offset + more - 1, size)
 
-    def _extremum(self, low: Term, high: Term, keep: Term, body: Term) -> Term:
+    def extremum(self, term: Term) -> Term:
+        low, high, keep, body = term.args
         index, value = open_binder(body, keep)
         kept = lam(index, node("ite", apply(keep, index), value, ZERO))
         return _both(self.defined(node("sum", low, high, kept)), node("any", low, high, keep))
 
-    def _scan(self, term: Term) -> Term:
+    def scan(self, term: Term) -> Term:
         """`all` and `any` reach an index only if no earlier one has settled them."""
         low, high, body = term.args
-        each = self._under("all", term.args, Definedness.defined)
+        each = self.under("all", term.args, Definedness.defined)
         if each is not TRUE:
             index, defined = open_binder(each.args[2], term)
             earlier = node(term.op, low, index, body)
             each = node("all", low, high, lam(index, implies(earlier if term.op == "all" else _not(earlier), defined)))
         return _both(self.defined(low), self.defined(high), each)
 
-    def _unordered(self, term: Term) -> Term:
+    def unordered(self, term: Term) -> Term:
         op = "surely" if term.op == "surely" else "forall"
-        everywhere = self._under(op, term.args, Definedness.defined)
+        everywhere = self.under(op, term.args, Definedness.defined)
         if everywhere is not TRUE:
 
             def unsettling(inner: Definedness, body: Term) -> Term:
                 return _not(inner.holds(body if term.op == "exists" else _not(body)))
 
-            everywhere = node("or", everywhere, _not(self._under(op, term.args, unsettling)))
+            everywhere = node("or", everywhere, _not(self.under(op, term.args, unsettling)))
         return _both(*map(self.defined, term.args[:-1]), everywhere)
 
-    def _expectation(self, width: Term, law: Term, depth: Term, variable: Term) -> Term:
+    def expectation(self, term: Term) -> Term:
+        width, law, depth, variable = term.args
         history, _ = open_binder(variable, width, law, depth)
         round_, step = open_binder(law, width, depth, history)
         weights = node("vec", width, apply(step, node("vec", round_, history)))
         mass = lam(history, node("sum", ZERO, depth, lam(round_, node("sum", ZERO, *weights.args))))
-        on_paths = [self._under("surely", (width, depth, body), Definedness.defined) for body in (mass, variable)]
+        on_paths = [self.under("surely", (width, depth, body), Definedness.defined) for body in (mass, variable)]
         return _both(self.defined(width), self.defined(depth), *on_paths)
 
-    def _path(self, function: Term, derivative: Term, start: Term, end: Term) -> Term:
+    def path(self, term: Term) -> Term:
+        function, derivative, start, end = term.args
+
         def on(curve: Term, relation: str) -> Term:
             time, value = open_binder(curve, start, end, *self.shapes, *self.ranges)
             inner = Definedness({**self.shapes, time: ()}, self.ranges)
@@ -196,31 +201,6 @@ class Definedness:
         return _both(self.defined(start), self.defined(end), on(function, "le"), on(derivative, "lt"))
 
 
-def _domain(term: Term) -> Term:
-    """What a strict operator asks of its arguments."""
-    match term.op, term.args:
-        case (("div" | "inv"), (*_, x)):
-            return TRUE if constant(x) else node("ne", x, ZERO)
-        case "log", (x,):
-            return node("lt", ZERO, x)
-        case "sqrt", (x,):
-            return node("le", ZERO, x)
-        case "xlogy", (x, y):
-            return node("or", node("eq", x, ZERO), node("lt", ZERO, y))
-        case "int", (x,):
-            return node("eq", node("floor", x), x)
-        case "pow", (x, y):
-            return _power_domain(x, y)
-    return TRUE
-
-
-def _power_domain(x: Term, y: Term) -> Term:
-    exponent = constant(y)
-    if exponent is not None and exponent.denominator == 1:
-        return TRUE if exponent >= 0 else node("ne", x, ZERO)
-    if exponent is not None:
-        return node("le" if exponent > 0 else "lt", ZERO, x)
-    at_zero = node("or", node("ne", x, ZERO), node("le", ZERO, y))
-    if y.sort == INT:
-        return at_zero
-    return node("and", at_zero, node("or", node("le", ZERO, x), node("eq", node("floor", y), y)))
+def strict(domain: Callable[..., Term] = lambda *_: TRUE) -> Callable[[Definedness, Term], Term]:
+    """The rule for an operator that needs a value for each argument, and asks `domain` of them."""
+    return lambda at, term: _both(*map(at.defined, term.args), domain(*term.args))

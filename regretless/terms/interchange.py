@@ -14,6 +14,7 @@ from typing import Any
 import sympy
 
 from regretless.terms.binding import apply, lam, open_binder
+from regretless.terms.functions import FUNCTIONS
 from regretless.terms.sorts import BOOL, INT, REAL, SortError, function_sort
 from regretless.terms.statement import Statement, Variable
 from regretless.terms.term import FALSE, TRUE, ZERO, Term, make, node, num, spine, var
@@ -25,7 +26,7 @@ class NotConvertible(ValueError):
 
 _SHARED: dict[str, Any] = {
     "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "abs": sympy.Abs, "max": sympy.Max, "min": sympy.Min,
-    "exp": sympy.exp, "log": sympy.log, "cosh": sympy.cosh, "sinh": sympy.sinh, "tanh": sympy.tanh,
+    **{name: getattr(sympy, function.sympy) for name, function in FUNCTIONS.items() if name != "sqrt"},
     "floor": sympy.floor, "ceil": sympy.ceiling,
     "le": sympy.Le, "lt": sympy.Lt, "ge": sympy.Ge, "gt": sympy.Gt, "eq": sympy.Eq, "ne": sympy.Ne,
     "not": sympy.Not, "and": sympy.And, "or": sympy.Or, "implies": sympy.Implies,
@@ -56,7 +57,7 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
             return sympy.Rational(term.data.numerator, term.data.denominator)
         case "var" if term.sort in (INT, REAL):
             return sympy.Symbol(term.data[0], **{"integer" if term.sort == INT else "real": True})
-        case "notation":
+        case "notation" | "provided":
             return to_sympy(term.args[0], symbols)
         case "app" if term.sort in (INT, REAL):
             head, indices = spine(term)
@@ -80,6 +81,11 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
 
 def from_sympy(expression: Any) -> Term:
     """The term, with every symbol a real or an integer variable. Its other assumptions are not in the term."""
+    if isinstance(expression, bool):
+        raise NotConvertible(
+            f"this is Python's {expression}, and no formula: SymPy's == and != compare how expressions are written. "
+            "Write Eq(a, b) or Ne(a, b)"
+        )
     try:
         return _term(sympy.sympify(expression, strict=True))
     except (SortError, sympy.SympifyError) as error:

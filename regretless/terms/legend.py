@@ -26,6 +26,7 @@ from regretless.terms.abbreviations import (
 )
 from regretless.terms.binding import apply
 from regretless.terms.definedness import Shape
+from regretless.terms.definitions import Definition, use_of
 from regretless.terms.draws import (
     PATH,
     Draws,
@@ -37,11 +38,12 @@ from regretless.terms.draws import (
     usual_draws,
     usual_timing,
 )
-from regretless.terms.glossary import GLOSSARY, Word, is_reserved, language_words, word_of
+from regretless.terms.expr import IN_RANGE, POSITION, Function, shifted
+from regretless.terms.glossary import CONSTRUCTS, explained, is_of_the_language
 from regretless.terms.logic import conjunction, conjuncts
 from regretless.terms.sorts import BOOL, HISTORY, INT, Fn, Sort
 from regretless.terms.statement import Statement, Step, Variable
-from regretless.terms.term import ZERO, Term, spine, subterms, var
+from regretless.terms.term import ZERO, Term, num, spine, subterms, var
 
 _PLAIN_SIGNS = re.compile(r"[\x00-\x7f≤≥≠−–·⋅×∗√∑∏∈∉⌊⌋⌈⌉⊙⁰¹²³⁴⁵⁶⁷⁸⁹⁻\s]*")
 _OVER_A_RANGE = ("sum", "prod", "bigmax", "bigmin", "all", "any")
@@ -53,8 +55,8 @@ class Use:
 
     template: str
     shown: tuple[Term, ...]
-    sizes: tuple[tuple[Term, ...], ...]  # of each shown array, where they matter
-    word: Word | None = None
+    sizes: tuple[Shape, ...]  # of each shown array, where they matter; a function's begin with None
+    word: Definition | None = None
     keywords: tuple[str, ...] = ()  # of the last arguments
     indices: tuple[Term, ...] = ()  # of an entry of its value
 
@@ -64,6 +66,11 @@ class Argument(NamedTuple):
     sort: Sort  # the one that is expected
     size: Term | None  # the declared one, for an index
 
+    @property
+    def position(self) -> Term:
+        """An index, counted from 0 whatever its array counts from."""
+        return self.term.args[0] if self.term.data == POSITION else self.term
+
 
 class Legend:
     """For these variables and formulas. `look` gives the symbol that a name is printed as."""
@@ -72,7 +79,7 @@ class Legend:
         self.variables, self.terms, self.look = variables, terms, look
         self.shapes: dict[Term, Shape] = {variable.term: variable.shape for variable in variables}
         self.constants = frozenset((*self.shapes, PATH))
-        self.words: dict[Word, None] = {}  # those that were printed
+        self.words: dict[Definition, dict[int, Term]] = {}  # those printed, with the arguments that went unsaid
         self._printed: dict[Abbreviation, None] = {}
         self._defined = 0  # how many of those have been handed out
         self._abbreviations: dict[tuple[str, int], list[Abbreviation]] = {}
@@ -119,7 +126,7 @@ class Legend:
             if (term := pending.pop()) not in seen and not term.depth:
                 seen[term] = None
                 inside = self.enter(term, frozenset())[1:] if term.op == "lam" else term.args
-                is_word = word_of(term) or (term.op == "notation" and mean_of(term))
+                is_word = use_of(term) or (term.op == "notation" and mean_of(term))
                 pending += reversed(inside[1:] if is_word else inside)
         return list(seen)
 
@@ -155,9 +162,9 @@ class Legend:
         return self.draws is not None and self.draws.width is width and depth in (None, self.draws.depth)
 
     def _mean(self, mean: Mean) -> Use:
-        word, usual = GLOSSARY[mean.word], self.draws and self.draws.law
+        word, usual = CONSTRUCTS[mean.word], self.draws and self.draws.law
         rows = () if mean.depth is None else (mean.depth,)
-        more: dict[str, tuple[Term, tuple[Term, ...]]] = {}
+        more: dict[str, tuple[Term, Shape]] = {}
         is_usual_tree = self.is_usual_tree(mean.width, mean.depth)
         if usual is not None and mean.depth is None:
             usual = apply(usual, mean.shown[0])
@@ -166,7 +173,7 @@ class Legend:
             self.mention("under")
         shown = (*mean.shown, *(term for term, _ in more.values()))
         sizes = (*[()] * len(mean.shown), *(sizes for _, sizes in more.values()))
-        self.words[word] = None
+        self.mention(mean.word)
         template = re.sub(r"(?=[(\[])", f"^{{{len(mean.shown)}}}" * len(more), word.template, count=1)
         return Use(template, shown, sizes, word, tuple(more))
 
@@ -174,16 +181,16 @@ class Legend:
 
     def mention(self, construct: str) -> None:
         """Note that a construct was printed, so that the card explains it."""
-        if construct in GLOSSARY:
-            self.words[GLOSSARY[construct]] = None
+        if (word := explained(construct)) is not None:
+            self.words.setdefault(word, {})
 
     def use(self, term: Term) -> Use | None:
         """How a notation or an expectation is printed. None for a notation whose meaning must be written out."""
         if (mean := mean_of(term)) is not None:
             return self._mean(mean)
-        if (word := word_of(term)) is not None:
-            self.words[word] = None
-            return _use_of_word(word, term)
+        if (use := _use_of_word(term)) is not None and use.word is not None:
+            self.mention(use.word.name)
+            return use
         if term.op != "notation" or term.depth or not self.is_name(term):
             return None
         if term not in self._uses:
@@ -217,10 +224,19 @@ class Legend:
         names = {variable.data[0] for term in self.terms for variable in term.free} | {v.name for v in self.variables}
         return frozenset(map(self.look, names))
 
-    def is_clear(self, word: Word) -> bool:
-        """Whether a word's own letters, such as the Δ of a simplex, mean nothing else on this card."""
+    def is_clear(self, word: Definition) -> bool:
+        """Whether a word's own letters, such as the I of the identity matrix, mean nothing else on this card."""
         letters = {self.look(found) for found in WORD.findall(SLOT.sub(" ", word.template)) if len(found) == 1}
-        return letters.isdisjoint(self.taken | self.symbols)
+        return bool(word.template) and letters.isdisjoint(self.taken | self.symbols)
+
+    def may_use_template(self, use: Use) -> bool:
+        """An argument that a word's template leaves out, such as the size of e_j, is the same all over the card."""
+        assert use.word is not None
+        slots, unsaid = {int(slot) for slot in SLOT.findall(use.template)}, self.words[use.word]
+        return self.is_clear(use.word) and all(
+            k in slots or (part.free <= self.constants and unsaid.setdefault(k, part) is part)
+            for k, part in enumerate(use.shown)
+        )
 
     def is_name(self, use: Term) -> bool:
         """Whether a template has something of its own, so that it cannot be read as a formula without it."""
@@ -230,7 +246,7 @@ class Legend:
             return False
         if not rest.strip():  # a product of matrices
             return len(slots) > 1 and all(signature(part.sort)[0] == INT != part.sort for part in use.args[1:])
-        own = (word not in language_words() and self.look(word) not in self.symbols for word in WORD.findall(rest))
+        own = (not is_of_the_language(word) and self.look(word) not in self.symbols for word in WORD.findall(rest))
         return any(own) or not _PLAIN_SIGNS.fullmatch(WORD.sub("", rest))
 
     def _abbreviated(self, use: Term) -> tuple[Abbreviation, tuple[Term, ...]]:
@@ -254,10 +270,15 @@ class Legend:
             general = generalised(use, range(len(use.args)), self.constants, self.taken)
             shown = general.shown
         others = [other for group in self._abbreviations.values() for other in group]
-        names = (name for name in numbered(general.template) if not is_reserved(name))
+        names = (name for name in numbered(general.template) if name not in self._templates)
         renamed = (Abbreviation(name, general.shown, general.parameters, general.meaning) for name in names)
         known.append(next(new for new in renamed if all(new.is_told_from(old, self.constants) for old in others)))
         return known[-1], shown
+
+    @cached_property
+    def _templates(self) -> set[str]:
+        """Those of the language's words on this card."""
+        return {use.definition.template for use in map(use_of, self._parts) if use}
 
     @cached_property
     def _kin(self) -> Mapping[tuple[str, int], list[Term]]:
@@ -275,11 +296,29 @@ def _kind(use: Term) -> tuple[str, int]:
     return use.data, len(use.args)
 
 
-def _use_of_word(word: Word, term: Term) -> Use:
-    rest = iter(term.args[1:])
-    shown = tuple(islice(rest, len(term.data.ranks)))
-    sizes = tuple(tuple(islice(rest, rank)) for rank in term.data.ranks)
-    return Use(word.template, shown, sizes, word, indices=tuple(rest))
+def _use_of_word(term: Term) -> Use | None:
+    if (use := use_of(term)) is None:
+        return None
+    shown = tuple(argument.term for argument in use.arguments)
+    sizes = tuple((*[None] * isinstance(argument, Function), *argument.sizes) for argument in use.arguments)
+    return Use(use.definition.template, shown, sizes, use.definition, indices=use.indices)
+
+
+def as_written(term: Term) -> Term:
+    """Without the bookkeeping that indexing adds: a position is its index, and an entry is not also a check."""
+    if term.op == "provided" and term.args[1].data == IN_RANGE:
+        return as_written(term.args[0])
+    return shifted(*term.args[1:]) if term.op == "notation" and term.data == POSITION else term
+
+
+def axes(variable: Variable) -> list[tuple[Term, Term]]:
+    """The first index and the size of each axis."""
+    starts = [*variable.starts, *[ZERO] * len(variable.shape)]
+    return [(start, size) for start, size in zip(starts, variable.shape, strict=False) if size is not None]
+
+
+def last_index(start: Term, size: Term) -> Term:
+    return shifted(shifted(size, start), num(-1))
 
 
 def is_prose(template: str, sort: Sort) -> bool:
@@ -305,8 +344,7 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
                     found.setdefault(axis, size)
         elif term.op == "lam":
             visit(term.args[0], (sizes[0] if sizes else None, *ranges), sizes[1:])
-        elif (word := word_of(term)) is not None:
-            use = _use_of_word(word, term)
+        elif (use := _use_of_word(term)) is not None:
             for part, own in zip(use.shown, use.sizes, strict=True):
                 visit(part, ranges, own)
         else:
@@ -319,7 +357,8 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
     return tuple(found.get(axis) for axis in range(rank))
 
 
-def domain_of(function: Term, terms: Iterable[Term]) -> Term | None:
-    """The size of the vectors that an unknown function is given."""
-    given = (term.args[1] for term in subterms(*terms) if term.op == "app" and term.args[0] is function)
-    return next((vector.args[0] for vector in given if vector.op == "vec" and not vector.args[0].depth), None)
+def domain_of(function: Variable, terms: Iterable[Term]) -> Term | None:
+    """The size of the vectors that an unknown function is given: as declared, or else as it is used."""
+    given = (term.args[1] for term in subterms(*terms) if term.op == "app" and term.args[0] is function.term)
+    used = (vector.args[0] for vector in given if vector.op == "vec" and not vector.args[0].depth)
+    return next(used, None) if function.domain is None else function.domain

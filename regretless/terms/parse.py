@@ -1,117 +1,106 @@
-"""Formulas as people type them, read into terms. Python's parser gives the tree; nothing is executed."""
+"""The formulas of claims files, read into terms. Trusted.
+
+This is only a front: it walks the syntax tree, and the typed expressions and the words that theorem files use do the
+rest. A `lambda` becomes a Python function that reads its body when it is called, so using one is writing it out.
+"""
 
 from __future__ import annotations
 
 import ast
 import difflib
-import keyword
+import inspect
 import re
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from typing import NoReturn
+from functools import partial
+from typing import Any, NamedTuple, NoReturn
 
-from regretless.terms.binding import apply, lam
-from regretless.terms.sorts import BOOL, INT, REAL, Fn, Sort, function_sort
-from regretless.terms.statement import Variable
-from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, make, node, num, var
+from regretless.terms import words
+from regretless.terms.binding import lam
+from regretless.terms.definitions import dimensions, is_lambda, typed
+from regretless.terms.expr import (
+    WORDS,
+    Condition,
+    Expr,
+    Function,
+    Functions,
+    alike,
+    as_integer,
+    describe,
+    difference,
+    entrywise,
+    expression_of,
+    placeholder,
+    wrap,
+)
+from regretless.terms.ranges import without_idle_checks
+from regretless.terms.sorts import BOOL, INT, REAL, SortError
+from regretless.terms.source import MAX_NESTING, ParseError, Source
+from regretless.terms.statement import Variable, dimensions_of
+from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num
 
-MAX_LENGTH = 50_000  # characters in a formula
-MAX_NESTING = 100
 MAX_DIGITS = 4_000  # of a numeral, its exponent included
+MAX_PARTS = 200_000  # of a formula, with its abbreviations written out
+CONSTANTS = {"e": words.e, "pi": words.pi, "π": words.pi, "inf": words.inf, "∞": words.inf}
+OVER_RANGES = ("sum", "prod", "min", "max", "all", "any")
+
 _TOO_DEEP = f"the formula is nested too deeply (the limit is {MAX_NESTING})"
 _LONG = 16  # a longer run of one operator is kept shallow
-
-_SPELLINGS = {"^": "**", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-"}
-_SPELLINGS |= dict.fromkeys("·⋅×∗", "*")
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_TOKEN = re.compile(r"(?P<power>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)|\blambda\b|.", re.DOTALL)
 _RELATIONS = {ast.LtE: "le", ast.Lt: "lt", ast.GtE: "ge", ast.Gt: "gt", ast.Eq: "eq", ast.NotEq: "ne"}
-_CONSTANTS = {"e": "e", "pi": "pi", "π": "pi"}
-_ARITIES = {"xlogy": 2} | dict.fromkeys(("exp", "log", "ln", "sqrt", "abs", "cosh", "sinh", "tanh", "floor", "ceil"), 1)
-_KEEP_INTEGERS = (
-    "add",
-    "sub",
-    "mul",
-    "neg",
-    "abs",
-    "min",
-    "max",
-    "pow",
-    "ite",
-    "lam",
-    "sum",
-    "prod",
-    "bigmax",
-    "bigmin",
-)
-_BIG = ("sum", "prod", "min", "max", "all", "any")
+_INFIX = {ast.FloorDiv: "floor_divide", ast.Mod: "remainder", ast.MatMult: "matmul"}
+# A number of one of these names does not hide the function. Elsewhere gamma(1 - x) could be a product.
+_NEVER_HIDDEN = (*OVER_RANGES, "exp", "log", "ln", "sqrt", "abs", "cosh", "sinh", "tanh", "floor", "ceil", "xlogy")
 
-Scope = Mapping[str, Term | None]  # generator variables; None until their `for` is reached
+Meaning = Any  # an expression, a function of expressions, or infinity
+Scope = Mapping[str, Meaning]  # a generator's variable is None until its `for` is reached
 
 
-class ParseError(ValueError):
-    """A formula or a type cannot be read. The message gives the cause and points at the place."""
+@dataclass
+class Names:
+    """What the formulas of one claim can mention: its variables, and its abbreviations."""
+
+    variables: Sequence[Variable] = ()
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    _parts: int = 0
+    _nesting: int = 0
+
+    def __post_init__(self) -> None:
+        self.meanings = {variable.name: expression_of(variable) for variable in self.variables} | self.meanings
+
+    def define(self, name: str, text: str) -> None:
+        self.meanings = {**self.meanings, name: self._read(text, _Reader.meaning)}
+
+    def term(self, text: str) -> Term:
+        """A number or a condition."""
+        return without_idle_checks(self._read(text, _Reader.scalar).term, self.variables)
+
+    def number(self, text: str) -> Term:
+        return without_idle_checks(self._read(text, _Reader.number).term, self.variables)
+
+    def condition(self, text: str, known: Iterable[Term] = ()) -> Term:
+        return without_idle_checks(self._read(text, _Reader.condition).term, self.variables, known)
+
+    def integer(self, text: str, role: str) -> Term:
+        return self._read(text, lambda reader, tree, scope: reader.integer(tree, scope, role))
+
+    def _read(self, text: str, read: Callable[[_Reader, ast.expr, Scope], Any]) -> Any:
+        reader, self._parts, self._nesting = _Reader(Source(text, self.meanings), self), 0, 0
+        with dimensions(lambda: dimensions_of(self.variables)):
+            try:
+                return read(reader, reader.source.tree, self.meanings)
+            except RecursionError:
+                raise ParseError(_TOO_DEEP) from None
 
 
 def parse(text: str, variables: Iterable[Variable] = ()) -> Term:
     """A number or a condition over the declared variables."""
-    reader = _Reader(text, variables)
-    return reader.term(reader.tree, {})
-
-
-def parse_condition(text: str, variables: Iterable[Variable] = ()) -> Term:
-    reader = _Reader(text, variables)
-    return reader.condition(reader.tree, {})
+    return Names(tuple(variables)).term(text)
 
 
 def parse_number(text: str, variables: Iterable[Variable] = ()) -> Term:
-    reader = _Reader(text, variables)
-    return reader.number(reader.tree, {})
-
-
-def parse_variable(name: str, kind: str, scalars: Iterable[Variable] = ()) -> Variable:
-    """A declaration such as `real` or `real[T + 1, n]`, whose sizes may mention the scalars."""
-    if not name.isidentifier() or (keyword.iskeyword(name) and name != "lambda"):
-        raise ParseError(f"{name!r} cannot be the name of a variable")
-    reader = _Reader(kind, scalars)
-    base, sizes = (reader.tree, []) if not isinstance(reader.tree, ast.Subscript) else _indexed(reader.tree)
-    if reader.source(base) not in (INT, REAL):
-        reader.fail(base, "a type is `real`, `int`, or an array such as `real[n]` or `real[T + 1, n]`")
-    shape = tuple(reader.integer(size, {}, "a size") for size in sizes)
-    return Variable(var(name, function_sort(*[INT] * len(shape), reader.source(base))), shape)
-
-
-def undeclared_names(text: str) -> list[str]:
-    """The names that a formula needs declared, in order of appearance."""
-    reader = _Reader(text, ())
-    names: dict[str, None] = {}
-    stack: list[tuple[ast.AST, frozenset[str]]] = [(reader.tree, frozenset(_CONSTANTS))]
-    while stack:
-        tree, known = stack.pop()
-        if isinstance(tree, ast.Name) and reader.source(tree) not in known:
-            names[reader.source(tree)] = None
-        elif isinstance(tree, ast.GeneratorExp):
-            inner = known | {reader.source(clause.target) for clause in tree.generators}
-            stack += [(tree.generators[0].iter, known), *((child, inner) for child in ast.iter_child_nodes(tree))]
-        else:
-            children = tree.args if isinstance(tree, ast.Call) else list(ast.iter_child_nodes(tree))
-            stack += [(child, known) for child in reversed(children)]
-    return list(names)
-
-
-def counting_names(text: str) -> set[str]:
-    """The names that must be integers, since the bound of a range is built from them by arithmetic alone."""
-    reader, names = _Reader(text, ()), set()
-    calls = [tree for tree in ast.walk(reader.tree) if isinstance(tree, ast.Call)]
-    stack: list[ast.AST] = [bound for call in calls if reader.source(call.func) == "range" for bound in call.args]
-    while stack:
-        if isinstance(tree := stack.pop(), ast.Name):
-            names.add(reader.source(tree))
-        elif isinstance(tree, ast.BinOp | ast.UnaryOp):
-            stack += ast.iter_child_nodes(tree)
-    return names
+    return Names(tuple(variables)).number(text)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -119,264 +108,339 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return "".join(f"; did you mean `{near}`?" for near in difflib.get_close_matches(word, list(known), n=1))
 
 
-def _indexed(tree: ast.expr) -> tuple[ast.expr, list[ast.expr]]:
-    """Split x[t, i] or x[t][i] into x and its indices."""
-    indices: list[ast.expr] = []
-    while isinstance(tree, ast.Subscript):
-        indices[:0] = tree.slice.elts if isinstance(tree.slice, ast.Tuple) and tree.slice.elts else [tree.slice]
-        tree = tree.value
-    return tree, indices
-
-
-def _fold(op: str, parts: Sequence[Term]) -> Term:
+def _fold(op: str, parts: Sequence[Expr]) -> Expr:
     if len(parts) == 1:
         return parts[0]
     split = 1 if len(parts) <= _LONG else len(parts) // 2
-    return node(op, _fold(op, parts[:split]), _fold(op, parts[split:]))
+    return entrywise(op, _fold(op, parts[:split]), _fold(op, parts[split:]))
 
 
-def _negative(term: Term) -> Term:
-    return num(-term.data) if term.op == "num" else node("neg", term)
+def _negative(value: Expr) -> Expr:
+    return wrap(-value.term.data) if value.term.op == "num" else -value
 
 
-def _quotient(top: Term, bottom: Term) -> Term:
-    is_fraction = top.op == bottom.op == "num" and top.sort == bottom.sort == INT and bottom.data > 0
-    return num(top.data / bottom.data) if is_fraction and top.data % bottom.data else node("div", top, bottom)
+def _quotient(top: Expr, bottom: Expr) -> Expr:
+    a, b = top.term, bottom.term
+    is_fraction = a.op == b.op == "num" and a.sort == b.sort == INT and b.data > 0 and a.data % b.data
+    return wrap(a.data / b.data) if is_fraction else top / bottom
 
 
-def _built_from_integers(term: Term) -> bool:
-    """An integer, but for powers such as 2**k, whose exponent may be negative."""
-    if term.op in _KEEP_INTEGERS:
-        return term.sort == INT or all(map(_built_from_integers, term.args))
-    return term.sort in (INT, BOOL)
+def _compare(relation: str, left: Expr, right: Expr) -> Expr:
+    if relation == "ne" and (left.sizes or right.sizes):
+        return entrywise("not", left == right)
+    return entrywise(relation, left, right)
 
 
-def _rank(sort: Sort) -> int:
-    return 1 + _rank(sort.result) if isinstance(sort, Fn) else 0
+class _Loop(NamedTuple):
+    name: str
+    variable: Term
+    low: Term
+    high: Term
+    keep: Term
+
+
+def _close(op: str, loops: Sequence[_Loop], element: Expr) -> Expr:
+    """The sum, the extremum or the quantifier of one number or condition over nested loops."""
+    body, nonempty = element.term, TRUE
+    for name, index, low, high, keep in reversed(loops):
+        if op in ("min", "max"):
+            keep = nonempty if keep is TRUE else keep if nonempty is TRUE else node("and", keep, nonempty)
+            body = node(f"big{op}", low, high, lam(index, keep, name), lam(index, body, name))
+            nonempty = node("any", low, high, lam(index, keep, name))
+            continue
+        if keep is not TRUE and op in ("all", "any"):
+            body = node("implies" if op == "all" else "and", keep, body)
+        elif keep is not TRUE:
+            body = node("ite", keep, body, ZERO if op == "sum" else ONE)
+        body = node(op, low, high, lam(index, body, name))
+    return Expr(body)
 
 
 class _Reader:
-    def __init__(self, text: str, variables: Iterable[Variable]) -> None:
-        if len(text) > MAX_LENGTH:
-            raise ParseError(f"the formula has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-        if not text.strip():
-            raise ParseError("the formula is empty")
-        self.text = text.strip()
-        self.variables = {variable.name: variable.term for variable in variables}
-        self.nesting = self.binders = 0
-        self.heights: dict[Term, int] = {}
-        self.origins: list[int] = []  # for each character that Python reads, where it is in the text
-        self.code = self._respell()
-        self.tree = self._parse(self.code)
-
-    def _respell(self) -> str:
-        """One line of ASCII with the same structure. Names are read from the text, since Python merges ℓ and l."""
-        pieces = []
-        for token in _TOKEN.finditer(self.text):
-            piece = _SPELLINGS.get(token[0], token[0])
-            if token["power"]:
-                piece = f"**({piece.translate(_SUPERSCRIPTS)})"
-            elif piece.isspace():
-                piece = " "
-            elif piece == "lambda" or (not piece.isascii() and f"x{piece}".isidentifier()):
-                piece = "Q" * len(piece)
-            elif not piece.isascii() or not piece.isprintable() or piece in "#'\"\\;`$?{}":
-                self._fail_at(token.start(), token.end(), f"{piece!r} cannot appear in a formula")
-            pieces.append(piece)
-            self.origins += range(*token.span()) if token[0] == "lambda" else [token.start()] * len(piece)
-        self.origins.append(len(self.text))
-        return "".join(pieces)
-
-    def _parse(self, code: str) -> ast.expr:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(code, mode="eval").body
-        except (RecursionError, MemoryError):
-            raise ParseError(
-                f"the formula is too long a run or nested too deeply (the limit is {MAX_NESTING})"
-            ) from None
-        except SyntaxError as error:
-            cause = error.msg.split(". Perhaps")[0].split("; use sys")[0]
-            if re.search(r"(?<![<>=!])=(?!=)", code):
-                cause += "; equality is written `==`"
-            elif re.search(r"(\b\d+|\)) *(?!(?:if|else|for|in|and|or|e[-+]?\d+)\b)[A-Za-z(]", code):
-                cause += "; a product is written with `*`"
-            start = self.origins[min(error.offset - 1, len(code)) if error.offset else -1]
-            self._fail_at(start, start + 1, cause)
-
-    def _span(self, tree: ast.expr) -> tuple[int, int]:
-        return self.origins[tree.col_offset], self.origins[tree.end_col_offset or -1]
-
-    def source(self, tree: ast.expr) -> str:
-        return self.text[slice(*self._span(tree))]
+    def __init__(self, source: Source, names: Names) -> None:
+        self.source, self.names = source, names
+        self._heights: dict[Term, int] = {}
 
     def fail(self, tree: ast.expr, cause: str) -> NoReturn:
-        self._fail_at(*self._span(tree), cause)
+        self.source.fail(tree, cause)
 
-    def _fail_at(self, start: int, end: int, cause: str) -> NoReturn:
-        left = max(0, start - 50)
-        excerpt = "".join(char if char.isprintable() else " " for char in self.text[left : start + 50])
-        pointer = " " * (start - left) + "^" * max(1, min(end - start, 50))
-        raise ParseError(f"{cause} (at character {start + 1})\n    {excerpt}\n    {pointer}") from None
-
-    def number(self, tree: ast.expr, scope: Scope) -> Term:
-        term = self.term(tree, scope)
-        if term.sort == BOOL:
-            self.fail(tree, "expected a number, but this is a condition; an indicator is written `1 if ... else 0`")
-        return term
-
-    def condition(self, tree: ast.expr, scope: Scope) -> Term:
-        term = self.term(tree, scope)
-        if term.sort != BOOL:
-            self.fail(tree, "expected a condition such as `a <= b`, but this is a number")
-        return term
-
-    def integer(self, tree: ast.expr, scope: Scope, role: str) -> Term:
-        term = self.number(tree, scope)
-        if not _built_from_integers(term):
-            self.fail(tree, f"{role} must be built from integers; declare its variables `int`, or use floor or ceil")
-        return term if term.sort == INT else node("int", term)
-
-    def term(self, tree: ast.expr, scope: Scope) -> Term:
-        self._descend(tree, 1)
-        term = self._read(tree, scope)
-        self.nesting -= 1
-        if self._height(term) > 2 * MAX_NESTING:
+    def meaning(self, tree: ast.expr, scope: Scope) -> Meaning:
+        names = self.names
+        names._parts, names._nesting = names._parts + 1, names._nesting + 1
+        try:
+            if names._parts > MAX_PARTS:
+                self.fail(tree, f"with its abbreviations written out, the formula has over {MAX_PARTS:,} parts")
+            if names._nesting > MAX_NESTING:
+                self.fail(tree, _TOO_DEEP)
+            value = self._read(tree, scope)
+        except SortError as error:
+            self.fail(tree, str(error))
+        finally:
+            names._nesting -= 1
+        if isinstance(value, Expr) and self._height(value.term) > 2 * MAX_NESTING:
             self.fail(tree, _TOO_DEEP)
-        return term
+        return value
 
     def _height(self, term: Term) -> int:
-        if term not in self.heights:
-            self.heights[term] = 1 + max(map(self._height, term.args), default=0)
-        return self.heights[term]
+        if term not in self._heights:
+            self._heights[term] = 1 + max(map(self._height, term.args), default=0)
+        return self._heights[term]
 
-    def _descend(self, tree: ast.expr, levels: int) -> None:
-        self.nesting += levels
-        if self.nesting > MAX_NESTING:
-            self.fail(tree, _TOO_DEEP)
+    def value(self, tree: ast.expr, scope: Scope) -> Expr:
+        meaning = self.meaning(tree, scope)
+        try:
+            return wrap(meaning)
+        except SortError as error:
+            self.fail(tree, str(error))
 
-    def _read(self, tree: ast.expr, scope: Scope) -> Term:
+    def scalar(self, tree: ast.expr, scope: Scope) -> Expr:
+        value = self.value(tree, scope)
+        if value.term.sort not in (BOOL, INT, REAL):
+            self.fail(tree, f"expected a number or a condition, but this is {describe(value)}")
+        return value
+
+    def numbers(self, tree: ast.expr, scope: Scope) -> Expr:
+        """A number, or an array of them."""
+        value = self.value(tree, scope)
+        if value.term.sort == BOOL:
+            self.fail(tree, "expected a number, but this is a condition; write indicator(...) for its value as 0 or 1")
+        if isinstance(value, Function | Functions):
+            self.fail(tree, f"expected a number, but this is {describe(value)}: give it its argument")
+        return value
+
+    def number(self, tree: ast.expr, scope: Scope) -> Expr:
+        if (value := self.numbers(tree, scope)).sizes:
+            self.fail(tree, f"expected a number, but this is {describe(value)}")
+        return value
+
+    def condition(self, tree: ast.expr, scope: Scope) -> Expr:
+        if (value := self.value(tree, scope)).term.sort != BOOL:
+            self.fail(tree, f"expected a condition such as `a <= b`, but this is {describe(value)}")
+        return value
+
+    def integer(self, tree: ast.expr, scope: Scope, role: str) -> Term:
+        value = self.number(tree, scope)
+        try:
+            return as_integer(value, role)
+        except SortError as error:
+            self.fail(tree, str(error))
+
+    def _read(self, tree: ast.expr, scope: Scope) -> Meaning:
         match tree:
             case ast.Constant(bool(value)):
-                return TRUE if value else FALSE
+                return wrap(value)
             case ast.Constant(int() | float()):
                 return self._numeral(tree)
-            case ast.Name() | ast.Subscript():
-                return self._entry(tree, scope)
+            case ast.Name():
+                return self._name(tree, scope)
+            case ast.Subscript(array, index):
+                parts = index.elts if isinstance(index, ast.Tuple) else [index]
+                indices = tuple(self._index(part, scope) for part in parts)
+                indexed = self.value(array, scope)
+                return indexed[indices[0] if len(indices) == 1 else indices]
+            case ast.Attribute(array, "T"):
+                return self.numbers(array, scope).T
+            case ast.UnaryOp(ast.USub(), ast.Name() as name) if isinstance(self._name(name, scope), float):
+                return -words.inf
             case ast.UnaryOp(ast.USub(), operand):
-                return _negative(self.number(operand, scope))
+                return _negative(self.numbers(operand, scope))
             case ast.UnaryOp(ast.UAdd(), operand):
-                return self.number(operand, scope)
+                return self.numbers(operand, scope)
             case ast.UnaryOp(ast.Not(), operand):
-                return node("not", self.condition(operand, scope))
+                return entrywise("not", self.condition(operand, scope))
             case ast.BinOp(_, ast.Add() | ast.Sub()):
                 return self._run(tree, scope, "add", ast.Add, ast.Sub)
             case ast.BinOp(_, ast.Mult() | ast.Div()):
                 return self._run(tree, scope, "mul", ast.Mult, ast.Div)
             case ast.BinOp(base, ast.Pow(), exponent):
-                return node("pow", self.number(base, scope), self.number(exponent, scope))
-            case ast.BinOp(_, ast.FloorDiv() | ast.Mod()):
-                self.fail(tree, "`//` and `%` are not in the language; write them with floor(a/b)")
+                return self._power(tree, self.numbers(base, scope), self.numbers(exponent, scope))
+            case ast.BinOp(left, op, right) if type(op) in _INFIX:
+                return WORDS[_INFIX[type(op)]](self.numbers(left, scope), self.numbers(right, scope))
+            case ast.BinOp() | ast.UnaryOp():
+                self.fail(tree, "conditions are joined by `and`, `or`, `not` and implies(p, q); |x| is abs(x)")
             case ast.BoolOp(op, values):
                 return _fold("and" if isinstance(op, ast.And) else "or", [self.condition(v, scope) for v in values])
             case ast.Compare(left, ops, rest) if all(type(op) in _RELATIONS for op in ops):
-                sides = [self.number(side, scope) for side in (left, *rest)]
-                return _fold("and", [node(_RELATIONS[type(op)], *sides[k : k + 2]) for k, op in enumerate(ops)])
+                sides = [self.numbers(side, scope) for side in (left, *rest)]
+                return _fold("and", [_compare(_RELATIONS[type(op)], *sides[k : k + 2]) for k, op in enumerate(ops)])
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [ast.List() | ast.Tuple()]):
+                self.fail(tree, "write an interval as in 0 <= p <= 1, and a choice of values as in p == 0 or p == 1")
+            case ast.Compare(member, [ast.In() | ast.NotIn() as op], [container]):
+                inside = self._membership(self.numbers(member, scope), container, scope)
+                return inside if isinstance(op, ast.In) else entrywise("not", inside)
             case ast.IfExp(test, body, orelse):
-                yes = self.term(body, scope)
-                no = self.condition(orelse, scope) if yes.sort == BOOL else self.number(orelse, scope)
-                return node("ite", self.condition(test, scope), yes, no)
-            case ast.Call(function, arguments, []):
-                return self._call(function, arguments, scope)
+                yes = self.value(body, scope)
+                no = self.condition(orelse, scope) if yes.term.sort == BOOL else self.numbers(orelse, scope)
+                return words.where(self.condition(test, scope), yes, no)
+            case ast.Lambda(arguments, body):
+                return self._lambda([self.source.of(argument) for argument in arguments.args], body, scope)
+            case ast.List(items) if items:
+                return self._list([self.numbers(item, scope) for item in items])
+            case ast.ListComp(element, [ast.comprehension(ifs=[])] as clauses):
+                return self._comprehension(element, clauses, scope)
+            case ast.ListComp():
+                self.fail(tree, "an array is built with one `for` and no `if`; for a matrix, nest two such lists")
+            case ast.Tuple([_, *_]):
+                self.fail(tree, "write each condition whole, as in `x > 0 and y > 0`; a decimal point is `.`")
+            case ast.Call(function, arguments, keywords):
+                return self._call(tree, function, arguments, keywords, scope)
         self.fail(tree, "this is not part of the formula language")
 
-    def _numeral(self, tree: ast.expr) -> Term:
-        digits = re.fullmatch(
-            r"([\d.]+)(?:e([-+]?\d+))?", self.code[tree.col_offset : tree.end_col_offset].replace("_", "").lower()
-        )
-        if digits is None:
+    def _numeral(self, tree: ast.expr) -> Expr:
+        written = self.source.code[tree.col_offset : tree.end_col_offset].replace("_", "").lower()
+        if (digits := re.fullmatch(r"([\d.]+)(?:e([-+]?\d+))?", written)) is None:
             self.fail(tree, "write numbers in decimal")
         if len(digits[0]) > MAX_DIGITS or abs(int(digits[2] or 0)) > MAX_DIGITS:
             self.fail(tree, f"a numeral has at most {MAX_DIGITS:,} digits; write this one as a power")
-        return num(Fraction(Decimal(digits[0])))
+        return Expr(num(Fraction(Decimal(digits[0]))))
 
-    def _run(self, tree: ast.expr, scope: Scope, op: str, plain: type, inverse: type) -> Term:
+    def _name(self, tree: ast.expr, scope: Scope) -> Meaning:
+        name = self.source.of(tree)
+        if name in scope and scope[name] is None:
+            self.fail(tree, f"`{name}` is used before its `for`")
+        if name in scope or name in CONSTANTS:
+            return scope[name] if name in scope else CONSTANTS[name]
+        self.fail(tree, f"`{name}` is not declared{suggestion(name, scope)}")
+
+    def _index(self, tree: ast.expr, scope: Scope) -> Term | slice:
+        if not isinstance(tree, ast.Slice):
+            return self.integer(tree, scope, "an index")
+        ends = (tree.lower, tree.upper, tree.step)
+        return slice(*[end and self.integer(end, scope, "the end of a slice") for end in ends])
+
+    def _power(self, tree: ast.expr, base: Expr, exponent: Expr) -> Expr:
+        is_square = len(base.sizes) == 2 and alike(base.sizes[:1], base.sizes[1:])
+        if is_square and exponent.term.op == "num" and exponent.term.data < 0:
+            self.fail(tree, "a power acts entry by entry: write inv(A) for the inverse, or 1/A for the entries'")
+        return base**exponent
+
+    def _run(self, tree: ast.expr, scope: Scope, op: str, plain: type, inverse: type) -> Expr:
         """A run such as a + b - c or a*b/c, read from left to right."""
         rest = []
         while isinstance(tree, ast.BinOp) and isinstance(tree.op, plain | inverse):
-            rest.append((isinstance(tree.op, inverse), self.number(tree.right, scope)))
+            rest.append((isinstance(tree.op, inverse), self.numbers(tree.right, scope)))
             tree = tree.left
-        parts = [self.number(tree, scope)]
+        parts = [self.numbers(tree, scope)]
         for inverted, part in reversed(rest):
             if not inverted:
                 parts.append(part)
             elif len(rest) > _LONG:
-                parts.append(_negative(part) if op == "add" else node("inv", part))
+                parts.append(_negative(part) if op == "add" else entrywise("inv", part))
             else:
-                left = make(op, tuple(parts)) if len(parts) > 1 else parts[0]
-                parts = [node("sub", left, part) if op == "add" else _quotient(left, part)]
-        return make(op, tuple(parts)) if len(parts) > 1 else parts[0]
+                left = entrywise(op, *parts) if len(parts) > 1 else parts[0]
+                parts = [left - part if op == "add" else _quotient(left, part)]
+        return entrywise(op, *parts) if len(parts) > 1 else parts[0]
 
-    def _entry(self, tree: ast.expr, scope: Scope) -> Term:
-        head, indices = _indexed(tree)
-        if not isinstance(head, ast.Name):
-            self.fail(head, "only a declared array can be indexed")
-        name = self.source(head)
-        term = scope.get(name, self.variables.get(name, node(_CONSTANTS[name]) if name in _CONSTANTS else None))
-        if term is None and name in scope:
-            self.fail(head, f"`{name}` is used before its `for`")
-        if term is None:
-            self.fail(head, f"`{name}` is not declared{suggestion(name, [*scope, *self.variables])}")
-        if (rank := _rank(term.sort)) != len(indices):
-            needs = {0: "is not an array", 1: "takes 1 index"}.get(rank, f"takes {rank} indices")
-            self.fail(tree, f"`{name}` {needs}, but has {len(indices)} here")
-        return apply(term, *[self.integer(index, scope, "an index") for index in indices])
+    def _membership(self, member: Expr, container: ast.expr, scope: Scope) -> Expr:
+        point, region = typed("x in K", ["*", "*>?"], [member, self.meaning(container, scope)])
+        return region(point)
 
-    def _call(self, function: ast.expr, arguments: list[ast.expr], scope: Scope) -> Term:
-        name = self.source(function)
-        match arguments:
-            case [ast.GeneratorExp(body, clauses)] if name in _BIG:
+    def _lambda(self, names: list[str], body: ast.expr, scope: Scope) -> Meaning:
+        if len(set(names)) < len(names):
+            raise SortError("a `lambda` has two parameters of one name")
+        return self._signed(
+            names, lambda *values: self.meaning(body, {**scope, **dict(zip(names, values, strict=True))})
+        )
+
+    @staticmethod
+    def _signed(names: list[str], body: Callable[..., Meaning]) -> Meaning:
+        """A Python function whose parameters have these names, as the words expect."""
+
+        def called(*values: Meaning) -> Meaning:
+            if len(values) != len(names):
+                raise SortError(f"this function takes {len(names)} argument(s), but has {len(values)} here")
+            return body(*values)
+
+        spelt = ["λ" if name == "lambda" else name for name in names]
+        signature = inspect.Signature([inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in spelt])
+        vars(called)["__signature__"] = signature
+        return called
+
+    def _list(self, items: list[Expr]) -> Expr:
+        if not all(alike(item.sizes, items[0].sizes) for item in items):
+            raise SortError("the items of a list must all be numbers, or arrays of one size")
+
+        def among(i: Expr, low: int, high: int) -> Expr:
+            middle = (low + high) // 2
+            return (
+                items[low]
+                if high - low == 1
+                else words.where(i < middle, among(i, low, middle), among(i, middle, high))
+            )
+
+        return words.vector(len(items), lambda i: among(i, 0, len(items)))
+
+    def _comprehension(self, element: ast.expr, clauses: list[ast.comprehension], scope: Scope) -> Expr:
+        name, (low, high) = self._target(clauses[0]), self._range(clauses[0].iter, scope)
+        entry = self._signed([name], lambda i: self.numbers(element, {**scope, name: i if low is ZERO else i + low}))
+        return words.vector(difference(high, low), entry)
+
+    def _call(
+        self, tree: ast.expr, callee: ast.expr, arguments: list[ast.expr], keywords: list[ast.keyword], scope: Scope
+    ) -> Meaning:
+        name = self.source.of(callee)
+        function = self._callee(callee, name, scope)
+        match function, arguments:
+            case None, [ast.GeneratorExp(body, clauses) | ast.ListComp(body, clauses)] if (
+                name in OVER_RANGES and not keywords
+            ):
                 return self._generator(name, body, clauses, scope)
-            case [_, _, *_] if name in ("min", "max"):
-                return _fold(name, [self.number(argument, scope) for argument in arguments])
-            case [premise, conclusion] if name == "implies":
-                return node(name, self.condition(premise, scope), self.condition(conclusion, scope))
-        if name in _BIG:
-            self.fail(function, f"`{name}` takes a generator, as in {name}(... for i in range(n))")
-        if name in self.variables and name not in _ARITIES or name in scope or not isinstance(function, ast.Name):
-            self.fail(function, f"`{name}` is not a function; write a product with `*` and an index with [ ]")
-        if name not in _ARITIES:
-            self.fail(function, f"`{name}` is not a known function{suggestion(name, [*_ARITIES, *_BIG])}")
-        if len(arguments) != _ARITIES[name]:
-            self.fail(function, f"`{name}` takes {_ARITIES[name]} argument(s), but has {len(arguments)} here")
-        return node("log" if name == "ln" else name, *[self.number(argument, scope) for argument in arguments])
+            case None, [_, _, *_] if name in ("min", "max") and not keywords:
+                return _fold(name, [self.numbers(argument, scope) for argument in arguments])
+            case None, [argument] if name == "all" and isinstance(whole := self.value(argument, scope), Condition):
+                return Expr(whole.term)
+            case None, _ if name not in WORDS:
+                self.fail(callee, f"`{name}` takes a generator, as in {name}(... for i in range(n))")
+        values = [self._argument(argument, scope) for argument in arguments]
+        named = {keyword.arg or "": self._argument(keyword.value, scope) for keyword in keywords}
+        try:
+            return (WORDS[name] if function is None else function)(*values, **named)
+        except TypeError as error:
+            if isinstance(error, SortError):
+                raise
+            self.fail(tree, f"`{name}` cannot take these arguments: {re.sub(r'^[^ ]*[(][)] ', 'it ', str(error))}")
 
-    def _generator(self, op: str, element: ast.expr, clauses: list[ast.comprehension], scope: Scope) -> Term:
-        self._descend(element, len(clauses))
-        names = [self.source(clause.target) for clause in clauses]
-        inner: dict[str, Term | None] = {**scope, **dict.fromkeys(names)}
+    def _argument(self, tree: ast.expr, scope: Scope) -> Meaning:
+        """A built-in function may be passed by name, as in convex(exp)."""
+        if isinstance(tree, ast.Name) and (name := self.source.of(tree)) in WORDS and name not in scope:
+            return self._signed(["u"], WORDS[name])
+        return self.meaning(tree, scope)
+
+    def _callee(self, tree: ast.expr, name: str, scope: Scope) -> Meaning | None:
+        """None for a built-in word."""
+        if isinstance(tree, ast.Name) and name not in scope and name not in CONSTANTS:
+            if name not in WORDS and name not in OVER_RANGES:
+                self.fail(tree, f"`{name}` is not a known function{suggestion(name, [*WORDS, *OVER_RANGES, *scope])}")
+            return None
+        function = scope[name] if name in scope else self.meaning(tree, scope)
+        if is_lambda(function) or isinstance(function, Function | Functions):
+            return function
+        if name not in (*_NEVER_HIDDEN, "implies"):
+            self.fail(tree, f"`{name}` is not a function; write a product with `*` and an index with [ ]")
+        return None
+
+    def _generator(self, op: str, element: ast.expr, clauses: list[ast.comprehension], scope: Scope) -> Expr:
+        names = [self._target(clause) for clause in clauses]
+        if len(names) > MAX_NESTING - self.names._nesting:
+            self.fail(element, _TOO_DEEP)
+        inner = {**scope, **dict.fromkeys(names)}
         loops = []
         for k, (name, clause) in enumerate(zip(names, clauses, strict=True)):
-            if not isinstance(clause.target, ast.Name) or clause.is_async:
-                self.fail(clause.target, "a `for` binds one name")
             if name in names[:k] and name != names[k - 1]:
                 self.fail(clause.target, f"`{name}` is bound twice in one generator")
             low, high = self._range(clause.iter, inner if k else scope)
-            self.binders += 1
-            inner[name] = index = var(f"{name}#{self.binders}", INT)
+            inner = {**inner, name: Expr(placeholder(INT))}
             filters = [self.condition(test, inner) for test in clause.ifs]
-            loops.append((name, index, low, high, _fold("and", filters) if filters else TRUE))
-        body = self.condition(element, inner) if op in ("all", "any") else self.number(element, inner)
-        nonempty = TRUE
-        for name, index, low, high, keep in reversed(loops):
-            if op in ("min", "max"):
-                keep = nonempty if keep is TRUE else keep if nonempty is TRUE else node("and", keep, nonempty)
-                body = node(f"big{op}", low, high, lam(index, keep, name), lam(index, body, name))
-                nonempty = node("any", low, high, lam(index, keep, name))
-            else:
-                body = node(op, low, high, lam(index, _filtered(op, keep, body), name))
-        self.nesting -= len(clauses)
-        return body
+            loops.append(_Loop(name, inner[name].term, low, high, _fold("and", filters).term if filters else TRUE))
+        body = self.condition(element, inner) if op in ("all", "any") else self.numbers(element, inner)
+        if any(loop.variable in size.free for loop in loops for size in body.sizes):
+            self.fail(element, "these arrays have different sizes, so they cannot be combined")
+        return entrywise(partial(_close, op, loops), body)
+
+    def _target(self, clause: ast.comprehension) -> str:
+        if not isinstance(clause.target, ast.Name) or clause.is_async:
+            self.fail(clause.target, "a `for` binds one name")
+        return self.source.of(clause.target)
 
     def _range(self, tree: ast.expr, scope: Scope) -> tuple[Term, Term]:
         match tree:
@@ -384,11 +448,3 @@ class _Reader:
                 low, high = [ZERO, *(self.integer(bound, scope, "a range bound") for bound in bounds)][-2:]
                 return low, high
         self.fail(tree, "a `for` runs over range(b) or range(a, b)")
-
-
-def _filtered(op: str, keep: Term, body: Term) -> Term:
-    if keep is TRUE:
-        return body
-    if op in ("all", "any"):
-        return node("implies" if op == "all" else "and", keep, body)
-    return node("ite", keep, body, ZERO if op == "sum" else ONE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from regretless.terms.binding import lam
 from regretless.terms.definedness import Definedness, Shape
 from regretless.terms.logic import conjunction, conjuncts
 from regretless.terms.lowering import lower
+from regretless.terms.sorts import INT
 from regretless.terms.term import ZERO, Term, node
 
 
@@ -18,10 +20,19 @@ class Variable:
 
     term: Term
     shape: Shape = ()
+    starts: tuple[Term, ...] = ()  # an array's first indices, if they are not all 0; its term takes positions from 0
+    domain: Term | None = None  # for a function of a vector, the vector's size
 
     @property
     def name(self) -> str:
         return self.term.data[0]
+
+
+def dimensions_of(variables: Iterable[Variable]) -> list[Term]:
+    """The sizes that the vectors of a statement may have; with no vector in it, its integers."""
+    variables = list(variables)
+    sizes = [size for v in variables for size in (v.domain, *v.shape[-1:]) if size is not None]
+    return list(dict.fromkeys(sizes)) or [variable.term for variable in variables if variable.term.sort == INT]
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,7 @@ class Statement:
     variables: tuple[Variable, ...]
     hypotheses: tuple[Term, ...]
     conclusion: Term
+    presumes: tuple[Term, ...] = ()  # the conclusion is defined only where these hold, such as that a law is one
 
     @cached_property
     def definedness(self) -> Definedness:
@@ -39,7 +51,7 @@ class Statement:
     @cached_property
     def conditions(self) -> tuple[Term, ...]:
         """Everything that an admissible point satisfies: that sizes are not negative, then the hypotheses."""
-        sizes = dict.fromkeys(size for variable in self.variables for size in variable.shape if size is not None)
+        sizes = dict.fromkeys(size for v in self.variables for size in (*v.shape, v.domain) if size is not None)
         return (*(node("le", ZERO, size) for size in sizes), *self.hypotheses)
 
     @cached_property
@@ -47,7 +59,8 @@ class Statement:
         """The statement in the kernel's language: `admissible implies conclusion is defined and true`."""
         holds = self.definedness.holds
         admissible = conjunction(part for condition in self.conditions for part in conjuncts(holds(condition)))
-        return lower(node("implies", admissible, holds(self.conclusion)))
+        goal = conjunction(map(holds, (*self.presumes, self.conclusion)))
+        return lower(node("implies", admissible, goal))
 
 
 @dataclass(frozen=True)

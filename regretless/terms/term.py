@@ -6,35 +6,18 @@ import zlib
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 from weakref import ref
 
-from regretless.terms.sorts import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Sort, SortError, fits
+from regretless.terms.registry import OPERATORS
+from regretless.terms.sorts import BOOL, INT, REAL, Fn, Sort, SortError
 
-_FILTER = Fn(INT, BOOL)
-_JOIN = "join"  # an integer when every operand is one
 
-# Argument sorts and result sort. Ranges are half-open, and a binder's last argument is a function.
-SIGNATURES: dict[str, tuple[tuple[Sort, ...], Sort]] = {
-    "true": ((), BOOL),
-    "false": ((), BOOL),
-    "not": ((BOOL,), BOOL),
-    **dict.fromkeys(("and", "or", "implies"), ((BOOL, BOOL), BOOL)),
-    **dict.fromkeys(("le", "lt", "ge", "gt", "ne"), ((REAL, REAL), BOOL)),
-    **dict.fromkeys(("pi", "e"), ((), REAL)),
-    **dict.fromkeys(("neg", "abs"), ((REAL,), _JOIN)),
-    **dict.fromkeys(("sub", "max", "min"), ((REAL, REAL), _JOIN)),
-    **dict.fromkeys(("inv", "exp", "log", "sqrt", "cosh", "sinh", "tanh"), ((REAL,), REAL)),
-    **dict.fromkeys(("div", "xlogy", "pow"), ((REAL, REAL), REAL)),
-    **dict.fromkeys(("floor", "ceil", "int"), ((REAL,), INT)),  # `int` is undefined off the integers
-    **dict.fromkeys(("sum", "prod"), ((INT, INT, VECTOR), _JOIN)),  # low, high, body
-    **dict.fromkeys(("bigmax", "bigmin"), ((INT, INT, _FILTER, VECTOR), _JOIN)),  # low, high, filter, body
-    **dict.fromkeys(("all", "any"), ((INT, INT, _FILTER), BOOL)),
-    "vec": ((INT, VECTOR), VECTOR),  # the body on range(n), and 0 elsewhere
-    "expect": ((INT, LAW, INT, Fn(HISTORY, REAL)), REAL),  # width, law, depth, random variable
-    "surely": ((INT, INT, Fn(HISTORY, BOOL)), BOOL),  # width, depth: true on every path of the tree
-    "path": ((CURVE, CURVE, REAL, REAL), BOOL),  # f is continuous on [a, b], with right derivative f' on [a, b)
-}
+class Name(NamedTuple):
+    """A use of a definition. After the meaning come the arguments, then their sizes, then the indices of an entry."""
+
+    word: str
+    shapes: tuple[str, ...]  # of each argument: an "n" for each size, and ">" after those of a function's domain
 
 
 class _Draft:
@@ -45,8 +28,8 @@ class _Draft:
 
 class Term(_Draft):
     """A node. `data` is the Fraction of a `num`, (name, sort) of a `var`, (index, sort) of a `bound`,
-    (sort, name to print) of a `lam`, and the template of a `notation`, which means its first argument
-    and prints as the template filled with the others. Build terms with `make`.
+    and (sort, name to print) of a `lam`. A `notation` means its first argument and is shown with the others; its data
+    is the `Name` of a definition, or an author's template. Build terms with `make`.
     """
 
     __slots__ = ()
@@ -165,27 +148,11 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
 @lru_cache(maxsize=1 << 12)
 def _result_sort(op: str, *sorts: Sort) -> Sort:
     """Where the sorts of the arguments settle it."""
-    match op, sorts:
-        case "add" | "mul", [_, _, *_] if all(sort in (INT, REAL) for sort in sorts):
-            return REAL if REAL in sorts else INT
-        case "app", [Fn() as function, argument] if fits(argument, function.argument):
-            return function.result
-        case "notation", [meaning, *_]:
-            return meaning
-        case "forall" | "exists", [Fn(_, "bool")]:
-            return BOOL
-        case "eq", [left, right] if BOOL not in sorts and (fits(left, right) or fits(right, left)):
-            return BOOL
-        case "ite", ["bool", "bool", "bool"]:
-            return BOOL
-        case "ite", ["bool", "int" | "real", "int" | "real"]:
-            return REAL if REAL in sorts else INT
-    if op not in SIGNATURES or len(sorts) != len(SIGNATURES[op][0]) or not all(map(fits, sorts, SIGNATURES[op][0])):
+    if op in ("true", "false") and not sorts:
+        return BOOL
+    if op not in OPERATORS or (result := OPERATORS[op].signature(*sorts)) is None:
         raise SortError(f"{op} cannot take ({', '.join(map(str, sorts))})")
-    if op == "vec":
-        return sorts[1]
-    result = SIGNATURES[op][1]
-    return result if result != _JOIN else REAL if REAL in sorts or VECTOR in sorts else INT
+    return result
 
 
 def subterms(*terms: Term) -> Iterator[Term]:

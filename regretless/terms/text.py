@@ -6,20 +6,21 @@ leaves nothing unsaid.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from itertools import groupby
-from re import Match, sub
 
 from regretless.terms.abbreviations import SLOT, Abbreviation
 from regretless.terms.binding import apply
 from regretless.terms.binding import replace as replace_terms
 from regretless.terms.definedness import Shape
 from regretless.terms.draws import PATH, ROUND, signature
-from regretless.terms.legend import Argument, Legend, Use, domain_of, is_prose, shape_of
+from regretless.terms.glossary import CONSTRUCTS
+from regretless.terms.legend import Argument, Legend, Use, as_written, axes, domain_of, is_prose, last_index, shape_of
 from regretless.terms.logic import conjuncts
 from regretless.terms.sorts import BOOL, HISTORY, INT, REAL, VECTOR, Fn
 from regretless.terms.statement import Local, Statement, Step, Variable
@@ -31,6 +32,7 @@ RELATIONS = {"le": "<=", "lt": "<", "ge": ">=", "gt": ">", "eq": "==", "ne": "!=
 _LAMBDA, _IF, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(11)
 _CONSTANTS = {"true": "True", "false": "False", "e": "e", "pi": "pi"}
 _OTHERWISE = {"e": "exp(1)", "pi": "π"}  # where a variable has the name
+_SPELT_WITH = ((r"[<>=]| in ", _COMPARISON), (r"[-+]", _SUM), (r"[@/%*]", _PRODUCT))
 
 Piece = tuple[str, int]
 
@@ -74,7 +76,7 @@ class Card:
 
     def glosses(self) -> list[str]:
         """Of the language's words that were printed."""
-        return [f"{word.name}({', '.join(word.parameters)}): {word.gloss}" for word in self._legend.words]
+        return [f"{word.spelling.format(*word.parameters)}: {word.gloss}" for word in self._legend.words]
 
     def _local(self, local: Local) -> str:
         bounds = list(map(self.text, local.bounds))
@@ -90,18 +92,22 @@ class Card:
 
     def _type(self, variable: Variable) -> str:
         *arguments, result = signature(variable.term.sort)
-        sizes = [size for size in variable.shape if size is not None]
+        sizes = [
+            self.text(size) if start is ZERO else f"{self.text(start)}..{self.text(last_index(start, size))}"
+            for start, size in axes(variable)
+        ]
         timing = self._legend.timing(variable.term)
         if timing is not None and timing.revealed:
             del sizes[arguments.index(HISTORY)]
-        value = str(result) + (f"[{', '.join(map(self.text, sizes))}]" if sizes else "")
+        rank = variable.shape.index(None) if None in variable.shape and HISTORY not in arguments else 0
+        family, value = _bracketed(sizes[:rank]), f"{result}{_bracketed(sizes[rank:])}"
         if HISTORY in arguments:
             if timing is None:
                 return f"random {value}"
             moment = self.text(replace_terms(timing.moment, {ROUND: (t := self._printer.fresh("t"))}))
             subject = f"{variable.name}[{t}]" if arguments[0] == INT else variable.name
             return f"random {value} ({subject} is known {'after' if timing.revealed else 'before'} draw {moment})"
-        size = domain_of(variable.term, [*self._statement.hypotheses, self._statement.conclusion])
+        size = domain_of(variable, self._legend.terms)
         vector = "[·]" if size is None else f"[{self.text(size)}]"
         shape = [*variable.shape, *[None] * len(arguments)]
         given = [
@@ -109,9 +115,9 @@ class Card:
             for sort, size in zip(arguments, shape, strict=False)
             if size is None
         ]
-        if value == BOOL and len(given) == 1 and given[0].startswith(REAL):
-            return given[0].replace(REAL, "set")
-        return " -> ".join((*given, value))
+        is_set = value == BOOL and len(given) == 1 and given[0].startswith(REAL)
+        member = given[0].replace(REAL, "set") if is_set else " -> ".join((*given, value))
+        return f"({member}){family}" if family else member
 
     def _definition(self, abbreviation: Abbreviation) -> str:
         shown, meaning = abbreviation.shown, abbreviation.meaning
@@ -185,6 +191,7 @@ class _Printer:
         return self.enter(make("lam", (ZERO,), (INT, name)))[0]
 
     def _piece(self, term: Term) -> Piece:
+        term = as_written(term)
         op, args = term.op, term.args
         if self._varies(term) and (not self._is_entrywise(term) or term.sort == BOOL):
             raise _IndexNeeded
@@ -266,6 +273,7 @@ class _Printer:
     # Binders
 
     def _index(self, term: Term) -> str:
+        term = as_written(term)
         return self.text(term.args[0] if term.op == "int" else term, _IF)
 
     def _generator(self, term: Term) -> str:
@@ -310,16 +318,16 @@ class _Printer:
         numbers = all(part.sort in (INT, REAL) for part in term.args) and term.op not in ("var", "max", "min")
         return numbers or term.op in ("app", "notation")
 
-    def _array(self, term: Term, sizes: Sequence[Term]) -> Piece:
+    def _array(self, term: Term, sizes: Sequence[Term | None]) -> Piece:
         """An array of these sizes, or a function: without its index if that can be left out, as in g[t] - y."""
-        if not isinstance(term.sort, Fn) or (term.op != "lam" and not sizes):
+        if not isinstance(term.sort, Fn) or (term.op != "lam" and not (sizes and sizes[0] is not None)):
             return self._piece(term)
         if term.op == "notation":
             if (use := self.legend.use(term)) is None:
                 return self._array(term.args[0], sizes)
             if self.legend.is_whole(use, sizes[0]):
                 return self._piece(term)
-        if term.sort == HISTORY and term.op == "var" and sizes:
+        if term.sort == HISTORY and term.op == "var" and sizes and sizes[0] is not None:
             return f"{self.text(term)}[:{self._index(sizes[0])}]", _ATOM
         if self._varies(term):
             raise _IndexNeeded
@@ -330,12 +338,12 @@ class _Printer:
         if variable.sort == INT:
             with suppress(_IndexNeeded):
                 return whole._without_indices(term, sizes)
-        if sizes:
+        if sizes and sizes[0] is not None:
             row = _within(inner._array(entry, sizes[1:]), _IF)
             return f"[{row} for {variable} in range({self._index(sizes[0])})]", _ATOM
-        return f"lambda {variable}: {inner.text(entry)}", _LAMBDA
+        return f"lambda {variable}: {inner._array(entry, sizes[1:])[0]}", _LAMBDA
 
-    def _without_indices(self, array: Term, sizes: Sequence[Term]) -> Piece:
+    def _without_indices(self, array: Term, sizes: Sequence[Term | None]) -> Piece:
         inner, spans = self, iter(sizes)
         while isinstance(array.sort, Fn) and array.sort.argument == INT:
             index, array, inner = inner.enter(array)
@@ -355,7 +363,7 @@ class _Printer:
         spans = zip(last, self.dropped, strict=False)
         if len(last) < len(self.dropped) or any(self._varies(argument.term) for argument in kept):
             raise _IndexNeeded
-        if any(given.term is not index or size not in (None, given.size) for given, (index, size) in spans):
+        if any(given.position is not index or size not in (None, given.size) for given, (index, size) in spans):
             raise _IndexNeeded
         return kept
 
@@ -386,17 +394,24 @@ class _Printer:
 
     def _word(self, use: Use) -> Piece:
         assert use.word is not None
-        labels = [*[""] * (len(use.shown) - len(use.keywords)), *(f"{keyword}=" for keyword in use.keywords)]
-        given = ", ".join(label + text for label, (text, _) in zip(labels, self._shown(use), strict=True))
+        given = len(use.shown) - len(use.keywords)
+        is_entrywise = all(part.sort in (INT, REAL) for part in use.shown) and not use.indices and not use.keywords
+        is_entrywise = is_entrywise and use.word.name not in CONSTRUCTS
+        shown = [self._piece(part) for part in use.shown] if is_entrywise else list(self._shown(use))
+        keywords = "".join(
+            f", {keyword}={text}" for keyword, (text, _) in zip(use.keywords, shown[given:], strict=True)
+        )
+        piece = _spelt(use.word.spelling, shown)
+        piece = (f"{piece[0][:-1]}{keywords})", _ATOM) if keywords else piece
         spans = {index: size for index, size in self.dropped if self.legend.is_whole(use, size)}
         indices = self._kept([Argument(index, INT, spans.get(index)) for index in use.indices])
-        return f"{use.word.name}({given}){self._arguments(indices)}", _ATOM
+        return (_within(piece, _ATOM) + replace(self, dropped=())._arguments(indices), _ATOM) if indices else piece
 
     def filled(self, use: Use, term: Term) -> Piece:
         """An author's template."""
         template, shown = use.template, list(self._shown(use))
 
-        def fill(slot: Match[str]) -> str:
+        def fill(slot: re.Match[str]) -> str:
             before, after = template[: slot.start()].rstrip()[-1:], template[slot.end() :].lstrip()[:1]
             fenced = before in tuple("([⟨‖|,;") and after in tuple(")]⟩‖|,;")
             return _within(shown[int(slot[1])], _LAMBDA if fenced else _ATOM)
@@ -404,8 +419,26 @@ class _Printer:
         text = SLOT.sub(fill, template)
         if is_prose(template, term.sort):
             return f"“{text}”", _ATOM
-        outside = sub(r"\(.*\)|\[.*\]|⟨.*⟩|‖.*‖|\*$", "", template)
+        outside = re.sub(r"\(.*\)|\[.*\]|⟨.*⟩|‖.*‖|\*$", "", template)
         return text, _ATOM if not set(outside) & set(" +-−*/=<>") else _COMPARISON
+
+
+def _spelt(spelling: str, arguments: Sequence[Piece]) -> Piece:
+    """A spelling is a call, such as `norm({0}, 1)`; an attribute, `{0}.T`; or has operators, as `{0} @ {1}` has."""
+    outside = SLOT.sub("", re.sub(r"\(.*\)", "", spelling))
+    level = next((level for signs, level in _SPELT_WITH if re.search(signs, outside)), _ATOM)
+
+    def fill(slot: re.Match[str]) -> str:
+        if spelling.count("(", 0, slot.start()) > spelling.count(")", 0, slot.start()):
+            return arguments[int(slot[1])][0]
+        associates = slot.start() == 0 and level != _COMPARISON
+        return _within(arguments[int(slot[1])], level if associates else min(level + 1, _ATOM))
+
+    return SLOT.sub(fill, spelling), level
+
+
+def _bracketed(sizes: Sequence[str]) -> str:
+    return f"[{', '.join(sizes)}]" if sizes else ""
 
 
 def _within(piece: Piece, level: int) -> str:

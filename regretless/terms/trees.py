@@ -9,10 +9,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from regretless.terms.binding import apply, fresh, lam, substitute
-from regretless.terms.expr import Expr, Value, entrywise, notation, wrap
+from regretless.terms.definitions import notation
+from regretless.terms.expr import Expr, Value, entrywise, wrap
 from regretless.terms.sorts import HISTORY, INT
 from regretless.terms.term import Term, node, var
-from regretless.terms.vocabulary import every, in_simplex, total, vector, where
+from regretless.terms.vocabulary import every, total, vector, where
+from regretless.terms.words.vectors import in_simplex
 
 OMEGA = Expr(var("ω", HISTORY))
 
@@ -61,7 +63,7 @@ class Tree:
 
     def average(self, round_: Value, value: Value) -> Expr:
         """The average over one round's draw: the mean given the past, of a value that no later draw changes."""
-        weighted = total(self.width, lambda k: self.chance(round_, k) * self.outcomes(round_, value)[k])
+        weighted = total(self.width, lambda k: self.chance(round_, k) * self.outcomes(round_, value).at(k))
         return notation("E_{0}[{1}]", weighted, round_, value)
 
     def chances(self, round_: Value) -> Expr:

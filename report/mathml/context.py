@@ -18,12 +18,11 @@ from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import ATOM, COMMA, QUANTIFIED, RELATION, SUM, Box, fence, joined, row, scripted
 from regretless.report.mathml.folding import Folder
 from regretless.report.mathml.names import look, name_box, told_apart
-from regretless.report.mathml.templates import Fill, fill_template
+from regretless.report.mathml.templates import fill_template
 from regretless.terms import BOOL, HISTORY, INT, Fn, Term, make, subterms
-from regretless.terms.abbreviations import SLOT
 from regretless.terms.definedness import Shape
+from regretless.terms.definitions import Definition
 from regretless.terms.draws import PATH, signature
-from regretless.terms.glossary import Word
 from regretless.terms.legend import Argument, Legend, Use, is_prose, shape_of
 
 DISPLAY, COMPACT, SCRIPT = range(3)  # on the line, in a fraction, in an index or an exponent
@@ -107,9 +106,9 @@ class Context(ABC):
         """Whether a term depends on an index that is left unwritten."""
         return any(index in term.free for index, _ in self.dropped)
 
-    def vector(self, term: Term, sizes: Sequence[Term] = ()) -> Box:
+    def vector(self, term: Term, sizes: Sequence[Term | None] = ()) -> Box:
         """A function, or an array of these sizes: without its index if that can be left out, as in g_t − y."""
-        if not isinstance(term.sort, Fn) or (term.op != "lam" and not sizes):
+        if not isinstance(term.sort, Fn) or (term.op != "lam" and not (sizes and sizes[0] is not None)):
             return self.box(term)
         if term.op == "notation" and (use := self.legend.use(term)) and self.legend.is_whole(use, sizes[0]):
             return self.box(term)
@@ -125,7 +124,7 @@ class Context(ABC):
             if size is not None:
                 limit = row(inner.box(index), boxes.tight("<"), self.script(size))
                 return scripted(fence("(", inner.vector(entry, sizes[1:]), ")"), limit)
-        return fence("(", row(inner.box(index), self.sign("↦"), inner.vector(entry)), ")")
+        return fence("(", row(inner.box(index), self.sign("↦"), inner.vector(entry, sizes[1:])), ")")
 
     def truncated(self, size: Term, array: Term) -> Box:
         if self.explicit or (array.sort == HISTORY and array.op == "var"):
@@ -148,22 +147,17 @@ class Context(ABC):
         return replace(box, level=min(box.level, RELATION)) if term.sort == BOOL else box
 
     def filled(self, use: Use) -> Box:
-        """A template's slots are the arguments and then their sizes."""
         plain = replace(self, dropped=(), compared=False)
-        slots = [*zip(use.shown, use.sizes, strict=True), *((size, ()) for sizes in use.sizes for size in sizes)]
 
-        def fill(slot: int, small: bool) -> Box | None:
-            return plain.styled(SCRIPT if small else DISPLAY).vector(*slots[slot]) if slot < len(slots) else None
+        def fill(slot: int, small: bool) -> Box:
+            return plain.styled(SCRIPT if small else DISPLAY).vector(use.shown[slot], use.sizes[slot])
 
-        if use.word is None:
+        if use.word is None or self.legend.may_use_template(use):
             return fill_template(use.template, fill)
-        return self.word(use.word, use.template, len(use.shown), fill)
+        return self.spelt(use.word, [fill(slot, False) for slot in range(len(use.shown))])
 
-    def word(self, word: Word, template: str, arity: int, fill: Fill) -> Box:
-        """By its template, unless that drops an argument or uses a letter that means something else here."""
-        if {int(slot) for slot in SLOT.findall(template)} >= set(range(arity)) and self.legend.is_clear(word):
-            return fill_template(template, fill)
-        arguments = [box for slot in range(arity) if (box := fill(slot, False)) is not None]
+    def spelt(self, word: Definition, arguments: Sequence[Box]) -> Box:
+        """A word as a call, where its template would mislead."""
         return row(boxes.upright(word.name), fence("(", self.listed(arguments), ")"))
 
     def application(self, head: Term, arguments: Sequence[Term]) -> Box:
@@ -213,7 +207,7 @@ class Context(ABC):
         kept = list(arguments)
         if any(self.is_vector(argument.term) for argument in arguments):
             for index, size in reversed(self.dropped):
-                if not kept or kept[-1].term is not index or size not in (None, kept[-1].size):
+                if not kept or kept[-1].position is not index or size not in (None, kept[-1].size):
                     raise IndexNeeded
                 kept.pop()
         if any(self.is_vector(argument.term) for argument in kept):

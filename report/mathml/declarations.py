@@ -8,9 +8,9 @@ from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import COMMA, Box, joined, operator, row, scripted, upright, words
 from regretless.report.mathml.context import COMPACT, counts_rounds
 from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_membership
-from regretless.terms import BOOL, HISTORY, INT, ONE, REAL, VECTOR, ZERO, Fn, Sort, Term, Variable, apply, replace
+from regretless.terms import BOOL, HISTORY, INT, ONE, REAL, VECTOR, ZERO, Fn, Sort, Term, Variable, apply, node, replace
 from regretless.terms.draws import PATH, ROUND, signature
-from regretless.terms.legend import domain_of
+from regretless.terms.legend import axes, domain_of, last_index
 
 
 def declarations(
@@ -70,19 +70,27 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
     if HISTORY not in arguments and None in shape:
         source = [upright("ℝ")] * arguments.count(REAL)
         if VECTOR in arguments:
-            size = domain_of(variable.term, terms)
+            size = domain_of(variable, terms)
             source.append(scripted(upright("ℝ"), sup=boxes.letter("·") if size is None else setter.script(size)))
         domain = joined(operator("×"), source)
+        if (rank := shape.index(None)) > 0:  # one for each index
+            indices = [setter.fresh(letter) for letter in "tij"[:rank]]
+            name, sizes = scripted(name, setter.listed([setter.box(index) for index in indices])), sizes[rank:]
+            ranges = (_range(setter, index, *axis) for index, axis in zip(indices, axes(variable), strict=False))
+            remark = [words(" for "), joined(words(", "), ranges)]
         if result == BOOL and not sizes:
-            return name, row(operator("⊆"), domain), row()
+            return name, row(operator("⊆"), domain), row(*remark)
         return (
             name,
             row(boxes.token("mo", ":", " lspace=0"), domain, operator("→"), setter.space(result, sizes)),
-            row(),
+            row(*remark),
         )
     t = setter.fresh("t")
+    starts = [start for start, _ in axes(variable)]
     if shape[0] is not None and counts_rounds(shape):
-        name, remark = scripted(name, setter.box(t)), [words(" for "), setter.range_of(t, ZERO, sizes.pop(0))]
+        name, remark = scripted(name, setter.box(t)), [words(" for "), _range(setter, t, starts.pop(0), sizes.pop(0))]
+    if any(start is not ZERO for start in starts):
+        remark += [words(", indexed from "), joined(words(" and "), map(setter.box, starts))]
     if HISTORY in arguments:
         if (timing := setter.legend.timing(variable.term)) is None:
             remark.append(words(", random"))
@@ -91,6 +99,10 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
             when = ", revealed by draw " if timing.revealed else ", known before draw "
             remark += [words(when), setter.box(replace(timing.moment, {ROUND: t}))]
     return name, row(operator("∈"), setter.space(result, sizes)), row(*remark)
+
+
+def _range(setter: Typesetter, index: Term, start: Term, size: Term) -> Box:
+    return setter.range_of(index, start, size if start is ZERO else node("add", last_index(start, size), ONE))
 
 
 def _draws(setter: Typesetter) -> Iterator[Box]:

@@ -34,7 +34,7 @@ from regretless.report.mathml.boxes import (
 from regretless.report.mathml.context import COMPACT, DISPLAY, SCRIPT, Context, IndexNeeded, TooLong
 from regretless.report.mathml.names import look
 from regretless.terms import BOOL, ONE, TRUE, ZERO, Term, apply, node, num, spine
-from regretless.terms.legend import Use
+from regretless.terms.legend import Use, as_written
 from regretless.terms.text import number_text
 
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
@@ -51,6 +51,7 @@ class Expressions(Context):
         self.allowance.symbols_left -= 1
         if self.allowance.symbols_left < 0:
             raise TooLong
+        term = as_written(term)
         folded = self.fold(term)
         return (self.application(*folded) if folded else self.unfolded(term)).within(level)
 

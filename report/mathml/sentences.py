@@ -50,8 +50,8 @@ from regretless.terms import (
     lower,
     node,
 )
+from regretless.terms.definitions import use_of
 from regretless.terms.draws import PATH, signature
-from regretless.terms.glossary import word_of
 
 RELATIONS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
 _NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
@@ -292,8 +292,8 @@ def is_random(formula: Term, path: Term) -> bool:
 
 def is_membership(condition: Term, variable: Term) -> bool:
     """q ∈ Δ, by a word of the language."""
-    word = word_of(condition)
-    return word is not None and word.template.startswith("{0} ∈") and condition.args[1] is variable
+    use = use_of(condition)
+    return use is not None and use.definition.template.startswith("{0} ∈") and condition.args[1] is variable
 
 
 def _describes(condition: Term, variable: Term) -> bool:

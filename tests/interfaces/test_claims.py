@@ -49,9 +49,9 @@ def test_a_file_saved_on_windows_means_the_same(tmp_path):
     [
         ("given", "givens", ":1: claim 'simplex': unknown key `givens`; did you mean `given`?"),
         ('"η > 0"', '"eta > 0"', ":1: claim 'simplex': given[1]: `eta` is not declared"),
-        ("p[i]", "p[i, i]", "show: `p` takes 1 index, but has 2"),
+        ("p[i]", "p[i, i]", "show: `p` is a vector of size n, so it does not take 2 indices"),
         ('name = "simplex"', "", ":1: claim 1: `name` is missing"),
-        ('"int"', '"integer"', "let n: a type is `real`, `int`"),
+        ('"int"', '"integer"', "let n: `integer` is not a type"),
         ("real[n]", "real[m]", "let p: `m` is not declared"),
         ('"true"', '"yes"', "`expect` is 'yes', but must be one of"),
         ('["n >= 1", "η > 0"]', '"n >= 1"', "`given` must be a list"),

@@ -9,7 +9,10 @@ import pytest
 
 from regretless.checking.claims import read_statement
 from regretless.terms import HISTORY, INT, REAL, VECTOR, Fn, apply, lam, lower, make, node, num, subterms, var
-from regretless.terms.parse import MAX_LENGTH, ParseError, parse, parse_variable, undeclared_names
+from regretless.terms.declarations import parse_variable
+from regretless.terms.inference import mentions
+from regretless.terms.parse import parse
+from regretless.terms.source import MAX_LENGTH, ParseError
 from regretless.terms.text import to_text
 
 LET = {"x": "real", "y": "real", "η": "real", "n": "int", "i": "int", "p": "real[n]", "g": "real[n + 1, n]"}
@@ -59,26 +62,42 @@ def test_generator_variables_are_scoped_as_in_python():
     assert var("i", INT) in read("sum(i for i in range(i))").free
     renamed = read("sum(k for j in range(n) for k in range(j))")
     assert lower(read("sum(i for i in range(n) for i in range(i))")) is lower(renamed)
-    assert undeclared_names("a + sum(k*b for k in range(k)) + exp(e)") == ["a", "b", "k"]
+    assert [each.name for each in mentions("a + sum(k*b for k in range(k)) + exp(e)")] == ["a", "b", "k"]
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("z + 1", "`z` is not declared"),
-        ("p[0, 1]", "`p` takes 1 index, but has 2"),
-        ("g[0]", "`g` takes 2 indices, but has 1"),
-        ("p + 1", "`p` takes 1 index, but has 0"),
-        ("x[0]", "`x` is not an array"),
+        ("p[0, 1]", "`p` is a vector of size n, so it does not take 2 indices"),
+        ("g[0]", "expected a number or a condition, but this is a vector of size n"),
+        ("x[0]", "`x` is a number, so it does not take 1 index"),
+        ("sum(p + g[0:n, 0] + g[:, 0])", "sizes must be written alike"),
+        ("sum(g @ g)", "argument 2 must be a matrix of size [n, any]"),
+        ("trace(g)", "must be a square matrix"),
+        ("norm(x)", "must be a vector"),
+        ("sum(x @ p)", "for a number write *"),
+        ("sum(p[-2:])", "never counted from the end"),
+        ("sum(indicator(p > 0))", "ambiguous"),
+        ("x, y > 0", "`x > 0 and y > 0`"),
+        ("x in [0, 1]", "0 <= p <= 1"),
+        ("x in (0, 1]", "0 < p <= 1"),
+        ("|x| >= 0", "abs(x)"),
+        ("n! >= 1", "factorial(n)"),
+        ("eˣ > 0", "write **(x)"),
+        ("xⁿ > 0", "write **(n)"),
+        ("x²^3", "needs brackets"),
+        ("sum(1 for k in range(inf))", "inf is not a number"),
         ("p[x]", "an index must be built from integers"),
         ("p[n/2]", "an index must be built from integers"),
-        ("p[0:2]", "not part of the formula language"),
+        ("p[0:2:1]", "a slice has no step"),
         ("sum(1 for k in range(0.5))", "a range bound must be built from integers"),
         ("sum(1 for k in range(0, n, 2))", "range(b) or range(a, b)"),
         ("sum(1 for k in range(n) for i in range(i))", "`i` is used before its `for`"),
-        ("sum(p)", "takes a generator"),
+        ("sum(x)", "expected an array"),
+        ("any(p > 0)", "takes a generator"),
         ("sqr(x)", "did you mean `sqrt`"),
-        ("log(x, 2)", "takes 1 argument"),
+        ("exp(x, 2)", "takes 1 argument"),
         ("x(1 + y)", "`x` is not a function"),
         ("2x", "a product is written with `*`"),
         ("x = y", "equality is written `==`"),
@@ -109,7 +128,7 @@ def test_an_error_points_at_its_place_in_the_text_as_typed():
 
 def test_no_formula_runs_code(tmp_path):
     mark = tmp_path / "mark"
-    for text in (f"open('{mark}', 'w')", "__import__(x)", "x.__class__", "(lambda: 1)()", "[k for k in p]", "(k := 1)"):
+    for text in (f"open('{mark}', 'w')", "__import__(x)", "x.__class__", "[k for k in p]", "(k := 1)"):
         with pytest.raises(ParseError):
             read(text)
     assert not mark.exists()

@@ -11,7 +11,7 @@ from trials import claims, rules, run, terms
 
 from regretless import check, kernel, tactics
 from regretless.kernel import normal_form
-from regretless.terms import SortError, binding, definedness, lowering, num
+from regretless.terms import SortError, binding, definedness, num, operators, registry
 
 
 @pytest.mark.parametrize(
@@ -50,9 +50,9 @@ def test_a_tie_is_not_settled_by_a_proof_of_something_else(monkeypatch):
 
 
 FAULTS = [
-    (terms.lowering, lowering, 'node("max", x, _negative(x))', 'node("max", x, ZERO)'),
+    (terms.lowering, operators, 'node("max", x, _negative(x))', 'node("max", x, ZERO)'),
     (terms.definedness, definedness, "base is limit and offset < slack", "base is limit and offset <= slack"),
-    (terms.definedness, definedness, 'node("le" if exponent > 0 else "lt", ZERO, x)', 'node("le", ZERO, x)'),
+    (terms.definedness, operators, 'node("le" if exponent > 0 else "lt", ZERO, x)', 'node("le", ZERO, x)'),
     (terms.definedness, definedness, 'earlier if term.op == "all" else _not(earlier)', "TRUE"),
     (terms.normal_form, normal_form, 'node("max", length.term(), ZERO)', "length.term()"),
     (terms.normal_form, normal_form, "poly.constant.ceil() - 1", "poly.constant.floor() - 1"),
@@ -70,6 +70,8 @@ def plant_and_run(trial, module, right, wrong):
     source = Path(module.__file__).read_text(encoding="utf-8")
     assert right in source
     changed = {"__name__": module.__name__}
+    if module is operators:
+        registry.OPERATORS.clear()
     exec(compile(source.replace(right, wrong), module.__file__, "exec"), changed)
     pairs = [
         (old, changed[name]) for name, old in vars(module).items() if getattr(old, "__module__", "") == module.__name__
@@ -79,7 +81,6 @@ def plant_and_run(trial, module, right, wrong):
         getattr(old, "cache_clear", lambda: None)()
         if hasattr(old := getattr(old, "__wrapped__", old), "__code__"):
             old.__code__ = getattr(new, "__wrapped__", new).__code__
-    vars(module).update({name: changed[name] for name in ("_DEFINITIONS",) if name in changed})
     try:
         run(trial, range(4000))
     except (AssertionError, IndexError, SortError):

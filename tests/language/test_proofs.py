@@ -202,7 +202,7 @@ def mismatched(x: Vector, y: Series):
         (wrong_name, "no variable v"),
         (zigzag, "same way"),
         (ambiguous, "each entry"),
-        (mismatched, "different shapes"),
+        (mismatched, "must be a vector of size n, but `y`"),
     ],
 )
 def test_a_slip_in_a_theorem_names_its_line_and_cause(author, cause):

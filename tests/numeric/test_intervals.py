@@ -6,7 +6,8 @@ import pytest
 
 from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.runs.intervals import Interval
-from regretless.terms.parse import parse, parse_variable
+from regretless.terms.declarations import parse_variable
+from regretless.terms.parse import parse
 
 T = parse_variable("T", "int")
 VARIABLES = [T, parse_variable("v", "real[T]", [T]), parse_variable("k", "int[T]", [T])]

@@ -119,7 +119,7 @@ def test_vectors_lose_their_index_only_where_they_are_whole(stated):
         show(total(T, lambda t: dot(g[t] * x[t], x[t] - vertex(n, j))) <= norm_squared(head) + norm(y))
 
     text = stated(author)
-    assert "∑_{t<T}⟨g_t⊙x_t,x_t−e_j⟩≤" in text and "_{i<j}" in text
+    assert "∑_{t<T}⟨g_t⊙x_t,x_t−e_j⟩≤‖(y_i)_{i<j}‖^2+‖y‖" in text
     assert all(part in text for part in ("0≤j<n", "y∈Δ_n", "x_t∈ℝ^n for t≤T", "g_t∈ℝ^n for t<T"))
 
 

@@ -58,7 +58,7 @@ class Walk:
 
     def cost(self, task: Expr, d: Expr) -> Expr:
         p = self.p
-        return notation("E ALG", E(total(self.T, lambda t: task[t, p[t + 1]] + d[p[t], p[t + 1]])))
+        return notation("E ALG", E(total(self.T, lambda t: task[t, p[t + 1]] + d.at(p[t]).at(p[t + 1]))))
 
 
 @theorem("mts.rounding.step", source=bubeck(3), instances=runs.walk)

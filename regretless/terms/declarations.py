@@ -1,0 +1,122 @@
+"""The types of claims files, such as `real[1..T, n]` or `real[n] -> real`, read into variables. Trusted."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from regretless.terms.expr import WORDS, Axis, Expr, axis, expression_of, indices
+from regretless.terms.parse import Names
+from regretless.terms.sorts import BOOL, INT, REAL, VECTOR, Sort, function_sort
+from regretless.terms.source import MAX_LENGTH, ParseError
+from regretless.terms.statement import Variable
+from regretless.terms.term import ZERO, Term, var
+from regretless.terms.vocabulary import every
+
+_EXAMPLES = (
+    "a type is `real`, `int`, an array such as `real[n]` or `real[1..T, n]`, a function such as `real[n] -> real`, "
+    "`set[n]` or `norm[n]`"
+)
+_SPACE = re.compile(r"\s*(real|int|set|norm)\s*(?:\[(.*)\])?\s*", re.DOTALL)
+_FAMILY = re.compile(r"\s*\((.*?(?:->|→|set|norm).*?)\)\s*\[(.*)\]\s*", re.DOTALL)
+
+
+class Type(NamedTuple):
+    """A type as it is written, with the text of each size."""
+
+    axes: list[str]  # of the array, or of the family of functions
+    base: str  # real or int; for a function, that of its value; or set, or norm
+    domain: tuple[str, list[str]] | None = None  # of a function: its argument's base and axes
+    value_axes: tuple[str, ...] = ()
+
+    @property
+    def sizes(self) -> list[str]:
+        texts = [*self.axes, *(self.domain[1] if self.domain else ()), *self.value_axes]
+        return [end for text in texts for end in _ends(text)]
+
+
+def parse_type(text: str) -> Type:
+    if len(text) > MAX_LENGTH // 50:
+        raise ParseError(f"a type has at most {MAX_LENGTH // 50:,} characters")
+    if family := _FAMILY.fullmatch(text):
+        if (member := parse_type(family[1])).domain is None or member.axes:
+            raise ParseError(_EXAMPLES)
+        return member._replace(axes=_split(family[2]))
+    match [_space(part) for part in re.split("->|→", text)]:
+        case [("real" | "int" as base, axes)]:
+            return Type(axes, base)
+        case [("set" as base, [] | [_] as axes)] | [("norm" as base, [_] as axes)]:
+            return Type([], base, (REAL, axes))
+        case [("real", [] | [_]) | ("int", []) as domain, ("real" | "int" as base, axes)]:
+            return Type([], base, domain, tuple(axes))
+    raise ParseError(_EXAMPLES)
+
+
+def _space(text: str) -> tuple[str, list[str]]:
+    if (found := _SPACE.fullmatch(text)) is None:
+        raise ParseError(f"`{text.strip()}` is not a type: {_EXAMPLES}")
+    return found[1], [] if found[2] is None else _split(found[2])
+
+
+def _split(text: str) -> list[str]:
+    """At the commas outside brackets. As with an index, [m][n] is [m, n]."""
+    parts, depth = [""], 0
+    for character in re.sub(r"\]\s*\[", ",", text):
+        depth += (character in "([") - (character in ")]")
+        if character == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return parts
+
+
+def _ends(text: str) -> list[str]:
+    return re.split(r"\.\.\.?|…", text, maxsplit=1)
+
+
+def _axis(text: str, names: Names) -> Axis:
+    if ":" in text:
+        raise ParseError(f"write the first and the last index as in `1..T`, not `{text.strip()}`")
+    ends = [names.integer(end, "a size") for end in _ends(text)]
+    return indices(*ends) if len(ends) == 2 else axis(*ends)
+
+
+def _size(text: str, names: Names) -> Term:
+    start, size = _axis(text, names)
+    if start is not ZERO:
+        raise ParseError(f"a function's vectors count from 0: write the size, not `{text.strip()}`")
+    return size
+
+
+def check_name(name: str) -> None:
+    if not name.isidentifier() or (keyword.iskeyword(name) and name != "lambda"):
+        raise ParseError(f"{name!r} cannot be the name of a variable")
+
+
+def declare(name: str, text: str, known: Iterable[Variable] = ()) -> tuple[Variable, tuple[Term, ...]]:
+    """The variable, and what its type assumes beyond its sizes. Those may mention the known variables."""
+    check_name(name)
+    type_, names = parse_type(text), Names(tuple(known))
+    axes = [_axis(each, names) for each in type_.axes]
+    sorts: list[Sort] = [INT] * len(axes)
+    shape: list[Term | None] = [size for _, size in axes]
+    domain = None
+    if type_.domain is not None:
+        base, sizes = type_.domain
+        domain = _size(sizes[0], names) if sizes else None
+        sorts += [VECTOR if sizes else base, *[INT] * len(type_.value_axes)]
+        shape += [None, *(_size(each, names) for each in type_.value_axes)]
+    sort = function_sort(*sorts, {"set": BOOL, "norm": REAL}.get(type_.base, type_.base))
+    starts = tuple(start for start, _ in axes) if any(start is not ZERO for start, _ in axes) else ()
+    variable = Variable(var(name, sort), tuple(shape), starts, domain)
+    return variable, (_are_norms(expression_of(variable), len(axes)).term,) if type_.base == "norm" else ()
+
+
+def _are_norms(family: Expr, rank: int) -> Expr:
+    return every(family.sizes[0], lambda t: _are_norms(family.at(t), rank - 1)) if rank else WORDS["is_norm"](family)
+
+
+def parse_variable(name: str, text: str, known: Iterable[Variable] = ()) -> Variable:
+    return declare(name, text, known)[0]

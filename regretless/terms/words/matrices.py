@@ -1,0 +1,108 @@
+"""Words about matrices, spelt as in NumPy."""
+
+from __future__ import annotations
+
+from regretless.terms.definitions import definition, word
+from regretless.terms.expr import Expr, Value, describe, wrap
+from regretless.terms.sorts import SortError
+from regretless.terms.vocabulary import Body, every, for_all, indicator, some, total, vector, where
+from regretless.terms.words.vectors import inner
+
+__all__ = ["diag", "eye", "outer", "pd", "psd", "symmetric", "trace"]
+
+
+def matrix(rows: Value, columns: Value, entry: Body) -> Expr:
+    return vector(rows, lambda i: vector(columns, lambda j: entry(i, j)))
+
+
+@word
+@definition("#", "I_{0}", "the identity matrix")
+def eye(n: Expr) -> Expr:
+    return matrix(n, n, lambda i, j: indicator(i == j))
+
+
+@definition("n", "diag({0})", "the diagonal matrix with these entries", "diag({0})")
+def diagonal_matrix(x: Expr) -> Expr:
+    return matrix(*x.sizes, *x.sizes, lambda i, j: where(i == j, x.at(i), 0))
+
+
+@definition("nn", "diag({0})", "the vector of a matrix's diagonal entries", "diag({0})")
+def diagonal(A: Expr) -> Expr:
+    return vector(A.sizes[0], lambda i: A.at(i).at(i))
+
+
+@word
+def diag(x: Value) -> Expr:
+    return diagonal(x) if len(wrap(x).sizes) == 2 else diagonal_matrix(x)
+
+
+@word
+@definition("m n", "{0}{1}ᵀ", "the outer product")
+def outer(x: Expr, y: Expr) -> Expr:
+    return matrix(*x.sizes, *y.sizes, lambda i, j: x.at(i) * y.at(j))
+
+
+@definition("mn", "{0}ᵀ", "the transpose", "{0}.T")
+def transposed(A: Expr) -> Expr:
+    return matrix(A.sizes[1], A.sizes[0], lambda i, j: A.at(j).at(i))
+
+
+@word
+def transpose(A: Value) -> Expr:
+    """As in NumPy, a vector is its own transpose."""
+    array = wrap(A)
+    if len(array.sizes) == 1:
+        return array
+    result = transposed(array)
+    return Expr(result.term, result.sizes, array.starts[::-1])
+
+
+@definition("mn n", "{0}{1}", "a matrix times a vector", "{0} @ {1}")
+def matrix_vector(A: Expr, x: Expr) -> Expr:
+    return vector(A.sizes[0], lambda i: total(x.sizes[0], lambda k: A.at(i).at(k) * x.at(k)))
+
+
+@definition("m mn", "{0}ᵀ{1}", "a row vector times a matrix", "{0} @ {1}")
+def vector_matrix(x: Expr, A: Expr) -> Expr:
+    return vector(A.sizes[1], lambda j: total(x.sizes[0], lambda k: x.at(k) * A.at(k).at(j)))
+
+
+@definition("mk kn", "{0}{1}", "the matrix product", "{0} @ {1}")
+def matrix_matrix(A: Expr, B: Expr) -> Expr:
+    return matrix(A.sizes[0], B.sizes[1], lambda i, j: total(B.sizes[0], lambda k: A.at(i).at(k) * B.at(k).at(j)))
+
+
+_PRODUCTS = {(1, 1): inner, (2, 1): matrix_vector, (1, 2): vector_matrix, (2, 2): matrix_matrix}
+
+
+@word
+def matmul(left: Value, right: Value) -> Expr:
+    a, b = wrap(left), wrap(right)
+    if (product := _PRODUCTS.get((len(a.sizes), len(b.sizes)))) is None:
+        raise SortError(f"@ multiplies vectors and matrices, not {describe(a)} and {describe(b)}; for a number write *")
+    return product(a, b)
+
+
+@word
+@definition("nn", "tr({0})", "the trace")
+def trace(A: Expr) -> Expr:
+    return total(A.sizes[0], lambda i: A.at(i).at(i))
+
+
+@word
+@definition("nn", "{0} is symmetric", "it equals its transpose")
+def symmetric(A: Expr) -> Expr:
+    return every(A.sizes[0], lambda i: every(A.sizes[0], lambda j: A.at(i).at(j) == A.at(j).at(i)))
+
+
+@word
+@definition("nn", "{0} ≽ 0", "it is symmetric and positive semidefinite")
+def psd(A: Expr) -> Expr:
+    return symmetric(A) & for_all(lambda h: h @ (A @ h) >= 0, A.sizes[0])
+
+
+@word
+@definition("nn", "{0} ≻ 0", "it is symmetric and positive definite")
+def pd(A: Expr) -> Expr:
+    n = A.sizes[0]
+    return symmetric(A) & for_all(lambda h: some(n, lambda i: h.at(i) != 0) >> (h @ (A @ h) > 0), n)
