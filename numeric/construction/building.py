@@ -11,6 +11,7 @@ from regretless.numeric.construction.catalogue import choose_functions
 from regretless.numeric.construction.corners import without_quantifiers
 from regretless.numeric.construction.grounding import Ground, Point, is_first_order, separate, structure
 from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.exact import Exact
 from regretless.numeric.judge.functions import Index, Table, arguments_of, is_discrete
 from regretless.numeric.judge.systems import TooLarge, Undecided
@@ -36,7 +37,7 @@ class Builder:
         """The points are also built to break the `failing` formulas."""
         self.variables, self.rng, self.failing = statement.variables, rng, failing
         self.conditions = separate(statement.conditions)
-        self.formulas = [*self.conditions, *failing, *goals]
+        self.formulas = [*self.conditions, *failing, *goals, *statement.presumes]
         self.structure = structure(self.variables, self.formulas)
         self.is_quantified = not all(map(is_first_order, self.conditions))
         self.has_functions = not all(is_discrete(variable.term.sort) for variable in self.variables)
@@ -122,7 +123,9 @@ class Builder:
         for value in point.values():  # a function's formula may mention a variable that comes later
             if type(value) is Term and not value.free <= terms | point.keys():
                 visible -= {variable for variable in point if point[variable] is value}
-        ground = Ground(self.variables, point, unknown, budget, Exact(lambda closed: True) if quantified else None)
+        ground = Ground(
+            self.variables, point, unknown, budget, Exact(lambda closed: True, Sampler) if quantified else None
+        )
         formulas = []
         try:
             for condition in (*self.conditions, *self.failing):
@@ -154,6 +157,7 @@ def unrolled(ground: Ground, formula: Term) -> Term | None:
     except TooLarge:
         raise
     except Undecided:
+        ground.skipped = True
         return TRUE
     try:
         return None if result is None else without_quantifiers(result)

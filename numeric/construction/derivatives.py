@@ -5,6 +5,7 @@ from __future__ import annotations
 from regretless.numeric.construction.solving import Algebra
 from regretless.numeric.judge.exact import Number, as_term, from_term
 from regretless.terms import Term, apply, lam, node, open_binder
+from regretless.terms.functions import FUNCTIONS
 
 
 def derivative(term: Term, x: Term) -> Number:
@@ -23,11 +24,11 @@ def derivative(term: Term, x: Term) -> Number:
         if term.op == "sum":
             index, summand = open_binder(term.args[2], x)
             return node("sum", *term.args[:2], lam(index, as_term(slope(summand))))
-        if others and term.op not in ("notation", "add", "sub", "mul", "div", "xlogy", "pow"):
+        if others and term.op not in ("notation", "provided", "add", "sub", "mul", "div", "xlogy", "pow"):
             raise ArithmeticError(f"{term.op} is not smooth")
         du = slope(term.args[0])
-        if term.op == "notation" or not others:
-            return a.mul(du, _outer(a, term, u))
+        if term.op in ("notation", "provided") or not others:
+            return a.mul(du, _outer(term))
         rest = term.args[1] if len(others) == 1 else node(term.op, *term.args[1:])
         v, dv = from_term(rest), slope(rest)
         match term.op:
@@ -48,14 +49,9 @@ def derivative(term: Term, x: Term) -> Number:
     return slope(term)
 
 
-def _outer(a: Algebra, term: Term, u: Number) -> Number:
-    match term.op:
-        case "notation" | "neg":
-            return -1 if term.op == "neg" else 1
-        case "exp":
-            return term
-        case "log" | "sqrt":
-            return a.inv(u if term.op == "log" else a.mul(2, term))
-        case "cosh" | "sinh":
-            return a.sinh(u) if term.op == "cosh" else a.cosh(u)
-    raise ArithmeticError(f"{term.op} is not smooth")
+def _outer(term: Term) -> Number:
+    if term.op in ("notation", "provided", "neg"):
+        return -1 if term.op == "neg" else 1
+    if term.op not in FUNCTIONS:
+        raise ArithmeticError(f"{term.op} is not smooth")
+    return from_term(FUNCTIONS[term.op].slope(term.args[0]))

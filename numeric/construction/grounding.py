@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact, as_term
-from regretless.numeric.judge.functions import Function, Index, Table, arguments_of, is_discrete
+from regretless.numeric.judge.formulas import is_first_order, meaning
+from regretless.numeric.judge.functions import Function, Index, Point, Table, arguments_of, is_discrete
 from regretless.numeric.judge.systems import TooLarge, Undefined
 from regretless.terms import (
     BOOL,
@@ -30,24 +32,12 @@ from regretless.terms import (
     var,
 )
 
-Point = dict[Term, Any]
+__all__ = [
+    "Ground", "Point", "dimension", "identity", "indices", "is_first_order", "meaning", "most_paths", "prenex",
+    "separate", "structure", "trees",
+]  # fmt: skip
+
 MAX_CELLS = 2_000
-
-
-@lru_cache(maxsize=1 << 12)
-def meaning(term: Term) -> tuple[Term, ...]:
-    """The subterms that are evaluated: what a notation only shows is left out."""
-    seen: dict[Term, None] = {}
-    stack = [term]
-    while stack:
-        if (part := stack.pop()) not in seen:
-            seen[part] = None
-            stack += part.args[:1] if part.op == "notation" else part.args
-    return tuple(seen)
-
-
-def is_first_order(formula: Term) -> bool:
-    return not any(part.op in ("forall", "exists", "path") for part in meaning(formula))
 
 
 def separate(formulas: Iterable[Term]) -> list[Term]:
@@ -142,11 +132,12 @@ class Ground:
     ) -> None:
         self.known, self.unknown = known, unknown
         self.cells: dict[Term, tuple[Variable, Index]] = {}
+        self.skipped = False  # whether some formula could not be unrolled, and was taken to be true
         point = dict(known)
         for variable in unknown:
             cell = partial(self._cell, variable)
             point[variable.term] = Table(fill=cell) if isinstance(variable.term.sort, Fn) else cell(())
-        self.evaluator = Evaluator(numbers or Exact(), variables, point, budget)
+        self.evaluator = Evaluator(numbers or Exact(hints=Sampler), variables, point, budget)
         for variable in unknown:
             function = self.evaluator.values[variable.term]
             if isinstance(function, Function) and None not in function.sizes:

@@ -1,4 +1,9 @@
-"""A plan builds points that meet the hypotheses: each cell in turn is computed, or chosen between its bounds."""
+"""A plan builds points that meet the hypotheses, where drawing and filtering would seldom find one.
+
+Its input is the hypotheses unrolled over scalar *cells*. Equations define cells, and inequalities are eliminated from
+the last cell to the first, as in Fourier and Motzkin's method. Each cell is then computed, or chosen between bounds
+that depend only on earlier cells.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +15,12 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from regretless.numeric.construction.grounding import Ground, Point
+from regretless.numeric.construction.grounding import Ground, Point, meaning
 from regretless.numeric.construction.intervals import End, Interval
-from regretless.numeric.construction.solving import Bound, Constraint, Solver, constraints, linear_parts
+from regretless.numeric.construction.solving import PLATEAUS, Bound, Constraint, Solver, constraints, has_alternatives
+from regretless.numeric.judge.balls import Balls
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open
+from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open, linear_parts
 from regretless.numeric.judge.functions import Index, Table
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import INT, Fn, Term, Variable, conjuncts, substitute, var
@@ -34,17 +40,24 @@ Choose = Callable[[Term, Interval, int], Number]  # the last argument counts how
 
 
 class Plan:
-    """`variant` 0 takes scalars first and arrays round by round. Other variants shuffle, to reach other corners."""
+    """`variant` 0 takes scalars first and arrays round by round. Other variants shuffle, to reach other corners.
 
-    def __init__(self, ground: Ground, formulas: Iterable[Term], rng: random.Random, variant: int = 0) -> None:
-        self._solver = Solver(lambda: variant == 1 if variant < 2 else rng.random() < 0.4)
+    Where the hypotheses hold on several pieces, a plan picks one and is `narrowed`. A `wide` plan picks none.
+    """
+
+    def __init__(
+        self, ground: Ground, formulas: Iterable[Term], rng: random.Random, variant: int = 0, wide: bool = False
+    ) -> None:
+        self._solver = Solver(lambda: variant == 1 if variant < 2 else rng.random() < 0.4, wide)
         self._definitions: dict[Term, Term] = {}
         self._mentioned: set[Term] = set()
         self.unsolved: list[Term] = []  # the gaps of the equations that no cell could be solved from
         formulas = list(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
         self.ground, self.cells = ground, dict(ground.cells)
         self._formulas = [formula for formula in formulas if formula.free and formula.free <= ground.cells.keys()]
-        pending = list(dict.fromkeys(each for formula in self._formulas for each in constraints(formula, rng)))
+        definite = [formula for formula in self._formulas if not has_alternatives(formula)]
+        used = definite if wide else self._formulas
+        pending = list(dict.fromkeys(each for formula in used for each in constraints(formula, rng)))
         self._rank = self._ranking(rng, variant)
         if variant % 4 != 3:
             pending = self._share_budgets(pending)
@@ -53,6 +66,7 @@ class Plan:
         for equation in sorted(equations, key=self._difficulty):
             inequalities += self._define(equation)
         self.rules = self._eliminate(self._order(), inequalities)
+        self.narrowed = self._solver.narrowed or len(definite) < len(used)
         self.free = [rule.cell for rule in self.rules if rule.definition is None]
 
     def _ranking(self, rng: random.Random, variant: int) -> dict[Term, int]:
@@ -178,6 +192,8 @@ class Plan:
             if not is_open(gap) or gap.free.isdisjoint(self._definitions):
                 break
             gap = from_term(substitute(gap, {cell: self._real(cell) for cell in gap.free if cell in self._definitions}))
+        if is_open(gap) and any(part.op in PLATEAUS for part in meaning(gap)):
+            return [Constraint("le", 0, gap), Constraint("le", gap, 0)]
         self.unsolved += [gap] if is_open(gap) else []
         return []
 
@@ -264,9 +280,9 @@ class Plan:
                 stack += self._definitions[cell].free if cell in self._definitions else ()
         return [cell for cell in self.free if cell in seen]
 
-    def assign(self, choose: Choose, repairs: int = 0) -> Evaluator | None:
+    def assign(self, choose: Choose, repairs: int = 0, balls: Balls | None = None) -> Evaluator | None:
         """Where a hypothesis fails, the last choices behind it are made again, and the earlier ones stand."""
-        numbers = Exact(lambda tie: True)
+        numbers = Exact(lambda tie: True, balls=balls)
         evaluator, revisions, position, checking = Evaluator(numbers), Counter[Term](), 0, repairs > 0
         while position < len(self.rules):
             cell, definition, bounds = self.rules[position]
@@ -296,11 +312,15 @@ class Plan:
         return evaluator
 
     def build(
-        self, choose: Choose, fill: Callable[[Variable, Index], Number] | None = None, repairs: int = 0
+        self,
+        choose: Choose,
+        fill: Callable[[Variable, Index], Number] | None = None,
+        repairs: int = 0,
+        balls: Balls | None = None,
     ) -> Point | None:
         """An exact point, which usually meets the hypotheses. `fill` makes the entries that they do not mention."""
         try:
-            evaluator = self.assign(choose, repairs)
+            evaluator = self.assign(choose, repairs, balls)
         except Undecided:
             return None
         if evaluator is None:

@@ -1,15 +1,20 @@
-"""Solves a constraint for one unknown. This only guides the search: a wrong answer loses points, never the truth."""
+"""Turns a hypothesis into bounds on one unknown, or into a formula for it.
+
+Some constraints hold on several pieces, as `x*x >= 1` does. With *branching* the solver picks one piece, so that most
+points are admissible. Without it, its bounds shut out no admissible value. A wrong answer here loses points, never the
+truth.
+"""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
 from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open
-from regretless.terms import ZERO, Term, node
+from regretless.terms import INT, ZERO, Term, node
 
+PLATEAUS = ("floor", "ceil", "max", "min")  # an equation in one of these may hold on a whole interval
 _NEGATION = {"le": "gt", "lt": "ge", "ge": "lt", "gt": "le", "eq": "ne", "ne": "eq"}
 
 
@@ -62,44 +67,33 @@ def constraints(formula: Term, rng: random.Random, positive: bool = True) -> Ite
         yield Constraint({"ge": "le", "gt": "lt"}.get(op, op), left, right)
 
 
-def linear_parts(value: Number) -> dict[Term | None, Fraction]:
-    """The coefficient of each non-linear part, and under None the constant."""
-    parts: dict[Term | None, Fraction] = {}
-    stack = [(value, Fraction(1))]
-    for _ in range(10_000):
-        if not stack:
-            return parts
-        value, weight = stack.pop()
-        op, args = (value.op, [from_term(arg) for arg in value.args]) if type(value) is Term else ("num", [])
-        if op in ("add", "sub", "neg"):
-            stack += [(arg, weight) for arg in args[:-1]] + [(args[-1], weight if op == "add" else -weight)]
-        elif op in ("mul", "div") and type(args[1]) is not Term:
-            stack.append((args[0], weight * args[1] if op == "mul" else weight / args[1]))
-        elif op == "mul" and type(args[0]) is not Term:
-            stack.append((args[1], weight * args[0]))
-        else:
-            key, amount = (None, weight * value) if op == "num" else (value, weight)
-            parts[key] = parts.get(key, 0) + amount
-    return {}
+def has_alternatives(formula: Term) -> bool:
+    """Whether `constraints` may have to pick, for a formula that is no conjunction."""
+    return (formula.args[0] if formula.op == "not" else formula).op in ("and", "or", "implies", "ite", "not")
 
 
 class Solver:
     """Isolates an unknown in expressions that are at most quadratic in it, or in one invertible function of it."""
 
-    def __init__(self, second: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, second: Callable[[], bool] = lambda: False, wide: bool = False) -> None:
         """Where there are two branches, such as two roots, `second` says whether to take the lower one."""
-        self.second = second
-        self._branching = True
+        self.second, self.wide = second, wide  # a wide solver never branches on an inequality
+        self._branching, self._solving = True, False
+        self.narrowed = False  # whether some answer kept to one piece
         self.algebra = Algebra()
         self.needs: list[Constraint] = []  # what the last solution asks of the other unknowns
 
     def bounds(self, gap: Number, x: Term, strict: bool, branching: bool) -> list[Bound]:
         """Bounds on x that give gap >= 0. Without `branching`, none that would shut out another branch."""
-        self.needs, self._branching = [], branching
+        self.needs, self._branching, self._solving = [], branching and not self.wide, False
         try:
             return self._bounds(gap, x, strict, 1)
         except (ArithmeticError, RecursionError):
             return []
+
+    def _may_branch(self) -> bool:
+        self.narrowed |= self._branching and not self._solving
+        return self._branching
 
     def _bounds(self, gap: Number, x: Term, strict: bool, sign: Number) -> list[Bound]:
         """The same for sign * gap >= 0."""
@@ -124,11 +118,12 @@ class Solver:
         radius, outwards = a.sqrt(square), a.mul(sign, leading)
         roots = [(a.add(centre, radius), leading), (a.sub(centre, radius), a.neg(leading))]
         if type(outwards) is Term:  # both roots where they enclose the solutions, and one ray where they do not
-            return [roots[0], (roots[1][0], a.mul(sign, a.max(0, a.neg(outwards))))]
+            enclosing = a.mul(sign, a.max(0, a.neg(outwards)))
+            return [roots[0] if self._may_branch() else (roots[0][0], a.neg(enclosing)), (roots[1][0], enclosing)]
         if outwards < 0:
             self.needs.append(Constraint("le", 0, square))
             return roots
-        return [roots[self.second()]] if self._branching else []
+        return [roots[self.second()]] if self._may_branch() else []
 
     def _invert(self, kernel: Term, bound: Bound, x: Term) -> list[Bound]:
         """Turns a bound on a function of x into bounds on x."""
@@ -142,6 +137,10 @@ class Solver:
         def on(inner: Number, limit: Number, direction: Number = side) -> list[Bound]:
             return self._bounds(a.sub(inner, limit), x, strict, direction)
 
+        if self._solving and kernel.op in PLATEAUS:
+            if kernel.op in ("floor", "ceil") or self.wide:
+                raise ArithmeticError("the equation is left to its two inequalities")
+            self.narrowed = True
         match kernel.op:
             case "exp":
                 return on(args[0], a.log(value))
@@ -155,29 +154,47 @@ class Solver:
             case "sqrt":
                 return on(args[0], a.mul(value, a.abs(value)))
             case "abs":
-                return on(a.neg(args[0]) if self.second() else args[0], value) if self._branching else []
+                return on(a.neg(args[0]) if self.second() else args[0], value) if self._may_branch() else []
             case "max" | "min":
                 each = known == (-1 if kernel.op == "max" else 1)
-                return [bound for arg in (inside if each else inside[: self._branching]) for bound in on(arg, value)]
-            case "floor" | "ceil" | "int":
+                return [bound for arg in (inside if each else inside[: self._may_branch()]) for bound in on(arg, value)]
+            case "int":
                 return on(args[0], value)
-            case "div" if self._branching:  # the denominator is taken to be positive
+            case "floor" | "ceil" if known:
+                upwards = (known > 0) != strict  # the allowed integers begin or end at ceil(value), not floor(value)
+                last = a.add(a.ceil(value) if upwards else a.floor(value), known * strict)
+                is_open_end = (kernel.op == "floor") == (known < 0)  # floor(u) <= 4 is u < 5
+                return self._bounds(a.sub(args[0], a.sub(last, known * is_open_end)), x, is_open_end, side)
+            case "div" if self._may_branch():  # the denominator is taken to be positive
                 return on(args[0], a.mul(value, args[1]))
             case "pow" if len(inside) == 1 and inside[0] is args[0]:
-                odd = type(args[1]) is int and args[1] > 0 and args[1] % 2
-                root = a.pow(a.abs(value) if odd else value, a.inv(args[1]))
-                if odd and not is_open(value):
-                    root = a.mul(a.sign(value), root)
-                elif odd:
-                    root = node("ite", node("lt", as_term(value), ZERO), as_term(a.neg(root)), as_term(root))
-                return on(args[0], root, a.mul(side, args[1]))
+                return self._invert_power(kernel, bound, x)
             case "pow" if len(inside) == 1:
                 return on(a.mul(args[1], a.log(args[0])), a.log(value))
         raise ArithmeticError("no inverse")
 
+    def _invert_power(self, power: Term, bound: Bound, x: Term) -> list[Bound]:
+        a, (value, side, strict), (base, exponent) = self.algebra, bound, map(from_term, power.args)
+        if type(exponent) is int and exponent > 0 and exponent % 2:
+            root = a.pow(a.abs(value), a.inv(exponent))
+            if is_open(value):
+                root = node("ite", node("lt", value, ZERO), as_term(a.neg(root)), as_term(root))
+            else:
+                root = a.mul(a.sign(value), root)
+            return self._bounds(a.sub(base, root), x, strict, side)
+        root = a.pow(a.max(value, 0), a.inv(exponent))
+        bound = Bound(root, a.mul(side, exponent), strict)
+        if not is_open(value) and a.sign(value) < 0:
+            return []
+        if type(exponent) is int and exponent % 2 == 0:
+            return self._invert(node("abs", base), bound, x)
+        if power.args[1].sort == INT and not self._may_branch():  # the base may be negative
+            return []
+        return self._bounds(a.sub(base, root), x, strict, bound.side)
+
     def root(self, gap: Number, x: Term) -> Number | None:
         """A value of x at which gap is 0."""
-        self.needs, self._branching = [], True
+        self.needs, self._branching, self._solving = [], True, True
         try:
             return self._root(gap, x)
         except (ArithmeticError, RecursionError):

@@ -1,17 +1,22 @@
-"""Certified enclosures of closed formulas, in Arb."""
+"""Encloses closed formulas, such as `sqrt(2) + log(3)`, in Arb's balls.
+
+A ball is a midpoint and a radius, and is certain to hold the true value. Two balls that do not overlap settle a
+comparison. A NaN or an overlap settles nothing.
+"""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
 from regretless.numeric.judge.systems import MAX_BITS, TooLarge, Undecided
-from regretless.terms import OPERATORS, Term, make, num
+from regretless.terms import OPERATORS, REAL, Term, make
 
+UNKNOWN = make("bound", (), (0, REAL))  # one real of which only bounds are known; it never reaches the prover
 _OPERATORS: dict[str, Callable[..., arb]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -46,7 +51,9 @@ def schedule(terms: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
 class Balls:
     """Encloses the closed formulas that exact arithmetic leaves, remembering them at each precision."""
 
-    def __init__(self) -> None:
+    def __init__(self, unknown: Sequence[Fraction] = ()) -> None:
+        """`unknown` is the two ends of the interval in which `UNKNOWN` lies."""
+        self._unknown = unknown
         self._known: dict[int, dict[Term, arb]] = {}
 
     def enclose(self, formula: Term, bits: int) -> arb:
@@ -55,14 +62,20 @@ class Balls:
             with ctx.workprec(bits):
                 for term in schedule([formula], known):
                     if term.op == "num":
-                        known[term] = arb(fmpq(term.data.numerator, term.data.denominator))
-                    elif term.op == "notation":
-                        known[term] = known[term.args[0]].union(known[term.args[1]])
+                        known[term] = _ball(term.data)
+                    elif term is UNKNOWN and self._unknown:
+                        known[term] = arb.union(*map(_ball, self._unknown))
                     elif term.op not in _OPERATORS:
                         raise Undecided(f"`{term}` is not a formula that can be enclosed")
                     else:
                         known[term] = _OPERATORS[term.op](*[known[arg] for arg in term.args])
         return known[formula]
+
+    def spread(self, formula: Term) -> int:
+        """How many binary places the largest or the smallest of its parts is from 1."""
+        balls = (self.enclose(part, 64) for part in schedule([formula]))
+        sizes = (ball.mid().man_exp() for ball in balls if ball.is_finite() and not ball.contains(0))
+        return max((abs(int(exponent) + mantissa.bit_length()) for mantissa, exponent in sizes), default=0)
 
     def midpoint(self, formula: Term, bits: int) -> tuple[int, int]:
         """Mantissa and exponent of a value good to `bits` bits, or of a zero that is hidden by cancellation."""
@@ -84,9 +97,8 @@ class Balls:
         return dyadic(*self.midpoint(value, bits))
 
 
-def interval(low: Fraction, high: Fraction) -> Term:
-    """A stand-in for one real, of which only its bounds are known. It must never reach the prover."""
-    return make("notation", (num(low), num(high)), f"≈{float(low):.9g}")
+def _ball(value: Fraction) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
 
 
 def dyadic(mantissa: int, exponent: int) -> Fraction:

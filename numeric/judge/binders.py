@@ -190,13 +190,13 @@ def _quantifier(term: Term, watched: bool) -> Compiled:
     (function,) = term.args
     slot = slot_for(arguments_of(function.sort)[0][0], function)
     body = apply(function, slot)
-    loop, binder = _loop(slot, compiled(body, watched)), quantifiers.Binder.of(term, slot, body)
+    loop, quantifier = _loop(slot, compiled(body, watched)), quantifiers.Quantifier(term, slot, body)
     op = "and" if term.op == "forall" else "or"
 
     def scan(s: Evaluator, items: Iterable[Any]) -> Any:
         return fold(op, _unordered(loop, s, items))
 
-    return Compiled(lambda s: quantifiers.quantify(s, binder, partial(scan, s)), WORTH_REMEMBERING)
+    return Compiled(lambda s: quantifiers.quantify(s, quantifier, partial(scan, s)), WORTH_REMEMBERING)
 
 
 def _path(term: Term, _: bool) -> Compiled:

@@ -1,14 +1,19 @@
-"""Judges one exact point. Trusted: `refuted` and `undefined` come from here and nowhere else."""
+"""Judges one exact point: first that it meets every hypothesis, and then whether the conclusion holds there.
+
+`judge` returns a `Finding` only if each of these was decided exactly. If not, it raises `Inadmissible` or `Undecided`.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from regretless.numeric.construction.grounding import Point, is_first_order
-from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.evaluation import Evaluator, Leaf
 from regretless.numeric.judge.exact import Exact, Settle
+from regretless.numeric.judge.formulas import is_first_order
+from regretless.numeric.judge.functions import Point
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
+from regretless.numeric.judge.quantifiers import Hints
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import Statement, Term
 
@@ -23,6 +28,7 @@ class Finding:
     values: dict[str, Any]
     sides: tuple[str, ...] = ()  # of the comparison that fails
     reason: str = ""  # why the conclusion is undefined
+    comparison: Term | None = field(default=None, compare=False)  # the one that fails
 
 
 class Inadmissible(Exception):
@@ -32,8 +38,10 @@ class Inadmissible(Exception):
         return "the hypothesis {} is {}".format(*self.args)
 
 
-def exactly(statement: Statement, point: Point, settle: Settle | None, budget: int = _BUDGET) -> Evaluator:
-    return Evaluator(Exact(settle), statement.variables, point, budget)
+def exactly(
+    statement: Statement, point: Point, settle: Settle | None, budget: int = _BUDGET, hints: type[Hints] = Hints
+) -> Evaluator:
+    return Evaluator(Exact(settle, hints), statement.variables, point, budget)
 
 
 def admit(statement: Statement, evaluator: Evaluator) -> None:
@@ -52,12 +60,19 @@ def judge(statement: Statement, evaluator: Evaluator) -> Finding | None:
     """None if the conclusion is true at the point."""
     admit(statement, evaluator)
     try:
+        for presumption in statement.presumes:
+            if not truth(evaluator.value(presumption)):
+                raise Undefined(f"it presumes that {presumption}")
         if truth(evaluator.observe(statement.conclusion)):
             return None
     except Undefined as error:
         return Finding("undefined", write_point(statement, evaluator.point), reason=str(error))
-    sides = next((leaf.sides for leaf in reversed(evaluator.leaves) if leaf.truth is False), ())
-    return Finding("refuted", write_point(statement, evaluator.point), _describe(sides))
+    leaf = failing_leaf(evaluator)
+    return Finding("refuted", write_point(statement, evaluator.point), _describe(leaf.sides), comparison=leaf.term)
+
+
+def failing_leaf(evaluator: Evaluator) -> Leaf:
+    return next((leaf for leaf in reversed(evaluator.leaves) if leaf.truth is False), Leaf("false", (), False))
 
 
 def truth(value: Any) -> bool:

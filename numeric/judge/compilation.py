@@ -48,6 +48,7 @@ class Leaf(NamedTuple):
     op: str
     sides: tuple[Any, ...]
     truth: Any
+    term: Term | None = None  # the claim as it is written, with a variable for each index
 
 
 class Compiled(NamedTuple):
@@ -136,7 +137,7 @@ def _leaf(term: Term) -> Code:
     def leaf(s: Evaluator) -> Any:
         values = tuple([code(s) for code in codes])
         truth = s.operators[op](*values) if compares else values[0]
-        s.leaves.append(Leaf(op, values if compares else (), truth))
+        s.leaves.append(Leaf(op, values if compares else (), truth, term))
         return truth
 
     return leaf
@@ -287,8 +288,10 @@ def _application(term: Term, _: bool) -> Compiled:
         if type(entries) is Term:
             return node("app", entries, as_term(index))
         if 0 <= index < len(entries):
-            return entries[index]
-        return s.numbers.undefined("a draw past the last round") if bounded and not s.numbers.total else 0
+            return s.needing(entries[index], entries) if s.symbols else entries[index]
+        if bounded and not s.numbers.total:
+            return s.numbers.undefined("a draw past the last round")
+        return s.needing(0, entries)
 
     return Compiled(entry, cost)
 
@@ -301,7 +304,7 @@ def _equal_vectors(term: Term) -> Compiled:
         if type(a) is not tuple or type(b) is not tuple:
             raise Undecided("two unknown vectors are compared")
         pairs = itertools.zip_longest(trimmed(a), trimmed(b), fillvalue=0)
-        return fold("and", (s.operators["eq"](x, y) for x, y in pairs))
+        return s.needing(fold("and", (s.operators["eq"](x, y) for x, y in pairs)), (a, b))
 
     return Compiled(equal, WORTH_REMEMBERING)
 

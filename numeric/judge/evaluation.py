@@ -13,13 +13,11 @@ from typing import Any
 from regretless.numeric.judge import quantifiers
 from regretless.numeric.judge.binders import BINDERS
 from regretless.numeric.judge.compilation import NO_TRUTH, RULES, Leaf, compiled, slot_for
+from regretless.numeric.judge.exact import as_term
 from regretless.numeric.judge.functions import Function, arguments_of
 from regretless.numeric.judge.systems import Numbers, TooLarge
-from regretless.terms import (
-    Term,
-    Variable,
-    apply,
-)
+from regretless.terms import BOOL, TRUE, ZERO, Sort, Term, Variable, apply, node, var
+from regretless.terms.definedness import Definedness
 
 __all__ = ["BUDGET", "NO_TRUTH", "Evaluator", "Leaf"]
 
@@ -40,7 +38,9 @@ class Evaluator:
         self.numbers = numbers
         self.operators = numbers.operators
         self.point, self.budget = dict(point or {}), budget
-        self.sampler = quantifiers.Sampler(self)
+        self.sampler = (numbers.hints or quantifiers.Hints)(self)
+        self.symbols: set[Term] = set()  # that quantifiers were opened with
+        self.nesting = 0  # of the quantifier that is being evaluated
         self.values: dict[Term, Any] = {}
         self.memo: dict[Any, Any] = {}
         self.visited: dict[Any, Any] = {}
@@ -70,10 +70,37 @@ class Evaluator:
         finally:
             self.values.update(zip(slots, saved, strict=True))
 
+    def symbol(self, sort: Sort) -> Term:
+        """A new variable, which stands for every value of its sort."""
+        symbol = var(f"x{len(self.symbols)}'", sort)
+        self.symbols.add(symbol)
+        return symbol
+
+    def needing(self, value: Any, parts: Iterable[Any]) -> Any:
+        """The value, but undefined wherever one of the parts is.
+
+        At a symbol, an argument is a formula such as log(s). A function may discard it, and its domain still counts.
+        """
+        for part in parts:
+            if type(part) is tuple:
+                value = self.needing(value, part)
+            elif type(part) is Term and not part.free.isdisjoint(self.symbols) and not _is_total(part):
+                term = as_term(value)
+                if term.sort == BOOL:
+                    value = node("and", node("eq", part, part), term)
+                else:
+                    value = node("add", term, node("mul", ZERO, part))
+        return value
+
     def spend(self, work: int) -> None:
         self.budget -= work
         if self.budget < 0:
             raise TooLarge("the evaluation needs too many operations")
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_total(term: Term) -> bool:
+    return Definedness({}).defined(term) is TRUE
 
 
 @lru_cache(maxsize=1 << 10)

@@ -1,7 +1,7 @@
 """Exact arithmetic. Trusted: a certified point is one that this system decides.
 
-A number is an int, a Fraction, or a term. A closed term is a real number known to be defined; its sign is decided
-by identity, then Arb, then the prover. A term with variables stays a formula, and so do comparisons of it.
+A number is an int, a Fraction, or a term. A closed term is a real number known to be defined; its sign is decided by
+identity, Arb, cancellation, and last the kernel. A term with variables stays a formula, and so do comparisons of it.
 """
 
 from __future__ import annotations
@@ -13,14 +13,16 @@ from typing import Any
 
 from flint import ctx, fmpz
 
-from regretless.numeric.judge.balls import Balls, dyadic
+from regretless.numeric.judge.balls import Balls, dyadic, schedule
 from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge, Undecided
-from regretless.terms import FALSE, OPERATORS, TRUE, Term, make, node, num
+from regretless.terms import FALSE, OPERATORS, TRUE, ZERO, Term, make, node, num
 from regretless.terms.definedness import Definedness
 
 Settle = Callable[[Term], bool]  # this closed formula is kernel-proved
 Number = Any
-_PRECISIONS = (64, 320, 2400)
+_PRECISIONS = (64, 320, 2400)  # bits
+_MOST_BITS = 1 << 19  # for a short formula whose parts differ that much in size
+_CANCELLING = 100  # subterms of such a formula
 
 
 def as_term(value: Number | bool) -> Term:
@@ -68,10 +70,30 @@ def _root(value: int | Fraction, degree: int) -> Number | None:
     return _rational(root) if root**degree == value else None
 
 
+def linear_parts(value: Number, steps: int = 10_000) -> dict[Term | None, Fraction]:
+    """The coefficient of each non-linear part, and under None the constant. Past that many steps, it is one part."""
+    parts: dict[Term | None, Fraction] = {}
+    stack = [(from_term(as_term(value)), Fraction(1))]
+    for _ in range(steps):
+        if not stack:
+            return parts
+        part, weight = stack.pop()
+        op, args = (part.op, [from_term(arg) for arg in part.args]) if type(part) is Term else ("num", [])
+        if op in ("add", "sub", "neg"):
+            stack += [(arg, weight) for arg in args[:-1]] + [(args[-1], weight if op == "add" else -weight)]
+        elif op in ("mul", "div") and len(args) == 2 and type(args[1]) is not Term and args[1]:
+            stack.append((args[0], weight * args[1] if op == "mul" else weight / args[1]))
+        elif op == "mul" and len(args) == 2 and type(args[0]) is not Term:
+            stack.append((args[1], weight * args[0]))
+        else:
+            key, amount = (None, weight * part) if op == "num" else (part, weight)
+            parts[key] = parts.get(key, 0) + amount
+    return {value: Fraction(1)}
+
+
 class Exact(Numbers):
-    def __init__(self, settle: Settle | None = None) -> None:
-        self.settle = settle
-        self.balls = Balls()
+    def __init__(self, settle: Settle | None = None, hints: Any = None, balls: Balls | None = None) -> None:
+        self.settle, self.hints, self.balls = settle, hints, balls or Balls()
 
     def convert(self, value: Any) -> Number:
         if type(value) is Term:
@@ -93,13 +115,28 @@ class Exact(Numbers):
         if a is b:
             return 0
         left, right = as_term(a), as_term(b)
-        for bits in _PRECISIONS:
+        if (sign := self._enclosed_sign(left, right, _PRECISIONS[:2])) is not None:
+            return sign
+        gap: Number = 0  # without what cancels, which may hide a part as small as exp(-10**9)
+        for part, weight in linear_parts(node("sub", left, right), _CANCELLING).items():
+            gap = self.add(gap, self.mul(_rational(weight), 1 if part is None else part))
+        if type(gap) is not Term:
+            return self.sign(gap)
+        needed = min(4 * self.balls.spread(gap), _MOST_BITS) if len(schedule([gap])) < _CANCELLING else 0
+        if (sign := self._enclosed_sign(gap, ZERO, (64, max(needed, _PRECISIONS[-1])))) is not None:
+            return sign
+        if self.settle is not None and self.balls.enclose(gap, _PRECISIONS[-1]).is_finite():
+            for sign, op in ((0, "eq"), (-1, "lt"), (1, "gt")):
+                if self.settle(node(op, left, right)):
+                    return sign
+        raise Undecided("two values are too close to compare")
+
+    def _enclosed_sign(self, left: Term, right: Term, precisions: tuple[int, ...]) -> int | None:
+        for bits in precisions:
             x, y = self.balls.enclose(left, bits), self.balls.enclose(right, bits)
             if x > y or x < y:
                 return 1 if x > y else -1
-        if x.is_finite() and y.is_finite() and self.settle is not None and self.settle(node("eq", left, right)):
-            return 0
-        raise Undecided("two values are too close to compare")
+        return None
 
     def decide(self, formula: Term) -> bool:
         """The truth of a closed formula that only the prover can tell."""

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
 
 Index = tuple[Any, ...]
+Point = dict[Term, Any]  # for each variable a number, a `Table`, or a formula in all its arguments
 
 
 class BadValue(ValueError):
@@ -104,11 +105,12 @@ class Function(dict[Index, Any]):
         source = self.source
         if type(source) is Term:
             try:
-                return self.evaluator.call(source, index)
+                value = self.evaluator.call(source, index)
             except Undefined as error:  # an unknown function has a value everywhere
                 raise Undecided(
                     f"the formula for {self.variable.name} is undefined where it is needed: {error}"
                 ) from None
+            return self.evaluator.needing(value, index) if self.evaluator.symbols else value
         value = source.at(index) if isinstance(source, Table) else self._descend(index)
         return _scalar(self.evaluator, self.variable, self.result, value)
 
@@ -159,6 +161,8 @@ def _scalar(evaluator: Evaluator, variable: Variable, sort: Sort, value: Any) ->
         return bool(value)
     if isinstance(value, tower.Integral):
         return int(value)
+    if isinstance(value, float) and evaluator.numbers.takes_floats:
+        return int(value) if sort == INT else value
     finite = value.context.isfinite(value) if hasattr(value, "_mpf_") else isinstance(value, Term | tower.Rational)
     if not finite and not (isinstance(value, float) and (1024 * value).is_integer()):  # 0.5 is exact
         raise BadValue(f"{variable.name} needs exact or mpmath numbers that are finite, but has {value!r}")

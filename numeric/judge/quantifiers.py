@@ -1,264 +1,61 @@
-"""What no loop can exhaust: `forall`, `exists` and `path`. They are sampled in mpmath, and proved on exact numbers."""
+"""What no loop can exhaust: `forall`, `exists` and `path`, on exact numbers.
+
+One value can settle a quantifier, so the judge first tries those that `Hints` offers. Otherwise it evaluates the body
+at a symbol, which leaves a formula in that symbol alone, and the kernel has to prove it or its negation.
+"""
 
 from __future__ import annotations
 
-import itertools
-import math
-import random
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from regretless.numeric.construction.derivatives import derivative
-from regretless.numeric.construction.polynomials import random_function
-from regretless.numeric.judge.exact import Exact, as_term, from_term, is_open
-from regretless.numeric.judge.functions import Function
-from regretless.numeric.judge.systems import COMPARISONS, TooLarge, Undecided, Undefined
-from regretless.numeric.trials.precise import Precise
-from regretless.terms import (
-    BOOL,
-    HISTORY,
-    INT,
-    REAL,
-    VECTOR,
-    Fn,
-    Sort,
-    Term,
-    Variable,
-    conjunction,
-    conjuncts,
-    lam,
-    node,
-    open_binder,
-    replace,
-    subterms,
-    var,
-)
+from regretless.numeric.judge.exact import Exact, as_term, from_term
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
+from regretless.terms import HISTORY, REAL, VECTOR, Fn, Term, lam, node, open_binder, replace, subterms, var
 from regretless.terms.definedness import Definedness
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
 
 HORIZON = 10  # in the total logic, the entries of a function that stand for it
-_SAMPLES = (8, 3, 2, 2)  # for each of one, two, three and more nested quantifiers
-_REALS = tuple(map(Fraction, ("1/2", "0", "1", "-1", "2", "1/7", "-1/3", "9/10", "5", "-4", "1/1000")))
-_TINY = tuple(Fraction(1, 10**k) for k in (6, 2, 12, 1, 4))
+Scan = Callable[[Iterable[Any]], Any]  # evaluates a quantifier over the given values alone
 
 
-@dataclass(frozen=True)
-class Binder:
-    """What a quantifier's body says about the values worth trying."""
-
-    op: str
-    name: str
-    sort: Sort
-    anchors: tuple[Term, ...]  # what the variable is compared with
-    lengths: tuple[Term, ...]  # the ranges over which a vector is read
-    guard: Term | None  # a function that is true of the values that the body says something about
-    nested: int  # quantifiers inside this one
-
-    @staticmethod
-    def of(term: Term, slot: Term, body: Term) -> Binder:
-        inside = [part for part in subterms(body) if slot in part.free]
-        anchors = [side for part in inside if part.op in COMPARISONS and slot in part.args for side in part.args]
-        lengths = [part.args[part.op != "vec"] for part in inside if part.op in ("vec", "sum", "all", "bigmax")]
-
-        def outer(terms: list[Term]) -> tuple[Term, ...]:
-            return tuple(dict.fromkeys(part for part in terms if not part.depth and slot not in part.free))
-
-        premises, rest = [], body
-        while term.op == "forall" and rest.op in ("notation", "forall", "lam", "implies"):
-            premises += conjuncts(rest.args[0]) if rest.op == "implies" else []
-            rest = rest.args[rest.op == "implies"]
-        premises = [part for part in premises if not part.depth and slot in part.free]
-        guard = lam(slot, conjunction(premises)) if premises else None
-        return Binder(term.op, _name(term.args[0]), slot.sort, outer(anchors), outer(lengths), guard, _nesting(body))
+class Quantifier(NamedTuple):
+    term: Term
+    slot: Term  # the variable that it is opened with
+    body: Term
 
 
-def _nesting(formula: Term) -> int:
-    if formula.op not in ("notation", "lam") and formula.sort != BOOL:
-        return 0
-    parts = formula.args[:1] if formula.op == "notation" else formula.args
-    return (formula.op in ("forall", "exists")) + max(map(_nesting, parts), default=0)
-
-
-def _name(function: Term) -> str:
-    return function.data[1] if function.op == "lam" else ""
-
-
-class Sampler:
-    """Values for bound variables: the author's, the point's own, and others near the bounds in the formula."""
+class Hints:
+    """What the judge may be told, and checks for itself. This one has nothing to tell."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
-        self.given: Mapping[str, Callable[[Mapping[str, Any]], Sequence[Any]]] = {}  # the author's, from `bound`
-        self.bound: dict[str, Any] = {}  # the values of the enclosing quantifiers' variables
-        self.seed = 0
-        self.effort = 1  # multiplies the number of samples
-        self.missed = False  # whether an `exists` found nothing, with no samples from the author
-        self._turn = 0
-        self.depth = 0  # of the quantifier being evaluated
-        self._pools: dict[Any, list[Any]] = {}
-        self._symbols = itertools.count()
 
-    def symbol(self, sort: Sort) -> Term:
-        return var(f"x{next(self._symbols)}'", sort)
+    def candidates(self, quantifier: Quantifier) -> list[Any]:
+        """Values that may settle it."""
+        return []
 
-    def authors(self, name: str) -> list[Any]:
-        return [self._convert(value) for value in self._given(name)]
+    def slope(self, value: Term, time: Term) -> Term:
+        """A guess at a curve's derivative."""
+        raise Undecided("no slope is known")
 
-    def _given(self, name: str) -> Sequence[Any]:
-        return self.given[name](self.bound) if name in self.given else ()
+    def sample(self, quantifier: Quantifier, candidates: Sequence[Any], scan: Scan) -> Any:
+        """What an inexact number system takes for its truth value."""
+        raise Undecided("a quantifier needs samples or the prover")
 
-    def _function(self, binder: Binder, source: Any) -> Function:
-        return Function(self.evaluator, Variable(var(binder.name, binder.sort)), source)
-
-    def each(self, name: str, values: Iterable[Any]) -> Generator[Any, None, None]:
-        """The values, each noted for the author's samplers while it is in use."""
-        outer = self.bound
-        try:
-            for value in values:
-                self.bound = {**outer, name: value}
-                yield value
-        finally:
-            self.bound = outer
-
-    def candidates(self, binder: Binder) -> list[Any]:
-        anchors = self._evaluate(binder.anchors)
-        if binder.sort == INT:
-            near = [anchor + step for anchor in anchors if type(anchor) is int for step in (-1, 0, 1)]
-            return list(dict.fromkeys([*self.authors(binder.name), *near, *range(-2, HORIZON)]))
-        if binder.sort == REAL:
-            key = (binder.op, *anchors)
-            pool = self._pools.get(key) or self._pools.setdefault(key, self._reals(anchors, binder.op == "exists"))
-        elif binder.sort in (VECTOR, HISTORY):
-            lengths = [length for length in self._evaluate(binder.lengths) if type(length) is int]
-            pool = self._vectors(binder.sort, max(lengths, default=3))
-        else:
-            if binder.sort not in self._pools:
-                rng = random.Random(self.seed)
-                self._pools[binder.sort] = [self._function(binder, random_function(binder.sort, rng)) for _ in range(3)]
-            if binder.name in self.given:
-                return [self._function(binder, function) for function in self._given(binder.name)]
-            return self._pools[binder.sort]
-        if binder.op == "forall":
-            nesting = self.depth + binder.nested
-            count = _SAMPLES[min(nesting, len(_SAMPLES) - 1)] * round(self.effort ** (1 / (1 + nesting)))
-            if nesting and binder.sort != REAL:  # a different few each time
-                self._turn += 1
-                pool = pool[self._turn % len(pool) :] + pool[: self._turn % len(pool)]
-            pool = list(itertools.islice((value for value in pool if self._relevant(binder, value)), count))
-        return [*self.authors(binder.name), *pool]
-
-    def _relevant(self, binder: Binder, value: Any) -> bool:
-        try:
-            return binder.guard is None or self.evaluator.call(binder.guard, (value,)) is not False
-        except Undefined:
-            return True
-
-    def own_reals(self) -> list[Any]:
-        variables = [item for item in self.evaluator.values.items() if not item[0].data[0].startswith("#")]
-        scalars = [value for variable, value in variables if variable.sort == REAL and not is_open(value)]
-        arrays = [value for variable, value in variables if variable.sort == VECTOR and value.sizes[0] is not None]
-        entries = [array[k,] for array in arrays for k in range(min(array.sizes[0], 6))]
-        return scalars + [entry for entry in entries if not is_open(entry)]
-
-    def _convert(self, value: Any) -> Any:
-        if hasattr(value, "__len__"):
-            return tuple(map(self._convert, value))
-        return self.evaluator.numbers.convert(value)
-
-    def _evaluate(self, terms: Iterable[Term]) -> list[Any]:
-        values = []
-        for term in terms:
-            with suppress(Undefined):
-                values.append(self.evaluator.value(term))
-        return [value for value in values if not is_open(value)]
-
-    def _reals(self, anchors: list[Any], thorough: bool) -> list[Any]:
-        add, sub, mul = (self.evaluator.operators[op] for op in ("add", "sub", "mul"))
-        self.evaluator.spend(60)
-        shares = self._convert([Fraction(3, 8), *(_TINY if thorough else _TINY[:1]), Fraction(6, 7)])
-        between = [add(a, mul(share, sub(b, a))) for share in shares for a, b in itertools.pairwise(anchors)]
-        steps = self._convert([Fraction(1, 10**4), Fraction(2, 3), 3, *(_TINY if thorough else ())])
-        beside = [move(anchor, step) for step in steps for anchor in anchors for move in (add, sub)]
-        fixed = self._convert(_REALS + (_TINY + (100, 10**6) if thorough else ()))
-        groups = itertools.zip_longest(anchors, self.own_reals(), beside, fixed)
-        return list(dict.fromkeys([*between, *(value for group in groups for value in group if value is not None)]))
-
-    def _vectors(self, sort: Sort, length: int) -> list[Any]:
-        """The point's own vectors, plain ones, and small moves from its own, which show up a failed minimum."""
-        if (sort, length) not in self._pools:
-            self.evaluator.spend(40 * self.effort * max(length, 0))
-            rng = random.Random(self.seed + length)
-            if sort == HISTORY:
-                pool = [tuple(rng.randrange(width) for _ in range(length)) for width in (2, 2, 3, 1, 2, 3)]
-            else:
-                plain = [self._convert(vector) for vector in _plain_vectors(rng, length)]
-                own = list(dict.fromkeys(self._own_vectors(rng, length)))
-                moves = [(u, v, share) for share in (16, 4096) for u in own for v in (*own, *plain) if u is not v]
-                rng.shuffle(own)
-                near = [self._towards(*move) for move in rng.sample(moves, min(len(moves), 4 * self.effort))]
-                if self.effort > 1:
-                    near += [
-                        u[:k] + (self._step(u[k], sign),) + u[k + 1 :]
-                        for u in own
-                        for k in range(length)
-                        for sign in (1, -1)
-                    ]
-                groups = itertools.zip_longest(own, plain, near)
-                pool = list(dict.fromkeys(vector for group in groups for vector in group if vector is not None))
-            self._pools[sort, length] = pool
-        return self._pools[sort, length]
-
-    def _step(self, value: Any, sign: int) -> Any:
-        return self.evaluator.operators["add"](value, self._convert(Fraction(sign, 4096)))
-
-    def _towards(self, start: tuple[Any, ...], end: tuple[Any, ...], parts: int) -> tuple[Any, ...]:
-        add, sub, div = (self.evaluator.operators[op] for op in ("add", "sub", "div"))
-        return tuple(add(a, div(sub(b, a), parts)) for a, b in zip(start, end, strict=True))
-
-    def _own_vectors(self, rng: random.Random, length: int) -> Iterator[tuple[Any, ...]]:
-        for function in list(self.evaluator.values.values()):
-            if not isinstance(function, Function) or function.result != REAL or function.sizes[-1] != length:
-                continue
-            rows = 2 * min(self.effort, 6) if all(sort in (INT, REAL, HISTORY) for sort in function.arguments) else 0
-            for _ in range(rows):
-                row: list[Any] = []
-                for sort, size in zip(function.arguments[:-1], function.sizes, strict=False):
-                    round_ = row[-1] if row and type(row[-1]) is int else 0
-                    row.append((0,) * round_ if sort == HISTORY else rng.randrange(max(size or 1, 1)))
-                with suppress(Undefined):
-                    vector = tuple(function[*row, k] for k in range(length))
-                    if not any(map(is_open, vector)):
-                        yield vector
+    def sample_path(self, curve: Term, slope: Term, start: Any, end: Any) -> bool:
+        raise Undecided("a path needs samples or the prover")
 
 
-def _plain_vectors(rng: random.Random, length: int) -> Iterator[list[Fraction]]:
-    """Inside the simplex, at a vertex, in the unit ball, in the unit box, and far away."""
-    first = rng.randrange(max(length, 1))
-    for turn in range(max(min(length, 6), 2)):
-        weights = [rng.randint(1, 9) for _ in range(length)]
-        yield [Fraction(weight, sum(weights)) for weight in weights]
-        yield [Fraction(k == (first + turn) % length) for k in range(length)]
-        yield [Fraction(rng.randint(-8, 8), 8 * length) for _ in range(length)]
-        yield [Fraction(rng.randint(1, 8), 8) for _ in range(length)]
-        yield [Fraction(rng.randint(-12, 12), 4) for _ in range(length)]
-
-
-def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any]) -> Any:
-    """`scan` evaluates the quantifier over the given values alone."""
-    candidates = s.sampler.candidates(binder)
-    s.sampler.depth += 1
+def quantify(s: Evaluator, quantifier: Quantifier, scan: Scan) -> Any:
+    candidates, op, sort = s.sampler.candidates(quantifier), quantifier.term.op, quantifier.slot.sort
+    s.nesting += 1
     try:
         if not isinstance(s.numbers, Exact):
-            with closing(s.sampler.each(binder.name, candidates)) as values:
-                truth = scan(values)
-            s.sampler.missed |= binder.op == "exists" and not truth and binder.name not in s.sampler.given
-            return truth
-        decisive = binder.op == "exists"
+            return s.sampler.sample(quantifier, candidates, scan)
+        decisive = op == "exists"
         for candidate in candidates:
             try:
                 if scan([candidate]) is decisive:
@@ -267,13 +64,13 @@ def quantify(s: Evaluator, binder: Binder, scan: Callable[[Iterable[Any]], Any])
                 raise
             except (Undefined, Undecided):
                 continue
-        if isinstance(binder.sort, Fn) and binder.sort not in (VECTOR, HISTORY):
+        if isinstance(sort, Fn) and sort not in (VECTOR, HISTORY):
             raise Undecided("a quantifier over functions cannot be decided")
-        symbol = s.sampler.symbol(binder.sort)
+        symbol = s.symbol(sort)
         body = scan([symbol])
-        return _proved(s.numbers, _bind(binder.op, symbol, body)) if type(body) is Term else body
+        return _proved(s.numbers, _bind(op, symbol, body)) if type(body) is Term else body
     finally:
-        s.sampler.depth -= 1
+        s.nesting -= 1
 
 
 def _bind(op: str, symbol: Term, body: Term) -> Term:
@@ -293,11 +90,9 @@ def _proved(numbers: Exact, formula: Term) -> Any:
 
 
 def path(s: Evaluator, curve: Term, slope: Term, start: Any, end: Any) -> Any:
-    if isinstance(s.numbers, Precise):
-        return _differences(s, s.numbers, curve, slope, start, end)
     if not isinstance(s.numbers, Exact):
-        raise Undecided("a path needs mpmath or the prover")
-    time = s.sampler.symbol(REAL)
+        return s.sampler.sample_path(curve, slope, start, end)
+    time = s.symbol(REAL)
     try:
         curves = [lam(time, as_term(s.call(function, (time,)))) for function in (curve, slope)]
     except Undefined:
@@ -311,7 +106,7 @@ def _has_another_slope(s: Evaluator, numbers: Exact, formula: Term) -> bool:
     curve, claimed, start, end = formula.args
     time, value = open_binder(curve)
     try:
-        actual = lam(time, as_term(derivative(value, time)))
+        actual = lam(time, s.sampler.slope(value, time))
         first, last = from_term(start), from_term(end)
         times = [first, numbers.div(numbers.add(first, last), 2)] if numbers.lt(first, last) else []
         if not any(numbers.ne(s.call(actual, (at,)), s.call(claimed, (at,))) for at in times):
@@ -320,30 +115,3 @@ def _has_another_slope(s: Evaluator, numbers: Exact, formula: Term) -> bool:
         return False
     holds = node("and", node("path", curve, actual, start, end), Definedness({}).defined(formula))
     return numbers.decide(holds) is True
-
-
-def _differences(s: Evaluator, numbers: Precise, curve: Term, slope: Term, start: Any, end: Any) -> bool:
-    """Right difference quotients, and continuity from the left, to an accuracy that grows with the precision."""
-    ctx = numbers.ctx
-    if numbers.ge(start, end):
-        if numbers.eq(start, end):
-            s.call(curve, (start,))
-        return True
-    numbers.close = True
-    step = ctx.ldexp(1, -(ctx.prec // 2))
-    accuracy = ctx.ldexp(1, -(ctx.prec // 5))
-    spread = [start + (end - start) * ctx.mpf(share) / 64 for share in (21, 53)]
-    whole = range(math.ceil(start), min(math.ceil(end), math.ceil(start) + 4))
-    inner = [time for time in (*whole, *s.sampler.own_reals()) if start < time < end][:4]
-    given = [time for time in s.sampler.authors(_name(curve)) if start < time < end]
-    s.spend(20 * (4 + len(inner) + len(given)))
-    for time in dict.fromkeys((start, *spread, *inner, *given, end)):
-        value = s.call(curve, (time,))
-        scale = accuracy * (1 + abs(value))
-        if time - step > start and abs(value - s.call(curve, (time - step,))) > scale:
-            return False
-        if time + step < end:
-            rate = s.call(slope, (time,))
-            if abs((s.call(curve, (time + step,)) - value) / step - rate) > scale + accuracy * abs(rate):
-                return False
-    return True

@@ -1,7 +1,12 @@
-"""Local search in float64 for a point of a plan at which the goal fails."""
+"""Local search in float64 for a point of a plan at which the goal fails.
+
+A point is a column of *genes*, one for each free cell of the plan. A few hundred columns are evaluated at once, each is
+mutated, and a mutation is kept if it meets more of the hypotheses or comes nearer to breaking the goal.
+"""
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -48,8 +53,10 @@ class Climber:
         self._final = schedule([*self.hypotheses, goal], done)
         self.cost = len(done) + len(self._final) + 3 * len(plan.free) + 40  # of one round, in operations
         self.genes = self._genes([*done, *self._final])
-        self.points = 0  # admissible ones
-        self.least_slack = math.inf
+        self._weights = np.sqrt(np.arange(len(plan.free)) + math.pi)
+        self.is_admissible = False  # at some point
+        self.passes: list[Array] = []  # the fingerprints of the admissible points at which the goal clearly holds
+        self.least_slack = math.inf  # at those
 
     def _genes(self, terms: Sequence[Term]) -> Genes:
         blocks: dict[Term | None, list[int]] = {}
@@ -61,11 +68,13 @@ class Climber:
 
     def score(self, genes: Array) -> Scores:
         values: dict[Term, Any] = {}
-        rows, lanes = iter(genes), genes.shape[1]
+        rows, lanes, chosen = itertools.count(), genes.shape[1], np.empty(genes.shape)
         for rule, program in zip(self.plan.rules, self._programs, strict=True):
             batch.run(program, values)
             if rule.definition is None:
-                values[rule.cell] = batch.given(_place(rule, next(rows), values))
+                row = next(rows)
+                chosen[row] = _place(rule, genes[row], values)
+                values[rule.cell] = batch.given(chosen[row])
             else:
                 value = values[rule.definition]
                 values[rule.cell] = batch.whole(value) if rule.cell.sort == INT else value
@@ -74,24 +83,24 @@ class Climber:
         for hypothesis in self.hypotheses:
             margin = values[hypothesis]
             penalty += np.where(margin > 0, 0, 0.01 + np.fmin(-margin, 2))
-        admissible = penalty == 0
-        self.points += int(admissible.sum())
+        self.is_admissible |= not penalty.all()
+        passing = (penalty == 0) & (values[self.goal] > 4 * TIE)
+        self.passes.append((self._weights @ np.arcsinh(chosen))[passing])
         fitness = np.empty(lanes)
         for number, part in enumerate(self.parts):
-            for kind, measure in enumerate(self._measures(part, values, admissible)):
+            for kind, measure in enumerate(self._measures(part, values, passing)):
                 team = slice(number * _MEASURES + kind, None, _MEASURES * len(self.parts))
                 fitness[team] = measure[team] if np.ndim(measure) else measure
         return Scores(penalty, values[self.goal] + np.zeros(lanes), np.where(np.isnan(fitness), np.inf, fitness))
 
-    def _measures(self, part: Term, values: dict[Term, Any], admissible: Array) -> list[Array]:
+    def _measures(self, part: Term, values: dict[Term, Any], passing: Array) -> list[Array]:
         """Ties are no guide: a true inequality has them wherever it is tight."""
         margin = values[part]
         if part.op not in ("le", "lt", "ge", "gt"):
             return [margin] * _MEASURES
         (left, _), (right, _) = (values[side] for side in part.args)
         gap = np.where(abs(margin) > 1e3 * TIE, right - left if part.op in ("le", "lt") else left - right, np.inf)
-        slack = np.where(abs(margin) > 4 * TIE, abs(right - left), 0 * margin)
-        self.least_slack = np.fmin.reduce(np.where(admissible, slack, np.inf), initial=self.least_slack)
+        self.least_slack = np.fmin.reduce(np.where(passing, abs(right - left), np.inf), initial=self.least_slack)
         return [gap / (abs(left) + abs(right)), gap, margin + 0 * gap]
 
     def climb(self, lanes: int, rounds: int) -> Iterator[tuple[Array, Scores]]:

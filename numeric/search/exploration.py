@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -12,15 +11,15 @@ import numpy as np
 
 from regretless.numeric.construction.building import Builder, unrolled
 from regretless.numeric.construction.corners import corners
-from regretless.numeric.construction.grounding import Point, is_first_order
+from regretless.numeric.construction.grounding import Point, identity, is_first_order
 from regretless.numeric.construction.plan import Plan
 from regretless.numeric.judge.evaluation import NO_TRUTH
 from regretless.numeric.judge.functions import Table
-from regretless.numeric.judge.roots import admissible_root
 from regretless.numeric.search.batch import TIE, Array
 from regretless.numeric.search.climbing import Climber, Scores
 from regretless.numeric.search.genes import complexity
 from regretless.numeric.search.referee import ROUNDINGS, Referee
+from regretless.numeric.search.roots import admissible_root
 from regretless.numeric.search.sweeps import Sweep
 from regretless.terms import TRUE, Term, conjunction, conjuncts
 
@@ -33,10 +32,12 @@ class Explorer:
         self.builder, self.referee, self.rng = builder, referee, rng
         self.statement, self.deep = referee.statement, referee.deep
         self.generator = np.random.default_rng(rng.getrandbits(64))
-        self.points, self.least_slack, self._plans = 0, math.inf, 0
+        self._plans = 0
+        self._places: dict[Any, int] = {}  # a number for each choice of sizes, to tell their points apart
+        self._is_whole = False  # whether the floats see all of the statement, at the point that is being explored
 
     def explore(self, point: Point, sweep: Sweep) -> None:
-        """Completes a point that has its sizes, indices and functions. Raises `Refuted`."""
+        """Completes a point that has its sizes, indices and functions. Raises `Finished`."""
         referee, rng = self.referee, self.rng
         missing, budget = self.builder.missing(point), max(referee.budget, 500)
         if (start := self.builder.unroll(point, missing, budget=budget, quantified=self.deep)) is None:
@@ -44,30 +45,37 @@ class Explorer:
         ground, hypotheses = start
         if not ground.cells:
             referee.budget -= 20
-            self.points += referee.consider({**point, **{variable.term: Table() for variable in ground.unknown}})
+            referee.consider({**point, **{variable.term: Table() for variable in ground.unknown}})
             return
         goal, before = TRUE, ground.evaluator.budget
         if self.deep or is_first_order(self.statement.conclusion):
-            unrolled_goal = unrolled(ground, self.statement.conclusion)
+            unrolled_goal = unrolled(ground, conjunction([*self.statement.presumes, self.statement.conclusion]))
             goal = NO_TRUTH if unrolled_goal is None else unrolled_goal
         referee.budget -= before - ground.evaluator.budget
+        told = [*self.statement.conditions, self.statement.conclusion]
+        self._is_whole = all(map(is_first_order, told)) and not ground.skipped
         # A plan picks one side of each alternative, and the instances of a quantifier have too many of those.
         definite = [part for part in conjuncts(conjunction(hypotheses)) if part.op not in ("or", "implies", "not")]
         for repeat in range(sweep.repeats):
             variant = repeat if sweep.rounds < 50 else (repeat + rng.randrange(2)) * rng.randrange(1, 4)
             built = definite if self.deep and self.builder.is_quantified and rng.random() < 0.5 else hypotheses
-            self._climb(Plan(ground, built, rng, variant), hypotheses, goal, sweep.rounds, thorough=True)
+            plan = Plan(ground, built, rng, variant)
+            self._climb(plan, hypotheses, goal, sweep.rounds, thorough=True)
+            if self.deep and plan.narrowed and not repeat:
+                self._climb(Plan(ground, built, rng, wide=True), hypotheses, goal, sweep.rounds, thorough=False)
         if self.deep and (cases := [part for part in conjuncts(goal) if part.op == "implies"]):
             premise, consequence = rng.choice(cases).args  # points are built to meet it too
             plan = Plan(ground, [*hypotheses, premise], rng)
-            self._climb(plan, [*hypotheses, premise], consequence, sweep.rounds, thorough=False)
+            self._climb(plan, [*hypotheses, premise], consequence, sweep.rounds, thorough=False, counts=False)
         thin = corners(goal) if sweep.corners and len(ground.cells) <= 12 else []
         for corner in thin if len(thin) <= sweep.corners else rng.sample(thin, sweep.corners):
             if referee.budget > 0:
                 plan = Plan(ground, [*hypotheses, corner], rng, rng.randrange(3))
                 self._climb(plan, hypotheses, goal, max(sweep.rounds // 4, 1), thorough=False)
 
-    def _climb(self, plan: Plan, hypotheses: Sequence[Term], goal: Term, rounds: int, thorough: bool) -> None:
+    def _climb(
+        self, plan: Plan, hypotheses: Sequence[Term], goal: Term, rounds: int, thorough: bool, counts: bool = True
+    ) -> None:
         climber, referee = Climber(plan, hypotheses, goal, self.generator), self.referee
         referee.budget -= 2 * climber.cost
         rounds = max(1, min(rounds, referee.budget // climber.cost))
@@ -83,8 +91,11 @@ class Explorer:
             self._resolve(climber, doubts, thorough)
             self._last_resorts(climber, [genes[:, lane] for lane in climber.leaders(scores)], thorough)
         finally:
-            self.points += climber.points
-            self.least_slack = min(self.least_slack, climber.least_slack)
+            if counts and self._is_whole and climber.is_admissible:
+                referee.coverage.reach(plan.ground.known)
+                if goal.free:
+                    place = self._places.setdefault(identity(plan.ground.known), len(self._places))
+                    referee.coverage.add_floats(np.concatenate(climber.passes) + place, climber.least_slack)
 
     def _pursue(self, climber: Climber, genes: Array, margins: Array) -> None:
         """Certifies a violation: the simplest one made simpler still, or else the largest."""

@@ -6,21 +6,23 @@ import itertools
 import math
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from regretless.numeric.construction.building import Builder
 from regretless.numeric.construction.grounding import Point, is_first_order, prenex
+from regretless.numeric.construction.sampling import Sampler
+from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.certification import Finding, Inadmissible, exactly, judge
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import BadValue, is_discrete
-from regretless.numeric.judge.points import read_point
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
+from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.exploration import Explorer
-from regretless.numeric.search.referee import Referee, Refuted
+from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
 from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
 from regretless.terms import Statement, Term
@@ -32,8 +34,9 @@ _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the 
 class Search:
     finding: Finding | None
     admissible: dict[str, Any] | None  # a certified admissible point
-    points: int  # admissible points that were tried
+    points: int  # distinct admissible points at which the conclusion was decided, and true
     least_slack: str | None = None
+    sizes: dict[str, int] = field(default_factory=dict)  # the largest value of each size at an admissible point
 
 
 class WrongWitness(ValueError):
@@ -51,7 +54,8 @@ def falsify(
 ) -> Search:
     """The quick pass, or a different and longer one.
 
-    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false.
+    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false. If
+    the conclusion is `TRUE`, it stops at the first admissible point.
     """
     return _Falsifier(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing).search()
 
@@ -72,7 +76,7 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
             if finding := next(filter(None, passes), None):
                 return finding
             raise WrongWitness(f"no values of {', '.join(missing)} were found that make it a counterexample")
-        if finding := judge(statement, exactly(statement, point, settle)):
+        if finding := judge(statement, exactly(statement, point, settle, hints=Sampler)):
             return finding
         raise WrongWitness("the conclusion is true there")
     except (BadValue, Inadmissible) as error:
@@ -92,9 +96,9 @@ class _Falsifier:
         failing: Sequence[Term] = (),
     ) -> None:
         self.statement, self.known, self.deep, self.failing = statement, known, deep, failing
-        self.referee = Referee(statement, settle, deep, _plainly_false)
         self.rng = random.Random(f"{seed} {deep}")
         self.builder = Builder(statement, self.rng, [statement.conclusion], failing)
+        self.referee = Referee(statement, settle, deep, _plainly_false, Coverage(self.builder.structure))
         self.explorer = Explorer(self.builder, self.referee, self.rng)
 
     def search(self) -> Search:
@@ -108,16 +112,16 @@ class _Falsifier:
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
-        least = self.explorer.least_slack
-        slack = None if finding or least == math.inf else f"{least:.3g}"
-        return Search(finding, admissible, max(self.explorer.points, 1), slack)
+        coverage = self.referee.coverage
+        slack = None if finding or coverage.least_slack == math.inf else f"{coverage.least_slack:.3g}"
+        return Search(finding, admissible, coverage.points, slack, coverage.sizes)
 
     def _is_hopeless(self) -> bool:
         """The known values already break a hypothesis, or meet a formula that is to fail."""
 
         def truth(formula: Term) -> bool | None:
             try:
-                return exactly(self.statement, self.known, lambda closed: True).value(formula)
+                return exactly(self.statement, self.known, lambda closed: True, hints=Sampler).value(formula)
             except Undefined:
                 return False
             except (Undecided, KeyError):  # a value may be a formula in a variable that comes later
@@ -151,7 +155,7 @@ class _Falsifier:
             try:
                 for point in walk.counterexamples(_WALKING):
                     referee.consider(point)
-            except Refuted:
+            except Finished:
                 return True
         return False
 
@@ -163,7 +167,7 @@ class _Falsifier:
             try:
                 if point is not None:
                     self.explorer.explore(point, sweep)
-            except Refuted:
+            except Finished:
                 return True
             except (Undecided, Undefined, RecursionError) as error:
                 referee.budget -= sweep.budget // 4 if isinstance(error, TooLarge) else 100

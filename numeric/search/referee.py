@@ -11,34 +11,43 @@ import numpy as np
 
 from regretless.numeric.construction.grounding import Point, identity, is_first_order, meaning
 from regretless.numeric.construction.plan import Plan
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.certification import Finding, Inadmissible, admit, exactly, judge
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.points import write_point
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.search.batch import Array
 from regretless.numeric.search.climbing import Climber
+from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.genes import SIMPLE, complexity
-from regretless.terms import Statement, Term
+from regretless.terms import TRUE, Statement, Term
 
 ROUNDINGS = tuple(Fraction(1, n) for n in (2, 16, 300, 10**4, 10**7, 10**11, 10**15))
 _JUDGING = 10_000  # operations for one point; the deep pass allows ten times as many
+_HOPES = 2  # points that pass only if the prover agrees, about which the deep pass asks it
 _FAILURES = 4  # points that the prover left open, after which it is no longer asked; twice as many in the deep pass
 
 
-class Refuted(Exception):
-    """Ends a search."""
+class Finished(Exception):
+    """Ends a search that has what it was looking for."""
 
 
 class Referee:
     """`doubtful` says that a formula about all reals is not worth asking the prover."""
 
     def __init__(
-        self, statement: Statement, prover: Settle | None, deep: bool, doubtful: Callable[[Term], bool]
+        self,
+        statement: Statement,
+        prover: Settle | None,
+        deep: bool,
+        doubtful: Callable[[Term], bool],
+        coverage: Coverage,
     ) -> None:
         self.statement, self.prover, self.deep, self.doubtful = statement, prover, deep, doubtful
+        self.coverage = coverage
         self.finding: Finding | None = None
         self.admissible: dict[str, Any] | None = None
-        self.budget = self._overdraft = self._failures = 0
+        self.budget = self._overdraft = self._failures = self._checked_hopes = 0
         self._claims_existence = deep and any(part.op == "exists" for part in meaning(statement.conclusion))
         self._seen: set[Any] = set()
         self._proofs: dict[Term, bool] = {}
@@ -47,10 +56,10 @@ class Referee:
         """The search stops when the budget is spent, and judging somewhat later."""
         self.budget, self._overdraft = budget, budget // 2 + 2_000
 
-    def consider(self, point: Point, shorten: Callable[[Finding], Finding] = lambda finding: finding) -> bool:
-        """Whether the point is new and looks admissible. The prover is asked only if its answer would count."""
+    def consider(self, point: Point, shorten: Callable[[Finding], Finding] = lambda finding: finding) -> None:
+        """The point is first judged in the hope that the prover says yes. It is asked only if its answer counts."""
         if (key := identity(point)) in self._seen:
-            return False
+            return
         self._seen.add(key)
         asked: list[Term] = []
 
@@ -59,26 +68,30 @@ class Referee:
             return True
 
         try:
-            finding = self._judge(point, hopeful)
+            finding = self._judge(point, hopeful, is_sure=lambda: not asked)
         except (Inadmissible, Undecided, Undefined) as error:
             self.budget -= self._overdraft // 4 if isinstance(error, TooLarge) else 0
-            return False
+            return
         proofs = len(self._proofs)
         wanted = finding is not None and (self.finding is None or finding.verdict == "refuted")
-        wanted |= bool(asked) and self._claims_existence and self.finding is None  # hope made the conclusion true
+        if asked and self.finding is None and self.deep:  # hope may be all that made the conclusion true
+            self._checked_hopes += 1
+            wanted |= self._claims_existence or self._checked_hopes <= _HOPES
         try:
             if wanted and (finding := self._judge(point, self.settle) if asked else finding):
                 self.finding, self.admissible = shorten(finding), self.admissible or finding.values
                 if finding.verdict == "refuted":
-                    raise Refuted
+                    raise Finished
             elif self.admissible is None:
                 if asked:  # some other point may need no prover
                     settle = self.settle if self.deep or len(self._seen) > 3 else None
-                    admit(self.statement, exactly(self.statement, point, settle))
+                    admit(self.statement, exactly(self.statement, point, settle, hints=Sampler))
                 self.admissible = write_point(self.statement, point)
+                self.coverage.reach(point)
         except (Inadmissible, Undecided):
             self._failures += len(self._proofs) > proofs
-        return True
+        if self.admissible is not None and self.statement.conclusion is TRUE:
+            raise Finished
 
     def propose(
         self, climber: Climber, genes: Array, rounding: Fraction, rational: bool = False, stretch: int = 1
@@ -107,11 +120,15 @@ class Referee:
                     finding, genes, rounding = other, trial, coarse
         return finding
 
-    def _judge(self, point: Point, settle: Settle | None) -> Finding | None:
+    def _judge(self, point: Point, settle: Settle | None, is_sure: Callable[[], bool] = lambda: True) -> Finding | None:
         allowance = _JUDGING * (10 if self.deep else 1)
-        evaluator = exactly(self.statement, point, settle, allowance)
+        evaluator = exactly(self.statement, point, settle, allowance, Sampler)
         try:
-            return judge(self.statement, evaluator)
+            finding = judge(self.statement, evaluator)
+            if finding is None and is_sure():
+                self.coverage.reach(point)
+                self.coverage.add_exact(evaluator.leaves)
+            return finding
         finally:
             self.budget -= 2 * (allowance - evaluator.budget)
 

@@ -15,6 +15,7 @@ from typing import Any
 import mpmath
 from mpmath.libmp import from_man_exp, from_rational, mpf_pos
 
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.balls import Balls
 from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge
 from regretless.terms import Term
@@ -40,6 +41,7 @@ def _hash(number: Any) -> int:
 
 
 class Precise(Numbers):
+    hints = Sampler
     add, sub, neg, abs, max, min = operator.add, operator.sub, operator.neg, abs, max, min
 
     def __init__(self, digits: int = DIGITS, persistent: frozenset[Any] = frozenset()) -> None:

@@ -19,6 +19,7 @@ ALLOWED = {
     "regretless/simulation.py": ["terms", "numeric", "errors", "language", "checking", "conformance"],
     "numeric": ["terms", "errors"],
     "numeric/algorithms": [],
+    "numeric/judge": ["terms"],  # it is trusted
     "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs
     "theorems": ["", "language", "numeric.algorithms"],  # "" is the public API
 }

@@ -8,11 +8,11 @@ import pytest
 
 from regretless.numeric import falsify
 from regretless.numeric.construction.grounding import Ground
+from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.balls import Balls, schedule
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact
 from regretless.numeric.judge.functions import Table
-from regretless.numeric.judge.points import read_point
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.search import batch
 from regretless.numeric.trials.precise import Precise, Total

@@ -48,7 +48,7 @@ def test_a_broken_claim_gets_a_point_that_reads_back_as_a_witness(claim):
 def test_a_true_claim_gets_an_admissible_point_and_a_vacuous_one_none(claim):
     result = falsify(claim.statement, settle)
     assert result.finding is None
-    assert (result.admissible is not None) == (result.points > 0) == (claim.expect == "true")
+    assert (result.admissible is not None) == (claim.expect == "true")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,110 @@
+"""Reads a point as people write it, and as a counterexample is printed. The judge then says what holds there."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from regretless.numeric.construction.grounding import dimension
+from regretless.numeric.construction.polynomials import close, parameters
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Number, Settle, as_term
+from regretless.numeric.judge.functions import BadValue, Index, Point, Table, arguments_of, canonical, is_discrete
+from regretless.numeric.judge.points import Listed
+from regretless.numeric.judge.systems import Undecided, Undefined
+from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits
+from regretless.terms.expr import Expr, Value, wrap
+from regretless.terms.parse import ParseError, parse_number
+
+
+def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle | None = None) -> Point:
+    """The exact values of the variables that are named."""
+    variables = {variable.name: variable for variable in statement.variables}
+    evaluator = Evaluator(Exact(settle))
+    point: Point = {}
+    for name, value in written.items():
+        if name not in variables:
+            raise BadValue(f"{name} is not a variable of the statement")
+        if inspect.isfunction(value):
+            value = _formula(statement, variables[name], value)
+        value = getattr(value, "term", value)
+        if type(value) is Term and (value.depth or not value.free <= {other.term for other in statement.variables}):
+            raise BadValue(f"the value of {name} mentions a variable that the statement does not have")
+        point[variables[name].term] = _read(evaluator, variables[name], value)
+    return point
+
+
+def _formula(statement: Statement, variable: Variable, function: Callable[..., Value]) -> Term:
+    """A Python function of all the arguments, called on symbols."""
+    arguments = parameters(variable.term.sort)
+    length = dimension(variable.term, (*statement.hypotheses, statement.conclusion))
+    symbols = [Expr(each, (length,) if each.sort == VECTOR else ()) for each in arguments]
+    try:
+        return close(arguments, wrap(function(*symbols)).term)
+    except TypeError as error:
+        raise BadValue(f"{variable.name} needs a formula in {len(arguments)} argument(s): {error}") from None
+
+
+def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
+    sort = variable.term.sort
+    if not isinstance(sort, Fn):
+        return _number(evaluator, variable, value)
+    if isinstance(value, Table) or (type(value) is Term and fits(value.sort, sort)):
+        if type(value) is Term and variable.term in value.free:
+            raise BadValue(f"{variable.name} is defined by itself")
+        return value
+    if not is_discrete(sort) or not isinstance(value, Mapping | list | tuple):
+        raise BadValue(f"{variable.name} needs {'a list' if is_discrete(sort) else 'a formula'} of sort {sort}")
+    rank = len(arguments_of(sort)[0])
+    if isinstance(value, Mapping):
+        entries = {_read_index(index, rank): entry for index, entry in value.items()}
+        if any(type(index) is not tuple or len(index) != rank for index in entries):
+            raise BadValue(f"each key of {variable.name} needs {rank} indices")
+        return Table({canonical(index): _number(evaluator, variable, entry) for index, entry in entries.items()})
+    table = Listed()
+    table.lengths = []
+    for index, entry in _flatten(variable, value, rank, (), table.lengths):
+        table.entries[index] = _number(evaluator, variable, entry)
+    return table
+
+
+def _read_index(key: Any, rank: int) -> Any:
+    """A key is the indices, or the text that `write_point` makes of them."""
+    if not isinstance(key, str):
+        return key if rank > 1 else (key,)
+    try:
+        return tuple(tuple(part) if isinstance(part, list) else part for part in json.loads(f"[{key}]"))
+    except ValueError:
+        raise BadValue(f"{key!r} is not a list of indices") from None
+
+
+def _flatten(
+    variable: Variable, value: Any, rank: int, index: Index, lengths: list[tuple[int, int]]
+) -> Iterator[tuple[Index, Any]]:
+    if len(index) == rank:
+        yield index, value
+    elif isinstance(value, list | tuple):
+        lengths.append((len(index), len(value)))
+        for position, part in enumerate(value):
+            yield from _flatten(variable, part, rank, (*index, position), lengths)
+    else:
+        raise BadValue(f"{variable.name} needs lists nested {rank} deep")
+
+
+def _number(evaluator: Evaluator, variable: Variable, value: Any) -> Number:
+    sort, value = arguments_of(variable.term.sort)[1], getattr(value, "term", value)
+    if sort == BOOL and isinstance(value, bool):
+        return value
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Fraction | Term):
+        raise BadValue(f"{variable.name} needs a number, not {value!r}")
+    try:
+        formula = parse_number(str(value)) if isinstance(value, str | float) else as_term(value)
+        if formula.free or formula.sort == BOOL or isinstance(formula.sort, Fn):
+            raise BadValue(f"{variable.name} needs a number, not {formula}")
+        number = evaluator.value(formula)
+        return evaluator.operators["int"](number) if sort == INT else number
+    except (ParseError, Undefined, Undecided) as error:
+        raise BadValue(f"the value {value} of {variable.name} cannot be used: {error}") from None
