@@ -38,6 +38,7 @@ class Script:
     lines: list[Line] = field(default_factory=list)
     lemmas: dict[str, Proposition] = field(default_factory=dict)  # the results that it names
     tree: Tree | None = None
+    settings: dict[type, object] = field(default_factory=dict)  # those that the theorem itself makes
     scope: tuple[Local, ...] = ()  # while recording
     kept: int = 0  # how many scopes have stayed open since the last line
 
@@ -62,6 +63,21 @@ class Script:
         term = self.formula(value)
         term = self.require_tree().surely(term).term if OMEGA.term in term.free else term
         return without_idle_checks(term, self.variables.values(), self.hypotheses)
+
+    def note_setting(self) -> None:
+        """Called at each declaration. Two of one setting would look independent, and be the same variables."""
+        frame, outermost = inspect.currentframe(), None
+        while frame is not None and frame.f_globals.get("__name__") != "regretless.language.proposition":
+            outermost = frame if frame.f_code.co_name == "__init__" else outermost
+            frame = frame.f_back
+        if outermost is not None and outermost.f_code.co_argcount == 1:
+            setting = outermost.f_locals[outermost.f_code.co_varnames[0]]
+            if self.settings.setdefault(type(setting), setting) is not setting:
+                name = type(setting).__name__
+                raise BadInput(
+                    f"the setting {name} is used twice, and both would have the same variables: let its __init__ take "
+                    f'a name for them, and write a, b = {name}("a"), {name}("b") in the body'
+                )
 
     def require_tree(self) -> Tree:
         if self.tree is None:

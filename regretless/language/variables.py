@@ -25,6 +25,7 @@ def declare(name: str, sort: Sort, shape: Shape = (), *, within: Range | None = 
         raise BadInput(f"{name!r} cannot name a variable")
     if script.conclusion is not None and name not in script.variables:
         _refuse_new_sizes(variable)
+    script.note_setting()
     value = expression_of(variable)
     assumed = () if within is None else (within(value).term,)
     if script.variables.setdefault(name, variable) != variable or script.ranges.setdefault(name, assumed) != assumed:
@@ -72,6 +73,7 @@ def integer(name: str, *sizes: Value | Axis) -> Expr:
 def size(name: str, at_least: int | None = None) -> Expr:
     """A number of things: at least 1, or as it is already declared. A bound that is given may only be raised."""
     script = current()
+    script.note_setting()
     if name not in script.variables or script.variables[name].term.sort != INT:
         return _array(name, INT, (), lambda n: n >= (1 if at_least is None else at_least))
     n = expression_of(script.variables[name])

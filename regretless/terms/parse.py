@@ -42,7 +42,7 @@ from regretless.terms.statement import Variable, dimensions_of
 from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num
 
 MAX_DIGITS = 4_000  # of a numeral, its exponent included
-MAX_PARTS = 200_000  # of a formula, with its abbreviations written out
+MAX_PARTS = 50_000  # of a formula, with its abbreviations written out
 CONSTANTS = {"e": words.e, "pi": words.pi, "π": words.pi, "inf": words.inf, "∞": words.inf}
 OVER_RANGES = ("sum", "prod", "min", "max", "all", "any")
 

@@ -65,9 +65,9 @@ class Guarded:
         return self._numpy(function.__name__, values, options)
 
     def _numpy(self, name: str, values: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        plain = [
-            value.item() if not isinstance(value, Guarded) and hasattr(value, "item") else value for value in values
-        ]
+        if any(type(value).__name__ == "ndarray" and value.shape for value in values):
+            raise SortError(f"`{self}` cannot be combined with a NumPy array: build one with vector(n, lambda i: ...)")
+        plain = [value.item() if hasattr(value, "item") else value for value in values]
         if not options and name in _NUMPY_OPERATORS:
             return _NUMPY_OPERATORS[name](*plain)
         if not options and name in self.words and _NUMPY_WORDS.get(name) == len(values):

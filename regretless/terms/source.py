@@ -21,7 +21,7 @@ _SPELLINGS |= dict.fromkeys("·⋅×∗", "*") | {"∞": "Q"}
 _RAISED_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂᵅᵝᵞᵟᵋᶿᵠᵡ"
 _TOKEN = re.compile(
     rf"(?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺⁽⁾{_RAISED_LETTERS}]+)"
-    r"|(?P<keyword>\blambda(?=\s+(?!(?:if|else|for|in|and|or|not)\b)\w+(?:\s*,\s*\w+)*\s*:))|\blambda\b|.",
+    r"|(?P<keyword>\blambda(?=\s+(?!(?:if|else|for|in|and|or|not)\b)\w+(?:\s*,\s*\w+)*\s*:))|\blambda(?:\b|(?=[⁰¹²³⁴⁵⁶⁷⁸⁹]))|.",
     re.DOTALL,
 )
 _HINTS = (

@@ -1,0 +1,239 @@
+"""What Python, NumPy or SymPy would misread is read as its author means it, or refused with what to write."""
+
+import math
+
+import numpy as np
+import pytest
+import sympy
+
+from regretless import BadInput, check, statement_from_sympy
+from regretless.checking.claims import read_statement
+from regretless.language import *
+from regretless.terms import SortError, var
+from regretless.terms.interchange import NotConvertible
+
+
+def verdict(body):
+    return check(theorem(f"misread.{body.__name__}")(body), timeout=None).verdict
+
+
+def numpy_sum_adds_the_entries(p: Simplex):
+    show(np.sum(p) == 1)
+
+
+def numpy_sum_is_not_each_entry(p: Vector):
+    given(np.sum(p) == 1)
+    show(p[0] == 1)
+
+
+def numpy_dot_is_not_entrywise(x: Vector):
+    given(between(0, x, 1))
+    show(np.dot(x, x) <= 1)
+
+
+def numpy_scalars_and_functions_are_ours(x: Vector):
+    show(np.float64(0.5) * np.linalg.norm(np.exp(x)) >= np.int64(0))
+
+
+def the_minimum_of_an_array_is_an_entry(n: Size, x: Vector):
+    show(minimum(x) <= total(x) / n)
+
+
+def the_minimum_is_not_the_array(x: Vector):
+    given(minimum(x) <= 0)
+    show(total(x) <= 0)
+
+
+def a_default_argument_is_not_quantified():
+    show(exists(lambda s, c=-1: s * s == c))
+
+
+def a_size_can_be_raised(x: Vector):
+    show(log(size("n", at_least=2)) > 0)
+
+
+def a_negative_index_is_outside(T: Size):
+    show(vector(T, lambda t: t + 1)[-1] <= 0)
+
+
+def a_shifted_index_runs_off(T: Size):
+    eta = vector(T, lambda t: t)
+    show(every(T, lambda t: eta[t - 1] < eta[t]))
+
+
+def a_shifted_index_stays_inside(T: Size):
+    eta = vector(T, lambda t: t)
+    show(every(1, T, lambda t: eta[t - 1] < eta[t]))
+
+
+def a_constant_array_has_an_end(n: Size):
+    show(ones(n)[n] == 1)
+
+
+def a_bound_vector_has_an_end(n: Size):
+    show(for_all(lambda u: u[n] == u[n], n))
+
+
+def brackets_settle_an_implication(x: Real, y: Real):
+    show(((x > 0) & (y > 0)) >> (x * y > 0), (x * x >= 0) & ((x > 1) >> ((y > 1) >> (x * y > 1))))
+
+
+def an_array_may_count_from_one(T: Size):
+    x = nonnegative("x", indices(1, T))
+    show(total(1, T + 1, lambda t: x[t]) == total(x), x[T] >= 0)
+
+
+def it_then_has_no_entry_zero(T: Size):
+    show(nonnegative("x", indices(1, T))[0] >= 0)
+
+
+def a_law_must_be_one(m: Size, T: Size):
+    p = nonnegative("p", m)
+    show(Pr(draws(m, T, law=lambda t: p)[0] == 0) <= 1)
+
+
+def no_theorem_rests_on_a_false_law(m: Size):
+    draws(m, 1, law=lambda t: 2 * vertex(m, 0))
+    show(E(1) >= 0)
+
+
+READINGS = {
+    "proved": [
+        numpy_sum_adds_the_entries,
+        numpy_scalars_and_functions_are_ours,
+        the_minimum_of_an_array_is_an_entry,
+        a_size_can_be_raised,
+        a_shifted_index_stays_inside,
+        brackets_settle_an_implication,
+        an_array_may_count_from_one,
+    ],
+    "refuted": [
+        numpy_sum_is_not_each_entry,
+        numpy_dot_is_not_entrywise,
+        the_minimum_is_not_the_array,
+        a_default_argument_is_not_quantified,
+    ],
+    "undefined": [
+        a_negative_index_is_outside,
+        a_shifted_index_runs_off,
+        a_constant_array_has_an_end,
+        a_bound_vector_has_an_end,
+        it_then_has_no_entry_zero,
+        a_law_must_be_one,
+        no_theorem_rests_on_a_false_law,
+    ],
+}
+
+
+@pytest.mark.parametrize(("body", "meant"), [(body, meant) for meant in READINGS for body in READINGS[meant]])
+def test_a_statement_is_read_as_it_is_meant(body, meant):
+    assert verdict(body) == meant
+
+
+class Run:
+    def __init__(self):
+        self.x = real("x")
+
+
+def a_weaker_size_comes_second(x: Vector, n: Natural):
+    show(n >= 1)
+
+
+def a_range_comes_second(x: Real):
+    show(positive("x") > 0)
+
+
+def a_setting_is_taken_twice(a: Run, b: Run):
+    show(a.x == b.x)
+
+
+def a_setting_is_made_twice():
+    show(Run().x == Run().x)
+
+
+def a_size_is_assumed_after_the_conclusion(k: Integer):
+    show(k >= 0)
+    real("y", k)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (a_weaker_size_comes_second, "n is declared twice"),
+        (a_range_comes_second, "x is declared twice"),
+        (a_setting_is_taken_twice, "Run is used twice"),
+        (a_setting_is_made_twice, "Run is used twice"),
+        (a_size_is_assumed_after_the_conclusion, "assumes that k >= 0"),
+    ],
+)
+def test_a_hidden_hypothesis_is_refused(body, cause):
+    with pytest.raises(BadInput, match=rf"test_misreadings.py:\d+: .*{cause}"):
+        verdict(body)
+
+
+x = Expr(var("x"))
+v = vector(Expr(var("n", INT)), lambda i: x * i)
+p, q = x > 0, x > 1
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [
+        (lambda: p & q >> p, "needs brackets"),
+        (lambda: p | q >> p, "needs brackets"),
+        (lambda: p >> q & p, "needs brackets"),
+        (lambda: p >> q >> p, "needs brackets"),
+        (lambda: v != 0, "every entry or in some"),
+        (lambda: ~(v > 0), "every entry or in some"),
+        (lambda: (v < 0) | (v > 1), "every entry or in some"),
+        (lambda: np.mean(v), "`mean` cannot be used"),
+        (lambda: np.sum(v, axis=0), "`sum` cannot be used"),
+        (lambda: np.add.reduce(v), "`add.reduce` cannot be used"),
+        (lambda: np.all(v > 0), "`all` cannot be used"),
+        (lambda: np.array(v).sum(), "NumPy array"),
+        (lambda: np.array([1, 2]) * x, "NumPy"),
+        (lambda: math.exp(x), "the language's own exp"),
+        (lambda: round(x), "not a Python number"),
+        (lambda: range(v.shape[0]), "not a Python integer"),
+        (lambda: len(v), "x.shape"),
+        (lambda: sum(v), "total"),
+        (lambda: max(x, 1), "maximum"),
+        (lambda: x in v, r"K\(x\)"),
+        (lambda: x ^ 2, r"written \*\*"),
+        (lambda: p == q, "iff"),
+        (lambda: sympy.sqrt(x), "SymPy"),
+        (lambda: v[-2:], "from the end"),
+    ],
+)
+def test_a_protocol_that_would_mislead_is_refused(written, advice):
+    with pytest.raises(SortError, match=advice):
+        written()
+
+
+def test_a_python_bool_from_sympy_is_no_formula():
+    s = sympy.Symbol("s", real=True)
+    for conclusion, hypotheses in [(s**2 != 1, []), (s**2 > 0, [s != 0]), (s > 0, [s == 1])]:
+        with pytest.raises(NotConvertible, match="Eq"):
+            statement_from_sympy(conclusion, hypotheses)
+    assert check(statement_from_sympy(s**2 > 0, [sympy.Ne(s, 0)]), timeout=None).verdict == "proved"
+
+
+def test_a_bound_name_says_nothing_of_a_free_one():
+    statement = read_statement("t**2 >= t*sum(1 for t in range(1) for s in range(t + 1))", infer=True)
+    assert [(v.name, v.term.sort) for v in statement.variables] == [("t", "real")]
+    assert check(statement, timeout=None).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("E > 2", "the constant `e`"),
+        ("sum(1 for k in range(oo)) >= 0", "infinity"),
+        ("x^2 + y^2 >= 2*xy", r"the product x\*y"),
+        ("g[t] >= 0", "--let 'g=real"),
+        ("gamma(1 - gamma) >= 0", "not a function"),
+    ],
+)
+def test_a_doubtful_name_is_not_made_a_variable(formula, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_statement(formula, infer=True)
