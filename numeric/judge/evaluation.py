@@ -13,8 +13,10 @@ from typing import Any
 from regretless.numeric.judge import quantifiers
 from regretless.numeric.judge.binders import BINDERS
 from regretless.numeric.judge.compilation import NO_TRUTH, RULES, Leaf, compiled, slot_for
+from regretless.numeric.judge.duals import DUALS
 from regretless.numeric.judge.exact import as_term
 from regretless.numeric.judge.functions import Function, arguments_of
+from regretless.numeric.judge.gradients import GRADIENTS
 from regretless.numeric.judge.systems import Numbers, TooLarge
 from regretless.terms import BOOL, TRUE, ZERO, Sort, Term, Variable, apply, node, var
 from regretless.terms.definedness import Definedness
@@ -22,7 +24,7 @@ from regretless.terms.definedness import Definedness
 __all__ = ["BUDGET", "NO_TRUTH", "Evaluator", "Leaf"]
 
 BUDGET = 400_000  # operations
-RULES.update(BINDERS)
+RULES.update(GRADIENTS | DUALS | BINDERS)
 
 
 class Evaluator:

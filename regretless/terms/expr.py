@@ -228,6 +228,8 @@ class Function(Expr):
             return entrywise(self, point)
         if not alike(point.sizes, self.domain) or isinstance(point, Function):
             raise SortError(f"`{self}` takes {_describe_sizes(self.domain)}, but `{point}` is {describe(point)}")
+        if self.term.op == "lam":  # its body reads only the entries that are in range
+            return Expr(apply(self.term, point.term), self.sizes)
         return super().__call__(point)
 
     def __getitem__(self, index: Any) -> Expr:

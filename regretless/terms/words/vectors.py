@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from regretless.terms.definitions import definition, provided, word
-from regretless.terms.expr import WORDS, Expr, Function, Value, wrap
+from regretless.terms.expr import WORDS, Expr, Value, wrap
 from regretless.terms.term import ONE, num
-from regretless.terms.vocabulary import for_all, indicator, inf, largest, some, sqrt, total, vector, where, xlogy
+from regretless.terms.vocabulary import indicator, inf, largest, sqrt, total, vector, where, xlogy
 
-__all__ = ["dot", "entropy", "in_simplex", "is_norm", "kl", "norm", "norm_squared", "ones", "vertex", "zeros"]
+__all__ = ["dot", "entropy", "in_simplex", "kl", "norm", "norm_squared", "ones", "vertex", "zeros"]
 
 
 @word
@@ -89,15 +89,6 @@ def norm(x: Value, p: Value | None = None) -> Expr:
         return max_norm(x)
     order = wrap(p).term
     return one_norm(x) if order is ONE else euclidean_norm(x) if order is num(2) else p_norm(x, p)
-
-
-@word
-@definition("n>.", "{0} is a norm", "it is positive off 0, absolutely homogeneous and subadditive")
-def is_norm(N: Function) -> Expr:
-    (n,) = N.domain
-    positive = for_all(lambda u: some(n, lambda i: u.at(i) != 0) >> (N(u) > 0), n)
-    homogeneous = for_all(lambda u: for_all(lambda c: N(c * u) == abs(c) * N(u)), n)
-    return positive & homogeneous & for_all(lambda u, v: N(u + v) <= N(u) + N(v), n)
 
 
 @definition("n", "{0} is a distribution", "its entries are at least 0, and add up to 1", "simplex({0})")
