@@ -200,7 +200,7 @@ def at_symbols(s: Evaluator, function: Term, size: int) -> tuple[list[Term], Ter
     """New symbols, and the function's formula in them."""
     key = ("at symbols", function, size, tuple([s.values[v] for v in function.free if v.data[0].startswith("#")]))
     if key not in s.memo:
-        symbols = [s.sampler.symbol(REAL) for _ in range(size)]
+        symbols = [s.symbol(REAL) for _ in range(size)]
         s.memo[key] = symbols, as_term(s.call(function, (tuple(symbols),)))
     return s.memo[key]
 
@@ -215,7 +215,7 @@ def _exact_gradient(s: Evaluator, numbers: Exact, function: Term, x: Vector) -> 
 
     _, slopes, valid = jet(1)
     if valid is not False:
-        return valid, slopes
+        return s.needing(valid, x), slopes
     if not any(map(is_open, x)) and formula.free <= set(symbols):
         right, left = jet(1, True), jet(-1, True)
         if right.valid and left.valid and any(map(numbers.ne, right.slopes, map(numbers.neg, left.slopes))):

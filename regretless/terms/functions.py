@@ -1,6 +1,7 @@
-"""The untrusted half of each real function's record: its derivative, its value in floats, and its other names.
+"""The rest of each real function's record: its derivative, its value in floats, and its other names.
 
-Search and the numerical checks read these. A mistake here can lose a proof or a counterexample, but decides nothing.
+The exact judge trusts the derivatives. A mistake in any other part can lose a proof or a counterexample, but decides
+nothing.
 """
 
 from __future__ import annotations

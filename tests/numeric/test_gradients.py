@@ -7,6 +7,7 @@ import pytest
 from regretless.checking.claims import read_statement
 from regretless.checking.stages.check import settle
 from regretless.errors import BadInput
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.certification import exactly
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.systems import Undecided, Undefined
@@ -15,7 +16,7 @@ from regretless.numeric.trials.precise import Precise
 
 def exact(formula):
     statement = read_statement(formula)
-    return exactly(statement, {}, settle).value(statement.conclusion)
+    return exactly(statement, {}, settle, hints=Sampler).value(statement.conclusion)
 
 
 def approximate(formula):
