@@ -11,6 +11,7 @@ from regretless.kernel import Theorem
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import at, core, generalized, instance
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories import paths, sum_lemmas
 from regretless.terms import HISTORY, Term, conjuncts, lower
 from regretless.terms.trees import OMEGA
@@ -56,8 +57,7 @@ def _discharged(context: Context, theorem: Theorem, is_only: bool) -> Offer:
     if formula.op != "implies" or any(variable.data[0].startswith("#") for variable in formula.free):
         return Offer(theorem, THOROUGH)
     for hypothesis in conjuncts(formula.args[0]):
-        efforts = (ROUTINE, THOROUGH) if is_only else (ROUTINE,)
-        if not any(context.prove(hypothesis, effort) for effort in efforts):
+        if not deepen(context, hypothesis, THOROUGH if is_only else ROUTINE):
             context.session.unmet.append(hypothesis)
             return Offer(theorem, ROUTINE)
     return Offer(context.meet(theorem) or theorem)

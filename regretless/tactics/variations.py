@@ -57,7 +57,7 @@ def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | Non
     facts = [value.carry(fact, _with(fact.conclusion, value.old)) for fact in context.known.values()]
     inner = _at_the_start(context.blank().add(*facts))
     absurd, there = deepen(inner, FALSE, ROUTINE), normal(_with(goal, value.old)(value.new))
-    proof = K.by_contradiction(there, absurd) if absurd else part_by_part(inner, there, _one_part)
+    proof = K.by_contradiction(there, absurd) if absurd else part_by_part(inner, there, _one_part, Context.add)
     return proof and value.reversed().carry(proof, _with(goal, value.old))
 
 

@@ -7,12 +7,12 @@ import pytest
 
 from regretless import kernel, tactics
 from regretless.checking.claims import read_claims, read_statement
-from regretless.tactics.core.context import FULL
 from regretless.tactics.core.derived import core
+from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.prover import opening
 from regretless.tactics.series import by_series
 from regretless.tactics.series.floats import evaluator
-from regretless.tactics.series.worlds import climb, sample
+from regretless.tactics.series.points import climb, sample
 from regretless.terms import vocabulary as v
 
 CLAIMS = {claim.name: claim for claim in read_claims(Path(__file__).parents[2] / "benchmarks/claims/series.toml")}
@@ -54,7 +54,7 @@ def test_the_true_constant_is_proved_and_a_better_one_is_not(name):
     given, show, true, false = NEIGHBOURS[name]
     assert is_proved(read_statement(show.format(true), given, LET))
     context, _, goal = opening(read_statement(show.format(false), given, LET))
-    assert by_series(context, goal, FULL) is None
+    assert by_series(context, goal, THOROUGH) is None
 
 
 @pytest.mark.parametrize(
@@ -95,21 +95,21 @@ def test_a_closed_formula_about_every_vector_of_two_entries_is_settled():
 
 def test_points_meet_a_simplex_and_a_recursion():
     context, _, goal = opening(read_statement("a[n] <= 1", [*SIMPLEX, *DESCENT], LET))
-    worlds = sample(list(context.known), goal)
+    points = sample(list(context.known), goal)
     n, eta, x, p, a = (variable.term for variable in read_statement("n >= 0", [], LET).variables)
-    assert len(worlds) >= 20
-    for world in worlds:
-        rounds = range(int(world.at((n,))))
-        assert math.isclose(sum(world.at((p, i)) for i in rounds), 1)
-        last = 1 - world.at((eta,)) * sum(world.at((x, t)) for t in rounds)
-        assert math.isclose(world.at((a, len(rounds))), last, abs_tol=1e-6)
+    assert len(points) >= 20
+    for point in points:
+        rounds = range(int(point.at((n,))))
+        assert math.isclose(sum(point.at((p, i)) for i in rounds), 1)
+        last = 1 - point.at((eta,)) * sum(point.at((x, t)) for t in rounds)
+        assert math.isclose(point.at((a, len(rounds))), last, abs_tol=1e-6)
 
 
 def test_climbing_finds_a_violation_that_no_sampled_point_shows():
     context, _, goal = opening(read_statement("sum(x[i] for i in range(n)) <= 2000", NONNEGATIVE, LET))
     premises = list(context.known)
-    worlds = sample(premises, goal)
-    assert all(evaluator(goal)(world, ()) for world in worlds)
-    point = climb(premises, goal, worlds, tries=100)
+    points = sample(premises, goal)
+    assert all(evaluator(goal)(point, ()) for point in points)
+    point = climb(premises, goal, points, tries=100)
     assert not evaluator(goal)(point, ())
     assert all(evaluator(premise)(point, ()) for premise in premises)

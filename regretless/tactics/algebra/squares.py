@@ -227,11 +227,11 @@ def _face(block: _Block, gram: np.ndarray, floor: float) -> _Block:
         row = span[k] / span[k, column]
         span -= np.outer(span[:, column], row)
         span[k] = row
-    basis = [Poly.sum(poly.scale(_simplest(x)) for poly, x in zip(block.basis, row, strict=True)) for row in span]
+    basis = [Poly.sum(poly.scale(_rounded(x)) for poly, x in zip(block.basis, row, strict=True)) for row in span]
     return _Block(block.facts, block.product, basis)
 
 
-def _simplest(value: float) -> fmpq:
+def _rounded(value: float) -> fmpq:
     for limit in (1, 4, 12, 40, 200, 1000):
         guess = Fraction(value).limit_denominator(limit)
         if abs(guess - value) < 2e-3 / guess.denominator:

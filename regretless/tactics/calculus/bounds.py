@@ -87,18 +87,18 @@ def _targets(goal: Goal) -> Iterator[tuple[Term, int]]:
     """The goal's exps and logs, each with 1 if the goal gains from it, -1 if it loses, and 0 if that varies."""
     for atom in goal.poly.atoms():
         if atom.op in ("exp", "log") and atom.free:
-            yield atom, goal.scope.cloud.sign(partial_derivative(goal.poly, atom))
+            yield atom, goal.scope.samples.sign(partial_derivative(goal.poly, atom))
 
 
 def _centres(goal: Goal, atom: Term) -> list[Poly]:
     """Arguments at which a bound might be made exact."""
-    cloud = goal.scope.cloud
+    samples = goal.scope.samples
     peers = [other for other in within(goal.formula, atom.op) if other is not atom]
     assumed = [other for formula in goal.scope.hypotheses for other in within(formula, atom.op) if other is not atom]
     centres = [UNIT if atom.op == "log" else Poly(), *map(inner, peers[:4] + assumed[:2])]
     if atom.op == "log":
         centres[:0] = _partners(goal.poly, atom)
-    centres += cloud.tightest(goal.poly, atom.args[0])
+    centres += samples.tightest(goal.poly, atom.args[0])
     return list({centre.term(): centre for centre in centres}.values())
 
 
@@ -116,18 +116,18 @@ def _partners(poly: Poly, log: Term) -> list[Poly]:
 
 def approximations(table: list[Bound], cost: int, elementary: Prove, goal: Goal) -> Iterator[Move]:
     """At most one bound for each atom and centre. `elementary` proves the bounds themselves."""
-    cloud, rank = goal.scope.cloud, 0
+    samples, rank = goal.scope.samples, 0
     for atom, gain in _targets(goal):
         for centre in _centres(goal, atom) if gain else ():
             is_exp = atom.op == "exp"
             offset = {x.term: (inner(atom) - centre if is_exp else inner(atom) * call("inv", centre)).term()}
             for bound in table:
-                if (bound.op, bound.side) != (atom.op, gain) or not cloud.allows(substitute(bound.condition, offset)):
+                if (bound.op, bound.side) != (atom.op, gain) or not samples.allows(substitute(bound.condition, offset)):
                     continue
                 if is_transcendental(offset[x.term]) and within(bound.value, "inv", "sqrt"):
                     continue
                 value = node("mul" if is_exp else "add", node(atom.op, centre.term()), substitute(bound.value, offset))
-                if cloud.sign(with_atom(goal.poly, atom, value)) > 0:
+                if samples.sign(with_atom(goal.poly, atom, value)) > 0:
                     reason = partial(_near, goal, atom, bound, centre, offset, elementary)
                     brings_back = _brings_back(goal, value)
                     yield Move(
@@ -177,13 +177,13 @@ def _replace(
 
 
 def assumed_bounds(goal: Goal) -> Iterator[Move]:
-    cloud, rank = goal.scope.cloud, 0
+    samples, rank = goal.scope.samples, 0
     for atom, gain in _targets(goal):
         for formula in goal.scope.hypotheses:
             found = line(polynomial(formula.args[1]), atom)
-            if found and gain and cloud.sign(found[1]) == gain and goal.scope.sign(found[1]):
+            if found and gain and samples.sign(found[1]) == gain and goal.scope.sign(found[1]):
                 value = -found[0] * call("inv", found[1])
-                if cloud.sign(with_atom(goal.poly, atom, value.term())) > 0:
+                if samples.sign(with_atom(goal.poly, atom, value.term())) > 0:
                     brings_back = any(
                         a.op in ("exp", "log") and a.free and a not in goal.poly.atoms() for a in value.atoms()
                     )
@@ -199,6 +199,6 @@ def polarities(goal: Goal) -> Iterator[Move]:
     """Split on whether the goal gains from an atom."""
     for atom, gain in _targets(goal):
         for factor, _ in factors(partial_derivative(goal.poly, atom))[1] if not gain else ():
-            if not goal.scope.cloud.sign(factor) and not is_transcendental(factor.term()):
+            if not goal.scope.samples.sign(factor) and not is_transcendental(factor.term()):
                 yield Move(1, by_sign(goal, factor))
                 return

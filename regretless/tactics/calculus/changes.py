@@ -42,7 +42,7 @@ def factorisation(goal: Goal) -> Iterator[Move]:
     if sum(power for _, power in found) < 2:
         return
     needed = [factor for factor, power in found if power % 2 or goal.relation == "lt"]
-    varying = [factor for factor in needed if not goal.scope.cloud.sign(factor)]
+    varying = [factor for factor in needed if not goal.scope.samples.sign(factor)]
     simplest = min(varying, key=lambda f: (is_transcendental(f.term()), len(f.terms)), default=None)
     yield Move(0, partial(_multiply, goal) if simplest is None else by_sign(goal, simplest))
 
@@ -53,7 +53,7 @@ def _multiply(goal: Goal, prove: Prove) -> Theorem | None:
     for factor, power in found:
         if goal.relation == "le":
             root, power = root * factor ** (power // 2), power % 2
-        sign = goal.scope.cloud.sign(factor)
+        sign = goal.scope.samples.sign(factor)
         claims += [(factor.scale(sign), goal.relation)] * power
         weight *= sign**power
     facts = established(goal.scope, prove, *claims) if weight > 0 else None
@@ -62,12 +62,12 @@ def _multiply(goal: Goal, prove: Prove) -> Theorem | None:
 
 def logarithms(goal: Goal) -> Iterator[Move]:
     """Compare the logs of one exponential term and of the rest."""
-    cloud, found = goal.scope.cloud, groups(goal.poly, lambda atom: atom.op == "exp" and bool(atom.free))
+    samples, found = goal.scope.samples, groups(goal.poly, lambda atom: atom.op == "exp" and bool(atom.free))
     alone = [coefficient * Poly.product(*key) for key, coefficient in found.items() if key]
     has_logs = any(atom.free for formula in (goal.formula, *goal.scope.hypotheses) for atom in within(formula, "log"))
     for term in alone[: 1 if len(found) == 2 else 3]:
-        sign = cloud.sign(term)
-        if sign and cloud.sign(goal.poly - term) != sign:
+        sign = samples.sign(term)
+        if sign and samples.sign(goal.poly - term) != sign:
             large = term if sign > 0 else goal.poly - term
             is_natural = len(found) == 2 and has_logs and not any(a.op == "log" and a.free for a in goal.poly.atoms())
             yield Move(0 if is_natural else 1, partial(_take_logs, goal, large, large - goal.poly))
@@ -89,7 +89,7 @@ def _take_logs(goal: Goal, large: Poly, small: Poly, prove: Prove) -> Theorem | 
         return sign and where.context.add(sign).settle(goal.formula)
 
     condition = compare("lt", small)
-    if goal.scope.cloud.allows(condition) and (known := goal.scope.algebra(condition)):
+    if goal.scope.samples.allows(condition) and (known := goal.scope.algebra(condition)):
         proof = by_logs(goal.scope.plus(condition))
         return proof and cut(proof, known)
     return either(goal.scope, condition, by_logs, plainly)
@@ -101,15 +101,15 @@ def _deny(goal: Goal, proof: Theorem, opposite: Theorem) -> Theorem:
 
 def squares(goal: Goal) -> Iterator[Move]:
     """Compare the squares of the terms with a root in them and of the rest."""
-    cloud = goal.scope.cloud
+    samples = goal.scope.samples
     for atom in [atom for atom in goal.poly.atoms() if atom.op == "sqrt" and atom.free][:2]:
         rest, *rooted = coefficients(goal.poly, atom)
-        if len(rooted) == 1 and (sign := cloud.sign(rooted[0])):
+        if len(rooted) == 1 and (sign := samples.sign(rooted[0])):
             large = goal.poly - rest if sign > 0 else rest
             cost = 0 if is_transcendental(atom) else 1
-            if cloud.sign(large * large - (large - goal.poly) ** 2) > 0:
+            if samples.sign(large * large - (large - goal.poly) ** 2) > 0:
                 yield Move(cost, partial(_square, goal, large, large - goal.poly))
-            elif not cloud.sign(rest):
+            elif not samples.sign(rest):
                 yield Move(cost, split(goal, compare("le", rest)))
 
 
@@ -201,7 +201,7 @@ def _is_outside_exponents(term: Term, variable: Term) -> bool:
 
 def arguments(goal: Goal) -> Iterator[Move]:
     """Name an argument, a root or a ratio of arguments, and solve for a variable that it is linear in."""
-    new, cloud = goal.scope.fresh(goal.formula), goal.scope.cloud
+    new, samples = goal.scope.fresh(goal.formula), goal.scope.samples
     u = Poly.product(new)
     for atom in within(goal.formula, "sqrt"):
         for variable, offset, slope in _lines(inner(atom)):
@@ -223,13 +223,13 @@ def arguments(goal: Goal) -> Iterator[Move]:
     for top, bottom in ratios[:3]:
         for variable, offset, slope in _lines(top - u * bottom, new):
             ratio = top * call("inv", bottom)
-            if sign := cloud.moved(new, cloud(ratio)).sign(slope):
+            if sign := samples.moved(new, samples(ratio)).sign(slope):
                 domain = compare("lt", u), compare("lt", slope.scale(sign))
                 yield Move(1, _change(goal, variable, new, ratio, -offset * call("inv", slope), *domain))
                 break
     for variable in variables(goal.formula):
         x = Poly.product(variable)
-        if (signed := goal.scope.sign(x)) and (abs(cloud(x)) > 100).any():
+        if (signed := goal.scope.sign(x)) and (abs(samples(x)) > 100).any():
             yield Move(
                 2, _change(goal, variable, new, call("inv", x), call("inv", u), compare("lt", u.scale(signed[0])))
             )

@@ -149,7 +149,7 @@ class Normaliser:
 
     def _nonnegative(self, poly: Poly) -> Fact | None:
         formula = compare("le", poly)
-        if not self.scope.cloud.allows(formula):
+        if not self.scope.samples.allows(formula):
             return None
         unit = math.prod((f**k for f, k in factors(poly)[1] if self.scope.sign(f)), start=UNIT)
         if (signed := self.scope.sign(unit)) is None:
@@ -346,7 +346,7 @@ class Normaliser:
         root = math.prod((factor ** (power // 2) for factor, power in found), start=UNIT)
         if not found or root == UNIT:
             return None
-        root = root.scale(self.scope.cloud.sign(root) or 1)
+        root = root.scale(self.scope.samples.sign(root) or 1)
         if root * root == value and (weak := self._nonnegative(root)):
             return root, _law(_sqrt_of_square, weak, x=root)
         if (signed := self.sign(root)) is None:

@@ -114,7 +114,7 @@ def split(goal: Goal, *conditions: Term) -> Plan:
 
 def by_sign(goal: Goal, poly: Poly) -> Plan:
     """Cases on the sign of a polynomial, unless it can be shown to have just one."""
-    sign = goal.scope.cloud.sign(poly) if is_transcendental(poly.term()) else 0
+    sign = goal.scope.samples.sign(poly) if is_transcendental(poly.term()) else 0
     cases = split(goal, compare("eq", poly), compare("lt", poly))
 
     def plan(prove: Prove) -> Theorem | None:

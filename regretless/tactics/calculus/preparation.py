@@ -81,7 +81,10 @@ def equalities(goal: Goal) -> Plan | None:
 def squeezes(goal: Goal) -> Plan | None:
     """Where no point is found, an inequality may be forced to be an equation."""
     for formula in goal.scope.hypotheses:
-        poly, is_thin = polynomial(formula.args[1]), not goal.scope.points or goal.scope.cloud.vanishes(formula.args[1])
+        poly, is_thin = (
+            polynomial(formula.args[1]),
+            not goal.scope.points or goal.scope.samples.vanishes(formula.args[1]),
+        )
         if (
             formula.op == "le"
             and is_thin
@@ -121,7 +124,7 @@ def pieces(goal: Goal) -> Plan | None:
         found = line(goal.poly, atom) if atom.op == "max" else None
         if (
             found
-            and goal.scope.cloud.sign(found[1]) < 0
+            and goal.scope.samples.sign(found[1]) < 0
             and not any(atom in within(h, "max") for h in goal.scope.hypotheses)
         ):
             return partial(_both_arguments, goal, atom)

@@ -13,8 +13,8 @@ from flint import fmpq
 from regretless import kernel as K
 from regretless.kernel import Interval, Poly, Theorem, compare, negate, polynomial
 from regretless.tactics.algebra.facts import Part, follows
-from regretless.tactics.calculus.cloud import POINTS, Cloud, simplest
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, at_most, cut, established, split
+from regretless.tactics.calculus.samples import POINTS, SamplePoints, simplest_fraction
 from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import groups, inner, line, variables, within
 from regretless.tactics.calculus.slopes import curves, ends, movable
@@ -63,12 +63,12 @@ def constants(goal: Goal) -> Plan | None:
         return None
     rest, errors = goal.poly, []
     for key, coefficient in groups(goal.poly, lambda atom: bool(atom.free)).items():
-        sign, value = goal.scope.cloud.sign(Poly.product(*key)), float(goal.scope.cloud(coefficient)[0])
+        sign, value = goal.scope.samples.sign(Poly.product(*key)), float(goal.scope.samples(coefficient)[0])
         if sign and not coefficient.is_constant() and 1e-100 < abs(value) < 1e100:
-            near = simplest(*sorted(value - sign * abs(value) * part for part in (1e-7, 1e-6)))
+            near = simplest_fraction(*sorted(value - sign * abs(value) * part for part in (1e-7, 1e-6)))
             errors.append(((coefficient - Poly.number(near)).scale(sign), Poly.product(*key).scale(sign)))
             rest -= errors[-1][0] * errors[-1][1]
-    if not errors or goal.scope.cloud.slack(rest).min() < 1e-4:
+    if not errors or goal.scope.samples.slack(rest).min() < 1e-4:
         return None
 
     def plan(prove: Prove) -> Theorem | None:
@@ -93,7 +93,7 @@ def boxes(limit: int, cost: int, goal: Goal) -> Iterator[Move]:
     box = {x: (low, high) for x, (low, high) in limits.items() if low is not None and high is not None}
     if not box or len(box) < len(limits):
         return
-    if goal.scope.cloud.slack(goal.poly).min() < 0.2 / limit:
+    if goal.scope.samples.slack(goal.poly).min() < 0.2 / limit:
         limit = 1
     pending = [(box, 0)]
     for _ in range(2 * limit):
@@ -117,16 +117,16 @@ def _bisect(goal: Goal, context: Context, box: Box, depth: int) -> Theorem | Non
     return below and above and by_cases(condition, below, above)
 
 
-def _crossings(cloud: Cloud, variable: Term, poly: Poly) -> list[float]:
+def _crossings(samples: SamplePoints, variable: Term, poly: Poly) -> list[float]:
     """Where a function of one variable changes sign."""
-    signs = cloud.signs(poly)
-    order = [k for k in np.argsort(cloud(variable)) if abs(signs[k]) == 1]
-    points, found = cloud(variable)[order], []
+    signs = samples.signs(poly)
+    order = [k for k in np.argsort(samples(variable)) if abs(signs[k]) == 1]
+    points, found = samples(variable)[order], []
     for k in np.flatnonzero(np.diff(signs[order]))[:5]:
         low, high = points[k : k + 2]
         for _ in range(4):
             grid = np.linspace(low, high, POINTS)
-            step = max(1, int(np.argmax(np.sign(cloud.moved(variable, grid)(poly)) != signs[order[k]])))
+            step = max(1, int(np.argmax(np.sign(samples.moved(variable, grid)(poly)) != signs[order[k]])))
             low, high = grid[step - 1 : step + 1]
         found.append(float((low + high) / 2))
     return found
@@ -135,12 +135,15 @@ def _crossings(cloud: Cloud, variable: Term, poly: Poly) -> list[float]:
 def _around(goal: Goal, variable: Term, point: float) -> list[Fraction]:
     """The point, if it is a simple fraction; or else the ends of an interval about it where the goal is plain."""
     scale = min(1.0, abs(point)) if abs(point) > 1e-7 else 1.0
-    exact = simplest(point - 1e-7 * scale, point + 1e-7 * scale)
+    exact = simplest_fraction(point - 1e-7 * scale, point + 1e-7 * scale)
     if exact.denominator <= 200:
         return [exact]
     for power in range(1, 16):
         width = scale / 4**power
-        low, high = simplest(point - 2 * width, point - width), simplest(point + width, point + 2 * width)
+        low, high = (
+            simplest_fraction(point - 2 * width, point - width),
+            simplest_fraction(point + width, point + 2 * width),
+        )
         if _is_positive(goal, {variable: (K.rational(low), K.rational(high))}):
             return [low, high]
     return []
@@ -152,7 +155,7 @@ def turning_points(goal: Goal) -> Iterator[Move]:
         return
     (variable,) = goal.formula.free
     for rank, curve in enumerate(curves(goal, variable)[:2]):
-        cuts = [_around(goal, variable, point) for point in _crossings(goal.scope.cloud, variable, curve.slope)]
+        cuts = [_around(goal, variable, point) for point in _crossings(goal.scope.samples, variable, curve.slope)]
         if cuts and all(cuts):
             conditions = [at_most(Poly.product(variable), Poly.number(cut)) for pair in cuts for cut in pair]
             yield Move(1 + rank, split(goal, *conditions))
@@ -160,21 +163,21 @@ def turning_points(goal: Goal) -> Iterator[Move]:
 
 def ranges(goal: Goal) -> Iterator[Move]:
     """Put plain numbers in place of the hypotheses that bound the goal's variables indirectly."""
-    cloud, bounds = goal.scope.cloud, []
+    samples, bounds = goal.scope.samples, []
     if all(len(h.free) == 1 and polynomial(h.args[1]).atoms() == list(h.free) for h in goal.scope.hypotheses):
         return
     for variable in variables(goal.formula):
         for sign in (1, -1):
-            values = sign * cloud(variable)
+            values = sign * samples(variable)
             least, spread = float(values.min()), min(float(np.median(values) - values.min()), 1.0)
             if abs(least) < 1e3 * (1 + abs(float(np.median(values)))) and np.sort(values)[2] - least < spread / 2:
-                end = simplest(least - spread / 8, least)
+                end = simplest_fraction(least - spread / 8, least)
                 bounds.append(compare("le", Poly.product(variable).scale(sign) - Poly.number(end)))
     for where in (
         goal.scope.only(bounds),
         goal.scope.only([*bounds, *(f for f in goal.scope.hypotheses if f.free <= goal.formula.free)]),
     ):
-        if where.points and where.cloud.allows(goal.formula) and not all(map(goal.scope.context.settle, bounds)):
+        if where.points and where.samples.allows(goal.formula) and not all(map(goal.scope.context.settle, bounds)):
             yield Move(1, partial(_within, goal, where))
             return
 
@@ -204,7 +207,7 @@ def roundings(goal: Goal) -> Iterator[Move]:
     where, bounds = goal.scope, []
     for variable in variables(*where.hypotheses) if where.points else ():
         for sign, limit in zip((1, -1), _limits(where, variable), strict=True) if variable.sort == INT else ():
-            least = (sign * where.cloud(variable)).min()
+            least = (sign * where.samples(variable)).min()
             if abs(least) < 1e9 and (limit is None or sign * limit < int(least)):
                 bound = compare("le", Poly.product(variable).scale(sign) - Poly.number(int(least)))
                 bounds += [bound] if where.algebra(bound) else []
@@ -214,7 +217,7 @@ def roundings(goal: Goal) -> Iterator[Move]:
 
 def orders(goal: Goal) -> Iterator[Move]:
     """Split on the order of two arguments, of two ends of a variable, or of a log or an exponent and 0."""
-    cloud, gaps = goal.scope.cloud, []
+    samples, gaps = goal.scope.samples, []
     for variable in variables(goal.formula):
         stops = ends(goal, variable)
         gaps += [a - b for k, a in enumerate(stops) for b in stops[:k]]
@@ -224,6 +227,6 @@ def orders(goal: Goal) -> Iterator[Move]:
     for op in ("exp", "log"):
         arguments = [inner(atom) for atom in goal.poly.atoms() if atom.op == op and atom.free][:3]
         gaps[:0] = [a - b for a, b in combinations(arguments, 2) if a.term().free != b.term().free]
-    undecided = {compare("le", gap): None for gap in gaps if not cloud.sign(gap)}
+    undecided = {compare("le", gap): None for gap in gaps if not samples.sign(gap)}
     for rank, condition in enumerate(list(undecided)[:3]):
         yield Move(1 + (rank + 1) // 2, split(goal, condition))

@@ -9,7 +9,7 @@ from functools import cached_property
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare
 from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
-from regretless.tactics.calculus.cloud import Cloud, sample
+from regretless.tactics.calculus.samples import SamplePoints, sample
 from regretless.tactics.calculus.shapes import factors, inner, two_sides, variables
 from regretless.tactics.core.congruence import relate
 from regretless.tactics.core.context import Context
@@ -47,7 +47,7 @@ class Scope:
         return self.outer.blank(SIGNS).add(*map(K.assume, self.hypotheses))
 
     @cached_property
-    def points(self) -> Cloud | None:
+    def points(self) -> SamplePoints | None:
         return sample(self.hypotheses)
 
     @property
@@ -56,9 +56,9 @@ class Scope:
         return all(hypothesis.op != "eq" for hypothesis in self.hypotheses)
 
     @property
-    def cloud(self) -> Cloud:
+    def samples(self) -> SamplePoints:
         """The points; or, with none, points that ignore the hypotheses."""
-        return self.points or Cloud({})
+        return self.points or SamplePoints({})
 
     def algebra(self, formula: Term, effort: int = 1) -> Theorem | None:
         """A proof that treats exp and log as unknowns with signs."""

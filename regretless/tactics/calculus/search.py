@@ -135,7 +135,7 @@ def _equation(goal: Goal) -> Plan:
             above = prove(where, compare("le", goal.poly))
             below = above and prove(where, compare("le", -goal.poly))
             return above and below and antisymmetry(formula.args[1], above, below)
-        if sign := where.cloud.sign(goal.poly):
+        if sign := where.samples.sign(goal.poly):
             strict = prove(where, compare("lt", goal.poly.scale(sign)))
             return strict and where.context.add(strict).settle(formula)
         absurd = prove(where.plus(negate(formula)), FALSE)

@@ -11,9 +11,9 @@ import numpy as np
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, polynomial
-from regretless.tactics.calculus.cloud import Cloud
 from regretless.tactics.calculus.forms import Normaliser, exponent, scaled
 from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split, transport
+from regretless.tactics.calculus.samples import SamplePoints
 from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import (
     factors,
@@ -87,46 +87,46 @@ def ends(goal: Goal, variable: Term) -> list[Poly]:
 
 def _usable(goal: Goal, points: list[Poly]) -> list[Poly]:
     distinct = {point.term(): point for point in points}.values()
-    return [point for point in distinct if not np.isnan(goal.scope.cloud(point)).any()]
+    return [point for point in distinct if not np.isnan(goal.scope.samples(point)).any()]
 
 
 def _landmarks(goal: Goal, variable: Term) -> list[Poly]:
     """Where a log or an exponent vanishes, two of them agree, or the goal is tightest."""
-    cloud, zeros = goal.scope.cloud, []
+    samples, zeros = goal.scope.samples, []
     for op, origin in (("log", UNIT), ("exp", Poly())):
         arguments = [origin, *map(inner, within(goal.formula, op))][:7]
         zeros += [a - b for k, a in enumerate(arguments) for b in arguments[:k]]
     points = [root for poly in zeros if mentions(poly, variable) for root in roots(poly, variable)]
-    points += [Poly(), *cloud.tightest(goal.poly, variable)]
+    points += [Poly(), *samples.tightest(goal.poly, variable)]
     return _usable(goal, points + [Poly.product(other) for other in variables(goal.formula) if other is not variable])
 
 
 def _turns(goal: Goal, curve: Curve) -> list[Poly]:
     """Where the derivative vanishes."""
-    if goal.scope.cloud.sign(curve.slope) or len(curve.slope.terms) > 40:
+    if goal.scope.samples.sign(curve.slope) or len(curve.slope.terms) > 40:
         return []
     top = Normaliser(goal.scope).fraction(curve.slope, False)[1]
     return _usable(goal, list(roots(top, curve.variable)))
 
 
-def _segment(cloud: Cloud, variable: Term, start: Poly, end: Poly) -> Iterator[Cloud]:
-    return (cloud.moved(variable, cloud(start) + (cloud(end) - cloud(start)) * part) for part in _ALONG)
+def _segment(samples: SamplePoints, variable: Term, start: Poly, end: Poly) -> Iterator[SamplePoints]:
+    return (samples.moved(variable, samples(start) + (samples(end) - samples(start)) * part) for part in _ALONG)
 
 
-def _descends_to(cloud: Cloud, curve: Curve, anchor: Poly) -> bool:
+def _descends_to(samples: SamplePoints, curve: Curve, anchor: Poly) -> bool:
     """The curve falls all the way to the anchor, and is not negative there."""
     here = Poly.product(curve.variable)
-    direction, defined = cloud.signs(here - anchor), np.isfinite(cloud.signs(curve.slope))
-    if (cloud.signs(curve.slope) * direction < 0).any():
+    direction, defined = samples.signs(here - anchor), np.isfinite(samples.signs(curve.slope))
+    if (samples.signs(curve.slope) * direction < 0).any():
         return False
-    for points in _segment(cloud, curve.variable, anchor, here):
+    for points in _segment(samples, curve.variable, anchor, here):
         signs = points.signs(curve.slope)
         if (signs * direction < 0).any() or points.sign(curve.value) <= 0 or _is_lost(points, curve, defined):
             return False
     return True
 
 
-def _is_lost(points: Cloud, curve: Curve, defined: np.ndarray) -> bool:
+def _is_lost(points: SamplePoints, curve: Curve, defined: np.ndarray) -> bool:
     """The curve has a pole or a branch point there."""
     lost = np.isnan(points.signs(curve.slope))
     for condition in _domain(curve.value, curve.variable):
@@ -145,16 +145,18 @@ def movable(goal: Goal) -> list[Term]:
 
 def monotonicity(goal: Goal) -> Iterator[Move]:
     """Slide a variable to a point where the goal is at its least."""
-    cloud, weight, found = goal.scope.cloud, _weight(goal.poly), []
+    samples, weight, found = goal.scope.samples, _weight(goal.poly), []
     for variable in sorted(movable(goal), key=lambda variable: line(goal.poly, variable) is None):
         stops, marks = ends(goal, variable), _landmarks(goal, variable)
         for curve in curves(goal, variable):
             anchors = [*stops, *marks, *_turns(goal, curve)]
-            scored = [(not cloud.moved(variable, cloud(a)).vanishes(curve.value), _poles(goal, a), a) for a in anchors]
+            scored = [
+                (not samples.moved(variable, samples(a)).vanishes(curve.value), _poles(goal, a), a) for a in anchors
+            ]
             scored.sort(key=lambda item: item[:2])
-            if best := next((item for item in scored if _descends_to(cloud, curve, item[2])), None):
+            if best := next((item for item in scored if _descends_to(samples, curve, item[2])), None):
                 is_loose, poles, anchor = best
-                direction = cloud.sign(Poly.product(variable) - anchor)
+                direction = samples.sign(Poly.product(variable) - anchor)
                 plan = partial(_slide, goal, curve, anchor, direction) if direction else _both_ways(goal, curve, anchor)
                 found.append(((curve.left, poles, is_loose, len(curve.slope.terms)), plan))
         if any(score[:3] == (0, 0, False) for score, _ in found):
@@ -187,11 +189,14 @@ class Segment:
         self.time = where.fresh(curve.value.term(), low.term(), high.term())
         self.place = self.time if self.variable.sort == INT else self.variable
         self.range = at_most(low, Poly.product(self.time)), at_most(Poly.product(self.time), high)
-        clouds = [*_segment(where.cloud, self.variable, low, high), where.cloud.moved(self.variable, where.cloud(high))]
+        stations = [
+            *_segment(where.samples, self.variable, low, high),
+            where.samples.moved(self.variable, where.samples(high)),
+        ]
         self.lasting = [
             formula
             for formula in where.hypotheses
-            if self.variable not in formula.free or all(_survives(points, formula) for points in clouds)
+            if self.variable not in formula.free or all(_survives(points, formula) for points in stations)
         ]
 
     def _bounds(self, relation: str) -> list[Term]:
@@ -225,7 +230,7 @@ class Segment:
         known = {}
         for atom in within(poly.term(), "log", "sqrt", "inv"):
             if self.variable in atom.free:
-                sign = self.where.cloud.sign(inner(atom)) if atom.op == "inv" else 1
+                sign = self.where.samples.sign(inner(atom)) if atom.op == "inv" else 1
                 if (proof := self.holds("lt", inner(atom).scale(sign))) is None:
                     return None
                 if atom.op == "inv":
@@ -237,7 +242,7 @@ class Segment:
         return paths.differentiate(context, self.curve(poly), self.low.term(), self.high.term())
 
 
-def _survives(points: Cloud, formula: Term) -> bool:
+def _survives(points: SamplePoints, formula: Term) -> bool:
     return (
         formula.op != "eq" and points.allows(formula) and not (formula.op == "lt" and points.vanishes(formula.args[1]))
     )
@@ -286,19 +291,19 @@ def _finish(goal: Goal, curve: Curve, rule: Theorem, facts: list[Theorem | None]
 
 def concavity(goal: Goal) -> Iterator[Move]:
     """A concave function is at its least at an end."""
-    cloud, found = goal.scope.cloud, []
+    samples, found = goal.scope.samples, []
     for variable in movable(goal):
         here = Poly.product(variable)
-        stops = [end for end in ends(goal, variable) if cloud.moved(variable, cloud(end)).sign(goal.poly) > 0]
-        lows, highs = ([end for end in stops if cloud.sign(here - end) == sign] for sign in (1, -1))
+        stops = [end for end in ends(goal, variable) if samples.moved(variable, samples(end)).sign(goal.poly) > 0]
+        lows, highs = ([end for end in stops if samples.sign(here - end) == sign] for sign in (1, -1))
         for curve in curves(goal, variable) if lows and highs else ():
             bend = derivative(curve.slope, variable)
-            if cloud.sign(-bend) <= 0:
+            if samples.sign(-bend) <= 0:
                 continue
-            defined = np.isfinite(cloud.signs(curve.slope))
+            defined = np.isfinite(samples.signs(curve.slope))
             for low, high in ((low, high) for low in lows for high in highs):
-                clouds = [*_segment(cloud, variable, low, high), cloud.moved(variable, cloud(high))]
-                if all(points.sign(-bend) > 0 and not _is_lost(points, curve, defined) for points in clouds):
+                stations = [*_segment(samples, variable, low, high), samples.moved(variable, samples(high))]
+                if all(points.sign(-bend) > 0 and not _is_lost(points, curve, defined) for points in stations):
                     found.append(((_weight(bend), len(bend.terms)), partial(_between, goal, curve, bend, low, high)))
                     break
     found.sort(key=lambda item: item[0])

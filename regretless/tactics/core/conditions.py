@@ -19,12 +19,12 @@ from regretless.tactics.core.rewriting import (
     simplify_throughout,
 )
 from regretless.terms import (
+    FALSE,
     HISTORY,
     INT,
     TRUE,
     ZERO,
     Term,
-    conjuncts,
 )
 
 MAX_OPEN = 3  # conditions of a rule that are left to propagation and cases
@@ -34,12 +34,9 @@ def instantiate_rule(
     context: Context, rule: Rule, binding: Binding, effort: int, goal_effort: int
 ) -> tuple[Theorem | None, list[Term]]:
     """The rule's conclusion at these values, assuming the conditions that are open; None if that is of no use."""
-    theorem = K.instantiate(rule.theorem, binding)
-    guards: list[Term] = []
-    formula = theorem.conclusion
-    for _ in range(rule.guards):
-        guards += conjuncts(formula.args[0])
-        formula = formula.args[1]
+    guards = rule.conditions_at(binding)
+    if FALSE in guards:
+        return None, [FALSE]
     proofs = {TRUE: K.TRUTH}
     unmet: list[Term] = []
     for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
@@ -52,6 +49,7 @@ def instantiate_rule(
         denial = simplify_fact(context, K.assume(negate(guard)))
         unmet.append(negate(denial.conclusion))
         proofs[guard] = K.by_contradiction(guard, K.contradiction(K.assume(unmet[-1]), denial))
+    theorem = K.instantiate(rule.theorem, binding)
     for _ in range(rule.guards):
         theorem = K.modus_ponens(theorem, _assembled(theorem.conclusion.args[0], proofs))
     return simplify_fact(context, theorem) if unmet else theorem, unmet
@@ -60,6 +58,8 @@ def instantiate_rule(
 def _guard(context: Context, guard: Term, effort: int, goal_effort: int) -> Theorem | None:
     if _is_about_indices(guard):
         return context.settle(guard) if effort == QUICK else context.prove(guard)
+    if effort == QUICK and guard.op != "forall" and ((proof := context.settle(guard)) or context.session.skimps()):
+        return proof
     if guard.op == "forall" and _is_about_redrawing(guard):
         return context.prove(guard, max(effort, ROUTINE))
     if guard.op == "forall" and context.lookup(guard) is None:

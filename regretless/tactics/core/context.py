@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -19,6 +19,7 @@ from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Prove
 from regretless.tactics.core.rewriting import is_inert, parts, simplify_fact
 from regretless.tactics.memory import Memory
 from regretless.terms import FALSE, HISTORY, INT, TRUE, Sort, Statement, Term, fits, var
+from regretless.terms import conjuncts as parts_of
 from regretless.terms.expr import Value
 
 T = TypeVar("T")
@@ -40,10 +41,27 @@ class Session:
     running: list[str] = field(default_factory=list)  # the methods at work, which are not started again
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
+    failed: set[Hashable] = field(default_factory=set)  # side conditions, each with what was assumed at the time
+    is_frugal: bool = False  # side conditions get less search than they may need
+    has_skimped: bool = False  # and one of them went without
     misses: int = 0  # goals on which even the last resorts failed
     unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown
     stand_in: Callable[[str], Theorem | None] = lambda name: None  # a theorem to use in place of a named lemma
     schematic: int = 0  # variables made for rules
+
+    @contextmanager
+    def frugally(self) -> Iterator[None]:
+        outer, self.is_frugal = self.is_frugal, True
+        self.has_skimped &= outer
+        try:
+            yield
+        finally:
+            self.is_frugal = outer
+
+    def skimps(self) -> bool:
+        """Whether to leave out some work that seldom pays. If so, a search that then fails is repeated in full."""
+        self.has_skimped |= self.is_frugal
+        return self.is_frugal
 
     def attempt(self, task: object) -> AbstractContextManager[None]:
         return _Pushed(self.attempting, task)
@@ -309,6 +327,8 @@ class Context:
 
     def meet(self, implication: Theorem, effort: int = QUICK) -> Theorem | None:
         """The consequence of an implication, if its condition can be proved."""
+        if effort == QUICK and FALSE in parts_of(implication.conclusion.args[0]):
+            return None
         condition = self.search(implication.conclusion.args[0], effort)
         return condition and K.modus_ponens(implication, condition)
 

@@ -11,7 +11,7 @@ from itertools import islice, product
 
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import ground_atoms, side
-from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Term, fits, substitute, subterms
+from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Term, conjuncts, fits, substitute, subterms
 from regretless.terms.trees import redraw
 
 Binding = dict[Term, Term]
@@ -66,11 +66,17 @@ class Rule:
         self.theorem, self.guards, self.effort = theorem, guards, effort  # `effort` is spent on each guard
         self.variables = [variable for variable in variables if variable in theorem.conclusion.free]
         self.conclusion = theorem.conclusion
+        self._conditions: list[Term] = []
         for _ in range(guards):
+            self._conditions += conjuncts(self.conclusion.args[0])
             self.conclusion = self.conclusion.args[1]
+        self.instances: dict[frozenset, Theorem] = {}  # the last conclusion that was drawn at each binding
         self._matches: dict[tuple[Term | None, ...], list[Binding]] = {}
         self._mentioned: dict[Term, list[Term]] = {}  # the variables of each pattern
         self._starts: dict[Term, list[tuple[Term, Binding, bool]]] = {}
+
+    def conditions_at(self, binding: Binding) -> list[Term]:
+        return [normal(substitute(condition, binding)) for condition in self._conditions]
 
     def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
         return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]
@@ -126,6 +132,8 @@ class Rule:
     def _produces(self, trigger: Term, binding: Binding, atom: Term) -> bool:
         if trigger.op == "app" or trigger.sort == BOOL:
             return True
+        if not atom.free <= trigger.free.union(*[value.free for value in binding.values()]):
+            return False
         if any(variable.sort == HISTORY and value.op != "var" for variable, value in binding.items()):
             return set(map(head, applications(atom))) <= set(map(head, applications(substitute(trigger, binding))))
         return atom in polynomial(substitute(trigger, binding)).atoms()
@@ -156,7 +164,7 @@ class Rule:
         if (matches := self._matches.get(key)) is None:
             known = {variable: binding[variable] for variable in mentioned if variable in binding}
             matches = self._matches[key] = self._match_anew(pattern, target, known, mentioned)
-        return [binding | found for found in matches] if matches else []
+        return [binding | found for found in matches] if matches and binding else matches
 
     def _match_anew(self, pattern: Term, target: Term, binding: Binding, mentioned: list[Term]) -> list[Binding]:
         unbound = [variable for variable in mentioned if variable not in binding]

@@ -2,37 +2,59 @@
 
 At each effort the methods of that effort go first, since they can tell quickly whether a goal is theirs, and then the
 general search. A method may call `deepen` on a subgoal, and gets every method but itself.
+
+Nearly all steps are routine, and half of a routine search goes on side conditions that are false or not needed.
+So the first attempt is frugal with them: see `Session.skimps`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.method import FULL, ROUTINE, Prove
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Prove
 from regretless.tactics.core.search import part_by_part, under_condition
 from regretless.terms import Term, apply, fits
 
 
 def deepen(context: Context, goal: Term, effort: int = FULL) -> Theorem | None:
     """Prove a normal goal by any means, up to this effort."""
-    return part_by_part(context, goal, lambda known, part: next(filter(None, _attempts(known, part, effort)), None))
+
+    def prove(known: Context, part: Term) -> Theorem | None:
+        return next(filter(None, _attempts(known, part, effort)), None)
+
+    return part_by_part(context, goal, prove, Context.add)
 
 
 def _attempts(context: Context, goal: Term, most: int) -> Iterator[Theorem | None]:
     session = context.session
     yield context.lookup(goal)
+    frugal = context.changed()  # with a memory of its own, since its failures are not final
+    with session.frugally():
+        proof = _at_effort(frugal, goal, ROUTINE)
+    yield proof
+    if session.has_skimped:
+        yield _at_effort(context, goal, ROUTINE)
+    else:
+        context = frugal
     session.misses = 0
-    for effort in range(ROUTINE, most + 1):
-        for method in session.theory.methods:
-            if effort in method.efforts and not method.nested and method.name not in session.running:
-                with session.run(method.name):
-                    proof = method.prove(context, goal, effort)
-                yield proof
-        yield context.search(goal, effort)
+    for effort in range(THOROUGH, most + 1):
+        yield _at_effort(context, goal, effort)
+
+
+def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
+    session = context.session
+    for method in session.theory.methods:
+        if effort in method.efforts and not method.nested and method.name not in session.running:
+            with session.run(method.name), suppress(K.TooLarge):
+                if proof := method.prove(context, goal, effort):
+                    session.proved.setdefault(goal, []).append(proof)
+                    return proof
+    return context.search(goal, effort)
 
 
 def on_each_part(prove: Prove) -> Prove:
@@ -42,7 +64,7 @@ def on_each_part(prove: Prove) -> Prove:
 
 def _opened(prove: Callable[[Context, Term], Theorem | None], context: Context, goal: Term) -> Theorem | None:
     if goal.op == "and":
-        return part_by_part(context, goal, partial(_opened, prove))
+        return part_by_part(context, goal, partial(_opened, prove), Context.add)
     if goal.op == "implies":
         proof = _opened(prove, under_condition(context, goal.args[0]), goal.args[1])
         return proof and K.discharge(goal.args[0], proof)

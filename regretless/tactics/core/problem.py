@@ -108,17 +108,21 @@ class Problem:
     def _fire(self, rule: Rule, binding: Binding) -> None:
         key = (rule, frozenset(binding.items()))
         context = self.context
-        is_nested = any(isinstance(task, Rule) for task in context.session.attempting)
-        effort = QUICK if is_nested else min(rule.effort, self.effort)
         if key in self._fired or rule in context.session.attempting:
             return
         self._fired.add(key)
+        if (known := rule.instances.get(key[1])) and known.assumptions <= context.assumed:
+            return self.absorb([known])
+        effort = min(rule.effort, self.effort)
+        if effort and any(isinstance(task, Rule) for task in context.session.attempting):
+            effort = QUICK
         with context.session.attempt(rule):
             attempt = ("fire", key, effort, self.effort == QUICK)
             fact, unmet = context.remember(
                 attempt, partial(instantiate_rule, context, rule, binding, effort, self.effort)
             )
-        if not unmet:
+        if fact and not unmet:
+            rule.instances[key[1]] = fact
             self.absorb([fact])
             return
         if rule.effort > QUICK:

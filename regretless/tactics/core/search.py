@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
@@ -17,6 +18,7 @@ from regretless.tactics.core.rewriting import simplify_fact
 from regretless.tactics.core.witnesses import prove_existence, with_witness
 from regretless.terms import FALSE, HISTORY, Statement, Term, apply, subterms
 
+C = TypeVar("C")  # a context of some kind
 GOALS = (80, 300, 600, 1_000)  # goals attempted within one comparison, by effort
 FACTS = (math.inf, math.inf, 10_000, 10_000)  # gathered for those goals: among many facts, each is slow
 MAX_NESTING = 32  # of goals within goals
@@ -38,6 +40,8 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     if effort == QUICK and goal in session.attempting:
         return None
+    if effort == QUICK and (goal, context.assumed) in session.failed and session.skimps():
+        return context.settle(goal)
     budget, is_compound = session.budget, goal.op in ("and", "implies", "forall")
     budget.goals.spend()
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
@@ -55,17 +59,19 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         raise
     if proof:
         session.proved.setdefault(goal, []).append(proof)
+    elif effort == QUICK:
+        session.failed.add((goal, context.assumed))
     return proof
 
 
 def part_by_part(
-    context: Context, goal: Term, prove: Callable[[Context, Term], Theorem | None], learn: bool = True
+    known: C, goal: Term, prove: Callable[[C, Term], Theorem | None], learn: Callable[[C, Theorem], C] | None
 ) -> Theorem | None:
-    """The conjuncts of a goal in turn. With `learn`, each is a fact for those after it."""
+    """The conjuncts of a goal in turn. `learn` makes each a fact for those after it."""
     if goal.op != "and":
-        return prove(context, goal)
-    left = part_by_part(context, goal.args[0], prove, learn)
-    right = left and part_by_part(context.add(left) if learn else context, goal.args[1], prove, learn)
+        return prove(known, goal)
+    left = part_by_part(known, goal.args[0], prove, learn)
+    right = left and part_by_part(learn(known, left) if learn else known, goal.args[1], prove, learn)
     return left and right and K.conjoin(left, right)
 
 
@@ -83,7 +89,7 @@ def _by_methods(context: Context, goal: Term, effort: int, last: bool = False) -
 def _decompose(context: Context, goal: Term, effort: int) -> Theorem | None:
     match goal.op, goal.args:
         case "and", _:
-            return part_by_part(context, goal, lambda same, part: same.search_gently(part, effort), learn=False)
+            return part_by_part(context, goal, lambda same, part: same.search_gently(part, effort), None)
         case "implies", (condition, consequence):
             is_existential = condition.op == "not" and condition.args[0].op == "forall"
             if is_existential and (other := search(context, negate(condition), min(effort, ROUTINE))):
@@ -148,7 +154,9 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
         problem.expand(use_rules=effort > QUICK or round_ == 0)
         yield problem.conclude()
     relate(problem)
-    yield problem.conclude() or problem.propagate() or problem.conclude(1)
+    yield problem.conclude() or problem.propagate()
+    if not (effort == QUICK and poly is not None and _is_linear(poly) and context.session.skimps()):
+        yield problem.conclude(1)
     if goal.op == "not" and poly is not None:
         for strict in (K.compare("lt", poly), K.compare("lt", -poly)):
             problem.absorb([search(context, strict, min(effort, THOROUGH))])
@@ -159,6 +167,10 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     yield _by_methods(context, goal, QUICK)
     if effort > QUICK:
         yield from _slower_attempts(problem, has_split=is_about_events)
+
+
+def _is_linear(poly: K.Poly) -> bool:
+    return all(not m or (len(m) == 1 and m[0].op not in ("inv", "sqrt")) for m in poly.terms)
 
 
 def _slower_attempts(problem: Problem, has_split: bool) -> Iterator[Theorem | None]:

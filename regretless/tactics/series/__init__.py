@@ -1,8 +1,9 @@
 """Arrays, and sums, products and maxima of any length. Random points steer the search; the kernel checks it."""
 
-from regretless.tactics.core.method import FULL, Method, Theory
-from regretless.tactics.series.search import by_series, has_arrays, without_series
+from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
+from regretless.tactics.series.enumeration import by_enumeration
+from regretless.tactics.series.search import by_series, has_arrays
 
-SERIES = Theory(methods=(Method("series", by_series, (FULL,), nested=True),))
+SERIES = Theory(methods=(Method("series", by_series, (THOROUGH, FULL)), Method("enumeration", by_enumeration)))
 
-__all__ = ["SERIES", "by_series", "has_arrays", "without_series"]
+__all__ = ["SERIES", "has_arrays"]

@@ -11,7 +11,7 @@ from flint import fmpq
 from regretless.kernel import UNIT, Poly, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.matching import applications
-from regretless.tactics.series.floats import World, evaluator, is_transparent
+from regretless.tactics.series.floats import Point, evaluator, is_transparent
 from regretless.tactics.series.shapes import distinct, moved
 from regretless.tactics.series.unfolding import unfolded
 from regretless.tactics.symbolic import call, ratio
@@ -90,7 +90,7 @@ def _by_growth(term: Poly, t: Term) -> Iterator[Poly]:
     if term.term().free != {t} or not is_transparent(term.term()):
         return
     far = (1e20, 1e40)
-    values = [evaluator(term.term())(World(lambda _, x=x: x), ()) for x in far]  # type: ignore[misc]
+    values = [evaluator(term.term())(Point(lambda _, x=x: x), ()) for x in far]  # type: ignore[misc]
     x, log = Poly.product(t), call("log", Poly.product(t))
     for k in (0, 1, 2, -2) if all(0 < value < math.inf for value in values) else ():
         near, further = (value / math.log(at) ** k for value, at in zip(values, far, strict=True))

@@ -13,7 +13,7 @@ from regretless.tactics.core.derived import conjuncts, ground_atoms, instance, s
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.multipliers import stated_constraints
-from regretless.tactics.series.scene import Claim, Scene
+from regretless.tactics.series.sampled import Claim, SampledContext
 from regretless.tactics.series.shapes import distinct, entry, monomials, summed
 from regretless.tactics.symbolic import call, ratio
 from regretless.tactics.theories.sums import Range
@@ -23,14 +23,14 @@ from regretless.terms import Term, lam
 MAX_BODIES = 7
 
 
-def inequality(scene: Scene, over: Range, u: Poly, v: Poly, w: Poly) -> Claim:
+def inequality(here: SampledContext, over: Range, u: Poly, v: Poly, w: Poly) -> Claim:
     """The terms are written at the index that `enter` gives."""
-    index, (low, high) = scene.enter(over)[1], over.parameters
+    index, (low, high) = here.enter(over)[1], over.parameters
     bodies = {name: lam(index, body.term()) for name, body in zip("uvw", (u, v, w), strict=True)}
     lemma = instance(lemmas.cauchy_schwarz(), low=low, high=high, **bodies)
 
     def prove() -> Theorem | None:
-        return (whole := scene.meet(lemma)) and conjuncts(whole)[-1]
+        return (whole := here.meet(lemma)) and conjuncts(whole)[-1]
 
     return Claim(lemma.conclusion.args[1].args[1], prove)
 
@@ -68,12 +68,12 @@ def halves(term: Poly) -> Iterator[tuple[Poly, Poly]]:
             yield part, ratio(whole, part)
 
 
-def at_hand(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]:
+def at_hand(goal: Term, here: SampledContext, present: list[Term]) -> Iterator[Claim]:
     """For the sums of a scalar problem. One of the three may be new."""
     for over in distinct(Range(unknown.args[:2]) for unknown in present if unknown.op == "sum")[:2]:
-        inner, index = scene.enter(over)
+        inner, index = here.enter(over)
         bodies = [entry(unknown, index) for unknown in present if over.binds(unknown)][:MAX_BODIES]
-        stated = [constraint.inside for constraint in stated_constraints(scene, over)]
+        stated = [constraint.inside for constraint in stated_constraints(here, over)]
         groups = [group.scale(sign) for group in (*stated, *_groups(goal, over, index)) for sign in (1, -1)]
         squares = [body for body in _distinct([*bodies, *groups, UNIT]) if inner.nonnegative(body)]
         middles = _distinct([*bodies, UNIT])
@@ -86,8 +86,8 @@ def at_hand(goal: Term, scene: Scene, present: list[Term]) -> Iterator[Claim]:
             triples += [(ratio(square(w), v), v, w) for v in weights if inner.positive(v)]
             triples += _relative_entropy(inner, w, present)
         for u, v, w in triples:
-            yield inequality(scene, over, u, v, w)
-            yield from (scene.claim(K.compare("le", summed(over, index, p))) for p in (u, v) if len(p.terms) > 1)
+            yield inequality(here, over, u, v, w)
+            yield from (here.claim(K.compare("le", summed(over, index, p))) for p in (u, v) if len(p.terms) > 1)
 
 
 def _groups(goal: Term, over: Range, index: Term) -> Iterator[Poly]:
@@ -98,7 +98,7 @@ def _groups(goal: Term, over: Range, index: Term) -> Iterator[Poly]:
         yield separate(Poly.sum(linear), over, index)[0]
 
 
-def _relative_entropy(inner: Scene, w: Poly, present: list[Term]) -> Iterator[tuple[Poly, Poly, Poly]]:
+def _relative_entropy(inner: SampledContext, w: Poly, present: list[Term]) -> Iterator[tuple[Poly, Poly, Poly]]:
     """Pinsker's: (p - q)² <= (p log(p/q) - p + q) (2p + 4q)/3."""
     atom = w.atoms()[0]
     if _is_absolute(atom) and any(

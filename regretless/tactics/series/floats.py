@@ -12,7 +12,7 @@ from regretless.terms import ZERO, Fn, Term, spine, subterms
 
 Place = tuple[Any, ...]  # a variable, then its indices
 Indices = tuple[float, ...]  # the values of the bound variables, innermost first
-Value = Callable[["World", Indices], Any]
+Value = Callable[["Point", Indices], Any]
 
 ROUNDING = 1e-10  # relative to the sizes of the terms that are added
 MAX_LENGTH = 400
@@ -22,7 +22,7 @@ class Opaque(Exception):
     """The term has no value in floating point."""
 
 
-class World:
+class Point:
     """Values for the variables and the entries of arrays, drawn when they are first read."""
 
     __slots__ = ("values", "draw", "indices", "memo", "read", "work")
@@ -43,10 +43,10 @@ class World:
             value = self.values[place] = self.draw(place)
         return value
 
-    def with_index(self, variable: Term, value: float) -> World:
-        world = World(self.draw)
-        world.values, world.indices, world.memo = self.values, {**self.indices, variable: value}, {}
-        return world
+    def with_index(self, variable: Term, value: float) -> Point:
+        point = Point(self.draw)
+        point.values, point.indices, point.memo = self.values, {**self.indices, variable: value}, {}
+        return point
 
 
 def _power(base: float, exponent: float) -> float:
@@ -84,7 +84,7 @@ def steps(low: float, high: float) -> range:
 
 
 @lru_cache(maxsize=1 << 14)
-def measure(term: Term) -> Callable[[World, Indices], tuple[float, float]]:
+def measure(term: Term) -> Callable[[Point, Indices], tuple[float, float]]:
     """A number's value, and the size of its summands."""
     summands = []
     for part in term.args if term.op == "add" else (term,):
@@ -92,11 +92,11 @@ def measure(term: Term) -> Callable[[World, Indices], tuple[float, float]]:
         coefficient = math.prod(_number(factor) for factor in factors if factor.op == "num")
         summands.append((coefficient, [evaluator(factor) for factor in factors if factor.op != "num"]))
 
-    def measured(world: World, bound: Indices) -> tuple[float, float]:
+    def measured(point: Point, bound: Indices) -> tuple[float, float]:
         total = size = 0.0
         for product, factors in summands:
             for factor in factors:
-                value = factor(world, bound)
+                value = factor(point, bound)
                 if value == 0:  # even times log(0)
                     break
                 product *= value
@@ -120,42 +120,42 @@ def evaluator(term: Term) -> Value:
         raise Opaque
     if op == "num":
         number = _number(term)
-        return lambda world, bound: number
+        return lambda point, bound: number
     if op == "var":
         place = (term,)
-        return lambda world, bound: world.indices[term] if term in world.indices else world.at(place)
+        return lambda point, bound: point.indices[term] if term in point.indices else point.at(place)
     if op == "bound":
         position = term.data[0]
-        return lambda world, bound: bound[position]
+        return lambda point, bound: bound[position]
     if op == "app":
         array, indices = spine(term)
         if array.op != "var" or term.sort == "bool":
             raise Opaque
         parts = [evaluator(index) for index in indices]
         if len(parts) == 1:
-            return lambda world, bound: world.at((array, parts[0](world, bound)))
-        return lambda world, bound: world.at((array, *[part(world, bound) for part in parts]))
+            return lambda point, bound: point.at((array, parts[0](point, bound)))
+        return lambda point, bound: point.at((array, *[part(point, bound) for part in parts]))
     if op in ("sum", "prod", "bigmax"):
         return _over_range(term)
     if op == "forall":
         return _universal(term)
     if op in _RELATIONS and term.args[0] is ZERO:
         relation, measured = _RELATIONS[op], measure(term.args[1])
-        return lambda world, bound: relation(*measured(world, bound))
+        return lambda point, bound: relation(*measured(point, bound))
     if op in ("add", "mul"):
         measured = measure(term)
-        return lambda world, bound: measured(world, bound)[0]
+        return lambda point, bound: measured(point, bound)[0]
     parts = [evaluator(part) for part in term.args]
     if op == "and":
-        return lambda world, bound: parts[0](world, bound) and parts[1](world, bound)
+        return lambda point, bound: parts[0](point, bound) and parts[1](point, bound)
     if op == "implies":
-        return lambda world, bound: not parts[0](world, bound) or parts[1](world, bound)
+        return lambda point, bound: not parts[0](point, bound) or parts[1](point, bound)
     if op not in _FUNCTIONS:
         raise Opaque
     function = _FUNCTIONS[op]
     if len(parts) == 1:
-        return lambda world, bound: function(parts[0](world, bound))
-    return lambda world, bound: function(*[part(world, bound) for part in parts])
+        return lambda point, bound: function(parts[0](point, bound))
+    return lambda point, bound: function(*[part(point, bound) for part in parts])
 
 
 def _over_range(term: Term) -> Value:
@@ -165,34 +165,34 @@ def _over_range(term: Term) -> Value:
 
     outer = sorted(position for position, _ in term.loose)
 
-    def whole(world: World, bound: Indices) -> float:
+    def whole(point: Point, bound: Indices) -> float:
         key = (term, *[bound[position] for position in outer])
-        if world.memo is not None and key in world.memo:
-            return world.memo[key]
-        start, end = low(world, bound), high(world, bound)
+        if point.memo is not None and key in point.memo:
+            return point.memo[key]
+        start, end = low(point, bound), high(point, bound)
         if end - start > MAX_LENGTH:
             return math.inf  # which counts neither for a formula nor against it
         scopes = [(i, *bound) for i in steps(start, end)]
-        value = combine([body(world, scope) for scope in scopes if not keep or keep[0](world, scope)])
-        if world.memo is not None:
-            world.memo[key] = value
+        value = combine([body(point, scope) for scope in scopes if not keep or keep[0](point, scope)])
+        if point.memo is not None:
+            point.memo[key] = value
         return value
 
     return whole
 
 
 @lru_cache(maxsize=1 << 12)
-def scopes_of(formula: Term) -> Callable[[World, Indices], list[Indices]]:
+def scopes_of(formula: Term) -> Callable[[Point, Indices], list[Indices]]:
     """The values that the variable of a bounded `forall` takes."""
     if (ends := quantified_range(formula)) is None:
         raise Opaque
     low, high = map(evaluator, ends)
-    return lambda world, bound: [(i, *bound) for i in steps(low(world, bound), high(world, bound))]
+    return lambda point, bound: [(i, *bound) for i in steps(low(point, bound), high(point, bound))]
 
 
 def _universal(formula: Term) -> Value:
     scopes, body = scopes_of(formula), evaluator(formula.args[0].args[0])
-    return lambda world, bound: all(body(world, scope) for scope in scopes(world, bound))
+    return lambda point, bound: all(body(point, scope) for scope in scopes(point, bound))
 
 
 def is_transparent(term: Term) -> bool:
@@ -203,22 +203,22 @@ def is_transparent(term: Term) -> bool:
     return True
 
 
-def holds(formula: Term, world: World) -> bool:
+def holds(formula: Term, point: Point) -> bool:
     """A formula with no value is taken to hold."""
-    return not is_transparent(formula) or evaluator(formula)(world, ())
+    return not is_transparent(formula) or evaluator(formula)(point, ())
 
 
-def fails(formula: Term, world: World, bound: Indices = ()) -> bool:
+def fails(formula: Term, point: Point, bound: Indices = ()) -> bool:
     """It is false or undefined by more than rounding and overflow can explain."""
     if formula.op == "and":
-        return any(fails(part, world, bound) for part in formula.args)
+        return any(fails(part, point, bound) for part in formula.args)
     if formula.op == "implies":
-        return evaluator(formula.args[0])(world, bound) and fails(formula.args[1], world, bound)
+        return evaluator(formula.args[0])(point, bound) and fails(formula.args[1], point, bound)
     if formula.op == "forall":
-        return any(fails(formula.args[0].args[0], world, scope) for scope in scopes_of(formula)(world, bound))
+        return any(fails(formula.args[0].args[0], point, scope) for scope in scopes_of(formula)(point, bound))
     if formula.op not in _RELATIONS:
-        return not evaluator(formula)(world, bound)
-    value, size = measure(formula.args[1])(world, bound)
+        return not evaluator(formula)(point, bound)
+    value, size = measure(formula.args[1])(point, bound)
     if math.isinf(size):
         return False
     if size == 0 and formula.op == "lt":

@@ -11,7 +11,7 @@ from regretless.tactics.core.matching import Rule, applications, head, quotient
 from regretless.tactics.core.method import QUICK
 from regretless.tactics.series.hypotheses import indexed_rules, rule_range
 from regretless.tactics.series.induction import induct, step_from
-from regretless.tactics.series.scene import Scene
+from regretless.tactics.series.sampled import SampledContext
 from regretless.tactics.series.shapes import distinct, ranges
 from regretless.tactics.series.unfolding import PLAIN, restated
 from regretless.tactics.theories.sums import Range
@@ -22,9 +22,9 @@ from regretless.terms.vocabulary import every, total
 _S, _I = Expr(var("?round", INT)), Expr(var("?coordinate", INT))
 
 
-def nonempty_ranges(scene: Scene) -> Iterator[Theorem]:
+def nonempty_ranges(here: SampledContext) -> Iterator[Theorem]:
     """A hypothesis such as sum(p) == 1 fails on an empty range."""
-    context = scene.context
+    context = here.context
     for over in ranges(*[fact.conclusion for fact in context.literals]):
         nonempty = core(Expr(over.parameters[0]) < over.parameters[1])
         if not context.settle(nonempty):
@@ -34,15 +34,15 @@ def nonempty_ranges(scene: Scene) -> Iterator[Theorem]:
                 yield K.by_contradiction(nonempty, absurd)
 
 
-def with_invariants(scene: Scene) -> Scene:
+def with_invariants(here: SampledContext) -> SampledContext:
     """Prove by induction what the points suggest of each recursive array."""
-    pending = distinct(guess for rule in indexed_rules(scene.context) for guess in _guesses(rule, scene.work.subject))
+    pending = distinct(guess for rule in indexed_rules(here.context) for guess in _guesses(rule, here.work.subject))
     for _ in range(2):
         for guess in list(pending):
-            if fact := next(filter(None, (_invariant(scene, guess[0], motive) for motive in guess[1])), None):
-                scene = scene.knowing(fact)
+            if fact := next(filter(None, (_invariant(here, guess[0], motive) for motive in guess[1])), None):
+                here = here.knowing(fact)
                 pending.remove(guess)
-    return scene
+    return here
 
 
 def _guesses(rule: Rule, subject: Term) -> Iterator[tuple[Range, tuple[Term, ...]]]:
@@ -85,14 +85,14 @@ def _accumulator(over: Range, state: Expr, step: Term, subject: Term) -> Iterato
         yield over, (motive,)
 
 
-def _invariant(scene: Scene, over: Range, motive: Term) -> Theorem | None:
+def _invariant(here: SampledContext, over: Range, motive: Term) -> Theorem | None:
     low, high = over.parameters
-    whole, index = scene.enter(Range((low, core(Expr(high) + 1))))
+    whole, index = here.enter(Range((low, core(Expr(high) + 1))))
     goal = normal(apply(motive, index))
     if not whole.allows(goal) or whole.context.prove(goal, QUICK):
         return None
-    inner, t = scene.enter(over)
-    with scene.work.busy(t):
-        base = scene.prove(normal(apply(motive, low)))
+    inner, t = here.enter(over)
+    with here.work.busy(t):
+        base = here.prove(normal(apply(motive, low)))
         step = base and step_from(inner, normal(apply(motive, t)), normal(apply(motive, (Expr(t) + 1).term)), 0)
-    return base and step and induct(scene, motive, over, base, step)
+    return base and step and induct(here, motive, over, base, step)

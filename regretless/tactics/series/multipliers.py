@@ -15,7 +15,7 @@ from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, 
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.series.hypotheses import on_sums
-from regretless.tactics.series.scene import Scene
+from regretless.tactics.series.sampled import SampledContext
 from regretless.tactics.series.shapes import distinct, has_sums, monomials, split_by, summed
 from regretless.tactics.symbolic import call, derivative, put, ratio, unknowns
 from regretless.tactics.theories.sums import Range
@@ -46,20 +46,20 @@ class Plan(NamedTuple):
         return Plan(self.inside - multiplier * constraint.inside, rest, (*self.taken, (multiplier, constraint)))
 
 
-def stated_constraints(scene: Scene, over: Range) -> list[Constraint]:
-    index = scene.enter(over)[1]
-    parts = [(separate(poly, over, index), f.op) for f in on_sums(scene.context) if (poly := side(f)) is not None]
+def stated_constraints(here: SampledContext, over: Range) -> list[Constraint]:
+    index = here.enter(over)[1]
+    parts = [(separate(poly, over, index), f.op) for f in on_sums(here.context) if (poly := side(f)) is not None]
     found = [Constraint(inside, rest, "eq" if op == "eq" else "le") for (inside, rest), op in parts if inside.terms]
     return sorted(found, key=lambda constraint: constraint.relation)
 
 
-def _units(scene: Scene, over: Range, poly: Poly) -> Iterator[Constraint]:
+def _units(here: SampledContext, over: Range, poly: Poly) -> Iterator[Constraint]:
     """Weights that add up to 1: the terms of a sum that the goal divides by, and 1/n."""
-    index = scene.enter(over)[1]
+    index = here.enter(over)[1]
     for atom in poly.atoms():
         if atom.op == "inv" and not (parts := separate(polynomial(atom.args[0]), over, index))[1].terms:
             yield Constraint(parts[0] * Poly.product(atom), -UNIT, "eq")
-    if scene.context.settle(K.compare("lt", length(over))):
+    if here.context.settle(K.compare("lt", length(over))):
         yield Constraint(call("inv", length(over)), -UNIT, "eq")
 
 
@@ -67,16 +67,16 @@ def length(over: Range) -> Poly:
     return polynomial(over.parameters[1]) - polynomial(over.parameters[0])
 
 
-def _plans(scene: Scene, over: Range, poly: Poly) -> Iterator[Plan]:
-    index = scene.enter(over)[1]
+def _plans(here: SampledContext, over: Range, poly: Poly) -> Iterator[Plan]:
+    index = here.enter(over)[1]
     start = Plan(*separate(poly, over, index))
-    stated = stated_constraints(scene, over)[:5]
-    absorbing = [c for c in (*stated, *_units(scene, over, poly)) if c.rest.terms]
+    stated = stated_constraints(here, over)[:5]
+    absorbing = [c for c in (*stated, *_units(here, over, poly)) if c.rest.terms]
 
     def finished(plan: Plan) -> Iterator[Plan]:
         """Move a multiple of the length inside, and then all or none of what is still outside."""
         share = quotient(plan.rest, length(over))[0] if plan.rest.terms else Poly()
-        counted = share.terms and scene.context.settle(K.compare("le", length(over)))
+        counted = share.terms and here.context.settle(K.compare("le", length(over)))
         for partial in [plan.less(-share, Constraint(UNIT, -length(over), "eq"))] * bool(counted) + [plan]:
             yield partial
             can_move = partial.rest.terms and not any(atom.op == "sum" for atom in partial.rest.atoms())
@@ -116,10 +116,10 @@ def _multipliers(plan: Plan, constraint: Constraint, over: Range, index: Term) -
         yield from (polynomial(unit).scale(number) for number in _SMALL)
 
 
-def _likely(scene: Scene, over: Range, relation: str, poly: Poly) -> Iterator[tuple[Plan, str, str]]:
+def _likely(here: SampledContext, over: Range, relation: str, poly: Poly) -> Iterator[tuple[Plan, str, str]]:
     """The plans that the points allow, with the relations inside and outside the sum."""
-    (inner, index), seen = scene.enter(over), set()
-    for plan in _plans(scene, over, poly):
+    (inner, index), seen = here.enter(over), set()
+    for plan in _plans(here, over, poly):
         key = (plan.inside.term(), plan.rest.term())
         signed = [multiplier for multiplier, constraint in plan.taken if constraint.relation != "eq"]
         is_idle = has_sums(key[0]) and index not in key[0].free
@@ -128,50 +128,50 @@ def _likely(scene: Scene, over: Range, relation: str, poly: Poly) -> Iterator[tu
         seen.add(key)
         within, outside = relation, relation
         if relation == "lt":
-            within, outside = ("le", "lt") if plan.rest.terms and scene.positive(plan.rest) else ("lt", "le")
+            within, outside = ("le", "lt") if plan.rest.terms and here.positive(plan.rest) else ("lt", "le")
         if (
-            scene.allows(K.compare(outside, plan.rest))
+            here.allows(K.compare(outside, plan.rest))
             and inner.allows(K.compare(within, plan.inside))
-            and all(map(scene.nonnegative, signed))
+            and all(map(here.nonnegative, signed))
         ):
             yield plan, within, outside
 
 
-def _candidates(scene: Scene, goal: Term) -> Iterator[tuple[Range, Equation, Plan, str, str]]:
+def _candidates(here: SampledContext, goal: Term) -> Iterator[tuple[Range, Equation, Plan, str, str]]:
     poly = side(goal)
     if poly is None or goal.op not in RELATIONS:
         return
     for over in distinct(Range(atom.args[:2]) for atom in poly.atoms() if atom.op == "sum"):
-        for whole in distinct([Equation.trivial(poly.term()), hoist(scene.context, poly.term(), over)]):
-            for found in islice(_likely(scene, over, goal.op, polynomial(whole.new)), MAX_PLANS):
+        for whole in distinct([Equation.trivial(poly.term()), hoist(here.context, poly.term(), over)]):
+            for found in islice(_likely(here, over, goal.op, polynomial(whole.new)), MAX_PLANS):
                 yield over, whole, *found
 
 
-def looks_termwise(scene: Scene, goal: Term) -> bool:
-    return scene.allows(goal) and next(_candidates(scene, goal), None) is not None
+def looks_termwise(here: SampledContext, goal: Term) -> bool:
+    return here.allows(goal) and next(_candidates(here, goal), None) is not None
 
 
-def by_terms(scene: Scene, goal: Term, depth: int) -> Theorem | None:
-    for over, whole, plan, within, outside in _candidates(scene, goal):
-        if not scene.enter(over)[0].withstands(K.compare(within, plan.inside)):
+def by_terms(here: SampledContext, goal: Term, depth: int) -> Theorem | None:
+    for over, whole, plan, within, outside in _candidates(here, goal):
+        if not here.enter(over)[0].withstands(K.compare(within, plan.inside)):
             continue
-        rest = scene.prove(K.compare(outside, plan.rest), depth)
-        each = rest and scene.enter(over)[0].prove(K.compare(within, plan.inside), depth)
-        if rest and (lifted := scene.lift(over, within, plan.inside, each)):
-            facts = [whole.theorem, rest, lifted, *(_multiple(scene, over, *taken) for taken in plan.taken)]
+        rest = here.prove(K.compare(outside, plan.rest), depth)
+        each = rest and here.enter(over)[0].prove(K.compare(within, plan.inside), depth)
+        if rest and (lifted := here.lift(over, within, plan.inside, each)):
+            facts = [whole.theorem, rest, lifted, *(_multiple(here, over, *taken) for taken in plan.taken)]
             if all(facts) and (proof := combined(goal, *filter(None, facts))):
-                scene.context.session.proved.setdefault(goal, []).append(proof)
+                here.context.session.proved.setdefault(goal, []).append(proof)
                 return proof
     return None
 
 
-def _multiple(scene: Scene, over: Range, multiplier: Poly, constraint: Constraint) -> Theorem | None:
-    whole = summed(over, scene.enter(over)[1], constraint.inside) + constraint.rest
+def _multiple(here: SampledContext, over: Range, multiplier: Poly, constraint: Constraint) -> Theorem | None:
+    whole = summed(over, here.enter(over)[1], constraint.inside) + constraint.rest
     formula = K.compare(constraint.relation, whole)
-    fact = scene.context.prove(formula, ROUTINE) or scene.prove(formula)
+    fact = here.context.prove(formula, ROUTINE) or here.prove(formula)
     if fact and constraint.relation == "eq":
         return Equation(whole.term(), ZERO, fact).times(multiplier.term()).theorem
-    sign = fact and scene.prove(K.compare("le", multiplier))
+    sign = fact and here.prove(K.compare("le", multiplier))
     return fact and sign and (fact if multiplier.is_constant() else multiplied(fact, sign))
 
 

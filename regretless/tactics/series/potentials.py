@@ -10,7 +10,7 @@ from regretless.tactics.core.derived import RELATIONS, core
 from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.series.antiderivatives import antiderivatives
 from regretless.tactics.series.hypotheses import indexed_rules, is_recursive, rule_range
-from regretless.tactics.series.scene import Scene
+from regretless.tactics.series.sampled import SampledContext
 from regretless.tactics.series.shapes import distinct, entry, monomials, moved, ranges, summed
 from regretless.tactics.series.unfolding import PLAIN, unfolded
 from regretless.tactics.symbolic import call, put, ratio, unknowns
@@ -20,57 +20,57 @@ from regretless.terms import INT, REAL, VECTOR, Term, apply, lam, node, replace,
 from regretless.terms.expr import Expr
 
 
-def potentials(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
-    """Each is a polynomial in t, as `slack` is. The scene is one in which t is a round."""
-    change = polynomial(unfolded(scene.context, moved(slack, t, 1) - slack, PLAIN).new)
-    yield from _tails(scene, slack, t)
-    yield from _initial(scene, slack, t, first)
-    yield from _from_change(scene, slack, change, t, first)
+def potentials(here: SampledContext, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
+    """Each is a polynomial in t, as `slack` is. `here` is a context in which t is a round."""
+    change = polynomial(unfolded(here.context, moved(slack, t, 1) - slack, PLAIN).new)
+    yield from _tails(here, slack, t)
+    yield from _initial(here, slack, t, first)
+    yield from _from_change(here, slack, change, t, first)
     rounds = [spine(entry)[1][0] for entry in applications(change.term())]
     if rounds and t not in rounds:  # they are counted from 1
-        yield from (moved(found, t, 1) for found in _from_change(scene, slack, moved(change, t, -1), t, first))
+        yield from (moved(found, t, 1) for found in _from_change(here, slack, moved(change, t, -1), t, first))
 
 
-def _from_change(scene: Scene, slack: Poly, change: Poly, t: Term, first: Term) -> Iterator[Poly]:
+def _from_change(here: SampledContext, slack: Poly, change: Poly, t: Term, first: Term) -> Iterator[Poly]:
     has_fixed_bound = all(applications(piece.term()) for piece in monomials(change) if t in piece.term().free)
-    for rest in (change, *_less_recursions(scene, change, t)):
-        late = _squared(scene, Poly.sum(piece for piece in monomials(rest) if _is_late(piece.term(), t)), t)
+    for rest in (change, *_less_recursions(here, change, t)):
+        late = _squared(here, Poly.sum(piece for piece in monomials(rest) if _is_late(piece.term(), t)), t)
         potential = moved(late, t, -1)
         if late.terms:
             yield potential
         if rest is not change and has_fixed_bound:  # add up the one-step bound, and compare it at the end
-            leftover = unfolded(scene.context, rest - late + potential, PLAIN).new
-            if not (_is_late(leftover, t) or _has_state(scene, leftover)):
+            leftover = unfolded(here.context, rest - late + potential, PLAIN).new
+            if not (_is_late(leftover, t) or _has_state(here, leftover)):
                 yield potential + polynomial(node("sum", first, t, lam(t, leftover)))
-    yield from _fitted(scene, change, t)
-    yield from _log_weights(scene, slack, change, t)
+    yield from _fitted(here, change, t)
+    yield from _log_weights(here, slack, change, t)
 
 
-def _has_state(scene: Scene, term: Term) -> bool:
+def _has_state(here: SampledContext, term: Term) -> bool:
     """It mentions a recursive sequence, other than a positive one such as the step sizes."""
     entries = [entry for entry in applications(term) if not entry.depth]
-    return any(is_recursive(scene.context, head(e)) and not scene.positive(Poly.product(e)) for e in entries)
+    return any(is_recursive(here.context, head(e)) and not here.positive(Poly.product(e)) for e in entries)
 
 
-def _initial(scene: Scene, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
+def _initial(here: SampledContext, slack: Poly, t: Term, first: Term) -> Iterator[Poly]:
     """What the bound says of the first state, said of the present one."""
     starts = [p for p in subterms(slack.term()) if p.op == "app" and p.args[0].op == "var" and p.args[1].op == "num"]
     now = {
         start: apply(start.args[0], core(Expr(t) + start.args[1] - first))
         for start in starts
-        if is_recursive(scene.context, start.args[0])
+        if is_recursive(here.context, start.args[0])
     }
     pieces = [piece for piece in monomials(slack) if not now.keys().isdisjoint(subterms(piece.term()))]
     if pieces:
         yield polynomial(replace(Poly.sum(pieces).term(), now))
 
 
-def _tails(scene: Scene, slack: Poly, t: Term) -> Iterator[Poly]:
+def _tails(here: SampledContext, slack: Poly, t: Term) -> Iterator[Poly]:
     """Compare a series with an integral."""
     for atom in slack.atoms():
         if atom.op == "sum" and t in atom.args[1].free and t not in atom.args[2].free:
             scale = quotient(slack, Poly.product(atom))[0]
-            for integral in antiderivatives(scene.context, entry(atom, t), t):
+            for integral in antiderivatives(here.context, entry(atom, t), t):
                 yield scale * put(integral, t, polynomial(atom.args[1]))
 
 
@@ -96,12 +96,12 @@ class _Update(NamedTuple):
         return summed(self.over, self.coordinate, poly) if self.over and self.coordinate is not None else poly
 
 
-def _updates(scene: Scene, t: Term) -> Iterator[_Update]:
-    for rule in indexed_rules(scene.context):
+def _updates(here: SampledContext, t: Term) -> Iterator[_Update]:
+    for rule in indexed_rules(here.context):
         over = rule_range(rule, 1) if len(rule.variables) == 2 else None
         if rule.conclusion.op not in RELATIONS or len(rule.variables) != 1 + bool(over):
             continue
-        index = scene.enter(over)[1] if over else None
+        index = here.enter(over)[1] if over else None
         gap = polynomial(rule.conclusion.args[1])
         for variable, value in zip(rule.variables, (t, t if index is None else index), strict=False):
             gap = put(gap, variable, Poly.product(value))
@@ -112,18 +112,18 @@ def _updates(scene: Scene, t: Term) -> Iterator[_Update]:
             yield _Update(gap, rule.conclusion.op == "eq", over, index, states[0] if len(states) == 1 else None)
 
 
-def _recursions(scene: Scene, t: Term) -> Iterator[Poly]:
+def _recursions(here: SampledContext, t: Term) -> Iterator[Poly]:
     """The updates; and for an update x' = y, also |y - u|² - |x' - u|²."""
-    for update in _updates(scene, t):
+    for update in _updates(here, t):
         yield update.total(update.gap)
         if update.is_equation and update.state is not None:
-            for u in _comparators(scene, update.coordinate):
+            for u in _comparators(here, update.coordinate):
                 yield update.total((update.value(update.state) - u) ** 2 - (Poly.product(update.state) - u) ** 2)
 
 
-def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
+def _fitted(here: SampledContext, change: Poly, t: Term) -> Iterator[Poly]:
     """For each state with an update, each running sum, and each sequence that is read a round ahead."""
-    for update in _updates(scene, t):
+    for update in _updates(here, t):
         if update.state is not None:
             each = (
                 separate(change, update.over, update.coordinate)[0]
@@ -132,13 +132,13 @@ def _fitted(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
             )
             each, x = put(each, update.state, update.value(update.state)), moved(Poly.product(update.state), t, -1)
             yield from map(
-                update.total, _fit(each, x, update.value(update.state), _comparators(scene, update.coordinate))
+                update.total, _fit(each, x, update.value(update.state), _comparators(here, update.coordinate))
             )
     for atom in change.atoms():
-        if atom.op == "app" and _is_late(atom, t) and not is_recursive(scene.context, head(atom)):
+        if atom.op == "app" and _is_late(atom, t) and not is_recursive(here.context, head(atom)):
             yield from _fit(change, moved(Poly.product(atom), t, -1), Poly.product(atom), [Poly()])
         elif atom.op == "sum" and atom.args[1] is t:
-            following = unfolded(scene.context, moved(Poly.product(atom), t, 1), PLAIN).new
+            following = unfolded(here.context, moved(Poly.product(atom), t, 1), PLAIN).new
             yield from _fit(change, Poly.product(atom), polynomial(following), [Poly()])
 
 
@@ -155,12 +155,12 @@ def _fit(change: Poly, x: Poly, following: Poly, comparators: list[Poly]) -> Ite
                     yield ratio(-offset, slope) * now
 
 
-def _comparators(scene: Scene, index: Term | None) -> list[Poly]:
+def _comparators(here: SampledContext, index: Term | None) -> list[Poly]:
     """The fixed points that the goal may compare a state with, and 0."""
-    subject = scene.work.subject
+    subject = here.work.subject
     if index is not None:
         vectors = [
-            v for v in sorted(subject.free, key=by_key) if v.sort == VECTOR and not is_recursive(scene.context, v)
+            v for v in sorted(subject.free, key=by_key) if v.sort == VECTOR and not is_recursive(here.context, v)
         ]
         return [*(Poly.product(apply(vector, index)) for vector in vectors), Poly()]
     products = [part.args for part in subterms(subject) if part.op == "mul" and applications(part)]
@@ -168,17 +168,17 @@ def _comparators(scene: Scene, index: Term | None) -> list[Poly]:
     return [*map(Poly.product, reals), Poly()]
 
 
-def _less_recursions(scene: Scene, change: Poly, t: Term) -> Iterator[Poly]:
+def _less_recursions(here: SampledContext, change: Poly, t: Term) -> Iterator[Poly]:
     """The change, less the multiple of a recursion that cancels one of its terms."""
     own = [_by_arrays(piece) for piece in monomials(change)]
-    for recursion in scene.remember("recursions", lambda: list(_recursions(scene, t))):
+    for recursion in here.remember("recursions", lambda: list(_recursions(here, t))):
         pieces = [_by_arrays(piece) for piece in monomials(recursion)]
         found = []
         for _, moving in pieces:
             for _, other in own:
                 step, rest = quotient(moving, other)
                 is_step_size = len(step.atoms()) <= 1 and all(a.op == "app" for a in step.atoms())
-                if other != UNIT and not rest.terms and is_step_size and (step.is_constant() or scene.positive(step)):
+                if other != UNIT and not rest.terms and is_step_size and (step.is_constant() or here.positive(step)):
                     divisor = Poly.sum(s for s, m in pieces if m == moving) * step
                     found.append(ratio(Poly.sum(s for s, m in own if m == other), divisor).term())
         for multiplier in sorted(distinct(found), key=found.count, reverse=True)[:2]:
@@ -192,10 +192,10 @@ def _by_arrays(piece: Poly) -> tuple[Poly, Poly]:
     return Poly([(plain, coefficient)]), Poly.product(*[atom for atom in monomial if applications(atom)])
 
 
-def _squared(scene: Scene, late: Poly, t: Term) -> Poly:
+def _squared(here: SampledContext, late: Poly, t: Term) -> Poly:
     """Complete the square in the entry of the next round."""
     for over in distinct(Range(atom.args[:2]) for atom in late.atoms() if atom.op == "sum")[:1]:
-        inner, index = scene.enter(over)
+        inner, index = here.enter(over)
         inside, rest = separate(late, over, index)
         return summed(over, index, _squared(inner, inside, t)) + rest
     for x in (atom for atom in late.atoms() if _is_late(atom, t) and atom.op == "app"):
@@ -206,24 +206,24 @@ def _squared(scene: Scene, late: Poly, t: Term) -> Poly:
     return late
 
 
-def _log_weights(scene: Scene, slack: Poly, change: Poly, t: Term) -> Iterator[Poly]:
+def _log_weights(here: SampledContext, slack: Poly, change: Poly, t: Term) -> Iterator[Poly]:
     """For weights w that are updated by products: the log of their total, less the log of the comparator's weight."""
     totals = [a.args[0] for a in subterms(change.term()) if a.op == "inv" and a.args[0].op == "sum" and not a.depth]
     for over in ranges(change.term()):
-        index = scene.enter(over)[1]
+        index = here.enter(over)[1]
         states = [a for u in unknowns(change.term()) if over.binds(u) for a in entry(u, index).atoms() if a.op == "app"]
-        totals += [summed(over, index, Poly.product(a)).term() for a in states if head(a) in scene.context.rules]
-    reals = [v for v in sorted(scene.work.subject.free, key=lambda variable: variable.key) if v.sort == REAL]
+        totals += [summed(over, index, Poly.product(a)).term() for a in states if head(a) in here.context.rules]
+    reals = [v for v in sorted(here.work.subject.free, key=lambda variable: variable.key) if v.sort == REAL]
     rates = [_by_logs(piece) for piece in monomials(slack) if any(atom.op == "log" for atom in piece.atoms())]
     scales = distinct(scale.term() for scale in (*rates, *(call("inv", Poly.product(v)) for v in reals), UNIT))
     for total in distinct(total for total in totals if t in total.free):
         over = Range(total.args[:2])
-        inner, index = scene.enter(over)
+        inner, index = here.enter(over)
         if not inner.positive(entry(total, index)):
             continue
-        inside = [j for j in (*scene.context.locals, over.parameters[0]) if scene.context.settle(normal(over.guard(j)))]
+        inside = [j for j in (*here.context.locals, over.parameters[0]) if here.context.settle(normal(over.guard(j)))]
         picks = [call("log", entry(total, j)) for j in inside if j.sort == INT]
-        picks += [summed(over, index, u * call("log", entry(total, index))) for u in _comparators(scene, index)]
+        picks += [summed(over, index, u * call("log", entry(total, index))) for u in _comparators(here, index)]
         for scale in scales:
             yield from (polynomial(scale) * (call("log", Poly.product(total)) - pick) for pick in picks)
 

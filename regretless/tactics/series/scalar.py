@@ -17,32 +17,32 @@ from regretless.tactics.core.derived import RELATIONS, by_refutation, side
 from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
-from regretless.tactics.series.floats import Place, World, evaluator, is_transparent
-from regretless.tactics.series.scene import Claim, Scene
+from regretless.tactics.series.floats import Place, Point, evaluator, is_transparent
+from regretless.tactics.series.points import counterexample, mend
+from regretless.tactics.series.sampled import Claim, SampledContext
 from regretless.tactics.series.shapes import distinct, is_quantifier_free
-from regretless.tactics.series.worlds import counterexample, mend
 from regretless.tactics.symbolic import unknowns
 from regretless.terms import INT, TRUE, Term, replace, var
 
 MAX_FACTS = 8  # taken in against counterexamples
 FAILURE = (0, 1, 8, 40)  # the work that a failed proof is charged, by effort
-Source = Callable[[Scene, list[Term]], Iterable[Claim]]
+Source = Callable[[SampledContext, list[Term]], Iterable[Claim]]
 
 
-def by_scalars(scene: Scene, goal: Term, given: Sequence[Claim], sources: Sequence[Source]) -> Theorem | None:
+def by_scalars(here: SampledContext, goal: Term, given: Sequence[Claim], sources: Sequence[Source]) -> Theorem | None:
     """Each source gives further facts about the unknowns so far. It is asked only if those before it fall short."""
-    unproved = scene.remember("unproved", set[Term])
+    unproved = here.remember("unproved", set[Term])
     for _ in range(3):
         before = len(unproved)
         key = ("selection", goal, *(claim.formula for claim in given), before)
-        chosen, spare = scene.remember(key, lambda: _Selection(scene, goal, given, sources, unproved).facts())
+        chosen, spare = here.remember(key, lambda: _Selection(here, goal, given, sources, unproved).facts())
         if chosen is None:
             return None
         size = len(_unknowns([goal, *(claim.formula for claim in chosen)]))
-        effort = min(scene.work.effort, FULL if size <= 6 else THOROUGH if size <= 9 else ROUTINE)
+        effort = min(here.work.effort, FULL if size <= 6 else THOROUGH if size <= 9 else ROUTINE)
         attempts = [(facts, level) for level in (ROUTINE, effort) for facts in (chosen, chosen + spare)]
         for claims, level in attempts:
-            if general := _general(scene, goal, [claim.formula for claim in claims], level):
+            if general := _general(here, goal, [claim.formula for claim in claims], level):
                 if proof := _special(general, goal, claims, unproved):
                     return proof
                 break
@@ -55,14 +55,14 @@ class _Selection:
     """The choice of facts for one goal."""
 
     def __init__(
-        self, scene: Scene, goal: Term, given: Sequence[Claim], sources: Sequence[Source], unproved: set[Term]
+        self, here: SampledContext, goal: Term, given: Sequence[Claim], sources: Sequence[Source], unproved: set[Term]
     ) -> None:
-        self.scene, self.goal, self.sources, self.unproved = scene, goal, iter(sources), unproved
+        self.here, self.goal, self.sources, self.unproved = here, goal, iter(sources), unproved
         self.stated = sources[0]
         self.pool = {claim.formula: claim for claim in given if claim.formula is not TRUE}
         self.names: dict[Term, Term] = {}
-        worlds = scene.worlds[:: max(1, len(scene.worlds) // 16)]
-        self.seeds: list[tuple[World, dict[Place, float]]] = [(world, {}) for world in worlds]
+        points = here.points[:: max(1, len(here.points) // 16)]
+        self.seeds: list[tuple[Point, dict[Place, float]]] = [(point, {}) for point in points]
 
     def facts(self) -> tuple[list[Claim] | None, list[Claim]]:
         """Facts that leave no counterexample, if there are such; and others about the same unknowns."""
@@ -89,15 +89,15 @@ class _Selection:
         for unknown in unknowns(formula):
             if unknown not in self.names:
                 name = self.names[unknown] = var(f"v{len(self.names)}", unknown.sort)
-                for world, seed in self.seeds if is_transparent(unknown) else ():
-                    seed[name,] = evaluator(unknown)(world, ())
+                for point, seed in self.seeds if is_transparent(unknown) else ():
+                    seed[name,] = evaluator(unknown)(point, ())
         return _renamed(formula, tuple(self.names[unknown] for unknown in unknowns(formula)))
 
     def _grow(self, present: list[Term] | None = None) -> bool:
         source = next(self.sources, None)
-        for claim in source(self.scene, present or _unknowns([self.goal, *self.pool])) if source else ():
+        for claim in source(self.here, present or _unknowns([self.goal, *self.pool])) if source else ():
             formula = claim.formula
-            is_open = formula not in self.unproved or self.scene.context.lookup(formula)
+            is_open = formula not in self.unproved or self.here.context.lookup(formula)
             if is_open and formula is not TRUE and is_quantifier_free(formula) and is_transparent(formula):
                 self.pool.setdefault(formula, claim)
         return source is not None
@@ -107,12 +107,12 @@ class _Selection:
         bounds = [fact for fact in self.pool if _bounded_unknown(fact) in present]
         return [*(fact for fact in facts if fact not in bounds), *_strongest(bounds)]
 
-    def _counterexample(self, facts: list[Term]) -> World | None:
-        self.scene.spend()
+    def _counterexample(self, facts: list[Term]) -> Point | None:
+        self.here.spend()
         goal, *premises = map(self._abstract, (self.goal, *self._with_bounds(facts)))
         return counterexample(premises, goal, [seed for _, seed in self.seeds])
 
-    def _broken(self, point: World, chosen: list[Term]) -> Term | None:
+    def _broken(self, point: Point, chosen: list[Term]) -> Term | None:
         """A fact that the point breaks whatever the unknowns outside the problem are, with few of those."""
         present = _unknowns([self.goal, *chosen])
         outside = {fact: sum(u not in present for u in unknowns(fact)) for fact in self.pool if fact not in chosen}
@@ -163,19 +163,19 @@ def _implies(bound: Term, other: Term) -> bool:
     return by_refutation(other, lambda denial: linear([denial, K.assume(bound)])) is not None
 
 
-def _general(scene: Scene, goal: Term, facts: list[Term], effort: int) -> Theorem | None:
+def _general(here: SampledContext, goal: Term, facts: list[Term], effort: int) -> Theorem | None:
     """The goal over variables, assuming those of the facts that it needs."""
     names = _names(goal, facts)
     target, *premises = (normal(replace(formula, names)) for formula in (goal, *facts))
     key = (target, frozenset(premises), effort)
-    if key not in scene.work.scalar:
-        context = scene.context.blank().changed(locals=tuple(name for name in names.values() if name.sort == INT))
+    if key not in here.work.scalar:
+        context = here.context.blank().changed(locals=tuple(name for name in names.values() if name.sort == INT))
         budget = context.session.budget
         with context.session.attempt(None), budget.goals.waived(), budget.facts.waived():
             proof = deepen(context.add(*map(K.assume, premises), focus=True), target, effort)
-        scene.work.scalar[key] = proof
-        scene.spend(0 if proof else FAILURE[effort])
-    return scene.work.scalar[key]
+        here.work.scalar[key] = proof
+        here.spend(0 if proof else FAILURE[effort])
+    return here.work.scalar[key]
 
 
 def _names(goal: Term, facts: Iterable[Term]) -> dict[Term, Term]:

@@ -13,6 +13,7 @@ from regretless.kernel import Theorem
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, by_cases, core
 from regretless.tactics.core.method import Theory
+from regretless.tactics.core.rewriting import parts
 from regretless.tactics.theories.lemmas import axiom, derive, x, y
 from regretless.tactics.theories.piecewise import PIECEWISE
 from regretless.terms import ZERO, Term, node
@@ -78,7 +79,10 @@ def _inverse_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
 
 
 def _sqrt_facts(context: Context, atom: Term) -> Iterator[Theorem | None]:
-    yield context.use(sqrt_positive(), x=atom.args[0]) or context.use(K.axiom("sqrt"), x=atom.args[0])
+    (radicand,) = atom.args
+    is_slow = any(part.op == "sum" for part in parts(atom)) and not context.settle(core(node("lt", ZERO, radicand)))
+    positive = None if is_slow and context.session.skimps() else context.use(sqrt_positive(), x=radicand)
+    yield positive or context.use(K.axiom("sqrt"), x=radicand)
     yield enclosure(atom)
 
 

@@ -20,16 +20,16 @@ ROUNDING = 200 * np.finfo(np.longdouble).eps
 _ONES = np.ones(POINTS, np.longdouble)
 
 
-class Cloud:
+class SamplePoints:
     """Points. A term has a value at each, and a size to which its rounding error is proportional."""
 
     def __init__(self, values: dict[Term, Array]) -> None:
         self.values = values
 
-    def moved(self, variable: Term, values: Array) -> Cloud:
-        cloud = Cloud({**self.values, variable: values})
-        _memory(cloud).pairs.update(item for item in _memory(self).pairs.items() if variable not in item[0].free)
-        return cloud
+    def moved(self, variable: Term, values: Array) -> SamplePoints:
+        samples = SamplePoints({**self.values, variable: values})
+        _memory(samples).pairs.update(item for item in _memory(self).pairs.items() if variable not in item[0].free)
+        return samples
 
     def __call__(self, value: Term | Poly) -> Array:
         return self._pair(value.term() if isinstance(value, Poly) else value)[0]
@@ -61,7 +61,11 @@ class Cloud:
     def tightest(self, poly: Poly, value: Term) -> list[Poly]:
         """A simple number near the value that a term has where the polynomial is least, if that is moderate."""
         near = float(self(value)[np.argmin(self.slack(poly))])
-        return [Poly.number(simplest(near - abs(near) / 20, near + abs(near) / 20))] if 1e-2 < abs(near) < 1e6 else []
+        return (
+            [Poly.number(simplest_fraction(near - abs(near) / 20, near + abs(near) / 20))]
+            if 1e-2 < abs(near) < 1e6
+            else []
+        )
 
     def allows(self, formula: Term) -> bool:
         """No point shows the comparison to be false."""
@@ -124,8 +128,8 @@ class _Memory(NamedTuple):
 
 
 @lru_cache(maxsize=12)
-def _memory(cloud: Cloud) -> _Memory:
-    """Only the clouds in use keep what they have computed."""
+def _memory(samples: SamplePoints) -> _Memory:
+    """Only the stations in use keep what they have computed."""
     return _Memory({}, {})
 
 
@@ -171,13 +175,13 @@ def _line(formula: Term, variable: Term) -> tuple[Term, Term] | None:
     return found and (found[0].term(), found[1].term())
 
 
-def _redrawn(cloud: Cloud, variable: Term, formulas: Sequence[Term], round_: int) -> Array:
+def _redrawn(samples: SamplePoints, variable: Term, formulas: Sequence[Term], round_: int) -> Array:
     """New values between the bounds that the formulas linear in the variable put on it."""
     low, high = -np.inf * _ONES, np.inf * _ONES
     for formula in formulas:
         if variable in formula.free and (found := _line(formula, variable)):
-            slope = cloud(found[1])
-            end = -cloud(found[0]) / slope
+            slope = samples(found[1])
+            end = -samples(found[0]) / slope
             low, high = np.where(slope > 0, np.fmax(low, end), low), np.where(slope < 0, np.fmin(high, end), high)
     return _draw(variable, low, high, round_)
 
@@ -198,38 +202,38 @@ def _shared(formulas: list[Term]) -> int:
     return min((len(formula.free) for formula in formulas), default=0)
 
 
-def sample(hypotheses: Sequence[Term]) -> Cloud | None:
+def sample(hypotheses: Sequence[Term]) -> SamplePoints | None:
     """Points that meet the inequalities among the hypotheses, if any are found."""
     formulas = [formula for formula in hypotheses if formula.op in ("le", "lt")]
-    order, cloud = _order(formulas), Cloud({})
+    order, samples = _order(formulas), SamplePoints({})
 
-    def faults(points: Cloud) -> Array:
+    def faults(points: SamplePoints) -> Array:
         return sum((~points.meets(formula) for formula in formulas), np.zeros(POINTS))
 
     for variable, own in order:
-        cloud = cloud.moved(variable, _redrawn(cloud, variable, own, 0))
-    count, sweeps = faults(cloud), 0
+        samples = samples.moved(variable, _redrawn(samples, variable, own, 0))
+    count, sweeps = faults(samples), 0
     for round_ in range(1, 8):
         if not count.any():
-            return cloud
+            return samples
         if not count.all():
             if sweeps == 2 or (count == 0).mean() > 0.7:
                 break
-            cloud, count, sweeps = _survivors(cloud, count), count * 0, sweeps + 1
+            samples, count, sweeps = _survivors(samples, count), count * 0, sweeps + 1
         for variable, _ in order:
-            trial = _redrawn(cloud, variable, formulas, round_)
-            after = faults(cloud.moved(variable, trial))
-            cloud = cloud.moved(variable, np.where(after <= count, trial, cloud(variable)))
+            trial = _redrawn(samples, variable, formulas, round_)
+            after = faults(samples.moved(variable, trial))
+            samples = samples.moved(variable, np.where(after <= count, trial, samples(variable)))
             count = np.minimum(after, count)
-    return None if count.all() else _survivors(cloud, count)
+    return None if count.all() else _survivors(samples, count)
 
 
-def _survivors(cloud: Cloud, faults: Array) -> Cloud:
+def _survivors(samples: SamplePoints, faults: Array) -> SamplePoints:
     chosen = np.resize(np.flatnonzero(faults == 0), POINTS)
-    return Cloud({variable: values[chosen] for variable, values in cloud.values.items()})
+    return SamplePoints({variable: values[chosen] for variable, values in samples.values.items()})
 
 
-def simplest(low: float, high: float) -> Fraction:
+def simplest_fraction(low: float, high: float) -> Fraction:
     """The fraction with the least denominator between two numbers."""
     start, end = Fraction(float(low)), Fraction(float(high))
 

@@ -9,14 +9,14 @@ from random import Random
 
 from regretless.kernel import by_key, negate, polynomial
 from regretless.tactics.core.derived import RELATIONS
-from regretless.tactics.series.floats import Indices, Place, Value, World, evaluator, fails, measure, scopes_of
+from regretless.tactics.series.floats import Indices, Place, Point, Value, evaluator, fails, measure, scopes_of
 from regretless.tactics.series.shapes import distinct, quantified_range
 from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
 
 PASSES = 6
 CROWD = 60  # values, beyond which a point is too slow to change
-WORLDS, ATTEMPTS = 40, 160
-WORK = 60_000  # of one sample, as a world counts it; one world may have a third
+POINTS, ATTEMPTS = 40, 160
+WORK = 60_000  # of one sample, as a point counts it; one point may have a third
 _SMALL = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5)
 _LARGE = (7, 9, 12, 16, 24)
 _HUGE = (100, 10**4, 10**7, 10**60)
@@ -46,7 +46,7 @@ def _style(random: Random) -> Callable[[Place], float]:
     return draw
 
 
-def _blank(random: Random, sizes: Sequence[int], fill: float | None = None) -> World:
+def _blank(random: Random, sizes: Sequence[int], fill: float | None = None) -> Point:
     """`fill` is a value for every entry of every array."""
     styles: dict[Term, Callable[[Place], float]] = {}
 
@@ -62,10 +62,10 @@ def _blank(random: Random, sizes: Sequence[int], fill: float | None = None) -> W
             styles[place[0]] = _style(random)
         return styles[place[0]](place)
 
-    return World(draw)
+    return Point(draw)
 
 
-def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
+def sample(formulas: Sequence[Term], subject: Term) -> list[Point]:
     """Points at which the formulas hold. `subject` is what they will be used to evaluate."""
     random = Random(0)
     whole = [formula for formula in formulas if all(variable.sort == INT for variable in formula.free)]
@@ -73,77 +73,77 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[World]:
     parts = list(subterms(subject, *formulas))
     has_tables = any(part.op == "app" and part.args[0].op == "app" for part in parts)
     named = [int(abs(p.data)) + k for p in subterms(*whole) if p.op == "num" and 5 < abs(p.data) < 200 for k in (0, 1)]
-    found: list[World] = []
+    found: list[Point] = []
     work = 0
     for attempt in range(ATTEMPTS):
         sizes = [*_SMALL, *named, *(_LARGE * 2 if attempt % 4 == 3 and not has_tables else ())]
         fill = {1: 0.0, 2: 1.0, 5: 0.0}.get(attempt)
         candidates = (_blank(random, [*sizes, *[-1, -2, *_LARGE] * (retry > 40)], fill) for retry in range(80))
-        world = next((w for w in candidates if all(evaluator(formula)(w, ()) for formula in whole)), None)
-        if world is None and not found and attempt > 3:
+        point = next((w for w in candidates if all(evaluator(formula)(w, ()) for formula in whole)), None)
+        if point is None and not found and attempt > 3:
             break
-        if world is not None and mend(world, others, random):
-            found.append(world)
-        work += world.work if world else 0
-        if len(found) == WORLDS or work > WORK:
+        if point is not None and mend(point, others, random):
+            found.append(point)
+        work += point.work if point else 0
+        if len(found) == POINTS or work > WORK:
             break
     return found
 
 
-def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> World | None:
+def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> Point | None:
     """A point of a scalar problem where the facts hold and the goal fails, starting near the seeds."""
     random, feasible = Random(0), []
     places = [(variable,) for variable in sorted(goal.free, key=by_key)]
     denial = [negate(goal)] if goal.op in ("le", "lt") else []
     for attempt in range(40):
-        world = _blank(
+        point = _blank(
             random, {2: (0,), 5: (1,), 8: (-1,)}.get(attempt % 18, (-1, -1, -2, -5, *_SMALL, *_LARGE, *_HUGE))
         )
         if seeds and attempt % 3 < 2:
-            world.values.update(random.choice(seeds))
+            point.values.update(random.choice(seeds))
             for place in random.sample(places, min(len(places), 1 + attempt % 2)):
-                nudged = world.at(place) * math.exp(random.gauss(0, random.choice((0.1, 0.5, 2))))
-                world.values[place] = nudged if place[0].sort != INT and attempt % 5 else world.draw(place)
-        if mend(world, facts, random):
-            if fails(goal, world):
-                return world
+                nudged = point.at(place) * math.exp(random.gauss(0, random.choice((0.1, 0.5, 2))))
+                point.values[place] = nudged if place[0].sort != INT and attempt % 5 else point.draw(place)
+        if mend(point, facts, random):
+            if fails(goal, point):
+                return point
             if denial and attempt % 2:
-                if mend(world, [*facts, *denial], random, 2) and fails(goal, world):
-                    return world
+                if mend(point, [*facts, *denial], random, 2) and fails(goal, point):
+                    return point
             else:
-                feasible.append(world)
+                feasible.append(point)
     return climb(facts, goal, feasible, 4 * len(places), max(_HUGE)) if denial else None
 
 
 def climb(
-    formulas: Sequence[Term], goal: Term, worlds: Sequence[World], tries: int = 10, longest: int = 12
-) -> World | None:
+    formulas: Sequence[Term], goal: Term, points: Sequence[Point], tries: int = 10, longest: int = 12
+) -> Point | None:
     """Look for a point where the formulas hold and a comparison fails, by changing the points that come closest."""
     measured, random = measure(goal.args[1]), Random(0)
 
-    def slack(world: World) -> float:
-        value, size = measured(world, ())
+    def slack(point: Point) -> float:
+        value, size = measured(point, ())
         return value / size if 0 < size < math.inf else 1
 
-    ranked = sorted((world for world in worlds if len(world.values) <= CROWD), key=slack)
-    loose = [world for world in ranked if slack(world) > 1e-9]
-    for world in [*ranked[:1], *loose[:2]]:
-        least = slack(world)
+    ranked = sorted((point for point in points if len(point.values) <= CROWD), key=slack)
+    loose = [point for point in ranked if slack(point) > 1e-9]
+    for point in [*ranked[:1], *loose[:2]]:
+        least = slack(point)
         for _ in range(tries):
-            changed, variables = _changed(world, measured, random, longest)
+            changed, variables = _changed(point, measured, random, longest)
             if not mend(changed, formulas, random, 2, changed=set(variables)):
                 continue
             if fails(goal, changed) and math.isfinite(measured(changed, ())[0]):
                 return changed
             if (now := slack(changed)) < least:
-                world, least = changed, now
+                point, least = changed, now
     return None
 
 
-def _changed(world: World, reader: Value, random: Random, longest: int) -> tuple[World, list[Term]]:
+def _changed(point: Point, reader: Value, random: Random, longest: int) -> tuple[Point, list[Term]]:
     """A copy with a few variables, entries or whole arrays changed."""
-    copy = World(world.draw)
-    copy.values, copy.indices, copy.read, copy.memo = dict(world.values), world.indices, [], None
+    copy = Point(point.draw)
+    copy.values, copy.indices, copy.read, copy.memo = dict(point.values), point.indices, [], None
     reader(copy, ())
     read, copy.read = distinct(copy.read), None
     candidates = read if read and random.random() < 0.7 else list(copy.values)
@@ -162,7 +162,7 @@ def _changed(world: World, reader: Value, random: Random, longest: int) -> tuple
 
 
 def mend(
-    world: World,
+    point: Point,
     formulas: Sequence[Term],
     random: Random,
     passes: int = PASSES,
@@ -176,42 +176,42 @@ def mend(
     owners: dict[Place, tuple[Term, Indices]] = dict.fromkeys(frozen, (TRUE, ()))
     if changed is not None and any(variable.sort == INT for variable in changed):
         changed = None
-    world.memo = {}
-    instances = _in_order(formulas, world)
+    point.memo = {}
+    instances = _in_order(formulas, point)
     for pass_ in range(passes + 1):
         moved: set[Term] = set()
         stuck: set[Term] = set()
         for formula, bound in instances:
             is_safe = changed is not None and changed.isdisjoint(formula.free) and moved.isdisjoint(formula.free)
-            if not is_safe and not evaluator(formula)(world, bound):
-                if pass_ == passes or world.work > WORK // 3:
+            if not is_safe and not evaluator(formula)(point, bound):
+                if pass_ == passes or point.work > WORK // 3:
                     return False
-                world.memo = None
-                if not (repaired := _repair(world, formula, bound, owners, random, pass_)):
+                point.memo = None
+                if not (repaired := _repair(point, formula, bound, owners, random, pass_)):
                     stuck |= {TRUE, *formula.free}
                 moved.update(repaired)
-                world.memo = {}
+                point.memo = {}
         if not moved:
             return not stuck
         changed = moved | stuck
         if any(variable.sort == INT for variable in moved):
-            instances, changed = _in_order(formulas, world), None
+            instances, changed = _in_order(formulas, point), None
     return False
 
 
-def _in_order(formulas: Sequence[Term], world: World) -> list[tuple[Term, Indices]]:
+def _in_order(formulas: Sequence[Term], point: Point) -> list[tuple[Term, Indices]]:
     """Round by round, so that one pass runs a recursion."""
-    instances = [instance for formula in formulas for instance in _instances(formula, world, ())]
+    instances = [instance for formula in formulas for instance in _instances(formula, point, ())]
     return sorted(instances, key=lambda instance: instance[1][-1] if instance[1] else -1)
 
 
-def _instances(formula: Term, world: World, bound: Indices) -> Iterator[tuple[Term, Indices]]:
+def _instances(formula: Term, point: Point, bound: Indices) -> Iterator[tuple[Term, Indices]]:
     if formula.op == "and":
         for part in formula.args:
-            yield from _instances(part, world, bound)
+            yield from _instances(part, point, bound)
     elif formula.op == "forall" and (body := _on_range(formula)) is not None:
-        for scope in scopes_of(formula)(world, bound):
-            yield from _instances(body, world, scope)
+        for scope in scopes_of(formula)(point, bound):
+            yield from _instances(body, point, scope)
     else:
         yield formula, bound
 
@@ -232,24 +232,24 @@ def _alone(term: Term) -> frozenset[Term]:
 
 
 def _repair(
-    world: World, formula: Term, bound: Indices, owners: dict[Place, tuple[Term, Indices]], random: Random, pass_: int
+    point: Point, formula: Term, bound: Indices, owners: dict[Place, tuple[Term, Indices]], random: Random, pass_: int
 ) -> list[Term]:
     """Move one value, or scale one array, to the edge of a comparison or a little inside. Returns what it moved."""
     if formula.op in ("implies", "and"):
-        parts = _instances(formula.args[1] if formula.op == "implies" else formula, world, bound)
-        broken = [(part, scope) for part, scope in parts if not evaluator(part)(world, scope)]
-        return [v for each in broken for v in _repair(world, *each, owners, random, pass_)]
-    world.read = []
-    evaluator(formula)(world, bound)
-    world.work += len(world.read)
-    read, world.read = distinct(world.read), None
+        parts = _instances(formula.args[1] if formula.op == "implies" else formula, point, bound)
+        broken = [(part, scope) for part, scope in parts if not evaluator(part)(point, scope)]
+        return [v for each in broken for v in _repair(point, *each, owners, random, pass_)]
+    point.read = []
+    evaluator(formula)(point, bound)
+    point.work += len(point.read)
+    read, point.read = distinct(point.read), None
     free = [place for place in read if owners.get(place, (formula, bound)) == (formula, bound)]
     free = [place for place in free if place[0].sort not in (INT, Fn(INT, INT))] or free
     if not free:
         return []
     place = random.choice(free)
     if formula.op not in RELATIONS or place[0].sort in (INT, Fn(INT, INT)):
-        world.values[place] = world.draw(place)
+        point.values[place] = point.draw(place)
         return [place[0]]
     alone, measured = _alone(formula.args[1]), measure(formula.args[1])
     if formula.op == "eq" or (len(max(free, key=len)) > 1 and (pass_ < 2 or random.random() < 0.5)):
@@ -258,16 +258,16 @@ def _repair(
     moved = row if len(row) > 2 - (not bound) and place[0] not in alone and (pass_ < 3 or formula.op == "eq") else []
     if formula.op == "eq" and place[0] not in alone and len(row) > 1:
         moved = row
-    before = [world.values[p] for p in moved]
+    before = [point.values[p] for p in moved]
 
     def gap(x: float) -> float:
-        world.values.update({p: value * x for p, value in zip(moved, before, strict=True)} if moved else {place: x})
-        return measured(world, bound)[0]
+        point.values.update({p: value * x for p, value in zip(moved, before, strict=True)} if moved else {place: x})
+        return measured(point, bound)[0]
 
-    start = 1.0 if moved else 0.0 if formula.op == "eq" and place[0] in alone else world.values[place]
+    start = 1.0 if moved else 0.0 if formula.op == "eq" and place[0] in alone else point.values[place]
     root = _root(gap, start)
     if root is None:
-        world.values.update({p: world.draw(p) for p in moved or [place]})
+        point.values.update({p: point.draw(p) for p in moved or [place]})
     elif formula.op == "eq":
         gap(root)
         if place[0] in alone:

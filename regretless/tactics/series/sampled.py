@@ -14,21 +14,21 @@ from regretless.kernel import Poly, Theorem, normal
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, generalized
 from regretless.tactics.core.method import THOROUGH
-from regretless.tactics.series.floats import World, evaluator, fails, holds, is_transparent, steps
-from regretless.tactics.series.worlds import climb, sample
+from regretless.tactics.series.floats import Point, evaluator, fails, holds, is_transparent, steps
+from regretless.tactics.series.points import climb, sample
 from regretless.tactics.theories.sums import Range
 from regretless.terms import INT, TRUE, Term, conjuncts, lam
 
 T = TypeVar("T")
-MAX_WORLDS = 64
-Solver = Callable[["Scene", Term], Theorem | None]
+MAX_POINTS = 64
+Solver = Callable[["SampledContext", Term], Theorem | None]
 
 
 @dataclass
 class Work:
-    """What all the scenes of one search share."""
+    """What all the contexts of one search share."""
 
-    solve: Callable[[Scene, Term, int], Theorem | None]
+    solve: Callable[[SampledContext, Term, int], Theorem | None]
     subject: Term  # the goal that it began with
     effort: int = THOROUGH  # for scalar problems
     open: list[Term] = field(default_factory=list)  # goals in progress, and variables under induction
@@ -62,20 +62,22 @@ class Estimate(NamedTuple):
     claim: Claim
 
 
-class Scene:
-    def __init__(self, context: Context, work: Work, premises: list[Term], worlds: Callable[[], list[World]]) -> None:
-        self.context, self.work, self._worlds = context, work, worlds
+class SampledContext:
+    def __init__(self, context: Context, work: Work, premises: list[Term], points: Callable[[], list[Point]]) -> None:
+        self.context, self.work, self._points = context, work, points
         self.premises = [formula for formula in premises if is_transparent(formula)]  # what a point has to meet
         self._memo: dict[Hashable, object] = {}
 
     @staticmethod
-    def of(context: Context, work: Work) -> Scene:
-        scene: Scene = Scene(context, work, list(context.known), lambda: sample(scene.premises, work.subject))
-        return scene
+    def of(context: Context, work: Work) -> SampledContext:
+        here: SampledContext = SampledContext(
+            context, work, list(context.known), lambda: sample(here.premises, work.subject)
+        )
+        return here
 
     @cached_property
-    def worlds(self) -> list[World]:
-        return self._worlds()
+    def points(self) -> list[Point]:
+        return self._points()
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._memo:
@@ -96,7 +98,7 @@ class Scene:
         """No point is against it."""
         return formula is TRUE or self.remember(
             ("allows", formula),
-            lambda: not (is_transparent(formula) and any(fails(formula, world) for world in self.worlds)),
+            lambda: not (is_transparent(formula) and any(fails(formula, point) for point in self.points)),
         )
 
     def withstands(self, formula: Term) -> bool:
@@ -104,8 +106,8 @@ class Scene:
 
         def searched() -> bool:
             self.spend()
-            point = climb(self.premises, formula, self.worlds)
-            self.worlds[:0] = filter(None, [point])
+            point = climb(self.premises, formula, self.points)
+            self.points[:0] = filter(None, [point])
             return point is None
 
         is_comparison = formula.op in ("le", "lt") and is_transparent(formula)
@@ -116,50 +118,53 @@ class Scene:
 
     def positive(self, poly: Poly) -> bool:
         formula = K.compare("lt", poly)
-        return all(holds(formula, world) for world in self.worlds)
+        return all(holds(formula, point) for point in self.points)
 
-    def within(self, context: Context) -> Scene:
-        return Scene(context, self.work, self.premises, lambda: self.worlds)
+    def within(self, context: Context) -> SampledContext:
+        return SampledContext(context, self.work, self.premises, lambda: self.points)
 
-    def knowing(self, *facts: Theorem) -> Scene:
+    def knowing(self, *facts: Theorem) -> SampledContext:
         return self.remember(("knowing", facts), lambda: self.within(self.context.add(*facts)))
 
-    def doubting(self, fact: Theorem) -> Scene:
-        """The scene without one of its facts."""
+    def doubting(self, fact: Theorem) -> SampledContext:
+        """The same without one of its facts."""
 
-        def without() -> Scene:
+        def without() -> SampledContext:
             others = [theorem for theorem in self.context.known.values() if theorem.conclusion is not fact.conclusion]
-            return Scene.of(Context(self.context.session).changed(locals=self.context.locals).add(*others), self.work)
+            return SampledContext.of(
+                Context(self.context.session).changed(locals=self.context.locals).add(*others), self.work
+            )
 
         return self.remember(("doubting", fact.conclusion), without)
 
-    def supposing(self, formula: Term) -> Scene:
-        def worlds() -> list[World]:
-            kept = [world for world in self.worlds if holds(formula, world)]
+    def supposing(self, formula: Term) -> SampledContext:
+        def points() -> list[Point]:
+            kept = [point for point in self.points if holds(formula, point)]
             if len(kept) >= 8 or (kept and all(variable.sort == INT for variable in formula.free)):
                 return kept
             return kept + sample(self.supposing(formula).premises, self.work.subject)
 
         premises = [*self.premises, *conjuncts(formula)]
         return self.remember(
-            ("supposing", formula), lambda: Scene(self.context.supposing(formula), self.work, premises, worlds)
+            ("supposing", formula), lambda: SampledContext(self.context.supposing(formula), self.work, premises, points)
         )
 
-    def enter(self, over: Range, guard: Callable[[Term], Term] | None = None) -> tuple[Scene, Term]:
+    def enter(self, over: Range, guard: Callable[[Term], Term] | None = None) -> tuple[SampledContext, Term]:
         """An arbitrary index in the range. A guard, if there is one, is assumed in place of that."""
         context, index = self.context.enter(INT, guard or over.guard)
         condition = normal((guard or over.guard)(index))
 
-        def worlds() -> list[World]:
+        def points() -> list[Point]:
             if not all(map(is_transparent, (*over.parameters, condition))):
                 return []
             low, high = map(evaluator, over.parameters)
-            every = [w.with_index(index, i) for w in self.worlds for i in _spread(steps(low(w, ()), high(w, ())))]
+            every = [w.with_index(index, i) for w in self.points for i in _spread(steps(low(w, ()), high(w, ())))]
             Random(0).shuffle(every)
-            return [world for world in every if evaluator(condition)(world, ())][:MAX_WORLDS]
+            return [point for point in every if evaluator(condition)(point, ())][:MAX_POINTS]
 
         return self.remember(
-            ("enter", condition), lambda: Scene(context, self.work, [*self.premises, *conjuncts(condition)], worlds)
+            ("enter", condition),
+            lambda: SampledContext(context, self.work, [*self.premises, *conjuncts(condition)], points),
         ), index
 
     def lift(self, over: Range, relation: str, body: Poly, proof: Theorem | None) -> Theorem | None:
