@@ -16,7 +16,7 @@ from regretless.result import Counterexample, Impasse, Result
 from regretless.terms import Fn, Sort, Statement, Step, Term, make
 from regretless.terms.definitions import DEFINITIONS
 from regretless.terms.term import Name
-from regretless.terms.text import to_text
+from regretless.terms.text import Card
 
 SCHEMA = 1
 _OPENING, _CLOSING = f'{{"schema": {SCHEMA}, "results": [\n', "\n]}\n"
@@ -63,6 +63,9 @@ def encode(result: Result) -> dict[str, Any]:
     positions: dict[Term, int] = {}
     table: list[list[Any]] = []
 
+    steps = [outcome.step for outcome in result.steps]
+    card = None if result.statement is None else Card(result.statement, steps)
+
     def plain(value: Any) -> Any:
         if isinstance(value, Term):
             if value not in positions:
@@ -78,7 +81,8 @@ def encode(result: Result) -> dict[str, Any]:
         fields = {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
         if (point := fields.pop("counterexample", None)) is not None:
             fields |= {"counterexample": point["values"], "sides": point["sides"]}
-        return _readable(value) | fields
+        is_repair = isinstance(value, Statement) and value is not result.statement
+        return _readable(value, None if is_repair else card) | fields
 
     return plain(result) | {"terms": table}
 
@@ -118,15 +122,17 @@ def decode(entry: dict[str, Any]) -> Result:
     return typed(Result, entry)
 
 
-def _readable(value: object) -> dict[str, Any]:
-    """Formulas as text, for people and other programs. They are not read back."""
+def _readable(value: object, card: Card | None) -> dict[str, Any]:
+    """Formulas as text, for people and other programs. They are not read back. A name is defined at its first use."""
     if isinstance(value, Statement):
-        return {"given": [to_text(hypothesis) for hypothesis in value.hypotheses], "show": to_text(value.conclusion)}
+        card = card or Card(value)
+        stated = {"let": card.declarations(), "given": card.hypotheses(), "show": card.conclusion()}
+        return stated | {"where": card.definitions()}
     if isinstance(value, Result):
         return {"status": value.status}
-    if isinstance(value, Impasse):
-        return {"text": to_text(value.goal)}
-    return {"text": to_text(value.claim)} if isinstance(value, Step) else {}
+    if isinstance(value, Impasse | Step) and card is not None:
+        return {"text": card.text(value.claim if isinstance(value, Step) else value.goal), "where": card.definitions()}
+    return {}
 
 
 def _encode_data(term: Term) -> Any:

@@ -21,7 +21,7 @@ from regretless.terms.term import Term, make, subterms, var
 SLOT = re.compile(r"\{(\d+)\}")
 WORD = re.compile(r"(?:[^\W\d_⁰¹²³⁴⁵⁶⁷⁸⁹ᵀ][\u0300-\u036f]*)+")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_USUAL_NAMES: dict[Sort, str] = {INT: "ijklm", REAL: "sruv", HISTORY: "h", VECTOR: "uvwz"}
+_USUAL_NAMES: dict[Sort, str] = {INT: "ijklm", REAL: "sruv", HISTORY: "h", VECTOR: "uvwz", Fn(INT, VECTOR): "ABCM"}
 _MOST_GUESSES = 200  # at the variables that a use hides
 
 
@@ -49,9 +49,10 @@ class Abbreviation:
         return None
 
     def is_told_from(self, other: Abbreviation, constants: Collection[Term]) -> bool:
-        """Whether no formula could be read as either: D(y, x_0) and D(y, x_T), with no parameters."""
+        """Whether no formula could be read as either: ℓ(p, j) and ℓ(p, q); or D(y, x_0) and D(y, x_T)."""
         return self.template != other.template or any(
-            lower(mine) is not lower(theirs) and all(v in constants for v in mine.free | theirs.free)
+            isinstance(mine.sort, Fn) != isinstance(theirs.sort, Fn)
+            or (lower(mine) is not lower(theirs) and all(v in constants for v in mine.free | theirs.free))
             for mine, theirs in zip(self.shown, other.shown, strict=False)
         )
 
@@ -61,7 +62,7 @@ def generalised(use: Term, fixed: Collection[int], constants: Collection[Term], 
     meaning, *shown = use.args
     taken = {*taken, *(variable.data[0] for variable in use.free)}
     parameters = set()
-    for k in sorted(range(len(shown)), key=lambda k: shown[k].op == "var"):  # x[t] goes before t
+    for k in sorted(range(len(shown)), key=lambda k: -_size(shown[k])):  # x[t] goes before t
         if k in fixed or not shown[k].free or shown[k] in parameters:
             continue
         parameter = shown[k]
@@ -70,7 +71,7 @@ def generalised(use: Term, fixed: Collection[int], constants: Collection[Term], 
         general = _abstracted(meaning, shown[k], parameter)
         if parameter in general.free:
             taken.add(parameter.data[0])
-            meaning, shown[k] = general, parameter
+            meaning, shown = general, [parameter if part is shown[k] else part for part in shown]
             parameters.add(parameter)
     seen = {variable for part in shown for variable in part.free}
     hidden = sorted((v for v in meaning.free - seen if v not in constants), key=lambda variable: variable.data[0])
@@ -111,8 +112,11 @@ def generality(use: Term, constants: Collection[Term]) -> tuple[int, int]:
     """Least for the use whose arguments say least: distinct variables, and then short terms."""
     shown = use.args[1:]
     variables = {part for part in shown if part.op == "var" and part not in constants}
-    size = sum(1 for part in shown for _ in subterms(part))
-    return -len(variables) - len({part for part in shown if part.free}), size
+    return -len(variables) - len({part for part in shown if part.free}), sum(map(_size, shown))
+
+
+def _size(term: Term) -> int:
+    return sum(1 for _ in subterms(term))
 
 
 def _abstracted(term: Term, argument: Term, parameter: Term) -> Term:

@@ -104,6 +104,12 @@ def usual_draws(terms: Sequence[Term], constants: frozenset[Term]) -> Draws | No
     return Draws(width, depth, law)
 
 
+def shortest(law: Term, depth: Term, width: Term) -> tuple[Term, tuple[Term, ...]]:
+    """A law and its sizes: just one row, if every draw has the same."""
+    t, row = open_binder(law)
+    return (law, (depth, width)) if t in row.free else (row, (width,))
+
+
 def is_same_array(first: Term, second: Term) -> bool:
     """Whether they are equal entry by entry, however each is written."""
     indices = [var(f"#index{k}", INT) for k in range(len(signature(first.sort)) - 1)]

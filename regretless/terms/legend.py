@@ -34,6 +34,7 @@ from regretless.terms.draws import (
     Timing,
     is_same_array,
     mean_of,
+    shortest,
     signature,
     usual_draws,
     usual_timing,
@@ -163,13 +164,17 @@ class Legend:
 
     def _mean(self, mean: Mean) -> Use:
         word, usual = CONSTRUCTS[mean.word], self.draws and self.draws.law
-        rows = () if mean.depth is None else (mean.depth,)
         more: dict[str, tuple[Term, Shape]] = {}
         is_usual_tree = self.is_usual_tree(mean.width, mean.depth)
         if usual is not None and mean.depth is None:
             usual = apply(usual, mean.shown[0])
         if usual is None or not is_usual_tree or not is_same_array(usual, mean.law):
-            more["under"] = mean.law, (*rows, mean.width)
+            if mean.depth is None:
+                more["under"] = mean.law, (mean.width,)
+            elif is_usual_tree:
+                more["under"] = shortest(mean.law, mean.depth, mean.width)
+            else:
+                more["under"] = mean.law, (mean.depth, mean.width)
             self.mention("under")
         shown = (*mean.shown, *(term for term, _ in more.values()))
         sizes = (*[()] * len(mean.shown), *(sizes for _, sizes in more.values()))
@@ -221,8 +226,11 @@ class Legend:
     @cached_property
     def symbols(self) -> frozenset[str]:
         """Those of the variables, declared or not."""
-        names = {variable.data[0] for term in self.terms for variable in term.free} | {v.name for v in self.variables}
-        return frozenset(map(self.look, names))
+        return frozenset(self.look(variable.data[0]) for variable in self._free)
+
+    @cached_property
+    def _free(self) -> frozenset[Term]:
+        return frozenset(self.shapes).union(*(term.free for term in self.terms))
 
     def is_clear(self, word: Definition) -> bool:
         """Whether a word's own letters, such as the I of the identity matrix, mean nothing else on this card."""
@@ -246,8 +254,18 @@ class Legend:
             return False
         if not rest.strip():  # a product of matrices
             return len(slots) > 1 and all(signature(part.sort)[0] == INT != part.sort for part in use.args[1:])
-        own = (not is_of_the_language(word) and self.look(word) not in self.symbols for word in WORD.findall(rest))
-        return any(own) or not _PLAIN_SIGNS.fullmatch(WORD.sub("", rest))
+        words = (self._is_own(found[0], use.data[found.end() :]) for found in WORD.finditer(use.data))
+        is_own = any(words) or not _PLAIN_SIGNS.fullmatch(WORD.sub("", rest))
+        return is_own and not (use.data.isidentifier() and self.look(use.data) in self.symbols)
+
+    def _is_own(self, word: str, after: str) -> bool:
+        """A variable's letter may serve too, in a way that the variable cannot: M* or, if d is a number, d_t."""
+        if self.look(word) not in self.symbols:
+            return not is_of_the_language(word) or (word == "π" and after.startswith("_"))
+        alike = (variable.sort for variable in self._free if self.look(variable.data[0]) == self.look(word))
+        first = {sort.argument for sort in alike if isinstance(sort, Fn)}
+        is_pair = re.match(r"\([^)]*,", after) is not None and first <= {INT}
+        return is_pair or (after.startswith("_") and not first) or re.match(r"\*(?![\w{ *])", after) is not None
 
     def _abbreviated(self, use: Term) -> tuple[Abbreviation, tuple[Term, ...]]:
         kin = self._kin.get(_kind(use), [])
@@ -262,13 +280,13 @@ class Legend:
             and part.free <= self.constants
             and all(other.args[k + 1] is part for other in kin)
         ]
-        for model in (*sorted(kin, key=lambda other: generality(other, self.constants))[:3], use):
-            general = generalised(model, fixed, self.constants, self.taken)
-            if (shown := general.arguments(use)) is not None:
-                break
-        else:
-            general = generalised(use, range(len(use.args)), self.constants, self.taken)
-            shown = general.shown
+        models = dict.fromkeys((*sorted(kin, key=lambda other: generality(other, self.constants))[:3], use))
+        suggested = [generalised(model, fixed, self.constants, self.taken) for model in models]
+        fitting = [(general, shown) for general in suggested if (shown := general.arguments(use)) is not None]
+        if len(fitting) > 1:
+            fitting.sort(key=lambda pair: -sum(pair[0].arguments(other) is not None for other in kin))
+        literal = generalised(use, range(len(use.args)), self.constants, self.taken)
+        general, shown = fitting[0] if fitting else (literal, literal.shown)
         others = [other for group in self._abbreviations.values() for other in group]
         names = (name for name in numbered(general.template) if name not in self._templates)
         renamed = (Abbreviation(name, general.shown, general.parameters, general.meaning) for name in names)

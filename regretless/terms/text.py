@@ -18,7 +18,7 @@ from regretless.terms.abbreviations import SLOT, Abbreviation
 from regretless.terms.binding import apply
 from regretless.terms.binding import replace as replace_terms
 from regretless.terms.definedness import Shape
-from regretless.terms.draws import PATH, ROUND, signature
+from regretless.terms.draws import PATH, ROUND, shortest, signature
 from regretless.terms.glossary import CONSTRUCTS
 from regretless.terms.legend import Argument, Legend, Use, as_written, axes, domain_of, is_prose, last_index, shape_of
 from regretless.terms.logic import conjuncts
@@ -64,7 +64,7 @@ class Card:
         if (draws := self._legend.draws) is not None:
             types["ω"] = f"{self.text(draws.depth)} draws from range({self.text(draws.width)})"
             if draws.law is not None:
-                types["ω"] += f" under {self._printer.law(draws.law, (draws.depth, draws.width))}"
+                types["ω"] += f" under {self._printer.array(*shortest(draws.law, draws.depth, draws.width))}"
         return types
 
     def scope(self, step: Step) -> str:
@@ -352,8 +352,8 @@ class _Printer:
             raise _IndexNeeded
         return inner._piece(array)
 
-    def law(self, law: Term, sizes: Sequence[Term]) -> str:
-        return _within(self._array(law, sizes), _LAMBDA)
+    def array(self, term: Term, sizes: Sequence[Term]) -> str:
+        return self._array(term, sizes)[0]
 
     def _kept(self, arguments: Sequence[Argument]) -> Sequence[Argument]:
         """Indices are left out all together, at the end, in order, and where they run over the whole array."""
@@ -409,7 +409,10 @@ class _Printer:
 
     def filled(self, use: Use, term: Term) -> Piece:
         """An author's template."""
-        template, shown = use.template, list(self._shown(use))
+        template = re.sub(r"(?<=\w)\*(?![\w{ *])", "⋆", use.template).replace(
+            "}{", "}·{"
+        )  # not a product, nor one name
+        shown = list(self._shown(use))
 
         def fill(slot: re.Match[str]) -> str:
             before, after = template[: slot.start()].rstrip()[-1:], template[slot.end() :].lstrip()[:1]
@@ -419,7 +422,7 @@ class _Printer:
         text = SLOT.sub(fill, template)
         if is_prose(template, term.sort):
             return f"“{text}”", _ATOM
-        outside = re.sub(r"\(.*\)|\[.*\]|⟨.*⟩|‖.*‖|\*$", "", template)
+        outside = re.sub(r"\(.*\)|\[.*\]|⟨.*⟩|‖.*‖", "", template)
         return text, _ATOM if not set(outside) & set(" +-−*/=<>") else _COMPARISON
 
 

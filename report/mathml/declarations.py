@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import COMMA, Box, joined, operator, row, scripted, upright, words
 from regretless.report.mathml.context import COMPACT, counts_rounds
-from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_membership
+from regretless.report.mathml.sentences import RELATIONS, Typesetter
 from regretless.terms import BOOL, HISTORY, INT, ONE, REAL, VECTOR, ZERO, Fn, Sort, Term, Variable, apply, node, replace
 from regretless.terms.draws import PATH, ROUND, signature
 from regretless.terms.legend import axes, domain_of, last_index
@@ -20,15 +20,12 @@ def declarations(
     left, terms = list(hypotheses), (*hypotheses, conclusion)
     scalars: dict[Sort, list[Box]] = {INT: [], REAL: []}
     alike: dict[tuple[Box, Box], list[Box]] = {}
-    others: list[Box] = []
     for variable in variables:
         own = [hypothesis for hypothesis in left if _locates(hypothesis, variable.term)]
         if variable.term.sort in scalars:
             scalars[variable.term.sort] += setter.styled(COMPACT).clauses(_strongest(own)) or [
                 setter.box(variable.term)
             ]
-        elif own:
-            others += setter.clauses(own)
         else:
             name, kind, remark = _described(setter, variable, terms)
             alike.setdefault((kind, remark), []).append(name)
@@ -40,13 +37,11 @@ def declarations(
     ]
     numbers = len(found)
     found += [row(boxes.unbroken(row(joined(COMMA, names), kind)), remark) for (kind, remark), names in alike.items()]
-    return [*found[:numbers], *_draws(setter), *found[numbers:], *others], left
+    return [*found[:numbers], *_draws(setter), *found[numbers:]], left
 
 
 def _locates(hypothesis: Term, variable: Term) -> bool:
-    """η > 0, j < n, q ∈ Δ."""
-    if hypothesis.op == "notation":
-        return is_membership(hypothesis, variable) and variable.sort == VECTOR
+    """η > 0, or j < n."""
     if hypothesis.op not in RELATIONS or variable not in hypothesis.args or isinstance(variable.sort, Fn):
         return False
     left, right = hypothesis.args

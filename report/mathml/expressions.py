@@ -135,6 +135,8 @@ class Expressions(Context):
         linear = term.op in ("app", "add", "sub", "neg") or (term.op in ("mul", "div") and sum(varying) == 1)
         linear = (linear and (term.op != "div" or varying[0])) or (term.op == "sum" and not any(varying[:2]))
         linear = linear or (term.op == "notation" and not isinstance(term.data, str))
+        if len(self.dropped) > 1 and not linear and term.op != "mul":  # A² would be read as a product of matrices
+            raise IndexNeeded
         if term.op in ("ite", "expect") or term.sort == BOOL or (self.compared and not linear):
             raise IndexNeeded
         return None

@@ -50,8 +50,8 @@ from regretless.terms import (
     lower,
     node,
 )
-from regretless.terms.definitions import use_of
 from regretless.terms.draws import PATH, signature
+from regretless.terms.legend import domain_of
 
 RELATIONS = {"le": "≤", "lt": "<", "ge": "≥", "gt": ">", "eq": "=", "ne": "≠"}
 _NUMBERS: dict[Sort, str] = {INT: "ℤ", REAL: "ℝ", BOOL: "{true, false}"}
@@ -193,7 +193,7 @@ class Typesetter(Expressions):
         if (interval := self._interval(variable, parts[:2])) is not None:
             return row(name, self.sign("∈"), interval), conjunction(parts[2:])
         for part in parts:
-            if _describes(part, variable):
+            if self._describes(part, variable):
                 return self.box(part), conjunction(other for other in parts if other is not part)
         numbers = upright("ℤ" if variable.sort == INT else "ℝ")
         if variable.sort in (INT, REAL):
@@ -212,6 +212,15 @@ class Typesetter(Expressions):
         shape = self.shapes.get(array, ())
         sizes = [size for size in shape if size is not None]
         return self.space(signature(array.sort)[-1], sizes) if sizes and len(sizes) == len(shape) else None
+
+    def _describes(self, condition: Term, variable: Term) -> bool:
+        """Whether a condition can stand for its variable's introduction: ε > 0, or u ∈ K if K is of u's dimension."""
+        if condition.op == "app" and condition.args[1].op == "vec":
+            region, (size, member) = condition.args[0], condition.args[1].args
+            declared = (domain_of(v, self.legend.terms) for v in self.legend.variables if v.term is region)
+            return member is variable and self.shapes.get(variable) == (size,) and size in declared
+        bare = condition.op in RELATIONS and condition.args[0] is variable and variable not in condition.args[1].free
+        return bare and variable.sort == REAL
 
     def _interval(self, variable: Term, parts: Sequence[Term]) -> Box | None:
         ends = []
@@ -258,7 +267,7 @@ class Typesetter(Expressions):
 
     def _inclusion(self, member: Term, formula: Term) -> Box | None:
         """K ⊆ X."""
-        sets = [part.args[0] for part in formula.args if part.op == "app" and _describes(part, member)]
+        sets = [part.args[0] for part in formula.args if part.op == "app" and self._describes(part, member)]
         if formula.op != "implies" or len(sets) < 2 or any(region.op != "var" for region in sets):
             return None
         return row(self.box(sets[0]), self.sign("⊆"), self.box(sets[1]), level=RELATION)
@@ -288,22 +297,6 @@ class Typesetter(Expressions):
 def is_random(formula: Term, path: Term) -> bool:
     """Whether a formula's meaning depends on the sample path. That of P(X > 0) does not."""
     return path in lower(formula).free
-
-
-def is_membership(condition: Term, variable: Term) -> bool:
-    """q ∈ Δ, by a word of the language."""
-    use = use_of(condition)
-    return use is not None and use.definition.template.startswith("{0} ∈") and condition.args[1] is variable
-
-
-def _describes(condition: Term, variable: Term) -> bool:
-    """Whether a condition can stand for its variable's introduction: ε > 0, u ∈ K, q ∈ Δ."""
-    if condition.op == "notation":
-        return is_membership(condition, variable)
-    if condition.op == "app":
-        return condition.args[1].op == "vec" and condition.args[1].args[1] is variable
-    bare = condition.op in RELATIONS and condition.args[0] is variable and variable not in condition.args[1].free
-    return bare and variable.sort == REAL
 
 
 def _relates_arrays(comparison: Term, indices: Sequence[tuple[Term, Term]]) -> bool:

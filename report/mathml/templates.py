@@ -21,7 +21,7 @@ _WORD = r"(?:[A-Za-z]+|[^\W\d_])[\u0300-\u036f]*(?:_(?:hat|bar|tilde|dot|star)(?
 _SLOT = re.compile(r"\{\d+\}")
 _TOKEN = re.compile(rf"\{{\d+\}}|{_WORD}|\d+(?:\.\d+)?|<=|>=|.", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}", "‖": "‖", "|": "|", "⌊": "⌋", "⌈": "⌉"}
-_RELATIONS = {symbol: symbol for symbol in "=<>≤≥≠∈∉⊆⊂∼→↦≈⪯⪰≻≺:"} | {"<=": "≤", ">=": "≥", "~": "∼"}
+_RELATIONS = {symbol: symbol for symbol in "=<>≤≥≠∈∉⊆⊂∼→↦≈⪯⪰≽≼≻≺:"} | {"<=": "≤", ">=": "≥", "~": "∼"}
 _SIGNS = {"+": "+", "-": "−", "−": "−", "±": "±"}
 _DELIMITERS = {"", ",", ";", "|", "‖", *_CLOSERS, *_CLOSERS.values()}
 
@@ -55,6 +55,7 @@ class _Reader:
                 self.position += 1
             else:
                 level = min(level, RELATION if token in _RELATIONS else SUM if token in _SIGNS else ATOM)
+                level = min(level, QUANTIFIED if token in "⇔⇒" else ATOM)
                 level = min(level, OPEN if token == "/" or self._is_prose(self.position) else ATOM)
                 level = min(level, PRODUCT if parts and _SLOT.fullmatch(token) else ATOM)
                 parts.append(self._item(small))
@@ -102,6 +103,8 @@ class _Reader:
             token = self._at(near)
             if token in _DELIMITERS and not (step == 1 and token in "([⟨" and token):
                 levels.append(QUANTIFIED)
+            elif token in "⇔⇒":
+                levels.append(RELATION)
             else:
                 levels.append(SUM if token in _RELATIONS or self._is_prose(near) else OPEN if token in _SIGNS else ATOM)
         return max(levels)

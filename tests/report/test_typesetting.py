@@ -120,7 +120,7 @@ def test_vectors_lose_their_index_only_where_they_are_whole(stated):
 
     text = stated(author)
     assert "∑_{t<T}⟨g_t⊙x_t,x_t−e_j⟩≤‖(y_i)_{i<j}‖^2+‖y‖" in text
-    assert all(part in text for part in ("0≤j<n", "y∈Δ_n", "x_t∈ℝ^n for t≤T", "g_t∈ℝ^n for t<T"))
+    assert all(part in text for part in ("0≤j<n", "y is a distribution", "x_t∈ℝ^n for t≤T", "g_t∈ℝ^n for t<T"))
 
 
 def test_a_notation_is_defined_once_and_survives_indexing(stated):

@@ -32,20 +32,20 @@ class Sequences:
 
     def biased(self, mean: Value) -> Body:
         """The law under which the ξ_t are independent, with this mean."""
-        return lambda t: vector(2, lambda b: (1 + mean * (2 * b - 1)) / 2)
+        return lambda t: notation("coin({0})", vector(2, lambda b: (1 + mean * (2 * b - 1)) / 2), mean)
 
     def next_state(self, t: Expr, state: Expr, bit: Expr) -> Expr:
         return self.learn[t, state, self.ask[t, state] * (1 + bit)]
 
     def queries(self, r: Expr) -> Expr:
-        return vector(self.T, lambda t: notation("Q_{0}", self.ask[t, self.memory[t, r]], t))
+        return vector(self.T, lambda t: notation("Q_{0}({1})", self.ask[t, self.memory[t, r]], t, r))
 
     def action(self, r: Expr, t: Expr) -> Expr:
-        return notation("I_{0}", self.act[t, self.memory[t, r]], t)
+        return notation("I_{0}({1})", self.act[t, self.memory[t, r]], t, r)
 
     def ratio(self, r: Expr, mean: Value, t: Value) -> Expr:
         """How much likelier what she has seen is when the ξ_t have this mean than when they are fair."""
-        return notation("W_{0}({1})", product(t, 1 + mean * self.queries(r) * self.xi), t, mean)
+        return notation("W_{0}({1}, {2})", product(t, 1 + mean * self.queries(r) * self.xi), t, r, mean)
 
     def excess(self, r: Expr, j: Value) -> Expr:
         return vector(self.T, lambda t: self.loss(t, self.action(r, t)) - self.loss(t, j))

@@ -56,7 +56,7 @@ def pinsker(p: Positive, q: Positive) -> None:
     def gap(s: Expr) -> Expr:
         return p * (log(p) - log(s)) + (1 - p) * (log(1 - p) - log(1 - s)) - 2 * (p - s) ** 2
 
-    show(2 * (p - q) ** 2 <= notation("kl({0}, {1})", p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)), p, q))
+    show(2 * (p - q) ** 2 <= notation("KL({0}, {1})", p * log(p / q) + (1 - p) * log((1 - p) / (1 - q)), p, q))
     with assuming(p <= q):
         have(gap(q) >= 0, by=increasing(gap, p, q))
     with assuming(q <= p):

@@ -29,7 +29,7 @@ class Bandit:
 
     def over_arm(self, t: Expr, value: Expr) -> Expr:
         """The mean given the past and the losses of round t."""
-        return notation("E_{0}[{1}]", E_t(2 * t + 1, value), t, value)
+        return E_t(2 * t + 1, value)
 
     def arm_law(self, t: Expr, f: Expr) -> Any:
         """The reason that f[I_t] has mean ⟨x_t, f⟩."""

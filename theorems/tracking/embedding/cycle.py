@@ -20,7 +20,7 @@ class CutCycle:
             return where(u > k, u, u + n)
 
         given(x <= y, every(n, lambda k: d_Y[k] == abs(place(x, k) - place(y, k))))
-        self.s, self.mean = round_cycle(n, x, y), notation("E[{0}]", total(d_Y) / n, d_Y)
+        self.s, self.mean = round_cycle(n, x, y), notation("mean({0})", total(d_Y) / n, d_Y)
 
 
 @theorem(

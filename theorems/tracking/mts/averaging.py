@@ -68,7 +68,7 @@ def time_averaging(n: Size, T: Size) -> None:
     c, x, x_dot = (unknown_function(name, sizes=(n,)) for name in ("c", "x", "x_dot"))
 
     def length(h: Expr) -> Expr:
-        return notation("‖{0}‖", dot(w, abs(h)), h)
+        return notation("‖{0}‖_w", dot(w, abs(h)), h)
 
     given(path(x, x_dot, 0, T))
     S, M = integral("S", lambda s: dot(c(s), x(s)), T), integral("M", lambda s: length(x_dot(s)), T)

@@ -31,7 +31,7 @@ class Entropy:
         return notation("D_φ({0}, {1})", self.phi(y) - self.phi(x) - dot(self.grad(x), y - x), y, x)
 
     def length(self, h: Expr) -> Expr:
-        return notation("‖{0}‖", dot(self.w, abs(h)), h)
+        return notation("‖{0}‖_w", dot(self.w, abs(h)), h)
 
 
 class EvenEntropy(Entropy):

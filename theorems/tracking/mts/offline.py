@@ -15,7 +15,7 @@ def states(name: str, n: Expr, *sizes: Value) -> Expr:
 
 def cost(task: Expr, d: Expr, p: Expr, T: Value) -> Expr:
     """Service plus movement, when the path starts at p_0 and serves task t at p_(t+1)."""
-    return notation("cost({0})", total(T, lambda t: task[t, p[t + 1]] + d.at(p[t]).at(p[t + 1])), p)
+    return notation("cost_{1}({0})", total(T, lambda t: task[t, p[t + 1]] + d.at(p[t]).at(p[t + 1])), p, T)
 
 
 def is_work_function(V: Expr, task: Expr, d: Expr, start: Expr) -> Expr:
