@@ -42,7 +42,7 @@ from regretless.terms.draws import (
 from regretless.terms.expr import IN_RANGE, POSITION, Function, shifted
 from regretless.terms.glossary import CONSTRUCTS, explained, is_of_the_language
 from regretless.terms.logic import conjunction, conjuncts
-from regretless.terms.sorts import BOOL, HISTORY, INT, Fn, Sort
+from regretless.terms.sorts import BOOL, HISTORY, INT, VECTOR, Fn, Sort
 from regretless.terms.statement import Statement, Step, Variable
 from regretless.terms.term import ZERO, Term, num, spine, subterms, var
 
@@ -127,8 +127,9 @@ class Legend:
             if (term := pending.pop()) not in seen and not term.depth:
                 seen[term] = None
                 inside = self.enter(term, frozenset())[1:] if term.op == "lam" else term.args
-                is_word = use_of(term) or (term.op == "notation" and mean_of(term))
-                pending += reversed(inside[1:] if is_word else inside)
+                if (mean := mean_of(term)) is not None:
+                    inside = (*mean.shown, mean.law)
+                pending += reversed(inside[1:] if use_of(term) else inside)
         return list(seen)
 
     # Draws
@@ -281,12 +282,15 @@ class Legend:
             and all(other.args[k + 1] is part for other in kin)
         ]
         models = dict.fromkeys((*sorted(kin, key=lambda other: generality(other, self.constants))[:3], use))
-        suggested = [generalised(model, fixed, self.constants, self.taken) for model in models]
-        fitting = [(general, shown) for general in suggested if (shown := general.arguments(use)) is not None]
-        if len(fitting) > 1:
-            fitting.sort(key=lambda pair: -sum(pair[0].arguments(other) is not None for other in kin))
-        literal = generalised(use, range(len(use.args)), self.constants, self.taken)
-        general, shown = fitting[0] if fitting else (literal, literal.shown)
+        best = None
+        for general in (generalised(model, fixed, self.constants, self.taken) for model in models):
+            if (shown := general.arguments(use)) is not None:
+                missed = sum(general.arguments(other) is None for other in kin)
+                best = (missed, general, shown) if best is None or missed < best[0] else best
+                if not missed:
+                    break
+        general = best[1] if best else generalised(use, range(len(use.args)), self.constants, self.taken)
+        shown = best[2] if best else general.shown
         others = [other for group in self._abbreviations.values() for other in group]
         names = (name for name in numbered(general.template) if name not in self._templates)
         renamed = (Abbreviation(name, general.shown, general.parameters, general.meaning) for name in names)
@@ -377,6 +381,7 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
 
 def domain_of(function: Variable, terms: Iterable[Term]) -> Term | None:
     """The size of the vectors that an unknown function is given: as declared, or else as it is used."""
+    if function.domain is not None or VECTOR not in signature(function.term.sort)[:-1]:
+        return function.domain
     given = (term.args[1] for term in subterms(*terms) if term.op == "app" and term.args[0] is function.term)
-    used = (vector.args[0] for vector in given if vector.op == "vec" and not vector.args[0].depth)
-    return next(used, None) if function.domain is None else function.domain
+    return next((vector.args[0] for vector in given if vector.op == "vec" and not vector.args[0].depth), None)
