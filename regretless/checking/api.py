@@ -1,4 +1,8 @@
-"""Checking from Python."""
+"""Checking from Python: `check` for one formula or theorem, and `check_all` for files, folders and library ids.
+
+>>> check("2*x*y <= x**2 + y**2").verdict
+'proved'
+"""
 
 from __future__ import annotations
 
@@ -6,12 +10,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
+from regretless.checking.alarm import Alarm, TooSlow
 from regretless.checking.claims import Claim, read_statement
+from regretless.checking.modules import Run
 from regretless.checking.settings import Settings, Timeout
 from regretless.checking.suggestions.advice import advised
 from regretless.checking.targets import discover
-from regretless.checking.tasks import Held, Task
-from regretless.checking.workers import Pool
+from regretless.checking.tasks import Task
+from regretless.checking.workers import Pool, kept_pool
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Result
@@ -31,7 +37,7 @@ def check(
 ) -> Result:
     """Decide a theorem, a statement, or a formula with its hypotheses; a name that `let` leaves out is real.
 
-    The work runs in a worker process. With `timeout=None` it runs in this one, where proofs of lemmas stay cached.
+    The work runs in a worker process, which is kept for the next call. With `timeout=None` it runs in this one.
     With `suggest`, a failure comes with `repairs` or `lemmas`.
     """
     settings = Settings.asked(seed, timeout, require_proof, allow_tested)
@@ -40,14 +46,19 @@ def check(
     elif given or let:
         raise BadInput("`given` and `let` go with a formula that is a string")
     if isinstance(subject, Statement):
-        return _run([Task.of(Claim("claim", subject))], settings, 1, suggest)[0]
+        return _run([Task.of(Claim("claim", subject))], settings, kept_pool(), suggest)[0]
     if not isinstance(subject, Proposition):
         raise BadInput(f"check takes a theorem or a formula, not {type(subject).__name__}; for files use check_all")
-    held = Held(subject)
+    task = Task(subject.id, subject.place, subject)
     try:
-        return _run([Task(subject.id, subject.place, held)], settings, 1, suggest)[0]
-    finally:
-        held.release()
+        with Alarm(settings.timeout):
+            _ = subject.script  # its function can run only here, among the variables that it was written with
+    except TooSlow:
+        return task.unknown(f"the time limit of {settings.timeout:g} s was reached before its function returned")
+    if not suggest:
+        return _run([task], settings, kept_pool())[0]
+    with closing(Pool()) as pool:  # a new worker knows the author's other theorems, and so can suggest them
+        return _run([task], settings, pool, suggest)[0]
 
 
 def check_all(
@@ -60,17 +71,17 @@ def check_all(
 ) -> list[Result]:
     """Decide every result in claims files, theorem files, folders or library ids; with no target, the library."""
     settings = Settings.asked(seed, timeout, require_proof, allow_tested)
-    tasks = discover(targets)
+    tasks = discover(targets, Run.within(settings.timeout))
     for task in tasks:
         if isinstance(task.origin, BadInput):
             raise task.origin
-    return _run(tasks, settings, jobs)
-
-
-def _run(tasks: Sequence[Task], settings: Settings, jobs: int, suggest: bool = False) -> list[Result]:
     with closing(Pool(jobs)) as pool:
-        found = dict(pool.run(tasks, settings))
-        results = advised(tasks, [found[index] for index in range(len(tasks))], settings, pool, int(suggest))
+        return _run(tasks, settings, pool)
+
+
+def _run(tasks: Sequence[Task], settings: Settings, pool: Pool, suggest: bool = False) -> list[Result]:
+    found = dict(pool.run(tasks, settings))
+    results = advised(tasks, [found[index] for index in range(len(tasks))], settings, pool, int(suggest))
     for result in results:
         if result.bad_input:
             raise BadInput(result.reason)

@@ -1,17 +1,21 @@
-"""The time spent on one result: shared out between its phases, and accounted for."""
+"""The time spent on one result: shared out between its phases, and accounted for.
+
+A phase that overruns its share is broken off by an exception, and the next phase goes on. If even that fails, as it
+may in compiled code, the pool kills the worker (`workers.py`).
+"""
 
 from __future__ import annotations
 
 import importlib._bootstrap
 import math
 import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import FrameType, ModuleType
 from typing import Literal, TypeVar
 
+from regretless.checking.alarm import Alarm, has_timers
 from regretless.kernel import rules
 from regretless.tactics import Interrupted
 
@@ -56,27 +60,23 @@ class Clock:
             seconds = share * (self.limit - self.elapsed)
             if seconds <= 0:
                 raise OutOfTime
-            signal.signal(signal.SIGALRM, self._interrupt)
-            try:
-                self._deadline, self._most_spent = self.elapsed + seconds, self.spent + (patience or math.inf)
-                signal.setitimer(signal.ITIMER_REAL, min(seconds, patience or seconds), 0.05)
+            self._deadline, self._most_spent = self.elapsed + seconds, self.spent + (patience or math.inf)
+            with Alarm(min(seconds, patience or seconds), self._interruption):
                 return work()
-            finally:
-                self._deadline = self._most_spent = math.inf
-                signal.setitimer(signal.ITIMER_REAL, 0)
 
-    def _interrupt(self, _: int, frame: FrameType | None) -> None:
+    def _interruption(self, frame: FrameType) -> type[Interrupted] | None:
         """An import is left to finish, since one that is broken off may not work a second time."""
         is_late = self.elapsed >= self._deadline
-        if (is_late or self.spent >= self._most_spent) and not _is_within(importlib._bootstrap, frame):
-            self.interrupted = True
-            raise OutOfTime if is_late else GaveUp
+        if not (is_late or self.spent >= self._most_spent) or _is_within(importlib._bootstrap, frame):
+            return None
+        self.interrupted = True
+        return OutOfTime if is_late else GaveUp
 
     @contextmanager
     def _accounted(self, phase: str) -> Iterator[None]:
         """Search calls the kernel at every turn, so the kernel's part is estimated by sampling the stack."""
         samples: list[bool] = []
-        sampled = phase == "search" and threading.current_thread() is threading.main_thread()
+        sampled = phase == "search" and has_timers()
         if sampled:
             signal.signal(signal.SIGVTALRM, lambda _, frame: samples.append(_is_within(rules, frame)))
             signal.setitimer(signal.ITIMER_VIRTUAL, _SAMPLING_PERIOD, _SAMPLING_PERIOD)

@@ -1,13 +1,23 @@
-"""When to collect garbage. At Python's own pace that takes a quarter of the time, most of it on terms in caches."""
+"""A worker's memory: how much it may take, and when its garbage is collected.
+
+At Python's own pace collecting takes a quarter of the time, most of it spent on terms in caches that are still in use.
+So the collector runs seldom, and what has survived it is frozen, which keeps it out of later collections.
+"""
 
 from __future__ import annotations
 
 import gc
-import resource
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+try:
+    import resource
+except ImportError:  # Windows
+    resource = None  # type: ignore[assignment]
+
+MOST_MEMORY = 1 << 30  # bytes that a worker may add to what it starts with
 _THRESHOLDS = (1_000_000, 20, 100)
 _GROWTH = 1.5  # of the peak memory, between two collections of everything
 _USUAL_PEAK = 350 << 20  # bytes, with full caches
@@ -48,5 +58,17 @@ class Collector:
         gc.freeze()
 
 
+def limit_memory() -> None:
+    """Only Linux enforces such a limit."""
+    if sys.platform == "linux" and resource is not None:
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        limits = [limit for limit in resource.getrlimit(resource.RLIMIT_DATA) if limit != resource.RLIM_INFINITY]
+        resource.setrlimit(resource.RLIMIT_DATA, (min([inherited + MOST_MEMORY, *limits]),) * 2)
+
+
 def _peak() -> int:
+    """In bytes. Windows gives no figure, so there it is estimated from the number of Python's objects."""
+    if resource is None:
+        return 128 * sys.getallocatedblocks()
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -1,29 +1,34 @@
-"""Python files of theorems: importing each one once, wherever it is."""
+"""The one loader of theorem files, behind the command line, pytest and `check_all`.
+
+A file is imported afresh for each run, in a sandbox of its own (`imports.py`), and gives every theorem that the import
+made. The library is imported in the ordinary way, once, so that its proofs are kept from run to run.
+"""
 
 from __future__ import annotations
 
 import importlib
-import importlib.util
-import os
-import re
 import sys
 import traceback
-import zlib
-from collections.abc import Iterable
-from contextlib import redirect_stdout
-from dataclasses import dataclass
-from functools import cache
+import uuid
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import Any
+from weakref import WeakKeyDictionary
 
+from regretless.checking.alarm import Alarm, TooSlow
+from regretless.checking.files import outermost
+from regretless.checking.imports import Sandbox, import_file, library_is_edited
 from regretless.errors import BadInput
+from regretless.language.authorship import LIBRARY, stated_by
+from regretless.language.proposition import Proposition
+from regretless.tactics import Interrupted
 
-if TYPE_CHECKING:
-    from regretless.language.proposition import Proposition
-
-LIBRARY = "regretless.theorems"
-_imported: dict[str, tuple[Path, int]] = {}  # users' modules, with their files and when those were last changed
+LEAST_TIME_TO_LOAD = 10.0  # seconds, however short the time limit for a result
 
 
 @cache
@@ -32,107 +37,124 @@ def library_folder() -> Path:
 
 
 @dataclass(frozen=True)
+class Run:
+    """One look at the files. Every process that takes part in it imports each of them at most once."""
+
+    timeout: float | None = None  # seconds for a file's top level, and for a theorem's body
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @classmethod
+    def within(cls, timeout: float | None) -> Run:
+        return cls(timeout and max(timeout, LEAST_TIME_TO_LOAD))
+
+
+@dataclass(frozen=True)
 class Module:
     """A theorem file. One of the library is named relative to it, and so means the same on every machine."""
 
     path: Path
+    run: Run = field(default_factory=Run)
 
     @classmethod
-    def at(cls, path: Path) -> Module:
+    def at(cls, path: Path, run: Run) -> Module:
         path = path.resolve()
-        return cls(path.relative_to(library_folder()) if path.is_relative_to(library_folder()) else path)
+        return cls(path.relative_to(library_folder()) if path.is_relative_to(library_folder()) else path, run)
 
     @property
     def file(self) -> Path:
         return library_folder() / self.path
 
-    def load(self) -> ModuleType:
-        try:
-            with redirect_stdout(sys.stderr):
-                return self._import()
-        except (Exception, SystemExit) as error:
-            raise BadInput(self._blame(error)) from None
+    @contextmanager
+    def opened(self) -> Iterator[ModuleType]:
+        """The imported file, while its own imports are in force. Raises BadInput if it cannot be imported."""
+        memory = _memory(self.run)
+        sandbox = memory.sandbox(self)
+        with nullcontext() if sandbox is None else sandbox.entered():
+            if self.path not in memory.outcomes:
+                try:
+                    with guarded(self.file, self.run.timeout):
+                        memory.outcomes[self.path] = self._import()
+                except BadInput as error:
+                    memory.outcomes[self.path] = error
+                if sandbox is not None:
+                    memory.share_proofs(sandbox)
+            if isinstance(outcome := memory.outcomes[self.path], BadInput):
+                raise outcome
+            yield outcome
 
     def propositions(self) -> list[Proposition]:
-        """The results that it states itself, in order. Raises BadInput if it cannot be imported."""
-        from regretless.language.proposition import Proposition
-
-        module = self.load()
-        found = [value for value in vars(module).values() if isinstance(value, Proposition)]
-        own = list(dict.fromkeys(value for value in found if value.module == module.__name__))
-        self._refuse_hidden_results()
-        return own
-
-    def _refuse_hidden_results(self) -> None:
-        """A second function of the same name would silently take the place of the first."""
-        text = self.file.read_bytes()
-        stated: set[bytes] = set()
-        for found in re.finditer(rb"^(@(?:\w+\.)?(?:theorem|erratum)\b.*?^)?def (\w+)", text, re.MULTILINE | re.DOTALL):
-            if found[2] in stated:
-                line = text.count(b"\n", 0, found.start(2)) + 1
-                raise BadInput(f"{self.file}:{line}: `{found[2].decode()}` is defined again, which hides a theorem")
-            if found[1]:
-                stated.add(found[2])
+        """In order, but for those that a test keeps as specimens, which it marks as pytest would."""
+        with self.opened() as module:
+            return [theorem for theorem in stated_by(module) if getattr(theorem, "__test__", True)]
 
     def _import(self) -> ModuleType:
-        parts = [part for part in self.path.with_suffix("").parts if part != "__init__"]
-        if not self.path.is_absolute():
+        if self.file in _importing:
+            raise BadInput('it checks itself while it is imported: put that under `if __name__ == "__main__":`')
+        _importing.add(self.file)
+        try:
+            if self.path.is_absolute():
+                return import_file(self.path)
+            parts = [part for part in self.path.with_suffix("").parts if part != "__init__"]
             return importlib.import_module(".".join([LIBRARY, *parts]))
-        top = self.path
-        while (top.parent / "__init__.py").is_file() and top.parent != top:
-            top = top.parent
-        _forget_edited_modules()
-        known = set(sys.modules)
-        # A cached compilation is dated to the second, so it could hide a quick edit.
-        cached, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-        try:
-            return importlib.import_module(".".join([_import_top(top), *parts[len(top.parts) :]]))
         finally:
-            sys.dont_write_bytecode = cached
-            _remember(sys.modules.keys() - known, top.parent)
-
-    def _blame(self, error: BaseException) -> str:
-        if isinstance(error, SyntaxError):
-            return f"{error.filename or self.file}:{error.lineno}: SyntaxError: {error.msg}"
-        frames = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename).resolve() == self.file
-        ]
-        cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
-        return f"{self.file}{f':{frames[-1].lineno}' if frames else ''}: {cause}"
+            _importing.remove(self.file)
 
 
-def _remember(names: Iterable[str], folder: Path) -> None:
-    """Note the user's own modules among those just imported: the ones that the folder itself provides."""
-    for name in names:
-        file = Path(getattr(sys.modules[name], "__file__", None) or os.devnull)
-        if file.is_relative_to(folder) and "site-packages" not in file.parts and name.split(".")[0] != "regretless":
-            _imported[name] = (file, file.stat().st_mtime_ns)
+@contextmanager
+def guarded(file: Path, timeout: float | None) -> Iterator[None]:
+    """Run an author's code in this process. However it ends early, or fails to end, that is BadInput with its line."""
+    try:
+        with redirect_stdout(sys.stderr), Alarm(timeout):
+            yield
+    except (KeyboardInterrupt, Interrupted):
+        raise
+    except SyntaxError as error:
+        raise BadInput(f"{error.filename or file}:{error.lineno}: SyntaxError: {error.msg}") from error
+    except BaseException as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if Path(frame.filename) == file]
+        if isinstance(error, TooSlow):
+            cause = f"it is still running here after {timeout:g} s; if it is only slow, raise the timeout"
+        elif isinstance(error, SystemExit):
+            cause = "it exits here, so its theorems cannot be read"
+        else:
+            cause = str(error) if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+        place = f"{file}:{lines[-1]}" if lines else str(file)
+        raise BadInput(cause if cause.startswith(f"{file}:") else f"{place}: {cause}") from error
 
 
-def _forget_edited_modules() -> None:
-    """A notebook or a cluster's worker outlives an edit, and must not answer for the old text."""
-    if any(not file.exists() or file.stat().st_mtime_ns != stamp for file, stamp in _imported.values()):
-        for name in _imported:
-            sys.modules.pop(name, None)
-        _imported.clear()
+class _Memory:
+    """What this process has imported for one run."""
+
+    def __init__(self) -> None:
+        self.outcomes: dict[Path, ModuleType | BadInput] = {}
+        self._sandboxes: dict[Path, Sandbox] = {}
+        self._proofs: dict[tuple[str, str], dict[Any, Any]] = defaultdict(dict)
+
+    @cached_property
+    def _library_is_edited(self) -> bool:
+        return library_is_edited()
+
+    def sandbox(self, module: Module) -> Sandbox | None:
+        if module.path not in self._sandboxes and (module.path.is_absolute() or self._library_is_edited):
+            folder = outermost(module.path).parent if module.path.is_absolute() else None
+            self._sandboxes[module.path] = Sandbox(folder, self._library_is_edited)
+        return self._sandboxes.get(module.path)
+
+    def share_proofs(self, sandbox: Sandbox) -> None:
+        """Each file has its own copy of the lemmas that it imports, but they need be proved only once."""
+        for module in sandbox.imported():
+            for theorem in stated_by(module):
+                theorem.shared_proofs = self._proofs[theorem.place, theorem.id]
 
 
-def _import_top(top: Path) -> str:
-    """Import a lone file or an outermost package: under its own name, as its neighbours would, if that is free."""
-    file = top / "__init__.py" if top.is_dir() else top
-    if str(top.parent) not in sys.path:
-        sys.path.append(str(top.parent))
-    importlib.invalidate_caches()
-    spec = importlib.util.find_spec(top.stem) if top.stem.isidentifier() and top.stem != "__main__" else None
-    if spec is not None and spec.origin is not None and Path(spec.origin).resolve() == file:
-        return top.stem
-    name = f"{top.stem.replace('.', '_')}_{zlib.crc32(bytes(top)):08x}"
-    spec = importlib.util.spec_from_file_location(name, file)
-    if name not in sys.modules and spec is not None and spec.loader is not None:
-        module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        try:
-            spec.loader.exec_module(module)
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return name
+_importing: set[Path] = set()
+_memories: WeakKeyDictionary[Run, _Memory] = WeakKeyDictionary()
+_recent: deque[Run] = deque(maxlen=4)  # a worker is sent a copy of the run with each task, so none holds it for long
+
+
+def _memory(run: Run) -> _Memory:
+    """It lasts while a task of the run does, or while the run is recent."""
+    if run not in _memories:
+        _memories[run] = _Memory()
+        _recent.append(run)
+    return _memories[run]

@@ -19,13 +19,13 @@ from regretless.terms.term import Name
 from regretless.terms.text import Card
 
 SCHEMA = 1
-_OPENING, _CLOSING = f'{{"schema": {SCHEMA}, "results": [\n', "\n]}\n"
+OPENING, CLOSING = f'{{"schema": {SCHEMA}, "results": [\n', "\n]}\n"
 _field_types = cache(get_type_hints)
 
 
 def dumps(results: Iterable[Result]) -> str:
     """The whole document, one result to a line."""
-    return _OPENING + ",\n".join(json.dumps(encode(result)) for result in results) + _CLOSING
+    return OPENING + ",\n".join(json.dumps(encode(result)) for result in results) + CLOSING
 
 
 def read_results(path: str | Path) -> list[Result]:
@@ -39,24 +39,6 @@ def read_results(path: str | Path) -> list[Result]:
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
         cause = f"the key {error} is missing" if isinstance(error, KeyError) else error
         raise BadInput(f"{path}: these are not results saved by `regretless check --json`: {cause}") from None
-
-
-class Journal:
-    """A file that is a complete document after every result, so that an interrupted run keeps what it had."""
-
-    def __init__(self, output: Path) -> None:
-        self.path = Path(f"{output}.partial.json")
-        self._length = 0
-
-    def add(self, encoded: dict[str, Any]) -> None:
-        entry = ((",\n" if self._length else _OPENING) + json.dumps(encoded)).encode()
-        try:
-            with self.path.open("r+b" if self._length else "wb") as file:
-                file.seek(self._length)
-                file.write(entry + _CLOSING.encode())
-        except OSError as error:
-            raise BadInput(f"{self.path}: {error.strerror}") from None
-        self._length += len(entry)
 
 
 def encode(result: Result) -> dict[str, Any]:

@@ -1,59 +1,81 @@
-"""A task names one result in a form that can be sent to another process."""
+"""A task says where one result is and what to do with it, in a form that can be sent to another process.
+
+Most tasks are to decide the result. The audit and the suggestions attach `work` of their own, and so use the same
+workers, limits and clusters, which need know nothing of them.
+"""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any, Protocol
 
-from regretless.checking.audit.mutants import Mutation
 from regretless.checking.claims import Claim
-from regretless.checking.modules import Module
+from regretless.checking.clock import Clock
+from regretless.checking.modules import Module, guarded
+from regretless.checking.settings import Settings
 from regretless.errors import BadInput
+from regretless.language.authorship import stated_by
+from regretless.language.proposition import Proposition
 from regretless.result import Result
 
-if TYPE_CHECKING:
-    from regretless.language.proposition import Proposition
-
-_held: dict[int, Proposition] = {}
-
-
-class Held:
-    """A proposition that lives only in memory. A worker that is forked later has it too."""
-
-    def __init__(self, proposition: Proposition) -> None:
-        self.key = id(proposition)
-        _held[self.key] = proposition
-
-    def release(self) -> None:
-        _held.pop(self.key, None)
+Work = Callable[[Proposition, Settings, Clock, Callable[[Result], None]], Result]  # as `engine.decide`
 
 
 @dataclass(frozen=True)
 class Task:
     id: str
     place: str
-    origin: Claim | Module | Held | BadInput  # the error, for a file that could not be read
-    failure: Result | None = None  # its own result, if the task is now to find suggestions for that
-    mutation: Mutation | None = None  # if the task is now to judge this mutant of it
+    origin: Claim | Module | Proposition | BadInput  # the error, for a file that could not be read
+    position: int = 0  # among the theorems of its file
+    work: Work | None = None
 
     @classmethod
     def of(cls, claim: Claim) -> Task:
         return cls(claim.name, claim.place, claim)
 
-    def load(self) -> Proposition:
-        from regretless.language.proposition import Proposition
+    @property
+    def key(self) -> tuple[object, ...]:
+        """The same for two tasks if they are one result, named twice."""
+        home = self.origin.path if isinstance(self.origin, Module) else os.path.abspath(self.place)
+        return self.id, home, self.position
 
+    @contextmanager
+    def opened(self) -> Iterator[Proposition]:
+        """The proposition, while the imports of its file are in force."""
         match self.origin:
             case Claim(name, statement, place, expect, source, witness):
-                return Proposition.of(name, statement, place=place, expect=expect, source=source, witness=witness)
-            case Held(key=key):
-                return _held[key]
-            case Module() as module:
-                for proposition in module.propositions():
-                    if proposition.id == self.id:
-                        return proposition
-                raise BadInput(f"{module.file}: it no longer states {self.id}")
-        raise BadInput(str(self.origin))
+                yield Proposition.of(name, statement, place=place, expect=expect, source=source, witness=witness)
+            case Proposition() as proposition:
+                yield proposition
+            case Module() as file:
+                with file.opened() as module:
+                    found = [theorem for theorem in stated_by(module) if theorem.id == self.id]
+                    if not found:
+                        raise BadInput(f"{file.file}: it no longer states {self.id}")
+                    yield found[0]
+            case error:
+                raise BadInput(str(error))
+
+    def load(self) -> Proposition:
+        """The proposition, with its statement read in this process. Raises BadInput if it cannot be."""
+        with self.opened() as proposition:
+            if isinstance(self.origin, Module):
+                with guarded(Path(self.place.rpartition(":")[0]), self.origin.run.timeout):
+                    _ = proposition.script
+            return proposition
 
     def unknown(self, reason: str, **details: Any) -> Result:
         return Result(self.id, "unknown", False, place=self.place, reason=reason, **details)
+
+
+class Workers(Protocol):
+    """Whatever performs tasks: processes on this machine, a cluster, or an audit that drives either."""
+
+    def run(self, tasks: Sequence[Task], settings: Settings) -> Iterator[tuple[int, Result]]:
+        """Each result with the index of its task, as it comes."""
+
+    def close(self) -> None: ...

@@ -1,53 +1,43 @@
-"""Worker processes. Each is kept warm for many results, and a crash or a hang costs only the one that it was on."""
+"""A pool of worker processes, which is what makes time limits and crashes safe.
+
+Each worker is kept warm for many results, since imports and proved lemmas are costly. One that crashes or overruns is
+killed and replaced, which costs only the result that it was on. Workers are forked on Linux and spawned elsewhere;
+`serving.py` is their side of the pipe.
+"""
 
 from __future__ import annotations
 
+import multiprocessing
 import os
-import resource
+import pickle
 import signal
 import sys
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache
 from itertools import count
-from multiprocessing.connection import Connection, Pipe, wait
-from pathlib import Path
-from typing import NoReturn
+from multiprocessing.connection import wait
+from types import ModuleType
 
-from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim
 from regretless.checking.clock import Clock
-from regretless.checking.engine import decide, preload
-from regretless.checking.memory import Collector, seldom_collecting
+from regretless.checking.engine import preload
 from regretless.checking.modules import Module
+from regretless.checking.serving import Report, perform, serve
 from regretless.checking.settings import Settings
-from regretless.checking.stages.check import Publish, describe
-from regretless.checking.suggestions.advice import advise
 from regretless.checking.tasks import Task
 from regretless.errors import BadInput
+from regretless.language.proposition import Proposition
 from regretless.result import Result
 
-MEMORY = 1 << 30  # bytes that a worker may add to what it inherits
 _GRACE = 0.25  # seconds past the time limit in which a worker may still answer
-_RECURSION_LIMIT = 5_000
-
-
-@seldom_collecting()
-def perform(task: Task, settings: Settings, clock: Clock, publish: Publish = lambda _: None) -> Result:
-    """The result of a task, computed in this process."""
-    try:
-        if task.failure is not None:
-            return advise(task.load(), task.failure, settings, clock, publish)
-        if task.mutation is not None:
-            return task.unknown("", mutants=(judge(task.load(), task.mutation, settings, clock),))
-        return decide(task.load(), settings, clock, publish)
-    except BadInput as error:
-        return task.unknown(str(error), bad_input=True)
-    except Exception as error:
-        return task.unknown(f"the check failed with {describe(error)}", seconds=round(clock.elapsed, 4))
+_TIME_TO_START = 60.0  # seconds for a worker to import what a task needs, beyond the time limit
+_kept = threading.local()
 
 
 class Pool:
@@ -60,11 +50,12 @@ class Pool:
         self._workers: list[_Worker] = []
 
     def run(self, tasks: Sequence[Task], settings: Settings) -> Iterator[tuple[int, Result]]:
-        """Each result with the index of its task, as it comes."""
+        """Each result with the index of its task, as it comes. With no time limit the work is done in this process."""
         if settings.timeout is None:
-            yield from ((index, perform(task, settings, Clock(None))) for index, task in enumerate(tasks))
+            yield from ((index, _perform_here(task, settings)) for index, task in enumerate(tasks))
             return
-        preload(theorems=not all(isinstance(task.origin, Claim) for task in tasks))
+        if _can_fork():
+            preload(theorems=not all(isinstance(task.origin, Claim) for task in tasks))
         waiting = _Backlog(tasks)
         busy: dict[_Worker, int] = {}
         try:
@@ -94,6 +85,18 @@ class Pool:
             worker.end()
 
 
+def kept_pool() -> Pool:
+    """One worker that lasts as long as this thread, for callers who come with one task at a time."""
+    surroundings = (os.getpid(), os.getcwd(), tuple(sys.path))
+    if getattr(_kept, "surroundings", None) != surroundings:  # the old worker ends when its pipe is dropped
+        _kept.pool, _kept.surroundings = Pool(), surroundings
+    return _kept.pool
+
+
+def _perform_here(task: Task, settings: Settings) -> Result:
+    return perform(task, settings, lambda: Clock(settings.timeout))
+
+
 class _Backlog:
     """Tasks yet to start. Claims go in turn to whoever is free. Of theorems each worker has an unbroken run, since
     neighbours rest on the same lemmas; when that is done it takes over the later half of the longest.
@@ -116,47 +119,62 @@ class _Backlog:
 
 
 class _Worker:
-    """The parent's end of one worker. Forking gives it every module that is already imported."""
+    """The parent's end of one worker."""
 
     def __init__(self, seat: int) -> None:
         self.seat = seat  # one that replaces it takes over its seat, and so its share of the backlog
-        self.connection, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # other threads are not needed
-            self._pid = os.fork()
-        if self._pid == 0:
-            self.connection.close()
-            _serve(theirs)
+        context = multiprocessing.get_context("fork") if _can_fork() else multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self._process = context.Process(target=serve, args=(theirs, _can_fork()), daemon=True)
+        with _free_to_start():
+            self._process.start()
         theirs.close()
 
     def ready(self) -> bool:
         """An idle worker has nothing to say unless it has died."""
-        if not self.connection.closed and self.connection.poll():
-            self.end()
-        return not self.connection.closed
+        with suppress(OSError):
+            if not self.connection.poll():
+                return True
+        self.end()
+        return False
 
     def start(self, task: Task, settings: Settings, limit: float) -> None:
-        self._task, self._limit, self._started = task, limit, time.monotonic()
+        self._task, self._settings, self._limit, self._started = task, settings, limit, time.monotonic()
         self._latest = task.unknown("")
-        self.deadline = self._started + limit + _GRACE
-        with suppress(ConnectionError):  # `poll` reports it
-            self.connection.send((task, settings))
+        parcel = _packed(task, settings)
+        self._is_sent = parcel is not None
+        self.deadline = self._started + (limit + _TIME_TO_START) * self._is_sent
+        if parcel is not None:
+            with suppress(OSError):  # `poll` reports it
+                self.connection.send_bytes(parcel)
 
     def poll(self) -> Result | None:
         """The result, once the worker has answered, died or overrun."""
         try:
-            while self.connection.poll():
-                self._latest, done, spent = self.connection.recv()
-                if spent:
-                    self.end()
-                if done:
-                    return self._latest
+            while self._is_sent and self.connection.poll():
+                if (result := self._read(self.connection.recv())) is not None:
+                    return result
         except (EOFError, OSError):
             return self._cut_short(f"the worker crashed ({self.end()})", keep=("refuted",))
+        if not self._is_sent:
+            return _perform_here(self._task, self._settings)
         if time.monotonic() < self.deadline:
             return None
         self.end()
         reason = f"the time limit of {self._limit:g} s was reached"
         return self._cut_short(reason, keep=("proved", "tested", "refuted", "undefined", "vacuous"))
+
+    def _read(self, report: Report) -> Result | None:
+        if report.is_spent:
+            self.end()
+        if report.result is not None:
+            self._latest = report.result
+        elif report.is_final:
+            self._is_sent = False
+        else:
+            self._started = time.monotonic()
+            self.deadline = self._started + self._limit + _GRACE
+        return report.result if report.is_final else None
 
     def _cut_short(self, reason: str, keep: tuple[str, ...]) -> Result:
         result = replace(self._latest, seconds=round(time.monotonic() - self._started, 4))
@@ -168,40 +186,54 @@ class _Worker:
         """Stop the process, and say how it ended."""
         if self.connection.closed:
             return ""
+        self._process.kill()
+        self._process.join()
         self.connection.close()
-        os.kill(self._pid, signal.SIGKILL)
-        code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        code = self._process.exitcode or 0
         return f"exit status {code}" if code >= 0 else signal.strsignal(-code) or f"signal {-code}"
 
 
-def _serve(connection: Connection) -> NoReturn:
-    """The worker's whole life. It sends (result, whether it is final, whether this worker should be replaced)."""
+def _packed(task: Task, settings: Settings) -> bytes | None:
+    """None if the task holds something that cannot leave this process. It is then performed here, under an alarm."""
+    if not isinstance(task.origin, Proposition):
+        return pickle.dumps((task, settings))
+    from regretless.checking.sending import dumps
+
     try:
-        _isolate()
-        collector = Collector()
-        while True:
-            task, settings = connection.recv()
-            signal.setitimer(signal.ITIMER_PROF, 4 * settings.timeout + 5)  # ends a worker whose parent was killed
-            clock = Clock(settings.timeout, collector.sparing)
-            result = perform(task, settings, clock, lambda so_far: connection.send((so_far, False, False)))
-            connection.send((result, True, clock.interrupted))
-            collector.collect()
-    finally:
-        os._exit(1)
+        return dumps((task, settings))
+    except Exception:
+        return None
 
 
-def _isolate() -> None:
-    signal.set_wakeup_fd(-1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    os.dup2(2, 1)  # whatever a theorem or a library prints stays out of the JSON
-    sys.stdout = sys.stderr = open(2, "w", buffering=1, errors="backslashreplace", closefd=False)  # noqa: SIM115
-    warnings.simplefilter("ignore")  # the caller's filters, such as pytest's -W error, must not change a verdict
-    sys.unraisablehook = lambda _: None  # a time limit may strike in a finaliser, and then strikes again
-    sys.setrecursionlimit(_RECURSION_LIMIT)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    if sys.platform == "linux":
-        inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        limits = [limit for limit in resource.getrlimit(resource.RLIMIT_DATA) if limit != resource.RLIM_INFINITY]
-        resource.setrlimit(resource.RLIMIT_DATA, (min([inherited + MEMORY, *limits]),) * 2)
+def _can_fork() -> bool:
+    """Forking starts a worker in milliseconds, but is safe only on Linux. A program's own choice is respected."""
+    is_allowed = multiprocessing.get_start_method(allow_none=True) in (None, "fork")
+    return sys.platform == "linux" and hasattr(os, "fork") and is_allowed
+
+
+@contextmanager
+def _free_to_start() -> Iterator[None]:
+    """Lift two rules of multiprocessing for a moment.
+
+    A daemon, such as a Dask worker, may have no children. And a spawned process runs the main script again, which
+    would oblige every script that calls `check` to guard its top level.
+    """
+    process = multiprocessing.current_process()
+    with (
+        _starting_lock(os.getpid()),
+        warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+    ):  # forking with threads
+        main, is_daemon = sys.modules["__main__"], process.daemon
+        process.daemon = False
+        if not _can_fork():
+            sys.modules["__main__"] = ModuleType("__main__")
+        try:
+            yield
+        finally:
+            sys.modules["__main__"], process.daemon = main, is_daemon
+
+
+@cache
+def _starting_lock(process: int) -> threading.Lock:
+    """One for each process, since a forked one inherits its parent's locked."""
+    return threading.Lock()

@@ -6,13 +6,18 @@ import gc
 import os
 import signal
 import sys
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, Settings
+from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, MAX_TIMEOUT, Settings
+from regretless.cli.streams import complain, reserve_stdout, say
 from regretless.errors import BadInput
+
+if TYPE_CHECKING:
+    from regretless.checking.tasks import Task
 
 app = typer.Typer(
     help="Prove, test or refute the lemmas and theorems of online learning.",
@@ -22,15 +27,24 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+
+def _keep_stdout_for_json(asked: bool) -> bool:
+    if asked:
+        reserve_stdout()
+    return asked
+
+
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="TARGET",
-        help="A claims file, a Python file, a folder, or a library id or id prefix. None means the whole library.",
+        help="A claims file, a Python file, FILE:ID, a folder, or a library id or prefix. None means the library.",
         show_default=False,
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")]
+Json = Annotated[
+    bool, typer.Option("--json", callback=_keep_stdout_for_json, help="Print the results as JSON, and nothing else.")
+]
 Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the HTML report.")]
 Save = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON to a file as results come.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, help="Worker processes.  [default: one a core]")]
@@ -54,6 +68,9 @@ Suggestions = Annotated[
         help="Suggest repairs and lemmas for the first N failures.  "
         f"[default: {DEFAULT_SUGGESTIONS}, or 0 for `check --json`]",
     ),
+]
+ReadingTime = Annotated[
+    float, typer.Option(metavar="SECONDS", min=0.001, max=MAX_TIMEOUT, help="Time limit for a file and for a theorem.")
 ]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter; repeat for more.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
@@ -88,8 +105,10 @@ def check(
     scheduler: Scheduler = None,
     suggestions: Suggestions = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
 ) -> None:
     """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input, 3 some are undecided."""
+    from regretless.checking.modules import Run
     from regretless.checking.targets import discover
     from regretless.cli.run import Outputs, executor, run
     from regretless.cli.terminal import Listing
@@ -98,8 +117,15 @@ def check(
         suggestions = 0 if json else DEFAULT_SUGGESTIONS
     settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
     outputs = Outputs(json, html, save, suggestions)
-    tasks = discover(targets or ())
-    raise typer.Exit(run(tasks, settings, executor(jobs, scheduler), outputs, None if json else Listing(verbose)))
+    if watch and json:
+        raise BadInput("--watch prints many rounds and --json one document: use --watch --save FILE")
+    with closing(executor(jobs, scheduler)) as workers:
+        if watch:
+            from regretless.cli.watch import watch as keep_checking
+
+            raise typer.Exit(keep_checking(targets or (), settings, workers, outputs, verbose))
+        tasks = discover(targets or (), Run.within(settings.timeout))
+        raise typer.Exit(run(tasks, settings, workers, outputs, None if json else Listing(verbose)))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a formula may start with a minus sign
@@ -130,7 +156,8 @@ def ask(
     task = Task.of(Claim("claim", read_statement(formula, given or (), kinds, infer=True)))
     settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
     outputs = Outputs(json, html, suggestions=int(suggestions != 0))
-    raise typer.Exit(run([task], settings, executor(1), outputs, None if json else Answer()))
+    with closing(executor(1)) as workers:
+        raise typer.Exit(run([task], settings, workers, outputs, None if json else Answer()))
 
 
 @app.command()
@@ -154,19 +181,25 @@ def audit(
     import random
 
     from regretless.checking.audit.auditor import Auditor
+    from regretless.checking.modules import Run
     from regretless.checking.targets import discover
     from regretless.cli.audit import AuditListing
     from regretless.cli.run import Outputs, executor, run
 
     settings, outputs = Settings(seed, timeout, allow_tested=allow_tested), Outputs(json, html, save)
-    tasks = discover(targets or ())
-    if headlines and not (tasks := [task for task in tasks if task.load().headline]):
+    tasks = discover(targets or (), Run.within(timeout))
+    if headlines and not (tasks := [task for task in tasks if _is_headline(task)]):
         raise BadInput("--headlines: no result of these targets is marked `headline=True`")
     if sample is not None:
         drawn = sorted(range(len(tasks)), key=lambda k: random.Random(f"{seed} {tasks[k].id}").random())[:sample]
         tasks = [tasks[k] for k in sorted(drawn)]
-    workers = Auditor(executor(jobs, scheduler))
-    raise typer.Exit(run(tasks, settings, workers, outputs, None if json else AuditListing(verbose)))
+    with closing(Auditor(executor(jobs, scheduler))) as workers:
+        raise typer.Exit(run(tasks, settings, workers, outputs, None if json else AuditListing(verbose)))
+
+
+def _is_headline(task: Task) -> bool:
+    with task.opened() as proposition:
+        return proposition.headline
 
 
 @app.command()
@@ -175,26 +208,30 @@ def new(name: Annotated[str, typer.Argument(help="Such as my_lemma, or notes.cla
     from regretless.cli.starter import write_starter
 
     path = write_starter(name)
-    print(f"Wrote {path}. Check it with `regretless check {path}` or `pytest {path}`.")
+    say(f"Wrote {path}. Check it with `regretless check {path}` or `pytest {path}`.")
 
 
 @app.command("list")
 def list_results(
     targets: Targets = None,
     search: Annotated[str, typer.Option(metavar="WORDS", help="Only those whose text has all the words.")] = "",
+    timeout: ReadingTime = 10,
 ) -> None:
     """List results without checking them."""
     from regretless.cli.browse import list_results
 
-    list_results(targets or (), search)
+    list_results(targets or (), search, timeout)
 
 
 @app.command()
-def show(targets: Annotated[list[str], typer.Argument(metavar="ID", help="Ids, or any other targets.")]) -> None:
+def show(
+    targets: Annotated[list[str], typer.Argument(metavar="ID", help="Ids, or any other targets.")],
+    timeout: ReadingTime = 10,
+) -> None:
     """Print the statement and the proof of a result, without checking it."""
     from regretless.cli.browse import show_results
 
-    show_results(targets)
+    show_results(targets, timeout)
 
 
 @app.command()
@@ -207,10 +244,8 @@ def report(
     from regretless.checking.saved import read_results
 
     html = html or Path(f"{results[0].parent / results[0].stem}.html")
-    if html.resolve() in [path.resolve() for path in results]:
-        raise BadInput(f"{html}: the report would replace the results; name another file with --html")
     write_report([result for path in results for result in read_results(path)], html)
-    print(f"Wrote {html}")
+    say(f"Wrote {html}")
 
 
 @app.command()
@@ -257,10 +292,10 @@ def simulate(
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already use every core
     gc.set_threshold(50_000)  # imports and terms make many objects and few cycles
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too says where the results are kept
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="regretless")
     except BadInput as error:
-        print(f"error: {error}", file=sys.stderr)
+        complain(f"error: {error}")
         sys.exit(2)

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from regretless.checking.summary import assignment, explain
-from regretless.cli.terminal import printable, say
+from regretless.cli.streams import say
+from regretless.cli.terminal import printable
 from regretless.result import OUTCOMES, Mutant, Result
 
 _WIDTH = 150
@@ -28,7 +29,7 @@ class AuditListing:
     def _line(self, mutant: Mutant) -> str:
         change = mutant.change if self._verbose else textwrap.shorten(mutant.change, _WIDTH, placeholder=" ...")
         point = f"at {assignment(mutant.counterexample.values)}" if mutant.counterexample else ""
-        detail = point or mutant.reason if self._verbose or mutant.outcome == "survived" else ""
+        detail = point or mutant.reason if self._verbose or mutant.outcome in ("survived", "lost") else ""
         return f"  {mutant.outcome:<10}{mutant.kind:<11}{change}" + (f"\n{'':23}{detail}" if detail else "")
 
     def finish(self, results: Sequence[Result]) -> None:

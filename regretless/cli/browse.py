@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from regretless.checking.modules import Run
 from regretless.checking.summary import present, short_place
 from regretless.checking.targets import discover
-from regretless.cli.terminal import printable, say
+from regretless.cli.streams import say
+from regretless.cli.terminal import printable
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.terms.text import to_text
 
 
-def list_results(targets: Iterable[str], search: str) -> None:
-    for proposition in _propositions(targets):
+def list_results(targets: Iterable[str], search: str, timeout: float) -> None:
+    for proposition in _propositions(targets, timeout):
         conclusion = to_text(proposition.statement.conclusion) if search or not proposition.description else ""
         text = f"{proposition.id} {proposition.description} {proposition.source} {conclusion}".casefold()
         if all(word in text for word in search.casefold().split()):
@@ -21,8 +23,8 @@ def list_results(targets: Iterable[str], search: str) -> None:
             say(printable(f"{proposition.id:<36} {line}"))
 
 
-def show_results(targets: Iterable[str]) -> None:
-    for proposition in _propositions(targets):
+def show_results(targets: Iterable[str], timeout: float) -> None:
+    for proposition in _propositions(targets, timeout):
         facts = [
             ("about", proposition.description),
             ("source", proposition.source),
@@ -35,13 +37,12 @@ def show_results(targets: Iterable[str]) -> None:
         say(printable(f"{title}\n{present(proposition.statement, proposition.steps, facts)}\n"))
 
 
-def _propositions(targets: Iterable[str]) -> Iterator[Proposition]:
+def _propositions(targets: Iterable[str], timeout: float) -> Iterator[Proposition]:
     """Those that can be read; the others are reported at the end."""
     faults = []
-    for task in discover(targets):
+    for task in discover(targets, Run(timeout)):
         try:
             proposition = task.load()
-            _ = proposition.statement
         except BadInput as fault:
             faults.append(str(fault))
         else:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from regretless.checking import output
+from regretless.cli.streams import say
 from regretless.errors import BadInput
 
 
@@ -27,11 +28,11 @@ def run_conform(
     from regretless.conformance.api import conform
 
     if html is not None:
-        output.prepare(html)
+        output.prepare(html, output.REPORT)
     history = None if replay is None else summary.read_history(replay)
     with redirect_stdout(sys.stderr):  # whatever the policy prints
         result = conform(policy, theorem, _assignments(settings), replay=history, **_given(options))
-    sys.stdout.write(summary.dumps(result) if as_json else f"{summary.explain(result)}\n")
+    say(summary.dumps(result) if as_json else f"{summary.explain(result)}\n", end="")
     if html is not None:
         from regretless.report.experiments import conformance_page
 
@@ -45,7 +46,7 @@ def run_simulate(
     from regretless.simulation import CONFIDENCE, simulate, subject_of
 
     if html is not None:
-        output.prepare(html)
+        output.prepare(html, output.REPORT)
     losses = [_number(word, f"--means {means}") for word in means.split(",")]
     values: dict[str, Any] = {
         name: _number(text, f"--set {name}={text}") for name, text in _assignments(settings).items()
@@ -58,14 +59,14 @@ def run_simulate(
         for learner, names in takes.items()
     ]
     if as_json:
-        print(json.dumps({"schema": 1, "results": list(map(asdict, results))}))
+        say(json.dumps({"schema": 1, "results": list(map(asdict, results))}))
     else:
-        print(f"Mean pseudo-regret after {options['horizon']:,} rounds, over {options['runs']:,} runs")
-        print(f"{'learner':<12}{'regret':>10}{f'{CONFIDENCE:.0%} band':>22}{'bound':>10}  theorem")
+        say(f"Mean pseudo-regret after {options['horizon']:,} rounds, over {options['runs']:,} runs")
+        say(f"{'learner':<12}{'regret':>10}{f'{CONFIDENCE:.0%} band':>22}{'bound':>10}  theorem")
         for r in results:
             band = f"{r.low[-1]:.1f} to {r.high[-1]:.1f}"
             chosen = "".join(f", {name} = {value:.4g}" for name, value in r.parameters.items())
-            print(f"{r.learner:<12}{r.regret[-1]:>10.1f}{band:>22}{r.bound[-1]:>10.1f}  {r.theorem}{chosen}")
+            say(f"{r.learner:<12}{r.regret[-1]:>10.1f}{band:>22}{r.bound[-1]:>10.1f}  {r.theorem}{chosen}")
     if html is not None:
         from regretless.report.experiments import simulation_page
 
@@ -94,6 +95,6 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _write(path: Path, page: str, quietly: bool) -> None:
-    output.write(path, page)
+    output.write(path, page, output.REPORT)
     if not quietly:
-        print(f"Wrote {path}")
+        say(f"Wrote {path}")

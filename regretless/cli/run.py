@@ -1,32 +1,36 @@
-"""One run of the command line: tasks in; the terminal, files and the exit status out."""
+"""One run of the command line: tasks in; the terminal, files and the exit status out.
+
+Files are written before the summary is printed, and a reader of the terminal who leaves early does not end a run
+that has files to write.
+"""
 
 from __future__ import annotations
 
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from regretless.checking import output, saved
-from regretless.checking.audit.auditor import Auditor
 from regretless.checking.cluster import Cluster
 from regretless.checking.settings import Settings
 from regretless.checking.suggestions.advice import advised
-from regretless.checking.tasks import Task
+from regretless.checking.tasks import Task, Workers
 from regretless.checking.workers import Pool
+from regretless.cli.streams import complain, is_abandoned, say
 from regretless.cli.terminal import Display, progress
 from regretless.errors import BadInput
 from regretless.result import Result
 
 INTERRUPTED = 130
+ABANDONED = 141  # as for any command whose reader has left
 
 
-def executor(jobs: int | None, scheduler: str | None = None) -> Pool | Cluster:
+def executor(jobs: int | None, scheduler: str | None = None) -> Workers:
     if scheduler is not None:
         return Cluster(scheduler)
-    return Pool(jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1))
+    return Pool(jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1))
 
 
 @dataclass(frozen=True)
@@ -37,70 +41,91 @@ class Outputs:
     suggestions: int = 0  # how many failures get them
 
     def __post_init__(self) -> None:
-        if self.html is not None and self.html == self.save:
+        if self.save is not None:
+            output.prepare(self.save, output.RESULTS)
+        if self.html is not None:
+            output.prepare(self.html, output.REPORT)
+        if self.html is not None and self.save is not None and output.same_file(self.html, self.save):
             raise BadInput(f"{self.html}: --html and --save need different files")
-        for path in filter(None, (self.html, self.save)):
-            output.prepare(path)
 
-    def journal(self) -> saved.Journal | None:
-        path = self.save or self.html
-        return None if path is None or output.is_stream(path) else saved.Journal(path)
+    def journal(self) -> output.Journal | None:
+        files = [path for path in (self.save, self.html) if path is not None and not output.is_stream(path)]
+        return output.Journal(files[0]) if files else None
 
     def write(self, results: Sequence[Result]) -> None:
         if self.save is not None:
-            output.write(self.save, saved.dumps(results))
+            output.write(self.save, saved.dumps(results), output.RESULTS)
         if self.html is not None:
             output.write_report(results, self.html)
 
 
-def run(
-    tasks: Sequence[Task],
-    settings: Settings,
-    workers: Pool | Cluster | Auditor,
-    outputs: Outputs,
-    display: Display | None,
-) -> int:
-    """Returns the exit status. Files are replaced only by a finished run."""
+def run(tasks: Sequence[Task], settings: Settings, workers: Workers, outputs: Outputs, display: Display | None) -> int:
+    """Returns the exit status. Files are replaced only once every result has its verdict."""
+    if all(isinstance(task.origin, BadInput) for task in tasks):
+        raise BadInput("\n".join(str(task.origin) for task in tasks))
     found: dict[int, Result] = {}
-    journal = outputs.journal()
+    journal, status = outputs.journal(), None
     try:
-        with closing(workers), progress(len(tasks)) as advance:
-            if all(isinstance(task.origin, BadInput) for task in tasks):
-                raise BadInput("\n".join(str(task.origin) for task in tasks))
-            shown = 0
-            for index, result in workers.run(tasks, settings):
-                if journal is not None:
-                    journal.add(saved.encode(result))
-                found[index] = result
-                advance()
-                while display is not None and shown in found:
-                    display.add(found[shown])
-                    shown += 1
-            decided = [found[index] for index in range(len(tasks))]
-            found |= enumerate(advised(tasks, decided, settings, workers, outputs.suggestions))
+        if not _decide(tasks, settings, workers, display, journal, found):
+            return ABANDONED
+        try:
+            found |= enumerate(advised(tasks, _in_order(found), settings, workers, outputs.suggestions))
+        except (KeyboardInterrupt, BadInput) as error:
+            complain(f"{str(error) or 'Interrupted'}: every verdict is in, but there are no suggestions")
+            status = INTERRUPTED if isinstance(error, KeyboardInterrupt) else None
+        outputs.write(_in_order(found))
+        if journal is not None:
+            journal.discard()
     except KeyboardInterrupt:
-        kept = f"; they are in {journal.path}" if journal is not None and found else ""
-        print(f"Interrupted after {len(found)} of {len(tasks)} results{kept}", file=sys.stderr)
-    results = [found[index] for index in sorted(found)]
-    if outputs.json:
-        sys.stdout.write(saved.dumps(results))
-    if len(results) < len(tasks):
-        return INTERRUPTED
+        complain(f"Interrupted after {len(found)} of {len(tasks)} results{journal.remark() if journal else ''}")
+        status, display = INTERRUPTED, None
+    except BadInput as error:
+        complain(f"error: {error}{journal.remark() if journal else ''}")
+        status, display = 2, None
+    results = _in_order(found)
+    if outputs.json and (results or status == INTERRUPTED):
+        say(saved.dumps(results), end="")
     if display is not None:
         display.finish(results)
     for result in results:
         if result.bad_input:
-            print(f"error: {result.reason}", file=sys.stderr)
-    outputs.write(results)
-    if journal is not None:
-        journal.path.unlink()
+            complain(f"error: {result.reason}")
     if display is not None and outputs.html is not None:
-        print(f"Wrote {outputs.html}")
-    return exit_status(results)
+        say(f"Wrote {outputs.html}")
+    return status or exit_status(results)
 
 
 def exit_status(results: Sequence[Result]) -> int:
     statuses = {result.status for result in results}
     if any(result.bad_input for result in results):
         return 2
-    return 1 if "failed" in statuses else 3 if "undecided" in statuses else 0
+    is_incomplete = any(mutant.outcome == "lost" for result in results for mutant in result.mutants)
+    return 1 if "failed" in statuses else 3 if "undecided" in statuses or is_incomplete else 0
+
+
+def _decide(
+    tasks: Sequence[Task],
+    settings: Settings,
+    workers: Workers,
+    display: Display | None,
+    journal: output.Journal | None,
+    found: dict[int, Result],
+) -> bool:
+    """Fill `found` as results come, and show them in order. False if it stops because nobody would see the rest."""
+    shown = 0
+    with progress(len(tasks)) as advance:
+        for index, result in workers.run(tasks, settings):
+            found[index] = result
+            if journal is not None:
+                journal.add(saved.encode(result))
+            advance()
+            while display is not None and shown in found:
+                display.add(found[shown])
+                shown += 1
+            if journal is None and is_abandoned(sys.stdout):
+                return False
+    return True
+
+
+def _in_order(found: dict[int, Result]) -> list[Result]:
+    return [found[index] for index in sorted(found)]

@@ -1,4 +1,4 @@
-"""What a run shows in the terminal."""
+"""What a run shows in the terminal: a line for each result, the failures in full, and a progress bar."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import Protocol
 import typer
 
 from regretless.checking.summary import explain, outcome, suggest, tally
+from regretless.cli.streams import say
 from regretless.result import Result
 
 _LABELS = {"passed": "pass", "failed": "FAIL", "undecided": "OPEN"}
@@ -75,10 +76,6 @@ def progress(total: int) -> Iterator[Callable[[], None]]:
     with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
         task = bar.add_task("", total=total)
         yield lambda: bar.advance(task)
-
-
-def say(text: str) -> None:
-    print(text, flush=True)
 
 
 def printable(text: str) -> str:

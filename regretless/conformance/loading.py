@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from regretless.checking.files import holds_theorems
-from regretless.checking.modules import Module
+from regretless.checking.files import Scanner, outermost
+from regretless.checking.modules import Module, Run
+from regretless.checking.settings import DEFAULT_TIMEOUT
 from regretless.checking.targets import discover
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
@@ -20,7 +22,10 @@ def load_policy(target: str) -> Any:
         raise BadInput(f"{target}: write FILE.py:CLASS")
     if not Path(file).is_file():
         raise BadInput(f"{file}: no such file")
-    module = Module.at(Path(file)).load()
+    with Module.at(Path(file), Run.within(DEFAULT_TIMEOUT)).opened() as module:
+        folder = str(outermost(Path(file).resolve()).parent)
+    if folder not in sys.path:  # for what the policy imports later, as it runs
+        sys.path.append(folder)
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:
@@ -31,13 +36,13 @@ def find_theorem(name: str, policy: object = None) -> Proposition:
     """FILE:ID, a file with one theorem, or an id: in the policy's file, in the library, or in ./theorems."""
     file, _, id = name.rpartition(":")
     beside = Path(policy.rpartition(":")[0]) if isinstance(policy, str) else Path()
-    places: list[str | Path] = [file] if file else [*[beside] * holds_theorems(beside), id]
+    places: list[str | Path] = [file] if file else [*[beside] * Scanner().holds_theorems(beside), id]
     if not file and Path("theorems").is_dir():
         places.append(Path("theorems"))
     refusals = []
     for place in places:
         try:
-            tasks = discover([place])
+            tasks = discover([place], Run.within(DEFAULT_TIMEOUT))
         except BadInput as error:
             refusals.append(BadInput(f"{error}\nFor a theorem of your own, write FILE.py:ID") if not file else error)
             continue

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from regretless.checking.alarm import Alarm, TooSlow
 from regretless.conformance.bounds import Assessment
 from regretless.conformance.findings import broken_condition, expected, first_finding, misbehaviour
 from regretless.conformance.opponents import SHORT, Opponent
@@ -19,7 +20,6 @@ from regretless.conformance.outcome import Finding, History
 from regretless.conformance.protocols import Game, Policy, Run
 from regretless.conformance.shrinking import shrink
 from regretless.conformance.specification import Specification
-from regretless.conformance.watchdog import Hung, watchdog
 from regretless.errors import BadInput
 from regretless.numeric.runs.evaluation import TooLarge
 
@@ -41,11 +41,11 @@ class Trial:
 
     def play(self, game: Game) -> Run:
         try:
-            with np.errstate(**self._numpy_errors), watchdog(self.timeout) as alive:
-                return self.spec.protocol.play(self.policy, game, alive)
-        except Hung as hung:
-            frame = traceback.extract_tb(hung.__traceback__)[-2]  # the last is the watchdog's
-            place = f"{frame.filename}:{frame.lineno}"
+            with np.errstate(**self._numpy_errors), Alarm(self.timeout) as alarm:
+                return self.spec.protocol.play(self.policy, game, alarm.restart)
+        except TooSlow as error:
+            frame = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.endswith("alarm.py")][-1]
+            place, hung = f"{frame.filename}:{frame.lineno}", f"a round took more than {self.timeout:g} s"
             raise BadInput(f"{place}: the policy hangs: {hung} ({game}). If it is slow, raise the timeout") from None
 
     def again(self, game: Game) -> Run:

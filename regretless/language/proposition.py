@@ -1,18 +1,25 @@
-"""A named statement with its written proof, if it has one, and the decorators that make one from a function."""
+"""A named statement with its written proof, if it has one, and the decorators that make one from a function.
+
+`@theorem` does not run the function. That happens when the statement is first wanted, with every variable as it stood
+at the decorator (`snapshot.py`), and what the function says is recorded as a `Script`. Proving comes later still.
+"""
 
 from __future__ import annotations
 
 import inspect
 import traceback
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 from regretless import kernel
 from regretless.errors import BadInput
+from regretless.language.authorship import register
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
+from regretless.language.snapshot import Snapshot
 from regretless.tactics import Stuck, prove_statement, replay
 from regretless.tactics.core.context import FULL, ROUTINE
 from regretless.tactics.reasons import Unmet
@@ -45,6 +52,7 @@ class Proposition:
     is_claim: bool = False  # a bare statement, not written in Python, and so with no instances to draw
     effort: int = FULL  # the most that is spent on one written step
     _outcome: kernel.Theorem | Stuck | None = field(default=None, repr=False, init=False)
+    shared_proofs: dict[Any, kernel.Theorem] = field(default_factory=dict, repr=False, init=False)  # with its copies
 
     @staticmethod
     def of(id: str, statement: Statement, **metadata: Any) -> Proposition:
@@ -77,7 +85,8 @@ class Proposition:
         """The kernel's theorem of the statement. Raises `Stuck` if there is none."""
         if self._outcome is None:
             try:
-                self._outcome = self._search()
+                text = (self.statement.formula, self.steps, self.cited)
+                self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search()
             except Stuck as stuck:
                 self._outcome = stuck
         if isinstance(self._outcome, Stuck):
@@ -112,18 +121,22 @@ def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Propo
 
     The keywords are the fields of `Proposition`: source, notes, instances, headline, cited, automatic, expect, ...
     """
+    if not isinstance(id, str):
+        raise BadInput('a theorem needs an id, as in @theorem("mine.lemma")')
 
     def decorate(author: Callable[..., object]) -> Proposition:
-        code = author.__code__
-        return Proposition(
+        code, snapshot = inspect.unwrap(author).__code__, Snapshot(author)
+        proposition = Proposition(
             id,
-            lambda: _record(author),
+            partial(_record, author, snapshot) if snapshot.complete else _recorded_now(author, snapshot),
             name=author.__name__,
             module=author.__module__,
             place=f"{code.co_filename}:{code.co_firstlineno}",
             description=" ".join((inspect.getdoc(author) or "").split()),
-            **metadata,
+            **metadata | {"witness": deepcopy(metadata.get("witness"))},
         )
+        register(proposition)
+        return proposition
 
     return decorate
 
@@ -133,21 +146,39 @@ def erratum(id: str, corrected_by: str, **metadata: Any) -> Callable[[Callable[.
     return theorem(id, expect="false", corrected_by=corrected_by, **metadata)
 
 
-def _record(author: Callable[..., object]) -> Script:
-    code = author.__code__
+def _recorded_now(author: Callable[..., object], snapshot: Snapshot) -> Callable[[], Script]:
+    """A fault is kept until the statement is wanted, so that it costs this result and not the whole file."""
+    outcome: Script | BadInput
     try:
-        with recording() as script:
+        outcome = _record(author, snapshot)
+    except BadInput as error:
+        outcome = BadInput(f"{error}; define it above the theorem") if type(error.__cause__) is NameError else error
+
+    def recorded() -> Script:
+        if isinstance(outcome, BadInput):
+            raise outcome
+        return outcome
+
+    return recorded
+
+
+def _record(author: Callable[..., object], snapshot: Snapshot) -> Script:
+    code = inspect.unwrap(author).__code__
+    try:
+        with snapshot.restored(), recording() as script:
             parameters = inspect.signature(author, eval_str=True).parameters.values()
             values = {parameter.name: _declare(parameter) for parameter in parameters}
             script.parameters = [name for name, value in values.items() if isinstance(value, Expr)]
             author(**values)
             script.statement  # noqa: B018  (it must have one)
             return script
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == code.co_filename
         ]
         cause = str(error) if isinstance(error, BadInput | SortError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SystemExit):
+            cause = "it exits here, so the theorem cannot be read"
         raise BadInput(f"{code.co_filename}:{lines[-1] if lines else code.co_firstlineno}: {cause}") from error
 
 

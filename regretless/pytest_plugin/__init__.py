@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from regretless.checking.files import holds_claims, holds_theorems
+from regretless.checking.files import Scanner, holds_claims
 from regretless.pytest_plugin.gathering import Gatherer
+
+_SCANNER = pytest.StashKey[Scanner]()
 
 
 class Results:
@@ -29,6 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.stash[_SCANNER] = Scanner()
     if not hasattr(config, "workerinput"):  # under xdist, the controller alone gathers
         config.pluginmanager.register(Gatherer(config), "regretless-gatherer")
 
@@ -42,16 +45,15 @@ def pytest_collect_file(
         return collectors
     from regretless.pytest_plugin.items import ResultsFile
 
-    others = [collector for collector in collectors if type(collector) is not pytest.Module]
+    has_tests = any(map(file_path.match, parent.config.getini("python_files")))
+    others = [collector for collector in collectors if has_tests or type(collector) is not pytest.Module]
     return [*others, ResultsFile.from_parent(parent, path=file_path)]
 
 
 def _holds_results(path: Path, parent: pytest.Collector) -> bool:
     if path.suffix == ".toml":
         return path.name.endswith(".claims.toml") or (parent.session.isinitpath(path) and holds_claims(path))
-    if path.suffix != ".py" or path.name == "conftest.py":
-        return False
-    return not any(map(path.match, parent.config.getini("python_files"))) and holds_theorems(path)
+    return path.suffix == ".py" and parent.config.stash[_SCANNER].holds_theorems(path)
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:

@@ -11,7 +11,7 @@ from regretless.errors import BadInput
 if TYPE_CHECKING:
     from argparse import Namespace
 
-    from regretless.checking.saved import Journal
+    from regretless.checking.output import Journal
 
 
 class Gatherer:
@@ -21,19 +21,19 @@ class Gatherer:
         self._entries: list[dict[str, Any]] = []
         self._journal: Journal | None = None
         self._lost = False
+        self._finished = 0  # tests of any kind
         self._outcome = ""
         if self._path is not None or option.proof_timeout is not None or option.proof_seed or option.allow_tested:
             self._validate(option)
 
     def _validate(self, option: Namespace) -> None:
-        from regretless.checking.output import is_stream, prepare
-        from regretless.checking.saved import Journal
+        from regretless.checking.output import REPORT, Journal, is_stream, prepare
         from regretless.checking.settings import Settings
 
         try:
             Settings(option.proof_seed, option.proof_timeout, option.require_proof, option.allow_tested)
             if self._path is not None:
-                prepare(self._path)
+                prepare(self._path, REPORT)
                 self._journal = None if is_stream(self._path) else Journal(self._path)
         except BadInput as error:
             raise pytest.UsageError(str(error)) from None
@@ -43,23 +43,28 @@ class Gatherer:
             self._entries.append(report.regretless)
             if self._journal is not None:
                 self._journal.add(report.regretless["result"])
+        self._finished += report.when == "teardown"
         self._lost |= report.when not in ("setup", "call", "teardown")  # an xdist worker died during the test
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if self._path is None:
             return
         from regretless.checking.output import write_report
         from regretless.checking.saved import decode
 
-        if not self._entries or self._lost or exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
-            self._outcome = f"{self._path} was not written: the run was cut short or checked no results"
-            if self._entries and self._journal is not None:
-                self._outcome += f"; what it had is in {self._journal.path}"
+        kept = self._journal.remark() if self._journal else ""
+        is_whole = not self._lost and self._finished >= session.testscollected  # not so after -x or --maxfail
+        if not (self._entries and is_whole and exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED)):
+            self._outcome = f"{self._path} was not written: the run was cut short or checked no results{kept}"
             return
         entries = sorted(self._entries, key=lambda entry: entry["position"])
-        write_report([decode(entry["result"]) for entry in entries], self._path)
+        try:
+            write_report([decode(entry["result"]) for entry in entries], self._path)
+        except BadInput as error:
+            self._outcome, session.exitstatus = f"{error}{kept}", pytest.ExitCode.USAGE_ERROR
+            return
         if self._journal is not None:
-            self._journal.path.unlink()
+            self._journal.discard()
         self._outcome = f"wrote {self._path}"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

@@ -10,10 +10,11 @@ from typing import Any
 import pytest
 
 from regretless.checking import saved
+from regretless.checking.modules import Run
 from regretless.checking.settings import DEFAULT_SUGGESTIONS, Settings, Timeout
 from regretless.checking.suggestions.advice import advised, wants_advice
 from regretless.checking.summary import explain
-from regretless.checking.targets import discover, file_tasks
+from regretless.checking.targets import discover, file_tasks, with_distinct_ids
 from regretless.checking.tasks import Task
 from regretless.checking.workers import Pool
 from regretless.errors import BadInput
@@ -28,6 +29,7 @@ class Runner:
         timeout: Timeout = "default" if option.proof_timeout is None else option.proof_timeout
         self.settings = Settings.asked(option.proof_seed, timeout, option.require_proof, option.allow_tested)
         self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
+        self.run = Run.within(self.settings.timeout)
         self.pool = Pool()
         self.positions = count()
         config.add_cleanup(self.pool.close)
@@ -37,6 +39,15 @@ class Runner:
         if not config.pluginmanager.has_plugin("regretless-runner"):
             config.pluginmanager.register(cls(config), "regretless-runner")
         return config.pluginmanager.getplugin("regretless-runner")  # type: ignore[return-value]
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """A result may be collected from its file and by `Results` too, and two files may use one id."""
+        ours = {item.task.key: item for item in reversed(items) if isinstance(item, ResultItem)}
+        items[:] = [item for item in items if not isinstance(item, ResultItem) or ours[item.task.key] is item]
+        kept = [item for item in items if isinstance(item, ResultItem)]
+        for item, task in zip(kept, list(with_distinct_ids(item.task for item in kept)), strict=True):
+            item.task = task
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, pytest.TestReport]:
@@ -74,12 +85,16 @@ class ResultItem(pytest.Item):
 
 class ResultsFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
-        return _items(self, file_tasks(self.path))
+        tasks = file_tasks(self.path, Runner.of(self.config).run)
+        for task in tasks:
+            if isinstance(task.origin, BadInput) and isinstance(task.origin.__cause__, pytest.skip.Exception):
+                raise task.origin.__cause__  # as from `importorskip`
+        return _items(self, tasks)
 
 
 def target_items(parent: pytest.Collector, targets: Iterable[str | Path]) -> list[pytest.Item]:
     try:
-        return _items(parent, discover(targets))
+        return _items(parent, discover(targets, Runner.of(parent.config).run))
     except BadInput as error:
         raise parent.CollectError(str(error)) from None
 

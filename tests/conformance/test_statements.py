@@ -62,6 +62,9 @@ def fading(game: Game):
     show(game.regret <= game.T)
 
 
+anytime.__test__ = fading.__test__ = False  # specimens, with no proof
+
+
 def test_a_false_bound_fails_a_policy_that_meets_the_definition(policies):
     eta = property(lambda self: math.sqrt(math.log(len(self.totals)) / (self.t + 1)))
     policy = policies.hedge(

@@ -21,6 +21,12 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def report(write):
+    """An earlier report, which a run that does not finish must leave alone."""
+    return write("report.html", '<!doctype html><body class="regretless">a good report')
+
+
+@pytest.fixture
 def claims(write):
     """Write a claims file over one real x, from names and formulas."""
 

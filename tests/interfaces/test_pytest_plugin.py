@@ -29,18 +29,16 @@ def test_one_complete_report_is_written(run, project, tmp_path, workers):
 
 
 @pytest.mark.parametrize(("workers", "stop"), [("0", "raise KeyboardInterrupt"), ("1", "os._exit(1)")])
-def test_a_run_that_is_cut_short_keeps_what_it_had_and_the_good_report(run, project, write, workers, stop):
-    report = write("report.html", "a good report")
+def test_a_run_that_is_cut_short_keeps_what_it_had_and_the_good_report(report, run, project, write, workers, stop):
     write("test_stop.py", f"import os\ndef test_stop():\n    {stop}\n")
     done = run("pytest", "lemmas", "test_stop.py", "-n", workers, "--proof-report", report)
-    assert "what it had is in" in done.stdout and report.read_text() == "a good report"
+    assert "what it had is in" in done.stdout and report.read_text().endswith("a good report")
     assert [result.id for result in read_results(f"{report}.partial.json")] == ["mine.square"]
 
 
-def test_a_run_with_no_results_leaves_a_good_report_alone(run, project, write):
-    report = write("report.html", "a good report")
+def test_a_run_with_no_results_leaves_a_good_report_alone(report, run, project):
     run("pytest", "-k", "nothing_at_all", "--proof-report", report)
-    assert report.read_text() == "a good report"
+    assert report.read_text().endswith("a good report")
 
 
 def test_a_broken_file_fails_alone(run, project, write):

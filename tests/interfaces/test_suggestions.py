@@ -122,6 +122,9 @@ def unfinished(m: Size, T: Size, a: Positive):
     have(a > 0)
 
 
+unmet.__test__ = unfinished.__test__ = False  # specimens, which are meant to fail
+
+
 def test_a_false_step_shows_its_point_and_what_its_reason_lacks():
     result = check(unmet, timeout=None)
     assert result.steps[2].counterexample is not None

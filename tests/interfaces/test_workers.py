@@ -83,9 +83,8 @@ def test_results_do_not_depend_on_the_number_of_workers(claims):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_keeps_what_it_had_and_leaves_no_process(write, tmp_path, stop):
+def test_an_interrupted_run_keeps_what_it_had_and_leaves_no_process(report, write, tmp_path, stop):
     write("trouble.py", TROUBLE.format("os.symlink(str(os.getpid()), 'pid'); time.sleep(600)"))
-    report = write("report.html", "a good report")
     command = [sys.executable, "-m", "regretless", "check", "trouble.py", "--jobs", "1", "--html", report]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731  (a background shell ignores it)
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=restore) as process:
@@ -97,7 +96,7 @@ def test_an_interrupted_run_keeps_what_it_had_and_leaves_no_process(write, tmp_p
     assert process.returncode == 130
     with pytest.raises(ProcessLookupError):
         os.kill(int(os.readlink(tmp_path / "pid")), 0)
-    assert report.read_text() == "a good report"
+    assert report.read_text().endswith("a good report")
     assert [result.id for result in read_results(Path(f"{report}.partial.json"))] == ["before"]
 
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 from regretless.checking.audit.mutants import Mutation, mutations
+from regretless.checking.audit.trials import judge
+from regretless.checking.clock import Clock
 from regretless.checking.settings import Settings
-from regretless.checking.tasks import Task
+from regretless.checking.tasks import Task, Workers
+from regretless.language.proposition import Proposition
 from regretless.result import Mutant, Result
-
-if TYPE_CHECKING:
-    from regretless.checking.cluster import Cluster
-    from regretless.checking.workers import Pool
 
 _SHARE = 1 / 4  # of a result's time limit, for each of its mutants
 
@@ -21,7 +20,7 @@ _SHARE = 1 / 4  # of a result's time limit, for each of its mutants
 class Auditor:
     """Stands in for the workers that it drives. Only a result that passes as true is mutated."""
 
-    def __init__(self, workers: Pool | Cluster) -> None:
+    def __init__(self, workers: Workers) -> None:
         self._workers = workers
 
     def run(self, tasks: Sequence[Task], settings: Settings) -> Iterator[tuple[int, Result]]:
@@ -29,17 +28,22 @@ class Auditor:
         planned = {index: _mutations(results[index]) for index in range(len(tasks))}
         yield from ((index, results[index]) for index in planned if not planned[index])
         places = [(index, k) for index in planned for k in range(len(planned[index]))]
-        work = [replace(tasks[index], mutation=planned[index][k]) for index, k in places]
+        work = [replace(tasks[index], work=partial(_try, planned[index][k])) for index, k in places]
         judged: dict[int, dict[int, Mutant]] = {index: {} for index in planned}
         limited = replace(settings, timeout=settings.timeout and _SHARE * settings.timeout)
         for position, answer in self._workers.run(work, limited):
             index, k = places[position]
-            judged[index][k] = (*answer.mutants, replace(planned[index][k].mutant, reason=answer.reason))[0]
+            lost = replace(planned[index][k].mutant, outcome="lost", reason=answer.reason)
+            judged[index][k] = answer.mutants[0] if answer.mutants else lost
             if len(judged[index]) == len(planned[index]):
                 yield index, replace(results[index], mutants=tuple(judged[index][k] for k in sorted(judged[index])))
 
     def close(self) -> None:
         self._workers.close()
+
+
+def _try(mutation: Mutation, proposition: Proposition, settings: Settings, clock: Clock, _: object) -> Result:
+    return Result(proposition.id, "unknown", False, mutants=(judge(proposition, mutation, settings, clock),))
 
 
 def _mutations(result: Result) -> list[Mutation]:

@@ -6,22 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from regretless import numeric
 from regretless.checking.clock import Clock, OutOfTime
 from regretless.checking.engine import decide
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import Publish, settle
-from regretless.checking.tasks import Task
+from regretless.checking.tasks import Task, Workers
 from regretless.language.proposition import Proposition
 from regretless.result import Result
 from regretless.terms import Statement
-
-if TYPE_CHECKING:
-    from regretless.checking.audit.auditor import Auditor
-    from regretless.checking.cluster import Cluster
-    from regretless.checking.workers import Pool
 
 _MOST_SECONDS = 10.0  # for one result's suggestions
 _MOST_SECONDS_A_GUESS = 3.0
@@ -33,19 +27,20 @@ def wants_advice(result: Result) -> bool:
 
 
 def advised(
-    tasks: Sequence[Task], results: Sequence[Result], settings: Settings, workers: Pool | Cluster | Auditor, most: int
+    tasks: Sequence[Task], results: Sequence[Result], settings: Settings, workers: Workers, most: int
 ) -> list[Result]:
     """The same results, with suggestions for the first few failures. Nothing else is taken from that work."""
     chosen = [k for k, result in enumerate(results) if wants_advice(result)][:most]
     limited = replace(settings, timeout=settings.timeout and min(settings.timeout, _MOST_SECONDS))
     merged = list(results)
-    for k, advice in workers.run([replace(tasks[k], failure=results[k]) for k in chosen], limited) if chosen else ():
+    work = [replace(tasks[k], work=partial(advise, results[k])) for k in chosen]
+    for k, advice in workers.run(work, limited) if chosen else ():
         result = results[chosen[k]]
         merged[chosen[k]] = replace(result, repairs=advice.repairs, lemmas=advice.lemmas)
     return merged
 
 
-def advise(proposition: Proposition, result: Result, settings: Settings, clock: Clock, publish: Publish) -> Result:
+def advise(result: Result, proposition: Proposition, settings: Settings, clock: Clock, publish: Publish) -> Result:
     """What is found is published at once, so that it outlasts the time limit."""
     from regretless.checking.suggestions.neighbours import neighbours
     from regretless.checking.suggestions.repairs import Mender

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 
-from regretless.checking.modules import LIBRARY
+from regretless.language.authorship import LIBRARY
 from regretless.language.proposition import Proposition
 from regretless.result import Condition, Impasse
 from regretless.tactics import Stuck
@@ -71,7 +71,7 @@ def _relevant(facts: list[Term], goal: Term) -> tuple[Term, ...]:
 
 def _unmet(proposition: Proposition, stuck: Stuck) -> Iterator[Condition]:
     """The search knows a hypothesis in normal form. Its written form is the one that gives that form here."""
-    lemmas = results_at_hand(proposition) if stuck.unmet else {}
+    lemmas = results_at_hand(proposition) | proposition.script.lemmas if stuck.unmet else {}
     written: dict[Term, Condition] = {}
     for reason in stuck.reasons:
         if reason.name in lemmas:
