@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 RESULT = "bandit.exp3"
 FLAGS = "headless hide-scrollbars disable-gpu no-first-run disable-background-networking disable-component-update"
@@ -22,7 +23,8 @@ def main(report: Path) -> None:
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
         metrics = {"width": 1280, "height": 1600, "deviceScaleFactor": 1.5, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-        browser.get(report.resolve().as_uri())
+        browser.get(f"{report.resolve().as_uri()}#r-{RESULT}")
+        WebDriverWait(browser, 30).until(lambda _: browser.find_elements("css selector", "body.ready"))
         card = browser.find_element("id", f"r-{RESULT}")
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics | {"height": card.size["height"] + 32})
         browser.execute_script("arguments[0].scrollIntoView()", card)

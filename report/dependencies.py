@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from regretless.report.graph import Drawing, draw, without_shortcuts
+from regretless.report.graph_layout import Drawing, draw, without_shortcuts
 from regretless.report.outline import Entry
 from regretless.report.verdicts import MARKS
 

@@ -1,4 +1,4 @@
-"""The pages of `conform` and `simulate`."""
+"""The pages of `conform` and `simulate`, which have the report's look but show one run, not a list of results."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from regretless.report.page import whole_page
-from regretless.report.passages import passage
 from regretless.report.plots.chart import Chart, Series
+from regretless.report.statements import typeset_statement
 
 
 def conformance_page(result: Any, rows: Sequence[tuple[str, str]]) -> str:
     """`rows` are the labelled lines of its summary."""
-    return whole_page("conformance.html", result=result, rows=rows, passage=passage(result.statement, ()))
+    return whole_page("conformance.html", result=result, rows=rows, stated=typeset_statement(result.statement, ()))
 
 
 def simulation_page(simulations: Sequence[Any], confidence: float = 0.95) -> str:

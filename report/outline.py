@@ -15,7 +15,7 @@ from pathlib import Path
 
 from markupsafe import Markup, escape
 
-from regretless.report.graph import layers
+from regretless.report.graph_layout import layers
 from regretless.result import Result
 from regretless.terms.text import Card
 

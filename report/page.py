@@ -17,12 +17,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from regretless.report import counterexamples, passages, plots, verdicts
+from regretless.report import counterexamples, plots, statements, verdicts
 from regretless.report.dependencies import graphs_of
-from regretless.report.mathml.folding import Folder
+from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.outline import Entry, chapters_of, entries_of, linked, short_place, short_places
 from regretless.report.packing import Pack
-from regretless.report.passages import Passage, passage, terms_of
+from regretless.report.statements import TypesetStatement, terms_of, typeset_statement
 from regretless.result import OUTCOMES, Result
 from regretless.terms import Statement, Step, Term
 
@@ -41,7 +41,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
     return whole_page(
         "page.html",
         by_id=by_id,
-        passages=_passages(entries),
+        typeset=_typeset(entries),
         entries=ordered,
         counts={verdict: counts[verdict] for verdict in verdicts.MARKS if counts[verdict]},
         failures=[entry for entry in entries if not entry.result.passed],
@@ -50,7 +50,7 @@ def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) 
         overview=overview,
         graphs=graphs,
         runs=plots.runs_for([entry.result.id for entry in passed if entry.in_library]),
-        axioms={name: passages.axiom(term) for name, term in (axioms or {}).items()},
+        axioms={name: statements.axiom(term) for name, term in (axioms or {}).items()},
         axiom_uses=Counter(name for result in results for name in result.axioms),
         mutants=[mutant for result in results for mutant in result.mutants],
         pack=Pack(is_used=len(results) > _MANY),
@@ -67,18 +67,18 @@ def whole_page(template: str, **values: Any) -> str:
 
 def formula_html(term: Term) -> str:
     """A term as MathML."""
-    return _fragment("formula", passages.formula(term))
+    return _fragment("formula", statements.formula(term))
 
 
 def statement_html(statement: Statement, steps: Sequence[Step] = ()) -> str:
     """A statement, and the steps of its proof if they are given."""
-    return _fragment("statement", passage(statement, steps), steps=steps)
+    return _fragment("statement", typeset_statement(statement, steps), steps=steps)
 
 
 def result_html(result: Result) -> str:
     """A result, as it stands in the report."""
     entries, _ = entries_of([result])
-    return _fragment("result", entries[0], passages=_passages(entries))
+    return _fragment("result", entries[0], typeset=_typeset(entries))
 
 
 def _fragment(kind: str, subject: Any, **more: Any) -> str:
@@ -92,15 +92,15 @@ def _fragment(kind: str, subject: Any, **more: Any) -> str:
     return _fill("fragment.html", kind=kind, subject=subject, **alone, **more)
 
 
-def _passages(entries: Sequence[Entry]) -> dict[Entry, Passage]:
+def _typeset(entries: Sequence[Entry]) -> dict[Entry, TypesetStatement]:
     """The results of one file share their notations."""
     steps = {entry: [outcome.step for outcome in entry.result.steps] for entry in entries}
     terms: dict[str, list[Term]] = {}
     for entry in entries:
         terms.setdefault(entry.file, []).extend(terms_of(entry.result.statement, steps[entry]))
-    folders = {file: Folder(found) for file, found in terms.items()}
+    named_vectors = {file: NamedVectors(found) for file, found in terms.items()}
     return {
-        entry: passage(entry.result.statement, steps[entry], folders[entry.file])
+        entry: typeset_statement(entry.result.statement, steps[entry], named_vectors[entry.file])
         for entry in entries
         if entry.result.statement is not None
     }
@@ -121,9 +121,9 @@ def _environment() -> Environment:
     )
     environment.globals |= {"MARKS": verdicts.MARKS, "LABELS": verdicts.LABELS, "MEANINGS": verdicts.MEANINGS}
     environment.globals |= {"assignment": counterexamples.assignment, "failure_plot": plots.failure}
-    environment.globals |= {"formulas": passages.formulas, "formula": passages.formula}
+    environment.globals |= {"formula": statements.formula}
     environment.globals |= {"OUTCOMES": OUTCOMES, "outcome_table": counterexamples.table}
-    environment.filters |= {"side": counterexamples.side, "subscripted": passages.subscripted, "shell": shlex.quote}
+    environment.filters |= {"side": counterexamples.side, "subscripted": statements.subscripted, "shell": shlex.quote}
     environment.filters |= {"short_place": short_place, "short_places": short_places, "linked": linked}
     return environment
 

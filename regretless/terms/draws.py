@@ -120,9 +120,10 @@ def usual_timing(process: Term, uses: Iterable[Sequence[Term]], constants: froze
     """The timing that fits most of these lists of arguments."""
     position = signature(process.sort).index(HISTORY)
     arity = len(signature(process.sort)) - 1
-    uses = [use for use in uses if len(use) == arity and use[position].op == "vec" and use[position].args[1] is PATH]
-    ahead = [use for use in uses if apply(PATH, use[position].args[0]) in use[position + 1 : position + 2]]
-    revealed = 2 * len(ahead) > len(uses)
+    uses = [use for use in uses if use[position:] and use[position].op == "vec" and use[position].args[1] is PATH]
+    entries = [use for use in uses if len(use) == arity]
+    ahead = [use for use in entries if apply(PATH, use[position].args[0]) in use[position + 1 : position + 2]]
+    revealed = 2 * len(ahead) > len(entries)
     moments = Counter(replace(use[position].args[0], {use[0]: ROUND} if position else {}) for use in uses)
     plain = [moment for moment in moments if moment.free <= constants | {ROUND}]
     moment = max(plain, key=lambda moment: (ROUND in moment.free, moments[moment]), default=None)

@@ -290,7 +290,8 @@ class _Printer:
 
     def _quantifier(self, term: Term) -> str:
         """forall(lambda u, v: ..., n): variables that range over the same things share it."""
-        op, inner, names, over = term.op, self, [], ""
+        op, inner, over = term.op, self, ""
+        names: list[str] = []
         while term.op == op:
             variable, body, deeper = inner.enter(term.args[0])
             size = deeper.shapes[variable][0] if variable.sort == VECTOR else None

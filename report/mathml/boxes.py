@@ -1,4 +1,8 @@
-"""Pieces of MathML that know how tightly they bind, how tall they are and where a line may break."""
+"""Pieces of MathML, and the ways to put them together.
+
+A `Box` knows how tightly it binds, so that brackets are added only where they are needed; whether it is tall, so that
+they are large enough; and where a line may break.
+"""
 
 from __future__ import annotations
 

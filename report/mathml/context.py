@@ -16,9 +16,9 @@ from typing import Self
 
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import ATOM, COMMA, QUANTIFIED, RELATION, SUM, Box, fence, joined, row, scripted
-from regretless.report.mathml.folding import Folder
+from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.mathml.names import look, name_box, told_apart
-from regretless.report.mathml.templates import fill_template
+from regretless.report.mathml.notations import fill_template
 from regretless.terms import BOOL, HISTORY, INT, Fn, Term, make, subterms
 from regretless.terms.definedness import Shape
 from regretless.terms.definitions import Definition
@@ -44,7 +44,7 @@ class Allowance:
 @dataclass(frozen=True)
 class Context(ABC):
     legend: Legend
-    folder: Folder
+    named_vectors: NamedVectors
     symbols: Mapping[str, Box]  # of the free variables
     shapes: Mapping[Term, Shape]
     explicit: bool = False  # show histories, and the trees of expectations
@@ -55,15 +55,19 @@ class Context(ABC):
     compared: bool = False  # they are dropped from a comparison
 
     @classmethod
-    def of(cls, legend: Legend, folder: Folder | None = None) -> Self:
-        folder = folder or Folder(legend.terms)
+    def of(cls, legend: Legend, named_vectors: NamedVectors | None = None) -> Self:
+        named_vectors = named_vectors or NamedVectors(legend.terms)
         free = {*legend.shapes, *(variable for term in legend.terms for variable in term.free)} - {PATH}
-        aliases = {v.data[0]: fill_template(folder.aliases[v], lambda *_: None) for v in free if v in folder.aliases}
+        aliases = {
+            v.data[0]: fill_template(named_vectors.aliases[v], lambda *_: None)
+            for v in free
+            if v in named_vectors.aliases
+        }
         symbols = {variable.data[0]: name_box(variable.data[0]) for variable in free} | aliases
         arrays = [variable.data[0] for variable in free if isinstance(variable.sort, Fn)]
         ops = {term.op for term in subterms(*legend.terms)}
         reserved = ["π"] * ("pi" in ops) + ["ω"] * (legend.draws is not None)
-        return cls(legend, folder, told_apart(symbols, arrays, reserved), legend.shapes)
+        return cls(legend, named_vectors, told_apart(symbols, arrays, reserved), legend.shapes)
 
     @abstractmethod
     def box(self, term: Term, level: int = QUANTIFIED) -> Box:
@@ -99,7 +103,7 @@ class Context(ABC):
 
     def fold(self, term: Term) -> tuple[Term, list[Term]] | None:
         """The named vector, and the indices, of which this term is an entry."""
-        folded = self.folder.fold(term)
+        folded = self.named_vectors.fold(term)
         return folded if folded and self.legend.is_name(folded[0]) else None
 
     def is_vector(self, term: Term) -> bool:

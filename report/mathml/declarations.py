@@ -1,4 +1,7 @@
-"""The "Let" of a statement: what each variable is, with the hypotheses that only say where it lies."""
+"""The "Let" of a statement: what each variable is, and how the draws are made.
+
+A hypothesis that only says where a number lies, such as η > 0, is stated here and not again under "If".
+"""
 
 from __future__ import annotations
 

@@ -12,8 +12,8 @@ from regretless.checking.saved import decode, encode
 from regretless.checking.targets import discover
 from regretless.errors import BadInput
 from regretless.kernel import AXIOMS
-from regretless.report import graph, render, statement_html
-from regretless.report.passages import subscripted
+from regretless.report import graph_layout, render, statement_html
+from regretless.report.statements import subscripted
 from regretless.result import Counterexample, Evidence, Result
 
 
@@ -155,17 +155,17 @@ def test_every_statement_and_proof_in_the_library_is_set(linear):
 def test_a_graph_runs_left_to_right_and_no_nodes_overlap():
     labels = {str(k): f"lemma {k}" for k in range(200)}
     edges = [(str(k // d), str(k)) for k in range(1, 200) for d in (2, 7)]
-    nodes = graph.draw(labels, edges).nodes
+    nodes = graph_layout.draw(labels, edges).nodes
     assert all(nodes[source][0] + nodes[source][2] < nodes[target][0] for source, target in edges)
-    assert all(a[0] != b[0] or abs(a[1] - b[1]) >= graph.NODE_HEIGHT for a, b in combinations(nodes.values(), 2))
+    assert all(a[0] != b[0] or abs(a[1] - b[1]) >= graph_layout.NODE_HEIGHT for a, b in combinations(nodes.values(), 2))
 
 
 def test_only_implied_edges_are_left_out_and_cycles_are_drawn():
-    assert graph.without_shortcuts([("a", "b"), ("b", "c"), ("a", "c"), ("d", "c")]) == [
+    assert graph_layout.without_shortcuts([("a", "b"), ("b", "c"), ("a", "c"), ("d", "c")]) == [
         ("a", "b"), ("b", "c"), ("d", "c"),
     ]  # fmt: skip
     cycle = [("a", "b"), ("b", "a")]
-    assert list(graph.draw({"a": "a", "b": "b"}, graph.without_shortcuts(cycle)).edges) == cycle
+    assert list(graph_layout.draw({"a": "a", "b": "b"}, graph_layout.without_shortcuts(cycle)).edges) == cycle
 
 
 def test_a_false_claim_in_one_variable_is_plotted_where_its_hypotheses_hold():

@@ -10,7 +10,7 @@ from regretless.checking.claims import read_statement
 from regretless.kernel import AXIOMS
 from regretless.language import *
 from regretless.report import formula_html, statement_html
-from regretless.report.passages import axiom, passage
+from regretless.report.statements import axiom, typeset_statement
 from regretless.terms import node, num, var
 
 LET = {"n": "int", "T": "int", "j": "int", "k": "int", "a": "real", "b": "real", "c": "real", "eta": "real"}
@@ -78,7 +78,7 @@ def test_a_name_is_its_symbol(short, name, symbol):
     ],
 )
 def test_a_claim_is_set_as_in_print(short, source, expected):
-    assert [short(line) for line in passage(read_statement(source, (), LET)).conclusions] == [expected]
+    assert [short(line) for line in typeset_statement(read_statement(source, (), LET)).conclusions] == [expected]
 
 
 def _random_term(rng, depth):

@@ -1,4 +1,8 @@
-"""A statement, its proof and its counterexample, typeset and arranged for the templates."""
+"""Typesets a statement and its proof, in the pieces that the templates lay out.
+
+The statement becomes "Let", "If", "Then" and "where". The steps become a tree: neighbours that share a scope stand
+under one heading, and the links of a chain state each side once.
+"""
 
 from __future__ import annotations
 
@@ -13,10 +17,10 @@ from markupsafe import Markup, escape
 from regretless.report.mathml import boxes
 from regretless.report.mathml.boxes import SUM, Box, joined, row, to_html, words
 from regretless.report.mathml.declarations import declarations
-from regretless.report.mathml.folding import Folder
+from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.mathml.names import look, name_box
+from regretless.report.mathml.notations import fill_template
 from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_random
-from regretless.report.mathml.templates import fill_template
 from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
 from regretless.terms.abbreviations import Abbreviation
 from regretless.terms.definitions import Definition
@@ -50,7 +54,7 @@ class Scope:
 
 
 @dataclass
-class Passage:
+class TypesetStatement:
     variables: list[Markup]
     hypotheses: list[Markup]
     conclusions: list[Markup]
@@ -59,6 +63,15 @@ class Passage:
     abbreviations: list[Markup]  # of what only the proof names
     proof: list[Scope | Chain]
     surely: bool  # the hypotheses are meant on every path
+    setter: Typesetter
+
+    def more(self, *terms: Term) -> list[Markup]:
+        """Other formulas about the same variables, followed by the definitions of any names that they bring in."""
+        inner = (self.setter.knowing(*term.free, within=[term]) for term in terms)
+        lines = [
+            to_html(setter.formula(self.setter.legend.claim(term))) for setter, term in zip(inner, terms, strict=True)
+        ]
+        return [*lines, *_definitions(self.setter)]
 
 
 def terms_of(statement: Statement | None, steps: Sequence[Step]) -> list[Term]:
@@ -66,9 +79,11 @@ def terms_of(statement: Statement | None, steps: Sequence[Step]) -> list[Term]:
     return [*stated, *[step.claim for step in steps]]
 
 
-def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | None = None) -> Passage:
+def typeset_statement(
+    statement: Statement, steps: Sequence[Step] = (), named_vectors: NamedVectors | None = None
+) -> TypesetStatement:
     legend = Legend.of(statement, steps, look)
-    setter = Typesetter.of(legend, folder)
+    setter = Typesetter.of(legend, named_vectors)
     assumed = list(dict.fromkeys(part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)))
     declared: list[Box] = []
 
@@ -85,7 +100,7 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
     hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, legend.claim(statement.conclusion))
     stated = _definitions(setter)
     proof = list(_scoped(setter, list(enumerate(steps, 1)), 0))
-    return Passage(
+    return TypesetStatement(
         variables=[to_html(box) for box in declared],
         hypotheses=hypotheses,
         conclusions=conclusions or [to_html(words("true"))],
@@ -93,6 +108,7 @@ def passage(statement: Statement, steps: Sequence[Step] = (), folder: Folder | N
         abbreviations=_definitions(setter),
         glosses=[(_sample(setter, word), word.gloss) for word in list(legend.words)],
         proof=proof,
+        setter=setter,
         surely=any(_is_usual(legend, part) for part in assumed),
     )
 
@@ -215,12 +231,6 @@ def _chains(setter: Typesetter, steps: list[tuple[int, Step]]) -> list[Chain]:
         sign, right = to_html(boxes.tight(RELATIONS[claim.op])), setter.formula(claim.args[1]).within(SUM)
         chains[-1].links.append(Link(number, to_html(right), sign, surely))
     return chains
-
-
-def formulas(statement: Statement, terms: Sequence[Term]) -> list[Markup]:
-    """Formulas in a statement's variables, and perhaps in those of its proof."""
-    setter = Typesetter.of(Legend(statement.variables, [*terms_of(statement, ()), *terms], look))
-    return [to_html(setter.knowing(*term.free, within=[term]).formula(term)) for term in terms]
 
 
 def formula(term: Term) -> Markup:

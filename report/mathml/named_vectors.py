@@ -24,7 +24,7 @@ class _Pattern:
     indices: tuple[Term, ...]
 
 
-class Folder:
+class NamedVectors:
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self._patterns: dict[str, dict[_Pattern, None]] = {}
         self.aliases: dict[Term, str] = {}  # `grad` is ∇φ, if a notation calls it so

@@ -1,4 +1,8 @@
-"""A layered drawing of a directed graph, from left to right."""
+"""Draws a directed graph from left to right, by Sugiyama's method.
+
+Each node goes in the column after everything that it rests on. An edge that skips a column gets a waypoint there, and a
+few sweeps move each node towards its neighbours, which removes most crossings.
+"""
 
 from __future__ import annotations
 
