@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from regretless.terms import Statement, Step, Term
 
 Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown"]
 Status = Literal["passed", "failed", "undecided"]
+Admissibility = Literal["certified", "numerical", "sampled"]
 MutantKind = Literal["hypothesis", "constant", "sign", "index", "strict"]
 Outcome = Literal["refuted", "undefined", "fails", "proved", "survived"]
 
@@ -25,6 +26,7 @@ OUTCOMES: dict[Outcome, str] = {
 class Counterexample:
     values: dict[str, Any]  # for each variable a formula, or nested lists of formulas
     sides: tuple[str, ...] = ()  # the values of the two sides of the comparison that fails
+    comparison: Term | None = None  # that comparison
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class Evidence:
     least_slack: str | None = None
     second_opinion: str | None = None  # SymPy's, on identities and derivatives
     sizes: dict[str, int] = field(default_factory=dict)  # the largest value that each size reached at those points
+    # How a pass is known not to be empty: by an exact point; by an instance in mpmath; or by an instance on which the
+    # hypotheses about all reals were only sampled.
+    admissibility: Admissibility | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,16 @@ class StepResult:
     evidence: Evidence = field(default_factory=Evidence)
     counterexample: Counterexample | None = None
     reason: str = ""
+
+    def relevant_counterexample(self, statement: Statement) -> Counterexample | None:
+        """With only the variables that the step reads, and their sizes."""
+        if self.counterexample is None:
+            return None
+        read = self.step.claim.free | self.step.formula.free
+        shapes = (size for variable in statement.variables if variable.term in read for size in variable.shape)
+        names = {variable.data[0] for variable in read.union(*(size.free for size in shapes if size is not None))}
+        values = {name: value for name, value in self.counterexample.values.items() if name in names}
+        return replace(self.counterexample, values=values)
 
 
 @dataclass(frozen=True)
@@ -90,7 +105,7 @@ class Lemma:
 class Repair:
     """A statement near a false one, with the verdict that it gets by itself."""
 
-    kind: Literal["sign", "constant", "range", "first"]
+    kind: Literal["relation", "term", "sign", "constant", "range", "first"]
     change: str
     statement: Statement
     verdict: Verdict  # proved or tested
@@ -135,6 +150,7 @@ class Result:
     curve: tuple[Sample, ...] = ()  # round the counterexample, if there is one variable
     seed: int = 0
     impasse: Impasse | None = None
+    later_impasses: tuple[Impasse, ...] = ()  # where the proof stops again, if the steps before are taken for granted
     lemmas: tuple[Lemma, ...] = ()  # suggested for the impasse
     repairs: tuple[Repair, ...] = ()  # suggested for the counterexample
     mutants: tuple[Mutant, ...] = ()  # if it was audited

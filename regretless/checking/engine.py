@@ -9,7 +9,16 @@ from __future__ import annotations
 from regretless import numeric
 from regretless.checking.clock import Clock
 from regretless.checking.settings import Settings
-from regretless.checking.stages import admissibility, instances, proving, refuting, steps
+from regretless.checking.stages import (
+    admissibility,
+    contradictions,
+    indices,
+    instances,
+    outline,
+    proving,
+    refuting,
+    steps,
+)
 from regretless.checking.stages.check import Check, Publish
 from regretless.language.proposition import Proposition
 from regretless.result import Result
@@ -19,15 +28,18 @@ def decide(proposition: Proposition, settings: Settings, clock: Clock, publish: 
     """The result. `publish` gets what would stand if the work were ended at that moment."""
     check = Check(proposition, settings, clock, publish)
     publish(check.result(finished=False))
+    indices.require_inside(check)
     refuting.try_witness(check)
-    if proposition.written:
+    if proposition.is_claim and proposition.steps:
+        _check_outline(check)
+    elif proposition.written:
         _check_written_proof(check)
     else:
         _search_both_ways(check)
         steps.decide_links(check, _search_both_ways)
     admissibility.require_points(check)
     instances.ask_sympy(check)
-    refuting.sample_plot(check)
+    refuting.illustrate(check)
     return check.result()
 
 
@@ -39,11 +51,21 @@ def _search_both_ways(check: Check) -> None:
     if check.is_open:
         proving.search(check, briefly=True)
     if check.is_open and not check.has_point:
-        admissibility.seek_contradiction(check, briefly=True)
+        contradictions.seek(check, briefly=True)
+    if check.faults:
+        return
     if check.is_open or check.is_undefined:
         refuting.search(check, deep=True)
     if check.is_open:
         proving.search(check)
+
+
+def _check_outline(check: Check) -> None:
+    """A claim with steps: each is searched both ways."""
+    refuting.search(check)
+    outline.follow(check, _search_both_ways)
+    if check.is_open or check.is_undefined:
+        refuting.search(check, deep=True)
 
 
 def _check_written_proof(check: Check) -> None:
@@ -54,8 +76,8 @@ def _check_written_proof(check: Check) -> None:
     proving.replay(check)
     if check.is_open or check.is_undefined:
         refuting.search(check)
-        steps.refute_stuck(check)
         refuting.search(check, deep=True)
+    steps.refute_stuck(check)
 
 
 def preload(*, theorems: bool) -> None:

@@ -11,11 +11,19 @@ from dataclasses import dataclass, field
 from regretless import kernel, numeric
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Verdict
-from regretless.terms import Statement
+from regretless.terms import Statement, Term
+from regretless.terms.text import to_text
 
 
 def counterexample_of(finding: numeric.Finding | None) -> Counterexample | None:
-    return None if finding is None else Counterexample(finding.values, tuple(finding.sides))
+    return None if finding is None else Counterexample(finding.values, tuple(finding.sides), finding.comparison)
+
+
+def _clash_text(clash: tuple[Term, ...]) -> str:
+    if len(clash) == 1:
+        return f"this hypothesis is never defined and true: {to_text(clash[0])}"
+    named = f": {'; '.join(map(to_text, clash))}" if clash else ""
+    return f"the hypotheses contradict each other{named}"
 
 
 @dataclass
@@ -23,6 +31,7 @@ class Findings:
     proposition: Proposition
     theorem: kernel.Theorem | None = field(default=None, init=False)  # of the statement
     contradiction: kernel.Theorem | None = field(default=None, init=False)  # that no point is admissible
+    clash: tuple[Term, ...] = field(default=(), init=False)  # the hypotheses that are needed for that
     finding: numeric.Finding | None = field(default=None, init=False)  # a point where it is false or undefined
     is_satisfiable: bool = field(default=False, init=False)  # an admissible point is certified
     is_nonempty: bool = field(default=False, init=False)  # its admissible points are enough for a pass
@@ -68,12 +77,12 @@ class Findings:
         if finding and theorem:
             return finding.verdict, f"its proof is valid, so a citation is false: {' or '.join(sorted(theorem.cites))}"
         if finding:
-            return finding.verdict, finding.reason
+            return finding.verdict, "\n".join(filter(None, [finding.reason, *self.faults]))
         if self.contradiction:
-            return "vacuous", "the hypotheses contradict each other"
+            return "vacuous", "\n".join([_clash_text(self.clash), *self.faults])
         but = "the kernel accepts its proof, but " if theorem else ""
         if self.faults or self.gaps:
-            return "unknown", but + "\n".join(self.faults + self.gaps)
+            return "unknown", "\n".join(self.faults + self.gaps) if self.faults else but + "\n".join(self.gaps)
         if self.proposition.cited:
             return "cited", ""
         if not self.is_nonempty or (self.proposition.written and not theorem):

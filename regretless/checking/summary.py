@@ -75,14 +75,16 @@ def _claim(result: Result, statement: Statement) -> Iterator[tuple[str, str]]:
     card = Card(statement, [outcome.step for outcome in result.steps])
     yield from _statement(card)
     yield from _point(result.counterexample, "")
-    for number, step in enumerate(result.steps, 1):
+    impasses = {impasse.step: impasse for impasse in (result.impasse, *result.later_impasses) if impasse}
+    for index, step in enumerate(result.steps):
         if not step.step.place or step.reason or step.counterexample is not None:
-            yield from _step(card, number, step)
-        if result.impasse is not None and result.impasse.step == number - 1:
-            yield from _impasse(card, result.impasse, step.step.claim, is_false=step.counterexample is not None)
-    if result.verdict == "unknown" and result.impasse and result.impasse.step is None:
+            yield from _step(card, index + 1, step)
+            yield from _point(step.relevant_counterexample(statement), "  ")
+        if index in impasses:
+            yield from _impasse(card, impasses[index], step.step.claim, is_false=step.counterexample is not None)
+    if result.verdict == "unknown" and None in impasses:
         yield "stuck at", "the conclusion"
-        yield from _impasse(card, result.impasse, statement.conclusion, is_false=False)
+        yield from _impasse(card, impasses[None], statement.conclusion, is_false=False)
     yield "  where", "\n".join(card.definitions())
 
 
@@ -92,7 +94,10 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
         yield from _claim(result, result.statement)
     if result.verdict == "tested":
         slack = f", least slack {result.evidence.least_slack}" if result.evidence.least_slack else ""
-        yield "evidence", f"{result.evidence.points:,} admissible points tried{slack}"
+        sizes = f", up to {assignment(result.evidence.sizes)}" if result.evidence.sizes else ""
+        yield "evidence", f"{result.evidence.points:,} admissible points tried{sizes}{slack}"
+    if result.passed and result.evidence.admissibility == "sampled":
+        yield "model", "its hypotheses about all reals or vectors were sampled on its instances, and not proved of them"
     yield "uses", ", ".join(result.uses)
     yield "cites", ", ".join(result.cites)
     yield "see", result.corrected_by or ""
@@ -123,7 +128,6 @@ def _step(card: Card, number: int, result: StepResult) -> Iterator[tuple[str, st
     yield "  for", card.scope(result.step)
     yield "  by", ", ".join(result.step.reasons)
     yield "  reason", result.reason
-    yield from _point(result.counterexample, "  ")
 
 
 def _point(point: Counterexample | None, indent: str) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from regretless.tactics.prover import prove, prove_statement, prove_vacuous
 from regretless.tactics.replay import Interrupted, Line, Stuck, replay
-from regretless.tactics.variations import prove_from, prove_without
+from regretless.tactics.variations import prove_from, prove_in_turn, prove_without
 
 __all__ = [
     "Interrupted",
@@ -10,6 +10,7 @@ __all__ = [
     "Stuck",
     "prove",
     "prove_from",
+    "prove_in_turn",
     "prove_statement",
     "prove_vacuous",
     "prove_without",

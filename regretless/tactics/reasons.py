@@ -21,6 +21,14 @@ class Unmet(Exception):
     """A reason cannot be used here. The message says what is missing."""
 
 
+class Unproved(Unmet):
+    """A lemma that a step names has no proof."""
+
+    def __init__(self, name: str, formula: Term) -> None:
+        super().__init__(f"it rests on {name}, which is not proved")
+        self.name, self.formula = name, formula
+
+
 class Offer(NamedTuple):
     theorem: Theorem
     effort: int = QUICK  # to spend on its conditions

@@ -1,10 +1,15 @@
-"""Turning a written proof into a theorem, one step at a time."""
+"""Turning a written proof into a theorem, one step at a time.
+
+A step that is stuck does not end the replay. It is taken for granted, as is a lemma with no proof, so that one run
+reports every step that needs work. Such a replay raises `Stuck` at its end, and never gives a theorem.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import reduce
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
@@ -14,11 +19,13 @@ from regretless.tactics.core.derived import at, by_refutation, conjuncts, core, 
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.prover import opening
-from regretless.tactics.reasons import Reason, Unmet
+from regretless.tactics.reasons import Reason, Unmet, Unproved
 from regretless.tactics.theories.expectation import on_tree
 from regretless.terms import INT, ZERO, Local, Statement, Step, Term, lam, node, var, within
 from regretless.terms import conjuncts as parts_of
 from regretless.terms.trees import OMEGA, Tree
+
+_GRANTED = "a step with no proof"
 
 
 class Stuck(Exception):
@@ -27,6 +34,7 @@ class Stuck(Exception):
     goal: Term | None = None  # the part that is open, as written
     reasons: Sequence[Reason] = ()
     unmet: Sequence[Term] = ()  # hypotheses of those reasons that could not be shown, in normal form
+    later: Sequence[Stuck] = ()  # where it is stuck again, once this is granted
 
     def __init__(self, message: str, step: int | None = None) -> None:
         super().__init__(message)
@@ -37,6 +45,7 @@ class Interrupted(BaseException):
     """Ends a search from outside. It is no Exception, so that the search cannot take it for a dead end and go on."""
 
     stuck: Stuck | None = None  # how far a written proof had come
+    lemma: str = ""  # the one that it was proving, if any
 
 
 @dataclass(frozen=True)
@@ -66,19 +75,30 @@ def replay(
 ) -> Theorem:
     """Prove each step, then the statement from them and the reasons. `stand_in` may replace a lemma, by its name."""
     context, admissible, goal = opening(statement)
-    context.session.stand_in = stand_in
     proof = _Proof(context, tree, effort)
+    context.session.stand_in = lambda name: stand_in(name) or proof.granted.get(name)
     for index, line in enumerate(lines):
         with proof.watching(index, line.reasons):
             proof.step(line, index)
     proof.move_to((), 0)
     with proof.watching(None, reasons):
-        return K.discharge(admissible, proof.forget_path(proof.prove(goal, reasons, None, statement)))
+        theorem = proof.prove(goal, reasons, None, statement)
+        if proof.stuck:
+            raise _together(proof.stuck)
+        return K.discharge(admissible, proof.forget_path(theorem))
+
+
+def _together(stuck: Sequence[Stuck]) -> Stuck:
+    first, *later = stuck
+    first.later = later
+    return first
 
 
 class _Proof:
     def __init__(self, context: Context, tree: Tree | None, effort: int) -> None:
         self.effort = effort
+        self.stuck: list[Stuck] = []
+        self.granted: dict[str, Theorem] = {}  # lemmas with no proof, by name
         self.on_path = None if tree is None else on_tree(OMEGA.term, core(tree.width), core(tree.depth))
         if self.on_path is not None:  # fix one sample path for the whole proof
             sure = [fact for formula, fact in context.known.items() if self._is_sure(formula)]
@@ -115,6 +135,35 @@ class _Proof:
     def prove(
         self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None = None, effort: int = FULL
     ) -> Theorem:
+        """A theorem of the claim. If it is stuck, that is recorded and the claim is granted."""
+        waiting_for: list[Unproved] = []
+        while True:
+            try:
+                theorem = self._search(claim, reasons, index, of, effort)
+            except Unproved as lemma:
+                self.granted[lemma.name] = K.cite(_GRANTED, lemma.formula)
+                waiting_for.append(lemma)
+                continue
+            except Stuck as stuck:
+                stuck.args = ("; ".join(map(str, [*waiting_for, stuck])),)
+                self.stuck.append(stuck)
+                return self._grant(core(claim))
+            if waiting_for:
+                self.stuck.append(Stuck("; ".join(map(str, waiting_for)) + "; otherwise it follows", index))
+            return theorem
+
+    def _grant(self, formula: Term) -> Theorem:
+        """The formula without proof, under the assumptions of the open scopes."""
+        guards = [_guard(frame.local) for frame in self.frames if frame.local]
+        premises = [guard for guard in (self.on_path, *guards) if guard is not None]
+        theorem = K.cite(_GRANTED, reduce(lambda body, premise: node("implies", premise, body), premises, formula))
+        while theorem.conclusion is not formula and theorem.conclusion.op == "implies":
+            theorem = K.modus_ponens(theorem, K.assume(theorem.conclusion.args[0]))
+        return theorem
+
+    def _search(
+        self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None, effort: int
+    ) -> Theorem:
         context, goal, effort = self.frames[-1].context, core(claim), min(effort, self.effort)
         context.session.unmet = []
         try:
@@ -122,6 +171,8 @@ class _Proof:
                 context = context.changed(examples=(*context.examples, *map(core, reason.examples)))
                 for offer in reason.offers(context):
                     context = self.learn(context, *offer, named=True)
+        except Unproved:
+            raise
         except Unmet as error:
             raise Stuck(str(error), index) from None
         context.session.written.append(claim if of is None else of.definedness.holds(of.conclusion))
@@ -142,7 +193,9 @@ class _Proof:
         try:
             yield
         except Interrupted as interruption:
-            interruption.stuck = self._stuck("the prover ran out of time", index, reasons)
+            lemma, interruption.lemma = interruption.lemma, ""
+            why = f"it rests on {lemma}, which was not proved in time" if lemma else "the prover ran out of time"
+            interruption.stuck = _together([*self.stuck, self._stuck(why, index, reasons)])
             raise
 
     def step(self, line: Line, index: int) -> None:
@@ -156,7 +209,7 @@ class _Proof:
             relation = next((r for r in ("lt", "gt", "le", "ge") if r in (before, relation)), "eq")
             whole = by_refutation(core(node(relation, first, *last)), Linear([earlier, proof]).refute)
             if whole is None:
-                raise Stuck("the links of this chain do not point the same way", index)
+                raise _together([*self.stuck, Stuck("the links of this chain do not point the same way", index)])
             proof = whole
         self.chain = first, relation, proof
 

@@ -29,6 +29,17 @@ def prove_from(statement: Statement, other: Theorem, hunches: Sequence[Term] = (
     return proof and K.discharge(admissible, proof)
 
 
+def prove_in_turn(statement: Statement, theorems: Sequence[Theorem]) -> Theorem | None:
+    """From theorems that each assume its hypotheses and the conclusions before them. The last has its conclusion."""
+    context, admissible, _ = opening(statement)
+    proof = None
+    for theorem in theorems:
+        if (proof := context.meet(theorem, ROUTINE)) is None:
+            return None
+        context = context.add(proof)
+    return proof and K.discharge(admissible, proof)
+
+
 def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem, *lemmas: Theorem) -> Theorem | None:
     """From a theorem of the statement with one more hypothesis, and a short search for the case where that fails."""
     context, admissible, goal = opening(statement)

@@ -120,7 +120,7 @@ def test_only_a_step_that_the_instances_break_gets_a_short_search(monkeypatch):
     deepen = module.deepen
     monkeypatch.setattr(module, "deepen", lambda *arguments: efforts.append(arguments[2]) or deepen(*arguments))
     assert decide(detour).impasse.step == 1
-    assert efforts == [FULL, ROUTINE]
+    assert efforts == [FULL, ROUTINE, FULL]
 
 
 def test_a_theorem_reports_what_it_uses_and_what_is_cited_under_it():

@@ -49,7 +49,7 @@ def test_a_false_claim_gets_the_repair_that_a_person_would_make(claim, kind, cha
 
 @pytest.mark.parametrize("claim", [("x**2 < 0",), ("x >= 1", "x < 0"), ("x <= -x", "x >= 0")])
 def test_no_repair_empties_the_hypotheses_or_leaves_one_point(claim):
-    assert [repair.change for repair in suggested(*claim).repairs if repair.kind != "constant"] == []
+    assert [repair.change for repair in suggested(*claim).repairs if repair.change.startswith("assume")] == []
 
 
 @pytest.mark.parametrize(

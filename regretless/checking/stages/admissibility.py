@@ -1,57 +1,173 @@
-"""Keeping a pass from being empty: some point must meet the hypotheses."""
+"""Keeping a pass from being empty.
+
+A statement whose hypotheses cannot be met is true whatever it concludes, and so is one that holds only of empty arrays.
+So a pass needs an admissible point with every size at least 2. The exact judge certifies that point, which for a
+hypothesis about all reals takes a proof in the kernel. Samples alone never do, with one exception: the author may
+supply the model, by running the algorithm. Then the hypotheses are sampled on its runs, and the result says so.
+
+All of this uses fixed seeds, so that whether a result passes does not depend on the seed of the run.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
-from regretless import kernel, tactics
-from regretless.checking.stages import proving, refuting
+from regretless import numeric
+from regretless.checking.stages import contradictions, instances, refuting
 from regretless.checking.stages.check import Check
-from regretless.terms import TRUE, Statement, node, num
+from regretless.numeric.construction.grounding import is_first_order, meaning, separate
+from regretless.result import Admissibility
+from regretless.terms import INT, TRUE, Fn, Statement, Term, node, num
+from regretless.terms.text import to_text
+
+_SEEDS = (0, 1, 2)
 
 
 def require_points(check: Check) -> None:
-    if check.finding is not None or check.contradiction is not None:
+    if check.finding is not None or check.contradiction is not None or check.faults:
         return
-    proposition, seed = check.proposition, check.settings.seed
-    for examination in check.examinations.values():
-        if not examination.reason or proposition.cited:
-            continue
-        if proposition.instances is not None:
+    if check.proposition.cited:  # it is taken on trust, unless it is shown to be empty
+        if not check.has_point:
+            contradictions.seek(check)
+        return
+    if not check.proposition.is_claim and not _is_first_order(check.statement):
+        contradictions.seek_at_extremes(check)
+    if check.contradiction is None and (how := _by_authors_model(check) or _by_search(check)) is not None:
+        check.is_nonempty, check.evidence = True, replace(check.evidence, admissibility=how)
+    if check.is_nonempty and check.theorem is None and not check.evidence.points:
+        check.gaps.append("no point was found at which the conclusion could be decided")
+
+
+def _by_authors_model(check: Check) -> Admissibility | None:
+    given = check.proposition.instances
+    if given is None:
+        return None
+    if not any(examination.conclusion.points for examination in _examinations(check)):
+        if not check.faults and (examination := check.examinations.get(_SEEDS[0])):
             check.gaps.append(f"none of its instances met the hypotheses: {examination.reason}")
-        else:
-            check.warn(f"no drawn instance met the hypotheses: {examination.reason}")
-    if not check.has_point:  # a proved claim may be too large to evaluate, although its hypotheses are not
-        found = refuting.falsify(check, replace(check.statement, conclusion=TRUE), seed=seed)
-        check.is_satisfiable = check.theorem is not None and found is not None and found.admissible is not None
-    if not check.has_point:
-        seek_contradiction(check)
-    if not check.has_point and check.contradiction is None:
-        refuting.search(check, deep=True)
-    check.is_nonempty = check.has_point
-    if not check.has_point and not proposition.cited:
-        check.gaps.append("no point was found that meets the hypotheses and can be evaluated")
-    if check.has_instances and not proposition.cited and not any(e.nontrivial for e in check.examinations.values()):
-        _require_nontrivial_point(check)
+        return None
+    if not (given.run or given.draw) or not _has_large_instance(check):
+        return None
+    if _is_first_order(check.statement):
+        return "numerical"
+    for alone in _about_numbers_alone(check.statement):
+        if not _find_point(check, alone):
+            check.gaps.append(f"no values were found for which {to_text(alone.hypotheses[-1])}")
+    return "sampled"
 
 
-def seek_contradiction(check: Check, *, briefly: bool = False) -> None:
-    if theorem := _contradiction(check, check.statement, briefly):
-        check.accept_contradiction(theorem)
+def _about_numbers_alone(statement: Statement) -> Iterator[Statement]:
+    """Each hypothesis about all reals that has no unknown function or array, after the others on its variables."""
+    parts = separate(statement.hypotheses)
+    for part in parts:
+        if not is_first_order(part) and not any(isinstance(variable.sort, Fn) for variable in part.free):
+            others = [other for other in parts if other is not part and other.free <= part.free]
+            variables = tuple(variable for variable in statement.variables if variable.term in part.free)
+            yield Statement(variables, (*others, part), TRUE)
 
 
-def _contradiction(check: Check, statement: Statement, briefly: bool) -> kernel.Theorem | None:
-    work = partial(tactics.prove_vacuous, statement)
-    return check.attempt("search", "the search for a contradiction", 0.5, work, proving.patience(check, briefly))
+def _by_search(check: Check) -> Admissibility | None:
+    statement, sizes = check.statement, _sizes(check.statement)
+    if refuting.has_admissible_point(check, _at_least(statement, sizes, 2)):
+        return "certified"
+    is_plain = _is_first_order(statement)
+    if is_plain and _has_large_instance(check):
+        return "numerical"
+    sizes = [size for size in sizes if not _is_said_to_be_small(check, size)]
+    if not _find_point(check, _at_least(statement, sizes, 1)) and not (not sizes and _was_certified(check)):
+        if not check.is_satisfiable:
+            contradictions.seek(check)
+        if check.contradiction is None and not _is_narrowed(check, sizes, 1):
+            nonempty = " with no empty array" if sizes and check.is_satisfiable else ""
+            sampled = "; those about all reals need a proof, or `instances` that run a model" * (not is_plain)
+            check.gaps.append(f"no point{nonempty} was found that meets the hypotheses{sampled}")
+        return None
+    if sizes and not _has_large_instance(check) and not _find_point(check, _at_least(statement, sizes, 2)):
+        if _is_narrowed(check, sizes, 2):
+            return None
+        check.warn("no admissible point was found with every size at least 2")
+    return "certified"
 
 
-def _require_nontrivial_point(check: Check) -> None:
-    """A theorem is tested where every size is at least 2, unless its hypotheses rule that out."""
+def _find_point(check: Check, statement: Statement) -> bool:
+    """By the quick search, then on plain functions and zero vectors, and then by the deep search."""
+    from regretless.numeric.models.plain import plain_models
+
+    if refuting.has_admissible_point(check, statement):
+        return True
+    models = () if _is_first_order(statement) else plain_models(statement)
+    if any(refuting.has_admissible_point(check, statement, deep=True, fixed=model) for model in models):
+        return True
+    return not contradictions.of(check, statement) and refuting.has_admissible_point(check, statement, deep=True)
+
+
+def _was_certified(check: Check) -> bool:
+    """The search for a counterexample may have met an admissible point that the search for one missed."""
+    for deep in (False, True):
+        refuting.search(check, deep=deep, seed=_SEEDS[0])
+        if (found := check.searches.get((_SEEDS[0], deep))) and found.admissible is not None:
+            return True
+    return False
+
+
+def _examinations(check: Check) -> Iterator[numeric.Examination]:
+    for seed in _SEEDS:
+        instances.examine(check, seed)
+        if seed not in check.examinations:
+            return
+        yield check.examinations[seed]
+
+
+def _has_large_instance(check: Check) -> bool:
+    return any(each.conclusion.points and each.nontrivial for each in _examinations(check))
+
+
+def _is_first_order(statement: Statement) -> bool:
+    """No hypothesis is about all reals or all vectors."""
+    return all(map(is_first_order, statement.hypotheses))
+
+
+# Sizes
+
+
+def _sizes(statement: Statement) -> list[Term]:
+    """The integer variables on which the length of an array depends, or the end of a hypothesis's range."""
+    lengths = [
+        size for variable in statement.variables for size in (*variable.shape, variable.domain) if size is not None
+    ]
+    lengths += [part.args[1] for hypothesis in statement.hypotheses for part in meaning(hypothesis) if part.op == "all"]
+    used = frozenset[Term]().union(*(length.free for length in lengths))
+    return [variable.term for variable in statement.variables if variable.term in used and variable.term.sort == INT]
+
+
+def _at_least(statement: Statement, sizes: Sequence[Term], least: int) -> Statement:
+    return replace(statement, hypotheses=(*(node("le", num(least), size) for size in sizes), *statement.hypotheses))
+
+
+def _is_about_integers(formula: Term) -> bool:
+    return all(variable.sort == INT for variable in formula.free)
+
+
+def _is_said_to_be_small(check: Check, size: Term) -> bool:
+    """A hypothesis such as n == 1 narrows a statement openly, and a conclusion such as n <= 1 is about just that."""
     statement = check.statement
-    sizes = [size for variable in statement.variables for size in variable.shape if size is not None]
-    if bounds := [node("le", num(2), size) for size in dict.fromkeys(sizes) if size.free]:
-        larger = replace(statement, hypotheses=(*bounds, *statement.hypotheses))
-        found = refuting.falsify(check, larger, seed=check.settings.seed)
-        if (found is None or found.admissible is None) and not _contradiction(check, larger, False):
-            check.gaps.append("no admissible point was found with every size at least 2; give it `instances`")
+    plain = [part for part in separate(statement.hypotheses) if _is_about_integers(part) and part.op != "all"]
+    if size in statement.conclusion.free and _is_about_integers(statement.conclusion):
+        plain.append(statement.conclusion)
+    integers = tuple(variable for variable in statement.variables if variable.term.sort == INT)
+    return bool(plain and contradictions.of(check, _at_least(Statement(integers, (*plain,), TRUE), [size], 2)))
+
+
+def _is_narrowed(check: Check, sizes: Sequence[Term], least: int) -> bool:
+    """Whether the hypotheses provably keep some size below `least`. That is a fault, and they are named."""
+    for size in sizes:
+        larger = _at_least(check.statement, [size], least)
+        if contradictions.of(check, larger):
+            culprits = " and ".join(map(to_text, contradictions.clashing(check, larger, larger.hypotheses[:1])))
+            check.faults.append(
+                f"it says nothing about {size} >= {least}, since there {culprits} is false or has no value."
+                f"\nMend that, or add the hypothesis {size} <= {least - 1} if this is meant"
+            )
+            return True
+    return False

@@ -14,7 +14,7 @@ from regretless.checking.passing import objection
 from regretless.checking.settings import Settings
 from regretless.errors import BadInput
 from regretless.result import Evidence, Impasse, Result, Sample, StepResult
-from regretless.terms import Term, lower
+from regretless.terms import Statement, Term, lower
 
 T = TypeVar("T")
 Publish = Callable[[Result], None]
@@ -37,15 +37,18 @@ class Check(Findings):
     settings: Settings
     clock: Clock
     publish: Publish
+    spent_before: float = 0.0  # the processor time on the clock that is not its own
 
-    # What the numerics did
+    # Work that is done, and is not to be done again
     searches: dict[tuple[int, bool], numeric.Search] = field(default_factory=dict)  # by seed and depth
     examinations: dict[int, numeric.Examination] = field(default_factory=dict)  # by seed
+
+    uncontradicted: set[Statement] = field(default_factory=set)  # where a search for a contradiction came to its end
 
     # What the result tells besides its verdict
     evidence: Evidence = field(default_factory=Evidence)
     steps: list[StepResult] = field(default_factory=list)
-    impasse: Impasse | None = None
+    impasses: list[Impasse] = field(default_factory=list)
     curve: tuple[Sample, ...] = ()
     warnings: list[str] = field(default_factory=list)
     cut_short: bool = False
@@ -69,6 +72,15 @@ class Check(Findings):
         """It was tested on runs of its algorithm."""
         instances = self.proposition.instances
         return instances is not None and instances.run is not None and self.has_instances
+
+    @property
+    def spent(self) -> float:
+        return self.clock.spent - self.spent_before
+
+    @property
+    def is_out_of_patience(self) -> bool:
+        """The time for open-ended searches is spent."""
+        return self.settings.patience is not None and self.spent > self.settings.patience
 
     def warn(self, warning: str) -> None:
         if warning not in self.warnings:
@@ -125,7 +137,8 @@ class Check(Findings):
             warnings=tuple(self.warnings),
             curve=self.curve,
             seed=self.settings.seed,
-            impasse=self.impasse,
+            impasse=next(iter(self.impasses), None),
+            later_impasses=tuple(self.impasses[1:]),
             cut_short=self.cut_short or not finished,
             at_fault=bool(self.faults),
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from regretless import tactics
 from regretless.checking.clock import OutOfTime
+from regretless.checking.stages import steps
 from regretless.checking.stages.check import Check
 from regretless.checking.suggestions.impasse import impasse
 
@@ -16,7 +17,7 @@ def patience(check: Check, briefly: bool) -> float | None:
     """The processor time for one search. Those that are not brief share what the settings allow."""
     if briefly or check.settings.patience is None:
         return BRIEF if briefly else None
-    return max(BRIEF, check.settings.patience - check.clock.spent)
+    return max(BRIEF, check.settings.patience - check.spent)
 
 
 def search(check: Check, *, briefly: bool = False) -> None:
@@ -29,7 +30,7 @@ def search(check: Check, *, briefly: bool = False) -> None:
         try:
             check.accept_proof(proposition.prove())
         except tactics.Stuck as stuck:
-            check.impasse = None if proposition.is_claim else impasse(proposition, stuck)
+            check.impasses = [] if proposition.is_claim else [impasse(proposition, stuck)]
         return True
 
     def look_up() -> None:
@@ -43,11 +44,11 @@ def search(check: Check, *, briefly: bool = False) -> None:
     if check.is_open:
         is_done = check.attempt("search", "the prover", 0.5 if briefly else 0.8, prove, patience(check, briefly))
         if not is_done and not briefly and not check.cut_short:
-            check.warn(f"the prover gave up after {check.clock.spent:.0f} s; a timeout lets it search for longer")
+            check.warn(f"the prover gave up after {check.spent:.0f} s; a timeout lets it search for longer")
 
 
 def replay(check: Check) -> None:
-    """The written proof. A step that fails on an instance gets only a short search."""
+    """The written proof, to its end. A step that fails on an instance gets only a short search."""
     proposition = check.proposition
     if check.is_refuted and any(step.verdict == "refuted" for step in check.steps):
         return  # it is known where the proof breaks
@@ -61,16 +62,22 @@ def replay(check: Check) -> None:
         except OutOfTime as interruption:
             if interruption.stuck is None:
                 raise
+            check.cut_short = True
             return interruption.stuck
         return None
 
     if (stuck := check.attempt("search", "the prover", 0.9, prove)) is not None:
-        check.impasse = impasse(proposition, stuck)
-        if stuck.step is None:
-            done = "every step is proved, but " if check.steps else ""
-            check.gaps.append(f"{done}the proof breaks at the conclusion: {stuck}")
-        elif not (known := check.steps[stuck.step]).reason:
-            check.steps[stuck.step] = replace(known, verdict="unknown", reason=str(stuck))
-            check.gaps.append(f"{known.step.place or proposition.place}: the proof breaks at step {stuck.step + 1}")
+        for each in (stuck, *stuck.later):
+            _record(check, each)
     elif check.theorem is None:
         check.gaps.append(f"the proof breaks: {check.warnings[-1]}")
+
+
+def _record(check: Check, stuck: tactics.Stuck) -> None:
+    check.impasses.append(impasse(check.proposition, stuck))
+    if stuck.step is None:
+        done = "every step is proved, but " if check.steps and len(check.impasses) == 1 else ""
+        check.gaps.append(f"{done}the proof breaks at the conclusion: {stuck}")
+    elif not (known := check.steps[stuck.step]).reason:
+        check.steps[stuck.step] = replace(known, verdict="unknown", reason=str(stuck))
+        check.gaps.append(steps.breaks_at(check, stuck.step))

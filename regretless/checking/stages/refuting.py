@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from regretless import numeric
 from regretless.checking.stages.check import Check, settle
-from regretless.terms import Statement
+from regretless.result import Evidence
+from regretless.terms import FALSE, Statement
+from regretless.terms.text import to_text
 
 
 def try_witness(check: Check) -> None:
@@ -32,7 +35,7 @@ def try_point(check: Check, values: dict[str, Any]) -> str:
 def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None:
     """The falsifier's quick pass or its deep one, unless that is done already."""
     seed = check.settings.seed if seed is None else seed
-    is_buildable = any(earlier.points for earlier in check.searches.values())
+    is_buildable = any(earlier.admissible is not None for earlier in check.searches.values())
     if check.is_refuted or (seed, deep) in check.searches or (deep and check.has_instances and not is_buildable):
         return  # in the last case only its algorithm meets the hypotheses
     if (found := falsify(check, check.statement, deep=deep, seed=seed)) is None:
@@ -41,19 +44,54 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
     check.accept_finding(found.finding)
     check.is_satisfiable |= found.admissible is not None
     if not check.has_instances:
-        known = check.evidence
-        check.evidence = replace(
-            known, points=known.points + found.points, least_slack=found.least_slack or known.least_slack
-        )
+        check.evidence = _with(check.evidence, found)
 
 
-def falsify(check: Check, statement: Statement, *, seed: int, deep: bool = False) -> numeric.Search | None:
-    """One search, on any statement."""
-    work = partial(numeric.falsify, statement, settle, seed=seed, deep=deep)
+def _with(known: Evidence, found: numeric.Search) -> Evidence:
+    """Two searches may meet the same points, so their counts are not added."""
+    sizes = {name: max(known.sizes.get(name, size), size) for name, size in (known.sizes | found.sizes).items()}
+    slacks = filter(None, (known.least_slack, found.least_slack))
+    least = min(slacks, key=float, default=None)
+    return replace(known, points=max(known.points, found.points), least_slack=least, sizes=sizes)
+
+
+def falsify(
+    check: Check, statement: Statement, *, seed: int, deep: bool = False, fixed: Mapping[str, Any] | None = None
+) -> numeric.Search | None:
+    """One search, on any statement. `fixed` gives the values of some variables."""
+    work = partial(numeric.falsify, statement, settle, seed=seed, deep=deep, fixed=fixed)
     return check.attempt("numerics", "the search for a counterexample", 0.7 if deep else 0.5, work)
 
 
-def sample_plot(check: Check) -> None:
+def has_admissible_point(
+    check: Check, statement: Statement, *, deep: bool = False, fixed: Mapping[str, Any] | None = None
+) -> bool:
+    """Whether a search certifies one. Each is a counterexample to `false`, so the search stops at the first."""
+    absurd = replace(statement, conclusion=FALSE, presumes=())
+    work = partial(numeric.falsify, absurd, settle, seed=0, deep=deep, fixed=fixed)
+    found = check.attempt("numerics", "the search for an admissible point", 0.5, work)
+    return found is not None and found.admissible is not None
+
+
+def cause(check: Check, statement: Statement, finding: numeric.Finding) -> str:
+    """Where a conclusion is undefined: the part of it that is, and why."""
+    if finding.verdict != "undefined":
+        return finding.reason
+    from regretless.numeric.search.culprits import undefined_part
+
+    found = check.attempt(
+        "numerics", "naming the undefined part", 0.2, partial(undefined_part, statement, finding.values)
+    )
+    if found is None:
+        return finding.reason
+    where = ", ".join(f"{index} = {value}" for index, value in found[1].items())
+    return f"{to_text(found[0])} has no value{where and ' for '}{where}: {finding.reason}"
+
+
+def illustrate(check: Check) -> None:
+    """Name what is undefined at the point that was found, or sample a plot round a counterexample."""
+    if check.finding is not None and check.is_undefined:
+        check.finding = replace(check.finding, reason=cause(check, check.statement, check.finding))
     if check.finding is not None and check.is_refuted:
         from regretless.checking.curve import sample_curve
 

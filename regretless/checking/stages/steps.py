@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from regretless import numeric
 from regretless.checking.findings import counterexample_of
 from regretless.checking.stages import refuting
-from regretless.checking.stages.check import Check
+from regretless.checking.stages.check import Check, settle
 from regretless.language.proposition import Proposition
 from regretless.result import StepResult
-from regretless.terms import Step, Term, conjuncts
+from regretless.terms import Fn, Statement, Step, Term, Variable, conjuncts, within
 from regretless.terms.text import RELATIONS
+
+_PATIENCE = 1.0  # seconds of processor time, for one search on one step
+
+
+def breaks_at(check: Check, index: int) -> str:
+    return f"{check.steps[index].step.place or check.proposition.place}: the proof breaks at step {index + 1}"
 
 
 def record_false_step(check: Check, index: int, why: numeric.Finding | str) -> None:
@@ -24,20 +32,74 @@ def record_false_step(check: Check, index: int, why: numeric.Finding | str) -> N
     else:
         reason = why.reason or "it is false at this point"
         check.steps[index] = replace(known, verdict=why.verdict, counterexample=counterexample_of(why), reason=reason)
-    fault = f"{known.step.place or check.proposition.place}: the proof breaks at step {index + 1}"
+    fault = breaks_at(check, index)
     check.gaps = [gap for gap in check.gaps if gap != fault]
     check.faults += [fault] * (fault not in check.faults)
 
 
+def alone(statement: Statement, step: Step) -> Statement:
+    """A step as a claim of its own. The variables of its scope are declared, so a counterexample gives them too."""
+    variables, hypotheses, scope = list(statement.variables), list(statement.hypotheses), list(step.scope)
+    while scope and scope[0].op != "surely":
+        local = scope.pop(0)
+        if local.variable is None:
+            hypotheses.append(local.bounds[0])
+        elif isinstance(local.variable.sort, Fn) or local.variable.data[0] in [each.name for each in variables]:
+            scope.insert(0, local)
+            break
+        else:
+            variables.append(Variable(local.variable))
+            hypotheses += conjuncts(within(local.variable, *local.bounds)) if local.op == "all" else []
+    return Statement(tuple(variables), tuple(hypotheses), replace(step, scope=tuple(scope)).formula)
+
+
 def refute_stuck(check: Check) -> None:
-    if check.impasse is None or (index := check.impasse.step) is None:
-        return
-    alone = replace(check.statement, conclusion=check.steps[index].step.formula)
-    for deep in (False, True):
-        if check.steps[index].counterexample is None:
-            found = refuting.falsify(check, alone, deep=deep, seed=check.settings.seed)
-            if found is not None and found.finding is not None:
-                record_false_step(check, index, found.finding)
+    """Look for a counterexample to each step that is not proved. One that is known gets the values of its scope."""
+    for index, known in enumerate(check.steps):
+        claim = alone(check.statement, known.step)
+        if known.counterexample is not None:
+            found = refuting.falsify(check, claim, seed=check.settings.seed, fixed=known.counterexample.values)
+            finding = found and found.finding
+        else:
+            finding = _counterexample(check, claim) if known.reason else None
+        if finding is not None:
+            record_false_step(check, index, replace(finding, reason=refuting.cause(check, claim, finding)))
+
+
+def _counterexample(check: Check, claim: Statement) -> numeric.Finding | None:
+    """A step has all of its theorem's hypotheses, and most of them only make points hard to find. So it is also tried
+    under those that are near it, and such a point is then completed to one that meets them all.
+    """
+    from regretless.numeric.models.plain import plain_models
+
+    def search(statement: Statement, deep: bool, fixed: Mapping[str, Any]) -> numeric.Finding | None:
+        work = partial(numeric.falsify, statement, settle, seed=check.settings.seed, deep=deep, fixed=fixed)
+        found = check.attempt("numerics", "the search for a counterexample to a step", 0.3, work, _PATIENCE)
+        return found and found.finding
+
+    if finding := search(claim, False, {}):
+        return finding
+    if (near := _near(claim)) == claim:
+        return search(claim, True, {})
+    if (local := search(near, False, {}) or search(near, True, {})) is None:
+        return None  # it has fewer hypotheses, and still does not fail
+    mentioned = {variable.data[0] for variable in claim.conclusion.free}
+    kept = {name: value for name, value in local.values.items() if name in mentioned or _is_size(claim, name)}
+    plain = next(plain_models(claim), {})
+    return next(filter(None, (search(claim, True, start) for start in (plain | kept, kept, plain, {}))), None)
+
+
+def _near(claim: Statement) -> Statement:
+    """The claim under the hypotheses that bring in no other array or function."""
+    others = {v.term for v in claim.variables if isinstance(v.term.sort, Fn) and v.term not in claim.conclusion.free}
+    hypotheses = [part for whole in claim.hypotheses for part in conjuncts(whole) if others.isdisjoint(part.free)]
+    variables = tuple(variable for variable in claim.variables if variable.term not in others)
+    return Statement(variables, tuple(hypotheses), claim.conclusion) if others else claim
+
+
+def _is_size(claim: Statement, name: str) -> bool:
+    sizes = (size for variable in claim.variables for size in variable.shape if size is not None)
+    return any(variable.data[0] == name for size in sizes for variable in size.free)
 
 
 def decide_links(check: Check, decide: Callable[[Check], None]) -> None:
@@ -46,18 +108,30 @@ def decide_links(check: Check, decide: Callable[[Check], None]) -> None:
     links = () if proposition.cited else _links(check.statement.conclusion)
     check.steps = [StepResult(link, "unknown") for link in links]
     for k, link in enumerate(links if check.theorem is None and check.contradiction is None else ()):
-        statement = replace(check.statement, conclusion=link.claim)
-        alone = Proposition.of(proposition.id, statement, automatic=proposition.automatic, expect=proposition.expect)
-        part = Check(alone, check.settings, check.clock, lambda _: check.publish(check.result(finished=False)))
-        if check.finding is not None:
-            refuting.try_point(part, check.finding.values)
+        part = part_of(check, replace(check.statement, conclusion=link.claim))
         decide(part)
-        part.is_nonempty = part.has_point or check.has_point
-        verdict, reason = part.verdict()
-        check.steps[k] = StepResult(link, verdict, part.evidence, counterexample_of(part.finding), reason)
-        check.cut_short |= part.cut_short
+        check.steps[k] = outcome_of(link, part, check)
         if part.finding is not None and not check.is_refuted:
             refuting.try_point(check, part.finding.values)
+
+
+def part_of(check: Check, statement: Statement) -> Check:
+    """The check of a link or a step. Any point at which the whole fails is tried on it first."""
+    whole = check.proposition
+    claim = Proposition.of(whole.id, statement, automatic=whole.automatic, expect=whole.expect)
+    part = Check(claim, check.settings, check.clock, lambda _: check.publish(check.result(finished=False)))
+    if check.finding is not None:
+        refuting.try_point(part, check.finding.values)
+    return part
+
+
+def outcome_of(step: Step, part: Check, check: Check) -> StepResult:
+    part.is_nonempty = part.has_point or check.has_point
+    check.cut_short |= part.cut_short
+    if part.is_undefined:
+        refuting.illustrate(part)
+    verdict, reason = part.verdict()
+    return StepResult(step, verdict, part.evidence, counterexample_of(part.finding), reason)
 
 
 def _links(conclusion: Term) -> tuple[Step, ...]:

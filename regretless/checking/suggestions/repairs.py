@@ -15,6 +15,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from regretless import numeric
+from regretless.checking.audit.mutants import mutations
 from regretless.checking.suggestions.constants import MAGNITUDES, Slot, beyond, closed_forms, slots
 from regretless.result import Counterexample, Repair, Result, Verdict
 from regretless.terms import (
@@ -29,14 +30,17 @@ from regretless.terms import (
     conjunction,
     fresh,
     lam,
+    make,
     node,
     num,
     subterms,
 )
 from regretless.terms.text import to_text
 
-Kind = Literal["sign", "constant", "range", "first"]
+Kind = Literal["relation", "term", "sign", "constant", "range", "first"]
 _LINE = [*[-x for x in reversed(MAGNITUDES)], Fraction(0), *MAGNITUDES]
+_OTHER_RELATIONS = {"eq": ("le", "ge"), "le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt")}
+_ASSERTING = ("all", "surely", "forall", "lam", "implies")  # their last argument
 _REACH = 200  # of an integer, on each side of its value in the counterexample
 _MOST_VARIABLES = 3
 _MOST_SLOTS = 4
@@ -57,6 +61,7 @@ class Mender:
         scalars = [v.term for v in self.statement.variables if v.term.sort in (INT, REAL)]
         scalars = [v for v in scalars if v not in self._indices()]
         ways: list[Callable[[], Iterator[Repair]]] = [
+            self._slip,
             self._sign,
             *(partial(self._first, v) for v in scalars if v.sort == INT),
             self._constant,
@@ -107,6 +112,19 @@ class Mender:
         if condition.op in ("le", "lt") and not condition.args[0].free:
             condition = node(condition.op.replace("l", "g"), *reversed(condition.args))
         return f"assume {to_text(condition)}", self._given(condition)
+
+    # A slip of the pen
+
+    def _slip(self) -> Iterator[Repair]:
+        """A term with the wrong sign; an inequality that points the wrong way, or was written as strict or as ==."""
+        conclusion = self.statement.conclusion
+        flipped = [each.statement.conclusion for each in mutations(self.statement) if each.mutant.kind == "sign"]
+        relations = list(_other_relations(conclusion))
+        slips = [new for new in flipped if new not in relations and len(set(new.args)) == len(new.args)]  # not x <= x
+        guesses: dict[Kind, list[Term]] = {"term": slips, "relation": relations}
+        for kind, conclusions in guesses.items():
+            changed = ((f"show {to_text(new)}", replace(self.statement, conclusion=new)) for new in conclusions)
+            yield from (repair for repair in self._settle(kind, changed) if repair.verdict == "proved")
 
     # A missing sign condition
 
@@ -207,6 +225,17 @@ def _standing(result: Result) -> Verdict:
     """A guess sits near false ones, so `tested` counts only if the search for a counterexample ran to its end."""
     is_searched = not any("counterexample" in warning for warning in result.warnings)
     return result.verdict if result.verdict == "proved" or result.verdict == "tested" and is_searched else "unknown"
+
+
+def _other_relations(formula: Term) -> Iterator[Term]:
+    """The formula with another relation in one of its comparisons."""
+    yield from (
+        node(op, *formula.args) for op in _OTHER_RELATIONS.get(formula.op, ()) if formula.args[0].sort in (INT, REAL)
+    )
+    count = len(formula.args)
+    for k in range(count) if formula.op == "and" else [count - 1] if formula.op in _ASSERTING else ():
+        for new in _other_relations(formula.args[k]):
+            yield make(formula.op, (*formula.args[:k], new, *formula.args[k + 1 :]), formula.data)
 
 
 def _boundary(bad: Fraction, good: Fraction) -> Iterator[Term]:

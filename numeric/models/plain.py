@@ -1,0 +1,74 @@
+"""The plainest models of a statement's unknown functions and sets.
+
+To show that hypotheses such as "f is strongly convex and K is convex" can be met, no search is needed: ‖v‖²/2 on the
+whole space will do, with every vector at 0. These are tried in a fixed order, so they do not depend on the seed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from regretless.numeric.construction.grounding import dimension
+from regretless.numeric.construction.polynomials import close, parameters
+from regretless.numeric.judge.functions import arguments_of, is_discrete
+from regretless.terms import (
+    BOOL,
+    INT,
+    ONE,
+    REAL,
+    TRUE,
+    VECTOR,
+    ZERO,
+    Statement,
+    Term,
+    Variable,
+    apply,
+    lam,
+    node,
+    num,
+    var,
+)
+
+
+def plain_models(statement: Statement) -> Iterator[dict[str, Term]]:
+    """Values for some of the variables, by name. A search finds the others."""
+    functions = [variable for variable in statement.variables if not is_discrete(variable.term.sort)]
+    arrays = [variable for variable in statement.variables if variable.shape and variable not in functions]
+    zeros = {array.name: _constant(array) for array in arrays if arguments_of(array.term.sort)[1] == REAL}
+    if functions:
+        euclidean = {function.name: _euclidean(function, statement) for function in functions}
+        yield euclidean | zeros
+        yield {function.name: _constant(function) for function in functions} | zeros
+        yield euclidean
+    elif zeros:
+        yield zeros
+
+
+def _constant(variable: Variable) -> Term:
+    """The function 0, or the whole space."""
+    sort = variable.term.sort
+    return close(parameters(sort), TRUE if arguments_of(sort)[1] == BOOL else ZERO)
+
+
+def _euclidean(variable: Variable, statement: Statement) -> Term:
+    """‖v‖²/2, its gradient or its Hessian, by how many indices are coordinates. Others, such as rounds, are ignored."""
+    sort = variable.term.sort
+    arguments = parameters(sort)
+    v = next((argument for argument in arguments if argument.sort in (VECTOR, REAL)), None)
+    if v is None or arguments_of(sort)[1] != REAL:
+        return _constant(variable)
+    if v.sort == REAL:
+        return close(arguments, _half_square(v))
+    n, i = dimension(variable.term, (*statement.hypotheses, statement.conclusion)), var("i", INT)
+    match [argument for argument, size in zip(arguments, variable.shape, strict=False) if size is n]:
+        case []:
+            return close(arguments, node("sum", ZERO, n, lam(i, _half_square(apply(v, i)))))
+        case [j]:
+            return close(arguments, apply(v, j))
+        case [j, k]:
+            return close(arguments, node("ite", node("eq", j, k), ONE, ZERO))
+    return _constant(variable)
+
+
+def _half_square(x: Term) -> Term:
+    return node("div", node("pow", x, num(2)), num(2))
