@@ -47,8 +47,8 @@ class Task:
     def opened(self) -> Iterator[Proposition]:
         """The proposition, while the imports of its file are in force."""
         match self.origin:
-            case Claim(name, statement, place, expect, source, witness):
-                yield Proposition.of(name, statement, place=place, expect=expect, source=source, witness=witness)
+            case Claim(name, statement, place, expect, source, witness, steps):
+                yield Proposition.of(name, statement, steps, place=place, expect=expect, source=source, witness=witness)
             case Proposition() as proposition:
                 yield proposition
             case Module() as file:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import inspect
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -20,10 +20,10 @@ from regretless.language.authorship import register
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
 from regretless.language.snapshot import Snapshot
-from regretless.tactics import Stuck, prove_statement, replay
+from regretless.tactics import Interrupted, Line, Stuck, prove_statement, replay
 from regretless.tactics.core.context import FULL, ROUTINE
-from regretless.tactics.reasons import Unmet
-from regretless.terms import SortError, Statement, Step
+from regretless.tactics.reasons import Unproved
+from regretless.terms import SortError, Statement, Step, Term
 from regretless.terms.expr import Expr
 
 if TYPE_CHECKING:
@@ -55,10 +55,12 @@ class Proposition:
     shared_proofs: dict[Any, kernel.Theorem] = field(default_factory=dict, repr=False, init=False)  # with its copies
 
     @staticmethod
-    def of(id: str, statement: Statement, **metadata: Any) -> Proposition:
-        """A bare statement, left to the automatic prover."""
+    def of(id: str, statement: Statement, steps: Sequence[Term] = (), **metadata: Any) -> Proposition:
+        """A bare statement, left to the automatic prover, which may be given some steps on the way."""
         variables = {variable.name: variable for variable in statement.variables}
         script = Script(variables, hypotheses=list(statement.hypotheses), conclusion=statement.conclusion)
+        script.presumes = list(statement.presumes)
+        script.lines = [Line(Step(step, place=metadata.get("place", ""))) for step in steps]
         return Proposition(id, lambda: script, is_claim=True, **metadata)
 
     @cached_property
@@ -113,7 +115,10 @@ class Proposition:
         try:
             return kernel.label(self.id, self.prove())
         except Stuck:
-            raise Unmet(f"it rests on {self.id}, which is not proved") from None
+            raise Unproved(self.id, self.statement.formula) from None
+        except Interrupted as interruption:
+            interruption.lemma = self.id
+            raise
 
 
 def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Proposition]:

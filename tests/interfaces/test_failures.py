@@ -35,7 +35,7 @@ def test_a_step_is_checked_as_if_its_unproved_lemma_held():
 
     result = decide(user)
     assert not result.passed and not result.later_impasses
-    assert result.steps[0].reason.startswith("it rests on irrational, which is not proved")
+    assert result.steps[0].reason == "it rests on irrational, which is not proved; otherwise it follows"
 
 
 def test_a_false_step_is_shown_with_its_index_and_without_idle_variables():
