@@ -97,7 +97,7 @@ def test_exact_gradients_agree_with_difference_quotients():
         ("smooth(lambda s: s**2, 2)", "smooth(lambda s: s**2, 1)"),
         ("strongly_convex(lambda s: s**2, 2)", "strongly_convex(lambda s: s**2, 3)"),
         ("lipschitz(abs, 1)", "lipschitz(abs, 1/2)"),
-        ("increasing(lambda s: s**2, on=lambda s: s >= 0)", "increasing(lambda s: s**2)"),
+        ("increasing(lambda s: s**2, on=lambda s: s >= 0)", "decreasing(lambda s: s**2, on=lambda s: s >= 0)"),
         ("convex(lambda s: 0 <= s <= 1)", "convex(lambda s: abs(s) >= 1)"),
         ("subgradient(1/2, abs, 0)", "subgradient(2, abs, 0)"),
         ("minimizes(1, abs, lambda s: s >= 1)", "minimizes(0, abs, lambda s: s >= 1)"),
