@@ -152,7 +152,7 @@ def _is_about_integers(formula: Term) -> bool:
 def _is_said_to_be_small(check: Check, size: Term) -> bool:
     """A hypothesis such as n == 1 narrows a statement openly, and a conclusion such as n <= 1 is about just that."""
     statement = check.statement
-    plain = [part for part in separate(statement.hypotheses) if _is_about_integers(part) and part.op != "all"]
+    plain = [part for part in separate(statement.conditions) if _is_about_integers(part) and part.op != "all"]
     if size in statement.conclusion.free and _is_about_integers(statement.conclusion):
         plain.append(statement.conclusion)
     integers = tuple(variable for variable in statement.variables if variable.term.sort == INT)
