@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from regretless.terms.definitions import definition, word
+from regretless.terms.definitions import definition, provided, word
 from regretless.terms.expr import Expr, Value, describe, wrap
 from regretless.terms.sorts import SortError
-from regretless.terms.vocabulary import Body, every, for_all, indicator, some, total, vector, where
+from regretless.terms.vocabulary import indicator, sqrt, total, vector, where
+from regretless.terms.words.matrix_operators import is_symmetric, matrix, operate
 from regretless.terms.words.vectors import inner
 
-__all__ = ["diag", "eye", "outer", "pd", "psd", "symmetric", "trace"]
-
-
-def matrix(rows: Value, columns: Value, entry: Body) -> Expr:
-    return vector(rows, lambda i: vector(columns, lambda j: entry(i, j)))
+__all__ = [
+    "det", "diag", "eigenvalues", "eigenvectors", "eigmax", "eigmin", "eye", "inv", "matrix", "opnorm", "outer", "pd",
+    "psd", "sqrtm", "symmetric", "trace",
+]  # fmt: skip
 
 
 @word
@@ -92,17 +92,63 @@ def trace(A: Expr) -> Expr:
 @word
 @definition("nn", "{0} is symmetric", "it equals its transpose")
 def symmetric(A: Expr) -> Expr:
-    return every(A.sizes[0], lambda i: every(A.sizes[0], lambda j: A.at(i).at(j) == A.at(j).at(i)))
+    return is_symmetric(A)
 
 
 @word
 @definition("nn", "{0} ≽ 0", "it is symmetric and positive semidefinite")
 def psd(A: Expr) -> Expr:
-    return symmetric(A) & for_all(lambda h: h @ (A @ h) >= 0, A.sizes[0])
+    return operate("psd", A)
 
 
 @word
 @definition("nn", "{0} ≻ 0", "it is symmetric and positive definite")
 def pd(A: Expr) -> Expr:
-    n = A.sizes[0]
-    return symmetric(A) & for_all(lambda h: some(n, lambda i: h.at(i) != 0) >> (h @ (A @ h) > 0), n)
+    return operate("pd", A)
+
+
+@word
+@definition("nn", "det({0})", "the determinant")
+def det(A: Expr) -> Expr:
+    return operate("det", A)
+
+
+@word
+@definition("nn", "{0}⁻¹", "the inverse, of a matrix that is not singular")
+def inv(A: Expr) -> Expr:
+    return matrix(*A.sizes, lambda i, j: operate("inverse", A, i, j))
+
+
+@word
+@definition("nn", "{0}^½", "the positive semidefinite square root, of a matrix that is so itself")
+def sqrtm(A: Expr) -> Expr:
+    return matrix(*A.sizes, lambda i, j: operate("sqrtm", A, i, j))
+
+
+@word
+@definition("nn", "λ({0})", "the eigenvalues of a symmetric matrix, in increasing order")
+def eigenvalues(A: Expr) -> Expr:
+    return vector(A.sizes[0], lambda k: operate("eigenvalue", A, k))
+
+
+@definition("nn", "Q({0})", "some orthogonal matrix whose columns are eigenvectors, in the order of the eigenvalues")
+def eigenvectors(A: Expr) -> Expr:
+    return matrix(*A.sizes, lambda i, k: operate("eigenvector", A, i, k))
+
+
+@word
+@definition("nn", "λ_min({0})", "the least eigenvalue of a symmetric matrix")
+def eigmin(A: Expr) -> Expr:
+    return provided(operate("eigenvalue", A, 0), A.shape[0] >= 1)
+
+
+@word
+@definition("nn", "λ_max({0})", "the largest eigenvalue of a symmetric matrix")
+def eigmax(A: Expr) -> Expr:
+    return provided(operate("eigenvalue", A, A.shape[0] - 1), A.shape[0] >= 1)
+
+
+@word
+@definition("mn", "‖{0}‖_op", "the operator norm: the most by which it stretches a vector")
+def opnorm(A: Expr) -> Expr:
+    return sqrt(where(A.shape[1] >= 1, eigmax(A.T @ A), 0))
