@@ -13,6 +13,7 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from regretless.numeric.judge.eigenvalues import enclose_eigenvalue
 from regretless.numeric.judge.systems import MAX_BITS, TooLarge, Undecided
 from regretless.terms import OPERATORS, REAL, Term, make
 
@@ -26,6 +27,7 @@ _OPERATORS: dict[str, Callable[..., arb]] = {
     "pow": operator.pow,
     "pi": arb.pi,
     "e": arb.const_e,
+    "listed_eigenvalue": enclose_eigenvalue,
     **{name: getattr(arb, name) for name in ("exp", "log", "sqrt")},
     **{name: getattr(arb, record.value.ball) for name, record in OPERATORS.items() if record.value},
 }

@@ -27,7 +27,9 @@ def rational_eigenvalues(rows: Sequence[Sequence[int | Fraction]]) -> dict[int, 
         return {}
     with ctx.workprec(200):
         balls = _roots(polynomial)
-        places = [(root, count, [k for k, ball in enumerate(balls) if ball.overlaps(arb(root))]) for root, count in roots]
+        places = [
+            (root, count, [k for k, ball in enumerate(balls) if ball.overlaps(arb(root))]) for root, count in roots
+        ]
     return {k: Fraction(int(root.p), int(root.q)) for root, count, ks in places if len(ks) == count for k in ks}
 
 

@@ -13,7 +13,15 @@ from fractions import Fraction
 from functools import cache, partial, reduce
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.judge.compilation import NO_VALUE, WORTH_REMEMBERING, Compiled, compiled_parts, fold, integer, remembered
+from regretless.numeric.judge.compilation import (
+    NO_VALUE,
+    WORTH_REMEMBERING,
+    Compiled,
+    compiled_parts,
+    fold,
+    integer,
+    remembered,
+)
 from regretless.numeric.judge.eigenvalues import rational_eigenvalues
 from regretless.numeric.judge.exact import Exact, as_term, is_open
 from regretless.numeric.judge.systems import TooLarge, Undecided

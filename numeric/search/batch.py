@@ -15,6 +15,7 @@ import numpy as np
 
 from regretless.terms import OPERATORS, Term
 from regretless.terms.functions import FUNCTIONS
+from regretless.terms.words.matrix_operators import from_triangle
 
 Array = Any
 Pair = tuple[Array, Array]
@@ -99,6 +100,13 @@ def _recorded(op: str, a: Pair) -> Pair:
     return value, abs(value) + a[1] * np.maximum(abs(value), 1)
 
 
+def _eigenvalue(k: Pair, *triangle: Pair) -> Pair:
+    magnitude = sum(entry[1] for entry in triangle)
+    entries = np.nan_to_num(np.broadcast_arrays(*[entry[0] for entry in triangle]), posinf=0, neginf=0)
+    matrices = np.moveaxis(np.array(from_triangle(tuple(entries))), (0, 1), (-2, -1))
+    return np.linalg.eigvalsh(matrices)[..., int(k[0])] + 0 * magnitude, 4 * magnitude
+
+
 def _ite(condition: Array, yes: Any, no: Any) -> Any:
     if type(yes) is not tuple:
         return np.where(condition > 0, yes, no) + 0 * condition
@@ -132,6 +140,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "floor": _floor,
     "ceil": lambda a: _neg(_floor(_neg(a))),
     "int": whole,
+    "listed_eigenvalue": _eigenvalue,
     "pi": lambda: given(np.float64(math.pi)),
     "e": lambda: given(np.float64(math.e)),
     "ite": _ite,

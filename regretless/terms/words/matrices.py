@@ -23,7 +23,7 @@ def eye(n: Expr) -> Expr:
 
 @definition("n", "diag({0})", "the diagonal matrix with these entries", "diag({0})")
 def diagonal_matrix(x: Expr) -> Expr:
-    return matrix(*x.sizes, *x.sizes, lambda i, j: where(i == j, x.at(i), 0))
+    return matrix(x.sizes[0], x.sizes[0], lambda i, j: where(i == j, x.at(i), 0))
 
 
 @definition("nn", "diag({0})", "the vector of a matrix's diagonal entries", "diag({0})")
@@ -39,7 +39,7 @@ def diag(x: Value) -> Expr:
 @word
 @definition("m n", "{0}{1}ᵀ", "the outer product")
 def outer(x: Expr, y: Expr) -> Expr:
-    return matrix(*x.sizes, *y.sizes, lambda i, j: x.at(i) * y.at(j))
+    return matrix(x.sizes[0], y.sizes[0], lambda i, j: x.at(i) * y.at(j))
 
 
 @definition("mn", "{0}ᵀ", "the transpose", "{0}.T")
@@ -116,13 +116,13 @@ def det(A: Expr) -> Expr:
 @word
 @definition("nn", "{0}⁻¹", "the inverse, of a matrix that is not singular")
 def inv(A: Expr) -> Expr:
-    return matrix(*A.sizes, lambda i, j: operate("inverse", A, i, j))
+    return matrix(A.sizes[0], A.sizes[0], lambda i, j: operate("inverse", A, i, j))
 
 
 @word
 @definition("nn", "{0}^½", "the positive semidefinite square root, of a matrix that is so itself")
 def sqrtm(A: Expr) -> Expr:
-    return matrix(*A.sizes, lambda i, j: operate("sqrtm", A, i, j))
+    return matrix(A.sizes[0], A.sizes[0], lambda i, j: operate("sqrtm", A, i, j))
 
 
 @word
@@ -133,7 +133,7 @@ def eigenvalues(A: Expr) -> Expr:
 
 @definition("nn", "Q({0})", "some orthogonal matrix whose columns are eigenvectors, in the order of the eigenvalues")
 def eigenvectors(A: Expr) -> Expr:
-    return matrix(*A.sizes, lambda i, k: operate("eigenvector", A, i, k))
+    return matrix(A.sizes[0], A.sizes[0], lambda i, k: operate("eigenvector", A, i, k))
 
 
 @word

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cache, partial
+from typing import TypeVar
 
 from regretless.terms.binding import apply, lam
 from regretless.terms.definedness import Definedness, strict
@@ -22,6 +23,7 @@ from regretless.terms.term import ZERO, Term, node
 from regretless.terms.vocabulary import Body, every, for_all, indicator, product, some, total, vector, where
 
 MATRIX = Fn(INT, VECTOR)
+Entry = TypeVar("Entry")
 
 
 def matrix(rows: Value, columns: Value, entry: Body) -> Expr:
@@ -29,7 +31,7 @@ def matrix(rows: Value, columns: Value, entry: Body) -> Expr:
 
 
 def operate(op: str, A: Expr, *indices: Value) -> Expr:
-    entries = matrix(*A.sizes, lambda i, j: A.at(i).at(j))
+    entries = matrix(A.sizes[0], A.sizes[0], lambda i, j: A.at(i).at(j))
     return Expr(node(op, A.sizes[0], entries.term, *[wrap(index).term for index in indices]))
 
 
@@ -67,7 +69,7 @@ def _is_determinant(A: Expr, value: Expr) -> Expr:
 
 
 def _diagonalises(A: Expr, Q: Expr, eigenvalue: Body) -> Expr:
-    return _are_inverse(Q, Q.T) & (A @ Q == Q @ _diagonal(A.sizes[0], eigenvalue))
+    return _are_inverse(Q, Q.T) & (Q @ _diagonal(A.sizes[0], eigenvalue) == A @ Q)
 
 
 def _are_eigenvalues(A: Expr, d: Expr) -> Expr:
@@ -144,7 +146,7 @@ register(
 # An eigenvalue has no formula in the entries, so once they are written out the judge needs an operator to hold them.
 
 
-def from_triangle[Entry](entries: tuple[Entry, ...]) -> list[list[Entry]]:
+def from_triangle(entries: tuple[Entry, ...]) -> list[list[Entry]]:
     """The symmetric matrix whose lower triangle is listed row by row."""
     indices = range(math.isqrt(2 * len(entries)))
     return [[entries[max(i, j) * (max(i, j) + 1) // 2 + min(i, j)] for j in indices] for i in indices]
