@@ -17,6 +17,7 @@ from regretless.numeric.judge.duals import DUALS
 from regretless.numeric.judge.exact import as_term
 from regretless.numeric.judge.functions import Function, arguments_of
 from regretless.numeric.judge.gradients import GRADIENTS
+from regretless.numeric.judge.matrices import MATRICES
 from regretless.numeric.judge.systems import Numbers, TooLarge
 from regretless.terms import BOOL, TRUE, ZERO, Sort, Term, Variable, apply, node, var
 from regretless.terms.definedness import Definedness
@@ -24,7 +25,7 @@ from regretless.terms.definedness import Definedness
 __all__ = ["BUDGET", "NO_TRUTH", "Evaluator", "Leaf"]
 
 BUDGET = 400_000  # operations
-RULES.update(GRADIENTS | DUALS | BINDERS)
+RULES.update(GRADIENTS | DUALS | MATRICES | BINDERS)
 
 
 class Evaluator:

@@ -20,7 +20,7 @@ from regretless.language.authorship import register
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
 from regretless.language.snapshot import Snapshot
-from regretless.tactics import Interrupted, Line, Stuck, prove_statement, replay
+from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
 from regretless.tactics.core.context import FULL, ROUTINE
 from regretless.tactics.reasons import Unproved
 from regretless.terms import SortError, Statement, Step, Term
@@ -88,7 +88,8 @@ class Proposition:
         if self._outcome is None:
             try:
                 text = (self.statement.formula, self.steps, self.cited)
-                self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search()
+                with library.proving(self.id):
+                    self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search()
             except Stuck as stuck:
                 self._outcome = stuck
         if isinstance(self._outcome, Stuck):
@@ -99,7 +100,8 @@ class Proposition:
         """The same, but with only a short search at a step that seems to be false. The outcome is not kept."""
         script = self.script
         lines = [replace(line, effort=ROUTINE) if k == doubted else line for k, line in enumerate(script.lines)]
-        return replay(script.statement, lines, script.reasons, script.tree, self.effort)
+        with library.proving(self.id):
+            return replay(script.statement, lines, script.reasons, script.tree, self.effort)
 
     def _search(self) -> kernel.Theorem:
         script = self.script

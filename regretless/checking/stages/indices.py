@@ -34,6 +34,7 @@ from regretless.terms import (
     Variable,
     apply,
     conjunction,
+    fits,
     lam,
     lower,
     node,
@@ -43,7 +44,9 @@ from regretless.terms import (
     substitute,
     within,
 )
+from regretless.terms.binding import map_body
 from regretless.terms.text import Card, to_text
+from regretless.terms.words.matrix_operators import MATRIX
 
 Scope = tuple[Local, ...]
 
@@ -208,6 +211,8 @@ def _entries(term: Term, scope: Scope, taken: tuple[Term, ...]) -> Iterator[tupl
             yield from under(body, "all", ZERO, size)
         case (("surely" | "expect"), (width, *_, depth, body)):
             yield from under(body, "surely", width, depth)
+        case _, (size, entries, *_) if size.sort == INT and fits(entries.sort, MATRIX):
+            parts = [(node("sum", ZERO, size, map_body(entries, lambda _, row: node("sum", ZERO, size, row))), scope)]
         case "lam", _:
             yield from under(term, "forall")
         case _:
