@@ -54,4 +54,5 @@ def _outer(term: Term) -> Number:
         return -1 if term.op == "neg" else 1
     if term.op not in FUNCTIONS:
         raise ArithmeticError(f"{term.op} is not smooth")
-    return from_term(FUNCTIONS[term.op].slope(term.args[0]))
+    slope = FUNCTIONS[term.op].slope(term.args[0])
+    return Algebra().inv(slope.args[0]) if slope.op == "inv" else from_term(slope)

@@ -7,6 +7,7 @@ that depend only on earlier cells.
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -17,6 +18,7 @@ from typing import NamedTuple
 
 from regretless.numeric.construction.grounding import Ground, Point, meaning
 from regretless.numeric.construction.intervals import End, Interval
+from regretless.numeric.construction.orthogonal import orthogonality, rotation
 from regretless.numeric.construction.solving import PLATEAUS, Bound, Constraint, Solver, constraints, has_alternatives
 from regretless.numeric.judge.balls import Balls
 from regretless.numeric.judge.evaluation import Evaluator
@@ -59,6 +61,7 @@ class Plan:
         used = definite if wide else self._formulas
         pending = list(dict.fromkeys(each for formula in used for each in constraints(formula, rng)))
         self._rank = self._ranking(rng, variant)
+        pending = self._rotate(pending, rng, variant)
         if variant % 4 != 3:
             pending = self._share_budgets(pending)
         inequalities = [each for each in pending if each.op != "eq"]
@@ -83,6 +86,22 @@ class Plan:
             return late[variable.term] and not index, round_, variables.index(variable.term)
 
         return {cell: rank for rank, cell in enumerate(sorted(self.cells, key=key))}
+
+    def _rotate(self, pending: list[Constraint], rng: random.Random, variant: int) -> list[Constraint]:
+        """Defines the cells of each orthogonal matrix, and returns the constraints that are left."""
+        matrices: dict[Term, dict[Term, Index]] = {}
+        for cell, (variable, index) in self.cells.items():
+            if len(index) == len(variable.shape) == 2 and None not in variable.shape and cell.sort != INT:
+                matrices.setdefault(variable.term, {})[cell] = index
+        for matrix in matrices.values():
+            if met := set(orthogonality(matrix, [each for each in pending if each.op == "eq"])):
+                first, size = next(iter(matrix)), 1 + max(map(max, matrix.values()))
+                angles = (self._weight(first, f"angle {k} of {first.data[0]}") for k in itertools.count())
+                rows = rotation([rng.choice((1, -1)) if variant else 1 for _ in range(size)], angles)
+                for cell, (i, j) in matrix.items():
+                    self._set(cell, rows[i][j])
+                pending = [each for each in pending if each not in met]
+        return pending
 
     def _share_budgets(self, pending: list[Constraint]) -> list[Constraint]:
         """Cells with lower bounds and a fixed or capped sum, such as a simplex, share it in proportion to weights."""

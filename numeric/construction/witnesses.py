@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
@@ -13,11 +14,13 @@ from regretless.numeric.construction.polynomials import close, parameters
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact, Number, Settle, as_term
 from regretless.numeric.judge.functions import BadValue, Index, Point, Table, arguments_of, canonical, is_discrete
-from regretless.numeric.judge.points import Listed
+from regretless.numeric.judge.points import Listed, shifted
 from regretless.numeric.judge.systems import Undecided, Undefined
-from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits
+from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits, node, substitute, var
 from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.parse import ParseError, parse_number
+
+_LAMBDA = re.compile(r"\s*lambda\s([^:]*):(.*)", re.DOTALL)
 
 
 def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle | None = None) -> Point:
@@ -30,6 +33,8 @@ def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle 
             raise BadValue(f"{name} is not a variable of the statement")
         if inspect.isfunction(value):
             value = _formula(statement, variables[name], value)
+        elif isinstance(value, str) and (formula := _LAMBDA.fullmatch(value)):
+            value = _array_formula(statement, variables[name], formula[1].replace(",", " ").split(), formula[2])
         value = getattr(value, "term", value)
         if type(value) is Term and (value.depth or not value.free <= {other.term for other in statement.variables}):
             raise BadValue(f"the value of {name} mentions a variable that the statement does not have")
@@ -48,6 +53,19 @@ def _formula(statement: Statement, variable: Variable, function: Callable[..., V
         raise BadValue(f"{variable.name} needs a formula in {len(arguments)} argument(s): {error}") from None
 
 
+def _array_formula(statement: Statement, array: Variable, names: list[str], body: str) -> Term:
+    """The text `lambda i, j: ...`, in the array's indices as they are declared. It may mention the other variables."""
+    if len(set(names)) != len(array.shape) or arguments_of(array.term.sort)[0] != [INT] * len(names):
+        raise BadValue(f"{array.name} has {len(array.shape)} indices, but its `lambda` has {len(names)}")
+    indices, others = [var(name, INT) for name in names], [v for v in statement.variables if v.name not in names]
+    try:
+        value = parse_number(body, [*others, *map(Variable, indices)])
+    except ParseError as error:
+        raise BadValue(f"the formula for {array.name} cannot be read: {error}") from None
+    starts = {index: node("add", index, start) for index, start in zip(indices, array.starts, strict=False)}
+    return close(indices, substitute(value, starts))
+
+
 def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
     sort = variable.term.sort
     if not isinstance(sort, Fn):
@@ -60,7 +78,8 @@ def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
         raise BadValue(f"{variable.name} needs {'a list' if is_discrete(sort) else 'a formula'} of sort {sort}")
     rank = len(arguments_of(sort)[0])
     if isinstance(value, Mapping):
-        entries = {_read_index(index, rank): entry for index, entry in value.items()}
+        starts = [-evaluator.value(start) for start in variable.starts if not start.free]
+        entries = {_read_index(index, rank, starts): entry for index, entry in value.items()}
         if any(type(index) is not tuple or len(index) != rank for index in entries):
             raise BadValue(f"each key of {variable.name} needs {rank} indices")
         return Table({canonical(index): _number(evaluator, variable, entry) for index, entry in entries.items()})
@@ -71,13 +90,13 @@ def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:
     return table
 
 
-def _read_index(key: Any, rank: int) -> Any:
-    """A key is the indices, or the text that `write_point` makes of them."""
+def _read_index(key: Any, rank: int, offsets: list[int]) -> Any:
+    """A key is the positions from 0, or the text of the indices that `write_point` makes."""
     if not isinstance(key, str):
         return key if rank > 1 else (key,)
     try:
-        return tuple(tuple(part) if isinstance(part, list) else part for part in json.loads(f"[{key}]"))
-    except ValueError:
+        return shifted(tuple(tuple(p) if isinstance(p, list) else p for p in json.loads(f"[{key}]")), offsets)
+    except (ValueError, TypeError):
         raise BadValue(f"{key!r} is not a list of indices") from None
 
 

@@ -19,6 +19,7 @@ from regretless.numeric.judge.compilation import (
     fold,
     integer,
     is_path,
+    is_slot,
     remembered,
     slot_for,
 )
@@ -205,10 +206,18 @@ def _path(term: Term, _: bool) -> Compiled:
     return Compiled(lambda s: quantifiers.path(s, curve, slope, start(s), end(s)), cost + WORTH_REMEMBERING)
 
 
+def _over_a_range(rule: Callable[[Term, bool], Compiled], term: Term, watched: bool) -> Compiled:
+    """A range that depends on no other bound variable may be taken in blocks."""
+    code, cost = rule(term, watched)
+    if any(map(is_slot, term.free)):
+        return Compiled(code, cost)
+    return Compiled(lambda s: code(s) if s.numbers.blocks is None else s.numbers.blocks.value(s, term, code), cost)
+
+
 BINDERS: dict[str, Callable[[Term, bool], Compiled]] = {
-    **dict.fromkeys(("sum", "prod"), _accumulation),
-    **dict.fromkeys(("bigmax", "bigmin"), _extremum),
-    **dict.fromkeys(("all", "any"), _bounded_quantifier),
+    **dict.fromkeys(("sum", "prod"), partial(_over_a_range, _accumulation)),
+    **dict.fromkeys(("bigmax", "bigmin"), partial(_over_a_range, _extremum)),
+    **dict.fromkeys(("all", "any"), partial(_over_a_range, _bounded_quantifier)),
     **dict.fromkeys(("forall", "exists"), _quantifier),
     "vec": _vector,
     "surely": _surely,

@@ -62,7 +62,7 @@ def slot_for(sort: Sort, *scope: Term, prefix: str = "#") -> Term:
     return next(slot for slot in slots if not any(slot in term.free for term in scope))
 
 
-def _is_slot(term: Term) -> bool:
+def is_slot(term: Term) -> bool:
     return term.op == "var" and term.data[0].startswith("#")
 
 
@@ -73,7 +73,7 @@ def is_path(term: Term) -> bool:
 
 def dependencies_of(*terms: Term) -> Callable[[Evaluator], Hashable]:
     """Reads the bound variables on which the terms depend. Of a history, only the draws that they look at count."""
-    slots = sorted({v for term in terms for v in term.free if _is_slot(v)}, key=lambda slot: slot.key)
+    slots = sorted({v for term in terms for v in term.free if is_slot(v)}, key=lambda slot: slot.key)
     draws: list[Code] = []
     for path in filter(is_path, slots[:]):
         uses = [use for use in subterms(*terms) if path in use.args]
@@ -255,7 +255,7 @@ def _argument(term: Term) -> Compiled:
     if (
         not isinstance(term.sort, Fn)
         or term.op == "vec"
-        or (_is_slot(term) and term.sort in (VECTOR, HISTORY) and not is_path(term))
+        or (is_slot(term) and term.sort in (VECTOR, HISTORY) and not is_path(term))
     ):
         return compiled(term, False)
 
@@ -273,7 +273,7 @@ def _application(term: Term, _: bool) -> Compiled:
         return compiled(apply(head, *arguments), False)
     parts = [_argument(argument) for argument in arguments]
     codes, cost = [part.code for part in parts], 1 + sum(part.cost for part in parts)
-    if head.op == "var" and not (_is_slot(head) and head.sort in (VECTOR, HISTORY)):
+    if head.op == "var" and not (is_slot(head) and head.sort in (VECTOR, HISTORY)):
         if len(codes) == 1:
             (only,) = codes
             return Compiled(lambda s: s.values[head][only(s),], cost)

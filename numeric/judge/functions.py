@@ -93,6 +93,8 @@ class Function(dict[Index, Any]):
 
     def __missing__(self, index: Index) -> Any:
         for position, size in zip(index, self.sizes, strict=True):
+            if type(position) is range and (size is None or all(0 <= position[end] < size for end in (0, -1))):
+                continue  # a block of indices, all inside the array
             if size is not None and type(position) is not int:
                 raise Undecided("an index is not a known integer")
             if size is not None and not 0 <= position < size:

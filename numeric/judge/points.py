@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import chain, count, repeat, zip_longest
 from typing import Any
 
 import mpmath
 
 from regretless.numeric.judge.balls import Balls, schedule
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.exact import Exact, Number, as_term
+from regretless.numeric.judge.exact import Exact, Number, as_term, from_term
 from regretless.numeric.judge.functions import (
     BadValue,
     Function,
@@ -17,7 +19,7 @@ from regretless.numeric.judge.functions import (
     Table,
 )
 from regretless.numeric.judge.systems import TooLarge
-from regretless.terms import Statement, Term
+from regretless.terms import INT, ZERO, Statement, Term, apply, replace, subterms, var
 from regretless.terms.text import to_text
 
 _LONGEST = 6_000  # characters, roughly, in one written value
@@ -37,19 +39,26 @@ def check_lengths(evaluator: Evaluator) -> None:
                     raise BadValue(f"{function.variable.name} has a list of {length} entries where its size is {size}")
 
 
-def write_point(statement: Statement, point: Point) -> dict[str, Any]:
-    """Each variable as a formula, nested lists of formulas, or for a process the entries that were read."""
+def write_point(statement: Statement, point: Point, partly: bool = False) -> dict[str, Any]:
+    """A number as a formula, an array as nested lists or a `lambda`, and a process as the entries that were read.
+
+    With `partly`, a table too is written as the entries that it has.
+    """
     evaluator = Evaluator(Exact(), statement.variables, point)
-    return {v.name: _write(evaluator.values[v.term]) for v in statement.variables if v.term in point}
+    return {v.name: _write(evaluator.values[v.term], partly) for v in statement.variables if v.term in point}
 
 
-def _write(value: Any) -> Any:
+def _write(value: Any, partly: bool = False) -> Any:
     if not isinstance(value, Function):
         return str(value) if type(value) is bool else formula_text(value)
+    if type(value.source) is Term:
+        return to_text(value.source) if None in value.sizes else _lambda_text(value)
     if not isinstance(value.source, Table):
-        return to_text(value.source) if type(value.source) is Term else "(computed)"
-    if None in value.sizes:
-        return {", ".join(map(_index_text, index)): _write(entry) for index, entry in value.source.entries.items()}
+        return "(computed)"
+    if None in value.sizes or (partly and not isinstance(value.source, Listed)):
+        starts = [value.evaluator.value(start) for start in value.variable.starts]
+        entries = value.source.entries.items()
+        return {", ".join(map(_index_text, shifted(index, starts))): _write(entry) for index, entry in entries}
 
     def nested(index: Index) -> Any:
         if len(index) == len(value.sizes):
@@ -57,6 +66,26 @@ def _write(value: Any) -> Any:
         return [nested((*index, position)) for position in range(value.sizes[len(index)] or 0)]
 
     return nested(())
+
+
+def shifted(index: Index, starts: Sequence[int]) -> Index:
+    return tuple(part + start if start else part for part, start in zip_longest(index, starts))
+
+
+def _lambda_text(array: Function) -> str:
+    """In the indices as they are declared, which need not start at 0."""
+    taken = {variable.data[0] for variable in array.evaluator.values}
+    names = (name for name in chain("ijk", (f"i{k}" for k in count())) if name not in taken)
+    indices = [var(next(names), INT) for _ in array.sizes]
+    starts = (from_term(start) for start in chain(array.variable.starts, repeat(ZERO)))
+    body = apply(array.source, *(Exact().sub(index, start) for index, start in zip(indices, starts, strict=False)))
+    return f"lambda {', '.join(map(str, indices))}: {formula_text(_collected(body))}"
+
+
+def _collected(term: Term) -> Term:
+    """With i - 1 + 1 as i."""
+    same = (p for p in subterms(term) if p.op == "add" and len(p.args) == 2 and p.args[0].op == "sub")
+    return replace(term, {part: part.args[0].args[0] for part in same if part.args[0].args[1] is part.args[1]})
 
 
 def _index_text(part: Any) -> str:

@@ -33,6 +33,7 @@ class Numbers:
     """The operators that follow from `sign` and the four rules. Integers are Python's in every scalar system."""
 
     hints: Any = None  # the `Hints` class that offers values for quantifiers, if any does
+    blocks: Any = None  # the `Blocks` that long ranges are taken in, if they are
     takes_floats = False  # whether a float is a value, and not a slip that would cost digits
     total = False  # whether undefined terms have some value, as in the kernel's logic
 

@@ -6,7 +6,7 @@ import itertools
 import math
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,18 @@ from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.certification import Finding, Inadmissible, exactly, judge
 from regretless.numeric.judge.exact import Settle
-from regretless.numeric.judge.functions import BadValue, is_discrete
+from regretless.numeric.judge.functions import BadValue, Table, is_discrete
+from regretless.numeric.judge.long_points import is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
 from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.exploration import Explorer
+from regretless.numeric.search.far.pursuit import pursue
+from regretless.numeric.search.far.spelling import judge_and_spell
 from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
 from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
-from regretless.terms import Statement, Term
+from regretless.terms import FALSE, Statement, Term
 
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
 
@@ -71,6 +74,8 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
     """Judges a supplied point. Variables that it leaves out are built or searched for."""
     try:
         point = read_point(statement, witness, settle)
+        if finding := _certify_long(statement, point, settle):
+            return finding
         if missing := [variable.name for variable in statement.variables if variable.term not in point]:
             passes = (_Falsifier(statement, point, settle, 0, deep).search().finding for deep in (False, True))
             if finding := next(filter(None, passes), None):
@@ -83,6 +88,22 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
         raise WrongWitness(str(error)) from None
     except (Undecided, Undefined) as error:
         raise WrongWitness(f"it cannot be judged: {error}") from None
+
+
+def _certify_long(statement: Statement, point: Point, settle: Settle | None) -> Finding | None:
+    """None leaves the point to `Exact`, and to a search for what is missing."""
+    is_whole = len(point) == len(statement.variables) and not any(type(value) is Table for value in point.values())
+    try:
+        finding = judge_and_spell(statement, point, settle) if is_supported(statement) else None
+    except Undecided:
+        return None
+    except Inadmissible:
+        if is_whole:
+            raise
+        return None
+    if finding is None and is_whole and is_supported(statement):
+        raise WrongWitness("the conclusion is true there")
+    return finding
 
 
 class _Falsifier:
@@ -99,6 +120,7 @@ class _Falsifier:
         self.rng = random.Random(f"{seed} {deep}")
         self.builder = Builder(statement, self.rng, [statement.conclusion], failing)
         self.referee = Referee(statement, settle, deep, _plainly_false, Coverage(self.builder.structure))
+        self._is_too_large = False  # whether some point could not be unrolled
         self.explorer = Explorer(self.builder, self.referee, self.rng)
 
     def search(self) -> Search:
@@ -107,8 +129,11 @@ class _Falsifier:
         is_plain = not self.builder.has_functions and not self.builder.is_quantified
         on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
-            if not (self.known and self._is_hopeless()) and not (on_models and self._refutes_on_models()):
+            is_over = (self.known and self._is_hopeless()) or (self.deep and self._refutes_far_away())
+            if not is_over and not (on_models and self._refutes_on_models()):
                 self._sweep()
+            if self.referee.admissible is None and self._is_too_large:
+                self._admit_far_away()
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
@@ -142,6 +167,19 @@ class _Falsifier:
                 self._refutes(structures, sweep._replace(scales=tuple(skipped[:: len(skipped) // 8 + 1]), budget=8_000))
                 break
 
+    def _refutes_far_away(self) -> bool:
+        referee = self.referee
+        finding = pursue(self.statement, self.known, self.builder, referee.prover, referee.coverage, self.rng)
+        if finding is not None:
+            referee.finding, referee.admissible = finding, finding.values
+        return finding is not None and finding.verdict == "refuted"
+
+    def _admit_far_away(self) -> None:
+        """A point is admissible if it refutes `FALSE`."""
+        referee, anything = self.referee, replace(self.statement, conclusion=FALSE, presumes=())
+        if finding := pursue(anything, self.known, self.builder, referee.prover, referee.coverage, self.rng):
+            referee.admissible = finding.values
+
     def _refutes_on_models(self) -> bool:
         """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""
         referee = self.referee
@@ -170,6 +208,7 @@ class _Falsifier:
             except Finished:
                 return True
             except (Undecided, Undefined, RecursionError) as error:
+                self._is_too_large |= isinstance(error, TooLarge)
                 referee.budget -= sweep.budget // 4 if isinstance(error, TooLarge) else 100
             referee.budget -= self.builder.work - before + 10
             if referee.budget <= 0:

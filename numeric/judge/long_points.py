@@ -1,0 +1,148 @@
+"""Judges a point that is too long for `Exact`: at a large size, with arrays given as formulas or left to be determined.
+
+The point is completed, and the statement is then evaluated in `Enclosed` numbers, with finer blocks or more digits
+until it is decided. A formula about scalars alone is first given to `Exact`, which can ask the kernel about a tie. If
+no enclosure decides it, the kernel is asked to prove it, or its negation, at these very numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from flint import arb, ctx
+
+from regretless.numeric.judge.blocks import Blocks
+from regretless.numeric.judge.certification import Finding, Inadmissible, exactly, failing_leaf, truth
+from regretless.numeric.judge.completion import complete
+from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Settle, as_term
+from regretless.numeric.judge.formulas import is_first_order
+from regretless.numeric.judge.functions import Function, Point, arguments_of
+from regretless.numeric.judge.points import check_lengths, sides_text, write_point
+from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
+from regretless.terms import INT, Fn, Statement, Term, substitute
+
+BUDGET = 12_000_000  # operations, for all the passes together
+_SHORT = 2_000  # operations that `Exact` gets for one formula
+_FINEST, _MOST_BITS = 1 << 16, 1 << 16
+
+
+def is_supported(statement: Statement) -> bool:
+    """It is about numbers and arrays alone."""
+    is_plain = all(set(arguments_of(variable.term.sort)[0]) <= {INT} for variable in statement.variables)
+    return (
+        is_plain and not statement.presumes and all(map(is_first_order, (*statement.hypotheses, statement.conclusion)))
+    )
+
+
+def judge_long(statement: Statement, point: Point, settle: Settle | None, budget: int = BUDGET) -> Finding | None:
+    """None if the conclusion is true at the point. Raises Inadmissible or Undecided."""
+    judge = _Judge(*complete(statement, point), settle, budget)
+    if not is_supported(statement) or any(variable.term not in judge.point for variable in judge.statement.variables):
+        raise Undecided(
+            "the point is not all numbers and arrays, or the hypotheses do not determine what it leaves out"
+        )
+    for condition in judge.statement.conditions:
+        try:
+            if not judge.holds(condition):
+                raise Inadmissible(condition, "false there")
+        except Undefined as error:
+            raise Inadmissible(condition, f"undefined there: {error}") from None
+    check_lengths(judge.evaluator)
+    try:
+        if judge.holds(judge.statement.conclusion, watched=True):
+            return None
+    except Undefined as error:
+        return Finding("undefined", write_point(statement, point, partly=True), reason=str(error))
+    leaf = failing_leaf(judge.evaluator)
+    return Finding("refuted", write_point(statement, point, partly=True), _describe(leaf.sides), comparison=leaf.term)
+
+
+class _Judge:
+    def __init__(self, statement: Statement, point: Point, settle: Settle | None, budget: int) -> None:
+        self.statement, self.point, self.settle = statement, point, settle
+        self.stepwise = _stepwise(point)
+        self.bits = 128 + max((value.bit_length() for value in point.values() if type(value) is int), default=0)
+        self._restart(budget, Blocks.fineness)
+
+    def _restart(self, budget: int, fineness: int) -> None:
+        self.blocks = Blocks(fineness, self.stepwise)
+        self.evaluator = Evaluator(Enclosed(self.bits, self.blocks), self.statement.variables, self.point, budget)
+        self.is_warm = False
+
+    def holds(self, formula: Term, watched: bool = False) -> bool:
+        is_scalar = not any(isinstance(variable.sort, Fn) for variable in formula.free)
+        if is_scalar and not watched:
+            with suppress(Undecided):
+                return truth(exactly(self.statement, self.point, self.settle, _SHORT).value(formula))
+        try:
+            return self._enclosed(formula, watched)
+        except Undecided:
+            if not is_scalar:
+                raise
+        self.evaluator.leaves = []
+        return Exact(self.settle).decide(substitute(formula, {v: as_term(self.point[v]) for v in formula.free}))
+
+    def _enclosed(self, formula: Term, watched: bool) -> bool:
+        while True:
+            evaluator = self.evaluator
+            try:
+                with ctx.workprec(self.bits):
+                    if not self.is_warm and not formula.free.isdisjoint(self.stepwise):
+                        self._warm_up()
+                    return truth(evaluator.observe(formula) if watched else evaluator.value(formula))
+            except Undecided as error:
+                if isinstance(error, TooLarge) or self.bits > _MOST_BITS // 8:
+                    raise
+            is_refined = self.blocks.is_coarse and self.blocks.fineness < _FINEST
+            self.bits *= 1 if is_refined else 8
+            self._restart(evaluator.budget // (1 if is_refined else 2), self.blocks.fineness * (8 if is_refined else 1))
+
+    def _warm_up(self) -> None:
+        """Reads the recursions round by round, so that no entry has to call for all the earlier ones."""
+        values = self.evaluator.values
+        arrays = [values[v.term] for v in self.statement.variables if v.term in self.stepwise and v.shape]
+        for round_ in range(max((array.sizes[0] for array in arrays), default=0)):
+            self.evaluator.spend(8 * len(arrays))
+            for array in arrays:
+                if round_ < array.sizes[0] and all(array.sizes):
+                    _read_row(array, round_)
+        self.is_warm = True
+
+
+def _read_row(array: Function, round_: int) -> None:
+    try:
+        array[round_, *[0] * (len(array.sizes) - 1)]
+    except TooLarge:
+        raise
+    except Undecided:  # it may never be needed
+        pass
+
+
+def _stepwise(point: Point) -> set[Term]:
+    """The arrays that are tables or recursions, or are computed from those."""
+    pending = {term for term in point if isinstance(term.sort, Fn)}
+    while direct := {term for term in pending if type(point[term]) is Term and point[term].free.isdisjoint(pending)}:
+        pending -= direct
+    return pending
+
+
+def _describe(sides: Iterable[Any]) -> tuple[str, ...]:
+    """A ball is shown to as many digits as tell the two apart, or by its ends if it is too wide for that."""
+    if not (sides := list(sides)):
+        return ()
+    if None not in (exact := [rational(side) for side in sides]):
+        return sides_text(*exact)
+    with ctx.workprec(256):
+        left, right = balls = [ball_of(side) for side in sides]
+        agreeing = ((abs(left) + abs(right)) / abs(left.mid() - right.mid())).log() / arb(10).log()
+        digits = 4 + max(2, int(float(agreeing)) if agreeing.is_finite() else 0)
+        return tuple(_ball_text(ball, digits) for ball in balls)
+
+
+def _ball_text(ball: arb, digits: int) -> str:
+    low, middle, high = (end.str(digits, radius=False) for end in (ball.lower(), ball.mid(), ball.upper()))
+    return f"≈ {middle}" if ball.rel_accuracy_bits() > 3.4 * digits or low == high else f"between {low} and {high}"

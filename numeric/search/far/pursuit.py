@@ -1,0 +1,255 @@
+"""Follows families of points to ever larger sizes, until the conclusion fails for one.
+
+At each size a few dozen families are evaluated in floats. Two kinds go on to the next size, with some mutations: those
+with the least slack, and those whose slack is shrinking fastest. A lost logarithm has much slack at first, and is found
+among the second kind. The first violation is brought down to a small size and given to the judge.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from flint import ctx
+
+from regretless.numeric.construction.building import Builder
+from regretless.numeric.construction.intervals import simplest
+from regretless.numeric.judge.blocks import Blocks
+from regretless.numeric.judge.certification import Finding, Inadmissible
+from regretless.numeric.judge.completion import Rule
+from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
+from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.exact import Exact, Number, Settle, as_term, linear_parts
+from regretless.numeric.judge.functions import Point, Table
+from regretless.numeric.judge.long_points import is_supported
+from regretless.numeric.judge.systems import TooLarge, Undecided
+from regretless.numeric.search.coverage import Coverage
+from regretless.numeric.search.far.families import Families, Member, Recipe
+from regretless.numeric.search.far.floats import LongFloats
+from regretless.numeric.search.far.spelling import judge_and_spell
+from regretless.terms import ONE, TRUE, ZERO, Fn, Statement, Term, apply, lam, node, num, open_binder, substitute
+
+# Powers of 4, so that a square root of the size is an integer.
+_SIZES = tuple(4**k for k in (*range(2, 13), 14, 16, 18, 21, 25, 32, 48, 80, 160))
+_OVERHEAD = 150_000  # the work of building one member, in entries of a NumPy operation
+_ROUND = 24_000_000  # the work for one size, and again for each family that is about to fail
+_SURVIVORS = 3  # of each kind
+_FORESIGHT = 3  # how many sizes ahead a trend is followed
+_ATTEMPTS = 4  # points that the judge is given
+_CLEAR = 1e-3  # a margin that coarse blocks can certify
+_TIE, _MOST_ENTRIES, _MOST_GIVEN = 1e-11, 1 << 19, 64
+
+
+class Trial(NamedTuple):
+    recipe: Recipe
+    slack: float  # the logarithm of the ratio of the sides: negative where the conclusion fails
+    trend: float  # its change since the size before
+
+    @property
+    def outlook(self) -> float:
+        return self.slack + _FORESIGHT * self.trend
+
+
+def pursue(
+    statement: Statement, known: Point, builder: Builder, settle: Settle | None, coverage: Coverage, rng: random.Random
+) -> Finding | None:
+    """A certified counterexample. Of the known values, only scalars are allowed."""
+    is_long = any(variable.shape for variable in statement.variables) or builder.structure
+    tables = [variable for variable in (*builder.structure, *statement.variables) if isinstance(variable.term.sort, Fn)]
+    if is_long and is_supported(statement) and not any(v.term in known or v in builder.structure for v in tables):
+        with suppress(ArithmeticError, RecursionError):
+            return _Pursuit(Families(statement, known, builder), settle, coverage, rng).run()
+    return None
+
+
+class _Pursuit:
+    def __init__(self, families: Families, settle: Settle | None, coverage: Coverage, rng: random.Random) -> None:
+        self.families, self.statement, self.settle, self.coverage, self.rng = (
+            families, families.statement, settle, coverage, rng,
+        )  # fmt: skip
+        self.slack_term = _slack(self.statement.conclusion)
+        self.work, self.attempts = 0, _ATTEMPTS
+        self.slacks: dict[tuple[object, ...], float] = {}  # at each point that was evaluated
+
+    def run(self) -> Finding | None:
+        survivors: list[Trial] = []
+        sizes = _SIZES if self.families.growing else (1024,) * 4
+        for before, size in zip((sizes[0] // 4, *sizes), sizes, strict=False):
+            trials = []
+            for trial in self._trials(survivors, before, size):
+                if trial.slack >= 0:
+                    trials.append(trial)
+                elif (finding := self._certify(trial.recipe, before, size)) or not self.attempts:
+                    return finding
+            distinct = list({f"{trial.slack:.2e}": trial for trial in trials if trial.slack < math.inf}.values())
+            if not distinct and (survivors or before > sizes[1]):
+                break
+            nearest = sorted(distinct, key=lambda trial: trial.slack)[:_SURVIVORS]
+            survivors = sorted(distinct, key=lambda trial: trial.outlook)[:_SURVIVORS]
+            survivors += [trial for trial in nearest if trial not in survivors]
+        return None
+
+    def _trials(self, survivors: Sequence[Trial], before: int, size: int) -> Iterator[Trial]:
+        """The survivors, and then new families for as long as the work allows. Large sizes get few new ones."""
+        self.work, trials = 0, []
+        for old in survivors:
+            is_failing = old.outlook < 0
+            if self.work < _ROUND * (3 if is_failing else 1) * (size <= 4096 or is_failing or 0.2):
+                slack = self._slack(old.recipe, size, _ROUND * (40 if is_failing else 1))
+                trials.append(Trial(old.recipe, slack, slack - old.slack))
+                yield trials[-1]
+        allowance, repeats = _ROUND if size <= 256 or not self.families.growing else _ROUND // 2 * (size <= 4**7), 0
+        while self.work < allowance and repeats < 12:
+            hopeful = [trial for trial in trials if trial.slack < math.inf]
+            if len(trials) > (30 if not survivors else 0) and hopeful and self.rng.random() < 0.8:
+                rank = self.rng.choice((lambda trial: trial.slack, lambda trial: trial.outlook))
+                recipe = self.rng.choice(sorted(hopeful, key=rank)[:_SURVIVORS]).recipe.mutated()
+            else:
+                recipe = Recipe(self.rng, self.rng.choice((0.3, 0.6)) if trials else 0)
+            seen = len(self.slacks)
+            slack = self._slack(recipe, size, allowance)
+            if len(self.slacks) == seen and trials:
+                repeats += 1
+                continue
+            earlier = self._slack(recipe, before, allowance) if 0 <= slack < math.inf else math.inf
+            repeats = 0
+            trials.append(Trial(recipe, slack, slack - earlier if earlier < math.inf else 0))
+            yield trials[-1]
+
+    def _slack(self, recipe: Recipe, size: int, budget: int) -> float:
+        """Infinite at a tie, and where a hypothesis fails or the work is too much."""
+        self.work += _OVERHEAD
+        try:
+            member = self.families.member(recipe, size)
+        except ArithmeticError:
+            return math.inf
+        if (key := (*member.point.values(), len(member.rules))) not in self.slacks:
+            self.slacks[key], floats = math.inf, LongFloats(budget)
+            with suppress(TooLarge, IndexError, OverflowError, ValueError):  # an index or a range may be NaN
+                _load(floats, member)
+                if all(floats.value(condition) for condition in self.statement.conditions):
+                    slack = float(floats.value(self.slack_term))
+                    self.slacks[key] = slack if abs(slack) > _TIE else math.inf
+            self.work += _OVERHEAD + budget - max(floats.budget, budget // 2 * (floats.budget < 0))
+            if 0 < self.slacks[key] < math.inf:
+                self.coverage.reach(member.point)
+                self.coverage.add_floats(np.array([self.slacks[key]]), math.inf)
+        return self.slacks[key]
+
+    def _certify(self, recipe: Recipe, before: int, size: int) -> Finding | None:
+        self.attempts -= 1
+        margin, self.work = min(0, max(self._slack(recipe, size, 0) / 2, -_CLEAR)), 0
+        for key in [key for key in recipe.used if recipe.choices[key]]:
+            if self.work < _ROUND and self._slack(plainer := recipe.plainer(key), size, 40 * _ROUND) < margin:
+                recipe = plainer
+        size = self._best_size(recipe, before, size) if self.families.growing else size
+        with suppress(ArithmeticError, Inadmissible):
+            scalars = self.families.scalars(recipe, size)
+            member = self.families.member(recipe, size, partial(_tidy, self.statement, scalars))
+            return judge_and_spell(self.statement, _without_determined(member), self.settle)
+        return None
+
+    def _best_size(self, recipe: Recipe, before: int, size: int) -> int:
+        """A small one is easier to read, and to judge term by term. Blocks need a clear margin, and no small size."""
+        slack = partial(self._slack, recipe, budget=40 * _ROUND)
+        if size <= 64:
+            return next(n for n in range(1, size + 1) if slack(n) < 0)
+        if size <= 4**8 or self.families.rules:
+            return next(n for n in (size * k * k // 64 for k in (5, 6, 7, 8)) if slack(n) < 0)
+        return min(_SIZES[_SIZES.index(size) :][:3], key=lambda n: max(slack(n), -_CLEAR))
+
+
+def _load(floats: LongFloats, member: Member) -> None:
+    """Arrays are stored if they are short or a recursion reads them. Rules are followed after those that they need."""
+    for term, value in member.point.items():
+        is_scalar = not isinstance(term.sort, Fn)
+        floats.values[term] = floats.value(as_term(value)) if is_scalar else value
+    determined = {rule.array for rule in member.rules}
+    for array, sizes in member.sizes.items():
+        if array in determined and math.prod(sizes) > _MOST_ENTRIES:
+            raise TooLarge("a recursion is too long")
+        if determined and math.prod(sizes) <= _MOST_ENTRIES or math.prod(sizes) <= 4096:
+            floats.store(array, sizes)
+    for group in _groups(tuple(member.rules)):
+        floats.follow(group)
+
+
+@lru_cache(maxsize=1 << 6)
+def _groups(rules: tuple[Rule, ...]) -> list[list[Rule]]:
+    """The rules of arrays that need each other, with each group after those that it needs."""
+    needs = {rule.array: {rule.array} for rule in rules}
+    for _ in rules:
+        for rule in rules:
+            needs[rule.array].update(*[needs[other] for other in rule.value.free if other in needs])
+    closures = sorted(dict.fromkeys(map(frozenset, needs.values())), key=len)
+    return [[rule for rule in rules if needs[rule.array] == closure] for closure in closures]
+
+
+def _without_determined(member: Member) -> Point:
+    """Of an array that has rules, only the entries that they do not give are kept."""
+    floats, point = LongFloats(40 * _ROUND), dict(member.point)
+    _load(floats, member._replace(rules=[]))
+    scalars = {term: as_term(value) for term, value in point.items() if not isinstance(term.sort, Fn)}
+    for array in dict.fromkeys(rule.array for rule in member.rules if rule.indices):
+        floats.values[array] = is_free = np.ones(member.sizes[array])
+        floats.follow([rule._replace(value=ZERO) for rule in member.rules if rule.array is array])
+        formula, indices = substitute(point.pop(array), scalars), np.argwhere(is_free).tolist()
+        if len(indices) > _MOST_GIVEN:
+            raise Undecided("too many entries are neither given by a formula nor determined")
+        if indices:
+            point[array] = Table({tuple(index): _number(apply(formula, *map(num, index))) for index in indices})
+    return point
+
+
+def _number(closed: Term) -> Number:
+    if closed.free:
+        raise Undecided("an entry depends on another array")
+    return Evaluator(Exact()).value(closed)
+
+
+def _tidy(statement: Statement, scalars: Point, factor: Term, is_exact: bool) -> Number:
+    """A short fraction for a scale factor: the factor itself if it is one, or else a little less, if that will do."""
+    if not factor.free <= scalars.keys():
+        return factor if is_exact else node("mul", num(Fraction(999, 1000)), factor)
+    with ctx.workprec(512):
+        value = Evaluator(Enclosed(512, Blocks()), statement.variables, scalars, 2_000_000).value(factor)
+        exact, least = rational(value), float(ball_of(value).lower())
+    if exact is not None and (exact.numerator * exact.denominator).bit_length() < (200 if is_exact else 40):
+        return Exact().convert(exact)
+    return factor if is_exact else simplest(*sorted(Fraction(least) * (1 - Fraction(1, n)) for n in (10**4, 10**9)))
+
+
+def _slack(formula: Term) -> Term:
+    """A term that is negative where the formula fails, and is smaller the nearer it comes to that."""
+    op, args, far = formula.op, formula.args, num(10**400)
+    match op:
+        case "notation":
+            return _slack(args[0])
+        case "and" | "or":
+            return node("min" if op == "and" else "max", *map(_slack, args))
+        case "implies":
+            return node("ite", args[0], _slack(args[1]), far)
+        case "all":
+            index, body = open_binder(args[2], formula)
+            return node("bigmin", *args[:2], lam(index, TRUE), lam(index, _slack(body)))
+        case "le" | "lt" | "ge" | "gt" | "eq" if not isinstance(args[0].sort, Fn):
+            ratio = _log_ratio(node("sub", *(args[::-1] if op[0] == "l" else args)))
+            ratio = node("neg", node("abs", ratio)) if op == "eq" else ratio
+            return node("ite", node("gt", node("abs", ratio), num(Fraction(_TIE))), ratio, far)
+    return node("ite", formula, far, num(-1))
+
+
+def _log_ratio(gap: Term) -> Term:
+    """Of the gap's positive terms to its negative ones."""
+    terms = [node("mul", num(weight), ONE if part is None else part) for part, weight in linear_parts(gap).items()]
+    positive, negative = (
+        node("add", ZERO, ZERO, *(node("max", ZERO, node("mul", num(sign), term)) for term in terms))
+        for sign in (1, -1)
+    )
+    return node("log", node("div", positive, negative))

@@ -1,0 +1,43 @@
+"""Has a point with formulas judged, and writes out its arrays entry by entry if they are short."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+
+from regretless.numeric.construction.grounding import indices
+from regretless.numeric.judge.certification import Finding, Inadmissible, exactly, judge
+from regretless.numeric.judge.completion import complete
+from regretless.numeric.judge.exact import Settle
+from regretless.numeric.judge.functions import Function, Point, Table
+from regretless.numeric.judge.long_points import judge_long
+from regretless.numeric.judge.points import Listed
+from regretless.numeric.judge.systems import Undecided, Undefined
+from regretless.terms import Statement
+
+_MOST_ENTRIES, _LONGEST = 100, 2_000  # of all the arrays together, and their characters
+_BUDGET = 30_000  # operations
+
+
+def judge_and_spell(statement: Statement, point: Point, settle: Settle | None) -> Finding | None:
+    """None if the conclusion is true at the point. Raises Inadmissible or Undecided."""
+    with suppress(Undecided, Undefined, Inadmissible, KeyError):
+        finding = judge(statement, exactly(statement, _spelt_out(statement, point), settle, _BUDGET))
+        if finding is None or len(str(finding.values)) < _LONGEST or _is_spelt_out(statement, point):
+            return finding
+    return judge_long(statement, point, settle)
+
+
+def _is_spelt_out(statement: Statement, point: Point) -> bool:
+    return all(v.term in point and (type(point[v.term]) is Listed or not v.shape) for v in statement.variables)
+
+
+def _spelt_out(statement: Statement, point: Point) -> Point:
+    if _is_spelt_out(statement, point):
+        return point
+    values = exactly(*complete(statement, point), None, _BUDGET).values
+    spelt = {variable.term: values[variable.term] for variable in statement.variables}
+    arrays = {term: value for term, value in spelt.items() if isinstance(value, Function)}
+    if sum(math.prod(size or math.inf for size in array.sizes) for array in arrays.values()) > _MOST_ENTRIES:
+        raise Undecided("the arrays are too long to write out")
+    return spelt | {term: Table({index: array[index] for index in indices(array)}) for term, array in arrays.items()}
