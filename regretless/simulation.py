@@ -83,7 +83,7 @@ def simulate(
     seed: int = 0,
     **parameters: float,
 ) -> Simulation:
-    """Play arms whose losses are independent coins with these means. With one run, the band is that run."""
+    """Play arms whose losses are independent coins with these means. One run gives no band: `low` is empty."""
     subject, losses = subject_of(learner), np.array(means, dtype=float)
     if losses.ndim != 1 or len(losses) < 2 or not np.all((losses >= 0) & (losses <= 1)):
         raise BadInput("the means must be two or more numbers in [0, 1]")
@@ -104,9 +104,11 @@ def simulate(
         batch = min(size, runs - first)
         moments += _play(subject.make(n, horizon, batch, **parameters), batch, losses, rounds, rng)
     seconds, mean = time.process_time() - started, moments[0] / runs
-    radius = student_radius(np.maximum(moments[1] / runs - mean**2, 0), runs, 1 - CONFIDENCE) if runs > 1 else 0
+    low, high = [], []
+    if runs > 1:
+        radius = student_radius(np.maximum(moments[1] / runs - mean**2, 0), runs, 1 - CONFIDENCE)
+        low, high = (mean - radius).tolist(), (mean + radius).tolist()
     bound = [_bound(subject.theorem, losses, t if subject.anytime else horizon, parameters) for t in rounds]
-    regret, low, high = mean.tolist(), (mean - radius).tolist(), (mean + radius).tolist()
     return Simulation(
         learner,
         subject.theorem,
@@ -115,7 +117,7 @@ def simulate(
         runs,
         seed,
         rounds.tolist(),
-        regret,
+        mean.tolist(),
         low,
         high,
         bound,

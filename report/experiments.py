@@ -25,12 +25,16 @@ def _chart(simulation: Any, confidence: float) -> Chart:
     return Chart(
         f"{simulation.learner}{chosen}",
         f"The mean of {simulation.runs:,} runs ends at {regret:.1f}, and the bound at {bound:.1f}. "
-        f"The band is a {confidence:.0%} confidence interval for the mean at each round.",
+        f"The band is a {confidence:.0%} confidence interval for the mean at each round."
+        if simulation.low
+        else "This is one run, so there is no confidence band.",
         "round t",
         "pseudo-regret",
         simulation.rounds,
         (
-            Series("pseudo-regret", simulation.regret, band=(simulation.low, simulation.high)),
+            Series(
+                "pseudo-regret", simulation.regret, band=(simulation.low, simulation.high) if simulation.low else None
+            ),
             Series(f"bound of {simulation.theorem}", simulation.bound, "bound"),
         ),
     )

@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from regretless.numeric.construction.derivatives import derivative
 from regretless.numeric.construction.polynomials import random_function
@@ -40,7 +40,6 @@ from regretless.terms import (
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
-    from regretless.numeric.trials.precise import Precise
 
 _SAMPLES = (8, 3, 2, 2)  # for each of one, two, three and more nested quantifiers
 _REALS = tuple(map(Fraction, ("1/2", "0", "1", "-1", "2", "1/7", "-1/3", "9/10", "5", "-4", "1/1000")))
@@ -262,7 +261,7 @@ def _plain_vectors(rng: random.Random, length: int) -> Iterator[list[Fraction]]:
 def _differences(sampler: Sampler, curve: Term, slope: Term, start: Any, end: Any) -> bool:
     """Right difference quotients, and continuity from the left, to an accuracy that grows with the precision."""
     s = sampler.evaluator
-    numbers = cast("Precise", s.numbers)
+    numbers: Any = s.numbers  # mpmath's: only they ask for difference quotients
     ctx = numbers.ctx
     if numbers.ge(start, end):
         if numbers.eq(start, end):

@@ -87,15 +87,25 @@ class Module:
         with self.opened() as module:
             return [theorem for theorem in stated_by(module) if getattr(theorem, "__test__", True)]
 
+    def import_line(self, theorem: Proposition) -> str:
+        """How another file would get one of its theorems. Empty if no variable holds it."""
+        with self.opened() as module:
+            names = [name for name, value in vars(module).items() if value is theorem]
+        name = theorem.name if theorem.name in names else next(iter(names), "")
+        return f"from {self._name} import {name}" if name and all(map(str.isidentifier, self._name.split("."))) else ""
+
+    @property
+    def _name(self) -> str:
+        is_own = self.path.is_absolute()
+        path = self.path.relative_to(outermost(self.path).parent) if is_own else self.path
+        return ".".join([LIBRARY] * (not is_own) + [part for part in path.with_suffix("").parts if part != "__init__"])
+
     def _import(self) -> ModuleType:
         if self.file in _importing:
             raise BadInput('it checks itself while it is imported: put that under `if __name__ == "__main__":`')
         _importing.add(self.file)
         try:
-            if self.path.is_absolute():
-                return import_file(self.path)
-            parts = [part for part in self.path.with_suffix("").parts if part != "__init__"]
-            return importlib.import_module(".".join([LIBRARY, *parts]))
+            return import_file(self.path) if self.path.is_absolute() else importlib.import_module(self._name)
         finally:
             _importing.remove(self.file)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from regretless.checking.modules import Run
+from regretless.checking.modules import Module, Run
 from regretless.checking.summary import present, short_place
 from regretless.checking.targets import discover
 from regretless.cli.streams import say
@@ -15,18 +15,19 @@ from regretless.terms.text import to_text
 
 
 def list_results(targets: Iterable[str], search: str, timeout: float) -> None:
-    for proposition in _propositions(targets, timeout):
+    for proposition, import_line in _propositions(targets, timeout):
         conclusion = to_text(proposition.statement.conclusion) if search or not proposition.description else ""
         text = f"{proposition.id} {proposition.description} {proposition.source} {conclusion}".casefold()
         if all(word in text for word in search.casefold().split()):
             line = " ".join((proposition.description or conclusion).split("\n\n")[0].split())
-            say(printable(f"{proposition.id:<36} {line}"))
+            say(printable(f"{proposition.id:<36} {line}" + f"  [{import_line}]" * bool(import_line)))
 
 
 def show_results(targets: Iterable[str], timeout: float) -> None:
-    for proposition in _propositions(targets, timeout):
+    for proposition, import_line in _propositions(targets, timeout):
         facts = [
             ("about", proposition.description),
+            ("import", import_line),
             ("source", proposition.source),
             *(("note", note) for note in proposition.notes),
             ("cited", "taken on trust" if proposition.cited else ""),
@@ -37,8 +38,8 @@ def show_results(targets: Iterable[str], timeout: float) -> None:
         say(printable(f"{title}\n{present(proposition.statement, proposition.steps, facts)}\n"))
 
 
-def _propositions(targets: Iterable[str], timeout: float) -> Iterator[Proposition]:
-    """Those that can be read; the others are reported at the end."""
+def _propositions(targets: Iterable[str], timeout: float) -> Iterator[tuple[Proposition, str]]:
+    """Those that can be read, each with the line that imports it. The others are reported at the end."""
     faults = []
     for task in discover(targets, Run(timeout)):
         try:
@@ -46,6 +47,7 @@ def _propositions(targets: Iterable[str], timeout: float) -> Iterator[Propositio
         except BadInput as fault:
             faults.append(str(fault))
         else:
-            yield proposition
+            file = task.origin if proposition.expect in (None, "true") else None
+            yield proposition, file.import_line(proposition) if isinstance(file, Module) else ""
     if faults:
         raise BadInput("\n".join(faults))

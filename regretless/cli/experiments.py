@@ -64,7 +64,7 @@ def run_simulate(
         say(f"Mean pseudo-regret after {options['horizon']:,} rounds, over {options['runs']:,} runs")
         say(f"{'learner':<12}{'regret':>10}{f'{CONFIDENCE:.0%} band':>22}{'bound':>10}  theorem")
         for r in results:
-            band = f"{r.low[-1]:.1f} to {r.high[-1]:.1f}"
+            band = f"{r.low[-1]:.1f} to {r.high[-1]:.1f}" if r.low else "none from one run"
             chosen = "".join(f", {name} = {value:.4g}" for name, value in r.parameters.items())
             say(f"{r.learner:<12}{r.regret[-1]:>10.1f}{band:>22}{r.bound[-1]:>10.1f}  {r.theorem}{chosen}")
     if html is not None:

@@ -120,6 +120,7 @@ class Remembering:
             return
         bases = [_basis(task) for task in tasks]
         self._files.end_of_reading()
+        self._require_unchanged()
         bases = [basis and (basis, self._other_files(task)) for task, basis in zip(tasks, bases, strict=True)]
         touched = []
         for index, task in enumerate(tasks):
@@ -129,12 +130,15 @@ class Remembering:
             else:
                 touched.append(index)
         for position, result in self._workers.run([tasks[index] for index in touched], settings):
-            if self._files.changed(look_for_new=False):
-                raise Outdated
+            self._require_unchanged()
             index = touched[position]
             if result.passed and not result.warnings and bases[index]:
                 self._passed[_name(tasks[index])] = (bases[index], result)
             yield index, result
+
+    def _require_unchanged(self) -> None:
+        if self._files.changed(look_for_new=False):
+            raise Outdated
 
     def _other_files(self, task: Task) -> dict[Path, Stamp]:
         if not isinstance(task.origin, Module):
@@ -176,10 +180,12 @@ def _text(theorem: Proposition, file: Path, theorems: dict[int, str]) -> object:
 @lru_cache(maxsize=64)
 def _split(source: bytes) -> tuple[dict[int, str], list[str]]:
     """The top-level theorems by their first lines, and everything else. Comments and layout are left out."""
-    theorems, rest = {}, []
-    for node in ast.parse(source).body:
+    tree, theorems, rest = ast.parse(source), {}, []
+    opened = {ast.unparse(node.value) for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    for node in tree.body:
+        is_sealed = isinstance(node, ast.FunctionDef) and node.name not in opened  # not so after `lemma.instances`
         marks = getattr(node, "decorator_list", [])
-        if len(marks) == 1 and ast.unparse(marks[0]).startswith(("theorem(", "erratum(")):
+        if is_sealed and len(marks) == 1 and ast.unparse(marks[0]).startswith(("theorem(", "erratum(")):
             theorems[marks[0].lineno] = ast.dump(node)
         else:
             rest.append(ast.dump(node))

@@ -123,13 +123,11 @@ def _curried(value: Any, sort: Sort, domain: Term | None) -> Expr:
 
 
 def resolve(by: By) -> list[Reason]:
-    from regretless.language.proposition import Proposition
-
     if by is None:
         return []
     if isinstance(by, Reason):
         return [by]
-    if isinstance(by, Proposition):
+    if hasattr(by, "as_lemma") and callable(by):  # a result, with no values given
         return resolve(by())
     if hasattr(by, "reason"):
         return [by.reason()]

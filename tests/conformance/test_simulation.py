@@ -55,3 +55,8 @@ def test_memory_grows_with_neither_runs_nor_horizon():
 def test_bad_input_is_refused(wrong):
     with pytest.raises(BadInput):
         simulate("exp3", **{"means": [0, 1], **wrong})
+
+
+def test_one_run_gives_no_confidence_band():
+    one, two = (simulate("exp3", [0.3, 0.6], horizon=50, runs=runs) for runs in (1, 2))
+    assert one.low == one.high == [] and len(two.low) == len(two.high) == len(one.regret)

@@ -1,6 +1,7 @@
-"""Imports run one way, and nothing rests on `assert`."""
+"""Imports run one way, never in a circle, and nothing rests on `assert`."""
 
 import ast
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,49 @@ def test_imports_run_one_way():
 )
 def test_a_backward_import_is_noticed(path, line):
     assert violations(Path(path), line)
+
+
+def module_name(path):
+    return f"regretless.{dotted(path)}".removesuffix(".__init__")
+
+
+def needs(path, node, modules):
+    """The modules that a file imports, inside functions too. Two things are let off.
+
+    An object may ask a printer to display it. And within one folder, mutually recursive code may name each other's
+    types.
+    """
+    if isinstance(node, ast.FunctionDef) and node.name in ("__repr__", "_repr_html_"):
+        return set()
+    if isinstance(node, ast.Import):
+        return {alias.name for alias in node.names} & modules.keys()
+    if isinstance(node, ast.ImportFrom):
+        names = [f"{node.module}.{alias.name}" for alias in node.names]
+        return {name if name in modules else node.module for name in names} & modules.keys()
+    found = set().union(*(needs(path, child, modules) for child in ast.iter_child_nodes(node)))
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+        return {name for name in found if modules[name].parent != path.parent}
+    return found
+
+
+def circle(texts):
+    modules = {module_name(path): path for path in texts}
+    graph = {name: needs(path, ast.parse(texts[path]), modules) - {name} for name, path in modules.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return None
+
+
+def test_no_imports_form_a_circle():
+    assert circle({path: (ROOT / path).read_text(encoding="utf-8") for path in sources()}) is None
+
+
+@pytest.mark.parametrize("guard", ["", "def later():\n    ", "if TYPE_CHECKING:\n    "])
+def test_a_circle_is_noticed_however_it_is_hidden(guard):
+    back = f"{guard}from regretless.a.x import X"
+    assert circle({Path("regretless/a/x.py"): "from regretless.b import y", Path("regretless/b/y.py"): back})
 
 
 def test_no_check_in_the_source_vanishes_under_optimisation():

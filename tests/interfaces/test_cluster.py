@@ -5,8 +5,14 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
+
+from regretless import BadInput
+from regretless.checking import cluster
+from regretless.checking.settings import Settings
+from regretless.checking.targets import discover
 
 distributed = pytest.importorskip("distributed")
 
@@ -85,3 +91,15 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(results, w
     assert [entry["verdict"] for entry in local] == ["refuted"] * 3 + ["proved"] * 4
     assert results("check", *targets, "--scheduler", address) == local
     assert sorted(worker.poll() is None for worker in workers) == [False, True]
+
+
+def test_a_scheduler_with_no_workers_is_reported(claims, monkeypatch, capsys):
+    monkeypatch.setattr(cluster, "_WORKER_TIMEOUT", 0.1)
+    local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(n_workers=0, **local) as empty,
+        closing(cluster.Cluster(empty.scheduler_address)) as workers,
+        pytest.raises(BadInput, match="has no workers; start one"),
+    ):
+        list(workers.run(discover([claims(a="x > 0")]), Settings()))
+    assert "waiting" in capsys.readouterr().err

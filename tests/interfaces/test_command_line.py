@@ -115,6 +115,7 @@ def test_list_and_show_find_what_to_build_on(run):
     assert run("regretless", "list", "mine.py", "--search", "BARE exp").stdout.split()[0] == "mine.tangent"
     assert "mean_weight" not in run("regretless", "list", "mine.py", "--search", "bare").stdout
     shown = run("regretless", "show", "mine.py").stdout
+    assert "from mine import tangent" in shown
     assert "exp(x) >= 1 + x" in shown and "i in range(0, n)" in shown and "p: real[n]" in shown
 
 

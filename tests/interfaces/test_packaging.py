@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -17,12 +18,14 @@ def copy_sources(destination, symlinks):
         shutil.copytree(
             ROOT / folder, destination / folder, symlinks=True, ignore=shutil.ignore_patterns("__pycache__")
         )
-    for file in ("pyproject.toml", "setup.py", *(path.name for path in ROOT.glob("README.md"))):
+    for file in ("pyproject.toml", "setup.py", "README.md", "MANIFEST.in", "Makefile"):
         shutil.copy(ROOT / file, destination)
     for name in MAPPED:
         link = destination / "regretless" / name
         link.unlink()
         link.symlink_to(f"../{name}") if symlinks else link.write_text(f"../{name}")  # as git leaves it
+    (destination / "tests/deeper").mkdir(parents=True)
+    (destination / "tests/deeper/conftest.py").touch()
     (destination / "theorems/added/deeper").mkdir(parents=True)
     (destination / "theorems/added/deeper/lemma.py").touch()
     (destination / "theorems/added/table.csv").touch()
@@ -38,3 +41,6 @@ def test_a_wheel_leaves_nothing_out(tmp_path, symlinks, options):
     assert built.returncode == 0, built.stderr.decode()
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
         assert {name.removeprefix("regretless/") for name in wheel.namelist() if ".dist-info/" not in name} == names
+    for archive in source.glob("dist/*.tar.gz"):
+        with tarfile.open(archive) as sdist:
+            assert {"Makefile", "tests/deeper/conftest.py"} <= {name.partition("/")[2] for name in sdist.getnames()}

@@ -4,16 +4,23 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from regretless import check, check_all, read_results
+from regretless.checking.alarm import Alarm, TooSlow
+from regretless.checking.audit.auditor import Auditor
 from regretless.checking.modules import Module
+from regretless.checking.settings import Settings
+from regretless.checking.targets import discover
 from regretless.checking.tasks import Task
-from regretless.checking.workers import _Backlog
+from regretless.checking.workers import Pool, _Backlog
+from regretless.language import Instances, Positive, Real, given, real, show, theorem
 
 TROUBLE = """
     import os, signal, time
@@ -120,3 +127,64 @@ def test_each_worker_has_a_run_of_neighbouring_theorems_and_none_is_lost():
     backlog = _Backlog([Task(str(k), "", Module(Path("some.py"))) for k in range(8)])
     assert [backlog.take(seat) for seat in (0, 1, 1, 1, 1, 1, 0, 0)] == [0, 4, 5, 6, 7, 2, 1, 3]
     assert backlog.size == 0
+
+
+def test_a_kept_worker_checks_theorems_and_lemmas_that_are_younger_than_it():
+    check("x*x >= 0")
+
+    def verdict(c):
+        @theorem("lemma")
+        def lemma(x: Real, y: Real):
+            show(c * x * y <= x * x + y * y)
+
+        @theorem("corollary")
+        def corollary(z: Positive):
+            show(c * z <= z * z + 1, by=lemma(z, 1))
+
+        return check(corollary).verdict
+
+    assert [verdict(2), verdict(3)] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize("held", [None, threading.Lock()], ids=["sent to the worker", "cannot be sent"])
+def test_a_run_is_of_the_authors_code_as_it_stands_now(held):
+    factor = [2]
+
+    @theorem("double", instances=Instances(run=lambda x: (held, {"y": factor[0] * x})[1]))
+    def double(x: Positive):
+        given(real("y") == 2 * x)
+        show(real("y") > x)
+
+    assert check(double).passed
+    factor[0] = 3
+    assert "on a run of the algorithm" in check(double).reason
+
+
+def test_a_theorem_whose_function_never_returns_is_unknown():
+    @theorem("endless")
+    def endless(x: Real):
+        while True:
+            pass
+
+    assert "time limit" in check(endless, timeout=0.1).reason
+
+
+def test_an_alarm_ends_a_loop_outside_the_main_thread_too():
+    def loop():
+        with pytest.raises(TooSlow), Alarm(0.01):
+            while True:
+                pass
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(loop).result()
+
+
+def test_a_mutant_whose_worker_is_lost_is_no_survivor(claims):
+    class Losing(Pool):
+        def run(self, tasks, settings):
+            if not any(task.work for task in tasks):
+                return super().run(tasks, settings)
+            return enumerate(task.unknown("the cluster lost it") for task in tasks)
+
+    [(_, result)] = Auditor(Losing()).run(discover([claims(a="x**2 + 1 >= 2*x")]), Settings(timeout=None))
+    assert {(mutant.outcome, mutant.reason) for mutant in result.mutants} == {("lost", "the cluster lost it")}
