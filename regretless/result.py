@@ -11,7 +11,7 @@ Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous"
 Status = Literal["passed", "failed", "undecided"]
 Admissibility = Literal["certified", "numerical", "sampled"]
 MutantKind = Literal["hypothesis", "constant", "sign", "index", "strict"]
-Outcome = Literal["refuted", "undefined", "fails", "proved", "survived"]
+Outcome = Literal["refuted", "undefined", "fails", "proved", "survived", "lost"]
 
 OUTCOMES: dict[Outcome, str] = {
     "refuted": "It is false at a certified point.",
@@ -19,6 +19,7 @@ OUTCOMES: dict[Outcome, str] = {
     "fails": "It fails on an instance in mpmath, but no such point could be certified.",
     "proved": "It is still proved, so the statement had that much room.",
     "survived": "It was neither broken nor proved.",
+    "lost": "It was not tried to the end: its worker crashed, overran or was lost.",
 }
 
 
