@@ -11,7 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from regretless.checking.alarm import Alarm, TooSlow
-from regretless.checking.claims import Claim, read_statement
+from regretless.checking.claims import Claim, read_question
 from regretless.checking.modules import Run
 from regretless.checking.settings import Settings, Timeout
 from regretless.checking.suggestions.advice import advised
@@ -29,6 +29,8 @@ def check(
     given: Sequence[str] | str = (),
     let: Mapping[str, str] | None = None,
     *,
+    define: Mapping[str, str] | None = None,
+    steps: Sequence[str] | str = (),
     seed: int = 0,
     timeout: Timeout = "default",
     require_proof: bool = False,
@@ -42,9 +44,11 @@ def check(
     """
     settings = Settings.asked(seed, timeout, require_proof, allow_tested)
     if isinstance(subject, str):
-        subject = read_statement(subject, [given] if isinstance(given, str) else given, let, infer=True)
-    elif given or let:
-        raise BadInput("`given` and `let` go with a formula that is a string")
+        given, steps = ([texts] if isinstance(texts, str) else texts for texts in (given, steps))
+        claim = read_question(subject, given, let or {}, define or {}, steps)
+        return _run([Task.of(claim)], settings, kept_pool(), suggest)[0]
+    if given or let or define or steps:
+        raise BadInput("`given`, `let`, `define` and `steps` go with a formula that is a string")
     if isinstance(subject, Statement):
         return _run([Task.of(Claim("claim", subject))], settings, kept_pool(), suggest)[0]
     if not isinstance(subject, Proposition):

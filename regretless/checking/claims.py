@@ -75,6 +75,22 @@ def read_statement(
     return _read(show, given, let or {}, define or {}, infer)[0]
 
 
+def read_question(
+    show: str, given: Sequence[str], let: Mapping[str, str], define: Mapping[str, str], steps: Sequence[str]
+) -> Claim:
+    """The one claim of `ask` or `check`, in which names need not be declared."""
+    statement, names = _read(show, given, let, define, infer=True)
+    return Claim("claim", statement, steps=_steps(steps, names))
+
+
+def _steps(texts: Sequence[str], names: Names) -> tuple[Term, ...]:
+    steps = []
+    for k, text in enumerate(texts):
+        with _within(f"steps[{k}]"):
+            steps.append(unchecked(names.condition(text)))
+    return tuple(steps)
+
+
 def _read(
     show: str, given: Sequence[str], let: Mapping[str, str], define: Mapping[str, str], infer: bool = False
 ) -> tuple[Statement, Names]:
@@ -183,10 +199,7 @@ def _claim(table: dict[str, Any], shared: Mapping[str, Any], place: str) -> Clai
     if expect is not None and expect not in EXPECTATIONS:
         raise BadInput(f"`expect` is {expect!r}, but must be one of {', '.join(EXPECTATIONS)}")
     statement, names = _read(table["show"], [*table.get("given", []), *shared.get("given", [])], let, define)
-    steps = []
-    for k, text in enumerate(table.get("steps", [])):
-        with _within(f"steps[{k}]"):
-            steps.append(unchecked(names.condition(text)))
+    steps = _steps(table.get("steps", []), names)
     with _within("witness"):
         witness = _witness(table["witness"], statement.variables) if "witness" in table else None
     return Claim(
@@ -196,7 +209,7 @@ def _claim(table: dict[str, Any], shared: Mapping[str, Any], place: str) -> Clai
         expect,
         table.get("source", ""),
         witness,
-        tuple(steps),
+        steps,
         tuple(table.get("using", [])),
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import re
 import signal
 import sys
 from contextlib import closing
@@ -133,6 +134,8 @@ def ask(
     formula: Annotated[str, typer.Argument(help='What to show, such as "log(1 + x) <= x".')],
     given: Annotated[list[str] | None, typer.Option(metavar="FORMULA", help="A hypothesis; repeat for more.")] = None,
     let: Annotated[list[str] | None, typer.Option(metavar="NAME=TYPE", help="Such as n=int or x=real[n].")] = None,
+    define: Annotated[list[str] | None, typer.Option(metavar="NAME=FORMULA", help="Such as y=x-eta*g.")] = None,
+    step: Annotated[list[str] | None, typer.Option(metavar="FORMULA", help="A step of its proof, in order.")] = None,
     json: Json = False,
     html: Html = None,
     seed: Seed = 0,
@@ -142,22 +145,30 @@ def ask(
     suggestions: Suggestions = None,
 ) -> None:
     """Decide one claim. A name that --let leaves out is a real number."""
-    from regretless.checking.claims import Claim, read_statement
+    from regretless.checking.claims import read_question
     from regretless.checking.tasks import Task
     from regretless.cli.run import Outputs, executor, run
     from regretless.cli.terminal import Answer
 
-    kinds = {}
-    for declaration in let or ():
-        name, equals, kind = declaration.replace(":", "=", 1).partition("=")
-        if not equals:
-            raise BadInput(f"--let {declaration}: write NAME=TYPE, such as n=int or x=real[n]")
-        kinds[name.strip()] = kind
-    task = Task.of(Claim("claim", read_statement(formula, given or (), kinds, infer=True)))
+    kinds = _named(let, "--let", "NAME=TYPE, such as n=int or x=real[n]")
+    meanings = _named(define, "--define", "NAME=FORMULA, such as y=x-eta*g")
+    task = Task.of(read_question(formula, given or (), kinds, meanings, step or ()))
     settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
     outputs = Outputs(json, html, suggestions=int(suggestions != 0))
     with closing(executor(1)) as workers:
         raise typer.Exit(run([task], settings, workers, outputs, None if json else Answer()))
+
+
+def _named(options: list[str] | None, flag: str, form: str) -> dict[str, str]:
+    """A colon may stand for the equals sign, as in x:real."""
+    named: dict[str, str] = {}
+    for option in options or ():
+        name, *text = (part.strip() for part in re.split(":=|[:=]", option, maxsplit=1))
+        if not text:
+            raise BadInput(f"{flag} {option}: write {form}")
+        if named.setdefault(name, text[0]) != text[0]:
+            raise BadInput(f"{flag} {option}: {name} is already {named[name]}")
+    return named
 
 
 @app.command()

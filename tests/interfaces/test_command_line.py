@@ -44,6 +44,13 @@ def test_ask_infers_reals_and_takes_declarations(run):
     assert run("regretless", "ask", "sum(x[i]^2 for i in range(n)) >= 0", "--let", "x=real[n]").returncode == 0
 
 
+def test_ask_takes_definitions_and_steps(run):
+    question = ("regretless", "ask", "y >= 2*x", "--define", "y = x^2 + 1", "--suggestions", "0", "--step")
+    assert run(*question, "(x - 1)^2 >= 0").returncode == 0
+    wrong = run(*question, "(x - 1)^2 > 0")
+    assert wrong.returncode == 1 and "step 1    REFUTED" in wrong.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
