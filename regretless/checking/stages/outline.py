@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from regretless import kernel, tactics
-from regretless.checking.stages import refuting, steps
+from regretless.checking.stages import steps
 from regretless.checking.stages.check import Check
 from regretless.terms import Statement
 
@@ -35,7 +35,7 @@ def follow(check: Check, decide: Callable[[Check], None]) -> None:
     if check.finding is None:
         last = _decided(check, replace(check.statement, hypotheses=known.hypotheses), decide)
         if last.finding is not None:
-            refuting.try_point(check, last.finding.values)
+            check.accept_finding(last.finding)  # it meets these hypotheses and more
         elif last.theorem is None:
             check.gaps.append("the conclusion was not proved from the steps")
         elif all(theorems):

@@ -13,6 +13,8 @@ from regretless.result import Evidence
 from regretless.terms import FALSE, Statement
 from regretless.terms.text import to_text
 
+_AFTER_A_PROOF = 1.5  # seconds of processor time. Where a written proof is stuck, its author is waiting to hear where
+
 
 def try_witness(check: Check) -> None:
     if check.proposition.witness is not None and (mistake := try_point(check, dict(check.proposition.witness))):
@@ -38,7 +40,8 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
     is_buildable = any(earlier.admissible is not None for earlier in check.searches.values())
     if check.is_refuted or (seed, deep) in check.searches or (deep and check.has_instances and not is_buildable):
         return  # in the last case only its algorithm meets the hypotheses
-    if (found := falsify(check, check.statement, deep=deep, seed=seed)) is None:
+    patience = _AFTER_A_PROOF if check.impasses and check.proposition.written and not check.proposition.expect else None
+    if (found := falsify(check, check.statement, deep=deep, seed=seed, patience=patience)) is None:
         return
     check.searches[seed, deep] = found
     check.accept_finding(found.finding)
@@ -56,11 +59,17 @@ def _with(known: Evidence, found: numeric.Search) -> Evidence:
 
 
 def falsify(
-    check: Check, statement: Statement, *, seed: int, deep: bool = False, fixed: Mapping[str, Any] | None = None
+    check: Check,
+    statement: Statement,
+    *,
+    seed: int,
+    deep: bool = False,
+    fixed: Mapping[str, Any] | None = None,
+    patience: float | None = None,
 ) -> numeric.Search | None:
     """One search, on any statement. `fixed` gives the values of some variables."""
     work = partial(numeric.falsify, statement, settle, seed=seed, deep=deep, fixed=fixed)
-    return check.attempt("numerics", "the search for a counterexample", 0.7 if deep else 0.5, work)
+    return check.attempt("numerics", "the search for a counterexample", 0.7 if deep else 0.5, work, patience)
 
 
 def has_admissible_point(

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from regretless import numeric
 from regretless.checking.findings import counterexample_of
 from regretless.checking.stages import refuting
-from regretless.checking.stages.check import Check, settle
+from regretless.checking.stages.check import Check
 from regretless.language.proposition import Proposition
+from regretless.numeric.judge.functions import is_discrete
 from regretless.result import StepResult
 from regretless.terms import Fn, Statement, Step, Term, Variable, conjuncts, within
 from regretless.terms.text import RELATIONS
 
-_PATIENCE = 1.0  # seconds of processor time, for one search on one step
+_PATIENCE = 3.0  # seconds of processor time for refuting the stuck steps; one search gets a quarter
 
 
 def breaks_at(check: Check, index: int) -> str:
@@ -54,27 +54,36 @@ def alone(statement: Statement, step: Step) -> Statement:
 
 
 def refute_stuck(check: Check) -> None:
-    """Look for a counterexample to each step that is not proved. One that is known gets the values of its scope."""
-    for index, known in enumerate(check.steps):
+    """Look for a counterexample to each step that is not proved. One that is known gets the values of its scope.
+
+    The deep searches share a short time, and steps that no instance has tested get it first.
+    """
+    deadline = check.clock.spent + _PATIENCE
+    for index, known in sorted(enumerate(check.steps), key=lambda pair: pair[1].evidence.points > 0):
+        if not known.reason:
+            continue
         claim = alone(check.statement, known.step)
         if known.counterexample is not None:
-            found = refuting.falsify(check, claim, seed=check.settings.seed, fixed=known.counterexample.values)
+            numbers = _numbers(claim, known.counterexample.values)
+            found = refuting.falsify(check, claim, seed=check.settings.seed, fixed=numbers)
             finding = found and found.finding
         else:
-            finding = _counterexample(check, claim) if known.reason else None
+            finding = _counterexample(check, claim, deadline)
         if finding is not None:
             record_false_step(check, index, replace(finding, reason=refuting.cause(check, claim, finding)))
 
 
-def _counterexample(check: Check, claim: Statement) -> numeric.Finding | None:
+def _counterexample(check: Check, claim: Statement, deadline: float) -> numeric.Finding | None:
     """A step has all of its theorem's hypotheses, and most of them only make points hard to find. So it is also tried
     under those that are near it, and such a point is then completed to one that meets them all.
     """
     from regretless.numeric.models.plain import plain_models
 
     def search(statement: Statement, deep: bool, fixed: Mapping[str, Any]) -> numeric.Finding | None:
-        work = partial(numeric.falsify, statement, settle, seed=check.settings.seed, deep=deep, fixed=fixed)
-        found = check.attempt("numerics", "the search for a counterexample to a step", 0.3, work, _PATIENCE)
+        if deep and check.clock.spent > deadline:
+            return None
+        seed = check.settings.seed
+        found = refuting.falsify(check, statement, seed=seed, deep=deep, fixed=fixed, patience=_PATIENCE / 4)
         return found and found.finding
 
     if finding := search(claim, False, {}):
@@ -83,10 +92,17 @@ def _counterexample(check: Check, claim: Statement) -> numeric.Finding | None:
         return search(claim, True, {})
     if (local := search(near, False, {}) or search(near, True, {})) is None:
         return None  # it has fewer hypotheses, and still does not fail
-    mentioned = {variable.data[0] for variable in claim.conclusion.free}
-    kept = {name: value for name, value in local.values.items() if name in mentioned or _is_size(claim, name)}
+    sizes = [size for variable in claim.variables for size in variable.shape if size is not None]
+    mentioned = {variable.data[0] for term in (claim.conclusion, *sizes) for variable in term.free}
+    kept = {name: value for name, value in _numbers(near, local.values).items() if name in mentioned}
     plain = next(plain_models(claim), {})
     return next(filter(None, (search(claim, True, start) for start in (plain | kept, kept, plain, {}))), None)
+
+
+def _numbers(statement: Statement, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The numbers and arrays of a point. Its functions are written for people, and are searched for again."""
+    names = {variable.name for variable in statement.variables if is_discrete(variable.term.sort)}
+    return {name: value for name, value in values.items() if name in names}
 
 
 def _near(claim: Statement) -> Statement:
@@ -95,11 +111,6 @@ def _near(claim: Statement) -> Statement:
     hypotheses = [part for whole in claim.hypotheses for part in conjuncts(whole) if others.isdisjoint(part.free)]
     variables = tuple(variable for variable in claim.variables if variable.term not in others)
     return Statement(variables, tuple(hypotheses), claim.conclusion) if others else claim
-
-
-def _is_size(claim: Statement, name: str) -> bool:
-    sizes = (size for variable in claim.variables for size in variable.shape if size is not None)
-    return any(variable.data[0] == name for size in sizes for variable in size.free)
 
 
 def decide_links(check: Check, decide: Callable[[Check], None]) -> None:
