@@ -18,7 +18,8 @@ from regretless.numeric.judge.points import Listed, shifted
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import BOOL, INT, VECTOR, Fn, Statement, Term, Variable, fits, node, substitute, var
 from regretless.terms.expr import Expr, Value, wrap
-from regretless.terms.parse import ParseError, parse_number
+from regretless.terms.parse import Names, ParseError, parse_number
+from regretless.terms.ranges import unchecked
 
 _LAMBDA = re.compile(r"\s*lambda\s([^:]*):(.*)", re.DOTALL)
 
@@ -34,7 +35,8 @@ def read_point(statement: Statement, written: Mapping[str, Any], settle: Settle 
         if inspect.isfunction(value):
             value = _formula(statement, variables[name], value)
         elif isinstance(value, str) and (formula := _LAMBDA.fullmatch(value)):
-            value = _array_formula(statement, variables[name], formula[1].replace(",", " ").split(), formula[2])
+            read = _array_formula if is_discrete(variables[name].term.sort) else _function_formula
+            value = read(statement, variables[name], formula[1].replace(",", " ").split(), formula[2])
         value = getattr(value, "term", value)
         if type(value) is Term and (value.depth or not value.free <= {other.term for other in statement.variables}):
             raise BadValue(f"the value of {name} mentions a variable that the statement does not have")
@@ -64,6 +66,24 @@ def _array_formula(statement: Statement, array: Variable, names: list[str], body
         raise BadValue(f"the formula for {array.name} cannot be read: {error}") from None
     starts = {index: node("add", index, start) for index, start in zip(indices, array.starts, strict=False)}
     return close(indices, substitute(value, starts))
+
+
+def _function_formula(statement: Statement, function: Variable, names: list[str], body: str) -> Term:
+    """The text `lambda u: ...` of a function, a set or a norm; for one of a family, `lambda t, u: ...`."""
+    count = function.shape.index(None) + 1 if None in function.shape else 0
+    if len(set(names)) != count:
+        raise BadValue(f"the `lambda` for {function.name} needs {count} argument(s), but has {len(names)}")
+    arguments = [var(name, sort) for name, sort in zip(names, arguments_of(function.term.sort)[0], strict=False)]
+    point = Variable(arguments[-1], () if function.domain is None else (function.domain,))
+    others = [variable for variable in statement.variables if variable.name not in names]
+    reader = Names((*others, *map(Variable, arguments[:-1]), point))
+    try:
+        reader.define("value'", body)
+        value = unchecked(wrap(reader.meanings["value'"]).term)
+    except (ParseError, TypeError) as error:
+        raise BadValue(f"the formula for {function.name} cannot be read: {error}") from None
+    starts = {index: node("add", index, start) for index, start in zip(arguments, function.starts, strict=False)}
+    return close(arguments, substitute(value, starts))
 
 
 def _read(evaluator: Evaluator, variable: Variable, value: Any) -> Any:

@@ -19,7 +19,7 @@ from regretless.numeric.judge.functions import (
     Table,
 )
 from regretless.numeric.judge.systems import TooLarge
-from regretless.terms import INT, ZERO, Statement, Term, apply, replace, subterms, var
+from regretless.terms import INT, REAL, ZERO, Statement, Term, apply, replace, subterms, var
 from regretless.terms.text import to_text
 
 _LONGEST = 6_000  # characters, roughly, in one written value
@@ -51,6 +51,8 @@ def write_point(statement: Statement, point: Point, partly: bool = False) -> dic
 def _write(value: Any, partly: bool = False) -> Any:
     if not isinstance(value, Function):
         return str(value) if type(value) is bool else formula_text(value)
+    if type(value.source) is Term and len(value.sizes) > 1 and _takes_a_point(value):
+        return _members_text(value)
     if type(value.source) is Term:
         return to_text(value.source) if None in value.sizes else _lambda_text(value)
     if not isinstance(value.source, Table):
@@ -80,6 +82,36 @@ def _lambda_text(array: Function) -> str:
     starts = (from_term(start) for start in chain(array.variable.starts, repeat(ZERO)))
     body = apply(array.source, *(Exact().sub(index, start) for index, start in zip(indices, starts, strict=False)))
     return f"lambda {', '.join(map(str, indices))}: {formula_text(_collected(body))}"
+
+
+def _takes_a_point(function: Function) -> bool:
+    """Its one argument that is no index is a number, or a vector of a declared size."""
+    free = [sort for sort, size in zip(function.arguments, function.sizes, strict=True) if size is None]
+    return free == [REAL] or (len(free) == 1 and function.variable.domain is not None)
+
+
+def _members_text(function: Function) -> str:
+    """A family of functions, member by member; and a value that is a vector, entry by entry."""
+    evaluator, variable, rank = function.evaluator, function.variable, function.sizes.index(None)
+    domain = variable.domain
+    u = var("u") if domain is None else tuple(var(f"u[{k}]") for k in range(evaluator.value(domain)))
+    names = ["t"] if rank == 1 else [f"t{k}" for k in range(rank)]
+    starts = [evaluator.value(start) for start in variable.starts] or [0] * rank
+
+    def text(index: Index) -> str:
+        if len(index) == len(function.sizes):
+            return to_text(as_term(evaluator.call(function.source, index)))
+        if len(index) == rank:
+            return text((*index, u))
+        parts = [text((*index, k)) for k in range(max(function.sizes[len(index)] or 0, len(index) < rank))]
+        if len(index) > rank:
+            return f"[{', '.join(parts)}]"
+        name, start = names[len(index)], starts[len(index)]
+        return " ".join(
+            [*[f"({part}) if {name} == {start + k} else" for k, part in enumerate(parts[:-1])], f"({parts[-1]})"]
+        )
+
+    return f"lambda {', '.join([*names, 'u'])}: {text(())}"
 
 
 def _collected(term: Term) -> Term:

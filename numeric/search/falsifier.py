@@ -22,6 +22,7 @@ from regretless.numeric.judge.long_points import is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
 from regretless.numeric.search.coverage import Coverage
+from regretless.numeric.search.examples import Examples, has_shapes
 from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.far.pursuit import pursue
 from regretless.numeric.search.far.spelling import judge_and_spell
@@ -60,13 +61,27 @@ def falsify(
     `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false. If
     the conclusion is `TRUE`, it stops at the first admissible point.
     """
-    return _Falsifier(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing).search()
+    return _search(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing)
+
+
+def _search(
+    statement: Statement, known: Point, settle: Settle | None, seed: int, deep: bool, failing: Sequence[Term] = ()
+) -> Search:
+    if not has_shapes(statement):
+        return _Falsifier(statement, known, settle, seed, deep, failing).search()
+
+    def on_parameters(reduced: Statement, point: Point, to_fail: Sequence[Term], is_deep: bool) -> Search:
+        return _Falsifier(reduced, point, settle, seed, is_deep, to_fail).search()
+
+    examples = Examples(statement, known, settle, failing, on_parameters)
+    examples.search(seed, deep)
+    return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes)
 
 
 def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
     """A finding near a point that failed in mpmath: a small one if there is one, or else one with its values."""
     passes = [({}, False), (known, False), (known, True)] if known else [({}, False), ({}, True)]
-    findings = (_Falsifier(statement, point, settle, seed, deep).search().finding for point, deep in passes)
+    findings = (_search(statement, point, settle, seed, deep).finding for point, deep in passes)
     return next(filter(None, findings), None)
 
 
@@ -77,10 +92,13 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
         if finding := _certify_long(statement, point, settle):
             return finding
         if missing := [variable.name for variable in statement.variables if variable.term not in point]:
-            passes = (_Falsifier(statement, point, settle, 0, deep).search().finding for deep in (False, True))
+            passes = (_search(statement, point, settle, 0, deep).finding for deep in (False, True))
             if finding := next(filter(None, passes), None):
                 return finding
             raise WrongWitness(f"no values of {', '.join(missing)} were found that make it a counterexample")
+        is_quantified = has_shapes(statement) and not is_first_order(statement.conclusion)
+        if is_quantified and (finding := _search(statement, point, settle, 0, False).finding):  # at which values
+            return finding
         if finding := judge(statement, exactly(statement, point, settle, hints=Sampler)):
             return finding
         raise WrongWitness("the conclusion is true there")

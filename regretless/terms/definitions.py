@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar
 
-from regretless.terms.binding import lam
+from regretless.terms.binding import apply, lam
 from regretless.terms.expr import (
     IN_RANGE,
     POSITION,
@@ -39,11 +39,12 @@ from regretless.terms.expr import (
     entrywise,
     function,
     parameters,
+    placeholder,
     shifted,
     wrap,
 )
 from regretless.terms.sorts import BOOL, HISTORY, INT, REAL, VECTOR, SortError
-from regretless.terms.term import ZERO, Name, Term, make, node
+from regretless.terms.term import ZERO, Name, Term, make, node, subterms
 
 Word = TypeVar("Word", bound=Callable[..., Any])
 Bindings = dict[str, Sizes]  # what each letter of a signature stands for
@@ -187,7 +188,7 @@ def typed(called: str, types: Sequence[str], values: Sequence[Any]) -> list[Expr
     for k in sorted(range(len(types)), key=lambda k: is_lambda(values[k])):
         domain, is_function, result = types[k].partition(">")
         if is_function and is_lambda(values[k]):
-            found[k] = _from_lambda(values[k], () if domain == "." else bindings.get(domain))
+            found[k] = _from_lambda(values[k], () if domain == "." else bindings.get(domain), domain == "*")
         else:
             found[k] = wrap(as_integer(values[k], f"argument {k + 1} of `{called}`") if domain == "#" else values[k])
         if not _fits(found[k], types[k], bindings):
@@ -235,8 +236,8 @@ def _describe_type(type_: str, bindings: Bindings) -> str:
     return f"a {square}matrix of size [{', '.join(map(str, sizes))}]"
 
 
-def _from_lambda(body: Callable[..., Value], domain: Sizes | None) -> Function:
-    """With no domain given it is a function of a number if it can be, and else of the one size that fits it."""
+def _from_lambda(body: Callable[..., Value], domain: Sizes | None, may_be_number: bool = True) -> Function:
+    """With no domain given, its parameter has the one size that fits, or is a number if it is used as one."""
     if len(names := parameters(body)) != 1:
         raise SortError(f"this function must take one argument, not {len(names)}")
 
@@ -246,20 +247,32 @@ def _from_lambda(body: Callable[..., Value], domain: Sizes | None) -> Function:
 
     if domain is not None:
         return on(domain)
-    fitting, refusal = [], None
-    for sizes in [(), *[(size,) for size in _dimensions.get()()]]:
+    fitting, refusal = [], SortError(f"the size of `{names[0]}` is unclear: declare a vector that has it")
+    for sizes in [()] * may_be_number + [(size,) for size in _dimensions.get()()]:
         try:
             fitting.append(on(sizes))
         except (SortError, ValueError) as error:
             refusal = error
-        if fitting and not fitting[0].domain:
-            if not fitting[0].sizes:
-                return fitting[0]
-            curve, fitting = fitting, []  # such as u - x: more likely a map of vectors than a curve
-            refusal = SortError(f"the size of `{names[0]}` in `{curve[0]}` is unclear")
+        if fitting and not sizes and not fitting[0].sizes and _is_used_as_number(fitting[0].term):
+            return fitting[0]
+    fitting = [found for found in fitting if found.domain] or fitting
     if len(fitting) > 1:
         sizes_text = " or ".join(str(found.domain[0]) for found in fitting)
         raise SortError(f"`{names[0]}` could have size {sizes_text}: say which, as in `{names[0]} + zeros(n)`")
-    if not fitting and refusal is not None:
+    if not fitting:
         raise refusal
     return fitting[0]
+
+
+def _is_used_as_number(function: Term) -> bool:
+    """The parameter meets no array, or is only the length of a step, as in f(x + s*h). In u - x it is a vector."""
+    parameter = placeholder(REAL)
+    meetings = set()
+    for part in subterms(apply(function, parameter)):
+        if part.op in ("add", "sub", "mul", "div", "le", "lt", "ge", "gt", "eq") and parameter in part.free:
+            is_bare = any(parameter in operand.free and not operand.depth for operand in part.args)
+            is_entry = part.depth and any(operand.depth and operand.sort == REAL for operand in part.args)
+            if is_entry or (part.depth and is_bare):
+                is_sum = part.op in ("add", "sub")
+                meetings.add(("scaled" if part.op in ("mul", "div") else "added") if is_bare else "step" * is_sum)
+    return "added" not in meetings and ("step" in meetings or "scaled" not in meetings)
