@@ -1,7 +1,7 @@
 """Which files hold results. They are judged by their text, since a folder may hold scripts that must not be run.
 
 A Python file holds theorems if importing it may make one: its top level uses `theorem` or `erratum`, or a function
-that leads to them, its own or a neighbour's. pytest asks this of every file in every project, so this module imports
+that leads to them, its own or a neighbour's. pytest asks this of every file in any project, so this module imports
 nothing of ours, and parses only files that lead to regretless.
 """
 
@@ -10,10 +10,12 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 _DECORATORS = frozenset({"theorem", "erratum"})
+_MOST_IMPORTS = 4  # between a file and the one that names regretless
 _IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|.*)", re.MULTILINE)
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -22,41 +24,70 @@ class Scanner:
     """Reads each file once, so it is for one look at a folder."""
 
     def __init__(self) -> None:
-        self._makers: dict[Path, set[str]] = {}
-        self._holders: set[Path] = set()
+        self._neighbours = cache(partial(_neighbours, cache(_listing)))
+        self._outline = cache(_Outline)
+        self._offered = cache(self._offered_to)
 
     def holds_theorems(self, path: Path) -> bool:
-        self._makers_in(path.absolute())
-        return path.absolute() in self._holders
+        file = os.path.abspath(path)
+        offered = self._offered(file, _MOST_IMPORTS)
+        return bool(offered) and self._outline(file).makes_theorems(offered)
 
-    def _makers_in(self, path: Path) -> set[str]:
-        """The names in a file that make a theorem when they are called."""
-        if path in self._makers:
-            return self._makers[path]
-        makers = self._makers[path] = set()
-        source = _bytes(path)
-        offered = set(_DECORATORS if b"regretless" in source else ())
-        offered.update(*map(self._makers_in, _neighbours(path, source)))
-        if not offered:
-            return makers
+    def _offered_to(self, file: str, depth: int) -> frozenset[str]:
+        """The makers that a file could import: names of functions that make a theorem when they are called."""
+        offered = set(_DECORATORS if self._outline(file).imports_the_language else ())
+        for other in self._neighbours(file) if depth else ():
+            if theirs := self._offered(other, depth - 1):
+                offered |= self._outline(other).makers(theirs)
+        return frozenset(offered)
+
+
+class _Outline:
+    """What one file imports, defines and uses."""
+
+    def __init__(self, file: str) -> None:
+        self._source = _bytes(Path(file))
+        self.imports_the_language = b"regretless" in self._source and b"language" in self._source
+
+    def makes_theorems(self, offered: frozenset[str]) -> bool:
+        if self._tree is None:  # the loader will report the error, if the file is meant to hold any
+            return re.search(rb"^\s*@(\w+\.)*(theorem|erratum)\b", self._source, re.MULTILINE) is not None
+        return not _uses(self._top).isdisjoint(self._spellings(offered))
+
+    def makers(self, offered: frozenset[str]) -> set[str]:
+        """Those that it imports or defines, and so offers in turn."""
+        return {name for name in self._spellings(offered) if "." not in name}
+
+    def _spellings(self, offered: frozenset[str]) -> set[str]:
+        found = set()
+        for alias in (alias for node in self._imports for alias in node.names):
+            local = alias.asname or alias.name.partition(".")[0]
+            found |= (
+                offered if local == "*" else {local} if alias.name in offered else {f"{local}.{m}" for m in offered}
+            )
+        while more := {name for name, uses in self._definitions if not uses.isdisjoint(found)} - found:
+            found |= more
+        return found
+
+    @cached_property
+    def _tree(self) -> ast.Module | None:
         try:
-            tree = ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError):  # the loader will report it, if it is meant to hold any
-            if re.search(rb"^\s*@(\w+\.)*(theorem|erratum)\b", source, re.MULTILINE):
-                self._holders.add(path)
-            return makers
-        for imported in (node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)):
-            for alias in imported.names:
-                if alias.name == "*":
-                    makers |= offered
-                elif alias.name in offered:
-                    makers.add(alias.asname or alias.name)
-        definitions = [(name, _uses(ast.walk(node))) for node in _top_level(tree) for name in _defined(node)]
-        while more := {name for name, uses in definitions if _mentions(uses, makers, offered)} - makers:
-            makers |= more
-        if _mentions(_uses(_top_level(tree)), makers, offered):
-            self._holders.add(path)
-        return makers
+            return ast.parse(self._source)
+        except (SyntaxError, ValueError, RecursionError):
+            return None
+
+    @cached_property
+    def _top(self) -> list[ast.AST]:
+        return list(_top_level(self._tree)) if self._tree else []
+
+    @cached_property
+    def _definitions(self) -> list[tuple[str, set[str]]]:
+        return [(name, _uses(ast.walk(node))) for node in self._top for name in _defined(node)]
+
+    @cached_property
+    def _imports(self) -> list[ast.Import | ast.ImportFrom]:
+        inner = [line for node in self._top if isinstance(node, _Function) for line in node.body]
+        return [node for node in (*self._top, *inner) if isinstance(node, ast.Import | ast.ImportFrom)]
 
 
 def holds_claims(path: Path) -> bool:
@@ -87,14 +118,26 @@ def outermost(file: Path) -> Path:
     return top
 
 
-def _neighbours(path: Path, source: bytes) -> Iterator[Path]:
-    """The files that it imports from its own folder or package."""
-    root = outermost(path).parent
-    for dots, module, names in _IMPORT.findall(source.decode(errors="replace")):
-        base = path.parents[min(len(dots), len(path.parents)) - 1] if dots else root
-        for name in ["", *re.findall(r"[\w.]+", names)]:
-            target = os.path.join(base, *filter(None, f"{module}.{name}".split(".")))
-            yield from map(Path, filter(os.path.isfile, (f"{target}.py", os.path.join(target, "__init__.py"))))
+def _neighbours(listing: Callable[[str], set[str]], file: str) -> set[str]:
+    """The files that it imports from its own folder or package, or from the working folder."""
+    path, found = Path(file), set()
+    roots = {str(outermost(path).parent), os.getcwd()}
+    for dots, module, names in _IMPORT.findall(_bytes(path).decode(errors="replace")):
+        for base in [str(path.parents[min(len(dots), len(path.parents)) - 1])] if dots else roots:
+            for name in [] if module.startswith("regretless") else ["", *re.findall(r"[\w.]+", names)]:
+                folder, _, last = os.sep.join([base, *filter(None, f"{module}.{name}".split("."))]).rpartition(os.sep)
+                if f"{last}.py" in listing(folder):
+                    found.add(os.path.join(folder, f"{last}.py"))
+                elif last in listing(folder):
+                    found.add(os.path.join(folder, last, "__init__.py"))
+    return found
+
+
+def _listing(folder: str) -> set[str]:
+    try:
+        return set(os.listdir(folder))
+    except (OSError, ValueError):
+        return set()
 
 
 def _top_level(node: ast.AST) -> Iterator[ast.AST]:
@@ -120,20 +163,20 @@ def _defined(node: ast.AST) -> list[str]:
     return []
 
 
-def _uses(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
-    """The names that are read, and the attributes that are called."""
-    names, attributes = set(), set()
+def _uses(nodes: Iterable[ast.AST]) -> set[str]:
+    """The names that are read and not bound here. A call of `a.b.c` is given as `a.c`."""
+    read, bound = set[str](), set[str]()
     for node in nodes:
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            names.add(node.id)
+        if isinstance(node, ast.Name):
+            (read if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+        elif isinstance(node, ast.arg):
+            bound.add(node.arg)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            attributes.add(node.func.attr)
-    return names, attributes
-
-
-def _mentions(uses: tuple[set[str], set[str]], makers: set[str], offered: set[str]) -> bool:
-    names, attributes = uses
-    return bool(names & makers or attributes & offered)
+            owner = node.func.value
+            while isinstance(owner, ast.Attribute):
+                owner = owner.value
+            read.add(f"{getattr(owner, 'id', '')}.{node.func.attr}")
+    return read - bound
 
 
 def _bytes(path: Path) -> bytes:

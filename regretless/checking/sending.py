@@ -53,7 +53,8 @@ class _Pickler(cloudpickle.Pickler):
         home = sys.modules.get(theorem.module)
         if in_library(theorem.module) and home is not None and theorem in stated_by(home) and not self._is_edited:
             return _from_library, (theorem.module, theorem.id)
-        state = vars(theorem) | {"record": partial(_given, theorem.script), "_outcome": None, "shared_proofs": {}}
+        state: dict[str, Any] = vars(theorem) | {"record": partial(_given, theorem.script)}
+        state |= {"_outcome": None, "shared_proofs": {}}  # the kernel's theorems cannot be copied
         return object.__new__, (Proposition,), state
 
     def _copies(self, name: str) -> bool:

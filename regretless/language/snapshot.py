@@ -12,6 +12,7 @@ body has to run at once.
 from __future__ import annotations
 
 import builtins
+import inspect
 import operator
 import re
 import sys
@@ -24,6 +25,7 @@ from typing import Any, get_args
 from regretless.language.authorship import is_authors
 
 _CONSTANTS = (int, float, str, bytes, type(None), range)
+_STATE_OF_MODULES = ("random", "environ", "getenv")
 
 
 class Snapshot:
@@ -31,7 +33,7 @@ class Snapshot:
         self.complete = True
         self._saved: dict[int, tuple[Any, Any]] = {}  # by identity: a container, and a copy of its contents
         self._namespaces: set[int] = set()  # those of them that hold globals
-        self._home = getattr(function, "__globals__", None)
+        self._home = getattr(inspect.unwrap(function), "__globals__", None)
         seen: dict[object, object] = {}
         waiting: list[tuple[object, frozenset[str]]] = [(function, frozenset())]
         while waiting:
@@ -39,7 +41,8 @@ class Snapshot:
             key = (id(value), names) if isinstance(value, ModuleType) else id(value)
             if not isinstance(value, _CONSTANTS) and key not in seen:
                 seen[key] = value
-                names = _names(value) if isinstance(value, FunctionType) else names
+                if isinstance(value, FunctionType) and self._is_authors(value.__globals__):
+                    names = _names(value)
                 waiting += [(part, names) for part in self._open(value, names)]
 
     @contextmanager
@@ -58,15 +61,23 @@ class Snapshot:
     def _open(self, value: Any, names: frozenset[str]) -> Iterable[object]:
         """Save a value's own contents, and give what it leads to. `names` are those in the code that reached it."""
         match value:
-            case FunctionType():
-                is_own = value.__globals__ is self._home or is_authors(value.__globals__)
-                parts = [*(value.__closure__ or ()), value.__defaults__, value.__kwdefaults__]
-                own = [vars(value), *value.__annotations__.values()]
-                return [*parts, *own, *self._globals(value.__globals__, names)] if is_own else parts
+            case FunctionType() if self._is_authors(value.__globals__):
+                parts = [
+                    *(value.__closure__ or ()),
+                    value.__defaults__,
+                    value.__kwdefaults__,
+                    *value.__annotations__.values(),
+                ]
+                return [*parts, vars(value), *self._globals(value.__globals__, names)]
+            case FunctionType():  # another's, which may wrap one of the author's
+                return (getattr(value, "__wrapped__", None),)
+            case ModuleType() if is_authors(vars(value)):
+                return self._globals(vars(value), names)
             case ModuleType():
-                return self._globals(vars(value), names) if is_authors(vars(value)) else ()
+                self.complete &= names.isdisjoint(_STATE_OF_MODULES)
+                return ()
             case type():
-                return [*self._save(value).values(), *value.__bases__] if self._is_own(value) else ()
+                return [*self._save(value).values(), *value.__bases__] if self._is_authors_class(value) else ()
             case MethodType():
                 return value.__func__, value.__self__
             case partial():
@@ -84,8 +95,8 @@ class Snapshot:
             case tuple() | frozenset():
                 return [*value, *self._attributes(value)]
         kind = type(value)
-        if self._is_own(kind):
-            self.complete &= hasattr(value, "__dict__") and not hasattr(kind, "__slots__")
+        if self._is_authors_class(kind):
+            self.complete &= hasattr(value, "__dict__") and not getattr(kind, "__slots__", ())
             return self._attributes(value)
         if kind.__module__.startswith("regretless."):
             return ()
@@ -94,11 +105,14 @@ class Snapshot:
         return [*get_args(value), *(getattr(value, link, None) for link in ("__wrapped__", "__self__"))]
 
     def _attributes(self, value: object) -> list[object]:
-        return [type(value), getattr(value, "__dict__", None)] if self._is_own(type(value)) else []
+        return [type(value), getattr(value, "__dict__", None)] if self._is_authors_class(type(value)) else []
 
-    def _is_own(self, kind: type) -> bool:
+    def _is_authors_class(self, kind: type) -> bool:
         module = sys.modules.get(kind.__module__)
-        return module is None or vars(module) is self._home or is_authors(vars(module))
+        return module is None or self._is_authors(vars(module))
+
+    def _is_authors(self, namespace: dict[str, Any]) -> bool:
+        return namespace is self._home or is_authors(namespace)
 
     def _globals(self, namespace: dict[str, Any], names: frozenset[str]) -> list[object]:
         self._namespaces.add(id(namespace))

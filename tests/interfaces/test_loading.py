@@ -46,6 +46,8 @@ def constants(*targets):
         ("import types\nC = types.SimpleNamespace(c=3)", "C.c", "C.c = 2"),
         ("C = iter([3, 2])", "next(C)", "next(C)"),
         ("C = [3]\nlast = C.pop", "last()", "C.append(2)"),
+        ("import random\nrandom.seed(1)", "random.randint(1, 9)", "random.seed(2)"),
+        ("import functools\nC = [3]\nf = functools.cache(lambda: C[0])", "f()", "C[0] = 2"),
         ("", "abs(3)", "abs = lambda _: 2"),
     ],
 )
@@ -147,6 +149,7 @@ def test_a_folder_stands_for_the_files_that_make_theorems_and_for_no_script(writ
         "test_lemmas.py": LANGUAGE + AMGM.format("a", 2),
     }
     scripts = {
+        "loop.py": LANGUAGE + "for theorem in results:\n    print(theorem, theorem.erratum())",
         "main_only.py": "from factory import make\nif __name__ == '__main__':\n    make(1)",
         "test_inner.py": LANGUAGE + "def test_it():\n    theorem('a')(print)",
         "unrelated.py": "from sage import theorem\n@theorem('a')\ndef a(): ...",
