@@ -21,10 +21,12 @@ from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.mathml.names import look, name_box
 from regretless.report.mathml.notations import fill_template
 from regretless.report.mathml.sentences import RELATIONS, Typesetter, is_random
+from regretless.result import Counterexample
 from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, Term, conjunction, conjuncts, subterms
 from regretless.terms.abbreviations import Abbreviation
 from regretless.terms.definitions import Definition
 from regretless.terms.legend import Legend, Use, is_prose
+from regretless.terms.links import failing_link
 
 _SUBSCRIPT = re.compile(r"(?<![\w.])([^\W\d_][\u0300-\u036f]?)_(\{[^{}]*\}|[^\W_](?![A-Za-z0-9_]))")
 _SHORT = 14  # symbols in a left side that shares a line with its first link
@@ -72,6 +74,11 @@ class TypesetStatement:
             to_html(setter.formula(self.setter.legend.claim(term))) for setter, term in zip(inner, terms, strict=True)
         ]
         return [*lines, *_definitions(self.setter)]
+
+    def broken(self, claim: Term, point: Counterexample) -> list[Markup]:
+        """The link of a claim that fails at a point, if the claim has several."""
+        link = failing_link(claim, point.comparison)
+        return [] if link is None else self.more(link)
 
 
 def terms_of(statement: Statement | None, steps: Sequence[Step]) -> list[Term]:
@@ -138,7 +145,7 @@ def _definitions(setter: Typesetter) -> list[Markup]:
 def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
     template, shown, meaning = abbreviation.template, abbreviation.shown, abbreviation.meaning
     inner = setter.knowing(*meaning.free, within=[meaning])
-    name, indices = inner.filled(Use(template, shown, ((),) * len(shown))), []
+    name, indices = inner.filled(Use(template, shown, ((),) * len(shown)), meaning.sort), []
     arrays = [(part, inner.space_of(part)) for part in shown if part in abbreviation.parameters]
     ranges = [row(inner.box(part), boxes.operator("∈"), space) for part, space in arrays if space is not None]
     while isinstance(meaning.sort, Fn) and meaning.sort.argument == INT:
@@ -151,7 +158,7 @@ def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
     value = inner.unfolded(meaning)
     if value.text == name.text:
         return row()  # only a name for an unknown function
-    where = [boxes.WIDE, words(" for "), boxes.unbroken(joined(words(", "), ranges))] if ranges else []
+    where = [boxes.WIDE, words(" for "), joined(words(", "), map(boxes.unbroken, ranges))] if ranges else []
     if meaning.sort != BOOL:
         return row(name, boxes.operator("≔"), value, *where)
     name = row(words("“"), name, words("”")) if is_prose(template, BOOL) else name
@@ -166,6 +173,7 @@ def _sample(setter: Typesetter, word: Definition) -> Markup:
     unsaid = [
         row(words(", with "), names[k], boxes.tight("="), setter.formula(value))
         for k, value in setter.legend.words[word].items()
+        if value.op != "var" or value.data[0] != word.parameters[k]
     ]
     return to_html(row(fill_template(word.template, lambda slot, _: names[slot]), *unsaid))
 

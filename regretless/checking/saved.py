@@ -62,7 +62,7 @@ def encode(result: Result) -> dict[str, Any]:
             return value
         fields = {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
         if (point := fields.pop("counterexample", None)) is not None:
-            fields |= {"counterexample": point["values"], "sides": point["sides"]}
+            fields |= {"counterexample": point["values"], "sides": point["sides"], "comparison": point["comparison"]}
         is_repair = isinstance(value, Statement) and value is not result.statement
         return _readable(value, None if is_repair else card) | fields
 
@@ -93,6 +93,7 @@ def decode(entry: dict[str, Any]) -> Result:
             }
             if value.get("counterexample") is not None:
                 point = {"values": value["counterexample"], "sides": value.get("sides", [])}
+                point["comparison"] = value.get("comparison")
                 fields["counterexample"] = typed(Counterexample, point)
             return kind(**fields)
         if kind is Any or (

@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from regretless.result import Counterexample, Impasse, Result, StepResult, Verdict
 from regretless.terms import Statement, Step, Term
+from regretless.terms.links import failing_link
 from regretless.terms.text import RELATIONS, Card, to_text
 
 
@@ -74,12 +75,13 @@ def _claim(result: Result, statement: Statement) -> Iterator[tuple[str, str]]:
     """The statement, and the places at which it or its proof fails."""
     card = Card(statement, [outcome.step for outcome in result.steps])
     yield from _statement(card)
-    yield from _point(result.counterexample, "")
+    yield from _point(result.counterexample, "", _link(card, statement.conclusion, result.counterexample))
     impasses = {impasse.step: impasse for impasse in (result.impasse, *result.later_impasses) if impasse}
     for index, step in enumerate(result.steps):
         if not step.step.place or step.reason or step.counterexample is not None:
+            point = step.relevant_counterexample(statement)
             yield from _step(card, index + 1, step)
-            yield from _point(step.relevant_counterexample(statement), "  ")
+            yield from _point(point, "  ", _link(card, step.step.claim, point))
         if index in impasses:
             yield from _impasse(card, impasses[index], step.step.claim, is_false=step.counterexample is not None)
     if result.verdict == "unknown" and None in impasses:
@@ -130,9 +132,15 @@ def _step(card: Card, number: int, result: StepResult) -> Iterator[tuple[str, st
     yield "  reason", result.reason
 
 
-def _point(point: Counterexample | None, indent: str) -> Iterator[tuple[str, str]]:
+def _link(card: Card, claim: Term, point: Counterexample | None) -> str:
+    link = failing_link(claim, point.comparison) if point else None
+    return "" if link is None else card.text(link)
+
+
+def _point(point: Counterexample | None, indent: str, link: str = "") -> Iterator[tuple[str, str]]:
     if point is not None:
         yield f"{indent}at", assignment(point.values)
+        yield f"{indent}fails", link
         yield f"{indent}sides", ", ".join(map(" ".join, zip(("left", "right"), point.sides, strict=False)))
 
 

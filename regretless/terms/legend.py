@@ -236,13 +236,14 @@ class Legend:
     def is_clear(self, word: Definition) -> bool:
         """Whether a word's own letters, such as the I of the identity matrix, mean nothing else on this card."""
         letters = {self.look(found) for found in WORD.findall(SLOT.sub(" ", word.template)) if len(found) == 1}
+        if "∇" in word.template and any("∇" in symbol for symbol in self.symbols):  # a variable called grad_f
+            return False
         return bool(word.template) and letters.isdisjoint(self.taken | self.symbols)
 
-    def may_use_template(self, use: Use) -> bool:
+    def may_use_template(self, word: Definition, use: Use) -> bool:
         """An argument that a word's template leaves out, such as the size of e_j, is the same all over the card."""
-        assert use.word is not None
-        slots, unsaid = {int(slot) for slot in SLOT.findall(use.template)}, self.words[use.word]
-        return self.is_clear(use.word) and all(
+        slots, unsaid = {int(slot) for slot in SLOT.findall(use.template)}, self.words[word]
+        return self.is_clear(word) and all(
             k in slots or (part.free <= self.constants and unsaid.setdefault(k, part) is part)
             for k, part in enumerate(use.shown)
         )

@@ -18,6 +18,7 @@ from regretless.terms.abbreviations import SLOT, Abbreviation
 from regretless.terms.binding import apply
 from regretless.terms.binding import replace as replace_terms
 from regretless.terms.definedness import Shape
+from regretless.terms.definitions import Definition
 from regretless.terms.draws import PATH, ROUND, shortest, signature
 from regretless.terms.glossary import CONSTRUCTS
 from regretless.terms.legend import Argument, Legend, Use, as_written, axes, domain_of, is_prose, last_index, shape_of
@@ -237,7 +238,7 @@ class _Printer:
             case "surely":
                 return self._surely(*args), _ATOM
             case "notation" | "expect" if (use := self.legend.use(term)) is not None:
-                return self.filled(use, term) if use.word is None else self._word(use)
+                return self.filled(use, term) if use.word is None else self._word(use.word, use)
             case "notation":
                 return self._piece(args[0])
             case _ if op in RELATIONS:
@@ -393,16 +394,15 @@ class _Printer:
         plain = replace(self, dropped=())
         return (plain._array(part, sizes) for part, sizes in zip(use.shown, use.sizes, strict=True))
 
-    def _word(self, use: Use) -> Piece:
-        assert use.word is not None
+    def _word(self, word: Definition, use: Use) -> Piece:
         given = len(use.shown) - len(use.keywords)
         is_entrywise = all(part.sort in (INT, REAL) for part in use.shown) and not use.indices and not use.keywords
-        is_entrywise = is_entrywise and use.word.name not in CONSTRUCTS
+        is_entrywise = is_entrywise and word.name not in CONSTRUCTS
         shown = [self._piece(part) for part in use.shown] if is_entrywise else list(self._shown(use))
         keywords = "".join(
             f", {keyword}={text}" for keyword, (text, _) in zip(use.keywords, shown[given:], strict=True)
         )
-        piece = _spelt(use.word.spelling, shown)
+        piece = _spelt(word.spelling, shown)
         piece = (f"{piece[0][:-1]}{keywords})", _ATOM) if keywords else piece
         spans = {index: size for index, size in self.dropped if self.legend.is_whole(use, size)}
         indices = self._kept([Argument(index, INT, spans.get(index)) for index in use.indices])

@@ -7,6 +7,7 @@ const filters = all(".filters button");
 const [contents, hits] = [byId("contents"), byId("hits")];
 const cards = all("article");
 const landmarks = all("#summary, #key, h2[id], article, figure[id], #dependencies details");
+const WIDEST_ON_PAPER = 640; // pixels on the screen
 const isOn = (button) => button.getAttribute("aria-pressed") === "true";
 
 // The reader's place is a landmark and its distance from the top, since parts above it may yet change height.
@@ -132,6 +133,12 @@ function trace(graph, node) {
   }
 }
 
+// Paper does not scroll, so what cannot wrap is set smaller there.
+function fitToPaper() {
+  const widths = all(".formula math").map((math) => [math, math.getBoundingClientRect().width]);
+  for (const [math, width] of widths) if (width > WIDEST_ON_PAPER) math.style.setProperty("--fit", WIDEST_ON_PAPER / width);
+}
+
 function listen() {
   search.oninput = list;
   form.onsubmit = (event) => {
@@ -184,6 +191,7 @@ function listen() {
     fill(all("[data-part]"));
     const closed = all("details:not([open])");
     for (const details of closed) details.open = true;
+    fitToPaper();
     addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
   });
 }

@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -46,6 +47,7 @@ class Box:
         return self if self.level >= level else fence("(", self, ")")
 
 
+@lru_cache(maxsize=4096)
 def token(tag: str, text: str, attributes: str = "") -> Box:
     return Box(f"<{tag}{attributes}>{escape(text, quote=False)}</{tag}>")
 

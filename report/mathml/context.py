@@ -19,7 +19,7 @@ from regretless.report.mathml.boxes import ATOM, COMMA, QUANTIFIED, RELATION, SU
 from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.mathml.names import look, name_box, told_apart
 from regretless.report.mathml.notations import fill_template
-from regretless.terms import BOOL, HISTORY, INT, Fn, Term, make, subterms
+from regretless.terms import BOOL, HISTORY, INT, Fn, Sort, Term, make, subterms
 from regretless.terms.definedness import Shape
 from regretless.terms.definitions import Definition
 from regretless.terms.draws import PATH, signature
@@ -74,7 +74,7 @@ class Context(ABC):
         """The term, in brackets unless it binds at least this tightly."""
 
     def styled(self, style: int) -> Self:
-        return replace(self, style=max(style, self.style))
+        return replace(self, style=style) if style > self.style else self
 
     def script(self, term: Term) -> Box:
         return self.styled(SCRIPT).box(term)
@@ -123,7 +123,8 @@ class Context(ABC):
             size = sizes[0] if sizes else None
             if index in entry.free:
                 with suppress(IndexNeeded):
-                    dropping = replace(inner, dropped=(*self.dropped, (index, size)), compared=False)
+                    outer = self.dropped if self.is_vector(term) else ()
+                    dropping = replace(inner, dropped=(*outer, (index, size)), compared=False)
                     return dropping.vector(entry, sizes[1:])
             if size is not None:
                 limit = row(inner.box(index), boxes.tight("<"), self.script(size))
@@ -142,22 +143,22 @@ class Context(ABC):
             return self.box(term.args[0])
         if any(map(self.is_vector, use.shown)) or (use.word is None and self.is_vector(term)):
             raise IndexNeeded
-        box = self.filled(use)
+        box = self.filled(use, term.sort)
         if use.word is None and is_prose(use.template, term.sort):
             return row(boxes.words("“"), box, boxes.words("”"), level=RELATION)
         indices = self._without_dropped(self._spanning(use, use.indices))
         if indices:
-            return self._indexed(box.within(ATOM), [index.term for index in indices])
+            return self.entry(box, [index.term for index in indices])
         return replace(box, level=min(box.level, RELATION)) if term.sort == BOOL else box
 
-    def filled(self, use: Use) -> Box:
-        plain = replace(self, dropped=(), compared=False)
+    def filled(self, use: Use, sort: Sort) -> Box:
+        plain = replace(self, dropped=(), compared=False) if self.dropped else self
 
         def fill(slot: int, small: bool) -> Box:
             return plain.styled(SCRIPT if small else DISPLAY).vector(use.shown[slot], use.sizes[slot])
 
-        if use.word is None or self.legend.may_use_template(use):
-            return fill_template(use.template, fill)
+        if use.word is None or self.legend.may_use_template(use.word, use):
+            return fill_template(use.template, fill, is_condition=sort == BOOL)
         return self.spelt(use.word, [fill(slot, False) for slot in range(len(use.shown))])
 
     def spelt(self, word: Definition, arguments: Sequence[Box]) -> Box:

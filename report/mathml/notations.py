@@ -8,9 +8,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from regretless.report.mathml import boxes
-from regretless.report.mathml.boxes import ATOM, COMMA, OPEN, PRODUCT, QUANTIFIED, RELATION, SUM, Box
+from regretless.report.mathml.boxes import ATOM, COMMA, OPEN, POWER, PRODUCT, QUANTIFIED, RELATION, SUM, Box
 from regretless.report.mathml.names import is_symbol, name_box
 
 Fill = Callable[[int, bool], Box | None]  # the argument with this number, and whether it stands in a script
@@ -18,25 +19,32 @@ Fill = Callable[[int, bool], Box | None]  # the argument with this number, and w
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵀ⁽⁾", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₜₙₖ"
 _ON_THE_LINE = str.maketrans(_RAISED + _LOWERED, "0123456789+-⊤()0123456789+-ijtnk")
 _WORD = r"(?:[A-Za-z]+|[^\W\d_])[\u0300-\u036f]*(?:_(?:hat|bar|tilde|dot|star)(?![a-z]))?"
+_SUFFIX = r"(?<=\S)-[A-Za-z]{4,}(?![\w(\[])"  # the end of "L-smooth"
 _SLOT = re.compile(r"\{\d+\}")
-_TOKEN = re.compile(rf"\{{\d+\}}|{_WORD}|\d+(?:\.\d+)?|<=|>=|.", re.DOTALL)
+_TOKEN = re.compile(rf"\{{\d+\}}|{_SUFFIX}|{_WORD}|\d+(?:\.\d+)?|<=|>=|.", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "⟨": "⟩", "{": "}", "‖": "‖", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _RELATIONS = {symbol: symbol for symbol in "=<>≤≥≠∈∉⊆⊂∼→↦≈⪯⪰≽≼≻≺:"} | {"<=": "≤", ">=": "≥", "~": "∼"}
 _SIGNS = {"+": "+", "-": "−", "−": "−", "±": "±"}
 _DELIMITERS = {"", ",", ";", "|", "‖", *_CLOSERS, *_CLOSERS.values()}
 
 
-def fill_template(template: str, fill: Fill) -> Box:
+def fill_template(template: str, fill: Fill, is_condition: bool = True) -> Box:
+    """Words in a condition part its arguments as a relation does. In a number, as in `a mod b`, they may not."""
+    return _Reader(_tokens(template), fill, is_condition).sequence(None, small=False)
+
+
+@lru_cache(maxsize=1024)
+def _tokens(template: str) -> tuple[str, ...]:
     for run, mark in ((_RAISED, "^"), (_LOWERED, "_")):
         pieces = re.split(f"([{run}]+)", template)
         pieces[1::2] = [f"{mark}{{ {piece.translate(_ON_THE_LINE)}}}" for piece in pieces[1::2]]
         template = "".join(pieces)
-    return _Reader(_TOKEN.findall(template), fill).sequence(None, small=False)
+    return tuple(_TOKEN.findall(template))
 
 
 class _Reader:
-    def __init__(self, tokens: list[str], fill: Fill) -> None:
-        self.tokens, self.fill, self.position = tokens, fill, 0
+    def __init__(self, tokens: tuple[str, ...], fill: Fill, is_condition: bool) -> None:
+        self.tokens, self.fill, self.is_condition, self.position = tokens, fill, is_condition, 0
 
     def sequence(self, closer: str | None, small: bool) -> Box:
         parts: list[Box] = []
@@ -56,7 +64,7 @@ class _Reader:
             else:
                 level = min(level, RELATION if token in _RELATIONS else SUM if token in _SIGNS else ATOM)
                 level = min(level, QUANTIFIED if token in "⇔⇒" else ATOM)
-                level = min(level, OPEN if token == "/" or self._is_prose(self.position) else ATOM)
+                level = min(level, RELATION if self._is_prose(self.position) else OPEN if token == "/" else ATOM)
                 level = min(level, PRODUCT if parts and _SLOT.fullmatch(token) else ATOM)
                 parts.append(self._item(small))
         self.position += 1
@@ -81,7 +89,7 @@ class _Reader:
         if token in _CLOSERS and _CLOSERS[token] in self.tokens[self.position :]:
             return boxes.fence(token, self.sequence(_CLOSERS[token], small), _CLOSERS[token])
         if self._is_prose(index):
-            return boxes.words(token)
+            return boxes.words(token.replace("-", "‐"))
         if token[0].isalpha():
             return name_box(token)
         if token[0].isdigit():
@@ -103,6 +111,8 @@ class _Reader:
             token = self._at(near)
             if token in _DELIMITERS and not (step == 1 and token in "([⟨" and token):
                 levels.append(QUANTIFIED)
+            elif self._is_prose(near) and (token.startswith("-") or not self.is_condition):
+                levels.append(POWER)
             elif token in "⇔⇒":
                 levels.append(RELATION)
             else:
@@ -112,6 +122,8 @@ class _Reader:
     def _is_prose(self, index: int) -> bool:
         """A word beside a space is prose, unless it is a symbol's name or has arguments."""
         token, before, after = self._at(index), self._at(index - 1), self._at(index + 1)
+        if token.startswith("-") and token[1:]:
+            return True
         if not token.isalpha() or " " not in (before, after) or before in ("_", "^") or after in ("(", "[", "_", "^"):
             return False
         return not is_symbol(token) or (token == "a" and after == " " and self._is_prose(index + 2))

@@ -1,18 +1,24 @@
 """What is printed determines what was checked: change a statement anywhere, and both printers show it."""
 
 import json
+import re
 from dataclasses import replace
 from random import Random
 
 import pytest
 
+from regretless.checking.claims import read_statement
 from regretless.checking.saved import encode
 from regretless.checking.summary import explain, present
 from regretless.checking.targets import discover
 from regretless.language import *
 from regretless.report import statement_html
+from regretless.report.mathml.boxes import letter
+from regretless.report.mathml.notations import fill_template
 from regretless.result import Result
 from regretless.terms import SortError, lower, make, num, substitute
+from regretless.terms.definitions import DEFINITIONS
+from regretless.terms.text import Card
 
 NEIGHBOURS = {"le": "lt", "lt": "le", "ge": "gt", "eq": "le", "sub": "div", "max": "min", "sum": "prod", "all": "any"}
 NEIGHBOURS |= {"and": "or", "forall": "exists", "exp": "log", "implies": "and", "bigmax": "bigmin"}
@@ -183,6 +189,37 @@ def test_names_that_would_look_alike_are_set_as_typed(printed):
         show(eta + x_0 <= η + x[0])
 
     assert "eta+x_0≤η+x_{0}" in printed(author)[2]
+
+
+LET = {"n": "int", "T": "int", "k": "int", "a": "real", "x": "real[n]", "y": "real[n]", "A": "real[n, n]"}
+LET |= {"g": "real[1..T, n]", "f": "real[n] -> real", "h": "(real[n] -> real)[1..T]", "K": "set[n]", "I": "real"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "on_the_page"),
+    [
+        ("dot(x, A @ (x - y)) <= norm(x, 1)*a", "⟨x,A(x−y)⟩≤‖x‖_{1}a"),
+        ("trace((A + A.T) @ A) == k // 2 % (k + 1)", "tr((A+A^{⊤})A)=(⌊k/2⌋ mod (k+1))"),
+        ("sum(dot(g[t], x) for t in range(1, T + 1)) <= h[1](x)", "∑_{t=1}^{T}⟨g_{t},x⟩≤h_{1}(x)"),
+        ("forall(lambda u: implies(u in K, f(u) >= 0), n)", "f(u)≥0 for all u∈K"),
+        ("smooth(lambda u: dot(u, x), a + 1)", "(u↦⟨u,x⟩) is (a+1)‐smooth"),
+        ("psd(I*eye(n) - A)", "Ieye(n)−A≽0"),
+        ("norm([x[i] for i in range(k)]) <= norm(x)", "‖(x_{i})_{i<k}‖≤‖x‖"),
+        ("trace(A**2) >= 0", "tr((A_{i}^{2})_{i<n})≥0"),
+    ],
+)
+def test_a_claim_prints_as_it_was_typed_and_is_set_from_its_words(linear, formula, on_the_page):
+    statement = read_statement(formula, (), LET)
+    card = Card(statement)
+    assert (card.declarations(), card.conclusion()) == (LET, formula)
+    assert f"Then {on_the_page}" in linear(statement_html(statement))
+
+
+def test_every_definition_has_a_template_and_a_spelling_that_can_be_filled():
+    for definition in DEFINITIONS.values():
+        names = [letter(name) for name in definition.parameters]
+        assert "{" not in re.sub(r"\{[^\d]", "", fill_template(definition.template, lambda k, _: names[k]).text)  # noqa: B023
+        assert all(f"{{{k}}}" in definition.spelling for k in range(len(names))), definition.name
 
 
 def test_show_explains_the_words_of_the_language():

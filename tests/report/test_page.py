@@ -9,10 +9,11 @@ import pytest
 
 from regretless.checking.api import check
 from regretless.checking.saved import decode, encode
+from regretless.checking.summary import explain
 from regretless.checking.targets import discover
 from regretless.errors import BadInput
 from regretless.kernel import AXIOMS
-from regretless.report import graph_layout, render, statement_html
+from regretless.report import graph_layout, render, result_html, statement_html
 from regretless.report.statements import subscripted
 from regretless.result import Counterexample, Evidence, Result
 
@@ -97,6 +98,13 @@ def test_a_process_in_a_counterexample_is_a_table_of_outcomes(results):
     rows = [[words(cell) for cell in re.findall("<t[dh]>(.*?)</t[dh]>", row)] for row in html.split("<tr>")[1:]]
     assert rows[1:] == [["0", "(0, …)", "1/2", "1/3"], ["1", "(1, 0, …)", "", "1/4"]]
     assert "{" not in html
+
+
+def test_a_counterexample_names_the_link_that_fails(linear):
+    let = {"n": "int", "x": "real[n]"}
+    result = check("all(0 <= x[i]**2 <= abs(x[i]) for i in range(n))", let=let, timeout=None)
+    assert "fails     all(x[i]**2 <= abs(x[i]) for i in range(n))" in explain(result)
+    assert "This fails:x_{i}^{2}≤|x_{i}| for all i<n" in linear(result_html(decode(encode(result))))
 
 
 def test_an_id_in_a_note_is_a_link(results):

@@ -143,7 +143,7 @@ def test_a_notation_is_defined_once_and_survives_indexing(stated):
         ("μ̂_{1}*", "μˆ_c^∗"),
         ("‖{0}‖²_w", "‖a+b‖_w^2"),
         ("W^{1}_{0}", "W_{a+b}^c"),
-        ("{0} is a bound on {1}", "a+b is a bound on c"),
+        ("{0} is a bound on {1}", "(a+b) is a bound on c"),
         ("M - {0}", "M−(a+b)"),
         ("{1} - {0}", "a"),
         ("Regret_{max}({1})", "Regret_{max}(c)"),
