@@ -11,12 +11,14 @@ from regretless.tactics.core.method import FULL, Theory
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
 from regretless.tactics.series import SERIES
+from regretless.tactics.steps import STEPS
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
     EXPECTATION,
     CALCULUS,
+    STEPS,
     SERIES,
 )
 THEORY = sum(THEORIES, Theory())

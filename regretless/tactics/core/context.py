@@ -147,7 +147,7 @@ class Context:
             child.rules = dict(self.rules)
             for rule in child._flatten(theorem, (), (), effort):
                 always = not rule.variables and (focus or not rule.triggers)
-                for key in (*dict.fromkeys(map(head, rule.triggers)), *[None] * always):
+                for key in (*dict.fromkeys(map(head, rule.triggers)), *[None] * always) or ((),):
                     child.rules[key] = (rule, *child.rules.get(key, ()))
             child.memo = {}
             return child
@@ -161,6 +161,10 @@ class Context:
         if side(simple.conclusion) is not None and simple.conclusion.op != "not":
             child.linear = self.linear.extended([simple])
         return child
+
+    @property
+    def every_rule(self) -> list[Rule]:
+        return self.remember("rules", lambda: [*dict.fromkeys(r for rs in self.rules.values() for r in reversed(rs))])
 
     def _flatten(
         self, theorem: Theorem, variables: tuple[Term, ...], guards: tuple[Term, ...], effort: int

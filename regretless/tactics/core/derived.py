@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from flint import fmpq
+
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
 from regretless.terms import FALSE, ZERO, Fn, Term, apply, fits, lam, lower, make, node, replace, var
@@ -90,6 +92,15 @@ def strictly(poly: Poly, nonnegative: Theorem, nonzero: Theorem) -> Theorem:
     """From 0 <= p and 0 != p, conclude 0 < p."""
     zero = antisymmetry(poly.term(), nonnegative, K.assume(K.compare("le", -poly)))
     return K.by_contradiction(K.compare("lt", poly), K.contradiction(zero, nonzero))
+
+
+def multiplied(left: Theorem, right: Theorem) -> Theorem:
+    """From 0 <= p and 0 <= q, conclude 0 <= p q."""
+    product = polynomial(left.conclusion.args[1]) * polynomial(right.conclusion.args[1])
+    goal = K.compare("le", product)
+    denial = K.assume(negate(goal))
+    weight = -polynomial(denial.conclusion.args[1]).leading() / product.leading()
+    return K.by_contradiction(goal, K.arithmetic([K.Product(weight, [left, right]), K.Product(fmpq(1), [denial])]))
 
 
 def by_refutation(goal: Term, refute: Callable[[Theorem], Theorem | None]) -> Theorem | None:

@@ -66,9 +66,9 @@ class Rule:
         self.theorem, self.guards, self.effort = theorem, guards, effort  # `effort` is spent on each guard
         self.variables = [variable for variable in variables if variable in theorem.conclusion.free]
         self.conclusion = theorem.conclusion
-        self._conditions: list[Term] = []
+        self.conditions: list[Term] = []
         for _ in range(guards):
-            self._conditions += conjuncts(self.conclusion.args[0])
+            self.conditions += conjuncts(self.conclusion.args[0])
             self.conclusion = self.conclusion.args[1]
         self.instances: dict[frozenset, Theorem] = {}  # the last conclusion that was drawn at each binding
         self._matches: dict[tuple[Term | None, ...], list[Binding]] = {}
@@ -76,7 +76,7 @@ class Rule:
         self._starts: dict[Term, list[tuple[Term, Binding, bool]]] = {}
 
     def conditions_at(self, binding: Binding) -> list[Term]:
-        return [normal(substitute(condition, binding)) for condition in self._conditions]
+        return [normal(substitute(condition, binding)) for condition in self.conditions]
 
     def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
         return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]

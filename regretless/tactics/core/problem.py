@@ -25,6 +25,7 @@ class Problem:
         self.context, self.goal, self.effort = context, goal, effort
         self.facts: dict[Term, Theorem] = {}
         self.atoms = Atoms()
+        self.guesses = context.locals  # values for those variables of a rule that no atom determines
         self._round = 0
         self.undecided: dict[Term, None] = {}  # conditions of rules that would apply: candidates for cases
         self.clauses: list[Clause] = []
@@ -90,7 +91,7 @@ class Problem:
             self.absorb(fact for key in (atom, head(atom)) for fact in links.get(key, ()) if self._bears_on(fact, atom))
             self.absorb(_theory_facts(context.home(atom), atom))
             for rule in filter(self._wants, context.rules.get(head(atom), ()) if use_rules else ()):
-                for binding in list(rule.bindings(atom, self.atoms, context.locals)):
+                for binding in list(rule.bindings(atom, self.atoms, self.guesses)):
                     self._fire(rule, binding)
         for rule in context.rules.get(None, ()):
             if self.effort > QUICK or not rule.triggers:

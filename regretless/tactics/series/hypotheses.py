@@ -11,6 +11,7 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.core.matching import Binding, Rule, applications, head
+from regretless.tactics.series.floats import is_transparent
 from regretless.tactics.series.shapes import distinct, has_sums, quantified_range
 from regretless.tactics.symbolic import OVER_RANGE
 from regretless.tactics.theories.sums import Range
@@ -20,11 +21,11 @@ MAX_INSTANCES = 12  # of one rule at one unknown
 
 
 def indexed_rules(context: Context) -> list[Rule]:
-    """The hypotheses that hold for all indices."""
+    """The hypotheses that hold for all indices, and are about plain arrays."""
 
     def gathered() -> list[Rule]:
-        rules = distinct(rule for rules in context.rules.values() for rule in reversed(rules))
-        return [rule for rule in rules if rule.variables and all(v.sort == INT for v in rule.variables)]
+        rules = [rule for rule in context.every_rule if rule.variables and is_transparent(rule.conclusion)]
+        return [rule for rule in rules if rule.triggers and all(v.sort == INT for v in rule.variables)]
 
     return context.remember("indexed rules", gathered)
 
@@ -74,7 +75,7 @@ def _bindings(rule: Rule, unknown: Term, others: list[Term]) -> Iterator[Binding
         binding = {}
         for pattern, index in zip(patterns, indices, strict=False) if name == other else ():
             variables = [variable for variable in rule.variables if variable in pattern.free]
-            if len(variables) == 1 and not (index.depth or pattern.depth):
+            if len(variables) == 1 and index.sort == pattern.sort == INT and not (index.depth or pattern.depth):
                 slope = polynomial(pattern).terms.get((variables[0],), 0)
                 value = (Poly.product(*variables) + (polynomial(index) - polynomial(pattern)).scale(slope)).term()
                 if abs(slope) == 1 and variables[0] not in value.free:

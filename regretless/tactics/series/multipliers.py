@@ -9,9 +9,9 @@ from typing import NamedTuple
 from flint import fmpq
 
 from regretless import kernel as K
-from regretless.kernel import UNIT, Poly, Theorem, negate, polynomial
+from regretless.kernel import UNIT, Poly, Theorem, polynomial
 from regretless.tactics.algebra import linear
-from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, side
+from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, multiplied, side
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.series.hypotheses import on_sums
@@ -173,15 +173,6 @@ def _multiple(here: SampledContext, over: Range, multiplier: Poly, constraint: C
         return Equation(whole.term(), ZERO, fact).times(multiplier.term()).theorem
     sign = fact and here.prove(K.compare("le", multiplier))
     return fact and sign and (fact if multiplier.is_constant() else multiplied(fact, sign))
-
-
-def multiplied(left: Theorem, right: Theorem) -> Theorem:
-    """From 0 <= p and 0 <= q, conclude 0 <= p q."""
-    product = polynomial(left.conclusion.args[1]) * polynomial(right.conclusion.args[1])
-    goal = K.compare("le", product)
-    denial = K.assume(negate(goal))
-    weight = -polynomial(denial.conclusion.args[1]).leading() / product.leading()
-    return K.by_contradiction(goal, K.arithmetic([K.Product(weight, [left, right]), K.Product(fmpq(1), [denial])]))
 
 
 def combined(goal: Term, *facts: Theorem) -> Theorem | None:

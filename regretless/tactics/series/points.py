@@ -90,6 +90,14 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[Point]:
     return found
 
 
+def seems_to_follow(facts: Sequence[Term], goal: Term) -> bool:
+    """Points are found at which the facts hold, and none at which the goal fails."""
+    points = sample(facts, goal)
+    if not points or any(fails(goal, point) for point in points):
+        return False
+    return goal.op not in ("le", "lt") or climb(facts, goal, points) is None
+
+
 def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> Point | None:
     """A point of a scalar problem where the facts hold and the goal fails, starting near the seeds."""
     random, feasible = Random(0), []

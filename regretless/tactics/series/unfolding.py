@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from flint import fmpq
@@ -12,61 +11,24 @@ from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, instance, side
 from regretless.tactics.core.matching import applications, head
-from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
+from regretless.tactics.core.rewriting import parts
 from regretless.tactics.series import lemmas
 from regretless.tactics.series.hypotheses import indexed_rules, instances, is_recursive, rule_range
 from regretless.tactics.series.shapes import has_sums, monomials, split_by
+from regretless.tactics.theories.everywhere import Step, rewrite, rewrite_fact, solved_for
 from regretless.tactics.theories.exponentials import log_exp, log_inverse, log_product, log_sqrt
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import sum_split
 from regretless.tactics.theories.sums import Range
-from regretless.tactics.theories.termwise import rewrite_under
-from regretless.terms import INT, ONE, Term, fits, node, spine, subterms
+from regretless.terms import INT, ONE, Term, node, spine, subterms
 from regretless.terms.expr import Expr
-
-Step = Callable[[Context, Term], Equation | None]
-_SCALAR = ("exp", "log", "sqrt", "inv", "pow", "max", "floor", "ite")
-MAX_UNFOLDINGS = 8  # within one another
-
-
-def rewrite(steps: tuple[Step, ...], fuel: int, context: Context, term: Term) -> Equation:
-    """Apply the steps to every atom, innermost first, until none applies."""
-
-    def rewritten() -> Equation:
-        result = simplify(context, term)
-        for atom in polynomial(result.new).atoms():
-            step = _atom(steps, fuel, context, atom)
-            if step and atom in polynomial(result.new).atoms():
-                result = result.rewriting(step)
-        return result.then(simplify(context, result.new))
-
-    return context.remember(("rewrite", steps, term), rewritten) if fuel else Equation.trivial(term)
-
-
-def _atom(steps: tuple[Step, ...], fuel: int, context: Context, atom: Term) -> Equation | None:
-    step = None
-    if atom.op == "sum":
-        step = rewrite_under(context, atom, partial(rewrite, steps, fuel))
-    elif atom.op in _SCALAR and (atom.op != "ite" or side(atom.args[0]) is not None):
-        step = replace_arguments(atom, [rewrite(steps, fuel, context, part) for part in arguments(atom)[0]])
-    if step is None or step.new is atom:
-        step = next(filter(None, (way(context, atom) for way in steps)), None)
-    return step and step.then(rewrite(steps, fuel - 1, context, step.new))
-
-
-def _solved(atom: Term, fact: Theorem | None) -> Equation | None:
-    poly = fact and side(fact.conclusion)
-    if fact is None or poly is None or fact.conclusion.op != "eq" or (atom,) not in poly.terms:
-        return None
-    step = Equation.solved(atom, fact)
-    return step if atom not in parts(step.new) and fits(step.new.sort, atom.sort) else None
 
 
 def empty_ranges(context: Context, atom: Term) -> Equation | None:
     if atom.op not in ("sum", "prod") or not (empty := context.settle(core(Expr(atom.args[1]) <= atom.args[0]))):
         return None
     values = dict(zip(("low", "high", "u"), atom.args, strict=True))
-    return _solved(atom, K.modus_ponens(axiom(f"{atom.op}_empty", **values), empty))
+    return solved_for(atom, K.modus_ponens(axiom(f"{atom.op}_empty", **values), empty))
 
 
 def defined_atom(formula: Term) -> Term | None:
@@ -97,14 +59,14 @@ def definitions(context: Context, atom: Term) -> Equation | None:
     """A recursion is unfolded only at an index such as t + 1."""
     for fact in context.literals if atom.op in ("app", "var", "sum") else ():
         if fact.conclusion.op == "eq" and defined_atom(fact.conclusion) is atom:
-            return _solved(atom, fact)
+            return solved_for(atom, fact)
     for rule in context.rules.get(head(atom), ()) if atom.op in ("app", "sum") else ():
         defined = defined_atom(rule.conclusion)
         if defined is None or head(defined) != head(atom):
             continue
         if not (atom.op == "app" and is_recursive(context, head(atom)) and _lateness(atom) < 1):
             for fact in instances(context, rule, atom, []):
-                if defined_atom(fact.conclusion) is atom and (step := _solved(atom, fact)):
+                if defined_atom(fact.conclusion) is atom and (step := solved_for(atom, fact)):
                     return step
     return None
 
@@ -115,12 +77,12 @@ def logarithms(context: Context, atom: Term) -> Equation | None:
         return None
     (argument,) = atom.args
     if argument.op == "exp":
-        return _solved(atom, instance(log_exp(), x=argument.args[0]))
+        return solved_for(atom, instance(log_exp(), x=argument.args[0]))
     if argument.op in ("inv", "sqrt"):
-        return _solved(atom, context.use(log_inverse() if argument.op == "inv" else log_sqrt(), x=argument.args[0]))
+        return solved_for(atom, context.use(log_inverse() if argument.op == "inv" else log_sqrt(), x=argument.args[0]))
     if argument.op == "mul":
         first, rest = argument.args[0], node("mul", ONE, *argument.args[1:])
-        return _solved(atom, context.use(log_product(), x=first, y=rest))
+        return solved_for(atom, context.use(log_product(), x=first, y=rest))
     if argument.op in ("pow", "prod") and (step := exponentials(context, argument)):
         return step.within(lambda x: node("log", x))
     return None
@@ -133,7 +95,7 @@ def released(context: Context, atom: Term) -> Equation | None:
         if len(monomial) == 1 and monomial[0].op == "log" and coefficient.q == 1 and abs(coefficient) <= 4:
             sign = 1 if coefficient > 0 else -1
             rest = exponent - Poly.product(*monomial).scale(sign)
-            if step := _solved(atom, context.use(lemmas.exp_of_log(sign), x=monomial[0].args[0], y=rest.term())):
+            if step := solved_for(atom, context.use(lemmas.exp_of_log(sign), x=monomial[0].args[0], y=rest.term())):
                 return step
     return None
 
@@ -144,22 +106,22 @@ def running_sums(context: Context, atom: Term) -> Equation | None:
     old, new = ([p for p in pieces if has_sums(p.term()) == is_old] for is_old in (True, False))
     if not (old and new and all(context.locals[-1] in piece.term().free for piece in pieces)):
         return None
-    return _solved(atom, axiom("exp_add", x=Poly.sum(old).term(), y=Poly.sum(new).term()))
+    return solved_for(atom, axiom("exp_add", x=Poly.sum(old).term(), y=Poly.sum(new).term()))
 
 
 def exponentials(context: Context, atom: Term) -> Equation | None:
     """A product of positive factors, or a power of a positive number, as an exponential."""
     if atom.op == "prod":
         low, high, body = atom.args
-        return _solved(atom, context.use(lemmas.product_as_exp(), low=low, high=high, u=body))
-    return _solved(atom, context.use(K.axiom("power"), x=atom.args[0], y=atom.args[1])) if atom.op == "pow" else None
+        return solved_for(atom, context.use(lemmas.product_as_exp(), low=low, high=high, u=body))
+    return solved_for(atom, context.use(K.axiom("power"), x=atom.args[0], y=atom.args[1])) if atom.op == "pow" else None
 
 
 def first_terms(context: Context, atom: Term) -> Equation | None:
     """A sum of entries from t + 1 is the sum from t, less a term."""
     if atom.op != "sum" or not applications(atom) or (low := atom.args[0]).op == "num" or polynomial(low).constant != 1:
         return None
-    return _solved(atom, context.use(sum_split(), low=Expr(low) - 1, j=low, high=atom.args[1], u=atom.args[2]))
+    return solved_for(atom, context.use(sum_split(), low=Expr(low) - 1, j=low, high=atom.args[1], u=atom.args[2]))
 
 
 def special_first(context: Context, atom: Term) -> Equation | None:
@@ -171,7 +133,7 @@ def special_first(context: Context, atom: Term) -> Equation | None:
     for rule in indexed_rules(context):
         arrays = map(head, applications(rule.conclusion))
         if rule_range(rule, 0) == others and not any(is_recursive(context, array) for array in arrays):
-            return _solved(atom, context.use(sum_split(), low=low, j=others.parameters[0], high=high, u=body))
+            return solved_for(atom, context.use(sum_split(), low=low, j=others.parameters[0], high=high, u=body))
     return None
 
 
@@ -182,8 +144,8 @@ def powers(context: Context, atom: Term) -> Equation | None:
         return None
     x, n = atom.args
     if offset > 0:
-        return _solved(atom, context.use(K.axiom("power_step"), x=x, n=Expr(n) - 1))
-    return _solved(atom, context.use(lemmas.power_step_back(), x=x, n=Expr(n) + 1))
+        return solved_for(atom, context.use(K.axiom("power_step"), x=x, n=Expr(n) - 1))
+    return solved_for(atom, context.use(lemmas.power_step_back(), x=x, n=Expr(n) + 1))
 
 
 def roots(context: Context, atom: Term) -> Equation | None:
@@ -193,7 +155,7 @@ def roots(context: Context, atom: Term) -> Equation | None:
     fixed, moving = split_by(radicand, context.locals[-1])
     if fixed.is_constant() or moving.is_constant() or context.outside is None:
         return None
-    return _solved(atom, context.use(lemmas.sqrt_product(), x=fixed.term(), y=moving.term()))
+    return solved_for(atom, context.use(lemmas.sqrt_product(), x=fixed.term(), y=moving.term()))
 
 
 PLAIN: tuple[Step, ...] = (empty_ranges, first_terms, powers)
@@ -201,12 +163,9 @@ UNFOLDED: tuple[Step, ...] = (*PLAIN, special_first, definitions, logarithms, re
 
 
 def unfolded(context: Context, poly: Poly, steps: tuple[Step, ...] = UNFOLDED) -> Equation:
-    return rewrite(steps, MAX_UNFOLDINGS, context, poly.term())
+    return rewrite(steps, context, poly.term())
 
 
 def restated(context: Context, fact: Theorem, steps: tuple[Step, ...] = UNFOLDED) -> Theorem:
     """A comparison, in the form that goals are given."""
-    formula = fact.conclusion
-    if formula.op == "not" or (poly := side(formula)) is None:
-        return fact
-    return unfolded(context, poly, steps).carry(fact, lambda value: node(formula.op, formula.args[0], value))
+    return rewrite_fact(partial(rewrite, steps), context, fact)

@@ -14,7 +14,7 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, side
-from regretless.tactics.core.matching import applications, head
+from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Method
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import rewrite_body, simplify
@@ -102,18 +102,28 @@ def hoist(context: Context, term: Term, binder: Binder) -> Equation:
 
 
 def swap(context: Context, atom: Term, binder: Binder) -> Equation | None:
-    outer = binder_of(context, atom)
     variable, body = open_binder(atom.args[-1], atom)
     monomials = list(polynomial(body).terms)
     monomial = monomials[0] if len(monomials) == 1 else ()  # a product or a maximum may be of a sum
-    inner = next((factor for factor in monomial if binder.binds(factor)), None)
-    if inner is None:
-        deeper = rewrite_under(context, atom, lambda inside, value: hoist(inside, value, binder))
-        return deeper and deeper.then(hoist(context, deeper.new, binder))
-    index, value = open_binder(inner.args[-1], body, variable, atom)
-    position = monomial.index(inner)
-    value = (Poly.product(*monomial[:position], *monomial[position + 1 :]) * polynomial(value)).term()
-    if outer is None or (proof := outer.exchange(context, binder, lam(variable, lam(index, value)))) is None:
+    if (inner := next((factor for factor in monomial if binder.binds(factor)), None)) is not None:
+        return exchange(context, atom, variable, inner)
+    deeper = rewrite_under(context, atom, lambda inside, value: hoist(inside, value, binder))
+    return deeper and deeper.then(hoist(context, deeper.new, binder))
+
+
+def exchange(context: Context, atom: Term, variable: Term, inner: Term) -> Equation | None:
+    """Move outermost a binder that is a factor of the atom's body at this variable."""
+    outer, binder, body = (
+        binder_of(context, atom),
+        binder_of(context, inner),
+        polynomial(apply(atom.args[-1], variable)),
+    )
+    others, rest = quotient(body, Poly.product(inner))
+    index, value = open_binder(inner.args[-1], body.term(), variable, atom)
+    value = (others * polynomial(value)).term()
+    if rest.terms or not (
+        outer and binder and (proof := outer.exchange(context, binder, lam(variable, lam(index, value))))
+    ):
         return None
     return Equation(atom, normal(binder.over(lam(index, outer.over(lam(variable, value))))), proof)
 

@@ -1,0 +1,24 @@
+"""The routine steps of a longer proof, which a textbook makes without a word.
+
+The general search treats each sum and each value of an unknown function as an unknown, and the methods for sums want a
+small claim about arrays. These methods bring a step to one or the other:
+
+- `restating` puts the goal and the facts near it in one form (`forms`), with what they imply at once (`consequences`);
+- `isolation` makes the step a claim of its own, from the facts that bear on it, over plain arrays (`abstraction`);
+- `limits` lets a parameter of a known bound tend to 0.
+"""
+
+from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
+from regretless.tactics.core.plan import on_each_part
+from regretless.tactics.steps.isolation import by_isolation, when_crowded
+from regretless.tactics.steps.limits import by_limit
+from regretless.tactics.steps.restating import by_restating
+
+STEPS = Theory(
+    methods=(
+        Method("limit", by_limit, (THOROUGH,), nested=True),
+        Method("restating", on_each_part(by_restating), (THOROUGH, FULL)),
+        Method("restating", by_restating, (THOROUGH,), nested=True),
+        Method("isolation", when_crowded(by_isolation), (THOROUGH, FULL)),
+    )
+)

@@ -1,0 +1,90 @@
+"""Plain arrays in place of what a claim need not look into: f(x[t]) becomes a[t], and so f(x[T]) becomes a[T].
+
+A theorem about the arrays holds for all their values, so the kernel puts the terms back.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import product
+
+from regretless import kernel as K
+from regretless.kernel import Poly, normal, polynomial
+from regretless.terms import INT, Fn, Term, apply, lam, make, substitute, subterms, var
+
+_INDEX = "?index"
+
+
+class Abstraction:
+    """`values` has, for each new variable, the term or the function of indices that it stands for."""
+
+    def __init__(self, formulas: Iterable[Term], is_hidden: Callable[[Term], bool]) -> None:
+        self.is_hidden = is_hidden
+        self.values: dict[Term, Term] = {}
+        self._names: dict[Term, Term] = {}
+        atoms = dict.fromkeys(atom for formula in formulas for atom in self._hidden(formula, 0))
+        for atom in sorted(atoms, key=lambda atom: -len(_indices(atom))):
+            self._name(atom)
+
+    def __call__(self, formula: Term) -> Term:
+        return normal(self._replaced(formula, 0))
+
+    def _hidden(self, term: Term, depth: int) -> Iterator[Term]:
+        if self.is_hidden(term):
+            yield term
+        elif term.op != "lam":
+            yield from (atom for part in term.args for atom in self._hidden(part, depth))
+        elif term.sort[0] == INT:
+            yield from self._hidden(normal(apply(term, var(f"{_INDEX}{depth}", INT))), depth + 1)
+
+    def _replaced(self, term: Term, depth: int) -> Term:
+        if self.is_hidden(term):
+            return self._name(term)
+        if term.op != "lam":
+            return make(term.op, tuple(self._replaced(part, depth) for part in term.args), term.data)
+        if term.sort[0] != INT:
+            return term
+        index = var(f"{_INDEX}{depth}", INT)
+        return lam(index, self._replaced(normal(apply(term, index)), depth + 1))
+
+    def _name(self, atom: Term) -> Term:
+        if atom not in self._names:
+            if (entry := self._entry(atom)) is None:
+                function = _function_of_indices(atom)
+                self.values[name := var(f"?a{len(self.values)}", function.sort)] = function
+                entry = self._entry(atom) if _indices(atom) else name
+            self._names[atom] = atom if entry is None else entry
+        return self._names[atom]
+
+    def _entry(self, atom: Term) -> Term | None:
+        """The atom as an entry of one of the arrays so far."""
+        integers = [part for part in subterms(atom) if part.sort == INT and not part.depth]
+        for name, function in self.values.items():
+            arity, body = 0, function
+            while body.op == "lam":
+                arity, body = arity + 1, body.args[0]
+            if arity and body.op == atom.op and _functions(body) == _functions(atom):
+                for indices in product([*dict.fromkeys([*integers, *_indices(atom)])], repeat=arity):
+                    if normal(apply(function, *indices)) is atom:
+                        return apply(name, *indices)
+        return None
+
+
+def _functions(term: Term) -> set[Term]:
+    return {variable for variable in term.free if isinstance(variable.sort, Fn)}
+
+
+def _indices(atom: Term) -> list[Term]:
+    return sorted((v for v in atom.free if v.data[0].startswith(_INDEX)), key=lambda index: index.data[0])
+
+
+def _function_of_indices(atom: Term) -> Term:
+    """Each index counts from its earliest use, so that f(x[t + 1]) gives the same array as f(x[t])."""
+    indices = _indices(atom)
+    for index in indices:
+        uses = [part for whole in subterms(atom) if whole.op == "app" for part in whole.args[1:] if part.sort == INT]
+        offsets = [polynomial(use).constant for use in uses if polynomial(use).terms.get((index,)) == 1]
+        atom = substitute(atom, {index: (Poly.product(index) - Poly.number(min(offsets, default=0))).term()})
+    for index in reversed(indices):
+        atom = lam(index, atom)
+    return K.normal(atom)
