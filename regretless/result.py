@@ -43,16 +43,47 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Run:
+    """One long run of an algorithm in float64, along which the statement was evaluated at every round."""
+
+    sizes: dict[str, int]
+    ratio: float | None = None
+    paths: int = 0  # if expectations were simulated, on how many paths
+    risk: float | None = None  # and the probability that the confidence interval for one of them misses it
+
+    def __str__(self) -> str:
+        simulation = f" (a simulation of {self.paths} paths, with error probability {self.risk:g})" if self.risk else ""
+        return _listed(self.sizes) + simulation
+
+
+def _listed(sizes: dict[str, int]) -> str:
+    return ", ".join(f"{name} = {size:,}" for name, size in sizes.items())
+
+
+@dataclass(frozen=True)
 class Evidence:
     """What the numerical checks saw of one formula."""
 
     points: int = 0  # admissible points at which it was evaluated
     least_slack: str | None = None
     second_opinion: str | None = None  # SymPy's, on identities and derivatives
-    sizes: dict[str, int] = field(default_factory=dict)  # the largest value that each size reached at those points
+    sizes: dict[str, int] = field(default_factory=dict)  # the largest value that each size reached, long runs included
     # How a pass is known not to be empty: by an exact point; by an instance in mpmath; or by an instance on which the
     # hypotheses about all reals were only sampled.
     admissibility: Admissibility | None = None
+    ratio: float | None = None  # how near a bound came to failing: its smaller side over its larger, 1 at a tie
+    screened: int = 0  # further instances that an adversary tried in float64
+    runs: tuple[Run, ...] = ()
+    caveats: tuple[str, ...] = ()  # what these checks could not have caught
+
+    def account(self, noun: str = "instance") -> list[str]:
+        """In words, one line for each fact."""
+        tried = [f"{self.points:,} {noun}{'s' * (self.points != 1)} tried"]
+        tried += [f"{self.screened:,} more screened in float64"] * bool(self.screened)
+        tried += [f"sizes up to {_listed(self.sizes)}"] * bool(self.sizes)
+        tried += [f"least slack {self.least_slack}"] * (self.least_slack is not None)
+        tried += [f"ratio to the bound {self.ratio:g}"] if self.ratio is not None else []
+        return ["; ".join(tried), *(f"a long run with {run}" for run in self.runs), *self.caveats]
 
 
 @dataclass(frozen=True)

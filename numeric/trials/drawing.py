@@ -1,13 +1,16 @@
-"""Draws the instances of a statement with Hypothesis, and completes them by running the author's algorithm."""
+"""Makes the instances of a statement.
+
+The inputs are exact. Hypothesis draws those for which the author gave a strategy, and the others are built to meet the
+hypotheses. The author's `run` then completes an instance, in whatever numbers it is to be evaluated.
+"""
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -17,23 +20,18 @@ from hypothesis import strategies as st
 
 from regretless.errors import BadInput
 from regretless.numeric.construction.building import Builder
-from regretless.numeric.construction.grounding import Point, meaning, most_paths, trees
-from regretless.numeric.construction.intervals import Interval
-from regretless.numeric.construction.plan import Choose, Plan
+from regretless.numeric.construction.grounding import Point, meaning, most_paths, separate, trees
+from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.exact import Number
-from regretless.numeric.judge.functions import BadValue, Function, Index, arguments_of
-from regretless.numeric.judge.points import read_point
+from regretless.numeric.judge.functions import BadValue, Function, Table, arguments_of
+from regretless.numeric.trials.choices import Choices
 from regretless.numeric.trials.instances import Instances
 from regretless.numeric.trials.precise import Precise
 from regretless.terms import BOOL, INT, Fn, Statement, Term, Variable
 
 Draw = Callable[[st.SearchStrategy[Any]], Any]
-_MAGNITUDES = (0.0, 0.0, 0.02, 0.1, 0.2, 1 / 3, 0.4, 0.5, 2 / 3, 0.75, 1.0, 1.0, 1.5, 2.0, 3.0, 5.0)
-_GENES = (*_MAGNITUDES, *(-size for size in _MAGNITUDES))
 _SIZES, _TREE_SIZES = (2, 3, 1, 2, 4, 3, 0, 1), (2, 1, 2, 3, 2, 2, 0, 1)
 _MOST_PATHS = 30
-_ROUNDING = Fraction(1, 8)
 
 
 @cache
@@ -69,60 +67,6 @@ def with_hypothesis(job: Callable[[Draw], Any], rng: random.Random) -> Any:
     return outcome[0]
 
 
-class Choices:
-    """The choices of one instance, all from bytes that Hypothesis drew. They can be replayed."""
-
-    repairs = 40
-
-    def __init__(
-        self, entropy: bytes, sizes: frozenset[Term], wishes: tuple[int, ...], plain: bool, ties: bool
-    ) -> None:
-        self.entropy, self.sizes, self.wishes = entropy, sizes, wishes
-        self.plain = plain  # every size is 2 if it can be, and no cell is on a bound
-        self.ties = ties  # some variables have the same entries
-
-    def _byte(self, *label: object) -> int:
-        return hashlib.blake2b(repr(label).encode(), digest_size=1, key=self.entropy).digest()[0]
-
-    def _gene(self, variable: Variable, index: Index, revision: int = 0) -> float:
-        """By the variable's style: constant, on its bounds, anything, or off its bounds."""
-        name = "" if self.ties and self._byte("tied", variable.name) % 3 else variable.name
-        style = 7 if self.plain or revision else self._byte(name) % 8
-        gene = _GENES[self._byte(name, index if style else None, revision) % len(_GENES)]
-        return gene * 0 if style == 1 else gene or (0.25 if style > 4 else gene)
-
-    def choices(self, plan: Plan) -> Choose:
-        def choose(cell: Term, interval: Interval, revision: int) -> Number:
-            variable, index = plan.cells[cell]
-            if not interval.whole:
-                return interval.pick(self._gene(variable, index, revision), _ROUNDING)
-            (least, greatest), byte = interval.integers(), self._byte(variable.name, index, revision)
-            if cell in self.sizes:
-                wish = 2 if self.plain and not revision else self.wishes[byte % len(self.wishes)]
-                wish = -1 if least is None and byte >= 224 and not self.plain else wish
-                wish = wish if least is None or least <= wish else least + (byte // 8 % 2 if least > 2 else 0)
-                return wish if greatest is None else min(wish, greatest)
-            if least is not None and greatest is not None:
-                if index and type(index[-1]) is int and not revision and (self.plain or self._byte(variable.name) % 2):
-                    byte = index[-1] + (
-                        0 if self.plain else self._byte(variable.name, index[:-1])
-                    )  # every value in turn
-                return least + (byte * 40503 if greatest - least > 255 else byte) % (greatest - least + 1)
-            steps = (0, 1, 1, 2, 2, 3, 4, 5 if index else 7)[byte % 8]
-            if least is not None:
-                return least + steps
-            return greatest - steps if greatest is not None else -steps if byte >= 176 else steps
-
-        return choose
-
-    def fill(self, variable: Variable, index: Index) -> Any:
-        result = arguments_of(variable.term.sort)[1]
-        if result in (BOOL, INT):
-            bit = self._byte(variable.name, index) % 2
-            return bool(bit) if result == BOOL else bit
-        return Interval(None, None, False).pick(self._gene(variable, index), _ROUNDING)
-
-
 @dataclass
 class Instance:
     """The exact inputs of one instance."""
@@ -133,12 +77,23 @@ class Instance:
     variant: int
     made: frozenset[Term] = frozenset()  # the variables that the run made
     later: Point = field(default_factory=dict)  # exact values that were built after the run
+    given: dict[str, Any] = field(default_factory=dict)  # by name, what was given or drawn and not built
+
+    @property
+    def identity(self) -> str:
+        """The same for instances with the same inputs."""
+        values = [*(self.point | self.later).values(), *self.extras.values()]
+        return repr([value.entries if isinstance(value, Table) else _label(value) for value in values])
+
+
+def _label(value: Any) -> Any:
+    return value.key if type(value) is Term else value
 
 
 @lru_cache(maxsize=256)
-def parameters(function: Callable[..., Any]) -> list[str]:
-    named = inspect.signature(function).parameters.values()
-    return [p.name for p in named if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+def parameters(function: Callable[..., Any], optional: bool = False) -> list[str]:
+    named = (p for p in inspect.signature(function).parameters.values() if optional or p.default is p.empty)
+    return [p.name for p in named if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
 
 
 class Source:
@@ -155,6 +110,8 @@ class Source:
         lengths = [size for variable in statement.variables for size in variable.shape if size is not None]
         lengths += [term.args[0] for term in terms if term.op == "vec" and term.sort != Fn(INT, INT)]
         self.sizes = frozenset(v for size in (*lengths, *tree_sizes) for v in size.free if v.sort == INT)
+        ends = {v for term in terms if term.op in ("sum", "prod", "all") for v in term.args[1].free if v.sort == INT}
+        self.extents = [variable for variable in statement.variables if variable.term in self.sizes | ends]  # reported
         self._wishes = _TREE_SIZES if tree_sizes else _SIZES
         self._check_names()
         for probe in instances.probes_of(statement):  # so that a mistake does not wait for an audit
@@ -171,63 +128,117 @@ class Source:
 
         names = [*needs([instances.run, *instances.draw.values()]), *(set(needs(samplers)) - binders), *instances.fit]
         for name in (*names, *(name for tight in instances.tight for name in tight)):
-            if name not in known and name != "ctx":
+            if name not in known and name not in ("ctx", "batch"):
                 raise BadInput(f"instances: `{name}` is neither a variable ({', '.join(self.named)}) nor drawn")
+
+    def tests(self, made: frozenset[Term]) -> list[Term]:
+        """The hypotheses that a run must meet, since they are about what it made. The others only filter instances."""
+        fitted = {self.named[name].term for name in self.instances.fit if name in self.named}
+        setting, conditions = self.instances.setting, self.builder.conditions
+        defining = conditions if setting is None else separate(setting())
+        return [c for c in conditions if c in defining and c.free & made and not c.free & fitted]
 
     def draw(self, given: Mapping[str, Any], plain: bool, variant: int) -> Instance | None:
         """An instance that has the given values."""
-        return with_hypothesis(lambda draw: self._draw(draw, given, plain, variant), self.rng)
+        return self._fill(Instance({}, {}, self.new_choices(plain), variant), given)
 
-    def _start(self, draw: Draw, plain: bool, variant: int) -> Instance:
-        entropy = draw(st.binary(min_size=8, max_size=8))
+    def vary(self, instance: Instance) -> Instance | None:
+        """A neighbour with the same sizes: one of the built entries moves, or one drawn input is drawn again."""
+        sizes = self.sizes_in(instance)
+        given, choices = instance.given | sizes, replace(instance.choices, made={})
+        drawn = [name for name in self.instances.draw if name not in sizes]
+        if instance.choices.made and (not drawn or self.rng.random() < 0.6):
+            choices = instance.choices.varied(self.rng)
+        elif drawn:
+            stale = self.drawn_from({self.rng.choice(drawn)})
+            given = {name: value for name, value in given.items() if name not in stale}
+        else:
+            return None
+        return self._fill(Instance({}, {}, choices, instance.variant), given)
+
+    def sizes_in(self, instance: Instance) -> dict[str, int]:
+        return {
+            name: instance.point[v.term]
+            for name, v in self.named.items()
+            if v.term in self.sizes & instance.point.keys()
+        }
+
+    def drawn_from(self, names: set[str]) -> set[str]:
+        """These names, and those of the inputs whose strategies depend on them."""
+        for name, strategy in self.instances.draw.items():
+            if inspect.isroutine(strategy) and not names.isdisjoint(parameters(strategy)):
+                names = names | {name}
+        return names
+
+    def new_choices(self, plain: bool) -> Choices:
+        entropy = self.rng.randbytes(8)
         ties = self.builder.is_quantified and self.instances.run is None and entropy[0] % 3 > 0
-        return Instance({}, {}, Choices(entropy, self.sizes, self._wishes, plain, ties), variant)
+        return Choices(entropy, self.sizes, self._wishes, plain, ties)
 
-    def _small_tree(self, draw: Draw, instance: Instance) -> bool:
+    def _small_tree(self, instance: Instance) -> bool:
         """Chooses the sizes that the author has not: so that there are few paths, and not as in draws that failed."""
         names = [variable.name for variable in self.builder.missing(instance.point) if variable.term in self.sizes]
         before = instance.point
         for _ in range(12):
-            if not self._build(instance, names):
+            if not self.build(instance, names):
                 return False
             evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
             small = most_paths(self._trees, evaluator) <= self._most_paths
             if not names or instance.choices.plain or (small and self._luck[self._sizes_of(instance)] > -2):
                 return True
-            instance.point, instance.choices = before, self._start(draw, False, 0).choices
+            instance.point, instance.choices = before, self.new_choices(False)
         self._most_paths *= 2
         return False
 
     def _sizes_of(self, instance: Instance) -> tuple[Any, ...]:
         return tuple(instance.point.get(v.term) for v in self.statement.variables if v.term in self.sizes)
 
-    def _draw(self, draw: Draw, given: Mapping[str, Any], plain: bool, variant: int) -> Instance | None:
-        instance = self._start(draw, plain, variant)
+    def _fill(self, instance: Instance, given: Mapping[str, Any]) -> Instance | None:
         self._assign(instance, given)
         for name, (low, high) in self.instances.sizes.items():
             if name not in given:
-                self._assign(instance, {name: min(max(low, 2), high) if plain else draw(st.integers(low, high))})
-        for name, strategy in self.instances.draw.items():
-            if name in given:
-                continue
-            if inspect.isroutine(strategy):
-                if not self._build(instance, parameters(strategy)):
-                    return None
-                evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
-                exact = {v.name: instance.point[v.term] for v in self.statement.variables if v.term in instance.point}
-                rational = {name: value for name, value in exact.items() if isinstance(value, int | Fraction)}
-                strategy = strategy(**self.arguments(strategy, evaluator, {**instance.extras, **rational}, False))
-            if not isinstance(strategy, st.SearchStrategy):
-                strategy = st.sampled_from(strategy)
-            self._assign(instance, {name: draw(strategy)})
-        if self._trees and not self._small_tree(draw, instance):
+                size = min(max(low, 2), high) if instance.choices.plain else self.rng.randint(low, high)
+                self._assign(instance, {name: size})
+        if not self.draw_inputs(instance, [name for name in self.instances.draw if name not in given]):
+            return None
+        if self._trees and not self._small_tree(instance):
             return None
         run, sizes = self.instances.run, self._sizes_of(instance)
-        built = self._build(instance, self.named if run is None else parameters(run))
+        built = self.build(instance, self.named if run is None else parameters(run, optional=True))
         self._luck[sizes] += 3 if built else -1
         return instance if built else None
 
+    def draw_inputs(self, instance: Instance, names: list[str]) -> bool:
+        """From the author's lists and strategies. Starting Hypothesis costs more than an instance, so lists do not."""
+
+        def from_here_on(draw: Draw | None) -> bool:
+            while names:
+                if (strategy := self._strategy(instance, names[0])) is None:
+                    return False
+                if isinstance(strategy, st.SearchStrategy):
+                    if draw is None:
+                        return bool(with_hypothesis(from_here_on, self.rng))
+                    value = draw(strategy)
+                elif not (values := list(strategy)):
+                    return False
+                else:
+                    value = self.rng.choice(values)
+                self._assign(instance, {names.pop(0): value})
+            return True
+
+        return from_here_on(None)
+
+    def _strategy(self, instance: Instance, name: str) -> Any:
+        if not inspect.isroutine(strategy := self.instances.draw[name]):
+            return strategy
+        if not self.build(instance, parameters(strategy)):
+            return None
+        exact = {term.data[0]: value for term, value in instance.point.items() if isinstance(value, int | Fraction)}
+        evaluator = Evaluator(Precise(), self.statement.variables, instance.point)
+        return strategy(**self.arguments(strategy, evaluator, {**instance.extras, **exact}, False))
+
     def _assign(self, instance: Instance, values: Mapping[str, Any]) -> None:
+        instance.given |= values
         for name, value in values.items():
             if name not in self.named:
                 instance.extras[name] = value
@@ -236,8 +247,11 @@ class Source:
             else:
                 instance.point |= read_point(self.statement, {name: value})
 
-    def _build(self, instance: Instance, names: Iterable[str]) -> bool:
-        wanted = self.builder.prerequisites([self.named[name] for name in names if name in self.named], instance.point)
+    def build(self, instance: Instance, names: Container[str]) -> bool:
+        """Gives these variables values that meet the hypotheses, if they have none."""
+        if not (missing := [variable for variable in self.builder.missing(instance.point) if variable.name in names]):
+            return True
+        wanted = self.builder.prerequisites(missing, instance.point)
         point = self.builder.extend(instance.point, wanted, instance.choices, instance.variant)
         instance.point = point or {}
         return point is not None
@@ -246,13 +260,15 @@ class Source:
         self, function: Callable[..., Any], evaluator: Evaluator, extras: Mapping[str, Any], convert: bool = True
     ) -> dict[str, Any]:
         numbers, values = evaluator.numbers, {}
-        for name in inspect.signature(function).parameters:
+        for name in parameters(function, optional=True):
             if name in extras:
-                values[name] = _converted(numbers, extras[name]) if convert else extras[name]
+                values[name] = converted(numbers, extras[name]) if convert else extras[name]
             elif name in self.named and self.named[name].term in evaluator.values:
-                values[name] = _plain(numbers, self.named[name], evaluator.values[self.named[name].term])
+                values[name] = as_argument(numbers, self.named[name], evaluator.values[self.named[name].term])
             elif name == "ctx" and isinstance(numbers, Precise):
                 values[name] = numbers.ctx
+            elif name == "batch":
+                values[name] = ()
         return values
 
     def complete(self, instance: Instance, numbers: Precise, budget: int) -> Evaluator | None:
@@ -295,20 +311,23 @@ class Source:
         """Builds what is left: first without looking at the run, and then what is fitted to it."""
         others = [variable for variable in self.builder.missing(point) if variable.name not in self.instances.fit]
         tested = frozenset(term for term in instance.made if type(point[term]) is not int or term not in self.sizes)
-        whole = self.builder.extend(point, others, instance.choices, instance.variant, ignoring=tested)
-        if whole is None:
+        unseen = {term: point[term] for term in tested if arguments_of(term.sort)[1] != INT}
+        seen = {term: value for term, value in point.items() if term not in unseen}
+        if (whole := self.builder.extend(seen, others, instance.choices, instance.variant, ignoring=tested)) is None:
             return None
+        whole = whole | unseen
         instance.later |= {variable.term: whole[variable.term] for variable in others}
         return self.builder.extend(whole, self.builder.missing(whole), instance.choices)
 
 
-def _converted(numbers: Any, value: Any) -> Any:
+def converted(numbers: Any, value: Any) -> Any:
+    """An extra input as an algorithm takes it."""
     if isinstance(value, list):
-        return [_converted(numbers, part) for part in value]
+        return [converted(numbers, part) for part in value]
     return numbers.convert(value) if isinstance(value, Fraction) else value
 
 
-def _plain(numbers: Any, variable: Variable, value: Any) -> Any:
+def as_argument(numbers: Any, variable: Variable, value: Any, lazily: bool = False) -> Any:
     """A variable's value as an algorithm takes it: a number, nested lists or a function. Reals are never ints."""
     real = (lambda entry: entry) if arguments_of(variable.term.sort)[1] in (INT, BOOL) else numbers.real
     if not isinstance(value, Function):
@@ -322,7 +341,7 @@ def _plain(numbers: Any, variable: Variable, value: Any) -> Any:
             return lambda *more: function(*index, *more)
         return [function(*index, position) for position in range(value.sizes[len(index)] or 0)]
 
-    return function()
+    return function if lazily else function()
 
 
 def _index(part: Any) -> Any:

@@ -1,10 +1,15 @@
-"""Checks the hypotheses, every step and the conclusion on drawn instances, in mpmath."""
+"""Checks a theorem on instances in mpmath: its hypotheses, its conclusion and the steps of its proof.
+
+The author's tight instances come first, and then drawn ones, on which every step is checked too. An adversary climbs
+from the closest of those. More are then drawn, up to a count or a budget, to test the statement alone.
+"""
 
 from __future__ import annotations
 
+import math
 import random
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -18,16 +23,23 @@ from regretless.numeric.judge.functions import BadValue, Function
 from regretless.numeric.judge.points import check_lengths
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search.falsifier import confirm
+from regretless.numeric.trials.adversary import Adversary
 from regretless.numeric.trials.drawing import Instance, Source
 from regretless.numeric.trials.instances import Instances
+from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, nearest
 from regretless.numeric.trials.precise import DIGITS, Precise
 from regretless.terms import Statement, Step, Term
 
-_INSTANCE_BUDGET = 300_000  # operations, for one instance at one precision
-_BUDGET = 40_000  # operations, after which only _FEWEST points are asked for
-_EFFORT = 16
-_FEWEST = 3
-_ATTEMPTS = 6  # for each point that is asked for
+# Budgets count operations, so that a seed gives the same instances on every machine. Depth multiplies the last four.
+_INSTANCE_BUDGET = 300_000  # for one instance at one precision
+_STEP_BUDGET = 6_000  # for drawn instances on which the steps are checked
+_CLIMB_BUDGET = 3_000
+_COUNT_BUDGET = 8_000  # for instances that test the statement alone
+_SMALL_BUDGET = 75_000  # for reaching the count with the cheapest nontrivial sizes, if that is enough
+_FEWEST = 2  # drawn instances with steps, whatever they cost
+_ATTEMPTS = 6  # for each instance that is asked for
+_REPEATS = 24  # draws in a row that give nothing new, after which there seem to be no more instances
+_EFFORT = 16  # times as many samples, before a failure is believed
 _MOST_DIGITS = 4 * DIGITS
 
 Part = Literal["hypothesis", "step", "conclusion", "run"]
@@ -37,6 +49,7 @@ Part = Literal["hypothesis", "step", "conclusion", "run"]
 class Tally:
     points: int = 0  # 0: not exercised
     least_slack: str | None = None
+    sizes: dict[str, int] = field(default_factory=dict)  # the largest value of each
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,18 @@ class Failure:
     message: str
     values: dict[str, Any] = field(default_factory=dict)  # to a few digits
     finding: Finding | None = None  # a certified point at which the step or the conclusion fails
+    at_tie: bool = False  # it is a strict comparison, of numbers that the working precision cannot tell apart
+
+
+@dataclass
+class Reach:
+    """How near the instances came to one conjunct of the conclusion."""
+
+    formula: Term
+    applied: bool = False  # some instance met its condition, and its range was not empty
+    nearness: Nearness | None = None  # None unless it is a bound
+    # The nearest instance whose sizes are all 2 or more. In smaller ones a bound is often a trivial tie.
+    closest: tuple[Nearness, Instance] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -56,6 +81,10 @@ class Examination:
     rejected: int
     failure: Failure | None = None
     reason: str = ""  # why no point was admissible
+    reaches: tuple[Reach, ...] = ()
+    screened: int = 0  # instances that the adversary tried in float64
+    instances: Instances = field(default=Instances(), compare=False, repr=False)  # that were used
+    examples: tuple[Instance, ...] = field(default=(), compare=False, repr=False)  # admissible ones, the closest first
 
 
 class _Outcome(NamedTuple):
@@ -65,6 +94,8 @@ class _Outcome(NamedTuple):
     exercised: bool = False
     slack: Any = None
     conclusive: bool = True  # False if it failed for want of a good guess at an `exists`
+    nearness: Nearness | None = None
+    at_tie: bool = False
 
 
 def examine(
@@ -73,136 +104,232 @@ def examine(
     instances: Instances | None = None,
     *,
     seed: int = 0,
+    depth: int = 1,
+    at_least: int = 0,
     settle: Settle | None = None,
     numbers: type[Precise] = Precise,
     certify: bool = True,
 ) -> Examination:
-    """With `certify`, a failure is followed by a search for a certified point."""
+    """`depth` multiplies the work, and `at_least` so many instances are judged whatever they cost, if they exist.
+
+    With `certify`, a failure is followed by a search for a certified point.
+    If no run of a setting meets the theorem's own hypotheses, instances are built from the statement instead.
+    """
+
+    def examined(instances: Instances) -> Examination:
+        return Examiner(statement, steps, instances, seed, settle, numbers, certify).examine(depth, at_least)
+
     try:
-        return _Examiner(statement, steps, instances or Instances(), seed, settle, numbers, certify).examine()
+        found = examined(instances or Instances())
+        fits_badly = instances is not None and instances.setting and not found.nontrivial and found.failure is None
+        return examined(Instances()) if fits_badly else found
     except BadValue as error:
         raise BadInput(f"instances: {error}") from None
 
 
-class _Examiner:
+class Examiner:
     def __init__(
         self,
         statement: Statement,
         steps: Sequence[Step],
         instances: Instances,
-        seed: int,
-        settle: Settle | None,
-        numbers: type[Precise],
-        certify: bool,
+        seed: int = 0,
+        settle: Settle | None = None,
+        numbers: type[Precise] = Precise,
+        certify: bool = False,
+        budget: int = _INSTANCE_BUDGET,
     ) -> None:
-        self.certify = certify and not numbers.total
-        self.statement, self.instances, self.seed, self.settle, self.numbers = (
-            statement,
-            instances,
-            seed,
-            settle,
-            numbers,
-        )
-        self.goals = [statement.conclusion, *(step.formula for step in steps)]
-        self.conditions = separate(statement.conditions)
-        self.sampled = not all(map(is_first_order, (*self.conditions, *self.goals)))
-        self.source = Source(statement, self.goals, instances, random.Random(seed))
-        self.outcomes: list[list[_Outcome]] = [[] for _ in self.goals]
-        self.nontrivial, self.rejected, self.work, self.reason = False, 0, 0, ""
+        self.statement, self.instances, self.seed, self.settle = statement, instances, seed, settle
+        self.numbers, self.certify, self.budget = numbers, certify and not numbers.total, budget
+        self.conditions, self.steps = separate(statement.conditions), [step.formula for step in steps]
+        self.reaches = [Reach(part) for part in separate([statement.conclusion]) or [statement.conclusion]]
+        goals = [statement.conclusion, *self.steps]
+        self.goals = {*self.steps, *(reach.formula for reach in self.reaches)}
+        self.sampled = not all(map(is_first_order, (*self.conditions, *goals)))
+        self.source = Source(statement, goals, instances, random.Random(seed))
+        self.adversary = Adversary(self.source, self._judge_neighbour)
+        self.records: list[list[tuple[_Outcome, dict[str, int]]]] = [[] for _ in goals]  # each with its sizes
+        self.judged: dict[str, Instance] = {}  # the admissible instances
+        self.cheapest: tuple[float, Instance | None] = math.inf, None  # of the nontrivial ones, with its cost
+        self.failure: Failure | None = None
+        self.nontrivial, self.rejected, self.reason = False, 0, ""
+        self.draws = self.repeats = self.spent = 0
         self.variant = 0  # of the plans: one is kept while it works
 
-    def examine(self) -> Examination:
-        failure = self._tight() or self._drawn()
-        conclusion, *steps = map(_tally, self.outcomes)
-        points = sum(outcome.conclusive for outcome in self.outcomes[0])
-        reason = "" if points or failure else f"no admissible point was found: {self.reason}"
-        if reason and self.outcomes[0]:
+    @property
+    def work(self) -> int:
+        return self.spent + 4 * self.source.builder.work + self.adversary.work
+
+    def examine(self, depth: int, at_least: int) -> Examination:
+        count = max(self.instances.count * depth, at_least)
+        for number, values in enumerate(self.instances.tight):
+            self._include(number, values)
+        self._draw_with_steps(count, depth)
+        self._climb(depth)
+        self._draw_more(count, depth, at_least)
+        return self._report()
+
+    def _draw_more(self, count: int, depth: int, at_least: int) -> None:
+        """Of any sizes, and then of the cheapest nontrivial ones."""
+        budget = self.work + depth * _COUNT_BUDGET
+        while 0 < len(self.judged) < count and self._can_draw(count) and self.work < budget:
+            self._try({}, with_steps=False)
+        wanted = at_least or count
+        if at_least or (count - len(self.judged)) * self.cheapest[0] <= depth * _SMALL_BUDGET:
+            while 0 < len(self.judged) < wanted and self._can_draw(count):
+                self._try({}, with_steps=False, like=None if self.repeats else self.cheapest[1])
+
+    def _can_draw(self, count: int) -> bool:
+        return self.failure is None and self.repeats < _REPEATS and self.draws < max(count, 12) * _ATTEMPTS
+
+    def _include(self, number: int, values: Mapping[str, Any]) -> None:
+        self.draws = 0
+        while self.failure is None and not self._try(values, with_steps=True):
+            if self.instances.setting is not None and self.draws >= 2:
+                return
+            if self.draws >= 2 * _ATTEMPTS and self.failure is None:
+                self.failure = Failure("run", None, f"tight instance {number} is not admissible: {self.reason}")
+
+    def _draw_with_steps(self, count: int, depth: int) -> None:
+        """It goes on for longer while some step is not exercised, or no instance is nontrivial."""
+        self.draws, start, found = 0, self.work, 0
+        while self._can_draw(count) and self.work < start + 100 * _STEP_BUDGET:
+            is_idle = not self.nontrivial or not all(any(o.exercised for o, _ in seen) for seen in self.records)
+            wanted, budget = (2 * count, 8 * _STEP_BUDGET) if is_idle else (count // 2, _STEP_BUDGET)
+            if found >= max(wanted, min(count, 1)) or (found >= _FEWEST and self.work > start + depth * budget):
+                break
+            found += self._try({}, with_steps=True, is_probe=not found)
+
+    def _climb(self, depth: int) -> None:
+        starts = [(reach, reach.closest) for reach in self.reaches if reach.closest and self.instances.count > 1]
+        for reach, (nearness, instance) in starts:
+            goes_on = self._allowance(depth**2 * _CLIMB_BUDGET // len(starts))
+            self.adversary.climb(reach.formula, instance, nearness, goes_on)
+
+    def _allowance(self, budget: int) -> Callable[[], bool]:
+        limit = self.work + budget
+        return lambda: self.failure is None and self.work < limit
+
+    def _judge_neighbour(self, instance: Instance) -> bool:
+        return self._guarded(lambda: self.judge(instance, with_steps=False))
+
+    def _report(self) -> Examination:
+        conclusion, *steps = map(_tally, self.records)
+        points = sum(outcome.conclusive for outcome, _ in self.records[0])
+        reason = "" if points or self.failure else f"no admissible point was found: {self.reason}"
+        if reason and self.records[0]:
             reason = "no value was found for an `exists` in the conclusion: give it `samples`"
+        closest = sorted((reach.closest for reach in self.reaches if reach.closest), key=lambda pair: pair[0])
         return Examination(
-            Tally(points, conclusion.least_slack), (*steps,), self.nontrivial, self.rejected, failure, reason
+            Tally(points, conclusion.least_slack, _largest([sizes for _, sizes in self.records[0]])),
+            tuple(steps),
+            self.nontrivial,
+            self.rejected,
+            self.failure,
+            reason,
+            tuple(self.reaches),
+            self.adversary.screened,
+            self.instances,
+            (*(instance for _, instance in closest), *self.judged.values()),
         )
 
-    def _tight(self) -> Failure | None:
-        for number, values in enumerate(self.instances.tight):
-            before = len(self.outcomes[0])
-            for attempt in range(2 * _ATTEMPTS):
-                if failure := self._try(attempt, values):
-                    return failure
-                if len(self.outcomes[0]) > before:
-                    break
-            else:
-                return Failure("run", None, f"tight instance {number} is not admissible: {self.reason}")
-        return None
-
-    def _drawn(self) -> Failure | None:
-        count, tight = self.instances.count, len(self.outcomes[0])
-        for attempt in range(max(count, 12) * _ATTEMPTS):
-            points, work = len(self.outcomes[0]) - tight, self.work + 4 * self.source.builder.work
-            idle = not all(any(outcome.exercised for outcome in outcomes) for outcomes in self.outcomes)
-            wanted, budget = (2 * count, 2 * _BUDGET) if idle or not self.nontrivial else (count, _BUDGET)
-            if points >= wanted or (points >= _FEWEST and work > budget) or work > 20 * _BUDGET:
-                break
-            if failure := self._try(attempt, {}):
-                return failure
-        return None
-
-    def _reject(self, reason: str) -> None:
+    def _reject(self, reason: str) -> bool:
         self.rejected += 1
         self.variant += 1
         self.reason = reason
+        return False
 
-    def _try(self, attempt: int, values: Mapping[str, Any]) -> Failure | None:
-        try:
-            plain = attempt % 8 == 0 or (not self.nontrivial and attempt % 3 == 0)
-            instance = self.source.draw(values, plain, self.variant % 4 if attempt % 4 < 3 else attempt // 4 % 4)
+    def _try(
+        self, values: Mapping[str, Any], with_steps: bool, is_probe: bool = False, like: Instance | None = None
+    ) -> bool:
+        """Whether one more draw, with these values or the sizes of another instance, is admissible and passes."""
+        draw, self.draws = self.draws, self.draws + 1
+        values = values if like is None else self.source.sizes_in(like)
+        plain = draw % 8 == 0 or (not self.nontrivial and draw % 3 == 0)
+
+        def attempt() -> bool:
+            instance = self.source.draw(values, plain, self.variant % 4 if draw % 4 < 3 else draw // 4 % 4)
             if instance is None:
-                self._reject(self.reason or "the hypotheses could not be met by construction")
-                return None
-            return self._check(instance)
+                return self._reject(self.reason or "the hypotheses could not be met by construction")
+            return self.judge(instance, with_steps, is_probe)
+
+        return self._guarded(attempt)
+
+    def _guarded(self, work: Callable[[], bool]) -> bool:
+        try:
+            return work()
         except Undecided as error:
-            self._reject(str(error))
-            return None
+            return self._reject(str(error))
         except (BadInput, BadValue):
             raise
         except Exception as error:  # the author's code runs inside, lazily too
             frame = traceback.extract_tb(error.__traceback__)[-1]
             where = f"{frame.filename}:{frame.lineno}"
-            return Failure("run", None, f"making an instance raised {type(error).__name__} at {where}: {error}")
+            self.failure = Failure("run", None, f"making an instance raised {type(error).__name__} at {where}: {error}")
+            return False
 
-    def _check(self, instance: Instance) -> Failure | None:
-        """Before a failure is believed, whatever was sampled gets many more samples."""
+    def judge(self, instance: Instance, with_steps: bool, is_probe: bool = False) -> bool:
+        """Whether the instance is admissible and passes. A probe has its ties evaluated again with more digits."""
+        parts, steps = [reach.formula for reach in self.reaches], self.steps if with_steps else []
+        before = self.spent
         for effort in (1, _EFFORT):
-            if (evaluated := self._evaluate_all(instance, effort)) is None:
-                self._reject("the run discarded it, or the other hypotheses could not be met")
-                return None
+            if (evaluated := self._evaluate_all(instance, [*parts, *steps], effort, is_probe)) is None:
+                return self._reject("the run discarded it, or the other hypotheses could not be met")
             evaluator, outcomes = evaluated
             if faulty := [formula for formula in self.conditions if formula in outcomes and outcomes[formula].fault]:
-                return self._inadmissible(instance, evaluator, faulty, outcomes)
-            if not self.sampled or not any(outcomes[goal].fault for goal in self.goals):
+                self.failure = self._inadmissible(instance, evaluator, faulty, outcomes)
+                return False
+            if not self.sampled or not any(outcome.fault for outcome in outcomes.values()):
                 break
         check_lengths(evaluator)
-        for goal, seen in zip(self.goals, self.outcomes, strict=True):
-            seen.append(outcomes[goal])
-        self.nontrivial |= all(evaluator.values[size] >= 2 for size in self.source.sizes)
-        for position, goal in enumerate(self.goals):
-            if (fault := outcomes[goal].fault) and outcomes[goal].conclusive:
-                part: Part = "step" if position else "conclusion"
-                finding = self._certify(instance, goal)
-                return Failure(part, position - 1 if position else None, fault, _shown(evaluator), finding)
-        return None
+        goals = [_conjunction([outcomes[part] for part in parts]), *(outcomes[step] for step in steps)]
+        is_nontrivial = self._record(instance, evaluator, goals, outcomes)
+        if is_nontrivial and self.spent - before < self.cheapest[0]:
+            self.cheapest = self.spent - before, instance
+        for position, outcome in enumerate(goals):
+            if outcome.fault and outcome.conclusive:
+                index, shown = position - 1 if position else None, _shown(evaluator)
+                finding = self._certify(instance, self.statement.conclusion if index is None else steps[index])
+                part: Part = "conclusion" if index is None else "step"
+                self.failure = Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
+                return False
+        return True
 
-    def _evaluate_all(self, instance: Instance, effort: int) -> tuple[Evaluator, dict[Term, _Outcome]] | None:
-        """Evaluates everything, and again with more digits whatever was close or failed."""
-        numbers, pending = self.numbers(), [*self.conditions, *self.goals]
+    def _record(
+        self, instance: Instance, evaluator: Evaluator, goals: list[_Outcome], outcomes: dict[Term, _Outcome]
+    ) -> bool:
+        """Whether it is new and nontrivial. An instance that is drawn twice counts once."""
+        self.repeats = self.repeats + 1 if (identity := instance.identity) in self.judged else 0
+        if self.repeats:
+            return False
+        self.judged[identity] = instance
+        sizes = {variable.name: evaluator.values[variable.term] for variable in self.source.extents}
+        self.nontrivial |= (is_nontrivial := all(evaluator.values[size] >= 2 for size in self.source.sizes))
+        for outcome, seen in zip(goals, self.records, strict=False):
+            seen.append((outcome, sizes))
+        for reach in self.reaches:
+            outcome = outcomes[reach.formula]
+            reach.applied |= outcome.exercised
+            if (nearness := outcome.nearness) is not None:
+                reach.nearness = max(nearness, reach.nearness or nearness)
+                if is_nontrivial and (reach.closest is None or nearness > reach.closest[0]):
+                    reach.closest = nearness, instance
+        return is_nontrivial
+
+    def _evaluate_all(
+        self, instance: Instance, goals: list[Term], effort: int, is_probe: bool
+    ) -> tuple[Evaluator, dict[Term, _Outcome]] | None:
+        """Evaluates everything. What fails is evaluated again with more digits, and so is what was close then."""
+        numbers, pending = self.numbers(), [*self.conditions, *goals]
         outcomes: dict[Term, _Outcome] = {}
-        while (evaluator := self.source.complete(instance, numbers, _INSTANCE_BUDGET)) is not None:
+        while (evaluator := self.source.complete(instance, numbers, self.budget)) is not None:
             evaluator.sampler.effort = effort
             try:
                 pending = self._pass(evaluator, numbers, pending, outcomes)
             finally:
-                self.work += (_INSTANCE_BUDGET - evaluator.budget) + 100
+                self.spent += (self.budget - evaluator.budget) + 100
                 evaluator.memo.clear()  # far cheaper now than for the garbage collector
-            if not pending:
+            if not pending or not (is_probe or any(outcome.fault for outcome in outcomes.values())):
                 return evaluator, outcomes
             numbers = numbers.sharper()
         return None
@@ -210,11 +337,11 @@ class _Examiner:
     def _pass(
         self, evaluator: Evaluator, numbers: Precise, formulas: list[Term], outcomes: dict[Term, _Outcome]
     ) -> list[Term]:
-        """One precision. Returns the formulas that need more."""
+        """One precision. Returns the formulas that more digits might change."""
         again = []
         for position, formula in enumerate(formulas):
             numbers.close = False
-            outcome = outcomes[formula] = _evaluate(evaluator, numbers, formula)
+            outcome = outcomes[formula] = _evaluate(evaluator, numbers, formula, measure=formula in self.goals)
             first = numbers.digits == DIGITS
             if (outcome.fault and numbers.digits < _MOST_DIGITS) or (numbers.close and first):
                 again.append(formula)
@@ -227,19 +354,15 @@ class _Examiner:
         self, instance: Instance, evaluator: Evaluator, faulty: list[Term], outcomes: dict[Term, _Outcome]
     ) -> Failure | None:
         """A hypothesis that fails rejects the point, unless it is about what the run made."""
-        fitted = {self.source.named[name].term for name in self.instances.fit if name in self.source.named}
-
-        def tests_run(condition: Term) -> bool:
-            return not condition.free.isdisjoint(instance.made) and condition.free.isdisjoint(fitted)
-
-        filters = [condition for condition in self.conditions if not tests_run(condition)]
-        for condition in filters if tests_run(faulty[0]) else faulty:
+        tests = self.source.tests(instance.made)
+        filters = [condition for condition in self.conditions if condition not in tests]
+        for condition in filters if faulty[0] in tests else faulty:
             if fault := (outcomes.get(condition) or _evaluate(evaluator, evaluator.numbers, condition)).fault:
                 self._reject(f"the hypothesis {condition} {fault}")
                 return None
         index = next((k for k, whole in enumerate(self.statement.hypotheses) if faulty[0] in separate([whole])), None)
         message = f"on a run of the algorithm, the hypothesis {faulty[0]} {outcomes[faulty[0]].fault}"
-        return Failure("hypothesis", index, message, _shown(evaluator))
+        return Failure("hypothesis", index, message, _shown(evaluator), at_tie=outcomes[faulty[0]].at_tie)
 
     def _certify(self, instance: Instance, goal: Term) -> Finding | None:
         if not self.certify:
@@ -251,7 +374,7 @@ class _Examiner:
         )
 
 
-def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term) -> _Outcome:
+def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term, measure: bool = False) -> _Outcome:
     evaluator.sampler.missed = False
     try:
         holds = evaluator.observe(formula)
@@ -265,20 +388,35 @@ def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term) -> _Outcome:
                 "is false" + " at the values tried for an `exists`: give it `samples`" * missed, conclusive=not missed
             )
         left, right, gap = (numbers.ctx.nstr(value, 12) for value in (*sides, sides[0] - sides[1]))
-        return _Outcome(f"is false: the left side is {left} and the right side {right}, a difference of {gap}")
+        fault = f"is false: the left side is {left} and the right side {right}, a difference of {gap}"
+        return _Outcome(fault, at_tie=numbers.sign(*sides) == 0)
+    if not measure:
+        return _Outcome(None)
     close = numbers.close
     equations = [leaf.sides for leaf in evaluator.leaves if leaf.op == "eq" and leaf.sides]
-    inequalities = [leaf.sides for leaf in evaluator.leaves if leaf.op in ("le", "lt", "ge", "gt")]
+    inequalities = [leaf.sides for leaf in evaluator.leaves if leaf.op in INEQUALITIES]
     least = min(inequalities or equations[:1], key=lambda sides: abs(sides[0] - sides[1]), default=None)
     slack = None if least is None else numbers.ctx.mpf(abs(least[0] - least[1]) if numbers.sign(*least) else 0)
     numbers.close = close
-    return _Outcome(None, bool(evaluator.leaves), slack)
+    return _Outcome(None, bool(evaluator.leaves), slack, nearness=nearest(evaluator.leaves))
 
 
-def _tally(outcomes: Sequence[_Outcome]) -> Tally:
-    least = min((outcome.slack for outcome in outcomes if outcome.slack is not None), default=None)
+def _conjunction(parts: list[_Outcome]) -> _Outcome:
+    """The slack is that of the bounds among the parts, if there are any."""
+    slacks = [part.slack for part in [part for part in parts if part.nearness] or parts if part.slack is not None]
+    holding = _Outcome(None, any(part.exercised for part in parts), min(slacks, default=None))
+    return next((part for part in parts if part.fault), holding)
+
+
+def _tally(seen: Sequence[tuple[_Outcome, dict[str, int]]]) -> Tally:
+    least = min((outcome.slack for outcome, _ in seen if outcome.slack is not None), default=None)
     text = None if least is None else least.context.nstr(least, 3) if least else "0"
-    return Tally(sum(outcome.exercised for outcome in outcomes), text)
+    exercised = [sizes for outcome, sizes in seen if outcome.exercised]
+    return Tally(len(exercised), text, _largest(exercised))
+
+
+def _largest(sizes: Sequence[dict[str, int]]) -> dict[str, int]:
+    return {name: max(each[name] for each in sizes) for name in (sizes[0] if sizes else ())}
 
 
 def _shown(evaluator: Evaluator) -> dict[str, Any]:

@@ -43,7 +43,6 @@ from regretless.terms import (
 from regretless.terms.interchange import NotConvertible, to_sympy
 from regretless.terms.sorts import function_sort
 
-_SIZES = (2, 3)
 _INSTANCES = 2  # of a claim under `all` or `surely`
 _UNROLLING = 4_000  # operations
 _LONGEST_PRODUCT = 3_000  # monomials
@@ -56,7 +55,7 @@ class Opinion:
     text: str
 
 
-def second_opinion(statement: Statement, step: Step) -> Opinion | None:
+def second_opinion(statement: Statement, step: Step, sizes: Sequence[int] = (2, 3)) -> Opinion | None:
     """None unless the step is an identity or a derivative."""
     claim = step.claim
     while claim.op in ("notation", "all", "surely", "lam"):
@@ -65,7 +64,7 @@ def second_opinion(statement: Statement, step: Step) -> Opinion | None:
         return None
     action = "the two sides expand to the same" if claim.op == "eq" else "the derivative is the same"
     agreed, doubt = [], "it is too large to expand"
-    for size in _SIZES:
+    for size in sizes:
         try:
             check = _Check(statement, step, size)
             if (opinion := check.objection()) is not None:

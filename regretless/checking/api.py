@@ -35,6 +35,7 @@ def check(
     timeout: Timeout = "default",
     require_proof: bool = False,
     allow_tested: bool = False,
+    depth: int = 1,
     suggest: bool = False,
 ) -> Result:
     """Decide a theorem, a statement, or a formula with its hypotheses; a name that `let` leaves out is real.
@@ -42,7 +43,7 @@ def check(
     The work runs in a worker process, which is kept for the next call. With `timeout=None` it runs in this one.
     With `suggest`, a failure comes with `repairs` or `lemmas`.
     """
-    settings = Settings.asked(seed, timeout, require_proof, allow_tested)
+    settings = Settings.asked(seed, timeout, require_proof, allow_tested, depth)
     if isinstance(subject, str):
         given, steps = ([texts] if isinstance(texts, str) else texts for texts in (given, steps))
         claim = read_question(subject, given, let or {}, define or {}, steps)
@@ -72,9 +73,10 @@ def check_all(
     timeout: Timeout = "default",
     require_proof: bool = False,
     allow_tested: bool = False,
+    depth: int = 1,
 ) -> list[Result]:
     """Decide every result in claims files, theorem files, folders or library ids; with no target, the library."""
-    settings = Settings.asked(seed, timeout, require_proof, allow_tested)
+    settings = Settings.asked(seed, timeout, require_proof, allow_tested, depth)
     tasks = discover(targets, Run.within(settings.timeout))
     for task in tasks:
         if isinstance(task.origin, BadInput):

@@ -37,6 +37,7 @@ def decide(proposition: Proposition, settings: Settings, clock: Clock, publish: 
     else:
         _search_both_ways(check)
         steps.decide_links(check, _search_both_ways)
+    instances.run_long(check)
     admissibility.require_points(check)
     instances.ask_sympy(check)
     refuting.illustrate(check)
@@ -82,4 +83,4 @@ def _check_written_proof(check: Check) -> None:
 
 def preload(*, theorems: bool) -> None:
     """Import the numerics, so that forked workers start with them and no result's time limit pays for it."""
-    _ = numeric.falsify, theorems and numeric.examine
+    _ = numeric.falsify, theorems and numeric.LongRuns

@@ -61,6 +61,7 @@ RequireProof = Annotated[
     bool, typer.Option("--require-proof", help="Pass nothing that is only tested, or rests on your own citation.")
 ]
 AllowTested = Annotated[bool, typer.Option("--allow-tested", help="Pass results that are tested but not proved.")]
+Depth = Annotated[int, typer.Option(metavar="N", help="Spend N times the work on instances and long runs.")]
 Suggestions = Annotated[
     int | None,
     typer.Option(
@@ -103,6 +104,7 @@ def check(
     timeout: Timeout = None,
     require_proof: RequireProof = False,
     allow_tested: AllowTested = False,
+    depth: Depth = 1,
     scheduler: Scheduler = None,
     suggestions: Suggestions = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
@@ -116,7 +118,7 @@ def check(
 
     if suggestions is None:
         suggestions = 0 if json else DEFAULT_SUGGESTIONS
-    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
+    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested, depth)
     outputs = Outputs(json, html, save, suggestions)
     if watch and json:
         raise BadInput("--watch prints many rounds and --json one document: use --watch --save FILE")

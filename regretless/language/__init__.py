@@ -62,7 +62,7 @@ from regretless.language.variables import (
     unknown_function,
     unknown_norm,
 )
-from regretless.numeric import Instances, Undefined
+from regretless.numeric import Instances, Undefined, arrays, replayed
 from regretless.terms import BOOL, INT
 from regretless.terms.definitions import notation
 from regretless.terms.expr import Expr, Value, indices, wrap

@@ -11,8 +11,8 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
+from functools import cache, cached_property, partial
+from typing import Annotated, Any, get_args, get_origin
 
 from regretless import kernel
 from regretless.errors import BadInput
@@ -20,14 +20,12 @@ from regretless.language.authorship import register
 from regretless.language.citing import Use
 from regretless.language.script import Script, recording
 from regretless.language.snapshot import Snapshot
+from regretless.numeric import Instances
 from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
 from regretless.tactics.core.context import FULL, ROUTINE
 from regretless.tactics.reasons import Unproved
 from regretless.terms import SortError, Statement, Step, Term
 from regretless.terms.expr import Expr
-
-if TYPE_CHECKING:
-    from regretless.numeric import Instances
 
 
 @dataclass(eq=False)
@@ -140,7 +138,7 @@ def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Propo
             module=author.__module__,
             place=f"{code.co_filename}:{code.co_firstlineno}",
             description=" ".join((inspect.getdoc(author) or "").split()),
-            **metadata | {"witness": deepcopy(metadata.get("witness"))},
+            **{"instances": _carried_instances(author)} | metadata | {"witness": deepcopy(metadata.get("witness"))},
         )
         register(proposition)
         return proposition
@@ -151,6 +149,24 @@ def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Propo
 def erratum(id: str, corrected_by: str, **metadata: Any) -> Callable[[Callable[..., object]], Proposition]:
     """Mark a function as a false formula from a source. It passes by being refuted."""
     return theorem(id, expect="false", corrected_by=corrected_by, **metadata)
+
+
+def _carried_instances(author: Callable[..., object]) -> Instances | None:
+    """Those of the theorem's first setting that has any: a class may name them, as `instances`."""
+    function = inspect.unwrap(author)
+    kinds = (
+        function.__globals__.get(kind) if isinstance(kind, str) else kind for kind in function.__annotations__.values()
+    )
+    for setting in (base for kind in kinds if isinstance(kind, type) for base in kind.__mro__):
+        if isinstance(instances := vars(setting).get("instances"), Instances):
+            return replace(instances, setting=cache(partial(_hypotheses_of, setting)))
+    return None
+
+
+def _hypotheses_of(setting: type) -> list[Term]:
+    with recording() as script:
+        setting()
+    return script.hypotheses
 
 
 def _recorded_now(author: Callable[..., object], snapshot: Snapshot) -> Callable[[], Script]:

@@ -24,6 +24,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("regretless", "proof checking")
     group.addoption("--proof-report", metavar="FILE", help="write the HTML report of the results that were checked")
     group.addoption("--proof-seed", metavar="N", type=int, default=0, help="seed of the numerical searches")
+    group.addoption("--proof-depth", metavar="N", type=int, default=1, help="N times the work on instances and runs")
     group.addoption("--proof-timeout", metavar="SECONDS", type=float, help="time limit for each result")
     group.addoption("--proof-suggestions", metavar="N", type=int, help="suggest repairs for the first N failures")
     group.addoption("--require-proof", action="store_true", help="pass nothing tested or cited by you")

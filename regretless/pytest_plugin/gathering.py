@@ -23,7 +23,8 @@ class Gatherer:
         self._lost = False
         self._finished = 0  # tests of any kind
         self._outcome = ""
-        if self._path is not None or option.proof_timeout is not None or option.proof_seed or option.allow_tested:
+        is_asked = option.proof_timeout is not None or option.proof_seed or option.allow_tested
+        if self._path is not None or is_asked or option.proof_depth != 1:
             self._validate(option)
 
     def _validate(self, option: Namespace) -> None:
@@ -31,7 +32,13 @@ class Gatherer:
         from regretless.checking.settings import Settings
 
         try:
-            Settings(option.proof_seed, option.proof_timeout, option.require_proof, option.allow_tested)
+            Settings(
+                option.proof_seed,
+                option.proof_timeout,
+                option.require_proof,
+                option.allow_tested,
+                depth=option.proof_depth,
+            )
             if self._path is not None:
                 prepare(self._path, REPORT)
                 self._journal = None if is_stream(self._path) else Journal(self._path)

@@ -27,7 +27,9 @@ class Runner:
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
         timeout: Timeout = "default" if option.proof_timeout is None else option.proof_timeout
-        self.settings = Settings.asked(option.proof_seed, timeout, option.require_proof, option.allow_tested)
+        self.settings = Settings.asked(
+            option.proof_seed, timeout, option.require_proof, option.allow_tested, option.proof_depth
+        )
         self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
         self.run = Run.within(self.settings.timeout)
         self.pool = Pool()

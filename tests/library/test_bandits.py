@@ -1,21 +1,16 @@
 """The adversarial bandit bounds can fail, and they hold at horizons where they say something."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
-from regretless.numeric import examine
 from regretless.numeric.algorithms import bandits, experts, maps
-from regretless.numeric.algorithms.expectations import bandit_regret
 from regretless.numeric.algorithms.learner import draw
 from regretless.theorems.adaptivity.tsallis.best_of_both_worlds import best_of_both_worlds, self_bounding
 from regretless.theorems.adaptivity.tsallis.key_lemma import key_lemma
-from regretless.theorems.geometry.bandit import horizons
 from regretless.theorems.geometry.bandit.exp3 import exp3
 
-T, A = 100, np.log(100)
 HALF = Fraction(1, 2)
 ONE_ROUND = {  # two arms that lose 0 and 1, drawn evenly
     "n": 2,
@@ -67,22 +62,6 @@ def test_tsallis_weights_that_are_not_normalised_are_caught(bug_is_caught, monke
 def test_greedy_tsallis_inf_is_caught(bug_is_caught, monkeypatch, result):
     monkeypatch.setattr(bandits, "tsallis_leader", lambda n, a, *_: experts.tsallis_leader(n, a, greedy=True))
     bug_is_caught(result)
-
-
-@pytest.mark.parametrize(
-    ("result", "mirror", "eta", "bound"),
-    [
-        (horizons.exp3, maps.Entropy(), np.sqrt(np.log(2) / T), np.sqrt(4 * T * np.log(2))),
-        (horizons.tsallis, maps.Tsallis(), np.sqrt((1 - 0.5**0.5) / (2 * T)), np.sqrt(8 * T * (2 - 2**0.5))),
-        (horizons.log_barrier, maps.LogBarrier(), 2 / (1 + np.sqrt(1 + 2 / A)), 1 + np.sqrt(2 * A) + 2 * A),
-    ],
-    ids=["exp3", "tsallis", "log_barrier"],
-)
-def test_long_runs_agree_with_the_exact_regret_and_beat_uniform_play(result, mirror, eta, bound):
-    exact = bandit_regret(bandits.BanditMirrorDescent(2, eta, mirror), [[0, 1]] * T, cutoff=1e-14).value[0]
-    found = examine(result.statement, (), replace(result.instances, count=0))
-    assert float(found.conclusion.least_slack) == pytest.approx(bound - exact, rel=5e-3)
-    assert exact < bound < T / 2
 
 
 def test_simulated_tsallis_inf_is_within_both_bounds_where_they_beat_uniform_play():

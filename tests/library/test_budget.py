@@ -1,17 +1,15 @@
 """Budgeted prediction: its results can fail, and they hold at horizons where they bite."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from regretless.checking.api import check
 from regretless.language import Instances
 from regretless.numeric.algorithms.budget import BudgetedForecaster
 from regretless.numeric.algorithms.expectations import majority_regret, worst_budgeted_regret
 from regretless.numeric.algorithms.learner import draw
-from regretless.theorems.exam.budget import coins, long_horizons, lower_bound, regret
+from regretless.theorems.exam.budget import coins, lower_bound, regret
 
 
 def test_the_budget_holds_with_chebyshevs_margin(proved):
@@ -48,18 +46,6 @@ def test_a_forecaster_that_ignores_its_budget_is_caught(monkeypatch, bug_is_caug
 
 def test_the_lower_bound_is_proved_with_nothing_cited(proved):
     proved(lower_bound.lower_bound)
-
-
-def test_the_closed_form_at_a_long_horizon_is_the_regret_round_by_round():
-    T, m, result = 200, 50, long_horizons.capped_regret
-    epsilon, eta, queries, exact = m / (2 * T), math.sqrt(m * math.log(2)) / T, np.eye(m + 1)[0], 0
-    for _ in range(T):
-        exact += queries @ (1 / (1 + np.exp(eta * np.arange(m + 1) / epsilon)))
-        moved = epsilon * queries[:-1]
-        queries = queries + np.append(0, moved) - np.append(moved, 0)
-    outcome = check(replace(result, instances=replace(result.instances, count=0)), timeout=None)
-    bound = 2 * T * math.sqrt(math.log(2) / m) + 2 * T / m
-    assert float(outcome.evidence.least_slack) == pytest.approx(bound - exact, abs=0.05)
 
 
 def test_the_worst_adaptive_opponent_stays_below_both_regret_bounds():

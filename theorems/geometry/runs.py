@@ -1,34 +1,35 @@
-"""The reference mirror maps and sets, as values for the variables of the abstract theorems.
-
-The algorithms are imported on use, since they bring in NumPy.
-"""
+"""The reference mirror maps and sets, as values for the variables of the abstract theorems."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms import maps
+from regretless.numeric.algorithms.domains import Ball, Box, Simplex, Space
 
 MAPS, SETS = ["Euclidean", "Entropy", "Tsallis", "LogBarrier"], ["simplex", "box", "ball"]
 BARRIERS = MAPS[1:]  # these keep every coordinate positive
+EIGHTHS = [Fraction(k, 8) for k in sorted(range(-16, 17), key=abs)]
 Point = Sequence[Any]
+History = Any  # the draws so far: a tuple, or those of a batch of paths
 Values = dict[str, Any]
 
 
 def reference(mirror: str) -> Any:
-    from regretless.numeric.algorithms import maps
-
     return getattr(maps, mirror)()
 
 
 def reference_set(domain: str) -> Any:
-    from regretless.numeric.algorithms.domains import Ball, Box, Simplex, Space
-
     return {"simplex": Simplex(), "box": Box(0, 1), "ball": Ball(1), "space": Space()}[domain]
 
 
 def in_domain(mirror: str, s: Any) -> bool:
     return mirror == "Euclidean" or s > 0 or (s == 0 and mirror != "LogBarrier")
+
+
+def points(n: int) -> Any:
+    return arrays(EIGHTHS, n)
 
 
 def numbers(ctx: Any, values: Point) -> list[Any]:
@@ -91,11 +92,11 @@ def feasible(mirror: str, domain: str, v: Point) -> Any:
 def on_maps(run: Callable[..., Values | None], maps: Sequence[str] = MAPS, **more: Any) -> Instances:
     """Instances that include every map."""
     tight = [*more.pop("tight", ()), *({"mirror": mirror} for mirror in maps)]
-    return Instances(run, {"mirror": list(maps), **more.pop("draw", {})}, tight, **{"count": 4, **more})
+    return Instances(run, {"mirror": list(maps), **more.pop("draw", {})}, tight, **more)
 
 
 def on_sets(run: Callable[..., Values | None], maps: Sequence[str] = MAPS, **more: Any) -> Instances:
     """Instances that include every map and every set, and draw other pairs of them."""
     pairs = [{"mirror": mirror, "domain": domain} for mirror, domain in zip(maps, SETS[::-1] * 2, strict=False)]
     draw = {"mirror": list(maps), "domain": SETS, **more.pop("draw", {})}
-    return Instances(run, draw, [*more.pop("tight", ()), *pairs], **{"count": 4, "sizes": {"n": (1, 3)}, **more})
+    return Instances(run, draw, [*more.pop("tight", ()), *pairs], **{"sizes": {"n": (1, 3)}, **more})

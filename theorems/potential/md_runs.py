@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms.mirror_flow import mirror_flow
 from regretless.theorems.geometry.runs import (
     MAPS,
     SETS,
@@ -25,8 +26,6 @@ def flow_variables(flow: Any) -> Values:
 
 
 def _run(ctx: Any, mirror: str, domain: str, eta: Any, costs: list[Point]) -> Any:
-    from regretless.numeric.algorithms.mirror_flow import mirror_flow
-
     n = len(costs[0])
     return mirror_flow(reference(mirror), reference_set(domain), [ctx.one / n] * n, costs, eta)
 
@@ -70,8 +69,6 @@ def _metric(ctx: Any, mirror: str, costs: list[Point], g: Point) -> Values:
 
 def _problem(ctx: Any, domain: str, eta: Any, costs: list[Point]) -> Values:
     """The Euclidean flow under one cost; and the same, solved as two tasks."""
-    from regretless.numeric.algorithms.mirror_flow import mirror_flow
-
     flow = _run(ctx, "Euclidean", domain, eta, costs[:1])
     halves = mirror_flow(flow.mirror, flow.domain, flow.position(0), costs[:1] * 2, eta, [ctx.one / 2] * 2)
     data = {"T": 1, "g": flow.cost, "start": flow.position(0), "radius": len(costs[0]), "M": 0}
@@ -83,14 +80,7 @@ def _solution(ctx: Any, domain: str, eta: Any, costs: list[Point]) -> list[Any]:
     return [_problem(ctx, domain, eta, costs)["x"]]
 
 
-def _costs(n: int) -> Any:
-    from hypothesis import strategies as st
-
-    row = st.lists(st.sampled_from([Fraction(k, 2) for k in (2, -1, 0, 1, -2, 3)]), min_size=n, max_size=n)
-    return st.lists(row, min_size=2, max_size=2)
-
-
-_DRAW = {"costs": _costs}
+_DRAW = {"costs": lambda n: arrays([Fraction(k, 2) for k in (2, -1, 0, 1, -2, 3)], 2, n)}
 _PAIRS = zip(MAPS, ["ball", "simplex", "box", "simplex"], strict=True)
 flow = Instances(
     _flow,

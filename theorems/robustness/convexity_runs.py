@@ -1,6 +1,6 @@
 """Convex sets and functions to stand for the unknown K and f in the numerical checks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,15 +9,9 @@ import numpy as np
 from regretless.language import Instances
 from regretless.numeric.algorithms.domains import Ball, Box, Domain, Simplex, Space
 from regretless.numeric.algorithms.maps import Euclidean
+from regretless.theorems.geometry.runs import Point, Values, points
 
-Point = Sequence[Any]
 SHAPES = ["box", "ball", "simplex", "space"]
-
-
-def points(n: int) -> Any:
-    from hypothesis import strategies as st
-
-    return st.lists(st.fractions(-2, 2, max_denominator=8), min_size=n, max_size=n)
 
 
 def array(ctx: Any, values: Point) -> Any:
@@ -47,7 +41,7 @@ def convex_set(ctx: Any, shape: str) -> ConvexSet:
     return ConvexSet(*shapes[shape], ctx)
 
 
-def _bowl(ctx: Any, shape: str, centre: Point, other: Point) -> dict[str, Any]:
+def _bowl(ctx: Any, shape: str, centre: Point, other: Point) -> Values:
     """f = √(1 + ‖v - centre‖²), its gradient g at a point of K, and that point's rival."""
     K = convex_set(ctx, shape)
 
@@ -57,24 +51,24 @@ def _bowl(ctx: Any, shape: str, centre: Point, other: Point) -> dict[str, Any]:
     return {"K": K.contains, "f": f, "least": K.project(centre), "other": K.project(other)}
 
 
-def _tangent(ctx: Any, shape: str, centre: Point, other: Point) -> dict[str, Any]:
+def _tangent(ctx: Any, shape: str, centre: Point, other: Point) -> Values:
     bowl = _bowl(ctx, shape, centre, other)
     x = bowl["other"]
     return {**bowl, "x": x, "y": bowl["least"], "g": (x - centre) / bowl["f"](x)}
 
 
-def _minimum(ctx: Any, shape: str, centre: Point, other: Point) -> dict[str, Any]:
+def _minimum(ctx: Any, shape: str, centre: Point, other: Point) -> Values:
     bowl = _bowl(ctx, shape, centre, other)
     y = bowl["least"]
     return {**bowl, "x": bowl["other"], "y": y, "g": (y - centre) / bowl["f"](y)}
 
 
-def _projection(ctx: Any, shape: str, x: Point, other: Point) -> dict[str, Any]:
+def _projection(ctx: Any, shape: str, x: Point, other: Point) -> Values:
     K = convex_set(ctx, shape)
     return {"K": K.contains, "y": K.project(x), "z": K.project(other)}
 
 
-def _two_projections(ctx: Any, shape: str, x: Point) -> dict[str, Any]:
+def _two_projections(ctx: Any, shape: str, x: Point) -> Values:
     return _projection(ctx, shape, x, x)
 
 
@@ -82,7 +76,7 @@ def _nearest(ctx: Any, shape: str, x: Point) -> list[Point]:
     return [convex_set(ctx, shape).project(x)]
 
 
-def _polyhedron(ctx: Any, a: Any, x: Point, weights: Point) -> dict[str, Any]:
+def _polyhedron(ctx: Any, a: Any, x: Point, weights: Point) -> Values:
     """A constraint is active if its weight is not negative, and has that much slack otherwise."""
     a, lam = np.array(a), array(ctx, _multipliers(weights)[0])
     return {"b": a @ x + lam - weights, "lam": lam, "theta": lam @ a}
@@ -92,7 +86,7 @@ def _multipliers(weights: Point) -> list[Point]:
     return [[max(weight, 0) for weight in weights]]
 
 
-def _level_on_support(x: Point, other: Point) -> dict[str, Any]:
+def _level_on_support(x: Point, other: Point) -> Values:
     return {"theta": [max(other) if mass > 0 else value for mass, value in zip(x, other, strict=True)]}
 
 

@@ -27,6 +27,8 @@ def average(x: Expr, T: Expr) -> Expr:
 class Descent:
     """Gradient descent on a convex set K along any vectors g_t, compared with a point y of K."""
 
+    instances = runs.LINEAR
+
     def __init__(self) -> None:
         self.n, self.T = n, T = size("n"), size("T")
         self.x, self.g = self.declare_run()
@@ -40,6 +42,8 @@ class Descent:
 
 class StochasticDescent(Descent):
     """The same on a convex f, where g_t is drawn once x_t is known, and the step is tuned to the bounds R and B."""
+
+    instances = runs.STOCHASTIC
 
     def __init__(self) -> None:
         super().__init__()
@@ -114,6 +118,8 @@ def regret_within(run: Descent, R: Real) -> None:
 
 class OnlineConvex(Descent):
     """Round t has a loss f_t with the subgradient g_t at x_t, of norm at most L. The start is within R of y."""
+
+    instances = runs.ONLINE
 
     def __init__(self) -> None:
         super().__init__()

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from regretless.language import Fraction, Instances
-from regretless.numeric.algorithms.descent import gradient_descent
-from regretless.theorems.robustness.convexity_runs import SHAPES, Point, array, convex_set, points
-
-History = tuple[int, ...]
+from regretless.language import Fraction, Instances, replayed
+from regretless.numeric.algorithms.descent import MirrorDescent, gradient_descent
+from regretless.numeric.algorithms.maps import Euclidean
+from regretless.theorems.geometry.runs import History, Point, Values, points
+from regretless.theorems.robustness.convexity_runs import SHAPES, array, convex_set
 
 
 class Problem:
@@ -30,29 +29,29 @@ class Problem:
     def subgradient(self, v: Any) -> Any:
         return np.where(v >= self.centre, self.weights, -self.weights)
 
-    def descend(self, gradients: Any, eta: Any, rounds: int) -> dict[str, Any]:
+    def descend(self, gradients: Any, eta: Any, rounds: int) -> Values:
         run = gradient_descent(self.K.domain, self.start, gradients, eta, rounds)
         return {**self.values, "x": run.x, "g": run.g}
 
 
-def _linear(ctx: Any, T: int, eta: Any, g: Any, shape: str, start: Point, target: Point) -> dict[str, Any]:
+def _linear(ctx: Any, T: int, eta: Any, g: Any, shape: str, start: Point, target: Point) -> Values:
     return Problem(ctx, shape, start, target, target).descend(g, eta, T)
 
 
-def _online(ctx: Any, T: int, eta: Any, shape: str, start: Point, target: Point, centre: Point) -> dict[str, Any]:
+def _online(ctx: Any, T: int, eta: Any, shape: str, start: Point, target: Point, centre: Point) -> Values:
     """The kink of f_t is at the centre in even rounds, and opposite it in odd ones."""
     sides = [Problem(ctx, shape, start, target, [sign * c for c in centre]) for sign in (1, -1)]
     run = sides[0].descend(lambda t, x: sides[t % 2].subgradient(x), eta, T)
     return {**run, "f": lambda v, t: sides[t % 2].f(v)}
 
 
-def _online_tuned(ctx: Any, T: int, shape: str, start: Point, target: Point, centre: Point) -> dict[str, Any]:
+def _online_tuned(ctx: Any, T: int, shape: str, start: Point, target: Point, centre: Point) -> Values:
     problem = Problem(ctx, shape, start, target, centre)
     eta = problem.R / (problem.L * ctx.sqrt(T))
     return {**_online(ctx, T, eta, shape, start, target, centre), "eta": eta}
 
 
-def _convex(ctx: Any, T: int, shape: str, start: Point, target: Point, centre: Point) -> dict[str, Any]:
+def _convex(ctx: Any, T: int, shape: str, start: Point, target: Point, centre: Point) -> Values:
     problem = Problem(ctx, shape, start, target, centre)
     eta = problem.R / (problem.L * ctx.sqrt(T))
     return {**problem.descend(lambda t, x: problem.subgradient(x), eta, T), "eta": eta}
@@ -69,23 +68,23 @@ def _noisy(problem: Problem, m: int, T: int, P: Any, noise: Any, corrupt: Callab
         mean = sum(j * P(t, history, j) for j in range(m))
         return -slope if corrupt(t, history) else slope + noise * (k - mean)
 
-    @cache
     def x(t: int, history: History) -> Any:
-        path = (*history, *[0] * t)
-        return problem.descend(lambda s, _: g(s, path[:s], path[s]), eta, t)["x"][t]
+        return after((*history, *[0] * t)[:t]).x
 
+    start = MirrorDescent(Euclidean(), problem.K.domain, problem.start, eta)
+    after = replayed(start, lambda learner, past: learner.update(g(len(past) - 1, past[:-1], past[-1])))
     return {**problem.values, "x": x, "g": g, "eta": eta, "B": B}
 
 
 def _stochastic(
     ctx: Any, m: int, T: int, P: Any, noise: Any, shape: str, start: Point, target: Point, centre: Point
-) -> dict[str, Any]:
+) -> Values:
     return _noisy(Problem(ctx, shape, start, target, centre), m, T, P, noise, lambda t, history: False)
 
 
 def _corrupted(
     ctx: Any, n: int, m: int, T: int, P: Any, noise: Any, shape: str, start: Point, target: Point, centre: Point
-) -> dict[str, Any]:
+) -> Values:
     """Each odd round is corrupt if it follows an outcome other than 0."""
 
     def corrupt(t: int, history: History) -> bool:
@@ -109,6 +108,5 @@ STOCHASTIC = Instances(
     draw={**_PROBLEMS, "noise": [0, Fraction(1, 2), 2]},
     sizes={"n": (1, 2), "m": (1, 2), "T": (1, 3)},
     tight=[{**_ONE_STEP, "noise": 0}],
-    count=6,
 )
 CORRUPTED = replace(STOCHASTIC, run=_corrupted, draw={**STOCHASTIC.draw, "shape": ["box", "ball", "simplex"]}, tight=())

@@ -41,8 +41,8 @@ def require_points(check: Check) -> None:
 
 def _by_authors_model(check: Check) -> Admissibility | None:
     given = check.proposition.instances
-    if given is None:
-        return None
+    if given is None or (given.setting and any(each.instances is not given for each in check.examinations.values())):
+        return None  # a setting's runs that do not fit this theorem are no model of it
     if not any(examination.conclusion.points for examination in _examinations(check)):
         if not check.faults and (examination := check.examinations.get(_SEEDS[0])):
             check.gaps.append(f"none of its instances met the hypotheses: {examination.reason}")

@@ -1,4 +1,7 @@
-"""Testing a theorem on drawn instances: its hypotheses, each step and its conclusion. A claim has no instances."""
+"""Testing a theorem on drawn instances and along long runs: its hypotheses, each step and its conclusion.
+
+A claim has no instances. The work is greater for a headline, and for a theorem that was not proved.
+"""
 
 from __future__ import annotations
 
@@ -7,33 +10,81 @@ from dataclasses import replace
 from functools import partial
 
 from regretless import numeric
+from regretless.checking.stages import evidence
 from regretless.checking.stages.check import Check, settle
 from regretless.checking.stages.steps import record_false_step
 from regretless.checking.summary import assignment
-from regretless.result import Evidence
 from regretless.terms import Step
 
+_HEADLINE_POINTS = 200
+_DEEPER = 7  # what is added to the depth for a headline, and for a theorem that has only these checks behind it
+_PATIENCE = 3.0  # seconds of processor time for one long run, at each unit of depth
 
-def examine(check: Check, seed: int | None = None) -> None:
+
+def examine(check: Check, seed: int | None = None, *, deeper: bool = False) -> None:
     proposition, seed = check.proposition, check.settings.seed if seed is None else seed
-    if proposition.is_claim or seed in check.examinations:
+    if proposition.is_claim or (seed in check.examinations and not deeper):
         return
-    work = partial(numeric.examine, check.statement, proposition.steps, proposition.instances, seed=seed, settle=settle)
+    is_first = not check.has_instances
+    is_headline = proposition.headline and is_first
+    work = partial(
+        numeric.examine,
+        check.statement,
+        proposition.steps,
+        proposition.instances,
+        seed=seed,
+        depth=check.settings.depth + _DEEPER * (deeper or is_headline),
+        at_least=_HEADLINE_POINTS * is_headline,
+        settle=settle,
+    )
     if (examination := check.attempt("numerics", "the check on instances", 0.7, work)) is None:
         check.gaps.append("the check on instances did not finish")
         return
-    if examination.conclusion.points and not check.has_instances:
-        check.evidence = _evidence(examination.conclusion)
+    if examination.conclusion.points and (is_first or deeper):
+        check.evidence = evidence.of_conclusion(check.evidence, examination)
         for k, tally in enumerate(examination.steps):
-            if tally.points and check.steps[k].verdict == "unknown":
-                check.steps[k] = replace(check.steps[k], verdict="tested", evidence=_evidence(tally))
+            if tally.points and (step := check.steps[k]).verdict in ("unknown", "tested") and not step.reason:
+                check.steps[k] = replace(step, verdict="tested", evidence=evidence.of_tally(step.evidence, tally))
     check.examinations[seed] = examination
     if examination.failure is not None:
         _record(check, examination.failure)
 
 
-def _evidence(tally: numeric.Tally) -> Evidence:
-    return Evidence(tally.points, tally.least_slack)
+def run_long(check: Check) -> None:
+    """Along long runs. A theorem with no proof is examined more deeply first, from a seed that is always the same."""
+    is_unproved = check.theorem is None and not check.proposition.cited
+    if not check.has_instances or check.finding or any(each.failure for each in check.examinations.values()):
+        return
+    if is_unproved and check.is_run:
+        examine(check, seed=0, deeper=True)
+    seed = 0 if is_unproved and 0 in check.examinations else check.settings.seed
+    if (examination := check.examinations.get(seed)) is None or examination.failure:
+        return
+    if (long_runs := numeric.LongRuns.of(check.statement, check.proposition.steps, examination)) is None:
+        return
+    depth, runs = check.settings.depth + _DEEPER * (is_unproved or check.proposition.headline), []
+    obstacle = ""
+    for sizes in long_runs.schedule(depth):
+        work = partial(long_runs.run, sizes, depth)
+        if (run := check.attempt("numerics", "a long run", 0.5, work, _PATIENCE * depth)) is None:
+            obstacle = "" if runs else long_runs.obstacle
+            break
+        runs.append(run)
+        if run.failure is not None:
+            _record_long(check, run, run.failure)
+            break
+    check.evidence = evidence.of_conclusion(check.evidence, examination, runs, obstacle)
+    for k, (step, known) in enumerate(zip(check.proposition.steps, check.steps, strict=False)):
+        if along := [run for run in runs if step.formula in run.applied]:
+            check.steps[k] = replace(known, evidence=evidence.with_runs(known.evidence, along))
+
+
+def _record_long(check: Check, run: numeric.LongRun, failure: numeric.Failure) -> None:
+    """A simulation can be unlucky, so it never overrules a proof."""
+    if run.suspect is None and check.theorem is not None:
+        check.warn(f"the conclusion {failure.message}")
+    else:
+        _record(check, failure)
 
 
 def _record(check: Check, failure: numeric.Failure) -> None:
@@ -60,7 +111,8 @@ def ask_sympy(check: Check) -> None:
 
 
 def _opinion(check: Check, step: Step) -> str | None:
-    opinion = check.attempt("numerics", "SymPy", 0.3, lambda: numeric.second_opinion(check.statement, step))
+    sizes = (2, 3) if check.proposition.headline or check.settings.depth > 1 else (2,)
+    opinion = check.attempt("numerics", "SymPy", 0.3, lambda: numeric.second_opinion(check.statement, step, sizes))
     if opinion is not None and opinion.agrees is False:
         check.faults.append(f"{step.place or check.proposition.place}: SymPy disagrees: {opinion.text}")
     return None if opinion is None else opinion.text

@@ -31,6 +31,8 @@ def is_ucb(play: Play) -> Expr:
 
 
 class UCB(BoundedArms):
+    instances = runs.ANY
+
     def __init__(self) -> None:
         super().__init__()
         self.greedy = given(is_ucb(self))

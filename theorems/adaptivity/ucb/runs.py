@@ -5,21 +5,16 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
+from regretless.numeric.algorithms.ucb import FixedHorizonUCB
 from regretless.theorems.exam.psi_ucb.runs import FAIR_COINS, choices, unit_rewards
 
 
-def _policy(ctx: Any, K: int, T: int) -> Any:
-    from regretless.numeric.algorithms.ucb import FixedHorizonUCB
-
-    return FixedHorizonUCB(K, T, like=ctx.one)
-
-
-def _run(ctx: Any, K: int, T: int, reward: Any) -> dict[str, Any]:
-    return {"I": choices(_policy(ctx, K, T), reward)}
+def _run(ctx: Any, batch: Any, K: int, T: int, reward: Any) -> dict[str, Any]:
+    return {"I": choices(FixedHorizonUCB(K, T, batch, like=ctx.one), reward)}
 
 
 def _misled(ctx: Any, T: int) -> dict[str, Any]:
-    policy, k, shown = _policy(ctx, 2, T), int(ctx.ceil(8 * ctx.log(T))), []
+    policy, k, shown = FixedHorizonUCB(2, T, like=ctx.one), int(ctx.ceil(8 * ctx.log(T))), []
     arms: list[int] = []
     for _ in range(T):
         arm = int(policy.choose())
@@ -31,7 +26,7 @@ def _misled(ctx: Any, T: int) -> dict[str, Any]:
 
 _SURE_GAP = {"K": 2, "m": 1, "nu": [[1], [1]], "reward": [[1], [0]], "a": 0, "T": 32}  # the bounds are below T here
 
-ANY = Instances(run=_run, draw={"reward": unit_rewards}, sizes={"K": (2, 2), "m": (2, 2), "T": (2, 3)}, count=5)
+ANY = Instances(run=_run, draw={"reward": unit_rewards}, sizes={"K": (2, 2), "m": (2, 2), "T": (2, 3)}, long={"K": 50})
 ONE_SIDE = replace(ANY, tight=[{**FAIR_COINS, "T": 1}])  # the radius is 0
 ONE_COUNT = replace(ANY, tight=[{**FAIR_COINS, "T": 3, "s": 1, "epsilon": Fraction(1, 2)}])
 PULLS = replace(ANY, tight=[{**_SURE_GAP, "j": 1}])
@@ -39,4 +34,4 @@ SHARP = replace(
     PULLS, tight=[*PULLS.tight, {**FAIR_COINS, "nu": [[0, 1], [Fraction(1, 2)] * 2], "T": 3, "a": 0, "j": 1}]
 )
 REGRET = replace(ANY, tight=[_SURE_GAP])
-MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 160}], count=3)
+MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 160}])

@@ -7,9 +7,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from regretless.language import Instances
-
-History = tuple[int, ...]
-Values = dict[str, Any]
+from regretless.numeric.algorithms.blackwell import Blackwell
+from regretless.numeric.algorithms.domains import Box
+from regretless.numeric.algorithms.maps import Euclidean
+from regretless.numeric.algorithms.programs import solve_game
+from regretless.theorems.geometry.runs import History, Values
 
 FAR = 10**6
 
@@ -35,9 +37,6 @@ EXAMPLES = {
 
 def _setting(ctx: Any, name: str) -> tuple[Any, Values]:
     """A fresh strategy, and the game's variables."""
-    from regretless.numeric.algorithms.blackwell import Blackwell
-    from regretless.numeric.algorithms.domains import Box
-
     entries, low, high = EXAMPLES[name]
     losses = [[[ctx.mpf(x) for x in loss] for loss in row] for row in entries]
     points, rounding = [loss for row in losses for loss in row], ctx.eps * 2**20
@@ -57,8 +56,6 @@ def _game(ctx: Any, game: str) -> Values:
 
 
 def _project(strategy: Any, point: Any) -> Any:
-    from regretless.numeric.algorithms.maps import Euclidean
-
     return strategy.target.project(Euclidean(), point)
 
 
@@ -161,8 +158,6 @@ def _points(ctx: Any, a: Any, x: Any) -> Values:
 
 def _solutions(side: int) -> Callable[[Any], list[Any]]:
     def solution(G: Any) -> list[Any]:
-        from regretless.numeric.algorithms.programs import solve_game
-
         return [solve_game(G)[side]]
 
     return solution
@@ -170,8 +165,6 @@ def _solutions(side: int) -> Callable[[Any], list[Any]]:
 
 def _favourable(N: int, M: int, matrix: Any) -> Values:
     """A matrix, shifted so that its value is 0."""
-    from regretless.numeric.algorithms.programs import solve_game
-
     corner = [row[:M] for row in matrix[:N]]
     value = solve_game(corner)[2]
     return {"G": [[entry - value for entry in row] for row in corner]}
@@ -187,12 +180,9 @@ FAVOURABLE_MATRICES = Instances(
     draw={"matrix": [[[_HALF, -1, 0], [-1, 1, 2], [0, 3, -2]], [[3, _HALF, 1], [-2, 2, 0], [1, 1, 5]]]},
     sizes={"N": (1, 3), "M": (1, 3)},
     samples={**MATRICES.samples, "u": _solutions(0)},
-    count=4,
 )
-GAMES = Instances(
-    run=_game, draw={"game": list(EXAMPLES)}, tight=[{"game": "uneven regret"}, {"game": "tight"}], count=4
-)
-POINTS = Instances(run=_points, count=6)
+GAMES = Instances(run=_game, draw={"game": list(EXAMPLES)}, tight=[{"game": "uneven regret"}, {"game": "tight"}])
+POINTS = Instances(run=_points)
 
 REPLIES = Instances(
     run=_against_replies,
@@ -204,7 +194,6 @@ REPLIES = Instances(
         {"T": 2, "t": 1, "game": "regret", "pattern": 3},  # c is strictly behind the hyperplane
         {"T": 2, "game": "one good action"},
     ],
-    count=3,
 )
 LONG_REPLIES = replace(
     REPLIES, tight=[*REPLIES.tight, {"T": 12, "t": 12, "game": "regret", "ties": "last", "pattern": 0b110100110101}]
@@ -229,7 +218,7 @@ APPROACH = Instances(
     tight=[{"T": 2, "game": "regret", "opponent": "follows the player"}],
     count=2,
 )
-GAP = Instances(run=_gap, draw={"game": _BLOCKABLE}, count=3)
+GAP = Instances(run=_gap, draw={"game": _BLOCKABLE})
 BLOCKED = Instances(
     run=_blocked, draw={"game": _BLOCKABLE}, sizes={"T": (1, 1)}, tight=[{"T": 2, "game": "corner"}], count=2
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from regretless.language import Instances
+from regretless.numeric.algorithms.budget import BudgetedForecaster
 
 Seen = tuple[int, ...]  # for each round 0 without a query, else 1 + the bit
 Strategy = Callable[[int, Seen], tuple[int, int]]  # from her coins and what she has seen, her action and her query
@@ -22,8 +23,6 @@ def _majority(m: int) -> Strategy:
 
 
 def _reference(N: int, T: int, m: int) -> Strategy:
-    from regretless.numeric.algorithms.budget import BudgetedForecaster
-
     def strategy(r: int, seen: Seen) -> tuple[int, int]:
         (coins, quantile), forecaster = _TOSSES[r], BudgetedForecaster.capped(N, T, min(m, T))
         for coin, digit in zip(coins, seen, strict=False):
@@ -65,5 +64,5 @@ FORECASTERS = Instances(
     draw={"forecaster": ["majority", "reference"]},
     sizes={"N": (2, 3), "T": (1, 2), "m": (1, 2)},
     tight=[{"N": 2, "T": 3, "m": 1, "forecaster": "majority"}],
-    count=3,
+    long={},
 )

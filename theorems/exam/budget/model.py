@@ -7,6 +7,7 @@ the next round, so the losses ℓ_t may depend on the past in any way and are kn
 from typing import Any
 
 from regretless.language import *
+from regretless.theorems.exam.budget import runs
 from regretless.theorems.foundations.probability import finite_law
 
 
@@ -21,6 +22,8 @@ def is_exponential_weights(q: Expr, u: Expr, eta: Expr) -> Expr:
 
 class Coins:
     """Z_t is Bernoulli(ε) given the past, whatever else is drawn."""
+
+    instances = runs.COINS
 
     def __init__(self) -> None:
         self.T, self.epsilon = T, epsilon = size("T"), real("epsilon")
@@ -89,6 +92,8 @@ class Forecaster(Weights):
 class Uncapped(Forecaster):
     """Query whenever the coin is 1, and play p̃."""
 
+    instances = runs.UNCAPPED
+
     def __init__(self) -> None:
         super().__init__()
         self.plays(self.p_tilde)
@@ -96,6 +101,8 @@ class Uncapped(Forecaster):
 
 class Capped(Forecaster):
     """Query at the first m coins that are 1, and play the exponential weights on those rounds."""
+
+    instances = runs.CAPPED
 
     def __init__(self) -> None:
         super().__init__()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from regretless.language import *
+from regretless.theorems.exam.psi_ucb import runs
 
 Curve = Callable[[Expr], Expr]
 
@@ -40,6 +41,8 @@ class Arms(Play):
 
     Outcomes with equal rewards give a sampling rule coins to toss.
     """
+
+    instances = runs.ANY_RULE
 
     def __init__(self) -> None:
         K, T, m = size("K"), size("T"), size("m")
@@ -128,6 +131,8 @@ class Bonuses(LightTails):
 
 class UCB(Bonuses):
     """The (α, ψ)-UCB algorithm."""
+
+    instances = runs.ANY_RULE
 
     def __init__(self) -> None:
         super().__init__()

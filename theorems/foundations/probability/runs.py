@@ -3,11 +3,10 @@
 from typing import Any
 
 from regretless.language import Fraction, Instances
+from regretless.theorems.geometry.runs import History, Values
 
-History = tuple[int, ...]
 
-
-def _centred(m: int, P: Any) -> dict[str, Any]:
+def _centred(m: int, P: Any) -> Values:
     """Steps that grow with the past draws, less their conditional means."""
 
     def X(t: int, history: History, k: int) -> Any:
@@ -16,16 +15,16 @@ def _centred(m: int, P: Any) -> dict[str, Any]:
     return {"X": X}
 
 
-def _coins(bias: Any) -> dict[str, Any]:
+def _coins(bias: Any) -> Values:
     """Outcome 1 has the same chance at every node."""
     return {"P": lambda t, history: [1 - bias, bias], "mu": bias, "X": lambda t, history, k: k}
 
 
-def _one_coin(t: int, epsilon: Any) -> dict[str, Any]:
+def _one_coin(t: int, epsilon: Any) -> Values:
     return {"P": _coins(epsilon)["P"], "Z": lambda history: (*history, *[0] * (t + 1))[t]}
 
 
-def _second_law(m: int, P: Any) -> dict[str, Any]:
+def _second_law(m: int, P: Any) -> Values:
     """Q tilts each step towards the later outcomes, by more after later outcomes."""
 
     def r(t: int, history: History, k: int) -> Any:

@@ -1,7 +1,6 @@
 """False formulas on bandits, as transcribed."""
 
 from regretless.language import *
-from regretless.theorems.geometry.bandit.horizons import mean_pulls
 from regretless.theorems.geometry.bregman.examples import LOG_BARRIER, TSALLIS
 from regretless.theorems.geometry.md.simplex import is_mirror_descent
 from regretless.theorems.robustness.convexity import is_inside
@@ -28,6 +27,18 @@ def log_barrier_moment(at: Round) -> None:
 def square_outside(at: Round) -> None:
     """As transcribed, the variance term has its square outside the sum."""
     show(E(dot(at.x, at.estimate**2)) == E(dot(at.x, at.estimate) ** 2))
+
+
+def mean_pulls(T: Expr, p: Expr) -> Expr:
+    """After k pulls the bad arm has probability p[k]; q[t, k] is the probability of k pulls before round t."""
+    (K,) = p.shape
+    q = real("q", T + 1, K)
+
+    def arrivals(t: Expr) -> Expr:
+        return vector(K, lambda k: where(k > 0, q[t, k - 1] * p[k - 1], 0))
+
+    given(q[0] == vertex(K, 0), every(T, lambda t: q[t + 1] == q[t] * (1 - p) + arrivals(t)))
+    return total(T, lambda t: dot(q[t], p))
 
 
 @erratum(

@@ -15,6 +15,8 @@ class Bandit:
     any way; and draw 2t + 1 picks the arm I_t, with law x_t. The player is compared with arm j.
     """
 
+    instances = runs.any_player
+
     def __init__(self) -> None:
         self.n, self.T = n, T = size("n", 2), size("T")
         self.j = index("j", n)

@@ -29,6 +29,8 @@ class Potential:
 class MirrorMap(Potential):
     """φ is convex on X, and has the gradient ∇φ on a subset U."""
 
+    instances = runs.any_map
+
     def __init__(self) -> None:
         super().__init__()
         self.X, self.U = X, U = region("X", self.n), region("U", self.n)

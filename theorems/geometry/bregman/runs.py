@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
+from regretless.numeric.algorithms.arithmetic import Arithmetic
+from regretless.numeric.algorithms.roots import bracketed_root
 from regretless.theorems.geometry.runs import (
     MAPS,
     Point,
@@ -35,8 +37,6 @@ def _projected(ctx: Any, mirror: str, domain: str, z: Point, y: Point) -> Values
 
 
 def _centre(ctx: Any, mirror: str, domain: str, y: Point) -> Values:
-    from regretless.numeric.algorithms.arithmetic import Arithmetic
-
     arithmetic = Arithmetic.of(ctx.one)
     x, _ = reference_set(domain).minimise(reference(mirror), arithmetic.full(len(y)), arithmetic)
     return map_variables(ctx, mirror) | {"x": x, "y": feasible(mirror, domain, y), "K": membership(ctx, mirror, domain)}
@@ -75,8 +75,6 @@ def _segment(ctx: Any, mirror: str, x: Point, y: Point) -> Values:
 
 def _mean_point(ctx: Any, mirror: str, x: Point, y: Point) -> list[Any]:
     """How far along the segment the Hessian gives the divergence."""
-    from regretless.numeric.algorithms.roots import bracketed_root
-
     phi, h = reference(mirror), [b - a for a, b in zip(x, y, strict=True)]
 
     def excess(s: Any) -> Any:
@@ -93,13 +91,14 @@ def _inverse_hessian(ctx: Any, mirror: str, x: Point, g: Point) -> Values:
     return map_variables(ctx, mirror) | {"x": x, "v": g / reference(mirror).hessian(x)}
 
 
+any_map = on_sets(lambda ctx, mirror, domain: map_variables(ctx, mirror) | {"K": membership(ctx, mirror, domain)})
 three_points = on_maps(_three_points)
 two_points = on_maps(_two_points, tight=[{"mirror": "Entropy", "n": 2, "x": [1, "1/2"], "y": [1, "1/2"]}])
 projected = on_sets(_projected, tight=[{"mirror": "Entropy", "domain": "simplex", "n": 2}])
 centre = on_sets(_centre, tight=[{"mirror": "Tsallis", "domain": "simplex", "n": 2}])
 dual_point, dual_points = (on_maps(run, sizes={"n": (1, 3)}) for run in (_dual_point, _dual_points))
-interval = on_maps(_interval, count=8)
-scalars = on_maps(_scalars, tight=[{"mirror": mirror, "x": "1/2", "y": 0} for mirror in MAPS[:3]], count=8)
+interval = on_maps(_interval)
+scalars = on_maps(_scalars, tight=[{"mirror": mirror, "x": "1/2", "y": 0} for mirror in MAPS[:3]])
 _NEAR = {"delta": [Fraction(1, 10**12)]}
 segment = on_maps(_segment, sizes={"n": (1, 2)}, samples={"share": _mean_point, **_NEAR}, count=1)
 inverse_hessian = on_maps(_inverse_hessian, sizes={"n": (1, 2)}, samples=_NEAR, count=1)

@@ -7,14 +7,16 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from regretless.language import Instances
+from regretless.numeric.algorithms.entropic import EntropicBox, EntropicSimplex
+from regretless.numeric.algorithms.linear_bandits import EntropicBandit
 from regretless.theorems.geometry.linear_bandit.runs import game, inverse, losses, rows
 from regretless.theorems.geometry.runs import Point, Values, numbers
 
 
 def _reference(body: str, n: int) -> Any:
-    from regretless.numeric.algorithms.entropic import EntropicBox, EntropicSimplex
-
     return EntropicBox(n) if body == "cube" else EntropicSimplex(n)
 
 
@@ -55,10 +57,6 @@ def _shrunk(ctx: Any, body: str, n: int, slopes: list[Point]) -> Values:
 
 
 def _player(ctx: Any, body: str, n: int, T: int, slopes: list[Point], table: list[Point]) -> Values:
-    import numpy as np
-
-    from regretless.numeric.algorithms.linear_bandits import EntropicBandit
-
     vertices = np.array(list(itertools.product((1, -1), repeat=n)))
 
     def law(player: Any) -> tuple[Any, Any]:

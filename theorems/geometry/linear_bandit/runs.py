@@ -5,10 +5,14 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from regretless.language import Instances, log
-from regretless.theorems.geometry.runs import Point, Values, numbers
+import numpy as np
 
-History = tuple[int, ...]
+from regretless.language import Instances, arrays, log, replayed
+from regretless.numeric.algorithms.barriers import BoxBarrier, PolytopeBarrier
+from regretless.numeric.algorithms.linear_algebra import solve
+from regretless.numeric.algorithms.linear_bandits import DikinBandit
+from regretless.theorems.geometry.runs import History, Point, Values, numbers
+
 BODIES = ["cube", "cut cube"]
 SHARES = {"share": [Fraction(1, 10**12), 1 - Fraction(1, 10**40)]}  # of the way along a segment
 HALF_LINE = {  # the barrier −log, as formulas
@@ -30,23 +34,15 @@ def _facets(body: str, n: int) -> tuple[list[list[int]], list[Any]]:
 
 @cache
 def _reference(body: str, n: int) -> Any:
-    from regretless.numeric.algorithms.barriers import BoxBarrier, PolytopeBarrier
-
     return BoxBarrier(n) if body == "cube" else PolytopeBarrier(*_facets(body, n))
 
 
 def inverse(ctx: Any, matrix: Any) -> Any:
-    import numpy as np
-
-    from regretless.numeric.algorithms.linear_algebra import solve
-
     return solve(matrix, np.eye(len(matrix), dtype=int) * np.array(ctx.one))
 
 
 def barrier_variables(ctx: Any, body: str, n: int) -> Values:
     """Membership leaves room for the rounding of a computed point."""
-    import numpy as np
-
     phi, room, (normals, offsets) = _reference(body, n), ctx.eps * 2**20, _facets(body, n)
 
     def slacks(v: Point) -> list[Any]:
@@ -74,10 +70,7 @@ def _on_bodies(run: Callable[..., Values | None], *tight: Values, **draw: Any) -
 
 def rows(count: int, n: int, scale: Fraction) -> Any:
     """A strategy for vectors with entries of size at most `scale`."""
-    from hypothesis import strategies as st
-
-    entry = st.sampled_from([scale * Fraction(k, 4) for k in (4, -4, 1, -3, 2, 0)])
-    return st.lists(st.lists(entry, min_size=n, max_size=n), min_size=count, max_size=count)
+    return arrays([scale * Fraction(k, 4) for k in (4, -4, 1, -3, 2, 0)], count, n)
 
 
 def _slopes(n: int) -> Any:
@@ -103,8 +96,6 @@ def _shrunk(ctx: Any, body: str, n: int, slopes: list[Point]) -> Values:
 
 def _scaled_step(ctx: Any, phi: Any, x: Any, g: Point, eta: Any, length: Any) -> Any:
     """A multiple of g, such that the step has this length in the dual local norm."""
-    import numpy as np
-
     return np.array(g) * (length / (eta * ctx.norm(phi.axes(x) @ g) or 1))
 
 
@@ -140,22 +131,13 @@ def game(learner: Any, table: list[Point], law: Callable[[Any], tuple[Any, Any]]
         point = action(len(history), history, outcome)
         return point, point @ loss(len(history), history)
 
-    @cache
-    def after(history: History) -> Any:
-        if not history:
-            return learner
-        player = after(history[:-1]).copy()
-        player.update(*feedback(history[:-1], history[-1]))
-        return player
-
+    after = replayed(learner, lambda player, history: player.update(*feedback(history[:-1], history[-1])))
     values = {"m": len(choices(())[1]), "P": lambda t, history: choices(history)[1], "loss": loss, "a": action}
     values["g"] = lambda t, history, outcome: after(history).estimate(*feedback(history, outcome))
     return values | {"x": lambda t, history: after(history).x}, after
 
 
 def _dikin(ctx: Any, body: str, n: int, table: list[Point], eta: Any) -> Values:
-    from regretless.numeric.algorithms.linear_bandits import DikinBandit
-
     phi = _reference(body, n)
     learner = DikinBandit(phi, eta)
     values, after = game(learner, table, lambda player: (player.actions(), [Fraction(1, 2 * n)] * 2 * n))
@@ -233,9 +215,9 @@ def _line(ctx: Any, rate: Any) -> Values:
 RADII = [Fraction(k, 100) for k in (50, 99, 10)]
 matrices, roots = (_on_bodies(run, slopes=_slopes, n=[1, 2, 3]) for run in (_matrices, _roots))
 null_h = _on_bodies(_matrices, {"n": 2, "h": [0, 0]}, slopes=_slopes)
-parabola = Instances(lambda ctx, a, c: {"b": ctx.sqrt(a * c)}, tight=[{"a": 1, "c": 0}, {"a": 1, "c": 2}], count=4)
-line = Instances(_line, {"rate": [Fraction(k, 2) for k in (-1, 1, 6)]}, [{"rate": Fraction(3)}], count=3)
-ray = Instances(_line, {"rate": [Fraction(k, 2) for k in (-2, -1, 6)]}, [{"rate": Fraction(-1)}], count=3)
+parabola = Instances(lambda ctx, a, c: {"b": ctx.sqrt(a * c)}, tight=[{"a": 1, "c": 0}, {"a": 1, "c": 2}])
+line = Instances(_line, {"rate": [Fraction(k, 2) for k in (-1, 1, 6)]}, [{"rate": Fraction(3)}])
+ray = Instances(_line, {"rate": [Fraction(k, 2) for k in (-2, -1, 6)]}, [{"rate": Fraction(-1)}])
 two_points, shrunk = _on_bodies(_two_points, slopes=_slopes), _on_bodies(_shrunk, slopes=_slopes)
 twice = _on_bodies(_two_points, {"n": 1, "slopes": [[Fraction(1)]] * 2}, slopes=_slopes)
 cube = Instances(_two_points, {"n": [2, 1], "body": ["cube"], "slopes": _slopes}, samples=SHARES, count=2)

@@ -3,7 +3,11 @@
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from regretless.language import Instances
+from regretless.numeric.algorithms.arithmetic import log
+from regretless.numeric.algorithms.descent import mirror_descent
 from regretless.theorems.geometry.md import probes
 from regretless.theorems.geometry.runs import (
     BARRIERS,
@@ -16,6 +20,7 @@ from regretless.theorems.geometry.runs import (
     membership,
     on_maps,
     on_sets,
+    points,
     reference,
     reference_set,
     scalar_variables,
@@ -25,8 +30,6 @@ STEPS = [Fraction(1, 8), Fraction(1, 2), 1, 2]
 
 
 def _run(mirror: str, domain: str, g: Any, eta: Any, ctx: Any) -> Any:
-    from regretless.numeric.algorithms.descent import mirror_descent
-
     n = len(g[0])
     return mirror_descent(reference(mirror), reference_set(domain), [ctx.one / n] * n, g, eta)
 
@@ -38,8 +41,8 @@ def _signed(mirror: str, g: Point) -> list[Any]:
 
 def _descent(ctx: Any, mirror: str, domain: str, eta: Any, g: Any, y: Point) -> Values:
     run = _run(mirror, domain, [_signed(mirror, row) for row in g], eta, ctx)
-    points = {"g": run.g, "x": run.x, "z": run.z, "y": feasible(mirror, domain, y)}
-    return map_variables(ctx, mirror) | points | {"K": membership(ctx, mirror, domain)}
+    iterates = {"g": run.g, "x": run.x, "z": run.z, "y": feasible(mirror, domain, y)}
+    return map_variables(ctx, mirror) | iterates | {"K": membership(ctx, mirror, domain)}
 
 
 def _one_step(ctx: Any, mirror: str, domain: str, eta: Any, g: Point, y_drawn: Point) -> Values:
@@ -49,8 +52,8 @@ def _one_step(ctx: Any, mirror: str, domain: str, eta: Any, g: Point, y_drawn: P
 
 def _separable_descent(ctx: Any, mirror: str, domain: str, eta: Any, g: Any, y: Point) -> Values:
     run = _run(mirror, domain, g, eta.__getitem__ if isinstance(eta, list) else eta, ctx)
-    points = {"x": run.x, "y": feasible(mirror, domain, y), "K": membership(ctx, mirror, domain)}
-    return scalar_variables(ctx, mirror) | points
+    iterates = {"x": run.x, "y": feasible(mirror, domain, y), "K": membership(ctx, mirror, domain)}
+    return scalar_variables(ctx, mirror) | iterates
 
 
 def _simplex_descent(ctx: Any, mirror: str, eta: Any, g: Any, y: Point) -> Values:
@@ -71,8 +74,6 @@ def _scalar_step(ctx: Any, mirror: str, y: Any) -> Values:
 
 
 def _minimiser(mirror: str, theta: Point) -> Any:
-    import numpy as np
-
     return reference(mirror).on_simplex(np.array(theta))[0]
 
 
@@ -82,8 +83,8 @@ def _simplex_step(ctx: Any, mirror: str, theta: Point, y: Point) -> Values:
 
 def _simplex_step_twice(ctx: Any, mirror: str, theta: Point) -> Values:
     """A constant added to θ changes nothing."""
-    points = {"x": _minimiser(mirror, theta), "y": _minimiser(mirror, [s + 1 for s in theta])}
-    return scalar_variables(ctx, mirror) | points
+    iterates = {"x": _minimiser(mirror, theta), "y": _minimiser(mirror, [s + 1 for s in theta])}
+    return scalar_variables(ctx, mirror) | iterates
 
 
 def _dual_step(ctx: Any, mirror: str, eta: Any, g: Point, x: Point) -> Values:
@@ -94,8 +95,6 @@ def _dual_step(ctx: Any, mirror: str, eta: Any, g: Point, x: Point) -> Values:
 
 def _mean_point(mirror: str, eta: Any, g: Point, x: Point, z: Point) -> list[Point]:
     """Each f″ is a power of s, so the point can be solved for."""
-    from regretless.numeric.algorithms.arithmetic import log
-
     phi, two = reference(mirror), eta * 0 + 2
     power = log(phi.curvature(two) / phi.curvature(two / 2)) / log(two)
 
@@ -103,12 +102,6 @@ def _mean_point(mirror: str, eta: Any, g: Point, x: Point, z: Point) -> list[Poi
         return (step**2 / (2 * phi.divergence([a], [b]) * phi.curvature(two / 2))) ** (1 / power) if step else a
 
     return [[solve(eta * s, a, b) for s, a, b in zip(g, x, z, strict=True)]]
-
-
-def _drawn_vector(n: int) -> Any:
-    from hypothesis import strategies as st
-
-    return st.lists(st.fractions(-2, 2, max_denominator=8), min_size=n, max_size=n)
 
 
 _NEAR = {"delta": [Fraction(1, 10**24)]}
@@ -121,9 +114,9 @@ descent = on_sets(
     tight=[_LAST_POINT | {"y": ["1/2", "1/4"]}],  # no projection acts, and y = x_T
     probes=probes.REGRET,
 )
-one_step = on_sets(_one_step, draw={"eta": STEPS, "y_drawn": _drawn_vector})
+one_step = on_sets(_one_step, draw={"eta": STEPS, "y_drawn": points})
 uphill = Instances(draw={"A": [0, Fraction(1, 4), 1], "C": [0, 2, Fraction(-1, 2)]})
-scalar_step = on_maps(_scalar_step, tight=[{"mirror": "Euclidean", "eta": 1, "g": 1, "x": 1, "y": 0}], count=8)
+scalar_step = on_maps(_scalar_step, tight=[{"mirror": "Euclidean", "eta": 1, "g": 1, "x": 1, "y": 0}])
 separable_step = on_sets(_separable_step, BARRIERS, draw={"eta": STEPS})
 separable_points = on_maps(_separable_points)
 separable_descent = on_sets(_separable_descent, BARRIERS, sizes=_SMALL)
@@ -134,6 +127,6 @@ simplex_step_exists = on_maps(
     scalar_variables, BARRIERS, samples={"x": lambda mirror, theta: [_minimiser(mirror, theta)], **_NEAR}
 )
 entropy_step = Instances(lambda theta: {"x": _minimiser("Entropy", theta)})
-entropy_descent = Instances(lambda ctx, eta, g: {"x": _run("Entropy", "simplex", g, eta, ctx).x}, sizes=_SMALL, count=4)
+entropy_descent = Instances(lambda ctx, eta, g: {"x": _run("Entropy", "simplex", g, eta, ctx).x}, sizes=_SMALL)
 mean_value = on_maps(_dual_step, BARRIERS, samples={"w": _mean_point, **_NEAR})
 mean_value_bounds = on_maps(_dual_step, BARRIERS)

@@ -29,6 +29,8 @@ def is_hedge(p: Expr, g: Expr, eta: Expr) -> Expr:
 class Hedge(Game):
     """The player runs Hedge with the step η."""
 
+    instances = runs.HEDGE
+
     def __init__(self) -> None:
         super().__init__()
         self.eta = positive("eta")
@@ -100,7 +102,7 @@ def hedge_second_order(n: Size, T: Size, eta: Positive, g: Vectors, p: Iterates,
     calc(total(T, lambda t: dot(g[t], p[t] - q))).eq(dot(q, regret)).le(bound)
 
 
-@theorem("experts.hedge_small_loss.self_bound", source=bubeck(4), instances=runs.HEDGE)
+@theorem("experts.hedge_small_loss.self_bound", source=bubeck(4))
 def hedge_self_bound(game: Hedge) -> None:
     """For losses in [0, 1], the player's own loss can replace the second moments in the bound."""
     n, T, eta, p, loss = game.n, game.T, game.eta, game.p, game.loss
@@ -118,7 +120,7 @@ def hedge_self_bound(game: Hedge) -> None:
         )
 
 
-@theorem("experts.hedge_regret", source=bubeck(4), instances=runs.HEDGE)
+@theorem("experts.hedge_regret", source=bubeck(4))
 def hedge_regret(game: Hedge) -> None:
     """Hedge's regret on losses in [0, 1]."""
     n, T, eta, p = game.n, game.T, game.eta, game.p
@@ -130,7 +132,7 @@ def hedge_regret(game: Hedge) -> None:
     calc(game.regret).le(log(n) / eta + eta / 2 * game.suffered, by=hedge_self_bound).le(log(n) / eta + eta * T / 2)
 
 
-@theorem("experts.hedge_regret.tuned", source=bubeck(4), instances=runs.HEDGE_TUNED)
+@theorem("experts.hedge_regret.tuned", source=bubeck(4))
 def hedge_regret_tuned(game: Hedge) -> None:
     """That bound at its best step."""
     n, T, eta = game.n, game.T, game.eta
@@ -142,7 +144,6 @@ def hedge_regret_tuned(game: Hedge) -> None:
 @theorem(
     "experts.hedge_hoeffding",
     source=bubeck(4),
-    instances=runs.HEDGE,
     notes=("The constant is known to be optimal as T, then n, grow. That is neither checked nor used here.",),
 )
 def hedge_hoeffding(game: Hedge) -> None:
@@ -162,7 +163,7 @@ def hedge_hoeffding(game: Hedge) -> None:
         )
 
 
-@theorem("experts.hedge_hoeffding.tuned", source=bubeck(4), instances=runs.HEDGE_TUNED)
+@theorem("experts.hedge_hoeffding.tuned", source=bubeck(4))
 def hedge_hoeffding_tuned(game: Hedge) -> None:
     """The source's constant, which holds at twice the step that its own bound suggests."""
     n, T, eta = game.n, game.T, game.eta
@@ -174,7 +175,6 @@ def hedge_hoeffding_tuned(game: Hedge) -> None:
 @theorem(
     "experts.hedge_small_loss",
     source=bubeck(4),
-    instances=runs.HEDGE_SMALL_STEP,
     notes=('As transcribed, "LT" stands for the player\'s loss L_T.',),
 )
 def hedge_small_loss(game: Hedge) -> None:
@@ -187,7 +187,7 @@ def hedge_small_loss(game: Hedge) -> None:
     have(game.regret <= log(n) / eta + eta / 2 * game.suffered, by=hedge_self_bound)
 
 
-@theorem("experts.hedge_small_loss.tuned", source=bubeck(4), instances=runs.HEDGE_SMALL_LOSS)
+@theorem("experts.hedge_small_loss.tuned", source=bubeck(4))
 def hedge_small_loss_tuned(game: Hedge, L_bar: NonNegative) -> None:
     """Tuned to a bound L̄ on the best loss, the regret is of order √(L̄ log n)."""
     n, eta = game.n, game.eta

@@ -10,6 +10,8 @@ from regretless.theorems.sources import bubeck
 class MultiplicativeWeights(Game):
     """Each weight starts at 1 and is multiplied by 1 - η·loss. The player follows the weights."""
 
+    instances = runs.WEIGHTS
+
     def __init__(self) -> None:
         super().__init__()
         T = self.T
@@ -19,7 +21,7 @@ class MultiplicativeWeights(Game):
         given(every(T + 1, lambda t: self.p[t] == w[t] / self.W[t]))
 
 
-@theorem("experts.mw_potential.weights", source=bubeck(1), instances=runs.WEIGHTS)
+@theorem("experts.mw_potential.weights", source=bubeck(1))
 def mw_weights(game: MultiplicativeWeights) -> None:
     """The weights stay positive, so the player has a distribution."""
     T, w, p = game.T, game.w, game.p
@@ -32,7 +34,7 @@ def mw_weights(game: MultiplicativeWeights) -> None:
         calc(total(p[t])).eq(total(w[t] / game.W[t])).eq(1)
 
 
-@theorem("experts.mw_potential", source=bubeck(1), instances=runs.WEIGHTS)
+@theorem("experts.mw_potential", source=bubeck(1))
 def mw_potential(game: MultiplicativeWeights, j: Index) -> None:
     """The total weight falls with the player's loss, and is at least the weight of any one expert."""
     n, T, eta, loss, p, w, W = game.n, game.T, game.eta, game.loss, game.p, game.w, game.W
@@ -67,7 +69,7 @@ def mw_binary(T: Size, eta: Positive) -> None:
         have(1 - eta * loss[t] == (1 - eta) ** loss[t])
 
 
-@theorem("experts.mw_bound", source=bubeck(1), instances=runs.WEIGHTS_SMALL_STEP)
+@theorem("experts.mw_bound", source=bubeck(1))
 def mw_bound(game: MultiplicativeWeights) -> None:
     """Multiplicative weights loses little more than the best expert."""
     n, T, eta, loss, w = game.n, game.T, game.eta, game.loss, game.w
@@ -96,7 +98,7 @@ def mw_step(n: Expr, L_bar: Expr) -> Expr:
     return where(L_bar <= 4 * log(n), Fraction(1, 2), sqrt(log(n) / L_bar))
 
 
-@theorem("experts.mw_tuned", source=bubeck(1), instances=runs.WEIGHTS_TUNED)
+@theorem("experts.mw_tuned", source=bubeck(1))
 def mw_tuned(game: MultiplicativeWeights, L_bar: NonNegative) -> None:
     """Tuned to a bound L̄ on the best loss, the regret is of order √(L̄ log n)."""
     n, eta = game.n, game.eta
@@ -113,7 +115,7 @@ def mw_tuned(game: MultiplicativeWeights, L_bar: NonNegative) -> None:
         calc(eta * L_bar + log(n) / eta).eq(L_bar / 2 + 2 * log(n)).le(root + 2 * log(n))
 
 
-@theorem("experts.mw_tuned.horizon", source=bubeck(1), instances=runs.WEIGHTS_HORIZON)
+@theorem("experts.mw_tuned.horizon", source=bubeck(1))
 def mw_horizon(game: MultiplicativeWeights) -> None:
     """Tuned to the horizon, the regret is at most 2√(T log n), however short the game."""
     n, T, p = game.n, game.T, game.p

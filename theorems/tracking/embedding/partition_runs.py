@@ -6,6 +6,7 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
+from regretless.numeric.algorithms.partitions import carve, exponential_partition
 from regretless.theorems.tracking.embedding.runs import Places, Values, line, metric_of, on_metrics
 
 
@@ -14,8 +15,6 @@ def _gaps(metric: Any, low: Any, high: Any) -> list[Any]:
 
 
 def _exponential(ctx: Any, places: Places, scale: int, epsilon: Any) -> Values:
-    from regretless.numeric.algorithms.partitions import exponential_partition
-
     metric, n = metric_of(places), len(places)
     rho, rate = _gaps(metric, Fraction(0), Fraction(scale, 2)), 2 * ctx.log(n / epsilon) / scale
     radii = [(low + high) / 2 for low, high in itertools.pairwise([*rho, scale])]
@@ -35,8 +34,6 @@ def _exponential(ctx: Any, places: Places, scale: int, epsilon: Any) -> Values:
 
 
 def _orders(metric: Any, radii: list[Any]) -> Values:
-    from regretless.numeric.algorithms.partitions import carve
-
     orders = list(itertools.permutations(range(metric.n)))
     return {
         "d": metric.distances,

@@ -6,22 +6,26 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from regretless.language import Instances
+import numpy as np
+from hypothesis import strategies as st
 
-Values = dict[str, Any]
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms import embeddings
+from regretless.numeric.algorithms.metrics import Metric
+from regretless.numeric.algorithms.offline import offline_optimum, schedule, work_function
+from regretless.numeric.algorithms.partitions import ckr_law, ckr_partition, exponential_law
+from regretless.numeric.algorithms.trees import Tree
+from regretless.theorems.geometry.runs import Values
+
 Places = Sequence[tuple[int, int]]
 
 
 def metric_of(places: Places) -> Any:
     """Points of the plane with the ℓ¹ distance, exactly."""
-    from regretless.numeric.algorithms.metrics import Metric
-
     return Metric([[abs(a - c) + abs(b - d) for c, d in places] for a, b in places])
 
 
 def _places(n: int) -> Any:
-    from hypothesis import strategies as st
-
     place = st.tuples(st.sampled_from([0, 1, 2, 3, 6, 13]), st.integers(0, 1))
     return st.lists(place, min_size=n, max_size=n, unique=True)
 
@@ -31,21 +35,17 @@ def line(*points: int, **more: Any) -> Values:
 
 
 def on_metrics(run: Callable[..., Values | None], *tight: Values, **draw: Any) -> Instances:
-    return Instances(run, {"n": [3, 2, 3], "places": _places, **draw}, tight, count=4)
+    return Instances(run, {"n": [3, 2, 3], "places": _places, **draw}, tight)
 
 
 def _scales(metric: Any) -> Values:
-    from regretless.numeric.algorithms.embeddings import scales
-
-    Delta = [metric.diameter, *scales(metric)]
+    Delta = [metric.diameter, *embeddings.scales(metric)]
     return {"d": metric.distances, "Delta": Delta, "J": len(Delta) - 1, "d_min": metric.least_distance}
 
 
 def _tree(metric: Any, partitions: Sequence[Sequence[int]], x: int, y: int) -> Values:
     """What the reference tree says of two points."""
-    from regretless.numeric.algorithms.embeddings import tree_from_partitions
-
-    tree = tree_from_partitions(metric, partitions)
+    tree = embeddings.tree_from_partitions(metric, partitions)
     ancestors = [tree.leaves[[x, y]]]
     for _ in partitions:
         ancestors.insert(0, tree.parents[ancestors[0]])
@@ -54,10 +54,6 @@ def _tree(metric: Any, partitions: Sequence[Sequence[int]], x: int, y: int) -> V
 
 
 def _two_points(places: Places, seed: int, x: int, y: int) -> Values:
-    import numpy as np
-
-    from regretless.numeric.algorithms.partitions import ckr_partition
-
     metric, rng = metric_of(places), np.random.default_rng(seed)
     values = _scales(metric)
     tree = _tree(metric, [ckr_partition(metric, bound, rng) for bound in values["Delta"][1:]], x, y)
@@ -82,15 +78,11 @@ def _independent(metric: Any, laws: list[dict[tuple[int, ...], Any]], x: int, y:
 
 
 def _frt(places: Places, x: int, y: int) -> Values:
-    from regretless.numeric.algorithms.partitions import ckr_law
-
     metric = metric_of(places)
     return _independent(metric, [ckr_law(metric, bound) for bound in _scales(metric)["Delta"][1:]], x, y)
 
 
 def _bartal(ctx: Any, places: Places, x: int, y: int) -> Values:
-    from regretless.numeric.algorithms.partitions import exponential_law
-
     metric = metric_of(places)
     epsilon = ctx.one * (metric.least_distance / metric.diameter)
     laws = [exponential_law(metric, bound, epsilon) for bound in _scales(metric)["Delta"][1:]]
@@ -98,21 +90,13 @@ def _bartal(ctx: Any, places: Places, x: int, y: int) -> Values:
 
 
 def _cut_cycle(n: int, x: int, y: int) -> Values:
-    from regretless.numeric.algorithms.embeddings import cut_cycle
-
-    return {"d_Y": [cut_cycle(n, edge).distances[x, y] for edge in range(n)]}
+    return {"d_Y": [embeddings.cut_cycle(n, edge).distances[x, y] for edge in range(n)]}
 
 
 def _cycle_in_tree(n: int, seed: int) -> Values:
     """An FRT tree of the cycle, with its inner nodes; or, for seed 0, the cycle without an edge."""
-    import numpy as np
-
-    from regretless.numeric.algorithms.embeddings import frt
-    from regretless.numeric.algorithms.metrics import Metric
-    from regretless.numeric.algorithms.trees import Tree
-
     cycle = Metric.cycle(n)
-    tree = frt(cycle, np.random.default_rng(seed)) if seed else Tree(range(-1, n - 1), [0] + [1] * (n - 1))
+    tree = embeddings.frt(cycle, np.random.default_rng(seed)) if seed else Tree(range(-1, n - 1), [0] + [1] * (n - 1))
     f, above = tree.leaves if seed else np.arange(n), np.eye(tree.size, dtype=bool)
     for u in range(1, tree.size):
         above[u] |= above[tree.parents[u]]
@@ -125,17 +109,16 @@ def _transfer(places: Places, tasks: list[list[int]], ratio: int) -> Values:
     """In each FRT tree, the algorithm follows the optimum of the tasks so far or, on one outcome, stays. β is the
     least that makes it competitive.
     """
-    from regretless.numeric.algorithms.embeddings import frt_distances, frt_law
-    from regretless.numeric.algorithms.offline import offline_optimum, schedule, work_function
-
     metric = metric_of(places)
-    law = frt_law(metric)
+    law = embeddings.frt_law(metric)
     law += [(law[0][0], 0)]  # so that there are two outcomes
     images, m = [tree.metric() for tree, _ in law], len(law)
     optima = [offline_optimum(image, tasks).cost for image in images]
     paths = [[[0] * (len(tasks) + 1)] + [work_function(image, tasks).argmin(axis=1)] * (m - 1) for image in images]
     means = [sum(schedule(image, tasks, x).cost for x in xs) / m for image, xs in zip(images, paths, strict=True)]
-    stretches = [mean / d for mean, d in zip(frt_distances(metric).flat, metric.distances.flat, strict=True) if d]
+    stretches = [
+        mean / d for mean, d in zip(embeddings.frt_distances(metric).flat, metric.distances.flat, strict=True) if d
+    ]
     return {
         "d": metric.distances,
         "T": len(tasks),
@@ -153,15 +136,11 @@ def _transfer(places: Places, tasks: list[list[int]], ratio: int) -> Values:
 
 
 def _tasks(n: int) -> Any:
-    from hypothesis import strategies as st
-
-    return st.lists(st.lists(st.sampled_from([0, 20, 1, 5]), min_size=n, max_size=n), min_size=2, max_size=3)
+    return arrays([0, 20, 1, 5], range(2, 4), n)
 
 
 transfer = on_metrics(_transfer, line(0, 1, tasks=[[5, 0], [0, 5]], ratio=1), tasks=_tasks, ratio=[1, 3])
-cut_cycle = Instances(
-    _cut_cycle, tight=[{"n": 4, "x": 0, "y": 1}, {"n": 9, "x": 1, "y": 7}], sizes={"n": (3, 8)}, count=6
-)
+cut_cycle = Instances(_cut_cycle, tight=[{"n": 4, "x": 0, "y": 1}, {"n": 9, "x": 1, "y": 7}], sizes={"n": (3, 8)})
 cycle_in_tree = Instances(_cycle_in_tree, {"n": [7, 4, 10], "seed": range(4)}, [{"n": 12, "seed": 0}], count=3)
 scales = on_metrics(_only_scales, line(0, 1, 3, 9, 27))
 growth = on_metrics(_only_scales, line(0, 1, 3, 9, 27, x=0))

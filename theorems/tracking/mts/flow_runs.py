@@ -4,43 +4,24 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms.domains import Box
+from regretless.numeric.algorithms.metrics import Metric
+from regretless.numeric.algorithms.mirror_flow import mirror_flow
+from regretless.numeric.algorithms.offline import offline_optimum
+from regretless.numeric.algorithms.roots import bracketed_root
+from regretless.numeric.algorithms.star import StarFlow
 from regretless.theorems.geometry.runs import Point, Values, map_variables, membership, reference
 from regretless.theorems.potential.md_runs import flow_variables
 from regretless.theorems.tracking.mts import probes
 
 
-def rows_of(entries: list[Any], least: int, most: int) -> Any:
-    """Draws a few rows of n entries."""
-
-    def strategy(n: int) -> Any:
-        from hypothesis import strategies as st
-
-        return st.lists(row_of(entries)(n), min_size=least, max_size=most)
-
-    return strategy
-
-
-def row_of(entries: list[Any]) -> Any:
-    def strategy(n: int) -> Any:
-        from hypothesis import strategies as st
-
-        return st.lists(st.sampled_from(entries), min_size=n, max_size=n)
-
-    return strategy
-
-
 def star_flow(ctx: Any, w: Point, tasks: list[Point]) -> Any:
-    from regretless.numeric.algorithms.star import StarFlow
-
     return StarFlow([ctx.mpf(weight) for weight in w], tasks)
 
 
 def optimal_vertices(w: Point, tasks: list[Point]) -> list[list[int]]:
     """The offline optimum's states as point masses: the start, then one for each task."""
-    from regretless.numeric.algorithms.metrics import Metric
-    from regretless.numeric.algorithms.offline import offline_optimum
-
     return [[int(i == state) for i in range(len(w))] for state in offline_optimum(Metric.star(w), tasks).path]
 
 
@@ -66,9 +47,6 @@ def star_variables(ctx: Any, flow: Any) -> Values:
 
 def _interval(ctx: Any) -> Values:
     """The tight case: on [−1, 1] the flow rests at −1, and the comparator reaches 1 at unit speed."""
-    from regretless.numeric.algorithms.domains import Box
-    from regretless.numeric.algorithms.mirror_flow import mirror_flow
-
     flow = mirror_flow(reference("Euclidean"), Box(-1, 1), [-ctx.one], [[0]], ctx.one)
     geometry = {"K": lambda v: abs(v[0]) <= 1, "length": lambda h: abs(h[0]), "Lambda": 2, "L": 1}
     comparator = {"T": 1, "t_0": 0, "t_1": 1, "eta": 1, "y": lambda s: [s], "y_dot": lambda s: [1]}
@@ -125,9 +103,6 @@ def _shifted(ctx: Any, w: Point, tasks: list[Point]) -> Values:
 
 def _closed_form(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     """The first task leads to some start for the second. The number m is found by bisection, apart from the flow."""
-    from regretless.numeric.algorithms.roots import bracketed_root
-    from regretless.numeric.algorithms.star import StarFlow
-
     start, cost = star_flow(ctx, w, tasks[:1]).position(1), tasks[1]
     flow = StarFlow(w, [cost], start)
 
@@ -153,12 +128,12 @@ def _jump(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     return _geometry(ctx, flow) | {"x": flow.position(1), "y": vertices[0], "y_next": vertices[-1]}
 
 
-STARS = {"w": row_of([1, Fraction(1, 2), 2]), "tasks": rows_of([3, 0, 1, Fraction(1, 2)], 2, 2)}
+STARS = {"w": lambda n: arrays([1, Fraction(1, 2), 2], n), "tasks": lambda n: arrays([3, 0, 1, Fraction(1, 2)], 2, n)}
 # The optimum moves at both tasks, and the flow empties a leaf under each.
 CHASE = {"n": 3, "w": [1, Fraction(1, 2), Fraction(1, 2)], "tasks": [[4, 0, 2], [1, 3, 0]]}
 
 tracking = Instances(_tracking, STARS, [CHASE, {"n": 1}], sizes={"n": (2, 3)}, count=1, probes=probes.POTENTIAL)
-jump = Instances(_jump, STARS, [CHASE], sizes={"n": (2, 3)}, count=3)
+jump = Instances(_jump, STARS, [CHASE], sizes={"n": (2, 3)})
 service = Instances(_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
 entropy_service = Instances(_entropy_service, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
 instant = Instances(
@@ -166,7 +141,6 @@ instant = Instances(
     STARS | {"time": [Fraction(1, 8), 0, Fraction(7, 8)]},
     [CHASE | {"time": Fraction(7, 8)}],
     {"n": (2, 3)},
-    count=6,
 )
 star = Instances(_flow, STARS, [CHASE], sizes={"n": (2, 3)}, count=1)
 closed_form = Instances(_closed_form, STARS, [CHASE], sizes={"n": (2, 4)}, count=4)

@@ -6,16 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
+from regretless.numeric.algorithms.embeddings import scales, tree_from_partitions
+from regretless.numeric.algorithms.metrics import Metric
+from regretless.numeric.algorithms.offline import offline_optimum
+from regretless.numeric.algorithms.partitions import ckr_law
+from regretless.numeric.algorithms.tree_flow import TreeFlow
 from regretless.theorems.geometry.runs import Point, Values
 
 
 def _forest(ctx: Any, points: Point, tasks: list[Point]) -> Values:
-    from regretless.numeric.algorithms.embeddings import scales, tree_from_partitions
-    from regretless.numeric.algorithms.metrics import Metric
-    from regretless.numeric.algorithms.offline import offline_optimum
-    from regretless.numeric.algorithms.partitions import ckr_law
-    from regretless.numeric.algorithms.tree_flow import TreeFlow
-
     metric = Metric.euclidean([int(point) for point in points])
     outcomes = list(itertools.product(*(ckr_law(metric, bound).items() for bound in scales(metric))))
     partitions = [[labels for labels, _ in outcome] for outcome in outcomes]

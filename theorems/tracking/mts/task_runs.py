@@ -3,9 +3,13 @@
 from fractions import Fraction
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms.offline import offline_optimum, work_function
+from regretless.numeric.algorithms.transport import optimal_coupling, transition
+from regretless.numeric.algorithms.trees import Tree
+from regretless.numeric.algorithms.water_filling import cheapest_visited
 from regretless.theorems.geometry.runs import Point, Values
-from regretless.theorems.tracking.mts.flow_runs import STARS, row_of, rows_of, star_flow, star_variables
+from regretless.theorems.tracking.mts.flow_runs import STARS, star_flow, star_variables
 from regretless.theorems.tracking.mts.tree_runs import COSTS, TREES, reference_tree, run_flow, tree_variables
 
 
@@ -19,8 +23,6 @@ def _metric(points: Point, tasks: list[Point]) -> Values:
 
 
 def _best_path(points: Point, tasks: list[Point]) -> Values:
-    from regretless.numeric.algorithms.offline import offline_optimum, work_function
-
     d = _line(points)
     return _metric(points, tasks) | {"V": work_function(d, tasks), "p": offline_optimum(d, tasks).path}
 
@@ -31,8 +33,6 @@ def _any_path(points: Point, tasks: list[Point], stride: int) -> Values:
 
 def _water_filling(ctx: Any, points: Point, tasks: list[Point], stride: int, m: int) -> Values:
     """The continuous path steps through the states, at m even times in each block."""
-    from regretless.numeric.algorithms.water_filling import cheapest_visited
-
     q = [[(t * m + j) * stride % len(points) for j in range(m + 1)] for t in range(len(tasks) + 1)]
     tau = [[ctx.mpf(max(task)) * j / m for j in range(m + 1)] for task in tasks]
     p = [cheapest_visited(task, visited[1:]) for task, visited in zip(tasks, q, strict=False)]  # type: ignore[arg-type]
@@ -83,8 +83,6 @@ def _swing(ctx: Any, speed: int) -> Values:
 
 def _walk(space: Any, laws: Any) -> Values:
     """The reference rounding, from state 0."""
-    from regretless.numeric.algorithms.transport import transition
-
     moves = [transition(space, before, after) for before, after in zip(laws, laws[1:], strict=False)]
     return {"Q": moves, "start": 0, "p": lambda t, history: history[t - 1] if t else 0}
 
@@ -94,20 +92,14 @@ def _law(ctx: Any, row: Point) -> list[Any]:
     return [share / ctx.fsum(shares) for share in shares]
 
 
-def _star(w: Point) -> Any:
-    from regretless.numeric.algorithms.trees import Tree
-
-    return Tree.star(w)
-
-
 def _rounding(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     laws = [_law(ctx, row) for row in ([1] + [0] * (len(w) - 1), *tasks)]
-    return _walk(_star(w), laws) | {"x": laws, "T": len(tasks), "t": 1}
+    return _walk(Tree.star(w), laws) | {"x": laws, "T": len(tasks), "t": 1}
 
 
 def _star_coupling(ctx: Any, w: Point, tasks: list[Point]) -> Values:
     x, y = (_law(ctx, row) for row in tasks)
-    return {"x": x, "y": y, "plan": _star(w).coupling(x, y)}
+    return {"x": x, "y": y, "plan": Tree.star(w).coupling(x, y)}
 
 
 def _on_nodes(tree: Any, on_leaves: Any) -> list[list[Any]]:
@@ -119,9 +111,6 @@ def _on_nodes(tree: Any, on_leaves: Any) -> list[list[Any]]:
 
 def _tree_coupling(ctx: Any, shape: str, first: Point, second: Point, as_metric: bool) -> Values:
     """The plan comes from the tree, or from the linear program that serves any metric."""
-    from regretless.numeric.algorithms.transport import optimal_coupling
-    from regretless.numeric.algorithms.trees import Tree
-
     tree = Tree([-1, 0, 0, 1, 1, 2, 2], [0] + [ctx.one] * 6) if shape == "pairs" else reference_tree(ctx, shape)
     p, q = (_law(ctx, row[: tree.n]) for row in (first, second))
     values = tree_variables(tree) | {"x": tree.masses(p)[1:], "y": tree.masses(q)[1:]}
@@ -132,15 +121,11 @@ def _tree_coupling(ctx: Any, shape: str, first: Point, second: Point, as_metric:
 
 
 def _star_game(ctx: Any, w: Point, tasks: list[Point]) -> Values:
-    from regretless.numeric.algorithms.offline import offline_optimum
-
-    values, star = _star_averages(ctx, w, tasks), _star(w)
+    values, star = _star_averages(ctx, w, tasks), Tree.star(w)
     return values | _walk(star, values["x_bar"]) | {"q": offline_optimum(star.metric(), tasks).path}
 
 
 def _tree_game(ctx: Any, shape: str, first: Point, second: Point) -> Values:
-    from regretless.numeric.algorithms.offline import offline_optimum
-
     flow, values = run_flow(ctx, shape, [first, second])
     tree, nodes = flow.tree, (flow.tree.leaves - 1).tolist()
     means = _averages(flow, flow.arithmetic.array(values["under"])[nodes], 1)
@@ -155,29 +140,31 @@ def _product(x: Point, y: Point) -> list[Any]:
     return [lambda i, j: x[i] * y[j]]
 
 
-_LINE = {"points": row_of([0, 1, 3, Fraction(1, 2)]), "tasks": rows_of([3, 0, 1, Fraction(1, 2), 8], 1, 4)}
+_LINE = {
+    "points": lambda n: arrays([0, 1, 3, Fraction(1, 2)], n),
+    "tasks": lambda n: arrays([3, 0, 1, Fraction(1, 2), 8], range(1, 5), n),
+}
 _SIZES = {"n": (2, 4)}
 _SMALL = {"n": (2, 3)}
 _TWO_TASKS = {"shape": list(TREES), "first": COSTS, "second": COSTS[::-1]}
 # Quadrature at 100 digits is slow, so the averaged flows get one instance each, with two states.
 _GENTLE = {"n": 2, "w": [2, 1], "tasks": [[1, 0], [0, Fraction(1, 2)]]}
 
-metric = Instances(_metric, _LINE, sizes=_SIZES, count=8)
+metric = Instances(_metric, _LINE, sizes=_SIZES)
 _THERE_AND_BACK = {"n": 2, "points": [0, 1], "m": 2, "q": [0, 1, 0], "a": 0, "b": 2}
-polygon = Instances(_metric, _LINE, [_THERE_AND_BACK], _SIZES, count=8)
-best_path = Instances(_best_path, _LINE, sizes=_SIZES, count=12)
-any_path = Instances(_any_path, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES, count=12)
-water_filling = Instances(_water_filling, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES, count=12)
+polygon = Instances(_metric, _LINE, [_THERE_AND_BACK], _SIZES)
+best_path = Instances(_best_path, _LINE, sizes=_SIZES)
+any_path = Instances(_any_path, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES)
+water_filling = Instances(_water_filling, _LINE | {"stride": [1, 0, 2]}, sizes=_SIZES)
 averages = Instances(_star_averages, STARS, [_GENTLE], count=0)
 one_task = Instances(_swing, {"speed": [1, 5]}, [{"speed": 1}, {"speed": 5}], count=0)
-walk = Instances(_rounding, STARS, sizes=_SMALL, count=6)
-star_coupling = Instances(_star_coupling, STARS, sizes=_SIZES, samples={"rival": _product}, count=8)
+walk = Instances(_rounding, STARS, sizes=_SMALL)
+star_coupling = Instances(_star_coupling, STARS, sizes=_SIZES, samples={"rival": _product})
 _CROSSING = {"shape": "pairs", "first": [1, 0, 3, 0], "second": [0, 1, 0, 1]}  # with four leaves, plans can differ
 tree_coupling = Instances(
     _tree_coupling,
     {**_TWO_TASKS, "as_metric": [True, False]},
     [_CROSSING | {"as_metric": as_metric} for as_metric in (True, False)],
-    count=8,
 )
 star_game = Instances(_star_game, STARS, [_GENTLE], count=0)
 tree_game = Instances(

@@ -4,6 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
+from regretless.numeric.algorithms.offline import offline_optimum
+from regretless.numeric.algorithms.tree_flow import TreeFlow
+from regretless.numeric.algorithms.trees import Tree
 from regretless.theorems.geometry.runs import Point, Values
 from regretless.theorems.tracking.mts.flow_runs import jumping_comparator
 
@@ -17,8 +20,6 @@ COSTS = [[4, 0, 1], [1, 3, 0], [0, 2, 3], [2, 2, 0], [1, 0, 4]]
 
 
 def reference_tree(ctx: Any, shape: str) -> Any:
-    from regretless.numeric.algorithms.trees import Tree
-
     parents, weights = TREES[shape]
     return Tree(parents, [ctx.convert(weight) for weight in weights])
 
@@ -40,8 +41,6 @@ def tree_variables(tree: Any) -> Values:
 
 
 def run_flow(ctx: Any, shape: str, rows: list[Point]) -> tuple[Any, Values]:
-    from regretless.numeric.algorithms.tree_flow import TreeFlow
-
     tree = reference_tree(ctx, shape)
     flow = TreeFlow(tree, [row[: tree.n] for row in rows])
     curves = {"c": flow.cost, "x": flow.position, "x_dot": flow.velocity, "nu": flow.nu, "xi": flow.xi}
@@ -62,8 +61,6 @@ def _instant(ctx: Any, shape: str, first: Point, time: Any) -> Values:
 
 
 def _service(ctx: Any, shape: str, first: Point, second: Point) -> Values:
-    from regretless.numeric.algorithms.offline import offline_optimum
-
     flow, values = run_flow(ctx, shape, [first, second])
     tree = flow.tree
     states = offline_optimum(tree.metric(), flow.costs[:, tree.leaves]).path
@@ -87,7 +84,7 @@ def _masses(ctx: Any, shape: str, first: Point) -> Values:
 DRAW = {"shape": list(TREES), "first": COSTS}
 CHERRY = {"shape": "cherry", "first": COSTS[0]}
 _MOMENTS = [CHERRY | {"time": time} for time in (0, Fraction(7, 8))]  # on the move, and at rest
-masses = Instances(_masses, DRAW, [CHERRY], count=6)
+masses = Instances(_masses, DRAW, [CHERRY])
 instant = Instances(_instant, DRAW | {"time": [Fraction(1, 8), 0]}, _MOMENTS, count=2)
 flow = Instances(_flow, DRAW, [CHERRY], count=1)
 service = Instances(_service, DRAW | {"second": COSTS}, [CHERRY | {"second": COSTS[1]}], count=0)

@@ -5,15 +5,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from regretless.language import Instances
+from regretless.language import Instances, arrays
+from regretless.numeric.algorithms.marking import ExpectedMarking, Marking
+from regretless.numeric.algorithms.metrics import Metric
+from regretless.numeric.algorithms.offline import offline_optimum, work_function
 from regretless.theorems.geometry.runs import Point, Values
-from regretless.theorems.tracking.mts.flow_runs import rows_of
-
-
-def _metric(n: int) -> Any:
-    from regretless.numeric.algorithms.metrics import Metric
-
-    return Metric.uniform(n)
 
 
 def _slots(player: Any, rows: list[Point], most: int) -> tuple[Values, list[Any]]:
@@ -32,22 +28,16 @@ def _slots(player: Any, rows: list[Point], most: int) -> tuple[Values, list[Any]
 
 
 def _optimum(task: Sequence[Point]) -> list[int]:
-    from regretless.numeric.algorithms.offline import offline_optimum
-
-    return offline_optimum(_metric(len(task[0])), task).path
+    return offline_optimum(Metric.uniform(len(task[0])), task).path
 
 
 def _marking(n: int, rows: list[Point], slots: int) -> Values:
-    from regretless.numeric.algorithms.marking import Marking
-
     values, players = _slots(Marking(n), rows, slots)
     return values | {"p": [0, *(player.state for player in players[:-1])]}
 
 
 def _random_marking(n: int, rows: list[Point], slots: int) -> Values:
     """The laws are the reference's. The path stays at an unmarked state within a phase, and else follows the law."""
-    from regretless.numeric.algorithms.marking import ExpectedMarking
-
     values, players = _slots(ExpectedMarking(n), rows, slots)
     fresh, start = [1, *values["ends"]], [int(i == 0) for i in range(n)]
 
@@ -65,16 +55,12 @@ def _slot(n: int, rows: list[Point], slots: int) -> Values:
 
 
 def _work_function(ctx: Any, n: int, penalty: Any, hits: Point, start: int = 0) -> Any:
-    from regretless.numeric.algorithms.offline import work_function
-
     tasks = [[ctx.mpf(penalty) * (i == hit) for i in range(n)] for hit in (*hits, 0)]
-    return work_function(_metric(n), tasks, start)[:-1]
+    return work_function(Metric.uniform(n), tasks, start)[:-1]
 
 
 def _cruel(ctx: Any, n: int, T: int, penalty: Any) -> Values:
     """Every task charges the state of the marking algorithm."""
-    from regretless.numeric.algorithms.marking import Marking
-
     player, p = Marking(n), [0]
     for _ in range(T):
         player.update([int(penalty) * (i == p[-1]) for i in range(n)])
@@ -96,20 +82,18 @@ def _random_tasks(ctx: Any, n: int, penalty: Any, start: int) -> Values:
     return {name: lambda t, history, name=name: so_far(history[:t])[name][t] for name in ("safe", "k", "R", "V")}
 
 
-_RATES = {"rows": rows_of([2, 0, 1, 3], 1, 3)}
+_RATES = {"rows": lambda n: arrays([2, 0, 1, 3], range(1, 4), n)}
 _PENALTY = {"penalty": [10, 1, 2]}
 # The states are charged one at a time, in the order in which the player visits them.
 _IN_TURN = {"n": 2, "rows": [[2, 0], [0, 2], [0, 2], [2, 0]], "slots": 12}
 
-marking = Instances(_marking, _RATES | {"slots": [8, 3]}, [_IN_TURN], sizes={"n": (2, 4)}, count=6)
+marking = Instances(_marking, _RATES | {"slots": [8, 3]}, [_IN_TURN], sizes={"n": (2, 4)})
 random_marking = Instances(
     _random_marking, _RATES | {"slots": [3]}, [_IN_TURN | {"slots": 5}], sizes={"n": (2, 3)}, count=2
 )
-slot = Instances(_slot, _RATES | {"slots": [1, 2, 3, 4]}, sizes={"n": (2, 4)}, count=8)
-cruel = Instances(_cruel, _PENALTY, [{"n": 3, "T": 7, "penalty": 10}], sizes={"n": (2, 4), "T": (1, 7)}, count=6)
-fixed_tasks = Instances(
-    _fixed_tasks, _PENALTY, [{"n": 3, "T": 4, "hit": [0, 0, 1, 2], "start": 0}], {"n": (2, 4)}, count=8
-)
+slot = Instances(_slot, _RATES | {"slots": [1, 2, 3, 4]}, sizes={"n": (2, 4)})
+cruel = Instances(_cruel, _PENALTY, [{"n": 3, "T": 7, "penalty": 10}], sizes={"n": (2, 4), "T": (1, 7)})
+fixed_tasks = Instances(_fixed_tasks, _PENALTY, [{"n": 3, "T": 4, "hit": [0, 0, 1, 2], "start": 0}], {"n": (2, 4)})
 random_tasks = Instances(
-    _random_tasks, _PENALTY, [{"n": 2, "T": 5, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 3)}, count=3
+    _random_tasks, _PENALTY, [{"n": 2, "T": 5, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 3)}
 )
