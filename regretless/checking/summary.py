@@ -94,10 +94,8 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     if result.statement is not None:
         yield from _claim(result, result.statement)
-    if result.verdict == "tested":
-        slack = f", least slack {result.evidence.least_slack}" if result.evidence.least_slack else ""
-        sizes = f", up to {assignment(result.evidence.sizes)}" if result.evidence.sizes else ""
-        yield "evidence", f"{result.evidence.points:,} admissible points tried{sizes}{slack}"
+    if result.evidence.points and result.counterexample is None and result.verdict in ("proved", "tested", "cited"):
+        yield "evidence", "\n".join(result.evidence.account("admissible point"))
     if result.passed and result.evidence.admissibility == "sampled":
         yield "model", "its hypotheses about all reals or vectors were sampled on its instances, and not proved of them"
     yield "uses", ", ".join(result.uses)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from regretless import numeric
 from regretless.result import Evidence, Run
-from regretless.terms.text import to_text
 
 _LOOSE = 0.1  # a ratio of the sides, below which a bound would still pass if it were ten times tighter
 
@@ -24,11 +22,11 @@ def of_conclusion(
     parts = [reach.formula for reach in examination.reaches]
     runs = [run for run in runs if not run.applied.isdisjoint(parts)]
     ratios, caveats = [], [f"it was not run at length: {obstacle}"] if obstacle else []
-    for reach in examination.reaches:
+    for number, reach in enumerate(examination.reaches, 1):
         seen = filter(None, [reach.nearness, *(run.nearness.get(reach.formula) for run in runs)])
         ratio = max((nearness.ratio for nearness in seen), default=None)
         ratios += [] if ratio is None else [ratio]
-        name = "the conclusion" if len(parts) == 1 else f"`{textwrap.shorten(to_text(reach.formula), 70)}`"
+        name = "the conclusion" if len(parts) == 1 else f"part {number} of the conclusion"
         caveats += _caveats(name, reach.applied or any(reach.formula in run.applied for run in runs), ratio)
     return replace(
         with_runs(of_tally(known, examination.conclusion), runs),

@@ -187,7 +187,7 @@ def hedge_small_loss(game: Hedge) -> None:
     have(game.regret <= log(n) / eta + eta / 2 * game.suffered, by=hedge_self_bound)
 
 
-@theorem("experts.hedge_small_loss.tuned", source=bubeck(4))
+@theorem("experts.hedge_small_loss.tuned", source=bubeck(4), instances=runs.HEDGE_SMALL_LOSS)
 def hedge_small_loss_tuned(game: Hedge, L_bar: NonNegative) -> None:
     """Tuned to a bound L̄ on the best loss, the regret is of order √(L̄ log n)."""
     n, eta = game.n, game.eta

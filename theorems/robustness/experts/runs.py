@@ -34,5 +34,7 @@ _ONE_GOOD_EXPERT = {"n": 2, "T": 24, "loss": [[0, 1]] * 24}  # the regret nears 
 GRADIENT_DESCENT = Instances(_descent, tight=[_ONE_GOOD_EXPERT], sizes={"n": (2, 4), "T": (1, 6)})
 HEDGE = replace(GRADIENT_DESCENT, run=_hedge, tight=[_ONE_GOOD_EXPERT | {"eta": "1/4"}])
 WEIGHTS = replace(HEDGE, run=_weights)
+_SMALL_LOSS = [_ONE_GOOD_EXPERT | {"L_bar": 0}, _ONE_GOOD_EXPERT | {"L_bar": 4}]
+HEDGE_SMALL_LOSS, WEIGHTS_SMALL_LOSS = replace(HEDGE, tight=_SMALL_LOSS), replace(WEIGHTS, tight=_SMALL_LOSS)
 HEDGE_ANY_LOSSES = Instances(lambda n, eta, g: _hedge(n, eta, g), {"eta": _STEPS})
 HEDGE_LARGE_LOSSES = replace(HEDGE_ANY_LOSSES, tight=[{"n": 2, "T": 24, "eta": "1/4", "g": [[0, 1]] * 24, "q": [1, 0]}])

@@ -98,7 +98,7 @@ def mw_step(n: Expr, L_bar: Expr) -> Expr:
     return where(L_bar <= 4 * log(n), Fraction(1, 2), sqrt(log(n) / L_bar))
 
 
-@theorem("experts.mw_tuned", source=bubeck(1))
+@theorem("experts.mw_tuned", source=bubeck(1), instances=runs.WEIGHTS_SMALL_LOSS)
 def mw_tuned(game: MultiplicativeWeights, L_bar: NonNegative) -> None:
     """Tuned to a bound L̄ on the best loss, the regret is of order √(L̄ log n)."""
     n, eta = game.n, game.eta
