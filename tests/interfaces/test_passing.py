@@ -99,7 +99,7 @@ def test_a_false_step_fails_although_the_statement_is_undecided():
 def test_the_exit_status_tells_undecided_from_failed(run, claims):
     undecided = claims(open=UNPROVED)
     done = run("regretless", "check", undecided, "--json")
-    assert (done.returncode, json.loads(done.stdout)["results"][0]["verdict"]) == (3, "tested")
+    assert (done.returncode, json.loads(done.stdout)["results"][0]["status"]) == (3, "undecided")
     assert run("regretless", "check", undecided, "--allow-tested").returncode == 0
     assert run("regretless", "check", undecided, claims("b.toml", wrong="x > 0"), "--suggestions", 0).returncode == 1
     assert run("pytest", undecided, "--proof-suggestions", 0).returncode == 1

@@ -66,7 +66,7 @@ def refute_stuck(check: Check) -> None:
         if known.counterexample is not None:
             numbers = _numbers(claim, known.counterexample.values)
             found = refuting.falsify(check, claim, seed=check.settings.seed, fixed=numbers)
-            finding = found and found.finding
+            finding = None if found is None else found.finding
         else:
             finding = _counterexample(check, claim, deadline)
         if finding is not None:
@@ -84,7 +84,7 @@ def _counterexample(check: Check, claim: Statement, deadline: float) -> numeric.
             return None
         seed = check.settings.seed
         found = refuting.falsify(check, statement, seed=seed, deep=deep, fixed=fixed, patience=_PATIENCE / 4)
-        return found and found.finding
+        return None if found is None else found.finding
 
     if finding := search(claim, False, {}):
         return finding
