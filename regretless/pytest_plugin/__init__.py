@@ -46,20 +46,21 @@ def pytest_collect_file(
         return collectors
     from regretless.pytest_plugin.items import ResultsFile
 
-    has_tests = any(map(file_path.match, parent.config.getini("python_files")))
-    others = [collector for collector in collectors if has_tests or type(collector) is not pytest.Module]
+    others = [collector for collector in collectors if type(collector) is not pytest.Module]
     return [*others, ResultsFile.from_parent(parent, path=file_path)]
 
 
 def _holds_results(path: Path, parent: pytest.Collector) -> bool:
     if path.suffix == ".toml":
         return path.name.endswith(".claims.toml") or (parent.session.isinitpath(path) and holds_claims(path))
-    return path.suffix == ".py" and parent.config.stash[_SCANNER].holds_theorems(path)
+    is_test = any(map(path.match, parent.config.getini("python_files")))  # pytest imports it: see below
+    return path.suffix == ".py" and not is_test and parent.config.stash[_SCANNER].holds_theorems(path)
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[pytest.Item] | None:
-    if type(obj) is not Results:
+def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> list[pytest.Item] | None:
+    """Called for each global of a test module. `@theorem` leaves a list there, under this name."""
+    if name != "__theorems__" and type(obj) is not Results:
         return None
-    from regretless.pytest_plugin.items import target_items
+    from regretless.pytest_plugin.items import file_items, target_items
 
-    return target_items(collector, obj.targets)
+    return target_items(collector, obj.targets) if isinstance(obj, Results) else file_items(collector)

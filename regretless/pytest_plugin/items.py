@@ -87,11 +87,11 @@ class ResultItem(pytest.Item):
 
 class ResultsFile(pytest.File):
     def collect(self) -> list[pytest.Item]:
-        tasks = file_tasks(self.path, Runner.of(self.config).run)
-        for task in tasks:
-            if isinstance(task.origin, BadInput) and isinstance(task.origin.__cause__, pytest.skip.Exception):
-                raise task.origin.__cause__  # as from `importorskip`
-        return _items(self, tasks)
+        return file_items(self)
+
+
+def file_items(parent: pytest.Collector) -> list[pytest.Item]:
+    return _items(parent, file_tasks(parent.path, Runner.of(parent.config).run))
 
 
 def target_items(parent: pytest.Collector, targets: Iterable[str | Path]) -> list[pytest.Item]:
