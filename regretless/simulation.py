@@ -16,7 +16,7 @@ from regretless.errors import BadInput
 from regretless.numeric.algorithms.bandits import Exp3, TsallisInf
 from regretless.numeric.algorithms.experts import Forecaster, Hedge
 from regretless.numeric.algorithms.learner import draw
-from regretless.numeric.algorithms.ucb import FixedHorizonUCB, IndexPolicy, PsiUCB
+from regretless.numeric.algorithms.ucb import UCB1, FixedHorizonUCB, IndexPolicy, PsiUCB
 from regretless.numeric.runs.clauses import split
 from regretless.numeric.runs.confidence import student_radius
 from regretless.numeric.runs.evaluation import Evaluator
@@ -47,6 +47,7 @@ LEARNERS = {
         "tsallis.best_of_both_worlds.any_step", lambda n, T, batch, a: TsallisInf(n, a, batch), lambda n, T: {"a": 0.5}
     ),
     "ucb": Subject("psi_ucb.hoeffding_case", lambda n, T, batch: PsiUCB(n, 4, batch=batch)),
+    "ucb1": Subject("ucb1.regret", lambda n, T, batch: UCB1(n, batch)),
     "ucb-horizon": Subject("ucb.regret", lambda n, T, batch: FixedHorizonUCB(n, T, batch), anytime=False),
     "hedge": Subject(
         "experts.hedge_hoeffding",

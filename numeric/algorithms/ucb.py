@@ -74,6 +74,16 @@ class PsiUCB(IndexPolicy):
         return self.inverse(self.alpha * log(self.arithmetic.number(t + 1)) / counts)
 
 
+class UCB1(IndexPolicy):
+    """After t plays the bonus is sqrt(2 log(t) / pulls). Give an mpf as `like` to compute in its context."""
+
+    def __init__(self, n: int, batch: Batch = (), like: Number = 1.0) -> None:
+        super().__init__(n, Arithmetic.of(like), batch_shape(batch))
+
+    def bonus(self, counts: Array, t: int) -> Array:
+        return sqrt(2 * log(self.arithmetic.array([max(t, 1)])) / counts)
+
+
 class FixedHorizonUCB(IndexPolicy):
     """The bonus is sqrt(2 log(horizon) / pulls). Give an mpf as `like` to compute in its context."""
 

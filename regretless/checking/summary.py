@@ -94,7 +94,8 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
     yield "reason", re.sub(r"(?m)^/.*?\.py:\d+", lambda place: short_place(place[0]), result.reason)
     if result.statement is not None:
         yield from _claim(result, result.statement)
-    if result.evidence.points and result.counterexample is None and result.verdict in ("proved", "tested", "cited"):
+    is_measured = result.evidence.ratio is not None or result.evidence.runs or result.evidence.caveats
+    if result.verdict == "tested" or (is_measured and result.verdict in ("proved", "cited")):
         yield "evidence", "\n".join(result.evidence.account("admissible point"))
     if result.passed and result.evidence.admissibility == "sampled":
         yield "model", "its hypotheses about all reals or vectors were sampled on its instances, and not proved of them"

@@ -29,6 +29,7 @@ class Finding:
     sides: tuple[float, ...] = ()  # of its comparison
     hypothesis: Term | None = None
     found_in: str = ""  # the run, before shrinking
+    amendment: str = ""  # a change to the hypotheses that every run would meet, such as "with eta = 0.1"
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,8 @@ def _finding(finding: Finding) -> Iterator[tuple[str, str]]:
     if len(calls) > _SHOWN:
         yield "", f"... {len(history.moves):,} updates in all: --json has them"
     yield "found in", finding.found_in
+    if finding.amendment:
+        yield "hint", f"it would conform {finding.amendment}"
 
 
 def _numbers(*values: Any) -> list[str]:

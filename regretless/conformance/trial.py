@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from regretless.checking.alarm import Alarm, TooSlow
+from regretless.conformance.amendments import amendment
 from regretless.conformance.bounds import Assessment
 from regretless.conformance.findings import broken_condition, expected, first_finding, misbehaviour
 from regretless.conformance.opponents import SHORT, Opponent
@@ -31,6 +32,7 @@ class Trial:
         self.spec, self.policy, self.timeout, self.assessment = spec, policy, timeout, Assessment(spec)
         self.runs = self.rounds = 0  # on which the hypotheses were tested
         self.finding: Finding | None = None
+        self._admitted: list[Run] = []
         untested = [clause for clause in spec.premises if spec.decision in spec.needs(clause.formula)]
         self.notes = dict.fromkeys(f"Not tested, and only a condition of the bound: {c.formula}" for c in untested)
         self._seeds = np.random.SeedSequence(seed)
@@ -58,6 +60,7 @@ class Trial:
             if (condition := broken_condition(self.spec, run)) is not None:
                 self.notes[f"Runs were left out where it is false that {condition}"] = None
                 return
+            self._admitted.append(run)
             if self.finding is None:
                 finding = first_finding(self.spec, run)
                 self.runs, self.rounds = self.runs + 1, self.rounds + len(run.moves)
@@ -70,7 +73,7 @@ class Trial:
             self.finding = replace(finding, found_in=f"{run.game}, round {finding.round:,}")
 
     def explained(self, finding: Finding, shorten: bool) -> Finding:
-        """Shrunk, and with the decision that was expected."""
+        """Shrunk, with the decision that was expected, and with a change that would mend it."""
         again = self._replayed(finding.history)
         if again is None or (again.round, again.kind) != (finding.round, finding.kind):
             self.notes["The finding did not recur when its history was replayed: the policy may be random"] = None
@@ -81,6 +84,7 @@ class Trial:
             short, lenient.tolerance = replace(short, expected=expected(self.spec, run, short)), _LOOSE
             if first_finding(lenient, run) is None:
                 self.notes[f"This difference is small: --tolerance {_LOOSE:g} would allow it"] = None
+            short = replace(short, amendment=amendment(self.spec, self._admitted))
         return replace(short, found_in=finding.found_in)
 
     def _replayed(self, history: History) -> Finding | None:

@@ -80,6 +80,26 @@ def test_a_round_counter_off_by_one_is_caught_with_the_decision_that_was_due(pol
     assert finding.expected and finding.actual not in finding.expected
 
 
+def test_ucb1_as_published_conforms_to_its_own_theorem_and_not_to_its_neighbour(policies):
+    assert conform(policies.ucb(first_round=0), "ucb1.regret", horizon=200)
+    assert not conform(policies.ucb(first_round=1), "ucb1.regret", horizon=200)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "target", "amendment"),
+    [
+        ("ucb", {"first_round": 0}, UCB, "with the round t shifted by -1 (t in place of t + 1)"),
+        ("tsallis", {"first_round": 2}, TSALLIS, "with the round t shifted by +1 (t + 2 in place of t + 1)"),
+        ("ucb", {"width": 1.5}, UCB, "with 1.5 in place of the constant 2"),
+        ("exp3", {"eta": 0.125}, EXP3, "with eta = 0.125"),
+        ("exp3", {"estimate": lambda self, loss, chance: loss}, EXP3, ""),
+    ],
+)
+def test_a_finding_names_the_shift_or_constant_that_would_conform(policies, name, changes, target, amendment):
+    result = conform(getattr(policies, name)(**changes), **target, T=200)
+    assert result.finding.amendment == amendment and (f"would conform {amendment}" in repr(result)) == bool(amendment)
+
+
 def test_a_counter_that_slips_only_late_is_caught_in_that_round(policies):
     slips = policies.tsallis(first_round=property(lambda self: 1 + (self.t >= 19_000)))
     assert conform(slips, **TSALLIS, n=2, T=20_000).finding.round == 19_000

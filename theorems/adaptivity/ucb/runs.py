@@ -5,16 +5,20 @@ from fractions import Fraction
 from typing import Any
 
 from regretless.language import Instances
-from regretless.numeric.algorithms.ucb import FixedHorizonUCB
+from regretless.numeric.algorithms import ucb
 from regretless.theorems.exam.psi_ucb.runs import FAIR_COINS, choices, unit_rewards
 
 
 def _run(ctx: Any, batch: Any, K: int, T: int, reward: Any) -> dict[str, Any]:
-    return {"I": choices(FixedHorizonUCB(K, T, batch, like=ctx.one), reward)}
+    return {"I": choices(ucb.FixedHorizonUCB(K, T, batch, like=ctx.one), reward)}
+
+
+def _ucb1(ctx: Any, batch: Any, K: int, reward: Any) -> dict[str, Any]:
+    return {"I": choices(ucb.UCB1(K, batch, like=ctx.one), reward)}
 
 
 def _misled(ctx: Any, T: int) -> dict[str, Any]:
-    policy, k, shown = FixedHorizonUCB(2, T, like=ctx.one), int(ctx.ceil(8 * ctx.log(T))), []
+    policy, k, shown = ucb.FixedHorizonUCB(2, T, like=ctx.one), int(ctx.ceil(8 * ctx.log(T))), []
     arms: list[int] = []
     for _ in range(T):
         arm = int(policy.choose())
@@ -34,4 +38,6 @@ SHARP = replace(
     PULLS, tight=[*PULLS.tight, {**FAIR_COINS, "nu": [[0, 1], [Fraction(1, 2)] * 2], "T": 3, "a": 0, "j": 1}]
 )
 REGRET = replace(ANY, tight=[_SURE_GAP])
+UCB1 = replace(ANY, run=_ucb1, sizes={**ANY.sizes, "T": (2, 4)})
+UCB1_REGRET = replace(UCB1, tight=[_SURE_GAP | {"T": 40}])
 MISLED = Instances(run=_misled, sizes={"T": (2, 12)}, tight=[{"T": 160}])
