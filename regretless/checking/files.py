@@ -59,7 +59,7 @@ class _Outline:
         return {name for name in self._spellings(offered) if "." not in name}
 
     def _spellings(self, offered: frozenset[str]) -> set[str]:
-        found = set()
+        found: set[str] = set()
         for alias in (alias for node in self._imports for alias in node.names):
             local = alias.asname or alias.name.partition(".")[0]
             found |= (

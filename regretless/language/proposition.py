@@ -131,6 +131,8 @@ def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Propo
 
     def decorate(author: Callable[..., object]) -> Proposition:
         code, snapshot = inspect.unwrap(author).__code__, Snapshot(author)
+        fields: dict[str, Any] = {"instances": _carried_instances(author), **metadata}
+        fields["witness"] = deepcopy(fields.get("witness"))
         proposition = Proposition(
             id,
             partial(_record, author, snapshot) if snapshot.complete else _recorded_now(author, snapshot),
@@ -138,7 +140,7 @@ def theorem(id: str, **metadata: Any) -> Callable[[Callable[..., object]], Propo
             module=author.__module__,
             place=f"{code.co_filename}:{code.co_firstlineno}",
             description=" ".join((inspect.getdoc(author) or "").split()),
-            **{"instances": _carried_instances(author)} | metadata | {"witness": deepcopy(metadata.get("witness"))},
+            **fields,
         )
         register(proposition)
         return proposition
