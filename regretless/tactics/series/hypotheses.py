@@ -39,7 +39,9 @@ def on_sums(context: Context) -> list[Term]:
             if len(rule.variables) == 1 and has_sums(rule.conclusion):
                 for index in (local for local in reversed(context.locals) if local.sort == INT):
                     found += [fact.conclusion for fact in _met(context, rule, {rule.variables[0]: index})]
-        return [formula for formula in found if formula.op in RELATIONS and has_sums(formula)]
+        return [
+            formula for formula in found if formula.op in RELATIONS and has_sums(formula) and is_transparent(formula)
+        ]
 
     return context.remember("on sums", gathered)
 
