@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from regretless.checking.claims import read_claims
+from regretless.checking.claims import Claim, read_claims
 from regretless.checking.files import result_files
 from regretless.checking.modules import Module, Run, library_folder
 from regretless.checking.tasks import Task
@@ -27,12 +29,41 @@ def discover(targets: Iterable[str | Path] = (), run: Run | None = None) -> list
 def file_tasks(path: Path, run: Run) -> list[Task]:
     try:
         if path.suffix != ".py":
-            return [Task.of(claim) for claim in read_claims(path)]
+            return claim_tasks(read_claims(path), run)
         module = Module.at(path, run)
         tasks = [Task(theorem.id, theorem.place, module, k) for k, theorem in enumerate(module.propositions())]
         return list(with_distinct_ids(tasks))
     except BadInput as error:
         return [Task(_short(path), str(path), error)]
+
+
+def claim_tasks(claims: Sequence[Claim], run: Run) -> list[Task]:
+    """With what each is `using`: a claim among these, or else a result of the library."""
+    named = {claim.name: claim for claim in claims}
+    tasks: dict[str, Task] = {}
+    try:
+        order = list(TopologicalSorter({claim.name: claim.using for claim in claims}).static_order())
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        raise BadInput(f"{named[circle[0]].place}: `using` goes in a circle: {' uses '.join(circle)}") from None
+    for name in order:
+        if name in named:
+            tasks[name] = replace(Task.of(named[name]), using=tuple(tasks[used] for used in named[name].using))
+        else:
+            tasks[name] = _library_result(name, next(claim for claim in claims if name in claim.using), named, run)
+    return [tasks[name] for name in named]
+
+
+def _library_result(id: str, user: Claim, neighbours: Iterable[str], run: Run) -> Task:
+    where = f"{user.place}: claim {user.name!r}: using"
+    try:
+        found = _in_library(id, run)
+    except BadInput as error:
+        near = suggestion(id, neighbours) or f";{str(error).partition(';')[2]}"
+        raise BadInput(f"{where}: `{id}` is no claim of this file and no library id{near}") from None
+    if id not in (task.id for task in found):
+        raise BadInput(f"{where}: `{id}` names several results; choose among {', '.join(t.id for t in found[:8])}")
+    return next(task for task in found if task.id == id)
 
 
 def with_distinct_ids(tasks: Iterable[Task]) -> Iterator[Task]:

@@ -32,6 +32,7 @@ class Task:
     origin: Claim | Module | Proposition | BadInput  # the error, for a file that could not be read
     position: int = 0  # among the theorems of its file
     work: Work | None = None
+    using: tuple[Task, ...] = ()  # for a claim, the results that its proof may use
 
     @classmethod
     def of(cls, claim: Claim) -> Task:
@@ -47,8 +48,8 @@ class Task:
     def opened(self) -> Iterator[Proposition]:
         """The proposition, while the imports of its file are in force."""
         match self.origin:
-            case Claim(name, statement, place, expect, source, witness, steps):
-                yield Proposition.of(name, statement, steps, place=place, expect=expect, source=source, witness=witness)
+            case Claim():
+                yield self._as_lemma({})
             case Proposition() as proposition:
                 yield proposition
             case Module() as file:
@@ -59,6 +60,15 @@ class Task:
                     yield found[0]
             case error:
                 raise BadInput(str(error))
+
+    def _as_lemma(self, loaded: dict[str, Proposition]) -> Proposition:
+        """A claim with what it is using. A result that several of those use is loaded, and so proved, once."""
+        match self.origin:
+            case Claim(name, statement, place, expect, source, witness, steps) if name not in loaded:
+                claim = Proposition.of(name, statement, steps, place=place, expect=expect, source=source)
+                claim.witness, claim.script.lemmas = witness, {task.id: task._as_lemma(loaded) for task in self.using}
+                loaded[name] = claim
+        return loaded.get(self.id) or self.load()
 
     def load(self) -> Proposition:
         """The proposition, with its statement read in this process. Raises BadInput if it cannot be."""

@@ -156,7 +156,8 @@ def _name(task: Task) -> tuple[object, ...]:
 def _basis(task: Task) -> object:
     """What a result depends on in its own file, without line numbers. None if that cannot be told."""
     if not isinstance(task.origin, Module):
-        return replace(task.origin, place="") if isinstance(task.origin, Claim) else None
+        used = [_basis(each) if isinstance(each.origin, Claim) else each.id for each in task.using]
+        return (replace(task.origin, place=""), used) if isinstance(task.origin, Claim) else None
     try:
         theorems, rest = _split(task.origin.file.read_bytes())
         return rest, [_text(theorem, task.origin.file, theorems) for theorem in _with_lemmas(task.load())]

@@ -45,3 +45,28 @@ def test_one_id_imports_only_its_own_file(library):
 def test_a_misspelt_id_gets_a_suggestion(library):
     with pytest.raises(BadInput, match="did you mean `md.regret`"):
         ids("md.regert")
+
+
+def claims_using(tmp_path, **using):
+    tables = (f'[[claim]]\nname = "{name}"\nshow = "1 > 0"\nusing = {used}\n' for name, used in using.items())
+    (tmp_path / "a.toml").write_text("".join(tables))
+    return discover([tmp_path / "a.toml"])
+
+
+def test_a_claim_uses_its_neighbours_and_the_library(tmp_path):
+    first, _ = claims_using(tmp_path, first=["second", "bregman.three_point"], second=[])
+    assert list(first.load().script.lemmas) == ["second", "bregman.three_point"]
+
+
+@pytest.mark.parametrize(
+    ("using", "cause"),
+    [
+        ({"a": ["b"], "b": ["a"]}, "goes in a circle"),
+        ({"a": ["a"]}, "a uses a"),
+        ({"a": ["secnod"], "second": []}, "did you mean `second`"),
+        ({"a": ["bregman"]}, "names several results"),
+    ],
+)
+def test_what_a_claim_is_using_must_be_one_other_result(tmp_path, using, cause):
+    with pytest.raises(BadInput, match=cause):
+        claims_using(tmp_path, **using)[0].load()

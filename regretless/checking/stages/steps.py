@@ -130,6 +130,7 @@ def part_of(check: Check, statement: Statement) -> Check:
     """The check of a link or a step. Any point at which the whole fails is tried on it first."""
     whole = check.proposition
     claim = Proposition.of(whole.id, statement, automatic=whole.automatic, expect=whole.expect)
+    claim.script.lemmas = whole.script.lemmas
     part = Check(claim, check.settings, check.clock, lambda _: check.publish(check.result(finished=False)))
     if check.finding is not None:
         refuting.try_point(part, check.finding.values)
