@@ -1,4 +1,4 @@
-"""How the library cites its two sources."""
+"""How the library cites its main sources."""
 
 
 def bubeck(chapter: int) -> str:
@@ -9,3 +9,7 @@ def stoltz(part: int | str) -> str:
     """An exercise by its number, or another part by its name."""
     section = f"exercise {part}" if isinstance(part, int) else part
     return f"Stoltz, Sequential learning, sequential optimization (final exam, 2016), {section}"
+
+
+def horn_johnson(section: str) -> str:
+    return f"Horn and Johnson, Matrix analysis (second edition), section {section}"

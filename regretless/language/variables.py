@@ -155,6 +155,7 @@ Natural = Annotated[Expr, lambda name: size(name, 0)]
 Size = Annotated[Expr, lambda name: size(name, 1)]
 Index = Annotated[Expr, lambda name: index(name, size("n"))]
 Vector = Annotated[Expr, lambda name: real(name, size("n"))]
+Square = Annotated[Expr, lambda name: real(name, size("n"), size("n"))]
 Simplex = Annotated[Expr, lambda name: simplex(name, size("n"))]
 Series = Annotated[Expr, lambda name: real(name, size("T"))]
 Vectors = Annotated[Expr, lambda name: real(name, size("T"), size("n"))]  # one for each round

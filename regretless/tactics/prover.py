@@ -10,6 +10,7 @@ from regretless.tactics.core.derived import core
 from regretless.tactics.core.method import FULL, Theory
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
+from regretless.tactics.matrices import MATRICES
 from regretless.tactics.series import SERIES
 from regretless.tactics.steps import STEPS
 from regretless.tactics.theories.expectation import EXPECTATION
@@ -17,6 +18,7 @@ from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
     EXPECTATION,
+    MATRICES,
     CALCULUS,
     STEPS,
     SERIES,

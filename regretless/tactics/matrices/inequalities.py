@@ -1,0 +1,124 @@
+"""The library's inequalities, each brought in when a goal has the things that it compares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING
+
+from regretless.kernel import Poly, normal, polynomial
+from regretless.tactics.core.derived import ground_atoms
+from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.method import THOROUGH
+from regretless.tactics.matrices import potentials
+from regretless.tactics.matrices.classics import is_definite, letter, once, seen, spoken_of, uses
+from regretless.tactics.matrices.entries import Matrix
+from regretless.tactics.matrices.words import Expansion, Word, order, spelt
+from regretless.terms import ONE, Term, node
+
+if TYPE_CHECKING:
+    from regretless.tactics.matrices.workspace import Workspace
+
+
+def _pairs(matrices: list[Matrix]) -> Iterator[tuple[Matrix, Matrix]]:
+    return ((A, B) for A, B in permutations(matrices, 2) if A.rows is B.rows)
+
+
+def _multiple_of_identity(c: Term, size: Term) -> Matrix:
+    return Expansion.of((), size).scale(polynomial(c)).matrix
+
+
+def _likely_bounds(space: Workspace, A: Matrix) -> list[Term]:
+    """Numbers c for which A - cI may be semidefinite, of either sign: it is a known form, or has no identity in it."""
+    expansion = space.rewriter.matrix(A)
+    found = [expansion.terms.get((), Poly())]
+    for form in [form.matrix for form in space.forms.values() if form.matrix.rows is A.rows]:
+        form = space.rewriter.reduce(form)
+        lead = max(form.terms, key=order, default=())
+        if lead and lead in expansion.terms:
+            found.append((expansion - form.scale(quotient(expansion.terms[lead], form.terms[lead])[0])).value)
+    return list(dict.fromkeys(c.term() for c in found if c.terms))
+
+
+def _inverses(space: Workspace) -> None:
+    definite = [A for A in seen(space, "inverse") if is_definite(space, A)]
+    for A, B in _pairs(definite):
+        if once(space, "antitone", A, B):
+            space.apply("matrices.inverse.antitone", n=A.rows, A=A, B=B)
+    for A in definite:
+        for c in [c for c in _likely_bounds(space, A) if once(space, "bounded inverse", A, c)]:
+            for id in ("matrices.inverse.at_most", "matrices.inverse.at_least"):
+                space.apply(id, n=A.rows, A=A, c=c)
+
+
+def _roots(space: Workspace) -> None:
+    roots, inverses = seen(space, "sqrtm"), seen(space, "inverse")
+    for A, B in [pair for pair in _pairs(roots) if once(space, "roots", *pair)]:
+        space.apply("matrices.root.monotone", n=A.rows, A=A, B=B)
+        if letter("sqrtm", A) in inverses:
+            space.apply("matrices.root.tangent", n=A.rows, A=A, B=B)
+    for A in roots:
+        for c in [c for c in _likely_bounds(space, A) if once(space, "bounded root", A, c)]:
+            B = _multiple_of_identity(c, A.rows)
+            for larger, smaller in ((A, B), (B, A)):
+                space.apply("matrices.root.monotone", n=A.rows, A=larger, B=smaller)
+
+
+def _determinants(space: Workspace, goal: Term) -> None:
+    matrices = spoken_of(space, goal, "det")
+    for A, B in _pairs(matrices):
+        if once(space, "monotone", A, B):
+            space.apply("matrices.det.monotone", n=A.rows, A=A, B=B)
+    for A in matrices:
+        powers = [atom.args[0] for atom in ground_atoms(goal) if atom.op == "pow" and atom.args[1] is A.rows]
+        logs = [a.args[0] for a in ground_atoms(goal) if a.op == "log" and not uses(a, "det")]
+        for c in dict.fromkeys([*powers, *logs, *[normal(node("mul", a, b)) for a in logs for b in (*powers, *logs)]]):
+            if once(space, "mean", A, c) and space.apply("matrices.det.mean", THOROUGH, n=A.rows, A=A, c=c):
+                break
+
+
+def _traces(space: Workspace, goal: Term) -> list[Word]:
+    formulas = [space.normal_form(formula) for formula in (goal, *[fact.conclusion for fact in space.facts])]
+    words = (space.rewriter.words.get(atom) for formula in formulas for atom in ground_atoms(formula))
+    return list(dict.fromkeys(word for word in words if word and word[0].rows is not ONE))
+
+
+def _trace_bounds(space: Workspace, goal: Term) -> None:
+    traces = _traces(space, goal)
+    given = {spelt(word, word[0].rows).trace.entry for word in traces}
+    for a, b in combinations([form.matrix for form in space.forms.values()], 2) if traces else ():
+        product = space.rewriter.trace(a @ b).value if a.rows is b.rows else Poly()
+        numbers = {atom for atom in product.atoms() if atom in space.rewriter.words}
+        if numbers and numbers <= given and once(space, "trace of a product", a.matrix, b.matrix):
+            space.apply("matrices.trace.product", n=a.rows, A=a.matrix, B=b.matrix)
+
+
+def _first(space: Workspace, goal: Term) -> None:
+    potentials.add_up_bounds(space)
+    potentials.bound_sums(space, goal)
+    _inverses(space)
+    _roots(space)
+    _determinants(space, goal)
+    _trace_bounds(space, goal)
+
+
+def _second(space: Workspace, goal: Term) -> None:
+    """These apply more often than they help."""
+    forms = [space.rewriter.reduce(form.matrix).itself() for form in space.forms.values()]
+    for a, b in combinations(forms, 2):
+        commute = a.rows is b.rows and not space.rewriter.reduce(a @ b - b @ a).terms
+        if commute and once(space, "commuting", a.matrix, b.matrix):
+            space.apply("matrices.commuting_product", n=a.rows, A=a.matrix, B=b.matrix)
+    for word in _traces(space, goal):
+        for A in [spelt(word[k:] + word[:k], word[k].rows) for k in range(len(word))]:
+            if once(space, "trace bound", A):
+                space.apply("matrices.trace.bound", n=A.rows, A=A)
+    _trace_bounds(space, goal)
+    matrices = spoken_of(space, goal, "det") if any(atom.op == "log" for atom in ground_atoms(goal)) else []
+    for B in matrices:
+        for A in [A for A in (Matrix.identity(B.rows), *matrices) if A.rows is B.rows and A != B]:
+            if once(space, "tangent", A, B):
+                space.apply("matrices.log_det.tangent", n=A.rows, A=A, B=B)
+
+
+STAGES = (_first, _second)

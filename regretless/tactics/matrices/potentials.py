@@ -1,0 +1,114 @@
+"""Sums over rounds: the elliptical potential lemma and its kin, and bounds that hold in every round."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from regretless import kernel as K
+from regretless.kernel import UNIT, Poly, normal, polynomial
+from regretless.tactics.core.derived import conjuncts, core, ground_atoms, instance, side
+from regretless.tactics.core.matching import quotient
+from regretless.tactics.core.method import THOROUGH
+from regretless.tactics.matrices.classics import once, uses
+from regretless.tactics.matrices.entries import ROW, Matrix
+from regretless.tactics.matrices.numbers import has_unknowns
+from regretless.tactics.matrices.reading import operand, varies
+from regretless.tactics.theories.sum_lemmas import sum_sign
+from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, substitute, var
+from regretless.terms.expr import Expr
+from regretless.terms.vocabulary import minimum
+
+if TYPE_CHECKING:
+    from regretless.tactics.matrices.workspace import Workspace
+
+ROUND = var("round′", INT)
+
+
+def _add_up(space: Workspace, low: Term, high: Term, term: Term, effort: int) -> bool:
+    """Learn that a sum is at least 0, if each term is."""
+    rule = instance(sum_sign("le"), low=low, high=high, u=lam(ROUND, term))
+    if (each := space.prove(rule.conclusion.args[0], effort)) is None:
+        return False
+    space.learn(K.modus_ponens(rule, each))
+    return True
+
+
+def add_up_bounds(space: Workspace) -> None:
+    """From ‖x[t]‖ <= L in every round, that the sum of the ‖x[t]‖² is at most T L²."""
+    for fact in [fact for fact in space.families if once(space, "added up", fact.conclusion)]:
+        body = normal(apply(fact.conclusion.args[0], ROUND))
+        if body.op != "implies" or (ends := _ends(body.args[0])) is None:
+            continue
+        for bound in [part.conclusion for part in conjuncts(K.assume(body.args[1]))]:
+            if bound.op in ("le", "lt") and has_unknowns(bound) and not varies(normal(lam(ROUND, bound))):
+                _add_up(space, *ends, _without_root(polynomial(bound.args[1])).term(), THOROUGH)
+
+
+def _ends(guard: Term) -> tuple[Term, Term] | None:
+    sides = [side(part) for part in guard.args] if guard.op == "and" else []
+    if len(sides) != 2 or sides[0] is None or sides[1] is None:
+        return None
+    low, high = (Poly.product(ROUND) - sides[0]).term(), (sides[1] + Poly.product(ROUND) + UNIT).term()
+    return (low, high) if ROUND not in low.free | high.free else None
+
+
+def _without_root(poly: Poly) -> Poly:
+    """L² - p for L - sqrt(p)."""
+    for atom in poly.atoms():
+        weight = poly.terms.get((atom,), 0)
+        if atom.op == "sqrt" and ROUND in atom.free and weight < 0:
+            return (poly - Poly.product(atom).scale(weight)) ** 2 - polynomial(atom.args[0]).scale(weight * weight)
+    return poly
+
+
+def bound_sums(space: Workspace, goal: Term) -> None:
+    """For each sum of terms that have x[t]ᵀV(t)⁻¹x[t] in them, the potential that bounds it."""
+    formulas = [goal, *[fact.conclusion for fact in space.facts]]
+    for atom in [atom for formula in formulas for atom in ground_atoms(formula) if atom.op == "sum" and varies(atom)]:
+        low, high, body = atom.args
+        rounds, term = core(Expr(high) - low), normal(apply(body, node("add", ROUND, low)))
+        for x, W in _widths(space, term) if once(space, "potential", atom) else ():
+            for bound in _potentials(space, rounds, x, W):
+                weights = [UNIT, *_weights(goal, atom, 1 if bound.op == "sum" else 2)]
+                gaps = (c * polynomial(bound) - polynomial(term).scale(sign) for c in weights for sign in (1, -1))
+                for gap in gaps if bound is not term and polynomial(bound) != -polynomial(term) else ():
+                    _add_up(space, ZERO, rounds, gap.term(), THOROUGH)
+
+
+def _widths(space: Workspace, term: Term) -> Iterator[tuple[Matrix, Matrix]]:
+    """Each x and W for which the term has xᵀWx, where W is an inverse."""
+    for atom in [atom for atom in ground_atoms(term) if atom.op == "sum" and atom.args[0] is ZERO]:
+        square = space.rewriter.reader.square(atom)
+        for word in square.terms if square else ():
+            if len(word) == 3 and word[2] == word[0].T and word[2].columns is ONE and word[1].entry.op == "inverse":
+                yield word[2], word[1] if word[1].entry.args[2] is ROW else word[1].T
+
+
+def _potentials(space: Workspace, rounds: Term, x: Matrix, W: Matrix) -> Iterator[Term]:
+    """Apply the lemma that fits, and give the term of the sum that it bounds."""
+    V, width = operand(W.entry), ((x.T @ W) @ x).entry
+
+    def applies(id: str, design: Matrix, lag: int) -> bool:
+        earlier = substitute(design.function, {ROUND: core(Expr(ROUND) - lag)})
+        return space.apply(id, n=x.rows, T=rounds, x=lam(ROUND, x.vector), V=lam(ROUND, earlier))
+
+    if V.entry.op == "sqrtm":
+        if applies("matrices.potential.root", operand(V.entry), 1):
+            yield width
+    elif applies("matrices.potential.after", V, 1):
+        yield width
+    elif applies("matrices.elliptical_potential", V, 0):
+        applies("matrices.potential.log_det", V, 0)
+        yield core(minimum(1, Expr(width)))
+
+
+def _weights(goal: Term, atom: Term, factor: int) -> Iterator[Poly]:
+    """If the goal is sum <= c * factor * log(...), that c."""
+    poly = side(goal)
+    own = quotient(poly, Poly.product(atom))[0] if poly is not None else Poly()
+    for other in poly.atoms() if poly is not None and own.terms and own.is_constant() else ():
+        weight = quotient(poly, Poly.product(other))[0].scale(1 / (factor * abs(own.constant)))
+        if other.op == "log" and uses(other, "det") and weight.leading() != 0 and weight != UNIT:
+            yield weight
+            return

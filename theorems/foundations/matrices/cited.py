@@ -1,0 +1,38 @@
+"""Three classical theorems, taken on trust. They say that determinants, inverses and eigenvalues exist."""
+
+from regretless.language import *
+from regretless.language.variables import Square
+from regretless.theorems.sources import horn_johnson
+
+
+def is_triangular(A: Expr) -> Expr:
+    return notation("{0} is upper triangular", every(A.shape[0], lambda i: every(i, lambda j: A[i, j] == 0)), A)
+
+
+def is_increasing(d: Expr) -> Expr:
+    return every(d.shape[0], lambda j: every(j + 1, lambda i: d[i] <= d[j]))
+
+
+@theorem("matrices.determinant", source=horn_johnson("0.3"), cited=True)
+def determinant(n: Natural, A: Square, B: Square, C: Square) -> None:
+    """The determinant is multiplicative, ignores transposing, and multiplies the diagonal of a triangular matrix."""
+    show(
+        (C == A @ B) >> (det(C) == det(A) * det(B)),
+        det(A.T) == det(A),
+        is_triangular(A) >> (det(A) == product(diag(A))),
+    )
+
+
+@theorem("matrices.inverse", source=horn_johnson("0.8.2"), cited=True)
+def cramer(n: Natural, A: Square) -> None:
+    """Cramer's rule: a matrix whose determinant is not 0 has an inverse."""
+    given(det(A) != 0)
+    show(A @ inv(A) == eye(n), inv(A) @ A == eye(n))
+
+
+@theorem("matrices.spectral", source=horn_johnson("4.1"), cited=True)
+def spectral(n: Natural, A: Square) -> None:
+    """The spectral theorem: a symmetric matrix is diagonal in some orthonormal basis."""
+    given(symmetric(A))
+    Q, d = eigenvectors(A), eigenvalues(A)
+    show(Q.T @ Q == eye(n), Q @ Q.T == eye(n), A == Q @ diag(d) @ Q.T, is_increasing(d))

@@ -1,0 +1,62 @@
+"""A semidefinite matrix is an inner product, of vectors and of matrices alike."""
+
+from regretless.language import *
+from regretless.language.variables import Square
+from regretless.theorems.foundations.basics import one_term
+from regretless.theorems.sources import horn_johnson
+
+
+def pairing(U: Expr, A: Expr, V: Expr) -> Expr:
+    return trace(U.T @ (A @ V))
+
+
+@theorem("matrices.forms.nonnegative", source=horn_johnson("7.1"))
+def nonnegative_pairing(n: Natural, k: Natural, A: Square) -> None:
+    """The trace of UᵀAU adds up the form at the columns of U."""
+    U = real("U", n, k)
+    given(psd(A))
+    show(pairing(U, A, U) >= 0)
+    for j in each(k, name="j"):
+        have(U.T[j] @ (A @ U.T[j]) >= 0)
+
+
+@theorem("matrices.forms.discriminant", source=horn_johnson("5.1"))
+def discriminant(a: Real, b: Real, c: NonNegative) -> None:
+    """A parabola that is never negative has at most one root."""
+    parabola = given(for_all(lambda s: a - 2 * s * b + s**2 * c >= 0))
+    show(b**2 <= a * c)
+    with assuming(c > 0):
+        have(b**2 <= a * c, by=parabola(b / c))
+    with assuming(c == 0):
+        have((b == 0) | (a >= 2 * (a + 1)), by=parabola((a + 1) / b))
+        have(b == 0, by=parabola(0))
+
+
+@theorem("matrices.forms.cauchy_schwarz", source=horn_johnson("5.1"))
+def cauchy_schwarz(n: Natural, k: Natural, A: Square) -> None:
+    """The Cauchy-Schwarz inequality in the inner product of A. With k = 1 it is about vectors."""
+    U, V = real("U", n, k), real("V", n, k)
+    given(psd(A))
+    a, b, c = pairing(U, A, U), pairing(U, A, V), pairing(V, A, V)
+    show(b**2 <= a * c, by=discriminant(a, b, c))
+    have(c >= 0)
+    have(for_all(lambda s: a - 2 * s * b + s**2 * c >= 0))
+
+
+@theorem("matrices.forms.diagonal", source=horn_johnson("7.1"))
+def diagonal(n: Natural, d: Vector) -> None:
+    """A diagonal matrix with no negative entry is semidefinite."""
+    given(d >= 0)
+    show(psd(diag(d)))
+
+
+@theorem("matrices.forms.vanishing", source=horn_johnson("5.6"))
+def vanishing(m: Natural, n: Natural) -> None:
+    """Only the zero matrix has norm 0."""
+    A = real("A", m, n)
+    given(norm_squared(A) <= 0)
+    show(A == 0)
+    for i in each(m):
+        have(norm_squared(A[i]) <= 0, by=one_term(n=m, a=vector(m, lambda r: norm_squared(A[r])), j=i))
+        for j in each(n, name="j"):
+            have(A[i, j] ** 2 <= 0, by=one_term(a=A[i] ** 2, j=j))
