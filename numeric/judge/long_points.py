@@ -23,7 +23,7 @@ from regretless.numeric.judge.formulas import is_first_order
 from regretless.numeric.judge.functions import Function, Point, arguments_of
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
-from regretless.terms import INT, Fn, Statement, Term, substitute
+from regretless.terms import INT, Fn, Statement, Term, node, substitute
 
 BUDGET = 12_000_000  # operations, for all the passes together
 _SHORT = 2_000  # operations that `Exact` gets for one formula
@@ -65,6 +65,7 @@ class _Judge:
     def __init__(self, statement: Statement, point: Point, settle: Settle | None, budget: int) -> None:
         self.statement, self.point, self.settle = statement, point, settle
         self.stepwise = _stepwise(point)
+        self.asked: set[Term] = set()  # of the kernel
         self.bits = 128 + max((value.bit_length() for value in point.values() if type(value) is int), default=0)
         self._restart(budget, Blocks.fineness)
 
@@ -74,32 +75,45 @@ class _Judge:
         self.is_warm = False
 
     def holds(self, formula: Term, watched: bool = False) -> bool:
-        is_scalar = not any(isinstance(variable.sort, Fn) for variable in formula.free)
-        if is_scalar and not watched:
+        if not watched and not any(isinstance(variable.sort, Fn) for variable in formula.free):
             with suppress(Undecided):
                 return truth(exactly(self.statement, self.point, self.settle, _SHORT).value(formula))
-        try:
-            return self._enclosed(formula, watched)
-        except Undecided:
-            if not is_scalar:
-                raise
-        self.evaluator.leaves = []
-        return Exact(self.settle).decide(substitute(formula, {v: as_term(self.point[v]) for v in formula.free}))
+        while True:
+            try:
+                return self._enclosed(formula, watched)
+            except Undecided as error:
+                is_last = isinstance(error, TooLarge) or self.bits > _MOST_BITS // 8
+                if is_last or formula.op == "eq":  # no ball shows that two irrational numbers are equal
+                    with suppress(Undecided):
+                        return self._proved(formula)
+                if is_last:
+                    raise
+            budget, fineness = self.evaluator.budget, self.blocks.fineness
+            if self.blocks.is_coarse and fineness < _FINEST:
+                self._restart(budget, 8 * fineness)
+            else:
+                self.bits *= 8
+                self._restart(budget // 2, fineness)
 
     def _enclosed(self, formula: Term, watched: bool) -> bool:
-        while True:
-            evaluator = self.evaluator
-            try:
-                with ctx.workprec(self.bits):
-                    if not self.is_warm and not formula.free.isdisjoint(self.stepwise):
-                        self._warm_up()
-                    return truth(evaluator.observe(formula) if watched else evaluator.value(formula))
-            except Undecided as error:
-                if isinstance(error, TooLarge) or self.bits > _MOST_BITS // 8:
-                    raise
-            is_refined = self.blocks.is_coarse and self.blocks.fineness < _FINEST
-            self.bits *= 1 if is_refined else 8
-            self._restart(evaluator.budget // (1 if is_refined else 2), self.blocks.fineness * (8 if is_refined else 1))
+        with ctx.workprec(self.bits):
+            if not self.is_warm and not formula.free.isdisjoint(self.stepwise):
+                self._warm_up()
+            return truth(self.evaluator.observe(formula) if watched else self.evaluator.value(formula))
+
+    def _proved(self, formula: Term) -> bool:
+        """The kernel's word on the formula with these values put in, and on its indices staying inside their arrays."""
+        if not formula.free.isdisjoint(self.stepwise) or self.settle is None or formula in self.asked:
+            raise Undecided("the kernel cannot be asked")
+        self.asked.add(formula)
+        self.evaluator.leaves = []
+        both = node("and", self.statement.definedness.defined(formula), formula)
+        while both.free:
+            both = substitute(both, {variable: as_term(self.point[variable]) for variable in both.free})
+        holds = Exact(self.settle).decide(both.args[1])
+        if not self.settle(both.args[0]):
+            raise Undecided("an index may be outside its array")
+        return holds
 
     def _warm_up(self) -> None:
         """Reads the recursions round by round, so that no entry has to call for all the earlier ones."""

@@ -23,7 +23,7 @@ class Coverage:
     def __init__(self, sizes: Iterable[Variable]) -> None:
         self._sizes = [variable for variable in sizes if variable.term.sort == INT]
         self._fingerprints: list[Array] = []
-        self._exact = 0
+        self.exact = 0  # points that the judge decided
         self.least_slack = math.inf
         self.sizes: dict[str, int] = {}  # the largest value of each at an admissible point
 
@@ -31,7 +31,7 @@ class Coverage:
     def points(self) -> int:
         """Exact points are mostly roundings of float ones, so the two counts are not added."""
         floats = len(np.unique(np.concatenate(self._fingerprints))) if self._fingerprints else 0
-        return max(floats, self._exact)
+        return max(floats, self.exact)
 
     def reach(self, point: Point) -> None:
         for variable in self._sizes:
@@ -44,7 +44,7 @@ class Coverage:
         self.least_slack = min(self.least_slack, least_slack)
 
     def add_exact(self, leaves: Iterable[Leaf]) -> None:
-        self._exact += 1
+        self.exact += 1
         for left, right in (leaf.sides for leaf in leaves if leaf.op in ORDERS):
             if left == right:
                 self.least_slack = 0

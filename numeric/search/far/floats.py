@@ -1,7 +1,7 @@
 """Evaluates a statement at one long point in float64, with each sum as a few NumPy operations. It only proposes points.
 
 A bound index is an array with an axis of its own, so nested sums broadcast. A sum whose range depends on an outer index
-is a running total, and a very long one is sampled at the middles of the judge's blocks. Only recursions need a loop.
+is a running total, and a very long one is sampled at the middles of blocks. Only recursions need a loop.
 """
 
 from __future__ import annotations
@@ -15,12 +15,11 @@ from typing import Any
 
 import numpy as np
 
-from regretless.numeric.judge.blocks import blocks_of
 from regretless.numeric.judge.completion import Rule, lead
 from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.systems import COMPARISONS, TooLarge, Undecided
 from regretless.numeric.search.batch import Array
-from regretless.terms import INT, ZERO, Fn, Term, apply, fresh, replace, spine, substitute, var
+from regretless.terms import INT, ZERO, Fn, Term, apply, fresh, num, replace, spine, substitute, var
 from regretless.terms.functions import FUNCTIONS
 
 MOST_ENTRIES = 1 << 21  # of one NumPy array
@@ -143,14 +142,14 @@ class LongFloats:
         return step, len(meaning(rule.value)) * (_STEP if entries.ndim > 1 else _STEP // 2)
 
     def fold(
-        self, op: str, slot: Term, low: Array, high: Array, body: Code, is_stored: bool, cost: int, beside: int
+        self, op: str, slot: Term, low: Array, high: Array, body: Code, is_rough: bool, cost: int, beside: int
     ) -> Array:
-        """`beside` is the number of values of the outer indices that the body reads."""
+        """A rough body cannot be sampled. `beside` is the number of values of the outer indices that the body reads."""
         combine, unit = _FOLDS[op]
         first, last = int(np.min(low)), int(np.max(high))
         if last <= first:
             return np.asarray(unit)
-        is_sampled = last - first > _EVERY_TERM and not is_stored
+        is_sampled = last - first > _EVERY_TERM and not is_rough
         starts, counts = _blocks(first, last) if is_sampled else (_indices(first, last), np.float64(1))
         outer, self.axes = self.values.get(slot), self.axes + 1
         shape = self._new_axis()
@@ -186,9 +185,19 @@ def _repeated(op: str, values: Array, counts: Array) -> Array:
 
 @functools.lru_cache(maxsize=16)
 def _blocks(low: int, high: int) -> tuple[Array, Array]:
-    blocks = [(block.start, block.stop - block.start) for block in blocks_of(low, high, 128 if high < 1e20 else 16)]
+    """The starts and lengths of blocks as the judge's. Each has an odd length, so that its middle is an index."""
+    blocks, fineness = [], 64 if high < 1e20 else 16
+    start = low
+    while start < high:
+        blocks.append((start, min(start - low, high - start) // fineness | 1))
+        start += blocks[-1][1]
     starts, counts = np.array(blocks, float).T
     return starts, counts
+
+
+@functools.lru_cache(maxsize=1 << 10)
+def _oscillates(term: Term) -> bool:
+    return any(part.op in ("sin", "cos") or (part.op == "pow" and part.args[0] is num(-1)) for part in meaning(term))
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -236,9 +245,10 @@ def _fold(term: Term) -> Code:
     def fold(s: LongFloats) -> Array:
         if term in s.totals:
             return s.totals[term]
-        is_stored = any(type(s.values[array]) is not Term for array in arrays)
+        sources = [body, *(s.values[array] for array in arrays)]
+        is_rough = any(type(source) is not Term or _oscillates(source) for source in sources)
         beside = math.prod(np.broadcast_shapes(*[np.shape(s.values[index]) for index in outer]))
-        value = s.fold(term.op, slot, low(s), high(s), code, is_stored, cost, beside)
+        value = s.fold(term.op, slot, low(s), high(s), code, is_rough, cost, beside)
         if is_closed:
             s.totals[term] = value
         return value

@@ -27,7 +27,7 @@ from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact, Number, Settle, as_term, linear_parts
 from regretless.numeric.judge.functions import Point, Table
-from regretless.numeric.judge.long_points import is_supported
+from regretless.numeric.judge.long_points import BUDGET, is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided
 from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.far.families import Families, Member, Recipe
@@ -74,7 +74,8 @@ class _Pursuit:
             families, families.statement, settle, coverage, rng,
         )  # fmt: skip
         self.slack_term = _slack(self.statement.conclusion)
-        self.work, self.attempts = 0, _ATTEMPTS
+        self.work = 0
+        self.tried: set[float] = set()  # the slacks of the points that the judge was given
         self.slacks: dict[tuple[object, ...], float] = {}  # at each point that was evaluated
 
     def run(self) -> Finding | None:
@@ -83,10 +84,11 @@ class _Pursuit:
         for before, size in zip((sizes[0] // 4, *sizes), sizes, strict=False):
             trials = []
             for trial in self._trials(survivors, before, size):
-                if trial.slack >= 0:
-                    trials.append(trial)
-                elif (finding := self._certify(trial.recipe, before, size)) or not self.attempts:
-                    return finding
+                trials.append(trial)
+                if trial.slack < 0 and trial.slack not in self.tried:
+                    self.tried.add(trial.slack)
+                    if (finding := self._certify(trial.recipe, before, size)) or len(self.tried) == _ATTEMPTS:
+                        return finding
             distinct = list({f"{trial.slack:.2e}": trial for trial in trials if trial.slack < math.inf}.values())
             if not distinct and (survivors or before > sizes[1]):
                 break
@@ -143,7 +145,6 @@ class _Pursuit:
         return self.slacks[key]
 
     def _certify(self, recipe: Recipe, before: int, size: int) -> Finding | None:
-        self.attempts -= 1
         margin, self.work = min(0, max(self._slack(recipe, size, 0) / 2, -_CLEAR)), 0
         for key in [key for key in recipe.used if recipe.choices[key]]:
             if self.work < _ROUND and self._slack(plainer := recipe.plainer(key), size, 40 * _ROUND) < margin:
@@ -152,7 +153,7 @@ class _Pursuit:
         with suppress(ArithmeticError, Inadmissible):
             scalars = self.families.scalars(recipe, size)
             member = self.families.member(recipe, size, partial(_tidy, self.statement, scalars))
-            return judge_and_spell(self.statement, _without_determined(member), self.settle)
+            return judge_and_spell(self.statement, _without_determined(member), self.settle, BUDGET // len(self.tried))
         return None
 
     def _best_size(self, recipe: Recipe, before: int, size: int) -> int:
@@ -239,17 +240,28 @@ def _slack(formula: Term) -> Term:
             index, body = open_binder(args[2], formula)
             return node("bigmin", *args[:2], lam(index, TRUE), lam(index, _slack(body)))
         case "le" | "lt" | "ge" | "gt" | "eq" if not isinstance(args[0].sort, Fn):
-            ratio = _log_ratio(node("sub", *(args[::-1] if op[0] == "l" else args)))
-            ratio = node("neg", node("abs", ratio)) if op == "eq" else ratio
-            return node("ite", node("gt", node("abs", ratio), num(Fraction(_TIE))), ratio, far)
+            small, large = args if op[0] == "l" else args[::-1]
+            balance = _balance(node("sub", large, small))
+            slack = node("neg", node("abs", balance)) if op == "eq" else _log_ratio(small, large, balance)
+            return node("ite", node("gt", node("abs", balance), num(Fraction(_TIE))), slack, far)
     return node("ite", formula, far, num(-1))
 
 
-def _log_ratio(gap: Term) -> Term:
-    """Of the gap's positive terms to its negative ones."""
+def _log_ratio(small: Term, large: Term, balance: Term) -> Term:
+    """Of two sides with one sign. If their signs differ as they should, the claim is far from failing."""
+    if small is ZERO or large is ZERO:
+        return balance
+    ratio = node("log", node("div", large, small))
+    otherwise = node("ite", node("gt", balance, ZERO), node("add", balance, num(10)), balance)
+    alike = node("ite", node("gt", small, ZERO), ratio, node("neg", ratio))
+    return node("ite", node("gt", node("mul", small, large), ZERO), alike, otherwise)
+
+
+def _balance(gap: Term) -> Term:
+    """The logarithm of the ratio of its positive terms to its negative ones. It is NaN if one has overflowed."""
     terms = [node("mul", num(weight), ONE if part is None else part) for part, weight in linear_parts(gap).items()]
     positive, negative = (
         node("add", ZERO, ZERO, *(node("max", ZERO, node("mul", num(sign), term)) for term in terms))
         for sign in (1, -1)
     )
-    return node("log", node("div", positive, negative))
+    return node("add", node("log", node("div", positive, negative)), node("mul", ZERO, gap))

@@ -10,22 +10,22 @@ from regretless.numeric.judge.certification import Finding, Inadmissible, exactl
 from regretless.numeric.judge.completion import complete
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import Function, Point, Table
-from regretless.numeric.judge.long_points import judge_long
+from regretless.numeric.judge.long_points import BUDGET, judge_long
 from regretless.numeric.judge.points import Listed
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import Statement
 
 _MOST_ENTRIES, _LONGEST = 100, 2_000  # of all the arrays together, and their characters
-_BUDGET = 30_000  # operations
+_EXACT = 30_000  # operations in exact arithmetic
 
 
-def judge_and_spell(statement: Statement, point: Point, settle: Settle | None) -> Finding | None:
+def judge_and_spell(statement: Statement, point: Point, settle: Settle | None, budget: int = BUDGET) -> Finding | None:
     """None if the conclusion is true at the point. Raises Inadmissible or Undecided."""
     with suppress(Undecided, Undefined, Inadmissible, KeyError):
-        finding = judge(statement, exactly(statement, _spelt_out(statement, point), settle, _BUDGET))
+        finding = judge(statement, exactly(statement, _spelt_out(statement, point), settle, _EXACT))
         if finding is None or len(str(finding.values)) < _LONGEST or _is_spelt_out(statement, point):
             return finding
-    return judge_long(statement, point, settle)
+    return judge_long(statement, point, settle, budget)
 
 
 def _is_spelt_out(statement: Statement, point: Point) -> bool:
@@ -35,7 +35,7 @@ def _is_spelt_out(statement: Statement, point: Point) -> bool:
 def _spelt_out(statement: Statement, point: Point) -> Point:
     if _is_spelt_out(statement, point):
         return point
-    values = exactly(*complete(statement, point), None, _BUDGET).values
+    values = exactly(*complete(statement, point), None, _EXACT).values
     spelt = {variable.term: values[variable.term] for variable in statement.variables}
     arrays = {term: value for term, value in spelt.items() if isinstance(value, Function)}
     if sum(math.prod(size or math.inf for size in array.sizes) for array in arrays.values()) > _MOST_ENTRIES:
