@@ -16,10 +16,11 @@ from typing import NamedTuple
 
 from regretless.numeric.judge.compilation import NO_VALUE
 from regretless.numeric.judge.exact import as_term, linear_parts
-from regretless.numeric.judge.formulas import meaning
+from regretless.numeric.judge.formulas import meaning, without_notation
 from regretless.numeric.judge.functions import Point, Table, arguments_of
 from regretless.terms import (
     INT,
+    ONE,
     ZERO,
     Fn,
     Statement,
@@ -38,6 +39,7 @@ from regretless.terms import (
 )
 
 Scope = tuple[tuple[Term, Term, Term], ...]  # each index of the enclosing `all`s, with the ends of its range
+_MIRROR = {"eq": "eq", "le": "ge", "ge": "le"}
 
 
 class Rule(NamedTuple):
@@ -47,7 +49,7 @@ class Rule(NamedTuple):
     indices: tuple[Term, ...]
     value: Term
     scope: Scope
-    is_equation: bool
+    relation: str  # of the entry to the value: eq, le or ge
 
     def runs_over(self, index: Term) -> Term | None:
         """The variable of the scope that this index is, up to a shift."""
@@ -56,8 +58,6 @@ class Rule(NamedTuple):
 
 def map_leaves(formula: Term, change: Callable[[Term, Scope], Term], scope: Scope = ()) -> Term:
     """The formula with a change to each claim that it makes under `and` and `all`."""
-    if formula.op == "notation":
-        return map_leaves(formula.args[0], change, scope)
     if formula.op == "and":
         return node("and", *(map_leaves(part, change, scope) for part in formula.args))
     if formula.op != "all":
@@ -75,28 +75,40 @@ def leaves(statement: Statement) -> list[tuple[Term, Scope]]:
         return leaf
 
     for hypothesis in statement.hypotheses:
-        map_leaves(hypothesis, note)
+        map_leaves(without_notation(hypothesis), note)
     return found
 
 
 def rules(statement: Statement, unknown: Collection[Term]) -> list[Rule]:
     """Equations come first. Of several rules for an entry, the first gives it."""
     found = (next(_rules(leaf, scope, unknown), None) for leaf, scope in leaves(statement))
-    return sorted(filter(None, found), key=lambda rule: not rule.is_equation)
+    return sorted(filter(None, found), key=lambda rule: rule.relation != "eq")
 
 
 def _rules(leaf: Term, scope: Scope, unknown: Collection[Term]) -> Iterator[Rule]:
-    if leaf.op not in ("eq", "le", "ge") or isinstance(leaf.args[0].sort, Fn):
+    if leaf.op not in _MIRROR or isinstance(leaf.args[0].sort, Fn):
         return
-    for entry, value in (leaf.args, leaf.args[::-1]):
+    for entry, relation, value in _solved_forms(leaf):
         array, indices = spine(entry)
-        rule = Rule(array, tuple(indices), value, scope, leaf.op == "eq")
+        rule = Rule(array, tuple(indices), value, scope, relation)
         if array not in unknown or not fits(value.sort, entry.sort) or not _names_each_entry_once(rule):
             continue
         reads = [spine(part)[1][:1] for part in meaning(value) if part.op == "app" and spine(part)[0] is array]
         is_recursion = bool(reads) and not any(lead(index, indices[0]) >= 0 for (index,) in reads)
-        if is_recursion or (rule.is_equation and array not in value.free):
+        if is_recursion or (relation == "eq" and array not in value.free):
             yield rule
+
+
+def _solved_forms(leaf: Term) -> Iterator[tuple[Term, str, Term]]:
+    """The same comparison, defined at the same points, with one of its sides or of their terms alone on the left."""
+    left, right = leaf.args
+    yield left, leaf.op, right
+    yield right, _MIRROR[leaf.op], left
+    parts = linear_parts(node("sub", left, right))
+    for entry, weight in parts.items():
+        if entry is not None and entry.op == "app" and weight:
+            rest = (node("mul", num(-w / weight), ONE if p is None else p) for p, w in parts.items() if p is not entry)
+            yield entry, leaf.op if weight > 0 else _MIRROR[leaf.op], node("add", ZERO, ZERO, *rest)
 
 
 def lead(index: Term, other: Term) -> float:
@@ -119,7 +131,8 @@ def unknowns(statement: Statement, point: Point) -> list[Term]:
     plain = [
         v for v in statement.variables if len(v.shape) == len(arguments_of(v.term.sort)[0]) and None not in v.shape
     ]
-    return [v.term for v in plain if v.term not in point or type(point[v.term]) is Table]
+    sizes = {part for v in statement.variables for size in v.shape if size is not None for part in size.free}
+    return [v.term for v in plain if v.term not in sizes and (v.term not in point or type(point[v.term]) is Table)]
 
 
 def complete(statement: Statement, point: Point) -> tuple[Statement, Point]:
@@ -129,7 +142,7 @@ def complete(statement: Statement, point: Point) -> tuple[Statement, Point]:
 
     def restate(leaf: Term, scope: Scope) -> Term:
         rule = next(_rules(leaf, scope, unknown), None)
-        return leaf if rule is None else node(leaf.op, *(names[rule][1] if s is rule.value else s for s in leaf.args))
+        return leaf if rule is None else node(rule.relation, apply(rule.array, *rule.indices), names[rule][1])
 
     scalars = {rule.array: names[rule][1] for rule in reversed(found) if not rule.indices}
     completed = dict(point)
@@ -138,7 +151,9 @@ def complete(statement: Statement, point: Point) -> tuple[Statement, Point]:
     for array in dict.fromkeys(rule.array for rule in found if rule.indices):
         completed[array] = _formula(array, point.get(array), {r: names[r][1] for r in found if r.array is array})
     variables = [v for v in statement.variables if v.term not in scalars] + [Variable(a) for a, _ in names.values()]
-    hypotheses = tuple(substitute(map_leaves(part, restate), scalars) for part in statement.hypotheses)
+    hypotheses = tuple(
+        substitute(map_leaves(part, restate), scalars) for part in map(without_notation, statement.hypotheses)
+    )
     conclusion = substitute(statement.conclusion, scalars)
     completed |= {term: substitute(value, scalars) for term, value in completed.items() if type(value) is Term}
     return replace(statement, variables=tuple(variables), hypotheses=hypotheses, conclusion=conclusion), completed

@@ -19,32 +19,35 @@ from regretless.numeric.judge.completion import complete
 from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact, Settle, as_term
-from regretless.numeric.judge.formulas import is_first_order
+from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.functions import Function, Point, arguments_of
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
-from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
-from regretless.terms import INT, Fn, Statement, Term, node, substitute
+from regretless.numeric.judge.systems import ARITHMETIC, COMPARISONS, TooLarge, Undecided, Undefined
+from regretless.terms import INT, OPERATORS, Fn, Statement, Term, node, substitute
 
 BUDGET = 12_000_000  # operations, for all the passes together
 _SHORT = 2_000  # operations that `Exact` gets for one formula
+_PLAIN = {
+    *ARITHMETIC, *COMPARISONS, "num", "var", "bound", "true", "false", "lam", "app", "vec", "notation", "provided",
+    "not", "and", "or", "implies", "ite", "all", "any", "sum", "prod", "bigmax", "bigmin",
+}  # fmt: skip
 _FINEST, _MOST_BITS = 1 << 16, 1 << 16
 
 
 def is_supported(statement: Statement) -> bool:
     """It is about numbers and arrays alone."""
     is_plain = all(set(arguments_of(variable.term.sort)[0]) <= {INT} for variable in statement.variables)
-    return (
-        is_plain and not statement.presumes and all(map(is_first_order, (*statement.hypotheses, statement.conclusion)))
-    )
+    parts = (part for formula in (*statement.conditions, statement.conclusion) for part in meaning(formula))
+    return is_plain and not statement.presumes and all(part.op in _PLAIN or OPERATORS[part.op].value for part in parts)
 
 
 def judge_long(statement: Statement, point: Point, settle: Settle | None, budget: int = BUDGET) -> Finding | None:
     """None if the conclusion is true at the point. Raises Inadmissible or Undecided."""
     judge = _Judge(*complete(statement, point), settle, budget)
-    if not is_supported(statement) or any(variable.term not in judge.point for variable in judge.statement.variables):
-        raise Undecided(
-            "the point is not all numbers and arrays, or the hypotheses do not determine what it leaves out"
-        )
+    if not is_supported(statement):
+        raise Undecided("only numbers and arrays can be enclosed")
+    if any(variable.term not in judge.point for variable in judge.statement.variables):
+        raise Undecided("the hypotheses do not determine what the point leaves out")
     for condition in judge.statement.conditions:
         try:
             if not judge.holds(condition):

@@ -232,13 +232,14 @@ def _witness(values: object, variables: Sequence[Variable]) -> dict[str, Any]:
     for name in values:
         if name not in ranks:
             raise BadInput(f"`{name}` is not declared{suggestion(name, ranks)}")
-    for name in ranks:
-        if name not in values:
-            raise BadInput(f"`{name}` has no value")
-    return {name: _witness_value(values[name], rank, name) for name, rank in ranks.items()}
+    return {name: _witness_value(values[name], rank, name) for name, rank in ranks.items() if name in values}
 
 
 def _witness_value(value: object, rank: int, where: str) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith("lambda "):
+        return value  # it may mention the variables, and is read with them
+    if rank and isinstance(value, dict):
+        return {index: _witness_value(entry, 0, f"{where}[{index}]") for index, entry in value.items()}
     if rank and isinstance(value, list):
         return [_witness_value(entry, rank - 1, f"{where}[{k}]") for k, entry in enumerate(value)]
     with _within(where):

@@ -1,8 +1,8 @@
 """Families of points that have a member at every size: each array is a formula in its indices.
 
 A *recipe* picks from short menus: which sizes grow, how each scalar scales with them, and the pattern of each array
-(constant, one spike, two levels, a power, geometric, with or without alternating signs). The pattern is then fitted to
-the hypotheses. It is placed between the bounds on each entry, and scaled to meet a bound on its sum or its norm.
+(constant, one spike, two levels, a power, geometric, a hump; with or without changes of sign). The pattern is then
+fitted to the hypotheses: placed between the bounds on each entry, and scaled to meet a bound on its sum or its norm.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ _GROWTHS = (
     _F(-1, 4),
 )  # a level is multiplied by this power of the size
 _EXPONENTS = (1, _F(1, 2), 2, _F(1, 4), _F(3, 4), _F(3, 2), 3, _F(9, 20), _F(11, 20))
-_PATTERNS = ("constant", "constant", "power", "power", "power", "levels", "levels", "levels", "geometric")
+_PATTERNS = ("constant", "constant", "power", "power", "power", "levels", "levels", "levels", "geometric", "hump")
 _ALGEBRA = Algebra()
 
 
@@ -77,11 +77,12 @@ class Recipe:
 
     def mutated(self) -> Recipe:
         keys = self.rng.sample(list(self.used), min(len(self.used), self.rng.choice((1, 1, 2))))
-        changes = {key: self.choices[key] + self.rng.randrange(1, max(self.used[key], 2)) for key in keys}
-        return Recipe(self.rng, 0.5, self.choices | changes)
+        changes = {key: self.rng.randrange(self.used[key]) for key in keys}
+        changes |= {key: 0 for key in keys if self.choices[key] and self.rng.random() < 0.3}
+        return Recipe(self.rng, 0.3, self.choices | changes)
 
-    def plainer(self, key: Any) -> Recipe:
-        return Recipe(self.rng, 0, {other: choice for other, choice in self.choices.items() if other != key})
+    def plainer(self, *keys: Any) -> Recipe:
+        return Recipe(self.rng, 0, {other: choice for other, choice in self.choices.items() if other not in keys})
 
     def level(self, size: int, *key: Any) -> Fraction:
         return self.pick(_LEVELS, *key, "level") * _power(size, self.pick(_GROWTHS, *key, "growth"))
@@ -129,7 +130,7 @@ class Families:
         evaluator = Evaluator(_ALGEBRA, self.statement.variables, point)
         sizes = {v.term: [evaluator.value(length) for length in v.shape if length is not None] for v in self.arrays}
         loose = {rule.array for rule in self.rules} - {
-            rule.array for rule in self.rules if rule.is_equation and rule.scope
+            rule.array for rule in self.rules if rule.relation == "eq" and rule.scope
         }
         free = {array for array in loose if array in sizes and recipe.pick((False, False, True), array, "free")}
         followed = [rule for rule in self.rules if rule.array not in free]
@@ -148,7 +149,7 @@ class Families:
                 gene *= recipe.pick((size, Fraction(1, size)), cell, "size") if cell in self.growing else 1
                 return interval.pick(float(gene), Fraction(1, 10**6))
             least, greatest = interval.integers()
-            menu = (size, size, 2, 2, 1, math.isqrt(size), size // 2, 4, 0)
+            menu = (2, 2, size, size, 1, math.isqrt(size), size // 2, 4, 0)
             wanted = size if cell is recipe.pick(self.growing, "largest") else recipe.pick(menu, cell, "size")
             wanted = wanted if least is None else max(wanted, least)
             return wanted if greatest is None else min(wanted, greatest)
@@ -200,7 +201,9 @@ class Families:
         """Meets each hypothesis such as `sum(p) == 1` or `norm(g[t]) <= G`, one side of which is homogeneous."""
         a, later = _ALGEBRA, {v.term for v in self.arrays[self.arrays.index(array) :]} | {r.array for r in self.rules}
         for leaf, scope in sorted(self.leaves, key=lambda pair: pair[0].op == "eq"):
-            if leaf.op not in ("le", "lt", "ge", "gt", "eq") or not any(use.depth for use in _uses(leaf, array)):
+            is_total = any(use.depth for use in _uses(leaf, array))
+            is_floor = leaf.op in ("ge", "le") and not scope and array.term in leaf.args[leaf.op == "le"].free
+            if leaf.op not in ("le", "lt", "ge", "gt", "eq") or not (is_total or is_floor):
                 continue
             total, limit = leaf.args if array.term in leaf.args[0].free else leaf.args[::-1]
             renaming, degree = _renaming(_uses(leaf, array), scope, array), _degree(total, array.term)
@@ -209,7 +212,9 @@ class Families:
             total = substitute(substitute(total, renaming), {array.term: close(_indices(array), as_term(body))})
             factor = node("div", substitute(limit, renaming), total)
             factor = factor if degree == 1 else node("pow", factor, as_term(1 / degree))
-            if leaf.op != "eq":
+            if is_floor:
+                factor = node("max", node("mul", as_term(_F(1001, 1000)), factor), ONE)
+            elif leaf.op != "eq":
                 factor = a.mul(factor, recipe.pick((1, _F(99, 100), _F(1, 2), 2), array.term, "share"))
                 factor = node("min", factor, ONE) if is_capped else factor
             if tidy is not None:
@@ -253,7 +258,7 @@ def _degree(term: Term, array: Term) -> Fraction | None:
     """k, if scaling the array by c > 0 scales the term by c**k."""
     if array not in term.free or term.op == "app":
         return Fraction(array in term.free)
-    parts = term.args[:1] if term.op in ("notation", "provided", "pow") else term.args
+    parts = term.args[:1] if term.op in ("provided", "pow") else term.args
     degrees = [_degree(part, array) for part in (parts[-1:] if term.op in ("sum", "bigmax", "bigmin") else parts)]
     known = [degree for degree in degrees if degree is not None]
     if len(known) < len(degrees):
@@ -265,20 +270,7 @@ def _degree(term: Term, array: Term) -> Fraction | None:
             return known[0] / 2
         case "pow" if term.args[1].op == "num":
             return known[0] * term.args[1].data
-        case (
-            "add"
-            | "sub"
-            | "neg"
-            | "abs"
-            | "max"
-            | "min"
-            | "sum"
-            | "bigmax"
-            | "bigmin"
-            | "lam"
-            | "notation"
-            | "provided"
-        ):
+        case "add" | "sub" | "neg" | "abs" | "max" | "min" | "sum" | "bigmax" | "bigmin" | "lam" | "provided":
             return known[0] if len(set(known)) == 1 else None
     return None
 
@@ -293,6 +285,8 @@ def _pattern(recipe: Recipe, i: Term, length: int, size: int, *key: Any) -> Numb
     a, kind = _ALGEBRA, recipe.pick(_PATTERNS, *key, "pattern")
     if kind == "constant" or length == 1:
         return 1
+    if kind == "hump":
+        return a.mul(Fraction(4, (length - 1) ** 2), a.mul(i, a.sub(length - 1, i)))
     is_rising = recipe.pick((False, False, True), *key, "rising")
     if kind == "levels":
         other = as_term(recipe.pick((0, 0, _F(1, 2), *(_power(size, -p) for p in (1, _F(1, 2), 2))), *key, "other"))

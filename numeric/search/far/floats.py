@@ -216,6 +216,8 @@ def _compiled(term: Term) -> Code:
         array, indices = spine(term)
         if array.op == "vec":
             return _compiled(apply(array.args[1], *indices))
+        if array.op != "var":
+            raise Undecided(f"{array.op} is not evaluated at large sizes")
         codes = [_compiled(index) for index in indices]
         return lambda s: s.read(array, [code(s) for code in codes])
     is_rounded = op in _UP_TO_ROUNDING and any(side.sort != INT for side in term.args)

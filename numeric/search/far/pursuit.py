@@ -39,6 +39,7 @@ from regretless.terms import ONE, TRUE, ZERO, Fn, Statement, Term, apply, lam, n
 _SIZES = tuple(4**k for k in (*range(2, 13), 14, 16, 18, 21, 25, 32, 48, 80, 160))
 _OVERHEAD = 150_000  # the work of building one member, in entries of a NumPy operation
 _ROUND = 24_000_000  # the work for one size, and again for each family that is about to fail
+_SECOND_EFFORT = 6  # times the work of the first search
 _SURVIVORS = 3  # of each kind
 _FORESIGHT = 3  # how many sizes ahead a trend is followed
 _ATTEMPTS = 4  # points that the judge is given
@@ -74,11 +75,19 @@ class _Pursuit:
             families, families.statement, settle, coverage, rng,
         )  # fmt: skip
         self.slack_term = _slack(self.statement.conclusion)
-        self.work = 0
+        self.work, self.effort, self.is_promising = 0, 1, False
         self.tried: set[float] = set()  # the slacks of the points that the judge was given
         self.slacks: dict[tuple[object, ...], float] = {}  # at each point that was evaluated
 
     def run(self) -> Finding | None:
+        """A trend that was still heading for a failure when it grew too costly earns a second, wider search."""
+        finding = self._ascend()
+        if finding is None and self.is_promising and self.families.arrays and len(self.tried) < _ATTEMPTS:
+            self.effort = _SECOND_EFFORT
+            finding = self._ascend()
+        return finding
+
+    def _ascend(self) -> Finding | None:
         survivors: list[Trial] = []
         sizes = _SIZES if self.families.growing else (1024,) * 4
         for before, size in zip((sizes[0] // 4, *sizes), sizes, strict=False):
@@ -92,6 +101,7 @@ class _Pursuit:
             distinct = list({f"{trial.slack:.2e}": trial for trial in trials if trial.slack < math.inf}.values())
             if not distinct and (survivors or before > sizes[1]):
                 break
+            self.is_promising |= size >= 256 and any(trial.trend < -0.05 * trial.slack - 0.02 for trial in distinct)
             nearest = sorted(distinct, key=lambda trial: trial.slack)[:_SURVIVORS]
             survivors = sorted(distinct, key=lambda trial: trial.outlook)[:_SURVIVORS]
             survivors += [trial for trial in nearest if trial not in survivors]
@@ -104,12 +114,16 @@ class _Pursuit:
             is_failing = old.outlook < 0
             if self.work < _ROUND * (3 if is_failing else 1) * (size <= 4096 or is_failing or 0.2):
                 slack = self._slack(old.recipe, size, _ROUND * (40 if is_failing else 1))
-                trials.append(Trial(old.recipe, slack, slack - old.slack))
+                recipe = old.recipe
+                if slack == math.inf and is_failing:  # it may be cheaper with one large size only
+                    recipe = recipe.plainer(*(key for key in recipe.used if key[-1] == "size"))
+                    slack = self._slack(recipe, size, 40 * _ROUND)
+                trials.append(Trial(recipe, slack, slack - old.slack))
                 yield trials[-1]
         allowance, repeats = _ROUND if size <= 256 or not self.families.growing else _ROUND // 2 * (size <= 4**7), 0
-        while self.work < allowance and repeats < 12:
+        while self.work < self.effort * allowance and repeats < 12 * self.effort:
             hopeful = [trial for trial in trials if trial.slack < math.inf]
-            if len(trials) > (30 if not survivors else 0) and hopeful and self.rng.random() < 0.8:
+            if len(trials) > (30 * self.effort // 2 if not survivors else 0) and hopeful and self.rng.random() < 0.8:
                 rank = self.rng.choice((lambda trial: trial.slack, lambda trial: trial.outlook))
                 recipe = self.rng.choice(sorted(hopeful, key=rank)[:_SURVIVORS]).recipe.mutated()
             else:
