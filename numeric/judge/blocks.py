@@ -3,6 +3,7 @@
 The body is evaluated once for a whole block. The ball that comes out holds each of the block's terms, so their sum
 lies in that ball times their number. A block that is undecided is halved, down to single indices. Blocks are short near
 the two ends of the range, where terms change fastest, and grow in proportion to their distance from the nearer end.
+The blocks of a smooth sum are enclosed by `taylor`.
 """
 
 from __future__ import annotations
@@ -12,14 +13,17 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
-from flint import arb
+from flint import arb, ctx
 
 from regretless.numeric.judge.compilation import Code, compiled, fold, integer, slot_for
 from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.formulas import without_notation
 from regretless.numeric.judge.systems import TooLarge, Undecided
-from regretless.terms import INT, TRUE, Term, apply
+from regretless.numeric.judge.taylor import block_sum, is_smooth
+from regretless.terms import INT, TRUE, Term, apply, node
 
 _COMBINE = {"sum": "add", "prod": "mul", "bigmax": "max", "bigmin": "min"}
+_TAYLOR = 16  # times longer, the blocks of a smooth sum
 
 
 def blocks_of(low: int, high: int, fineness: int) -> Iterator[range]:
@@ -45,7 +49,7 @@ class Blocks:
         if high - low < 16 * self.fineness or is_filtered or any(part in self.stepwise for part in term.free):
             return one_by_one(s)
         if (term, Blocks) not in s.memo:
-            values = self._values(s, term.op, slot, apply(term.args[-1], slot), low, high)
+            values = self._values(s, term.op, slot, without_notation(apply(term.args[-1], slot)), low, high)
             if term.op in _COMBINE:
                 combine: Callable[[Any, Any], Any] = s.operators[_COMBINE[term.op]]
                 s.memo[term, Blocks] = reduce(combine, values)
@@ -57,15 +61,22 @@ class Blocks:
         """What each block comes to, from left to right."""
         code, cost = compiled(body, False)
         outer = s.values.get(slot)
-        for whole in blocks_of(low, high, self.fineness):
+        summand = node("log", body) if op == "prod" else body
+        by_taylor = op in ("sum", "prod") and is_smooth(body, slot) and slot in body.free
+        blocks = blocks_of(low, high, self.fineness // (_TAYLOR if by_taylor else 1))
+        for whole in blocks if op in _COMBINE else [range(low, high)]:  # a truth value is never too wide
             pending = [whole]
             while pending:
                 block = pending.pop()
                 count = block.stop - block.start
-                s.spend(2 * cost + 6)
+                s.spend((2 * cost + 6) * (10 if by_taylor and count > 1 else 1))
                 s.values[slot] = block if count > 1 else block.start
                 try:
-                    value = code(s) if count == 1 else self._repeated(s, op, code(s), count)
+                    if count > 1 and by_taylor:
+                        value, self.is_coarse = block_sum(summand, slot, block, s.value), True
+                        value = s.operators["exp"](value) if op == "prod" else value
+                    else:
+                        value = code(s) if count == 1 else self._repeated(s, op, code(s), count)
                 except Undecided as error:
                     if count == 1 or isinstance(error, TooLarge):
                         raise
@@ -82,5 +93,5 @@ class Blocks:
         value = s.operators["mul"](value, 1)  # a range becomes a ball
         if op == "prod" and not value >= 0:
             raise Undecided("the factors may differ in sign")
-        self.is_coarse |= type(value) is arb
+        self.is_coarse |= type(value) is arb and value.rel_accuracy_bits() < ctx.prec // 2
         return s.operators["mul" if op == "sum" else "pow"](value, count) if op in ("sum", "prod") else value

@@ -23,7 +23,7 @@ from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.functions import Function, Point, arguments_of
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
 from regretless.numeric.judge.systems import ARITHMETIC, COMPARISONS, TooLarge, Undecided, Undefined
-from regretless.terms import INT, OPERATORS, Fn, Statement, Term, node, substitute
+from regretless.terms import INT, OPERATORS, Fn, Statement, Term, conjunction, conjuncts, node, substitute
 
 BUDGET = 12_000_000  # operations, for all the passes together
 _SHORT = 2_000  # operations that `Exact` gets for one formula
@@ -48,7 +48,7 @@ def judge_long(statement: Statement, point: Point, settle: Settle | None, budget
         raise Undecided("only numbers and arrays can be enclosed")
     if any(variable.term not in judge.point for variable in judge.statement.variables):
         raise Undecided("the hypotheses do not determine what the point leaves out")
-    for condition in judge.statement.conditions:
+    for condition in conjuncts(conjunction(judge.statement.conditions)):
         try:
             if not judge.holds(condition):
                 raise Inadmissible(condition, "false there")
@@ -78,7 +78,8 @@ class _Judge:
         self.is_warm = False
 
     def holds(self, formula: Term, watched: bool = False) -> bool:
-        if not watched and not any(isinstance(variable.sort, Fn) for variable in formula.free):
+        is_scalar = not any(isinstance(variable.sort, Fn) for variable in formula.free)
+        if is_scalar and not watched:
             with suppress(Undecided):
                 return truth(exactly(self.statement, self.point, self.settle, _SHORT).value(formula))
         while True:
@@ -86,7 +87,7 @@ class _Judge:
                 return self._enclosed(formula, watched)
             except Undecided as error:
                 is_last = isinstance(error, TooLarge) or self.bits > _MOST_BITS // 8
-                if is_last or formula.op == "eq":  # no ball shows that two irrational numbers are equal
+                if (is_last and is_scalar) or formula.op == "eq":  # no ball shows that two irrationals are equal
                     with suppress(Undecided):
                         return self._proved(formula)
                 if is_last:
@@ -96,7 +97,7 @@ class _Judge:
                 self._restart(budget, 8 * fineness)
             else:
                 self.bits *= 8
-                self._restart(budget // 2, fineness)
+                self._restart(budget // (3 if self.bits < 4096 else 20), fineness)
 
     def _enclosed(self, formula: Term, watched: bool) -> bool:
         with ctx.workprec(self.bits):

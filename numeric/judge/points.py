@@ -159,9 +159,3 @@ def _side_text(value: Number, decimal: str) -> str:
     if len(text) > 40:
         return f"≈ {decimal}"
     return text if type(value) is not Term and (len(text) < 8 or "/" not in text) else f"{text} ≈ {decimal}"
-
-
-def __getattr__(name: str) -> Any:
-    if name != "read_point":
-        raise AttributeError(name)
-    return __import__("regretless.numeric.construction.witnesses", fromlist=[name]).read_point

@@ -1,4 +1,9 @@
-"""Searches for a counterexample: first for sizes, indices and unknown functions, and then for the reals."""
+"""Searches for a counterexample. Nothing here is trusted: it proposes points, and `judge/` says what holds at them.
+
+The quick pass chooses small sizes (`structures`), builds points that meet the hypotheses (`construction/`), climbs
+towards a violation in floats (`climbing`), and has the best ones rounded and judged (`referee`). The deep pass does
+more of that, follows families of points to large sizes (`far/`), and tries formulas for unknown functions (`models/`).
+"""
 
 from __future__ import annotations
 
@@ -24,7 +29,7 @@ from regretless.numeric.models.walk import Walk
 from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.examples import Examples, has_shapes
 from regretless.numeric.search.exploration import Explorer
-from regretless.numeric.search.far.pursuit import pursue
+from regretless.numeric.search.far.pursuit import Pursuit
 from regretless.numeric.search.far.spelling import judge_and_spell
 from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
@@ -41,6 +46,7 @@ class Search:
     points: int  # distinct admissible points at which the conclusion was decided, and true
     least_slack: str | None = None
     sizes: dict[str, int] = field(default_factory=dict)  # the largest value of each size at an admissible point
+    judged: int = 0  # those of the points that were decided exactly, and not in floats
 
 
 class WrongWitness(ValueError):
@@ -75,7 +81,7 @@ def _search(
 
     examples = Examples(statement, known, settle, failing, on_parameters)
     examples.search(seed, deep)
-    return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes)
+    return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes, judged=examples.points)
 
 
 def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
@@ -147,9 +153,11 @@ class _Falsifier:
         is_plain = not self.builder.has_functions and not self.builder.is_quantified
         on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
-            is_over = (self.known and self._is_hopeless()) or (self.deep and self._refutes_far_away())
-            if not is_over and not (on_models and self._refutes_on_models()):
-                self._sweep()
+            if not (self.known and self._is_hopeless()):
+                far = self._pursuit(self.statement) if self.deep else None
+                is_refuted = (far and self._takes(far.search())) or (on_models and self._refutes_on_models())
+                if not is_refuted and not self._sweep() and far:
+                    self._takes(far.search_again())
             if self.referee.admissible is None and self._is_too_large:
                 self._admit_far_away()
         finding, admissible = self.referee.finding, self.referee.admissible
@@ -157,7 +165,7 @@ class _Falsifier:
             return Search(None, None, 0)
         coverage = self.referee.coverage
         slack = None if finding or coverage.least_slack == math.inf else f"{coverage.least_slack:.3g}"
-        return Search(finding, admissible, coverage.points, slack, coverage.sizes)
+        return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact)
 
     def _is_hopeless(self) -> bool:
         """The known values already break a hypothesis, or meet a formula that is to fail."""
@@ -174,7 +182,7 @@ class _Falsifier:
         wanted += [(formula, False) for formula in self.failing if is_first_order(formula)]
         return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= self.known.keys())
 
-    def _sweep(self) -> None:
+    def _sweep(self) -> bool:
         structures = Structures(self.builder, self.known, self.rng, self.deep)
         schedule = sweeps(self.deep, bool(structures.unknown), bool(structures.trees))
         is_guess = self.builder.has_functions and self.builder.is_quantified
@@ -183,20 +191,26 @@ class _Falsifier:
                 before = max((scale for scale in sweep.scales if scale < structures.scale), default=structures.scale)
                 skipped = range(before + 1, structures.scale)
                 self._refutes(structures, sweep._replace(scales=tuple(skipped[:: len(skipped) // 8 + 1]), budget=8_000))
-                break
+                return True
+        return False
 
-    def _refutes_far_away(self) -> bool:
-        referee = self.referee
-        finding = pursue(self.statement, self.known, self.builder, referee.prover, referee.coverage, self.rng)
-        if finding is not None:
-            referee.finding, referee.admissible = finding, finding.values
+    def _pursuit(self, statement: Statement) -> Pursuit | None:
+        try:
+            return Pursuit(statement, self.known, self.builder, self.referee.prover, self.referee.coverage)
+        except (ArithmeticError, RecursionError):
+            return None
+
+    def _takes(self, finding: Finding | None) -> bool:
+        """Whether it ends the search."""
+        if finding is not None and (finding.verdict == "refuted" or self.referee.finding is None):
+            self.referee.finding, self.referee.admissible = finding, finding.values
         return finding is not None and finding.verdict == "refuted"
 
     def _admit_far_away(self) -> None:
         """A point is admissible if it refutes `FALSE`."""
-        referee, anything = self.referee, replace(self.statement, conclusion=FALSE, presumes=())
-        if finding := pursue(anything, self.known, self.builder, referee.prover, referee.coverage, self.rng):
-            referee.admissible = finding.values
+        far = self._pursuit(replace(self.statement, conclusion=FALSE, presumes=()))
+        if far and (finding := far.search()):
+            self.referee.admissible = finding.values
 
     def _refutes_on_models(self) -> bool:
         """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""

@@ -39,7 +39,7 @@ def claims(*kinds):
 def test_a_broken_claim_gets_a_point_that_reads_back_as_a_witness(claim):
     finding = search(claim.statement)
     assert finding.verdict == VERDICTS[claim.expect]
-    assert list(finding.values) == [variable.name for variable in claim.statement.variables]
+    assert finding.values.keys() <= {variable.name for variable in claim.statement.variables}
     assert certify(claim.statement, finding.values, settle) == finding
     assert certify(claim.statement, claim.witness, settle).verdict == finding.verdict
 

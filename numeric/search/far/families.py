@@ -45,18 +45,7 @@ Tidy = Callable[[Term, bool], Number]  # a short number for a scale factor; the 
 
 _F = Fraction
 _LEVELS = (1, _F(1, 2), 2, _F(1, 10), 10, _F(9, 10), _F(1, 4), 4, _F(3, 4), _F(1, 100), 100, _F(99, 100), _F(3, 2))
-_GROWTHS = (
-    0,
-    0,
-    0,
-    0,
-    _F(-1, 2),
-    _F(-1, 2),
-    -1,
-    _F(1, 2),
-    1,
-    _F(-1, 4),
-)  # a level is multiplied by this power of the size
+_GROWTHS = (0, 0, 0, _F(-1, 2), _F(-1, 2), -1, _F(1, 2), 1, _F(-1, 4), None)  # powers of the size, or its logarithm
 _EXPONENTS = (1, _F(1, 2), 2, _F(1, 4), _F(3, 4), _F(3, 2), 3, _F(9, 20), _F(11, 20))
 _PATTERNS = ("constant", "constant", "power", "power", "power", "levels", "levels", "levels", "geometric", "hump")
 _ALGEBRA = Algebra()
@@ -85,7 +74,10 @@ class Recipe:
         return Recipe(self.rng, 0, {other: choice for other, choice in self.choices.items() if other not in keys})
 
     def level(self, size: int, *key: Any) -> Fraction:
-        return self.pick(_LEVELS, *key, "level") * _power(size, self.pick(_GROWTHS, *key, "growth"))
+        growth = self.pick(_GROWTHS, *key, "growth")
+        return self.pick(_LEVELS, *key, "level") * (
+            Fraction(round(math.log(size + 2))) if growth is None else _power(size, growth)
+        )
 
 
 class Member(NamedTuple):

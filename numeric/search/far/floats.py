@@ -1,7 +1,7 @@
 """Evaluates a statement at one long point in float64, with each sum as a few NumPy operations. It only proposes points.
 
 A bound index is an array with an axis of its own, so nested sums broadcast. A sum whose range depends on an outer index
-is a running total, and a very long one is sampled at the middles of blocks. Only recursions need a loop.
+is a running total, and a very long one is sampled at two nodes in each block. Only recursions need a loop.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from regretless.numeric.judge.blocks import blocks_of
 from regretless.numeric.judge.completion import Rule, lead
 from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.systems import COMPARISONS, TooLarge, Undecided
@@ -23,7 +24,7 @@ from regretless.terms import INT, ZERO, Fn, Term, apply, fresh, num, replace, sp
 from regretless.terms.functions import FUNCTIONS
 
 MOST_ENTRIES = 1 << 21  # of one NumPy array
-_EVERY_TERM = 1 << 13  # a longer range is sampled, if its arrays are formulas
+_EVERY_TERM = 1 << 12  # a longer range is sampled, if its arrays are formulas
 _ROUNDING = 1e-10
 _STEP = 150  # the work of one NumPy call, in entries
 
@@ -150,11 +151,11 @@ class LongFloats:
         if last <= first:
             return np.asarray(unit)
         is_sampled = last - first > _EVERY_TERM and not is_rough
-        starts, counts = _blocks(first, last) if is_sampled else (_indices(first, last), np.float64(1))
+        starts, counts, nodes = _blocks(first, last) if is_sampled else (_indices(first, last),) * 3
         outer, self.axes = self.values.get(slot), self.axes + 1
         shape = self._new_axis()
         self.spend(cost * (_STEP * 4 + _entries([len(starts), beside])))
-        self.values[slot] = index = (starts + (counts - 1) // 2).reshape(shape)
+        self.values[slot] = index = nodes.reshape(shape)
         values = body(self) + np.zeros(index.shape, type(unit))
         self.values[slot], self.axes = outer, self.axes - 1
         whole = _repeated(op, values, counts.reshape(shape)) if is_sampled else values
@@ -180,19 +181,17 @@ def _indices(first: int, last: int) -> Array:
 
 
 def _repeated(op: str, values: Array, counts: Array) -> Array:
-    return values * counts if op == "sum" else values**counts if op == "prod" else values
+    return values * counts if op == "sum" else abs(values) ** counts if op == "prod" else values
 
 
 @functools.lru_cache(maxsize=16)
-def _blocks(low: int, high: int) -> tuple[Array, Array]:
-    """The starts and lengths of blocks as the judge's. Each has an odd length, so that its middle is an index."""
-    blocks, fineness = [], 64 if high < 1e20 else 16
-    start = low
-    while start < high:
-        blocks.append((start, min(start - low, high - start) // fineness | 1))
-        start += blocks[-1][1]
-    starts, counts = np.array(blocks, float).T
-    return starts, counts
+def _blocks(low: int, high: int) -> tuple[Array, Array, Array]:
+    """The starts and lengths of half blocks, and a node in each. The two nodes of a block sum any cubic exactly."""
+    blocks = [(block.start, block.stop - block.start) for block in blocks_of(low, high, 32 if high < 1e20 else 8)]
+    starts, counts = np.repeat(np.array(blocks, float), 2, axis=0).T
+    half = np.arange(len(starts)) % 2
+    nodes = starts + (counts - 1) / 2 + (2 * half - 1) * np.sqrt((counts**2 - 1) / 12)
+    return starts + half * counts / 2, counts / 2, nodes
 
 
 @functools.lru_cache(maxsize=1 << 10)
@@ -252,7 +251,7 @@ def _fold(term: Term) -> Code:
         beside = math.prod(np.broadcast_shapes(*[np.shape(s.values[index]) for index in outer]))
         value = s.fold(term.op, slot, low(s), high(s), code, is_rough, cost, beside)
         if is_closed:
-            s.totals[term] = value
+            s.totals[term] = value = np.reshape(value, ())[()]
         return value
 
     return fold

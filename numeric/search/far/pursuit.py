@@ -8,7 +8,6 @@ among the second kind. The first violation is brought down to a small size and g
 from __future__ import annotations
 
 import math
-import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -26,8 +25,9 @@ from regretless.numeric.judge.completion import Rule
 from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact, Number, Settle, as_term, linear_parts
+from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.functions import Point, Table
-from regretless.numeric.judge.long_points import BUDGET, is_supported
+from regretless.numeric.judge.long_points import is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided
 from regretless.numeric.search.coverage import Coverage
 from regretless.numeric.search.far.families import Families, Member, Recipe
@@ -43,7 +43,8 @@ _SECOND_EFFORT = 6  # times the work of the first search
 _SURVIVORS = 3  # of each kind
 _FORESIGHT = 3  # how many sizes ahead a trend is followed
 _ATTEMPTS = 4  # points that the judge is given
-_CLEAR = 1e-3  # a margin that coarse blocks can certify
+_JUDGING = 1_500_000  # operations that the judge gets at first
+_CLEAR = 1e-3  # a margin that coarse blocks can certify; for a smooth sum, its square
 _TIE, _MOST_ENTRIES, _MOST_GIVEN = 1e-11, 1 << 19, 64
 
 
@@ -57,35 +58,38 @@ class Trial(NamedTuple):
         return self.slack + _FORESIGHT * self.trend
 
 
-def pursue(
-    statement: Statement, known: Point, builder: Builder, settle: Settle | None, coverage: Coverage, rng: random.Random
-) -> Finding | None:
-    """A certified counterexample. Of the known values, only scalars are allowed."""
-    is_long = any(variable.shape for variable in statement.variables) or builder.structure
-    tables = [variable for variable in (*builder.structure, *statement.variables) if isinstance(variable.term.sort, Fn)]
-    if is_long and is_supported(statement) and not any(v.term in known or v in builder.structure for v in tables):
-        with suppress(ArithmeticError, RecursionError):
-            return _Pursuit(Families(statement, known, builder), settle, coverage, rng).run()
-    return None
+class Pursuit:
+    """Each search returns a certified finding, or None. Of the known values, only scalars are allowed."""
 
-
-class _Pursuit:
-    def __init__(self, families: Families, settle: Settle | None, coverage: Coverage, rng: random.Random) -> None:
-        self.families, self.statement, self.settle, self.coverage, self.rng = (
-            families, families.statement, settle, coverage, rng,
-        )  # fmt: skip
+    def __init__(
+        self, statement: Statement, known: Point, builder: Builder, settle: Settle | None, coverage: Coverage
+    ) -> None:
+        """Raises Undecided unless the statement has sizes, and arrays that formulas can give."""
+        arrays = [variable for variable in statement.variables if isinstance(variable.term.sort, Fn)]
+        is_long = arrays or builder.structure
+        if not is_long or not is_supported(statement) or any(v.term in known or v in builder.structure for v in arrays):
+            raise Undecided("the statement has no families of long points")
+        self.statement, self.settle, self.coverage, self.rng = statement, settle, coverage, builder.rng
+        self.families = Families(statement, known, builder)
+        self.costly: list[Point] = []  # those that the judge needs more time for
         self.slack_term = _slack(self.statement.conclusion)
         self.work, self.effort, self.is_promising = 0, 1, False
         self.tried: set[float] = set()  # the slacks of the points that the judge was given
         self.slacks: dict[tuple[object, ...], float] = {}  # at each point that was evaluated
 
-    def run(self) -> Finding | None:
-        """A trend that was still heading for a failure when it grew too costly earns a second, wider search."""
-        finding = self._ascend()
-        if finding is None and self.is_promising and self.families.arrays and len(self.tried) < _ATTEMPTS:
-            self.effort = _SECOND_EFFORT
-            finding = self._ascend()
-        return finding
+    def search(self) -> Finding | None:
+        with suppress(ArithmeticError, RecursionError):
+            return self._ascend()
+        return None
+
+    def search_again(self) -> Finding | None:
+        """A wider search, if a trend was still heading for a failure; and more time for a point that needs it."""
+        self.effort, self.tried = _SECOND_EFFORT, set()
+        if self.is_promising and self.families.arrays and (finding := self.search()):
+            return finding
+        with suppress(ArithmeticError, Inadmissible):
+            return judge_and_spell(self.statement, self.costly[0], self.settle) if self.costly else None
+        return None
 
     def _ascend(self) -> Finding | None:
         survivors: list[Trial] = []
@@ -96,7 +100,7 @@ class _Pursuit:
                 trials.append(trial)
                 if trial.slack < 0 and trial.slack not in self.tried:
                     self.tried.add(trial.slack)
-                    if (finding := self._certify(trial.recipe, before, size)) or len(self.tried) == _ATTEMPTS:
+                    if (finding := self._certify(trial.recipe, before, size)) or self._is_spent(size):
                         return finding
             distinct = list({f"{trial.slack:.2e}": trial for trial in trials if trial.slack < math.inf}.values())
             if not distinct and (survivors or before > sizes[1]):
@@ -106,6 +110,9 @@ class _Pursuit:
             survivors = sorted(distinct, key=lambda trial: trial.outlook)[:_SURVIVORS]
             survivors += [trial for trial in nearest if trial not in survivors]
         return None
+
+    def _is_spent(self, size: int) -> bool:
+        return len(self.tried) >= _ATTEMPTS or (bool(self.costly) and size >= 4**8)
 
     def _trials(self, survivors: Sequence[Trial], before: int, size: int) -> Iterator[Trial]:
         """The survivors, and then new families for as long as the work allows. Large sizes get few new ones."""
@@ -167,7 +174,11 @@ class _Pursuit:
         with suppress(ArithmeticError, Inadmissible):
             scalars = self.families.scalars(recipe, size)
             member = self.families.member(recipe, size, partial(_tidy, self.statement, scalars))
-            return judge_and_spell(self.statement, _without_determined(member), self.settle, BUDGET // len(self.tried))
+            point = _without_determined(member)
+            try:
+                return judge_and_spell(self.statement, point, self.settle, _JUDGING)
+            except TooLarge:
+                self.costly.append(point)
         return None
 
     def _best_size(self, recipe: Recipe, before: int, size: int) -> int:
@@ -177,7 +188,12 @@ class _Pursuit:
             return next(n for n in range(1, size + 1) if slack(n) < 0)
         if size <= 4**8 or self.families.rules:
             return next(n for n in (size * k * k // 64 for k in (5, 6, 7, 8)) if slack(n) < 0)
-        return min(_SIZES[_SIZES.index(size) :][:3], key=lambda n: max(slack(n), -_CLEAR))
+        has_kinks = any(
+            part.op in ("app", "abs", "max", "min", "ite", "floor") for part in meaning(self.statement.conclusion)
+        )
+        return min(
+            _SIZES[_SIZES.index(size) :][:3], key=lambda n: max(slack(n), -_CLEAR if has_kinks else -(_CLEAR**2))
+        )
 
 
 def _load(floats: LongFloats, member: Member) -> None:

@@ -47,7 +47,9 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
     check.accept_finding(found.finding)
     check.is_satisfiable |= found.admissible is not None
     if not check.has_instances:
-        check.evidence = _with(check.evidence, found)
+        check.evidence = _with(
+            check.evidence, found if check.proposition.is_claim else replace(found, points=found.judged)
+        )
 
 
 def _with(known: Evidence, found: numeric.Search) -> Evidence:
