@@ -2,7 +2,7 @@
 
 The point is completed, and the statement is then evaluated in `Enclosed` numbers, with finer blocks or more digits
 until it is decided. A formula about scalars alone is first given to `Exact`, which can ask the kernel about a tie. If
-no enclosure decides it, the kernel is asked to prove it, or its negation, at these very numbers.
+no enclosure decides, the kernel is asked to prove the hypothesis, or the conclusion's negation, at these numbers.
 """
 
 from __future__ import annotations
@@ -18,12 +18,13 @@ from regretless.numeric.judge.certification import Finding, Inadmissible, exactl
 from regretless.numeric.judge.completion import complete
 from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.exact import Exact, Settle, as_term
+from regretless.numeric.judge.exact import Settle, as_term
 from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.functions import Function, Point, arguments_of
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
 from regretless.numeric.judge.systems import ARITHMETIC, COMPARISONS, TooLarge, Undecided, Undefined
-from regretless.terms import INT, OPERATORS, Fn, Statement, Term, conjunction, conjuncts, node, substitute
+from regretless.terms import INT, OPERATORS, Fn, Statement, Term, conjunction, conjuncts, implies, node, substitute
+from regretless.terms.definedness import Definedness
 
 BUDGET = 12_000_000  # operations, for all the passes together
 _SHORT = 2_000  # operations that `Exact` gets for one formula
@@ -78,8 +79,8 @@ class _Judge:
         self.is_warm = False
 
     def holds(self, formula: Term, watched: bool = False) -> bool:
-        is_scalar = not any(isinstance(variable.sort, Fn) for variable in formula.free)
-        if is_scalar and not watched:
+        """The conclusion is `watched`."""
+        if not watched and not any(isinstance(variable.sort, Fn) for variable in formula.free):
             with suppress(Undecided):
                 return truth(exactly(self.statement, self.point, self.settle, _SHORT).value(formula))
         while True:
@@ -87,9 +88,11 @@ class _Judge:
                 return self._enclosed(formula, watched)
             except Undecided as error:
                 is_last = isinstance(error, TooLarge) or self.bits > _MOST_BITS // 8
-                if (is_last and is_scalar) or formula.op == "eq":  # no ball shows that two irrationals are equal
-                    with suppress(Undecided):
-                        return self._proved(formula)
+                wanted = node("not", formula) if watched else formula
+                is_tie = formula.op == "eq" and not watched  # no ball shows that two irrationals are equal
+                if (is_tie or (is_last and _is_shallow(formula))) and self._is_proved(wanted):
+                    self.evaluator.leaves = []
+                    return not watched
                 if is_last:
                     raise
             budget, fineness = self.evaluator.budget, self.blocks.fineness
@@ -105,19 +108,17 @@ class _Judge:
                 self._warm_up()
             return truth(self.evaluator.observe(formula) if watched else self.evaluator.value(formula))
 
-    def _proved(self, formula: Term) -> bool:
-        """The kernel's word on the formula with these values put in, and on its indices staying inside their arrays."""
+    def _is_proved(self, formula: Term) -> bool:
+        """By the kernel, at this point. Scalars stay variables, as the prover does better with T than with 10**12."""
         if not formula.free.isdisjoint(self.stepwise) or self.settle is None or formula in self.asked:
-            raise Undecided("the kernel cannot be asked")
+            return False
         self.asked.add(formula)
-        self.evaluator.leaves = []
-        both = node("and", self.statement.definedness.defined(formula), formula)
-        while both.free:
-            both = substitute(both, {variable: as_term(self.point[variable]) for variable in both.free})
-        holds = Exact(self.settle).decide(both.args[1])
-        if not self.settle(both.args[0]):
-            raise Undecided("an index may be outside its array")
-        return holds
+        both = node("and", self.statement.definedness.defined(formula), formula)  # the first is about its indices
+        while arrays := [variable for variable in both.free if isinstance(variable.sort, Fn)]:
+            both = substitute(both, {array: self.point[array] for array in arrays})
+        scalars = sorted(both.free, key=lambda variable: variable.key)
+        values = conjunction(node("eq", scalar, as_term(self.point[scalar])) for scalar in scalars)
+        return self.settle(implies(values, node("and", both.args[0], Definedness({}).holds(both.args[1]))))
 
     def _warm_up(self) -> None:
         """Reads the recursions round by round, so that no entry has to call for all the earlier ones."""
@@ -129,6 +130,12 @@ class _Judge:
                 if round_ < array.sizes[0] and all(array.sizes):
                     _read_row(array, round_)
         self.is_warm = True
+
+
+def _is_shallow(formula: Term) -> bool:
+    """The prover is slow to give up on arrays and on sums of sums."""
+    inner = (part for part in meaning(formula) if part.op == "lam" and part.depth)
+    return not any(isinstance(variable.sort, Fn) for variable in formula.free) and next(inner, None) is None
 
 
 def _read_row(array: Function, round_: int) -> None:

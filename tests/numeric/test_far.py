@@ -28,7 +28,7 @@ ORTHOGONAL = ["all(sum(Q[k, i]*Q[k, j] for k in range(3)) == indicator(i == j) f
     [
         ("sum(1/sqrt(t + 1) for t in range(T)) <= {}*sqrt(T)", "1.99999", "2", ["T >= 1"], HORIZON),
         ("sum(1/t for t in range(1, T + 1)) <= {}*log(T) + 2", "0.9", "1", ["T >= 1"], HORIZON),
-        ("entropy(p) <= {}", "20", "log(n)", ["simplex(p)"], LAW),
+        ("entropy(p) <= {}", "20", "log(n + 1)", ["simplex(p)"], LAW),
         ("p[0] <= {}", "1/2", "1", ["simplex(p)"], {"p": "real[5000]"}),
         ("a[T] <= {}/T", "0.99", "1", DECAY, ITERATES),
         (
@@ -103,6 +103,19 @@ def test_one_bad_entry_among_a_billion_is_not_lost_in_a_block(flaw):
     assert judge_long(statement, read_point(statement, point | {"q": "lambda i: p[i]"}), None).verdict == "refuted"
     with pytest.raises((Inadmissible, Undecided)):
         judge_long(statement, read_point(statement, point | {"q": f"lambda i: {flaw}"}), None)
+
+
+def test_what_no_enclosure_decides_is_left_to_the_kernel():
+    statement = read_statement("sum(1/(t + 1) for t in range(T)) <= 27", ["T >= 1"], HORIZON)
+    point = read_point(statement, {"T": 10**12})
+    assert judge_long(statement, point, settle, budget=100).verdict == "refuted"
+    with pytest.raises(Undecided):
+        judge_long(statement, read_point(statement, {"T": 10**11}), settle, budget=100)
+
+
+def test_weights_that_are_divided_by_their_irrational_sum_are_a_law():
+    point = {"n": 10**9, "p": "lambda i: 1/sqrt(i + 1)/sum(1/sqrt(j + 1) for j in range(n))"}
+    assert certify(read_statement("entropy(p) <= 20", ["simplex(p)"], LAW), point, settle).verdict == "refuted"
 
 
 def random_term(rng, depth):
