@@ -29,11 +29,12 @@ from regretless.numeric.trials.drawing import Instance, Source, parameters
 from regretless.numeric.trials.examination import Examination, Examiner, Failure
 from regretless.numeric.trials.floats import Floats
 from regretless.numeric.trials.nearness import INEQUALITIES, small_and_large
-from regretless.terms import TRUE, Statement, Step, Term, Variable, apply, subterms
+from regretless.terms import INT, REAL, TRUE, Statement, Step, Term, Variable, apply, subterms
 from regretless.terms.trees import OMEGA
 
 HORIZON, WIDTH = 10_000, 50  # a tenth of that horizon at depth 1
 _SCREENING = 48  # the horizon at which the ways to stretch are compared
+_TRIALS = 20  # ways to stretch that are drawn, before the best is varied
 _CELLS = 64_000  # paths times rounds times width, at depth 1
 _FEWEST_PATHS, _MOST_PATHS = 16, 400
 _CONFIRMATION = 60_000_000  # operations in mpmath
@@ -46,9 +47,8 @@ class LongRuns:
         horizon, examples = horizon_of(statement), examination.examples
         if horizon is None or not examples or horizon.term in examples[0].made or examination.instances.long == {}:
             return None
-        is_continuous = any(part.op == "path" for part in subterms(*statement.hypotheses, statement.conclusion))
-        clauses = [clause for clause in clauses_of(statement.conclusion) if can_decide(clause)]
-        if is_continuous or all(horizon.term not in clause.formula.free for clause in clauses):
+        claims = [clause.formula for clause in clauses_of(statement.conclusion) if can_decide(clause)]
+        if not _grows_with(horizon.term, claims, statement):
             return None
         return LongRuns(statement, steps, examination, horizon)
 
@@ -83,32 +83,44 @@ class LongRuns:
     def run(self, sizes: Mapping[str, int], depth: int) -> LongRun | None:
         """One of the schedule. If it gives None, `obstacle` says why."""
         horizon, wide = sizes[self.horizon.name], {name: sizes[name] for name in sizes.keys() - {self.horizon.name}}
+        if depth == 1 and not self.at_once and has_expectation(self.statement.conclusion):
+            self.obstacle = "its `run` plays one path at a time, so a simulation needs a depth of 2 or more"
+            return None
         self.obstacle = "it took too long"
-        for stretch in self._promising(self._wide(wide), 1) if wide else self._promising(self.examples, depth):
+        shorts = [self._short({**wide, self.horizon.name: 2})] if wide else self.examples
+        for stretch in self._promising(list(filter(None, shorts)), 1 if wide else depth):
             if (found := self._try(stretch, horizon, depth)) is not None:
                 return found if found.suspect is None else self._confirmed(stretch, found, depth)
         self.obstacle = self._error or "no short instance could be lengthened within the hypotheses"
         return None
 
-    def _wide(self, sizes: Mapping[str, int]) -> list[Instance]:
-        for attempt in range(2):
-            with suppress(Exception):  # an author's instances need not work beyond their own sizes
-                short = self.source.draw({**sizes, self.horizon.name: 1 + attempt}, True, 0)
-                if short is not None and self.source.complete(short, Floats(), _CONFIRMATION) is not None:
-                    return [short]
-        return []
+    def _short(self, sizes: Mapping[str, int]) -> Instance | None:
+        """A new instance, which only the long run will judge."""
+        with suppress(Exception):  # an author's instances need not work beyond their own sizes, or in floats
+            short = self.source.draw(sizes, bool(sizes), 0)
+            if short and short.point.get(self.horizon.term) and self.source.complete(short, Floats(), _CONFIRMATION):
+                return short
+        return None
 
     def _promising(self, examples: Sequence[Instance], depth: int) -> list[Stretch]:
         """A few ways to stretch, the nearest to the bound first. At depth 1 they are not compared."""
-        shorts = [short for short in examples if short.point.get(self.horizon.term, 0) >= 1][: 2 * depth]
-        steps = self.stretcher.steps
-        plain = [Stretch(short, step=step) for short in shorts[:2] for step in (*steps[:2], None)]
+        shorts = [short for short in examples if short.point.get(self.horizon.term, 0) >= 1]
+        plain = [Stretch(short, step=step) for short in shorts[:2] for step in (*self.stretcher.steps[:2], None)]
         if depth == 1 or not shorts:
             return plain
-        others = [Stretch.random(self.rng.choice(shorts), steps, self.rng) for _ in range(3 * depth)]
-        trials = [(self._try(stretch, _SCREENING, 0), stretch) for stretch in (*plain, *others)]
-        ranked = [(trial.promise, stretch) for trial, stretch in trials if trial is not None]
-        return [stretch for _, stretch in sorted(ranked, key=lambda pair: pair[0], reverse=True)[:3]] + plain
+        ranked: list[tuple[tuple[bool, float, float], Stretch]] = []
+        for turn in range(3 * (trials := _TRIALS + 8 + depth)):
+            if turn < len(plain):
+                stretch = plain[turn]
+            elif len(ranked) < _TRIALS:
+                stretch = self.stretcher.random((self._short({}) if turn % 4 else None) or self.rng.choice(shorts))
+            else:
+                stretch = self.stretcher.varied(ranked[0][1])
+            if (trial := self._try(stretch, _SCREENING, 0)) is not None:
+                ranked = sorted([*ranked, (trial.promise, stretch)], key=lambda pair: pair[0], reverse=True)
+            if len(ranked) >= trials or (turn >= _TRIALS and not ranked):
+                break
+        return [stretch for _, stretch in ranked[:3]] + plain
 
     def _try(self, stretch: Stretch, horizon: int, depth: int) -> LongRun | None:
         """None if the run is not admissible. At depth 0, neither the algorithm nor the steps are tested."""
@@ -148,7 +160,7 @@ class LongRuns:
         if not has_expectation(self.statement.conclusion):
             return 1
         if depth == 0 or not self.at_once:
-            return _FEWEST_PATHS
+            return _FEWEST_PATHS * (4 if self.at_once else 1)
         width = max([2, *(long.point.get(self.source.named[name].term, 0) for name in self._widths())])
         return min(max(_CELLS * depth // (long.point[self.horizon.term] * width), _FEWEST_PATHS), _MOST_PATHS)
 
@@ -205,6 +217,17 @@ class LongRuns:
         if failure.part == "conclusion" and suspect not in self.parts:
             return replace(failure, part="step", index=self.steps.index(suspect))
         return replace(failure, index=None)
+
+
+def _grows_with(horizon: Term, claims: Sequence[Term], statement: Statement) -> bool:
+    """The claims use the horizon, and not only as the depth of a tree; or they compute with a round below it."""
+    bounds = (part for part in separate(statement.hypotheses) if part.op in INEQUALITIES and horizon in part.free)
+    rounds = {side for bound in bounds for side in bound.args if side.op == "var" and side.sort == INT}
+    return any(
+        horizon in part.args or (part.sort == REAL and part.op != "app" and not rounds.isdisjoint(part.args))
+        for part in subterms(*claims)
+        if part.op not in ("expect", "surely", "vec", "notation")
+    )
 
 
 def _on_path(formula: Term) -> Term:

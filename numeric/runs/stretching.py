@@ -6,17 +6,18 @@ bounds, norms, laws. Numbers that the hypotheses tie to the horizon, such as a t
 
 from __future__ import annotations
 
-import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from regretless.numeric.judge.evaluation import Evaluator
+from regretless.numeric.judge.evaluation import BUDGET, Evaluator
 from regretless.numeric.judge.functions import arguments_of
 from regretless.numeric.judge.systems import Numbers
 from regretless.numeric.runs.recording import Tree, Unrecordable
 from regretless.numeric.trials.drawing import Instance, Source, as_argument, converted, parameters
+from regretless.numeric.trials.floats import Floats
 from regretless.terms import HISTORY, INT, ONE, REAL, Fn, Statement, Variable, node
 
 # The round of the short instance that round t of T repeats. Two rounds were picked at random: a and b.
@@ -50,12 +51,6 @@ class Stretch:
     power: float = 0.5
     factor: float = 1.0
 
-    @staticmethod
-    def random(short: Instance, steps: Sequence[str], rng: random.Random) -> Stretch:
-        rounds, step = (rng.randrange(60), rng.randrange(60)), rng.choice([None, *steps * 3])
-        power, factor = rng.choice((0.5, 0.5, 1)), 2 ** rng.uniform(-2, 2)
-        return Stretch(short, rng.choice(list(PATTERNS)), rounds, step, power, factor)
-
 
 class Stretcher:
     def __init__(self, source: Source, horizon: Variable) -> None:
@@ -65,6 +60,26 @@ class Stretcher:
         inputs = source.named if source.instances.run is None else parameters(source.instances.run, optional=True)
         free = (name for name in inputs if name in source.named and name not in self.tied)
         self.steps = [name for name in free if source.named[name].term.sort == REAL]
+
+    def random(self, short: Instance) -> Stretch:
+        rng = self.source.rng
+        rounds, step = (rng.randrange(60), rng.randrange(60)), rng.choice([None, *self.steps * 3])
+        power, factor = rng.choice((0.5, 0.5, 1)), 2 ** rng.uniform(-2, 2)
+        return Stretch(short, rng.choice(list(PATTERNS)), rounds, step, power, factor)
+
+    def varied(self, stretch: Stretch) -> Stretch:
+        """With another step, another pattern, or a neighbour of its short instance."""
+        move, other = self.source.rng.random(), self.random(stretch.short)
+        if move < 0.25 and stretch.step:
+            return replace(stretch, factor=stretch.factor * other.factor)
+        with suppress(Exception):  # an author's `run` need not work in floats
+            if (
+                move < 0.8
+                and (short := self.source.vary(stretch.short))
+                and self.source.complete(short, Floats(), BUDGET)
+            ):
+                return replace(stretch, short=short)
+        return replace(stretch, pattern=other.pattern, rounds=other.rounds)
 
     def _tied(self) -> set[str]:
         """The names whose values depend on the horizon's, by a hypothesis on numbers alone or by the author's draws."""

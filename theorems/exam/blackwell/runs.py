@@ -87,9 +87,9 @@ def _trace(after: Callable[[History], tuple[Any, Any]], d: int, replies: Callabl
 
 
 def _against_replies(ctx: Any, T: int, game: str, ties: str, pattern: int) -> Values:
-    """The replies are the digits of the pattern."""
+    """The replies are the digits of the pattern, again every twelve rounds."""
     first, values = _setting(ctx, game)
-    J = tuple(pattern // values["M"] ** t % values["M"] for t in range(T))
+    J = tuple(pattern // values["M"] ** (t % 12) % values["M"] for t in range(T))
     trace = _trace(_states(first, ties), values["d"], lambda t, history: history[:t])
     c = _project(first, [ctx.mpf(pattern % 3 - k) / 2 for k in range(values["d"])])
     return {**values, **{name: [at(t, J) for t in range(T + 1)] for name, at in trace.items()}, "J": J, "c": c}
@@ -188,6 +188,7 @@ REPLIES = Instances(
     run=_against_replies,
     draw={"game": _APPROACHABLE, "ties": ["first", "last"], "pattern": list(range(81))},
     sizes={"T": (2, 4)},
+    long={"T": 300},  # each round solves a game
     tight=[
         {"T": 2, "t": 1, "game": "tight", "ties": "last", "pattern": 2},
         {"T": 3, "t": 2, "game": "regret", "pattern": 5},

@@ -1,6 +1,7 @@
 """The reference barriers and linear bandits, on the cube [−1, 1]ⁿ and on the cube with a corner cut off."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -225,6 +226,7 @@ ellipsoid = _on_bodies(_ellipsoid, slopes=_slopes, radius=[*RADII, Fraction(1), 
 inner_ellipsoid = _on_bodies(_ellipsoid, slopes=_slopes, radius=RADII)
 step = _on_bodies(_step, {"radius": RADII[0]}, slopes=_slopes, radius=RADII)
 descent = _on_bodies(_descent, {"n": 1, "body": "cube", "T": 30}, slopes=_slopes, T=[2, 5])
+descent = replace(descent, long={})  # its iterates soon come nearer the boundary than float64 can tell
 full_losses = _on_bodies(
     _full_losses, {"n": 1, "T": 1, "body": "cube", "table": [[1]], "square": 2}, T=[2], table=losses, square=[1]
 )
