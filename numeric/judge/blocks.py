@@ -17,7 +17,7 @@ from flint import arb, ctx
 
 from regretless.numeric.judge.compilation import Code, compiled, fold, integer, slot_for
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.formulas import without_notation
+from regretless.numeric.judge.formulas import meaning, without_notation
 from regretless.numeric.judge.systems import TooLarge, Undecided
 from regretless.numeric.judge.taylor import block_sum, is_smooth
 from regretless.terms import INT, TRUE, Term, apply, node
@@ -34,6 +34,11 @@ def blocks_of(low: int, high: int, fineness: int) -> Iterator[range]:
         start = stop
 
 
+def has_running_total(term: Term) -> bool:
+    """Some range in it ends at an outer index, and so differs within a block."""
+    return any(part.op in _COMBINE and (part.args[0].depth or part.args[1].depth) for part in meaning(term))
+
+
 @dataclass
 class Blocks:
     """For `Enclosed` numbers."""
@@ -46,7 +51,8 @@ class Blocks:
         low, high = (integer(s.value(end)) for end in term.args[:2])
         slot = slot_for(INT, *term.args[2:])
         is_filtered = len(term.args) == 4 and apply(term.args[2], slot) is not TRUE
-        if high - low < 16 * self.fineness or is_filtered or any(part in self.stepwise for part in term.free):
+        is_stepwise = is_filtered or has_running_total(term) or any(part in self.stepwise for part in term.free)
+        if high - low < 16 * self.fineness or is_stepwise:
             return one_by_one(s)
         if (term, Blocks) not in s.memo:
             values = self._values(s, term.op, slot, without_notation(apply(term.args[-1], slot)), low, high)

@@ -19,7 +19,7 @@ from flint import ctx
 
 from regretless.numeric.construction.building import Builder
 from regretless.numeric.construction.intervals import simplest
-from regretless.numeric.judge.blocks import Blocks
+from regretless.numeric.judge.blocks import Blocks, has_running_total
 from regretless.numeric.judge.certification import Finding, Inadmissible
 from regretless.numeric.judge.completion import Rule
 from regretless.numeric.judge.enclosures import Enclosed, ball_of, rational
@@ -186,7 +186,7 @@ class Pursuit:
         slack = partial(self._slack, recipe, budget=40 * _ROUND)
         if size <= 64:
             return next(n for n in range(1, size + 1) if slack(n) < 0)
-        if size <= 4**8 or self.families.rules:
+        if size <= 4**8 or self.families.rules or has_running_total(self.statement.conclusion):
             return next(n for n in (size * k * k // 64 for k in (5, 6, 7, 8)) if slack(n) < 0)
         has_kinks = any(
             part.op in ("app", "abs", "max", "min", "ite", "floor") for part in meaning(self.statement.conclusion)
