@@ -1,8 +1,9 @@
-"""Times on the claims of field.toml: the falsifier beside Hypothesis with mpmath, and the prover beside z3."""
+"""Times on claims files: the falsifier beside Hypothesis with mpmath, and the prover beside z3."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from statistics import median
 
 from compare import FIELD, SECONDS, TRIVIAL, Outcome, Peer, each, ours, theirs
@@ -22,19 +23,24 @@ def _claims(expect: str) -> list[Claim]:
     return [claim for claim in read_claims(FIELD) if claim.expect == expect]
 
 
-def numerics() -> Iterator[Row]:
+def _time_to_refute(file: Path) -> Row:
     def total(outcomes: list[Outcome]) -> float:
         return sum(outcome.seconds if outcome.verdict == "refuted" else SECONDS for outcome in outcomes)
 
+    false = [claim for claim in read_claims(file) if claim.expect == "false"]
+    mine, other = ours(false, SECONDS, 1), each(with_hypothesis, false, SECONDS, 1)
+    found = [sum(outcome.verdict == "refuted" for outcome in outcomes) for outcomes in (mine, other)]
+    print(f"refuted, of {len(false)} in {file.name}: {found[0]}, and {found[1]} by Hypothesis", flush=True)
+    what = f"time on the {len(false)} false claims of {file.name}, a miss counting {SECONDS} s"
+    return Row(what, total(mine), "s", total(other), "Hypothesis", 0.05)
+
+
+def numerics() -> Iterator[Row]:
     def rate(outcomes: list[Outcome]) -> float:
         return median(outcome.points / max(outcome.seconds - outcome.proving, 1e-4) for outcome in outcomes)
 
-    false, true = _claims("false"), _claims("true")
-    mine, other = ours(false, SECONDS, 1), each(with_hypothesis, false, SECONDS, 1)
-    found = [sum(outcome.verdict == "refuted" for outcome in outcomes) for outcomes in (mine, other)]
-    print(f"refuted, of {len(false)}: {found[0]}, and {found[1]} by Hypothesis", flush=True)
-    what = f"time on {len(false)} false claims, a miss counting {SECONDS} s"
-    yield Row(what, total(mine), "s", total(other), "Hypothesis", 0.1)
+    yield from map(_time_to_refute, (FIELD, FIELD.with_name("false.toml")))
+    true = _claims("true")
     mine, other = ours(true, SECONDS, 1), each(with_hypothesis, true, _RATE_SECONDS, 1)
     print(f"proved, of {len(true)}: {sum(outcome.verdict == 'proved' for outcome in mine)}", flush=True)
     yield Row("admissible points a second, median", rate(mine), "", rate(other), "Hypothesis", 100, at_least=True)

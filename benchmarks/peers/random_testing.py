@@ -12,12 +12,14 @@ import operator
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import hypothesis
 import mpmath
 from hypothesis import strategies as st
 
+from regretless.numeric.judge.formulas import without_notation
 from regretless.terms import INT, Statement, Term, conjuncts, constant, spine
 
 _LARGEST_SIZE, _LARGEST_INTEGER = 16, 200
@@ -61,6 +63,8 @@ def _value(term: Term, point: Point, bound: tuple[int, ...] = ()) -> Any:
             return bound[term.data[0]]
         case "var" | "app":
             return point[_entry(term, point, bound)]
+        case "provided":
+            return part(0) if part(1) else math.log(0)
         case "and":
             return part(0) and part(1)
         case "or":
@@ -114,6 +118,8 @@ def _define(formula: Term, point: Point, bound: tuple[int, ...] = ()) -> None:
 
 
 def with_hypothesis(statement: Statement, seconds: float) -> tuple[str, int]:
+    plain = tuple(map(without_notation, statement.hypotheses))
+    statement = replace(statement, hypotheses=plain, conclusion=without_notation(statement.conclusion))
     sizes = {v for variable in statement.variables for size in variable.shape if size is not None for v in size.free}
     variables = sorted(statement.variables, key=lambda variable: bool(variable.shape))
     numbers = {variable.term: _numbers(statement, variable.term, variable.term in sizes) for variable in variables}
