@@ -1,4 +1,8 @@
-"""Builds whole points in stages: sizes and indices first, then functions, then the cells that unrolling leaves."""
+"""Builds whole points in stages, since what can be chosen later depends on what was chosen before.
+
+Sizes and indices come first, then unknown functions, then tables of integers. With those known the statement unrolls
+into finitely many real cells, and a `Plan` chooses them.
+"""
 
 from __future__ import annotations
 

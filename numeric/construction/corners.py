@@ -1,4 +1,8 @@
-"""The thin sets on which a formula is likeliest to fail, and quantifiers cut down to them. They guide a search."""
+"""The thin sets on which a formula is likeliest to fail: kinks, poles, ties and stationary points.
+
+A random point never lands on one, so each becomes an extra equation for a plan. The same points stand in for all reals
+when the search has to unroll a quantifier.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Unrolling: once sizes and indices are known, a statement is about finitely many scalars, its cells."""
+"""Unrolling: once sizes and indices are known, a statement is about finitely many scalars, its *cells*.
+
+At n = 2, `sum(p[i] for i in range(n)) == 1` becomes `p[0] + p[1] == 1`. The exact evaluator does this by itself when an
+entry's value is a variable, so unrolling knows every operator that the judge knows.
+"""
 
 from __future__ import annotations
 

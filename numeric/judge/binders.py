@@ -1,4 +1,8 @@
-"""How binders are compiled: sums, vectors, extrema, quantifiers, expectations and paths. Trusted."""
+"""How binders are compiled: sums, vectors, extrema, quantifiers, expectations and paths.
+
+A binder is opened with a *slot*, a variable whose value the evaluator changes as it loops. Each rule follows the order
+of evaluation in `terms/definedness.py`, so that a formula is undefined here exactly where the kernel says so.
+"""
 
 from __future__ import annotations
 

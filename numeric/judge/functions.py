@@ -1,4 +1,8 @@
-"""The values of arrays, processes and functions at a point."""
+"""The values of arrays, processes and functions at a point.
+
+A point may give one as a table, a formula, nested lists or Python code. `Function` reads them all alike: by all the
+arguments at once, with each index checked against its size, and each value computed once.
+"""
 
 from __future__ import annotations
 

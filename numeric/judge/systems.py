@@ -1,4 +1,8 @@
-"""What every number system offers the evaluator: one method for each operator of the language."""
+"""What every number system offers the evaluator: one method for each operator of the language.
+
+`Exact` and `Enclosed` are the trusted systems. An operation raises `Undefined` where the mathematics has no value, and
+`Undecided` where the system cannot tell. The two are never confused: only the first can become a verdict.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A formula that is to hold or to fail, and how far from that it is at a sketched point."""
+"""A formula that is to hold or to fail, and how far from that it is at a point that sketches describe.
+
+The local search in `walk` needs more than true or false. A `Reading` says how near a wrong formula is to being right,
+and which entries it read, since only a change to one of those can mend it.
+"""
 
 from __future__ import annotations
 

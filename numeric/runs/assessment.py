@@ -14,8 +14,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from regretless.numeric.judge.systems import TooLarge
 from regretless.numeric.runs.clauses import Clause, has_expectation, split
-from regretless.numeric.runs.evaluation import Evaluator, Scope, TooLarge
+from regretless.numeric.runs.evaluation import Evaluator, Scope
 from regretless.numeric.runs.intervals import Array, Interval
 from regretless.numeric.trials.examination import Failure
 from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, small_and_large

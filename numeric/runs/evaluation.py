@@ -17,6 +17,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from regretless import terms
+from regretless.numeric.judge.systems import TooLarge
 from regretless.numeric.runs.confidence import binomial_interval, student_radius
 from regretless.numeric.runs.intervals import ULP, Array, Interval, Truth, choose, larger
 from regretless.terms import INT, ONE, ZERO, Fn, Term, apply, fresh, lower, node, open_binder, spine, subterms, var
@@ -29,10 +30,6 @@ UNKNOWN = Interval.exactly(0).only_where(False)
 _UNDECIDED = Truth(np.True_, np.False_)
 _LONG = 32  # terms of a sum
 _REMEMBERED = 4_000_000  # entries in all
-
-
-class TooLarge(Exception):
-    """The formula needs work that grows faster than the rounds."""
 
 
 class Source(Protocol):
@@ -188,7 +185,7 @@ class Evaluator:
     def _refuse_if_large(self, term: Term, scope: Scope) -> None:
         varying = (*term.free, PATH) if OMEGA.term in term.free else term.free
         if math.prod(scope[index].size for index in varying if index in scope) > self.most_entries:
-            raise TooLarge
+            raise TooLarge("the work grows faster than the rounds")
 
     def _entry(self, term: Term, scope: Scope) -> Interval:
         head, arguments = spine(term)
@@ -352,7 +349,7 @@ def _largest(value: Interval, positions: Array, start: Array, stop: Array) -> In
     if np.all(start == 0):
         result = value.map(lambda end: _take(np.maximum.accumulate(end, axis=0), np.maximum(stop - 1, 0)))
     elif value.low.size * np.size(start) > _REMEMBERED:
-        raise TooLarge
+        raise TooLarge("the work grows faster than the rounds")
     else:
         inside = (start <= positions - positions.min()) & (positions - positions.min() < stop)
         result = value.map(lambda end: np.where(inside, end, -np.inf).max(axis=0))

@@ -1,1 +1,1 @@
-"""The falsifier. It proposes points, and only `certification` judges them."""
+"""The falsifier. It proposes points, and only `judge/` says what holds at them. Start reading at `falsifier`."""

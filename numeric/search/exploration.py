@@ -1,4 +1,8 @@
-"""The second half of a point. Floats propose its reals, which are rounded to small exact numbers and then judged."""
+"""The second half of a point: its reals, once its sizes, indices and functions are chosen.
+
+The statement is unrolled, a few plans are made, and each is climbed in floats. Violations go to the referee, and so do
+the cases that floats cannot tell: ties, NaNs, and whether any point is admissible at all.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Starting genes and their mutations, for many points at once: a row for each free cell, a column for each point."""
+"""Starting genes and their mutations, for many points at once: a row for each free cell, a column for each point.
+
+A gene is a float that places a cell between its bounds (see `construction/intervals.py`). Counterexamples are seldom
+random, so genes start from simple numbers, extreme scales, and patterns across an array.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Takes the points that a search proposes: makes them exact, has them judged, and keeps the best finding."""
+"""Takes the points that a search proposes: makes them exact, has them judged, and keeps the best finding.
+
+The prover is the costly part of judging. So a point is first judged as if the prover said yes to every question, and
+the prover is asked only if that would be a finding, or the first admissible point.
+"""
 
 from __future__ import annotations
 

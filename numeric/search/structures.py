@@ -1,4 +1,7 @@
-"""The first half of a point: its sizes, indices and unknown functions. Only reals are then left to search for."""
+"""The first half of a point: its sizes, indices and unknown functions. Only reals are then left to search for.
+
+They are tried from small to large, so that the first counterexample is one that a reader can check by hand.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""The falsifier's schedule: which sizes it tries, and how much work each gets."""
+"""The falsifier's schedule: which sizes it tries, and how much work each gets.
+
+Work is counted in operations and not in seconds, so that a seed gives the same search on every machine.
+"""
 
 from __future__ import annotations
 

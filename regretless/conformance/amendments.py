@@ -19,9 +19,10 @@ import numpy as np
 from regretless.conformance.findings import first_finding
 from regretless.conformance.protocols import Run
 from regretless.conformance.specification import Specification
+from regretless.numeric.judge.systems import TooLarge
 from regretless.numeric.runs import recursions
 from regretless.numeric.runs.clauses import Clause, meaning
-from regretless.numeric.runs.evaluation import Evaluator, TooLarge
+from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.trials.nearness import INEQUALITIES, small_and_large
 from regretless.terms import INT, Term, node, num, subterms
 from regretless.terms.term import make

@@ -22,7 +22,7 @@ from regretless.conformance.protocols import Game, Policy, Run
 from regretless.conformance.shrinking import shrink
 from regretless.conformance.specification import Specification
 from regretless.errors import BadInput
-from regretless.numeric.runs.evaluation import TooLarge
+from regretless.numeric.judge.systems import TooLarge
 
 _LOOSE = 1e-5  # a tolerance that float32 and an early stop of a root finder may meet
 

@@ -5,5 +5,5 @@ class Rejected(Exception):
     """A rule does not apply. The message says which and why."""
 
 
-class TooLarge(Rejected):
+class TooManyTerms(Rejected):
     """A polynomial is too large to expand."""

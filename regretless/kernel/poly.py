@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from regretless.kernel.errors import Rejected, TooLarge
+from regretless.kernel.errors import Rejected, TooManyTerms
 from regretless.terms import INT, ZERO, Term, make, ratio
 
 Monomial = tuple[Term, ...]  # sorted by key; a power repeats its atom
@@ -67,7 +67,7 @@ class Poly:
 
     def __mul__(self, other: Poly) -> Poly:
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
-            raise TooLarge("a polynomial is too large to expand")
+            raise TooManyTerms("a polynomial is too large to expand")
         products = (
             (tuple(sorted(m + n, key=by_key)) if m and n else m or n, c * d)
             for m, c in self.terms.items()

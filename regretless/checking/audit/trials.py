@@ -1,10 +1,14 @@
-"""The trial of one mutant: the order in which it is attacked and defended, and their shares of time."""
+"""The trial of one mutant: it is attacked by searches for a counterexample, and defended by searches for a proof.
+
+They take turns, the cheapest first, each with a share of the time. A mutant that survives is given with how near it
+came to failing, so that a reader can tell a slack bound from a weak search.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, Literal
 
@@ -14,13 +18,15 @@ from regretless.checking.audit.disturbances import disturbances
 from regretless.checking.audit.mutants import Mutation
 from regretless.checking.clock import Clock, OutOfTime
 from regretless.checking.settings import Settings
+from regretless.checking.stages import evidence
 from regretless.checking.stages.check import describe, settle
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
-from regretless.result import Counterexample, Mutant
+from regretless.result import Counterexample, Evidence, Mutant
 from regretless.terms import Step, Term
 
 _SKELETONS = 3  # that are tried
+_DEEPER = 4  # times the work on instances, for the constants of a headline
 _settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
 
 
@@ -40,9 +46,11 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     if not proposition.is_claim:
         trial.attack(0.4, trial.search_on_skeletons)
     if mutation.lost is None:
+        trial.attack(0.5, trial.try_long_runs)
         trial.defend(0.9, trial.replay)
     elif not proposition.is_claim and trial.mutant.outcome == "survived":
         trial.attack(0.9, partial(trial.disturb_instances, mutation.lost))
+    trial.explain_survival()
     clock.interrupted = False  # the worker stays: many mutants run out of time, and a new one would prove lemmas again
     return trial.mutant
 
@@ -54,6 +62,12 @@ class _Trial:
     seed: int
     clock: Clock
     mutant: Mutant  # with what is known so far
+    examination: numeric.Examination | None = None  # on the result's own instances
+    runs: list[numeric.LongRun] = field(default_factory=list)
+
+    @property
+    def depth(self) -> int:
+        return _DEEPER if self.proposition.headline and self.mutant.kind == "constant" else 1
 
     def attack(self, share: float, work: Callable[[], None]) -> None:
         if self.is_open:
@@ -109,13 +123,32 @@ class _Trial:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
         with suppress(BadInput):
             statement, instances = self.mutation.statement, self.proposition.instances
-            examination = numeric.examine(statement, (), instances, seed=self.seed, settle=_settle)
-            failure, tally = examination.failure, examination.conclusion
-            if failure is None and tally.least_slack is not None and self.mutation.lost is None:
-                self._note(f"its least slack on {tally.points} instances is {tally.least_slack}")
-            if failure is not None and failure.part == "conclusion":
-                self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
-                self._found(failure.finding)
+            examination = numeric.examine(statement, (), instances, seed=self.seed, depth=self.depth, settle=_settle)
+            self.examination = examination
+            self._failed(examination.failure)
+
+    def try_long_runs(self) -> None:
+        """A constant that is too tight may fail only at a real horizon."""
+        long_runs = self.examination and numeric.LongRuns.of(self.mutation.statement, (), self.examination)
+        for sizes in long_runs.schedule(self.depth) if long_runs else ():
+            if long_runs and self.mutant.outcome == "survived" and (run := long_runs.run(sizes, self.depth)):
+                self.runs.append(run)
+                self._failed(run.failure)
+
+    def _failed(self, failure: numeric.Failure | None) -> None:
+        if failure is not None and failure.part == "conclusion":
+            self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
+            self._found(failure.finding)
+
+    def explain_survival(self) -> None:
+        if self.examination is None or self.mutant.outcome != "survived" or self.mutation.lost is not None:
+            return
+        seen = evidence.of_conclusion(Evidence(), self.examination, self.runs)
+        sizes = ", ".join(f"{name} = {size:,}" for name, size in seen.sizes.items())
+        if seen.least_slack is not None:
+            self._note(f"its least slack on {seen.points} instances is {seen.least_slack}")
+        if seen.ratio:
+            self._note(f"its smaller side came to {seen.ratio:g} of its larger" + f", up to {sizes}" * bool(sizes))
 
     def disturb_instances(self, lost: Term) -> None:
         batches = disturbances(self.mutation.statement, lost)

@@ -50,7 +50,7 @@ def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
     session = context.session
     for method in session.theory.methods:
         if effort in method.efforts and not method.nested and method.name not in session.running:
-            with session.run(method.name), suppress(K.TooLarge):
+            with session.run(method.name), suppress(K.TooManyTerms):
                 if proof := method.prove(context, goal, effort):
                     session.proved.setdefault(goal, []).append(proof)
                     return proof

@@ -52,7 +52,7 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         else:
             with budget.goals.limit(GOALS[effort]), budget.facts.limit(FACTS[effort]):
                 proof = _decompose(context, goal, effort)
-    except K.TooLarge:
+    except K.TooManyTerms:
         return None
     except BaseException:  # an outer limit was reached, so this goal has not had its turn
         context.memo.pop(("failed", goal), None)
