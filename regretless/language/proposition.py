@@ -86,7 +86,7 @@ class Proposition:
         if self._outcome is None:
             try:
                 text = (self.statement.formula, self.steps, self.cited)
-                with library.proving(self.id):
+                with library.proving(self.id, [*self.script.lemmas.values()] if self.is_claim else ()):
                     self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search()
             except Stuck as stuck:
                 self._outcome = stuck

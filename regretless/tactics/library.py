@@ -8,20 +8,26 @@ result of a chapter is being proved, only those before it can be used: no proof 
 from __future__ import annotations
 
 import importlib
-from collections.abc import Iterator
+import pkgutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
 from regretless.kernel import Theorem
 from regretless.terms import Statement
 
+_PACKAGE, _FOUNDATIONS = "regretless.theorems", "foundations"
 _being_proved: ContextVar[str] = ContextVar("being_proved", default="")
+_suggested: ContextVar[Sequence[Result]] = ContextVar("suggested", default=())
 
 
 class Result(Protocol):
     id: str
+    cited: bool
+    expect: str | None
 
     @property
     def statement(self) -> Statement: ...
@@ -31,12 +37,18 @@ class Result(Protocol):
 
 
 @contextmanager
-def proving(id: str) -> Iterator[None]:
-    token = _being_proved.set(id)
+def proving(id: str, suggestions: Sequence[Result] = ()) -> Iterator[None]:
+    tokens = _being_proved.set(id), _suggested.set(suggestions)
     try:
         yield
     finally:
-        _being_proved.reset(token)
+        _being_proved.reset(tokens[0])
+        _suggested.reset(tokens[1])
+
+
+def suggested() -> Sequence[Result]:
+    """The results that the one being proved says that it uses, with no word of where."""
+    return _suggested.get()
 
 
 class Chapter:
@@ -47,11 +59,29 @@ class Chapter:
 
     @cached_property
     def _results(self) -> dict[str, Result]:
-        modules = [importlib.import_module(f"regretless.theorems.{name}") for name in self.modules]
-        found = [(value, module.__name__) for module in modules for value in vars(module).values()]
-        return {value.id: value for value, home in found if getattr(value, "module", None) == home}
+        return _results_in(f"{_PACKAGE}.{name}" for name in self.modules)
 
     def result(self, id: str) -> Result | None:
         """None if it may not be used here."""
         ids, current = list(self._results), _being_proved.get()
         return None if current in ids and ids.index(current) <= ids.index(id) else self._results[id]
+
+
+def lemmas(of_foundations: bool) -> list[Result]:
+    """The results with proofs, in the foundations or in the other chapters. One of the library's own gets none."""
+    if _being_proved.get() in _results_in([name for name in sys.modules if name.startswith(_PACKAGE)]):
+        return []
+    return _lemmas(of_foundations)
+
+
+@cache
+def _lemmas(of_foundations: bool) -> list[Result]:
+    root = f"{_PACKAGE}.{_FOUNDATIONS}" if of_foundations else _PACKAGE
+    names = [module.name for module in pkgutil.walk_packages(importlib.import_module(root).__path__, f"{root}.")]
+    results = _results_in(name for name in names if (_FOUNDATIONS in name) == of_foundations)
+    return [result for result in results.values() if not result.cited and result.expect is None]
+
+
+def _results_in(modules: Iterable[str]) -> dict[str, Result]:
+    found = [(value, name) for name in modules for value in vars(importlib.import_module(name)).values()]
+    return {value.id: value for value, home in found if getattr(value, "module", None) == home}

@@ -10,6 +10,7 @@ from regretless.tactics.core.derived import core
 from regretless.tactics.core.method import FULL, Theory
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
+from regretless.tactics.lookup import FOUNDATIONS, NAMED, OTHER_CHAPTERS
 from regretless.tactics.matrices import MATRICES
 from regretless.tactics.series import SERIES
 from regretless.tactics.steps import STEPS
@@ -20,8 +21,11 @@ THEORIES = (  # methods of one effort are tried in this order
     EXPECTATION,
     MATRICES,
     CALCULUS,
+    NAMED,
     STEPS,
+    FOUNDATIONS,
     SERIES,
+    OTHER_CHAPTERS,
 )
 THEORY = sum(THEORIES, Theory())
 

@@ -3,6 +3,7 @@
 import highspy
 import pytest
 
+from regretless import check
 from regretless.kernel import Poly
 from regretless.tactics.algebra.facts import Part
 from regretless.tactics.algebra.programming import Row, combination
@@ -13,7 +14,7 @@ POSITIVE = "a > 0; b > 0; c > 0"
 SPHERE = f"{POSITIVE}; a**2 + b**2 + c**2 == 3"
 
 CLAIMS = {
-    "a hypothesis is scaled": (1, "r > 0; r*G <= D - E + r**2*N/2; N <= L; E >= 0 |- G <= D/r + r*L/2", "L/2", "L/3"),
+    "a hypothesis is scaled": (1, "r > 0; r*G <= D - F + r**2*N/2; N <= L; F >= 0 |- G <= D/r + r*L/2", "L/2", "L/3"),
     "a square is completed": (1, "r > 0 |- g*d - d**2/(2*r) <= r*g**2/2", "g**2/2", "g**2/3"),
     "a tiny margin counts": (1, "|- x**2 - 2*x*y + (1 + 10**(-40))*y**2 >= 0", "1 +", "1 -"),
     "an equation is a goal": (1, "A > 0; B > 0; r == sqrt(A/B) |- A/r + r*B == 2*sqrt(A*B)", "2*", "3*"),
@@ -22,7 +23,7 @@ CLAIMS = {
     "a radical is squared out": (1, "S > 0 |- g**2/sqrt(S + g**2) <= 2*sqrt(S + g**2) - 2*sqrt(S)", "2*sqrt", "sqrt"),
     "odd powers keep their sign": (1, "(x - y)**3 >= 0 |- x >= y", "**3", "**2"),
     "a slope may be zero": (2, "a >= 0; b >= 0; x**2 <= a*x + b |- x <= a + sqrt(b)", "x <= a", "x < a"),
-    "a bound cuts off the vertex": (2, "x**2 + x*y + y**2 <= 3 |- x*y >= -3", ">= -3", "> -3"),
+    "a bound cuts off the vertex": (2, "x**2 + x*y + y**2 <= 4 |- x*y >= -4", ">= -4", "> -4"),
     "a sign outlives its source": (2, "y > 2*x; y < -1; x*y + x**2 == 6 |- x <= -2/3", "-2/3", "-2"),
     "a bound refers to itself": (
         2,
@@ -97,9 +98,12 @@ def test_a_true_claim_is_proved(proves, name):
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_its_false_neighbour_is_not(proves, name):
+def test_its_false_neighbour_is_refuted_and_gets_no_certificate(proves, name):
     effort, claim, old, new = CLAIMS[name]
     assert not proves(claim.replace(old, new), effort)
+    given, show = claim.replace(old, new).split("|-")
+    hypotheses, integers = [text.strip() for text in given.split(";") if text.strip()], {"i": "int", "j": "int"}
+    assert check(show.strip(), hypotheses, integers, timeout=None).verdict == "refuted"
 
 
 def test_a_failure_at_low_effort_does_not_stop_a_proof_at_higher_effort(proves):

@@ -1,13 +1,13 @@
-"""Each method proves a claim, and the search gives up on the claim's nearest false neighbour."""
+"""Each method proves a claim, whose nearest false neighbour is refuted."""
 
 import re
 
 import pytest
 
-from regretless import kernel
+from regretless import check, kernel
 from regretless.checking.claims import read_statement
 from regretless.tactics.calculus.scalars import by_calculus
-from regretless.tactics.core.context import THOROUGH
+from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.prover import opening, prove, prove_statement, prove_vacuous
 from regretless.terms import FALSE, INT, VECTOR, lower, var
 from regretless.terms.expr import Expr
@@ -58,12 +58,13 @@ def test_the_claim_is_proved(name):
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_its_false_neighbour_is_not(name):
+def test_its_false_neighbour_is_refuted_and_the_calculus_gives_up_on_it(name):
     given, show, _, part = CASES[name]
     claim = statement(given.format(part), show.format(part))
     context, _, _ = opening(claim)
     goal = kernel.normal(lower(claim.conclusion))
     assert by_calculus(context, goal, THOROUGH) is None
+    assert check(claim, timeout=None).verdict == "refuted"
 
 
 @pytest.mark.parametrize(

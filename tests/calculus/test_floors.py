@@ -2,9 +2,10 @@
 
 import pytest
 
+from regretless import check
 from regretless.checking.claims import read_statement
 from regretless.tactics import prove
-from regretless.tactics.core.context import THOROUGH
+from regretless.tactics.core.method import THOROUGH
 
 
 @pytest.mark.parametrize(
@@ -17,3 +18,4 @@ from regretless.tactics.core.context import THOROUGH
 )
 def test_hermite_identity_needs_even_shifts(claim, is_true):
     assert (prove(read_statement(claim, infer=True).formula, THOROUGH) is not None) == is_true
+    assert check(claim, timeout=None).verdict == ("proved" if is_true else "refuted")

@@ -1,16 +1,14 @@
-"""Claims about arrays: each true one is proved, and its nearest false neighbour is not."""
+"""Claims about arrays: each true one is proved, and its nearest false neighbour is refuted."""
 
 import math
 from pathlib import Path
 
 import pytest
 
-from regretless import kernel, tactics
+from regretless import check, kernel, tactics
 from regretless.checking.claims import read_claims, read_statement
 from regretless.tactics.core.derived import core
-from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.prover import opening
-from regretless.tactics.series import by_series
 from regretless.tactics.series.floats import evaluator
 from regretless.tactics.series.points import climb, sample
 from regretless.terms import vocabulary as v
@@ -50,11 +48,10 @@ def is_proved(statement):
 
 
 @pytest.mark.parametrize("name", NEIGHBOURS)
-def test_the_true_constant_is_proved_and_a_better_one_is_not(name):
+def test_the_true_constant_is_proved_and_a_better_one_is_refuted(name):
     given, show, true, false = NEIGHBOURS[name]
     assert is_proved(read_statement(show.format(true), given, LET))
-    context, _, goal = opening(read_statement(show.format(false), given, LET))
-    assert by_series(context, goal, THOROUGH) is None
+    assert check(show.format(false), given, LET, timeout=None).verdict == "refuted"
 
 
 @pytest.mark.parametrize(

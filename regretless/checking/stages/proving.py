@@ -21,7 +21,7 @@ def patience(check: Check, briefly: bool) -> float | None:
 
 
 def search(check: Check, *, briefly: bool = False) -> None:
-    """The automatic prover, and for a claim, which cannot name a lemma itself, the library."""
+    """The automatic prover, which also looks in the library."""
     proposition = check.proposition
     if proposition.cited or not proposition.automatic or (proposition.expect == "tested" and not briefly):
         return
@@ -33,14 +33,6 @@ def search(check: Check, *, briefly: bool = False) -> None:
             check.impasses = [] if proposition.is_claim else [impasse(proposition, stuck)]
         return True
 
-    def look_up() -> None:
-        from regretless.checking.lookup import prove_by_library
-
-        if theorem := prove_by_library(check.statement):
-            check.accept_proof(theorem)
-
-    if not briefly and proposition.is_claim:
-        check.attempt("search", "the search of the library", 0.3, look_up, 2 * BRIEF)
     if check.is_open:
         is_done = check.attempt("search", "the prover", 0.5 if briefly else 0.8, prove, patience(check, briefly))
         if not is_done and not briefly and not check.cut_short:

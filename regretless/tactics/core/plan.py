@@ -35,18 +35,17 @@ def _attempts(context: Context, goal: Term, most: int) -> Iterator[Theorem | Non
     yield context.lookup(goal)
     frugal = context.changed()  # with a memory of its own, since its failures are not final
     with session.frugally():
-        proof = _at_effort(frugal, goal, ROUTINE)
+        proof = _by_methods(frugal, goal, ROUTINE) or frugal.search(goal, ROUTINE)
     yield proof
-    if session.has_skimped:
-        yield _at_effort(context, goal, ROUTINE)
-    else:
-        context = frugal
+    has_skimped, context = session.has_skimped, context if session.has_skimped else frugal
+    yield _by_methods(context, goal, THOROUGH) if most >= THOROUGH else None
+    yield _by_methods(context, goal, ROUTINE) or context.search(goal, ROUTINE) if has_skimped else None
+    yield context.search(goal, THOROUGH) if most >= THOROUGH else None
     session.misses = 0
-    for effort in range(THOROUGH, most + 1):
-        yield _at_effort(context, goal, effort)
+    yield _by_methods(context, goal, FULL) or context.search(goal, FULL) if most == FULL else None
 
 
-def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
+def _by_methods(context: Context, goal: Term, effort: int) -> Theorem | None:
     session = context.session
     for method in session.theory.methods:
         if effort in method.efforts and not method.nested and method.name not in session.running:
@@ -54,7 +53,7 @@ def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
                 if proof := method.prove(context, goal, effort):
                     session.proved.setdefault(goal, []).append(proof)
                     return proof
-    return context.search(goal, effort)
+    return None
 
 
 def on_each_part(prove: Prove) -> Prove:

@@ -8,6 +8,7 @@ from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
+from regretless.tactics.budget import Exhausted
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import (
     RELATIONS,
@@ -41,7 +42,7 @@ from regretless.terms.expr import Expr
 # How deep a plan may be, and what its scalar problems may cost.
 SWEEPS = ((0, THOROUGH), (1, THOROUGH), (2, THOROUGH), (1, FULL), (3, THOROUGH), (4, FULL))
 FEW = 6  # values of an integer, which are then tried one by one
-GUESSES = 900  # each about one scalar problem tried on points
+GUESSES = {THOROUGH: 300, FULL: 700}  # each about one scalar problem tried on points
 FEW_FACTS = 8  # about arrays; with more, a guess takes longer, and fewer are allowed
 Way = Callable[[SampledContext, Term, int], Theorem | None]
 MAX_TERMS = 60  # of a goal: each is an unknown of the scalar problems
@@ -50,6 +51,12 @@ MAX_OPEN = 24  # goals within goals
 
 def has_arrays(*formulas: Term) -> bool:
     return any(part.op in (*OVER_RANGE, "app") for part in subterms(*formulas))
+
+
+def is_crowded(context: Context, goal: Term) -> bool:
+    """It is no small claim about plain arrays, as a step of a longer proof seldom is."""
+    formulas = (goal, *context.known)
+    return sum(map(has_arrays, formulas)) > 2 * FEW_FACTS or not all(map(is_transparent, formulas))
 
 
 def is_about_series(*formulas: Term) -> bool:
@@ -61,20 +68,29 @@ def is_about_series(*formulas: Term) -> bool:
 
 def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal with arrays comes here early, since sample points waste the least on false subgoals. One that has only
-    integer powers comes last.
+    integer powers, or that is among many facts, waits for the full effort.
     """
     subjects = [goal, *(formula for formula in context.known if has_arrays(formula))]
-    if has_arrays(*subjects) != (effort == THOROUGH) or not (is_about_series(*subjects) and is_transparent(goal)):
+    if not ((is_about_series if effort == FULL else has_arrays)(*subjects) and is_transparent(goal)):
         return None
-    if (poly := side(goal)) is not None and len(poly.terms) > MAX_TERMS:
+    if len((side(goal) or Poly()).terms) > MAX_TERMS or (effort < FULL and is_crowded(context, goal)):
         return None
-    here, session = SampledContext.of(context, Work(_solve, goal)), context.session
-    with session.attempt(None), session.budget.guesses.limit(GUESSES * FEW_FACTS // max(len(subjects), FEW_FACTS)):
-        here = here.knowing(*nonempty_ranges(here))
-        if here.allows(goal):
-            here = with_invariants(here)
-            return _whole(here.knowing(*[restated(here.context, fact) for fact in here.context.literals]), goal)
+    session, guesses = context.session, GUESSES[effort] * FEW_FACTS // max(len(subjects), FEW_FACTS)
+    # A second visit, at a higher effort, finds all that the first one learned.
+    start = session.memory.remember(("series", context, goal), lambda: SampledContext.of(context, Work(_solve, goal)))
+    with session.attempt(None), session.budget.guesses.limit(guesses):
+        here = start.remember("prepared", partial(_prepared, start, goal))
+        return here and _whole(here, goal)
     return None
+
+
+def _prepared(here: SampledContext, goal: Term) -> SampledContext | None:
+    """With what a writer takes for granted; or None, if a point is against the goal."""
+    here = here.knowing(*nonempty_ranges(here))
+    if not here.allows(goal):
+        return None
+    here = with_invariants(here)
+    return here.knowing(*[restated(here.context, fact) for fact in here.context.literals])
 
 
 def _whole(here: SampledContext, goal: Term) -> Theorem | None:
@@ -197,9 +213,13 @@ def _solve(here: SampledContext, goal: Term, depth: int) -> Theorem | None:
         return None
     if (depth or has_sums(goal)) and not here.withstands(goal):
         return None
-    tried[goal] = depth
-    with here.work.busy(goal):
-        proof = next(filter(None, _attempts(here, goal, depth)), None)
+    before, tried[goal] = tried.get(goal, -1), depth
+    try:
+        with here.work.busy(goal):
+            proof = next(filter(None, _attempts(here, goal, depth)), None)
+    except Exhausted:  # it has not had its turn
+        tried[goal] = before
+        raise
     if proof:
         here.context.session.proved.setdefault(goal, []).append(proof)
     return proof

@@ -5,20 +5,22 @@ small claim about arrays. These methods bring a step to one or the other:
 
 - `restating` puts the goal and the facts near it in one form (`forms`), with what they imply at once (`consequences`);
 - `isolation` makes the step a claim of its own, from the facts that bear on it, over plain arrays (`abstraction`);
-- `limits` lets a parameter of a known bound tend to 0.
+- `combinations` uses a fact about s*a + (1 - s)*b, and `limits` lets a parameter of a known bound tend to 0.
 """
 
 from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
 from regretless.tactics.core.plan import on_each_part
-from regretless.tactics.steps.isolation import by_isolation, when_crowded
+from regretless.tactics.steps.combinations import by_combination
+from regretless.tactics.steps.isolation import by_isolation
 from regretless.tactics.steps.limits import by_limit
 from regretless.tactics.steps.restating import by_restating
 
 STEPS = Theory(
     methods=(
-        Method("limit", by_limit, (THOROUGH,), nested=True),
+        Method("combination", on_each_part(by_combination)),
+        Method("limit", on_each_part(by_limit)),
         Method("restating", on_each_part(by_restating), (THOROUGH, FULL)),
-        Method("restating", by_restating, (THOROUGH,), nested=True),
-        Method("isolation", when_crowded(by_isolation), (THOROUGH, FULL)),
+        Method("isolation", by_isolation, (THOROUGH, FULL)),
+        Method("restating", by_restating, (FULL,), nested=True),
     )
 )

@@ -82,7 +82,7 @@ def _function_of_indices(atom: Term) -> Term:
     """Each index counts from its earliest use, so that f(x[t + 1]) gives the same array as f(x[t])."""
     indices = _indices(atom)
     for index in indices:
-        uses = [part for whole in subterms(atom) if whole.op == "app" for part in whole.args[1:] if part.sort == INT]
+        uses = [x for whole in subterms(atom) if whole.op not in ("add", "mul") for x in whole.args if x.sort == INT]
         offsets = [polynomial(use).constant for use in uses if polynomial(use).terms.get((index,)) == 1]
         atom = substitute(atom, {index: (Poly.product(index) - Poly.number(min(offsets, default=0))).term()})
     for index in reversed(indices):

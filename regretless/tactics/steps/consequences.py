@@ -11,8 +11,18 @@ from functools import cache, partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import RELATIONS, Equation, generalized, ground_atoms, instance, multiplied, side
+from regretless.tactics.core.derived import (
+    RELATIONS,
+    Equation,
+    by_refutation,
+    generalized,
+    ground_atoms,
+    instance,
+    multiplied,
+    side,
+)
 from regretless.tactics.core.matching import Rule, quotient
 from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.core.problem import Problem
@@ -58,11 +68,12 @@ def signs_of_squares(context: Context) -> list[Rule]:
 def squares_within(problem: Problem) -> Iterator[Theorem]:
     """The signs of the sums of squares whose every part is in the problem already."""
     for rule in signs_of_squares(problem.context):
+        fixed = ground_atoms(rule.conclusion) if rule.variables else ()
         sums = [atom for atom in problem.atoms if atom.op == "sum"]
         bindings = {frozenset(b.items()) for atom in sums for b in rule.bindings(atom, problem.atoms, ())} or {()}
         for binding in sorted(bindings, key=lambda pairs: sorted(value.key for _, value in pairs)):
             sign = K.instantiate(rule.theorem, dict(binding))
-            if all(atom in problem.atoms for atom in ground_atoms(sign.conclusion) if atom.op == "sum"):
+            if all(a in problem.atoms or a in fixed for a in ground_atoms(sign.conclusion) if a.op == "sum"):
                 yield sign
 
 
@@ -91,6 +102,11 @@ def _sum_of_squares() -> Theorem:
 
 
 @cache
+def _bounded() -> Theorem:
+    return derive(FIELD, (abs(x) <= y) >> ((x <= y) & (-x <= y) & (x**2 <= y**2)))
+
+
+@cache
 def _squares(is_above: bool) -> Theorem:
     if is_above:
         return derive(FIELD, (sqrt(x) <= y) >> ((x >= 0) >> (x <= y**2)))
@@ -98,7 +114,7 @@ def _squares(is_above: bool) -> Theorem:
 
 
 def _squared(context: Context, rule: Rule) -> Iterator[Theorem]:
-    """A comparison of the root of a sum with anything else, squared."""
+    """A comparison of the root of a sum, or of an absolute value, with anything else: squared."""
     poly = side(rule.conclusion) if rule.conclusion.op in RELATIONS else None
     roots = [m[0] for m in poly.terms if len(m) == 1 and _is_norm(m[0])] if poly and len(poly.terms) > 1 else []
     if poly is None or not roots:
@@ -108,11 +124,13 @@ def _squared(context: Context, rule: Rule) -> Iterator[Theorem]:
         guards.append(fact.conclusion.args[0])
         fact = K.modus_ponens(fact, K.assume(guards[-1]))
     inner, bound = context.add(*map(K.assume, guards)), Poly.product(root) - poly.scale(1 / poly.terms[root,])
-    for is_above in (True, False):
-        lemma = instance(_squares(is_above), x=root.args[0], y=bound.term())
-        order = context.blank().add(fact).settle(lemma.conclusion.args[0])
-        if square := order and inner.meet(K.modus_ponens(lemma, order), ROUTINE):
-            square = _without_roots(inner, square)
+    for general in (_squares(True), _squares(False)) if root.op == "sqrt" else (_bounded(),):
+        lemma = instance(general, x=root.args[0], y=bound.term())
+        order = by_refutation(lemma.conclusion.args[0], Linear([fact]).refute)
+        square = order and K.modus_ponens(lemma, order)
+        if square and root.op == "sqrt":
+            square = (met := inner.meet(square, ROUTINE)) and _without_roots(inner, met)
+        if square:
             for guard in reversed(guards):
                 square = K.discharge(guard, square)
             for variable in rule.variables:
@@ -121,6 +139,8 @@ def _squared(context: Context, rule: Rule) -> Iterator[Theorem]:
 
 
 def _is_norm(atom: Term) -> bool:
+    if atom.op == "max":
+        return polynomial(atom.args[0]) == -polynomial(atom.args[1])
     return atom.op == "sqrt" and any(part.op == "sum" for part in parts(atom))
 
 
@@ -128,7 +148,7 @@ def _without_roots(context: Context, fact: Theorem) -> Theorem:
     """Put x for each sqrt(x)**2."""
     for root in filter(_is_norm, (side(fact.conclusion) or Poly()).atoms()):
         scale, rest = quotient(polynomial(fact.conclusion.args[1]), Poly.product(root, root))
-        if scale.terms and (known := context.use(K.axiom("sqrt"), ROUTINE, x=root.args[0])):
+        if root.op == "sqrt" and scale.terms and (known := context.use(K.axiom("sqrt"), ROUTINE, x=root.args[0])):
             step = Equation(node("mul", root, root), root.args[0], K.split(known)[1])
             fact = step.carry(fact, partial(_at_least_zero, scale.term(), rest.term()))
     return fact
@@ -149,6 +169,7 @@ def weighted_sums(problem: Problem) -> Iterator[Theorem | None]:
         terms = [polynomial(apply(function, variable)) for function in functions]
         pointwise = Problem(inner, node("add", ZERO, ZERO, *map(Poly.term, terms)), ROUTINE)
         pointwise.expand()
+        pointwise.absorb(list(squares_within(pointwise)), follow=False)
         facts = [fact for f, fact in pointwise.facts.items() if f.op in RELATIONS and variable in f.free and side(f)]
         pairs = [(fact, weight) for fact in facts for weight in _weights(fact, terms, variable)]
         for fact, weight in pairs[:MAX_WEIGHTED]:

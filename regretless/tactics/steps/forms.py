@@ -49,7 +49,7 @@ def equations(context: Context, atom: Term) -> Equation | None:
         pattern = _defined(context, rule.conclusion)
         if pattern is None or head(pattern) != head(atom):
             continue
-        if _rivals(pattern, rule.conclusion) and _lateness(atom) < _lateness(pattern):
+        if _lateness(atom) < _lateness(pattern):
             continue
         for binding in rule.bindings(atom, Atoms(), ()):
             if simplify(context, normal(substitute(pattern, binding))).new is atom:

@@ -9,22 +9,23 @@ such as a norm in a sum over rounds.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
-from regretless.tactics.core.method import FULL, Prove
+from regretless.tactics.core.method import FULL
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import simplify_throughout
 from regretless.tactics.series.floats import is_transparent
 from regretless.tactics.series.points import seems_to_follow
+from regretless.tactics.series.search import is_crowded
 from regretless.tactics.series.shapes import quantified_range
 from regretless.tactics.steps.abstraction import Abstraction
 from regretless.tactics.steps.consequences import signs_of_squares, with_squared_norms
 from regretless.tactics.steps.forms import unfolded
+from regretless.tactics.symbolic import OVER_RANGE
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -46,36 +47,29 @@ from regretless.terms import (
 from regretless.terms.lowering import is_described
 
 Ends = tuple[Term, ...]  # of a range
-FEW_FACTS = 16  # so few drown nothing
 MAX_NEAR = 10  # facts that are each tried as the one that is missing
 MAX_FACTS = 40  # in a circle
-MAX_CLAIMS = 3  # that are tried at one level of detail
-GUESSES = 300  # for each of them, short of the full effort
-
-
-def when_crowded(prove: Prove) -> Prove:
-    """A small claim about plain arrays goes to the methods for sums as it stands, and comes here only at the last."""
-
-    def method(context: Context, goal: Term, effort: int) -> Theorem | None:
-        is_crowded = len(context.known) > FEW_FACTS or not all(map(is_transparent, (goal, *context.known)))
-        return prove(context, goal, effort) if context.session.statement and (is_crowded or effort == FULL) else None
-
-    return method
+MAX_CLAIMS = 2  # that are tried at one level of detail
 
 
 def by_isolation(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A goal about all the rounds comes here early, unless it is a small claim already. Any other comes last."""
+    if not (statement := context.session.statement):
+        return None
+    sizes = {size for variable in statement.variables for size in variable.shape}
+    is_over_rounds = any(p.op in OVER_RANGE or (p.op == "app" and p.args[1] in sizes) for p in subterms(goal))
+    if effort < FULL and not (is_over_rounds and is_crowded(context, goal)):
+        return None
     known = with_squared_norms(context)
-    denial = simplify_throughout(known, K.assume(K.negate(goal)))
-    facts = [simplify_throughout(known, fact) for fact in known.known.values() if _is_about_indices(fact.conclusion)]
-    known = _knowing(known, facts)
-    proof = alone(known, K.negate(denial.conclusion), [fact.conclusion for fact in facts], effort)
-    return proof and K.by_contradiction(goal, K.contradiction(proof, denial))
+    facts = [fact for fact in known.known.values() if _is_about_indices(fact.conclusion)]
+    facts += [simplify_throughout(known, f) for f in facts if any(p.op == "ite" for p in subterms(f.conclusion))]
+    return alone(_knowing(known, facts), goal, [fact.conclusion for fact in facts], effort)
 
 
 def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int) -> Theorem | None:
     """The goal from some of these facts, which the context knows."""
     inner = _inner_ranges(context)
-    rounds = [over for over in _ranges(goal) if over not in inner][:1]
+    rounds = [ends for ends in _ranges(goal, *facts) if ends not in inner and ends[1].free <= goal.free][:1]
     squares = [
         sign
         for rule in signs_of_squares(context)
@@ -85,15 +79,13 @@ def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int) -> T
     levels = [lambda term: _is_opaque(term) or (term.op == "sum" and term.args[:2] in inner)] * bool(inner)
     for is_hidden in (*levels, _is_opaque):
         abstraction = Abstraction([goal, *facts], is_hidden)
-        extra = list(_about_arrays(context, abstraction, rounds))
-        known = _knowing(context, extra)
-        claim, premises = abstraction(goal), [*map(abstraction, (*facts, *(fact.conclusion for fact in extra)))]
-        premises = [formula for formula in dict.fromkeys(premises) if formula is not TRUE and is_transparent(formula)]
-        circles = _circles(claim, premises) if is_transparent(claim) else ()
-        is_new = partial(_is_new, known, abstraction)
-        plausible = (circle for circle in circles if is_new(circle) and seems_to_follow(circle, claim))
-        for circle in islice(plausible, 1 if effort == FULL else MAX_CLAIMS):
-            if proof := _from(known, abstraction, claim, circle, effort):
+        extra = dict(_about_arrays(context, abstraction, rounds))
+        claim, premises = abstraction(goal), dict.fromkeys([*map(abstraction, facts), *extra])
+        circles = _circles(claim, [f for f in premises if f is not TRUE and is_transparent(f)])
+        most = MAX_FACTS if abstraction.values else min(MAX_FACTS, len(context.known) - 2)  # or nothing is gained
+        plausible = (circle for circle in circles if len(circle) <= most and seems_to_follow(circle, claim))
+        for circle in islice(plausible, MAX_CLAIMS if is_transparent(claim) else 0):
+            if proof := _from(_knowing(context, [*extra.values()]), abstraction, claim, circle, effort):
                 return proof
     return None
 
@@ -119,14 +111,9 @@ def _in_every_round(
             yield from [K.instantiate(fact, {index: local})] if local.sort == INT else ()
 
 
-def _is_new(context: Context, abstraction: Abstraction, circle: list[Term]) -> bool:
-    """It is not the very problem that the other methods get."""
-    return bool(abstraction.values) or len(circle) < len(context.known) - 1
-
-
 def _from(context: Context, abstraction: Abstraction, goal: Term, facts: list[Term], effort: int) -> Theorem | None:
     blank, budget = context.blank().changed(locals=context.locals).add(*map(K.assume, facts)), context.session.budget
-    with budget.goals.waived(), budget.guesses.limit(budget.guesses.left if effort == FULL else GUESSES):
+    with budget.goals.waived(), budget.facts.waived():
         proof = deepen(blank, goal, effort)
         used = [fact for fact in facts if proof and fact in proof.assumptions]
         for fact in used:
@@ -135,7 +122,6 @@ def _from(context: Context, abstraction: Abstraction, goal: Term, facts: list[Te
         for _ in used:
             proof = proof and context.meet(proof)
         return proof
-    return None
 
 
 def _is_about_indices(formula: Term) -> bool:
@@ -151,11 +137,13 @@ def _is_opaque(term: Term) -> bool:
     return term.op == "expect" or is_described(term.op)
 
 
-def _ranges(goal: Term) -> list[Ends]:
-    """Those of its sums and quantifiers."""
-    wholes = [part.args[:2] for part in subterms(goal) if part.op == "sum"]
-    wholes += filter(None, (quantified_range(part) for part in subterms(goal) if part.op == "forall"))
-    return [(low, high) for low, high in wholes if not (low.depth or high.depth)]
+def _ranges(*formulas: Term) -> list[Ends]:
+    """Those of their sums and quantifiers."""
+    found = (
+        part.args[:2] if part.op == "sum" else part.op == "forall" and quantified_range(part)
+        for part in subterms(*formulas)
+    )
+    return [ends for ends in found if ends and not (ends[0].depth or ends[1].depth)]
 
 
 def _inner_ranges(context: Context) -> set[Ends]:
@@ -166,16 +154,18 @@ def _inner_ranges(context: Context) -> set[Ends]:
     return {(normal(ends[0]), normal(ends[1])) for whole, ends in ranges.items() if whole.depth and ends not in outer}
 
 
-def _about_arrays(context: Context, abstraction: Abstraction, rounds: list[Ends]) -> Iterator[Theorem]:
-    """What hiding would lose: that a term is never negative, and the value of a sequence at its start."""
+def _about_arrays(context: Context, abstraction: Abstraction, rounds: list[Ends]) -> Iterator[tuple[Term, Theorem]]:
+    """What hiding would lose, with its proof: that a term is never negative, and where a sequence starts."""
     index = var("?k", INT)
-    for function in list(abstraction.values.values()):
+    for name, function in list(abstraction.values.items()):
         is_sequence = isinstance(function.sort, Fn) and not isinstance(function.sort.result, Fn)
         value = normal(apply(function, index)) if is_sequence else function
         if value.op in ("sum", "expect") and (sign := context.prove(node("le", ZERO, value))):
-            yield from _in_every_round(context, sign, [index] * is_sequence, rounds)
-        if is_sequence and (start := unfolded(context, normal(apply(function, ZERO)))).new is not start.old:
-            yield start.theorem
+            signs = _in_every_round(context, sign, [index] * is_sequence, rounds)
+            yield from ((abstraction(fact.conclusion), fact) for fact in signs)
+        if is_sequence:
+            start = unfolded(context, normal(apply(function, ZERO)))
+            yield normal(node("eq", apply(name, ZERO), abstraction(start.new))), start.theorem
 
 
 def _circles(goal: Term, facts: list[Term]) -> Iterator[list[Term]]:
@@ -186,8 +176,7 @@ def _circles(goal: Term, facts: list[Term]) -> Iterator[list[Term]]:
     for _ in range(2):
         choices.append(reached := reached.union(*(_unknowns(fact) for fact in facts if _is_linked(fact, reached))))
     for unknowns in dict.fromkeys(choices):
-        if len(circle := [fact for fact in facts if _unknowns(fact) <= unknowns]) <= MAX_FACTS:
-            yield circle
+        yield [fact for fact in facts if _unknowns(fact) <= unknowns]
 
 
 def _unknowns(formula: Term) -> frozenset[Term]:

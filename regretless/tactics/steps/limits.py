@@ -27,7 +27,7 @@ from regretless.terms.vocabulary import between
 
 
 def by_limit(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if goal.op not in ("le", "eq") or len(context.session.attempting) > 1:
+    if goal.op not in ("le", "eq"):
         return None
     limits = [limit for rule in context.every_rule for limit in _limits(context, rule, goal)]
     return context.add(*limits, focus=True).search(goal, ROUTINE) if limits else None

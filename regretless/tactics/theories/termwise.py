@@ -16,6 +16,7 @@ from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, side
 from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Method
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import rewrite_body, simplify
 from regretless.terms import ZERO, Sort, Term, apply, lam, lower, node, num, open_binder
@@ -190,7 +191,8 @@ def _by_written_terms(context: Context, goal: Term, effort: int) -> Theorem | No
     variable = context.fix(binders[0].sort)[1]
     low, high = (ZERO if part is ZERO else apply(part.args[-1], variable) for part in (left, right))
     lemma = binders[0].lemma(context, goal.op, lam(variable, lower(node("sub", high, low))))
-    proof = lemma and context.meet(lemma, effort - 1)
+    each = lemma and (deepen if effort == FULL else Context.search)(context, lemma.conclusion.args[0], effort - 1)
+    proof = lemma and each and K.modus_ponens(lemma, each)
     return proof if proof and proof.conclusion is goal else None
 
 

@@ -1,0 +1,186 @@
+"""Choose instances of library results for a goal, and try the likeliest.
+
+The landmarks of a formula are its sums and functions. A result is a candidate if, at some values, its conclusion has
+landmarks of the goal and hardly any others. It is first only assumed: its own proof is replayed once it has served.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics import library
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import generalized
+from regretless.tactics.core.matching import Binding, applications
+from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.rewriting import parts
+from regretless.tactics.lookup.unification import is_arithmetic, placeholder, unbound, unify
+from regretless.tactics.reasons import Unmet
+from regretless.terms import (
+    BOOL,
+    INT,
+    REAL,
+    Fn,
+    Statement,
+    Term,
+    apply,
+    conjuncts,
+    fits,
+    lam,
+    lower,
+    node,
+    spine,
+    substitute,
+    subterms,
+    var,
+)
+
+Source = Callable[[Term], Sequence[library.Result]]
+MAX_ATTEMPTS = 6
+MAX_PARTIAL = 12  # choices of values that are followed up, for one result
+GOALS = 1_500  # for one attempt
+
+
+class Candidate(NamedTuple):
+    landmarks: set[Term]  # of its conclusion
+    result: library.Result
+    values: Binding
+
+
+def by_library(source: Source, context: Context, goal: Term, effort: int) -> Theorem | None:
+    """`source` gives the results to choose among, for a goal."""
+    wanted = _normal_landmarks(goal)
+    if context.session.statement is None or not (results := source(goal)):
+        return None
+    targets = _landmarks(lower(context.as_written(goal)))
+    stated = [x for formula in context.session.written for x in _landmarks(lower(formula)) if not unbound(x)]
+    candidates = [each for result in results for each in _candidates(result, targets, [*dict.fromkeys(stated)], wanted)]
+    unexplained = wanted.difference(*map(_normal_landmarks, context.known))
+    candidates = [each for each in candidates if len(unexplained - each.landmarks) <= len(wanted & each.landmarks)]
+    candidates = sorted(candidates, key=partial(_misfit, context, wanted))[:MAX_ATTEMPTS]
+    if source is named:
+        candidates += [each for result in results for each in _by_name(result, context.session.statement)]
+    for _, result, values in candidates:
+        with suppress(Unmet), context.session.budget.goals.limit(GOALS):
+            if proof := _apply(context, goal, result, values, THOROUGH if source is named else ROUTINE):
+                return proof
+    return None
+
+
+def _misfit(context: Context, wanted: set[Term], candidate: Candidate) -> tuple[int, int]:
+    """The landmarks that it does not share with the goal; and among equals, fewer hypotheses known as they stand."""
+    premises = (normal(substitute(lower(h), candidate.values)) for h in candidate.result.statement.hypotheses)
+    return len(candidate.landmarks ^ wanted), -sum(premise in context.known for premise in premises)
+
+
+def named(goal: Term) -> Sequence[library.Result]:
+    return library.suggested()
+
+
+def foundations(goal: Term) -> Sequence[library.Result]:
+    return library.lemmas(of_foundations=True) if _normal_landmarks(goal) else ()
+
+
+def other_chapters(goal: Term) -> Sequence[library.Result]:
+    return library.lemmas(of_foundations=False) if _normal_landmarks(goal) and applications(goal) else ()
+
+
+def _by_name(result: library.Result, statement: Statement) -> Iterator[Candidate]:
+    """At the variables of the same names; and then with its real numbers left open."""
+    ours = {variable.name: variable.term for variable in statement.variables}
+    pairs = ((variable.term, ours.get(variable.name)) for variable in result.statement.variables)
+    values = {theirs: value for theirs, value in pairs if value is not None and fits(value.sort, theirs.sort)}
+    yield Candidate(set(), result, values)
+    if any(variable.sort == REAL for variable in values):
+        yield Candidate(
+            (0, 0), result, {variable: value for variable, value in values.items() if variable.sort != REAL}
+        )
+
+
+def _landmarks(term: Term, depth: int = 0) -> list[Term]:
+    """Outermost first. The variable of a quantifier that they are under is one more unknown."""
+    if term.op == "forall":
+        return _landmarks(apply(term.args[0], placeholder(var(str(depth), term.args[0].sort[0]))), depth + 1)
+    inner = [] if isinstance(term.sort, Fn) else [x for part in term.args for x in _landmarks(part, depth)]
+    return [*dict.fromkeys([term] * _is_landmark(term) + inner)]
+
+
+def _is_landmark(term: Term) -> bool:
+    if term.op == "app":
+        return not isinstance(term.sort, Fn)
+    return term.sort in (INT, REAL) and bool(term.args) and not is_arithmetic(term)
+
+
+def _normal_landmarks(formula: Term) -> set[Term]:
+    """Quotients and single entries are too common to tell results apart."""
+    found = (part for part in parts(formula) if _is_landmark(part) and not part.depth and part.free)
+    return {x for x in found if x.op not in ("inv", "ite") and any(y.sort != INT for y in spine(x)[1] or [x])}
+
+
+def _kinds(*terms: Term) -> set[str]:
+    return {part.op for part in subterms(*terms) if part.op in ("sum", "prod", "bigmax", "expect", "exp", "log")}
+
+
+def _candidates(
+    result: library.Result, targets: list[Term], stated: list[Term], wanted: set[Term]
+) -> Iterator[Candidate]:
+    statement = result.statement
+    names = {variable.term: placeholder(variable.term) for variable in statement.variables}
+    for part in conjuncts(statement.conclusion) if _kinds(statement.conclusion) <= _kinds(*targets) else ():
+        conclusion = substitute(lower(part), names)
+        for binding in _extended([{}], _landmarks(conclusion), targets):
+            offered = _normal_landmarks(normal(substitute(conclusion, binding)))
+            if len(offered & wanted) > 2 * len(offered - wanted):
+                premises = [x for h in statement.hypotheses for x in _landmarks(substitute(lower(h), names))]
+                whole = _extended([binding], [x for x in premises if x.op != "app" or x.sort == BOOL], stated)[0]
+                values = {variable: whole[name] for variable, name in names.items() if name in whole}
+                values = {variable: value for variable, value in values.items() if not unbound(value)}
+                yield Candidate(offered, result, values)
+
+
+def _extended(bindings: list[Binding], patterns: list[Term], targets: list[Term]) -> list[Binding]:
+    """Match each pattern with some target, the largest first. The choices that bring in the least are kept."""
+    forms = set().union(*(_normal_landmarks(normal(target)) for target in targets))
+
+    def merit(binding: Binding) -> tuple[int, int]:
+        closed = (normal(value) for pattern in patterns if not unbound(value := substitute(pattern, binding)))
+        return sum(1 if x in forms else -1 for x in set().union(*map(_normal_landmarks, closed))), len(binding)
+
+    for pattern in sorted(patterns, key=lambda pattern: -len(parts(pattern))):
+        others = [target for target in targets if target.op == pattern.op]
+        found = [more for binding in bindings for other in others for more in unify(pattern, other, binding)]
+        distinct = {frozenset(binding.items()): binding for binding in (*found, *bindings)}
+        bindings = sorted(distinct.values(), key=merit, reverse=True)[:MAX_PARTIAL]
+    best = max(map(merit, bindings))
+    return [binding for binding in bindings if merit(binding) == best]
+
+
+def _apply(context: Context, goal: Term, result: library.Result, values: Binding, effort: int) -> Theorem | None:
+    """The variables that have no value are left for the search to match."""
+    formula = normal(result.statement.formula)
+    others = sorted(formula.free - set(values), key=K.by_key)
+    if any(isinstance(variable.sort, Fn) for variable in others):
+        return None
+
+    def instance(theorem: Theorem) -> Theorem:
+        for variable in others:
+            theorem = generalized(variable, theorem)
+        return K.instantiate(theorem, values)
+
+    for variable in others:
+        formula = node("forall", lam(variable, formula))
+    assumed = normal(substitute(formula, values))
+    if assumed.op == "implies":
+        premise, conclusion = assumed.args
+        proof = deepen(context.add(K.assume(conclusion), focus=True), goal, effort)
+        if not (proof and (met := deepen(context, premise, THOROUGH))):
+            return None
+        return K.modus_ponens(K.discharge(conclusion, proof), K.modus_ponens(instance(result.as_lemma()), met))
+    proof = deepen(context.add(K.assume(assumed), focus=True, effort=THOROUGH), goal, effort)
+    return proof and K.modus_ponens(K.discharge(assumed, proof), instance(result.as_lemma()))

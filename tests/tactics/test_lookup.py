@@ -1,0 +1,82 @@
+"""A claim or a step can rest on a result that it does not name, at compound values too."""
+
+import pytest
+
+from regretless import check, check_all
+from regretless.checking.claims import read_statement
+from regretless.language import *
+from regretless.tactics import library, prover
+from regretless.tactics.lookup import FOUNDATIONS, OTHER_CHAPTERS
+from regretless.tactics.theories.expectation import EXPECTATION
+
+LET = {"K": "int", "N": "int", "r": "real", "c": "real[N, K]", "w": "real[N + 1, K]", "u": "real[K]"}
+HEDGE = [
+    "K >= 1 and N >= 1 and r > 0 and simplex(u)",
+    "all(w[0, i] == 1/K for i in range(K))",
+    "all(w[t + 1, i] == w[t, i]*exp(-2*r*c[t, i]**{0})/sum(w[t, j]*exp(-2*r*c[t, j]**{0}) for j in range(K))"
+    " for t in range(N) for i in range(K))",
+]
+BOUND = (
+    "sum(c[t, i]**{0}*(w[t, i] - u[i]) for t in range(N) for i in range(K))"
+    " <= log(K)/(2*r) + r*sum(w[t, i]*c[t, i]**(2*{0}) for t in range(N) for i in range(K))"
+)
+
+
+@pytest.fixture
+def lookup_alone(monkeypatch):
+    """With the other methods away, since they could do without the library. Its own proofs still get them all."""
+    opening, theory = prover.opening, EXPECTATION + FOUNDATIONS + OTHER_CHAPTERS
+
+    def prove(statement):
+        context, admissible, goal = opening(statement)
+        context.session.theory = theory
+        return prover.deepen(context, goal)
+
+    return prove
+
+
+def test_hedge_is_found_at_other_losses_and_another_step_size(lookup_alone):
+    def hedge(power):
+        return read_statement(BOUND.format(power), [text.format(power) for text in HEDGE], LET)
+
+    assert lookup_alone(hedge(2)).uses == {"experts.hedge_second_order"}
+    assert check(hedge(3), timeout=None).verdict == "refuted"  # since a loss may now be negative
+
+
+def test_a_product_is_shared_out_so_that_the_hypotheses_hold(lookup_alone):
+    let = {"n": "int", "eta": "real", **dict.fromkeys("qab", "real[n]")}
+    given = ["n >= 1", "simplex(q)", "a - b >= 0", "a - b <= 1"]
+    bound = "log(dot(q, exp(-2*eta*(a - b)))) <= -2*eta*dot(q, a - b) + eta**2/{}"
+    assert lookup_alone(read_statement(bound.format(2), given, let)).uses == {"basics.hoeffding_lemma"}
+    assert check(bound.format(3), given, let, timeout=None).verdict == "refuted"
+
+
+def test_a_step_finds_a_lemma_about_processes(separates_proofs):
+    def write(factor):
+        def variance(m: Size, T: Size):
+            draws(m, T)
+            Y = revealed("Y", T)
+            given(every(T, lambda t: E_t(t, Y[t]) == 0))
+            Z = vector(T, lambda t: (t + 1) * Y[t])
+            show(E(total(Z) ** 2) <= factor * total(E(Z**2)))
+            have(E(total(Z) ** 2) == total(E(Z**2)))
+
+        return variance
+
+    assert separates_proofs(write, 1, Fraction(1, 2)).uses == {"probability.martingale_variance"}
+
+
+def test_a_result_of_the_library_gets_none_of_the_others_unasked():
+    some = library.lemmas(of_foundations=True)
+    with library.proving(some[0].id):
+        assert library.lemmas(of_foundations=True) == []
+
+
+def test_a_claim_rests_on_the_claim_that_it_lists(tmp_path):
+    (tmp_path / "using.toml").write_text(
+        '[shared]\nlet = { n = "int", x = "real[n]" }\n'
+        '[[claim]]\nname = "lemma"\ngiven = ["x >= 0"]\nshow = "prod(1 + x) >= 1 + sum(x)"\n'
+        '[[claim]]\nname = "user"\nshow = "prod(1 + 2*x**2) >= 1 + sum(x**2)"\nusing = ["lemma"]\n'
+    )
+    results = check_all(tmp_path / "using.toml", jobs=1)
+    assert [(result.verdict, list(result.uses)) for result in results] == [("proved", []), ("proved", ["lemma"])]
