@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.certification import exactly
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.functions import BadValue
-from regretless.numeric.judge.points import read_point
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import Fn, Statement, Term, open_binder, spine
 
