@@ -70,11 +70,15 @@ class Arithmetic:
 
     def _convert(self, value: Any, name: str) -> Number:
         if hasattr(value, "_mpf_"):
+            if value.context is self.context and value._mpf_[1]:  # the usual case: it has digits, so it is finite
+                return value
             if self.context is None:
                 raise TypeError(f"{name} is an mpf, but the algorithm was set up without one: give it an mpf parameter")
             if not self.context.isfinite(value):
                 raise ValueError(f"{name} must be finite, but holds {value}")
             return value if value.context is self.context else self.context.mpf(value)
+        if type(value) is int and self.context is not None:
+            return self.context.mpf(value)
         if not isinstance(value, Real | np.bool_):
             raise TypeError(f"{name} must hold real numbers, but holds {value!r}")
         if self.is_float:

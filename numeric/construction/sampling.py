@@ -98,6 +98,7 @@ class Sampler(Hints):
         self.bound: dict[str, Any] = {}  # the values of the enclosing quantifiers' variables
         self.seed = 0
         self.effort = 1  # multiplies the number of samples
+        self.brief = False  # halves them, where many points are judged
         self.missed = False  # whether an `exists` found nothing, with no samples from the author
         self._turn = 0
         self._pools: dict[Any, list[Any]] = {}
@@ -156,6 +157,7 @@ class Sampler(Hints):
         if clues.op == "forall":
             nesting = self.evaluator.nesting + clues.nested
             count = _SAMPLES[min(nesting, len(_SAMPLES) - 1)] * round(self.effort ** (1 / (1 + nesting)))
+            count //= 1 + self.brief
             if nesting and clues.sort != REAL:  # a different few each time
                 self._turn += 1
                 pool = pool[self._turn % len(pool) :] + pool[: self._turn % len(pool)]

@@ -211,7 +211,7 @@ class LongRuns:
         on_path = Statement(variables, tuple(map(_on_path, hypotheses)), _on_path(goal))
         examiner = Examiner(on_path, (), replace(self.instances, probes=(), setting=defining), budget=_CONFIRMATION)
         with suppress(ArithmeticError):
-            examiner.judge(Instance(point, extras, long.choices, 0), with_steps=False)
+            examiner.judge(Instance(point, extras, long.choices, 0))
         if (failure := examiner.failure) is None or failure.at_tie:  # a long run makes numbers as small as 1e-500
             return None
         if failure.part == "conclusion" and suspect not in self.parts:

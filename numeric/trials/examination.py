@@ -37,6 +37,8 @@ _CLIMB_BUDGET = 3_000
 _COUNT_BUDGET = 8_000  # for instances that test the statement alone
 _SMALL_BUDGET = 75_000  # for reaching the count with the cheapest nontrivial sizes, if that is enough
 _FEWEST = 2  # drawn instances with steps, whatever they cost
+_THOROUGH = 6  # instances, after which those without steps get half the samples for each quantifier
+_LARGE = 8  # a size
 _ATTEMPTS = 6  # for each instance that is asked for
 _REPEATS = 24  # draws in a row that give nothing new, after which there seem to be no more instances
 _EFFORT = 16  # times as many samples, before a failure is believed
@@ -148,7 +150,8 @@ class Examiner:
         self.sampled = not all(map(is_first_order, (*self.conditions, *goals)))
         self.source = Source(statement, goals, instances, random.Random(seed))
         self.adversary = Adversary(self.source, self._judge_neighbour)
-        self.records: list[list[tuple[_Outcome, dict[str, int]]]] = [[] for _ in goals]  # each with its sizes
+        # For each step, and under None for the conclusion, its outcome and the sizes at each instance.
+        self.records: dict[Term | None, list[tuple[_Outcome, dict[str, int]]]] = {g: [] for g in (None, *self.steps)}
         self.judged: dict[str, Instance] = {}  # the admissible instances
         self.cheapest: tuple[float, Instance | None] = math.inf, None  # of the nontrivial ones, with its cost
         self.failure: Failure | None = None
@@ -162,9 +165,13 @@ class Examiner:
 
     def examine(self, depth: int, at_least: int) -> Examination:
         count = max(self.instances.count * depth, at_least)
-        for number, values in enumerate(self.instances.tight):
-            self._include(number, values)
-        self._draw_with_steps(count, depth)
+        tight = dict(enumerate(self.instances.tight))
+        large = [number for number, values in tight.items() if depth == 1 and self._is_large(values)]
+        for number in (number for number in tight if number not in large):
+            self._include(number, tight[number], self.steps)
+        self._draw_with_steps(count, depth, patient=not large)
+        for number in large:
+            self._include(number, tight[number], self._idle_steps())
         self._climb(depth)
         self._draw_more(count, depth, at_least)
         return self._report()
@@ -173,37 +180,50 @@ class Examiner:
         """Of any sizes, and then of the cheapest nontrivial ones."""
         budget = self.work + depth * _COUNT_BUDGET
         while 0 < len(self.judged) < count and self._can_draw(count) and self.work < budget:
-            self._try({}, with_steps=False)
+            self._try({})
         wanted = at_least or count
         if at_least or (count - len(self.judged)) * self.cheapest[0] <= depth * _SMALL_BUDGET:
             while 0 < len(self.judged) < wanted and self._can_draw(count):
-                self._try({}, with_steps=False, like=None if self.repeats else self.cheapest[1])
+                self._try({}, like=None if self.repeats else self.cheapest[1])
 
     def _can_draw(self, count: int) -> bool:
         return self.failure is None and self.repeats < _REPEATS and self.draws < max(count, 12) * _ATTEMPTS
 
-    def _include(self, number: int, values: Mapping[str, Any]) -> None:
+    def _is_large(self, values: Mapping[str, Any]) -> bool:
+        """The steps that small instances exercise are not evaluated again on it: long runs do that for less."""
+        return any(type(size := values.get(v.name)) is int and size > _LARGE for v in self.source.extents)
+
+    def _idle_steps(self) -> list[Term]:
+        return [step for step in self.steps if not any(outcome.exercised for outcome, _ in self.records[step])]
+
+    def _include(self, number: int, values: Mapping[str, Any], steps: Sequence[Term]) -> None:
         self.draws = 0
-        while self.failure is None and not self._try(values, with_steps=True):
+        while self.failure is None and not self._try(values, steps):
             if self.instances.setting is not None and self.draws >= 2:
                 return
             if self.draws >= 2 * _ATTEMPTS and self.failure is None:
                 self.failure = Failure("run", None, f"tight instance {number} is not admissible: {self.reason}")
 
-    def _draw_with_steps(self, count: int, depth: int) -> None:
-        """It goes on for longer while some step is not exercised, or no instance is nontrivial."""
+    def _draw_with_steps(self, count: int, depth: int, patient: bool) -> None:
+        """It goes on for longer while no instance is nontrivial, or for the steps that none has exercised."""
         self.draws, start, found = 0, self.work, 0
         while self._can_draw(count) and self.work < start + 100 * _STEP_BUDGET:
-            is_idle = not self.nontrivial or not all(any(o.exercised for o, _ in seen) for seen in self.records)
-            wanted, budget = (2 * count, 8 * _STEP_BUDGET) if is_idle else (count // 2, _STEP_BUDGET)
-            if found >= max(wanted, min(count, 1)) or (found >= _FEWEST and self.work > start + depth * budget):
+            spent = self.work - start
+            if found < max(count // 2, min(count, 1)) and (found < _FEWEST or spent <= depth * _STEP_BUDGET):
+                found += self._try({}, self.steps, is_probe=not found and count > 2)
+            elif found < 2 * count and spent <= 8 * depth * _STEP_BUDGET and self._is_wanting(patient):
+                found += self._try({}, self._idle_steps() if self.nontrivial else self.steps)
+            else:
                 break
-            found += self._try({}, with_steps=True, is_probe=not found)
+
+    def _is_wanting(self, patient: bool) -> bool:
+        is_idle = self._idle_steps() or not any(reach.applied for reach in self.reaches)
+        return not self.nontrivial or (patient and bool(is_idle))
 
     def _climb(self, depth: int) -> None:
         starts = [(reach, reach.closest) for reach in self.reaches if reach.closest and self.instances.count > 1]
         for reach, (nearness, instance) in starts:
-            goes_on = self._allowance(depth**2 * _CLIMB_BUDGET // len(starts))
+            goes_on = self._allowance(depth * min(depth, 6) * _CLIMB_BUDGET // len(starts))
             self.adversary.climb(reach.formula, instance, nearness, goes_on)
 
     def _allowance(self, budget: int) -> Callable[[], bool]:
@@ -211,17 +231,17 @@ class Examiner:
         return lambda: self.failure is None and self.work < limit
 
     def _judge_neighbour(self, instance: Instance) -> bool:
-        return self._guarded(lambda: self.judge(instance, with_steps=False))
+        return self._guarded(lambda: self.judge(instance))
 
     def _report(self) -> Examination:
-        conclusion, *steps = map(_tally, self.records)
-        points = sum(outcome.conclusive for outcome, _ in self.records[0])
+        conclusion, *steps = (_tally(self.records[goal]) for goal in (None, *self.steps))
+        points = sum(outcome.conclusive for outcome, _ in self.records[None])
         reason = "" if points or self.failure else f"no admissible point was found: {self.reason}"
-        if reason and self.records[0]:
+        if reason and self.records[None]:
             reason = "no value was found for an `exists` in the conclusion: give it `samples`"
         closest = sorted((reach.closest for reach in self.reaches if reach.closest), key=lambda pair: pair[0])
         return Examination(
-            Tally(points, conclusion.least_slack, _largest([sizes for _, sizes in self.records[0]])),
+            Tally(points, conclusion.least_slack, _largest([sizes for _, sizes in self.records[None]])),
             tuple(steps),
             self.nontrivial,
             self.rejected,
@@ -240,7 +260,11 @@ class Examiner:
         return False
 
     def _try(
-        self, values: Mapping[str, Any], with_steps: bool, is_probe: bool = False, like: Instance | None = None
+        self,
+        values: Mapping[str, Any],
+        steps: Sequence[Term] = (),
+        is_probe: bool = False,
+        like: Instance | None = None,
     ) -> bool:
         """Whether one more draw, with these values or the sizes of another instance, is admissible and passes."""
         draw, self.draws = self.draws, self.draws + 1
@@ -251,7 +275,7 @@ class Examiner:
             instance = self.source.draw(values, plain, self.variant % 4 if draw % 4 < 3 else draw // 4 % 4)
             if instance is None:
                 return self._reject(self.reason or "the hypotheses could not be met by construction")
-            return self.judge(instance, with_steps, is_probe)
+            return self.judge(instance, steps, is_probe)
 
         return self._guarded(attempt)
 
@@ -268,11 +292,10 @@ class Examiner:
             self.failure = Failure("run", None, f"making an instance raised {type(error).__name__} at {where}: {error}")
             return False
 
-    def judge(self, instance: Instance, with_steps: bool, is_probe: bool = False) -> bool:
+    def judge(self, instance: Instance, steps: Sequence[Term] = (), is_probe: bool = False) -> bool:
         """Whether the instance is admissible and passes. A probe has its ties evaluated again with more digits."""
-        parts, steps = [reach.formula for reach in self.reaches], self.steps if with_steps else []
-        before = self.spent
-        for effort in (1, _EFFORT):
+        parts, before = [reach.formula for reach in self.reaches], self.spent
+        for effort in (1 if steps or len(self.judged) < _THOROUGH else 0, _EFFORT):
             if (evaluated := self._evaluate_all(instance, [*parts, *steps], effort, is_probe)) is None:
                 return self._reject("the run discarded it, or the other hypotheses could not be met")
             evaluator, outcomes = evaluated
@@ -282,21 +305,25 @@ class Examiner:
             if not self.sampled or not any(outcome.fault for outcome in outcomes.values()):
                 break
         check_lengths(evaluator)
-        goals = [_conjunction([outcomes[part] for part in parts]), *(outcomes[step] for step in steps)]
+        goals = {None: _conjunction([outcomes[part] for part in parts]), **{step: outcomes[step] for step in steps}}
         is_nontrivial = self._record(instance, evaluator, goals, outcomes)
         if is_nontrivial and self.spent - before < self.cheapest[0]:
             self.cheapest = self.spent - before, instance
-        for position, outcome in enumerate(goals):
+        for step, outcome in goals.items():
             if outcome.fault and outcome.conclusive:
-                index, shown = position - 1 if position else None, _shown(evaluator)
-                finding = self._certify(instance, self.statement.conclusion if index is None else steps[index])
+                index, shown = None if step is None else self.steps.index(step), _shown(evaluator)
+                finding = self._certify(instance, self.statement.conclusion if step is None else step)
                 part: Part = "conclusion" if index is None else "step"
                 self.failure = Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
                 return False
         return True
 
     def _record(
-        self, instance: Instance, evaluator: Evaluator, goals: list[_Outcome], outcomes: dict[Term, _Outcome]
+        self,
+        instance: Instance,
+        evaluator: Evaluator,
+        goals: dict[Term | None, _Outcome],
+        outcomes: dict[Term, _Outcome],
     ) -> bool:
         """Whether it is new and nontrivial. An instance that is drawn twice counts once."""
         self.repeats = self.repeats + 1 if (identity := instance.identity) in self.judged else 0
@@ -305,8 +332,8 @@ class Examiner:
         self.judged[identity] = instance
         sizes = {variable.name: evaluator.values[variable.term] for variable in self.source.extents}
         self.nontrivial |= (is_nontrivial := all(evaluator.values[size] >= 2 for size in self.source.sizes))
-        for outcome, seen in zip(goals, self.records, strict=False):
-            seen.append((outcome, sizes))
+        for goal, outcome in goals.items():
+            self.records[goal].append((outcome, sizes))
         for reach in self.reaches:
             outcome = outcomes[reach.formula]
             reach.applied |= outcome.exercised
@@ -323,7 +350,7 @@ class Examiner:
         numbers, pending = self.numbers(), [*self.conditions, *goals]
         outcomes: dict[Term, _Outcome] = {}
         while (evaluator := self.source.complete(instance, numbers, self.budget)) is not None:
-            evaluator.sampler.effort = effort
+            evaluator.sampler.effort, evaluator.sampler.brief = max(effort, 1), not effort
             try:
                 pending = self._pass(evaluator, numbers, pending, outcomes)
             finally:
