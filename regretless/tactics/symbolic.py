@@ -1,21 +1,41 @@
-"""Polynomials as formulas: functions of them, substitution and derivatives. They guide a search and prove nothing."""
+"""Reading and building normal terms as formulas: their unknowns, substitution, derivatives. None of it is a proof.
+
+Scalar reasoning sees into the operators of `SCALAR`. A number made by any other operator, be it a sum, an entry or one
+that is added later, is an unknown to it.
+"""
 
 from __future__ import annotations
 
 from functools import lru_cache
 
-from regretless.kernel import UNIT, Poly, polynomial
-from regretless.terms import Fn, Term, node, replace
+from regretless.kernel import UNIT, Poly, normal, polynomial
+from regretless.terms import INT, REAL, Fn, Term, conjuncts, derivatives, lower, make, node, replace, shift
 
+SCALAR = ("num", "pi", "add", "mul", "inv", "sqrt", "exp", "log", "pow", "max", "floor", "ite")
 OVER_RANGE = ("sum", "prod", "bigmax")
 
 
 @lru_cache(maxsize=1 << 14)
 def unknowns(term: Term) -> tuple[Term, ...]:
-    """The variables, entries, sums and the like that scalar reasoning must take as they are."""
-    if term.op in ("var", "app", "expect", *OVER_RANGE) and not isinstance(term.sort, Fn):
+    """The outermost variables, entries, sums and the like."""
+    is_atom = term.op in ("var", "app") or (term.sort in (INT, REAL) and term.op not in (*SCALAR, "bound"))
+    if is_atom and not isinstance(term.sort, Fn):
         return (term,)
     return tuple(dict.fromkeys(found for part in term.args for found in unknowns(part)))
+
+
+def quantified_range(formula: Term) -> tuple[Term, Term] | None:
+    """The low and high of `forall i: low <= i < high implies ...`."""
+    function = formula.args[0]
+    body, index = function.args[0], make("bound", (), (0, INT))
+    ends: dict[int, Term] = {}
+    for guard in conjuncts(body.args[0]) if function.sort[0] == INT and body.op == "implies" else ():
+        poly = polynomial(guard.args[1]) if guard.op == "le" else Poly()
+        if (slope := poly.terms.get((index,))) in (1, -1):
+            end = (Poly.product(index) - poly.scale(slope) + Poly.number(int(slope == -1))).term()
+            if index.data not in end.loose and end.sort == INT:
+                ends.setdefault(int(slope.p), normal(shift(end, -1)))
+    return (ends[1], ends[-1]) if len(ends) == 2 else None
 
 
 def put(poly: Poly, old: Term, new: Poly) -> Poly:
@@ -41,7 +61,7 @@ def ratio(top: Poly, bottom: Poly) -> Poly:
 
 
 def derivative(poly: Poly, x: Term) -> Poly:
-    """By the rules of the path axioms, with every other unknown held fixed."""
+    """With every other unknown held fixed, and every maximum, floor and conditional too."""
     return Poly.sum(partial_derivative(poly, atom) * _slope(atom, x) for atom in poly.atoms() if x in unknowns(atom))
 
 
@@ -53,12 +73,12 @@ def partial_derivative(poly: Poly, atom: Term) -> Poly:
 
 @lru_cache(maxsize=1 << 12)
 def _slope(atom: Term, x: Term) -> Poly:
-    if atom is x or atom.op not in ("exp", "log", "inv", "sqrt", "pow"):
-        return UNIT if atom is x else Poly()
-    value, inner = Poly.product(atom), polynomial(atom.args[0])
-    slope = derivative(inner, x)
-    if atom.op == "pow":
-        exponent = polynomial(atom.args[1])
-        return ratio(value * exponent * slope, inner) + value * call("log", inner) * derivative(exponent, x)
-    outer = {"exp": value, "log": call("inv", inner), "inv": -value * value, "sqrt": call("inv", value.scale(2))}
-    return outer[atom.op] * slope
+    try:
+        slope = polynomial(lower(derivatives.derivative(atom, x)))
+    except derivatives.NotSmooth:
+        return Poly()
+    if atom.op == "pow":  # u**(v - 1) would be a new atom
+        base, exponent = map(polynomial, atom.args)
+        slope = put(slope, call("pow", base, exponent - UNIT).term(), ratio(Poly.product(atom), base))
+        return ratio(slope, UNIT)
+    return slope

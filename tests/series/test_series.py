@@ -9,7 +9,7 @@ from regretless import check, kernel, tactics
 from regretless.checking.claims import read_claims, read_statement
 from regretless.tactics.core.derived import core
 from regretless.tactics.prover import opening
-from regretless.tactics.series.floats import evaluator
+from regretless.tactics.sampling.evaluation import evaluator
 from regretless.tactics.series.points import climb, sample
 from regretless.terms import vocabulary as v
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 
-from regretless.kernel import Poly
+from regretless.kernel import Poly, by_key
 from regretless.tactics.algebra.polynomials import coefficients
 from regretless.tactics.algebra.problem import Problem
-from regretless.terms import Term
+from regretless.tactics.sampling.batches import Batch
+from regretless.terms import Term, var
 
 POINTS = 96
 MARGIN = 1e-9  # relative to the sizes of a fact's terms
@@ -21,19 +20,25 @@ def seems_satisfiable(problem: Problem, rounds: int) -> bool:
     solved = _solving_order(problem)
     if solved is None:
         return False
-    slack = _evaluator([fact.poly for fact in problem.facts if not fact.is_equation], atoms)
-    roots = [(atoms.index(atom), _evaluator(parts, atoms, False)) for atom, parts in solved]
+    names = {atom: var(f"v{k}") for k, atom in enumerate(atoms)}
+
+    def renamed(poly: Poly) -> Term:
+        return Poly((tuple(sorted(map(names.__getitem__, m), key=by_key)), c) for m, c in poly.terms.items()).term()
+
+    sides = [renamed(fact.poly) for fact in problem.facts if not fact.is_equation]
+    roots = [(atoms.index(atom), [*map(renamed, parts)]) for atom, parts in solved]
     known = np.array([sign.sign if (sign := problem.signs.of_atom(atom)) else 0 for atom in atoms])
     random, shape = np.random.default_rng(0), (POINTS, len(atoms))
     points = np.where(known, known, random.choice((-1, 1), shape))
     points = points * np.exp(random.normal(size=shape) * random.choice((0.5, 1.5, 5), (POINTS, 1)))
     with np.errstate(all="ignore"):
         for _ in range(rounds):
-            for place, evaluate in roots:
-                c, b, a = evaluate(points).T
+            batch = Batch(dict(zip(names.values(), points.T, strict=True)), np.zeros_like, POINTS)  # a view of them
+            for place, parts in roots:
+                c, b, a = map(batch, parts)
                 root = (-b + np.sign(a * points[:, place]) * np.sqrt(b * b - 4 * a * c)) / (2 * a)
                 points[:, place] = np.where(a, root, -c / b)
-            margins = np.nan_to_num(slack(points), nan=-1)
+            margins = np.array([batch.slack(side, undefined=-1) for side in sides]).reshape(-1, POINTS).T
             margins[~np.isfinite(points).all(axis=1)] = -1
             score = np.minimum(margins - 1e-2, 0).sum(axis=1)
             if (margins > MARGIN).all(axis=1).any():
@@ -63,21 +68,3 @@ def _solving_order(problem: Problem) -> list[tuple[Term, list[Poly]]] | None:
         equations.remove(equation)
         order.insert(0, (atom, [*coefficients(equation.poly, atom), Poly()][:3]))
     return order
-
-
-def _evaluator(polys: list[Poly], atoms: list[Term], relative: bool = True) -> Callable[[np.ndarray], np.ndarray]:
-    """The polynomials at many points: each relative to the size of its terms, or all times one number."""
-    place = {monomial: k for k, monomial in enumerate(dict.fromkeys(m for poly in polys for m in poly.terms))}
-    powers = np.array([[monomial.count(atom) for monomial in place] for atom in atoms], float)
-    weights = np.zeros((len(place), len(polys)))
-    for k, poly in enumerate(polys):
-        largest = max(abs(value) for part in ([poly] if relative else polys) for value in part.terms.values())
-        for monomial, value in poly.terms.items():
-            weights[place[monomial], k] = float(value / largest)
-
-    def evaluate(points: np.ndarray) -> np.ndarray:
-        sizes = np.exp(np.log(abs(points)) @ powers)
-        values = (sizes * (1 - 2 * (((points < 0) @ powers).astype(int) & 1))) @ weights
-        return values / (sizes @ abs(weights)) if relative else values
-
-    return evaluate

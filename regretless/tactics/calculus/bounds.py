@@ -10,6 +10,7 @@ from typing import NamedTuple
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, established, transport
+from regretless.tactics.calculus.samples import tightest
 from regretless.tactics.calculus.scope import proved, scope
 from regretless.tactics.calculus.shapes import factors, inner, is_transcendental, line, within
 from regretless.tactics.core.derived import core, with_atom
@@ -98,7 +99,7 @@ def _centres(goal: Goal, atom: Term) -> list[Poly]:
     centres = [UNIT if atom.op == "log" else Poly(), *map(inner, peers[:4] + assumed[:2])]
     if atom.op == "log":
         centres[:0] = _partners(goal.poly, atom)
-    centres += samples.tightest(goal.poly, atom.args[0])
+    centres += tightest(samples, goal.poly, atom.args[0])
     return list({centre.term(): centre for centre in centres}.values())
 
 

@@ -14,12 +14,13 @@ from regretless import kernel as K
 from regretless.kernel import Interval, Poly, Theorem, compare, negate, polynomial
 from regretless.tactics.algebra.facts import Part, follows
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove, at_most, cut, established, split
-from regretless.tactics.calculus.samples import POINTS, SamplePoints, simplest_fraction
+from regretless.tactics.calculus.samples import POINTS, simplest_fraction
 from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import groups, inner, line, variables, within
 from regretless.tactics.calculus.slopes import curves, ends, movable
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases
+from regretless.tactics.sampling.batches import Batch
 from regretless.terms import INT, Term
 
 Box = dict[Term, Interval]
@@ -117,7 +118,7 @@ def _bisect(goal: Goal, context: Context, box: Box, depth: int) -> Theorem | Non
     return below and above and by_cases(condition, below, above)
 
 
-def _crossings(samples: SamplePoints, variable: Term, poly: Poly) -> list[float]:
+def _crossings(samples: Batch, variable: Term, poly: Poly) -> list[float]:
     """Where a function of one variable changes sign."""
     signs = samples.signs(poly)
     order = [k for k in np.argsort(samples(variable)) if abs(signs[k]) == 1]

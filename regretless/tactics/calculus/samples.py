@@ -1,147 +1,42 @@
-"""Floating-point samples of the hypotheses. They choose among moves and rule out false goals; they prove nothing."""
+"""Points that meet some hypotheses about scalars. They choose among moves and rule out false goals; they prove nothing.
+
+The variables are drawn one after another, each between the bounds that the hypotheses put on it. Points that still
+break a hypothesis are then drawn again, a variable at a time, and at last replaced by copies of good ones.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from regretless.kernel import Poly, polynomial
 from regretless.tactics.calculus.shapes import line, variables
-from regretless.terms import FALSE, INT, Term
+from regretless.tactics.sampling.batches import Array, Batch
+from regretless.terms import INT, Term
 
-Array = np.ndarray
 POINTS = 384
 _NEAR_DIAGONAL = 24  # points at which the variables are drawn alike, where symmetric goals are tight
-ROUNDING = 200 * np.finfo(np.longdouble).eps
 _ONES = np.ones(POINTS, np.longdouble)
 
 
-class SamplePoints:
-    """Points. A term has a value at each, and a size to which its rounding error is proportional."""
-
-    def __init__(self, values: dict[Term, Array]) -> None:
-        self.values = values
-
-    def moved(self, variable: Term, values: Array) -> SamplePoints:
-        samples = SamplePoints({**self.values, variable: values})
-        _memory(samples).pairs.update(item for item in _memory(self).pairs.items() if variable not in item[0].free)
-        return samples
-
-    def __call__(self, value: Term | Poly) -> Array:
-        return self._pair(value.term() if isinstance(value, Poly) else value)[0]
-
-    def signs(self, value: Term | Poly) -> Array:
-        """1 or -1; 0 where rounding hides the sign; NaN where there is no value."""
-        term = value.term() if isinstance(value, Poly) else value
-        known = _memory(self).signs
-        if term not in known:
-            number, size = self._pair(term)
-            margin = ROUNDING * size
-            known[term] = np.where(margin < np.inf, 1.0 * (number > margin) - (number < -margin), np.nan)
-        return known[term]
-
-    def sign(self, value: Term | Poly) -> int:
-        """1 if it is never negative, -1 if it is never positive, and 0 if it is both."""
-        signs = self.signs(value)
-        return 1 if not (signs < 0).any() else 0 if (signs > 0).any() else -1
-
-    def vanishes(self, value: Term | Poly) -> bool:
-        signs = self.signs(value)
-        return bool((signs == 0).any() and not (abs(signs) == 1).any())
-
-    def slack(self, value: Poly) -> Array:
-        """The value relative to the size of its terms."""
-        number, size = self._pair(value.term())
-        return np.nan_to_num(number / size, nan=1)
-
-    def tightest(self, poly: Poly, value: Term) -> list[Poly]:
-        """A simple number near the value that a term has where the polynomial is least, if that is moderate."""
-        near = float(self(value)[np.argmin(self.slack(poly))])
-        return (
-            [Poly.number(simplest_fraction(near - abs(near) / 20, near + abs(near) / 20))]
-            if 1e-2 < abs(near) < 1e6
-            else []
-        )
-
-    def allows(self, formula: Term) -> bool:
-        """No point shows the comparison to be false."""
-        if formula.op not in ("le", "lt"):
-            return formula is not FALSE
-        return self.sign(formula.args[1]) > 0
-
-    def meets(self, formula: Term) -> Array:
-        """Where a comparison surely holds."""
-        signs = self.signs(formula.args[1])
-        return signs >= 0 if formula.args[1].sort == INT else signs > 0
-
-    def _pair(self, term: Term) -> tuple[Array, Array]:
-        known = _memory(self).pairs
-        if term not in known:
-            known[term] = self._evaluate(term)
-        return known[term]
-
-    def _evaluate(self, term: Term) -> tuple[Array, Array]:
-        if term.op in ("var", "num", "pi"):
-            value = self.values[term] if term in self.values else _leaf(term)
-            return value, abs(value)
-        if term.op == "ite":
-            condition = term.args[0]
-            signs = self.signs(condition.args[1])
-            return _ONES * (signs == 0 if condition.op == "eq" else signs >= 0), _ONES * (signs * 0 + 1)
-        (x, size), *others = map(self._pair, term.args)
-        match term.op:
-            case "add":
-                for y, more in others:
-                    x, size = x + y, size + more
-                return x, size
-            case "mul":
-                for y, more in others:
-                    x, size = x * y, size * abs(y) + more * abs(x)
-                return x, size
-            case "max":
-                return np.maximum(x, others[0][0]), np.maximum(size, others[0][1])
-            case "floor":
-                return np.floor(x), np.where(abs(x - np.rint(x)) > ROUNDING * size, size, np.nan)
-            case "inv":
-                return 1 / x, size / x / x
-            case "sqrt":
-                value = np.sqrt(x)
-                return value, np.where(size == 0, 0, size / value)
-            case "log":
-                value = np.log(x)
-                return value, abs(value) + size / x
-            case "exp":
-                value = np.exp(x)
-                return value, np.where(value > 0, value * (1 + size), np.nan)
-        y, more = others[0]
-        value = x**y
-        return value, abs(value) * (1 + np.nan_to_num(abs(y * size / x) + more * abs(np.log(abs(x))), posinf=0))
+def at_random(values: dict[Term, Array] | None = None) -> Batch:
+    """Variables with no values here are drawn freely."""
+    return Batch(values or {}, _free, POINTS)
 
 
-class _Memory(NamedTuple):
-    pairs: dict[Term, tuple[Array, Array]]
-    signs: dict[Term, Array]
+@lru_cache(maxsize=1 << 8)
+def _free(variable: Term) -> Array:
+    return _draw(variable, -np.inf * _ONES, np.inf * _ONES, 0)
 
 
-@lru_cache(maxsize=12)
-def _memory(samples: SamplePoints) -> _Memory:
-    """Only the stations in use keep what they have computed."""
-    return _Memory({}, {})
-
-
-@lru_cache(maxsize=1 << 10)
-def _leaf(term: Term) -> Array:
-    if term.op == "var":
-        return _draw(term, -np.inf * _ONES, np.inf * _ONES, 0)
-    if term.op == "pi":
-        return 4 * np.arctan(_ONES)
-    top, bottom = term.data.numerator, term.data.denominator
-    cuts = [max(0, abs(whole).bit_length() - 128) for whole in (top, bottom)]
-    return np.ldexp(_ONES * np.longdouble(top >> cuts[0]) / np.longdouble(bottom >> cuts[1]), cuts[0] - cuts[1])
+def tightest(samples: Batch, poly: Poly, value: Term) -> list[Poly]:
+    """A simple number near the value that a term has where the polynomial is least, if that is moderate."""
+    near = float(samples(value)[np.argmin(samples.slack(poly))])
+    is_moderate = 1e-2 < abs(near) < 1e6
+    return [Poly.number(simplest_fraction(near - abs(near) / 20, near + abs(near) / 20))] if is_moderate else []
 
 
 @lru_cache(maxsize=1 << 9)
@@ -175,7 +70,7 @@ def _line(formula: Term, variable: Term) -> tuple[Term, Term] | None:
     return found and (found[0].term(), found[1].term())
 
 
-def _redrawn(samples: SamplePoints, variable: Term, formulas: Sequence[Term], round_: int) -> Array:
+def _redrawn(samples: Batch, variable: Term, formulas: Sequence[Term], round_: int) -> Array:
     """New values between the bounds that the formulas linear in the variable put on it."""
     low, high = -np.inf * _ONES, np.inf * _ONES
     for formula in formulas:
@@ -202,12 +97,12 @@ def _shared(formulas: list[Term]) -> int:
     return min((len(formula.free) for formula in formulas), default=0)
 
 
-def sample(hypotheses: Sequence[Term]) -> SamplePoints | None:
+def sample(hypotheses: Sequence[Term]) -> Batch | None:
     """Points that meet the inequalities among the hypotheses, if any are found."""
     formulas = [formula for formula in hypotheses if formula.op in ("le", "lt")]
-    order, samples = _order(formulas), SamplePoints({})
+    order, samples = _order(formulas), at_random()
 
-    def faults(points: SamplePoints) -> Array:
+    def faults(points: Batch) -> Array:
         return sum((~points.meets(formula) for formula in formulas), np.zeros(POINTS))
 
     for variable, own in order:
@@ -228,9 +123,9 @@ def sample(hypotheses: Sequence[Term]) -> SamplePoints | None:
     return None if count.all() else _survivors(samples, count)
 
 
-def _survivors(samples: SamplePoints, faults: Array) -> SamplePoints:
+def _survivors(samples: Batch, faults: Array) -> Batch:
     chosen = np.resize(np.flatnonzero(faults == 0), POINTS)
-    return SamplePoints({variable: values[chosen] for variable, values in samples.values.items()})
+    return at_random({variable: values[chosen] for variable, values in samples.values.items()})
 
 
 def simplest_fraction(low: float, high: float) -> Fraction:

@@ -12,12 +12,13 @@ from regretless.tactics.core.derived import RELATIONS, conjuncts, ground_atoms, 
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import simplify_fact
+from regretless.tactics.symbolic import SCALAR
 from regretless.terms import FALSE, INT, REAL, ZERO, Term, node, replace, var
 
 MOVES = {ROUTINE: 200, THOROUGH: 250, FULL: 1_500}
 MAX_VARIABLES = 12
 _OPAQUE_AXIOMS = ("sum", "prod", "bigmax", "expect", "extensionality")
-_OPERATORS = ("num", "pi", "add", "mul", "inv", "sqrt", "max", "floor", *TRANSCENDENTAL)
+_OPERATORS = tuple(op for op in SCALAR if op != "ite")
 
 
 @lru_cache(maxsize=1 << 12)

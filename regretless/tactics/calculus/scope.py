@@ -9,12 +9,13 @@ from functools import cached_property
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, compare
 from regretless.tactics.algebra.facts import ONE, Fact, Part, follows
-from regretless.tactics.calculus.samples import SamplePoints, sample
+from regretless.tactics.calculus.samples import at_random, sample
 from regretless.tactics.calculus.shapes import factors, inner, two_sides, variables
 from regretless.tactics.core.congruence import relate
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.problem import Problem
+from regretless.tactics.sampling.batches import Batch
 from regretless.tactics.theories.exponentials import MONOTONE, SIGNS
 from regretless.terms import REAL, TRUE, Sort, Term, fresh
 
@@ -47,7 +48,7 @@ class Scope:
         return self.outer.blank(SIGNS).add(*map(K.assume, self.hypotheses))
 
     @cached_property
-    def points(self) -> SamplePoints | None:
+    def points(self) -> Batch | None:
         return sample(self.hypotheses)
 
     @property
@@ -56,9 +57,9 @@ class Scope:
         return all(hypothesis.op != "eq" for hypothesis in self.hypotheses)
 
     @property
-    def samples(self) -> SamplePoints:
+    def samples(self) -> Batch:
         """The points; or, with none, points that ignore the hypotheses."""
-        return self.points or SamplePoints({})
+        return self.points or at_random()
 
     def algebra(self, formula: Term, effort: int = 1) -> Theorem | None:
         """A proof that treats exp and log as unknowns with signs."""

@@ -13,7 +13,7 @@ from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, compare, negate, normal, polynomial
 from regretless.tactics.calculus.forms import Normaliser, exponent, scaled
 from regretless.tactics.calculus.goal import Goal, Move, Prove, at_most, cut, split, transport
-from regretless.tactics.calculus.samples import SamplePoints
+from regretless.tactics.calculus.samples import tightest
 from regretless.tactics.calculus.scope import Scope
 from regretless.tactics.calculus.shapes import (
     factors,
@@ -28,6 +28,7 @@ from regretless.tactics.calculus.shapes import (
     within,
 )
 from regretless.tactics.core.derived import generalized, instance
+from regretless.tactics.sampling.batches import Batch
 from regretless.tactics.symbolic import call, derivative, put
 from regretless.tactics.theories import paths
 from regretless.terms import INT, Term, lam, node, replace
@@ -97,7 +98,7 @@ def _landmarks(goal: Goal, variable: Term) -> list[Poly]:
         arguments = [origin, *map(inner, within(goal.formula, op))][:7]
         zeros += [a - b for k, a in enumerate(arguments) for b in arguments[:k]]
     points = [root for poly in zeros if mentions(poly, variable) for root in roots(poly, variable)]
-    points += [Poly(), *samples.tightest(goal.poly, variable)]
+    points += [Poly(), *tightest(samples, goal.poly, variable)]
     return _usable(goal, points + [Poly.product(other) for other in variables(goal.formula) if other is not variable])
 
 
@@ -109,11 +110,11 @@ def _turns(goal: Goal, curve: Curve) -> list[Poly]:
     return _usable(goal, list(roots(top, curve.variable)))
 
 
-def _segment(samples: SamplePoints, variable: Term, start: Poly, end: Poly) -> Iterator[SamplePoints]:
+def _segment(samples: Batch, variable: Term, start: Poly, end: Poly) -> Iterator[Batch]:
     return (samples.moved(variable, samples(start) + (samples(end) - samples(start)) * part) for part in _ALONG)
 
 
-def _descends_to(samples: SamplePoints, curve: Curve, anchor: Poly) -> bool:
+def _descends_to(samples: Batch, curve: Curve, anchor: Poly) -> bool:
     """The curve falls all the way to the anchor, and is not negative there."""
     here = Poly.product(curve.variable)
     direction, defined = samples.signs(here - anchor), np.isfinite(samples.signs(curve.slope))
@@ -126,7 +127,7 @@ def _descends_to(samples: SamplePoints, curve: Curve, anchor: Poly) -> bool:
     return True
 
 
-def _is_lost(points: SamplePoints, curve: Curve, defined: np.ndarray) -> bool:
+def _is_lost(points: Batch, curve: Curve, defined: np.ndarray) -> bool:
     """The curve has a pole or a branch point there."""
     lost = np.isnan(points.signs(curve.slope))
     for condition in _domain(curve.value, curve.variable):
@@ -242,7 +243,7 @@ class Segment:
         return paths.differentiate(context, self.curve(poly), self.low.term(), self.high.term())
 
 
-def _survives(points: SamplePoints, formula: Term) -> bool:
+def _survives(points: Batch, formula: Term) -> bool:
     return (
         formula.op != "eq" and points.allows(formula) and not (formula.op == "lt" and points.vanishes(formula.args[1]))
     )

@@ -11,7 +11,7 @@ from flint import fmpq
 from regretless.kernel import UNIT, Poly, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.matching import applications
-from regretless.tactics.series.floats import Point, evaluator, is_transparent
+from regretless.tactics.sampling.evaluation import Point, evaluator, is_transparent
 from regretless.tactics.series.shapes import distinct, moved
 from regretless.tactics.series.unfolding import unfolded
 from regretless.tactics.symbolic import call, ratio

@@ -11,9 +11,9 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.core.matching import Binding, Rule, applications, head
-from regretless.tactics.series.floats import is_transparent
-from regretless.tactics.series.shapes import distinct, has_sums, quantified_range
-from regretless.tactics.symbolic import OVER_RANGE
+from regretless.tactics.sampling.evaluation import is_transparent
+from regretless.tactics.series.shapes import distinct, has_sums
+from regretless.tactics.symbolic import OVER_RANGE, quantified_range
 from regretless.tactics.theories.sums import Range
 from regretless.terms import INT, Term, lam, node, spine, subterms
 

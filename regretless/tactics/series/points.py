@@ -9,8 +9,9 @@ from random import Random
 
 from regretless.kernel import by_key, negate, polynomial
 from regretless.tactics.core.derived import RELATIONS
-from regretless.tactics.series.floats import Indices, Place, Point, Value, evaluator, fails, measure, scopes_of
-from regretless.tactics.series.shapes import distinct, quantified_range
+from regretless.tactics.sampling.evaluation import Indices, Place, Point, Value, evaluator, fails, measure, scopes_of
+from regretless.tactics.series.shapes import distinct
+from regretless.tactics.symbolic import quantified_range
 from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
 
 PASSES = 6

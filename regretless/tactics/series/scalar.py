@@ -17,7 +17,7 @@ from regretless.tactics.core.derived import RELATIONS, by_refutation, side
 from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
-from regretless.tactics.series.floats import Place, Point, evaluator, is_transparent
+from regretless.tactics.sampling.evaluation import Place, Point, evaluator, is_transparent
 from regretless.tactics.series.points import counterexample, mend
 from regretless.tactics.series.sampled import Claim, SampledContext
 from regretless.tactics.series.shapes import distinct, is_quantifier_free

@@ -22,18 +22,18 @@ from regretless.tactics.core.derived import (
 from regretless.tactics.core.matching import applications, head
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.search import part_by_part
+from regretless.tactics.sampling.evaluation import holds, is_transparent
 from regretless.tactics.series.enumeration import by_values, few_values
 from regretless.tactics.series.estimates import by_estimates
 from regretless.tactics.series.facts import close
-from regretless.tactics.series.floats import holds, is_transparent
 from regretless.tactics.series.hypotheses import is_recursive
 from regretless.tactics.series.induction import by_hypothesis, by_potential
 from regretless.tactics.series.invariants import nonempty_ranges, with_invariants
 from regretless.tactics.series.multipliers import by_terms, combined, length
 from regretless.tactics.series.sampled import Claim, SampledContext, Solver, Work, for_all
-from regretless.tactics.series.shapes import has_sums, quantified_range, ranges
+from regretless.tactics.series.shapes import has_sums, ranges
 from regretless.tactics.series.unfolding import PLAIN, UNFOLDED, restated, unfolded
-from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
+from regretless.tactics.symbolic import OVER_RANGE, put, quantified_range, unknowns
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sums import Range
 from regretless.terms import FALSE, INT, ZERO, Term, apply, node, replace, spine, subterms

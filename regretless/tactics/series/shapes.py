@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from flint import fmpq
 
-from regretless.kernel import Poly, normal, polynomial
+from regretless.kernel import Poly, polynomial
 from regretless.tactics.core.derived import side
 from regretless.tactics.symbolic import OVER_RANGE, put, unknowns
 from regretless.tactics.theories.sums import Range
-from regretless.terms import INT, Term, apply, conjuncts, lam, make, shift, subterms
+from regretless.terms import Term, apply, lam, subterms
 
 T = TypeVar("T")
 
@@ -36,20 +36,6 @@ def ranges(*terms: Term) -> list[Range]:
     """The ranges with fixed ends, at any depth."""
     wholes = (part for part in subterms(*terms) if part.op in OVER_RANGE)
     return distinct(Range(part.args[:2]) for part in wholes if not (part.args[0].depth or part.args[1].depth))
-
-
-def quantified_range(formula: Term) -> tuple[Term, Term] | None:
-    """The low and high of `forall i: low <= i < high implies ...`."""
-    function = formula.args[0]
-    body, index = function.args[0], make("bound", (), (0, INT))
-    ends: dict[int, Term] = {}
-    for guard in conjuncts(body.args[0]) if function.sort[0] == INT and body.op == "implies" else ():
-        poly = polynomial(guard.args[1]) if guard.op == "le" else Poly()
-        if (slope := poly.terms.get((index,))) in (1, -1):
-            end = (Poly.product(index) - poly.scale(slope) + Poly.number(int(slope == -1))).term()
-            if index.data not in end.loose and end.sort == INT:
-                ends.setdefault(int(slope.p), normal(shift(end, -1)))
-    return (ends[1], ends[-1]) if len(ends) == 2 else None
 
 
 def entry(whole: Term, index: Term) -> Poly:

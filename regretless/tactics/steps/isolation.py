@@ -18,14 +18,13 @@ from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.method import FULL
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import simplify_throughout
-from regretless.tactics.series.floats import is_transparent
+from regretless.tactics.sampling.evaluation import is_transparent
 from regretless.tactics.series.points import seems_to_follow
 from regretless.tactics.series.search import is_crowded
-from regretless.tactics.series.shapes import quantified_range
 from regretless.tactics.steps.abstraction import Abstraction
 from regretless.tactics.steps.consequences import signs_of_squares, with_squared_norms
 from regretless.tactics.steps.forms import unfolded
-from regretless.tactics.symbolic import OVER_RANGE
+from regretless.tactics.symbolic import OVER_RANGE, SCALAR, quantified_range
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -44,7 +43,6 @@ from regretless.terms import (
     var,
     within,
 )
-from regretless.terms.lowering import is_described
 
 Ends = tuple[Term, ...]  # of a range
 MAX_NEAR = 10  # facts that are each tried as the one that is missing
@@ -134,7 +132,7 @@ def _is_opaque(term: Term) -> bool:
         return False
     if term.op == "app":
         return any(isinstance(argument.sort, Fn) or argument.sort in (BOOL, REAL) for argument in spine(term)[1])
-    return term.op == "expect" or is_described(term.op)
+    return term.op not in (*SCALAR, *OVER_RANGE, "var", "bound")
 
 
 def _ranges(*formulas: Term) -> list[Ends]:

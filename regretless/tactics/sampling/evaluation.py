@@ -1,4 +1,9 @@
-"""Normal terms in floating point. The values steer the search and prove nothing."""
+"""The one float evaluator of the search: a normal term is compiled once, to a function of a point.
+
+The compiled term knows the structure, and asks the point for the arithmetic. So the same one serves a single `Point`,
+which has arrays of any size, and a `Batch` of many. It knows the kernel's primitive operators. Any other, such as an
+expectation or a gradient, is `Opaque` on purpose: a method has to put a variable in its place first.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +12,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from regretless.tactics.series.shapes import quantified_range
-from regretless.terms import ZERO, Fn, Term, spine, subterms
+from regretless.tactics.symbolic import OVER_RANGE, quantified_range
+from regretless.terms import ONE, ZERO, Fn, Term, spine, subterms
 
 Place = tuple[Any, ...]  # a variable, then its indices
 Indices = tuple[float, ...]  # the values of the bound variables, innermost first
-Value = Callable[["Point", Indices], Any]
+Value = Callable[[Any, Indices], Any]  # of a `Point` or a `Batch`
+Summands = list[tuple[Term, float, list[Value]]]  # a coefficient, its value as a float, and the other factors
 
 ROUNDING = 1e-10  # relative to the sizes of the terms that are added
 MAX_LENGTH = 400
@@ -30,12 +36,39 @@ class Point:
     def __init__(self, draw: Callable[[Place], float]) -> None:
         self.values: dict[Place, float] = {}
         self.draw = draw
-        self.indices: dict[Term, float] = {}
+        self.indices: dict[Place, float] = {}  # of the variables that stand for an arbitrary index
         self.memo: dict[Place, float] | None = {}  # the values of sums; None while the entries are changing
         self.read: list[Place] | None = None
         self.work = 0  # entries that the formulas read which it was mended for
 
+    def number(self, numeral: Term) -> float:
+        return _number(numeral)
+
+    def total(self, summands: Summands, bound: Indices) -> tuple[float, float]:
+        """A polynomial's value, and the size of its summands."""
+        total = size = 0.0
+        for _, product, factors in summands:
+            for factor in factors:
+                value = factor(self, bound)
+                if value == 0:  # even times log(0)
+                    break
+                product *= value
+            else:
+                total += product
+                size += abs(product)
+        return total, size
+
+    def value_of(self, total: tuple[float, float]) -> float:
+        return total[0]
+
+    def call(self, term: Term, arguments: list[Value], bound: Indices) -> float:
+        if len(arguments) == 1:
+            return _FUNCTIONS[term.op](arguments[0](self, bound))
+        return _FUNCTIONS[term.op](*[argument(self, bound) for argument in arguments])
+
     def at(self, place: Place) -> float:
+        if self.indices and place in self.indices:
+            return self.indices[place]
         if self.read is not None:
             self.read.append(place)
         value = self.values.get(place)
@@ -45,7 +78,7 @@ class Point:
 
     def with_index(self, variable: Term, value: float) -> Point:
         point = Point(self.draw)
-        point.values, point.indices, point.memo = self.values, {**self.indices, variable: value}, {}
+        point.values, point.indices, point.memo = self.values, {**self.indices, (variable,): value}, {}
         return point
 
 
@@ -86,28 +119,20 @@ def steps(low: float, high: float) -> range:
 @lru_cache(maxsize=1 << 14)
 def measure(term: Term) -> Callable[[Point, Indices], tuple[float, float]]:
     """A number's value, and the size of its summands."""
+    summands = _summands(term)
+    return lambda point, bound: point.total(summands, bound)
+
+
+def _summands(term: Term) -> Summands:
     summands = []
     for part in term.args if term.op == "add" else (term,):
         factors = part.args if part.op == "mul" else (part,)
-        coefficient = math.prod(_number(factor) for factor in factors if factor.op == "num")
-        summands.append((coefficient, [evaluator(factor) for factor in factors if factor.op != "num"]))
-
-    def measured(point: Point, bound: Indices) -> tuple[float, float]:
-        total = size = 0.0
-        for product, factors in summands:
-            for factor in factors:
-                value = factor(point, bound)
-                if value == 0:  # even times log(0)
-                    break
-                product *= value
-            else:
-                total += product
-                size += abs(product)
-        return total, size
-
-    return measured
+        numeral, *rest = factors if factors[0].op == "num" else (ONE, *factors)
+        summands.append((numeral, _number(numeral), [evaluator(factor) for factor in rest]))
+    return summands
 
 
+@lru_cache(maxsize=1 << 10)
 def _number(numeral: Term) -> float:
     return float(numeral.data) if abs(numeral.data) < 1e300 else math.inf
 
@@ -119,11 +144,10 @@ def evaluator(term: Term) -> Value:
     if isinstance(term.sort, Fn):
         raise Opaque
     if op == "num":
-        number = _number(term)
-        return lambda point, bound: number
+        return lambda point, bound: point.number(term)
     if op == "var":
         place = (term,)
-        return lambda point, bound: point.indices[term] if term in point.indices else point.at(place)
+        return lambda point, bound: point.at(place)
     if op == "bound":
         position = term.data[0]
         return lambda point, bound: bound[position]
@@ -135,7 +159,7 @@ def evaluator(term: Term) -> Value:
         if len(parts) == 1:
             return lambda point, bound: point.at((array, parts[0](point, bound)))
         return lambda point, bound: point.at((array, *[part(point, bound) for part in parts]))
-    if op in ("sum", "prod", "bigmax"):
+    if op in OVER_RANGE:
         return _over_range(term)
     if op == "forall":
         return _universal(term)
@@ -143,8 +167,8 @@ def evaluator(term: Term) -> Value:
         relation, measured = _RELATIONS[op], measure(term.args[1])
         return lambda point, bound: relation(*measured(point, bound))
     if op in ("add", "mul"):
-        measured = measure(term)
-        return lambda point, bound: measured(point, bound)[0]
+        summands = _summands(term)
+        return lambda point, bound: point.value_of(point.total(summands, bound))
     parts = [evaluator(part) for part in term.args]
     if op == "and":
         return lambda point, bound: parts[0](point, bound) and parts[1](point, bound)
@@ -152,10 +176,7 @@ def evaluator(term: Term) -> Value:
         return lambda point, bound: not parts[0](point, bound) or parts[1](point, bound)
     if op not in _FUNCTIONS:
         raise Opaque
-    function = _FUNCTIONS[op]
-    if len(parts) == 1:
-        return lambda point, bound: function(parts[0](point, bound))
-    return lambda point, bound: function(*[part(point, bound) for part in parts])
+    return lambda point, bound: point.call(term, parts, bound)
 
 
 def _over_range(term: Term) -> Value:
