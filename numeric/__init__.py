@@ -10,20 +10,20 @@ if TYPE_CHECKING:
     from regretless.numeric.judge.systems import Undefined
     from regretless.numeric.runs.assessment import LongRun
     from regretless.numeric.runs.long_runs import LongRuns
-    from regretless.numeric.search.falsifier import Search, WrongWitness, certify, falsify
+    from regretless.numeric.search.falsifier import Search, WrongWitness, certify, falsify, look_ahead
     from regretless.numeric.trials.examination import Examination, Failure, Tally, examine
     from regretless.numeric.trials.instances import Instances, arrays, replayed
     from regretless.numeric.trials.opinion import Opinion, second_opinion
 
 __all__ = [
     "Examination", "Failure", "Finding", "Instances", "Opinion", "Search", "Tally", "Undefined", "WrongWitness",
-    "LongRun", "LongRuns", "arrays", "certify", "examine", "falsify", "replayed", "second_opinion",
+    "LongRun", "LongRuns", "arrays", "certify", "examine", "falsify", "look_ahead", "replayed", "second_opinion",
 ]  # fmt: skip
 
 _HOMES = {
     "judge.certification": ("Finding",),
     "trials.examination": ("Examination", "Failure", "Tally", "examine"),
-    "search.falsifier": ("Search", "WrongWitness", "certify", "falsify"),
+    "search.falsifier": ("Search", "WrongWitness", "certify", "falsify", "look_ahead"),
     "trials.instances": ("Instances", "arrays", "replayed"),
     "trials.opinion": ("Opinion", "second_opinion"),
     "runs.assessment": ("LongRun",),

@@ -134,7 +134,7 @@ class Ground:
         budget: int,
         numbers: Exact | None = None,
     ) -> None:
-        self.known, self.unknown = known, unknown
+        self.known, self.unknown = dict(known), unknown
         self.cells: dict[Term, tuple[Variable, Index]] = {}
         self.skipped = False  # whether some formula could not be unrolled, and was taken to be true
         point = dict(known)

@@ -160,7 +160,7 @@ class Enclosed(Numbers):
         if not abs(a) < 2**self.bits:
             raise Undecided("a number is too large to round")
         whole = a.floor()
-        return int(whole.unique_fmpz()) if whole.is_exact() else whole
+        return whole if (exact := whole.unique_fmpz()) is None or not whole.is_exact() else int(exact)
 
     def ceil(self, a: Enclosure) -> Enclosure:
         return self.neg(self.floor(self.neg(a)))

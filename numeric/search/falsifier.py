@@ -84,6 +84,13 @@ def _search(
     return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes, judged=examples.points)
 
 
+def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int = 0) -> Finding | None:
+    """A glance at large sizes, which takes milliseconds unless it finds something."""
+    with np.errstate(all="ignore"):
+        far = None if has_shapes(statement) else _Falsifier(statement, {}, settle, seed, True).pursuit(statement)
+        return far.glance() if far else None
+
+
 def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
     """A finding near a point that failed in mpmath: a small one if there is one, or else one with its values."""
     passes = [({}, False), (known, False), (known, True)] if known else [({}, False), ({}, True)]
@@ -154,7 +161,7 @@ class _Falsifier:
         on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
             if not (self.known and self._is_hopeless()):
-                far = self._pursuit(self.statement) if self.deep else None
+                far = self.pursuit(self.statement) if self.deep else None
                 is_refuted = (far and self._takes(far.search())) or (on_models and self._refutes_on_models())
                 if not is_refuted and not self._sweep() and far:
                     self._takes(far.search_again())
@@ -194,7 +201,7 @@ class _Falsifier:
                 return True
         return False
 
-    def _pursuit(self, statement: Statement) -> Pursuit | None:
+    def pursuit(self, statement: Statement) -> Pursuit | None:
         try:
             return Pursuit(statement, self.known, self.builder, self.referee.prover, self.referee.coverage)
         except (ArithmeticError, RecursionError):
@@ -208,7 +215,7 @@ class _Falsifier:
 
     def _admit_far_away(self) -> None:
         """A point is admissible if it refutes `FALSE`."""
-        far = self._pursuit(replace(self.statement, conclusion=FALSE, presumes=()))
+        far = self.pursuit(replace(self.statement, conclusion=FALSE, presumes=()))
         if far and (finding := far.search()):
             self.referee.admissible = finding.values
 

@@ -47,6 +47,8 @@ def decide(proposition: Proposition, settings: Settings, clock: Clock, publish: 
 def _search_both_ways(check: Check) -> None:
     """No proof is written: look for a counterexample and for a proof, briefly and then at length."""
     refuting.search(check)
+    if check.is_open and check.proposition.is_claim:
+        refuting.look_ahead(check)
     if check.is_open:
         instances.examine(check)
     if check.is_open:

@@ -44,7 +44,21 @@ T = TypeVar("T")
 Tidy = Callable[[Term, bool], Number]  # a short number for a scale factor; the flag says that it must be exact
 
 _F = Fraction
-_LEVELS = (1, _F(1, 2), 2, _F(1, 10), 10, _F(9, 10), _F(1, 4), 4, _F(3, 4), _F(1, 100), 100, _F(99, 100), _F(3, 2))
+_LEVELS: tuple[int | Fraction, ...] = (
+    1,
+    _F(1, 2),
+    2,
+    _F(1, 10),
+    10,
+    _F(9, 10),
+    _F(1, 4),
+    4,
+    _F(3, 4),
+    _F(1, 100),
+    100,
+    _F(99, 100),
+    _F(3, 2),
+)
 _GROWTHS = (0, 0, 0, _F(-1, 2), _F(-1, 2), -1, _F(1, 2), 1, _F(-1, 4), None)  # powers of the size, or its logarithm
 _EXPONENTS = (1, _F(1, 2), 2, _F(1, 4), _F(3, 4), _F(3, 2), 3, _F(9, 20), _F(11, 20))
 _PATTERNS = ("constant", "constant", "power", "power", "power", "levels", "levels", "levels", "geometric", "hump")
@@ -138,7 +152,7 @@ class Families:
         def choose(cell: Term, interval: Interval, _: int) -> Number:
             if cell not in self.growing or cell.sort != INT:
                 gene = recipe.level(size, cell) * recipe.pick((1, 1, 1, 1, -1, -1, 0), cell, "side")
-                gene *= recipe.pick((size, Fraction(1, size)), cell, "size") if cell in self.growing else 1
+                gene *= recipe.pick((Fraction(size), Fraction(1, size)), cell, "size") if cell in self.growing else 1
                 return interval.pick(float(gene), Fraction(1, 10**6))
             least, greatest = interval.integers()
             menu = (2, 2, size, size, 1, math.isqrt(size), size // 2, 4, 0)

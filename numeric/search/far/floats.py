@@ -220,7 +220,7 @@ def _compiled(term: Term) -> Code:
         codes = [_compiled(index) for index in indices]
         return lambda s: s.read(array, [code(s) for code in codes])
     is_rounded = op in _UP_TO_ROUNDING and any(side.sort != INT for side in term.args)
-    function = FUNCTIONS[op].floats if op in FUNCTIONS else (_UP_TO_ROUNDING if is_rounded else _OPERATORS).get(op)
+    function: Any = FUNCTIONS[op].floats if op in FUNCTIONS else (_UP_TO_ROUNDING if is_rounded else _OPERATORS).get(op)
     if function is None or any(isinstance(arg.sort, Fn) for arg in term.args):
         raise Undecided(f"{op} is not evaluated at large sizes")
     parts = [_compiled(arg) for arg in term.args]

@@ -40,6 +40,7 @@ _SIZES = tuple(4**k for k in (*range(2, 13), 14, 16, 18, 21, 25, 32, 48, 80, 160
 _OVERHEAD = 150_000  # the work of building one member, in entries of a NumPy operation
 _ROUND = 24_000_000  # the work for one size, and again for each family that is about to fail
 _SECOND_EFFORT = 6  # times the work of the first search
+_GLANCED, _VAST = 8, 4**20  # the families that a glance takes in, and their size
 _SURVIVORS = 3  # of each kind
 _FORESIGHT = 3  # how many sizes ahead a trend is followed
 _ATTEMPTS = 4  # points that the judge is given
@@ -77,6 +78,27 @@ class Pursuit:
         self.tried: set[float] = set()  # the slacks of the points that the judge was given
         self.slacks: dict[tuple[object, ...], float] = {}  # at each point that was evaluated
 
+    def glance(self) -> Finding | None:
+        """Follows the first of a few families that fails at a vast size, or is heading for a failure."""
+        with suppress(ArithmeticError, RecursionError):
+            for number in range(_GLANCED if self.families.arrays or len(self.families.plan.free) > 1 else 1):
+                recipe = Recipe(self.rng, 0.4 if number else 0)
+                if (vast := self._slack(recipe, _VAST, _ROUND // 8)) == math.inf:
+                    vast = _limit(*(self._slack(recipe, size, _ROUND // 4) for size in (16, 64, 256)))
+                if vast < 0:
+                    return self._follow(recipe)
+        return None
+
+    def _follow(self, recipe: Recipe) -> Finding | None:
+        slacks: list[float] = []
+        for size in _SIZES:
+            slacks.append(self._slack(recipe, size, _ROUND * (1 + 2 * (len(slacks) > 2))))
+            if slacks[-1] < 0:
+                return self._certify(recipe, size)
+            if slacks[-1] == math.inf or (self.families.rules and len(slacks) > 2 and _limit(*slacks[-3:]) > 0):
+                break
+        return None
+
     def search(self) -> Finding | None:
         with suppress(ArithmeticError, RecursionError):
             return self._ascend()
@@ -100,7 +122,7 @@ class Pursuit:
                 trials.append(trial)
                 if trial.slack < 0 and trial.slack not in self.tried:
                     self.tried.add(trial.slack)
-                    if (finding := self._certify(trial.recipe, before, size)) or self._is_spent(size):
+                    if (finding := self._certify(trial.recipe, size)) or self._is_spent(size):
                         return finding
             distinct = list({f"{trial.slack:.2e}": trial for trial in trials if trial.slack < math.inf}.values())
             if not distinct and (survivors or before > sizes[1]):
@@ -165,12 +187,12 @@ class Pursuit:
                 self.coverage.add_floats(np.array([self.slacks[key]]), math.inf)
         return self.slacks[key]
 
-    def _certify(self, recipe: Recipe, before: int, size: int) -> Finding | None:
+    def _certify(self, recipe: Recipe, size: int) -> Finding | None:
         margin, self.work = min(0, max(self._slack(recipe, size, 0) / 2, -_CLEAR)), 0
         for key in [key for key in recipe.used if recipe.choices[key]]:
             if self.work < _ROUND and self._slack(plainer := recipe.plainer(key), size, 40 * _ROUND) < margin:
                 recipe = plainer
-        size = self._best_size(recipe, before, size) if self.families.growing else size
+        size = self._best_size(recipe, size) if self.families.growing else size
         with suppress(ArithmeticError, Inadmissible):
             scalars = self.families.scalars(recipe, size)
             member = self.families.member(recipe, size, partial(_tidy, self.statement, scalars))
@@ -181,7 +203,7 @@ class Pursuit:
                 self.costly.append(point)
         return None
 
-    def _best_size(self, recipe: Recipe, before: int, size: int) -> int:
+    def _best_size(self, recipe: Recipe, size: int) -> int:
         """A small one is easier to read, and to judge term by term. Blocks need a clear margin, and no small size."""
         slack = partial(self._slack, recipe, budget=40 * _ROUND)
         if size <= 64:
@@ -194,6 +216,14 @@ class Pursuit:
         return min(
             _SIZES[_SIZES.index(size) :][:3], key=lambda n: max(slack(n), -_CLEAR if has_kinks else -(_CLEAR**2))
         )
+
+
+def _limit(first: float, second: float, third: float) -> float:
+    """Where three slacks are heading, if each fall is the same share of the one before; less a little doubt."""
+    if not math.inf > first > second > third + _CLEAR:
+        return third
+    share = min((second - third) / (first - second), 0.95)
+    return third - 0.95 * (second - third) * share / (1 - share)
 
 
 def _load(floats: LongFloats, member: Member) -> None:
@@ -272,8 +302,14 @@ def _slack(formula: Term) -> Term:
         case "le" | "lt" | "ge" | "gt" | "eq" if not isinstance(args[0].sort, Fn):
             small, large = args if op[0] == "l" else args[::-1]
             balance = _balance(node("sub", large, small))
+            clear = (balance, _TIE), (node("sub", large, small), _TIE / 100)  # a sum may hide its cancellation
             slack = node("neg", node("abs", balance)) if op == "eq" else _log_ratio(small, large, balance)
-            return node("ite", node("gt", node("abs", balance), num(Fraction(_TIE))), slack, far)
+            return node(
+                "ite",
+                node("and", *(node("gt", node("abs", x), num(Fraction(least))) for x, least in clear)),
+                slack,
+                far,
+            )
     return node("ite", formula, far, num(-1))
 
 

@@ -52,6 +52,12 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
         )
 
 
+def look_ahead(check: Check) -> None:
+    """A claim that fails only at a large size need not wait for the prover to give up."""
+    work = partial(numeric.look_ahead, check.statement, settle, seed=check.settings.seed)
+    check.accept_finding(check.attempt("numerics", "the search for a counterexample", 0.5, work))
+
+
 def _with(known: Evidence, found: numeric.Search) -> Evidence:
     """Two searches may meet the same points, so their counts are not added."""
     sizes = {name: max(known.sizes.get(name, size), size) for name, size in (known.sizes | found.sizes).items()}
