@@ -172,3 +172,8 @@ def test_repairs_survive_json_and_reach_the_report():
 def test_the_bound_of_a_range_is_taken_for_an_integer():
     statement = read_statement("sum(x for t in range(T + floor(y))) >= 0", infer=True)
     assert {v.name: v.term.sort for v in statement.variables} == {"x": "real", "T": "int", "y": "real"}
+
+
+def test_a_repair_counts_an_array_as_it_was_declared():
+    result = check("sum(x) >= 0", let={"x": "real[1..T]"}, suggest=True)
+    assert "assume all(x[t + 1] >= 0 for t in range(T))" in [repair.change for repair in result.repairs]

@@ -26,15 +26,13 @@ from regretless.terms import (
     Statement,
     Term,
     Variable,
-    apply,
     conjunction,
-    fresh,
-    lam,
     make,
     node,
     num,
     subterms,
 )
+from regretless.terms.expr import entrywise, expression_of
 from regretless.terms.text import to_text
 
 Kind = Literal["relation", "term", "sign", "constant", "range", "first"]
@@ -271,11 +269,4 @@ def _nonempty(variable: Variable) -> list[Term]:
 
 def _sign(variable: Variable, op: str) -> Term:
     """Every entry compares so with 0."""
-
-    def entries(array: Term, sizes: Sequence[Any]) -> Term:
-        if not sizes:
-            return node(op, array, ZERO)
-        i = fresh("ijk"[min(len(variable.shape) - len(sizes), 2)], INT, array, *sizes)
-        return node("all", ZERO, sizes[0], lam(i, entries(apply(array, i), sizes[1:])))
-
-    return entries(variable.term, variable.shape)
+    return entrywise(op, expression_of(variable), 0).term
