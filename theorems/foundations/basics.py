@@ -16,7 +16,11 @@ def log_linear(v: Positive) -> None:
     show(log(v) <= v - 1, by=exp_linear(log(v)))
 
 
-@theorem("basics.exp_quadratic", instances=Instances(tight=[{"u": 0}]))
+@theorem(
+    "basics.exp_quadratic",
+    instances=Instances(tight=[{"u": 0}]),
+    notes=("The exam's hint gives no range. It is used at x ≥ 0, where it holds.",),
+)
 def exp_quadratic(u: NonNegative) -> None:
     """A second-order bound on the exponential. It fails for every u < 0."""
     show(exp(-u) <= 1 - u + u**2 / 2, by=increasing(lambda s: 1 - s + s**2 / 2 - exp(-s), 0, u))

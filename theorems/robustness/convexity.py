@@ -100,7 +100,12 @@ def optimality_condition(n: Size, x: Vector, y: Vector, g: Vector) -> None:
     have(descent <= 0, by=small(descent / 2))
 
 
-@theorem("convexity.first_order_optimality", source=bubeck(1), instances=runs.MINIMUM)
+@theorem(
+    "convexity.first_order_optimality",
+    source=bubeck(1),
+    instances=runs.MINIMUM,
+    notes=("The source takes for granted that K is convex. The result needs it.",),
+)
 def first_order_optimality(n: Size, y: Vector, g: Vector) -> None:
     """A point minimises a convex function on a convex set exactly when minus the gradient is in the normal cone."""
     f, K = unknown_function("f", on=n), region("K", n)
@@ -254,7 +259,10 @@ def normal_cone_inside(n: Size, x: Simplex, theta: Vector) -> None:
 @theorem(
     "convexity.projection",
     source=bubeck(1),
-    notes=("As transcribed, the proof ends with ≥ ‖x - y‖², which only restates that y is nearest: keep ‖y - z‖².",),
+    notes=(
+        "As transcribed, the proof ends with ≥ ‖x - y‖², which only restates that y is nearest: keep ‖y - z‖².",
+        "The source takes for granted that K is convex. The result needs it.",
+    ),
     instances=runs.PROJECTION,
 )
 def projection(n: Size, x: Vector, y: Vector, z: Vector) -> None:

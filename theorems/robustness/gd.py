@@ -180,7 +180,10 @@ def average_is_better(n: Size, T: Size, x: Iterates) -> None:
     "gd.convergence",
     source=bubeck(1),
     instances=runs.CONVEX,
-    notes=("As transcribed, the distance is ‖x* - z‖ and the step is γ ∈ F^T. Read the start x_0 and η = R/(L√T).",),
+    notes=(
+        "As transcribed, the distance is ‖x* - z‖ and the step is γ ∈ F^T. Read the start x_0 and η = R/(L√T).",
+        "The source writes f(x_t), with the average over t as a note beside it. The bound is on the average.",
+    ),
 )
 def convergence(run: Descent, R: Positive, L: Positive) -> None:
     """Gradient descent minimises a Lipschitz convex function at the rate RL/√T: on average, and at its best iterate."""

@@ -18,16 +18,6 @@ def lipschitz_gradient(T: Size, L: Positive, R: Positive) -> None:
     show(total(T, lambda t: L * x[t] ** 2 / 2) / T <= R * L / sqrt(T))
 
 
-@erratum("errata.gd.convergence.2", "gd.convergence", source=bubeck(1))
-def last_iterate(n: Size, T: Size, w: Vector, x: Iterates) -> None:
-    """As transcribed, the bound is on f(x_t), with no average. Here f(v) = Σ w_i |v_i|, so L = ‖w‖."""
-    R, L = norm(x[0]), norm(w)
-    given(w > 0, R > 0)
-    slope = vector(T, lambda t: vector(n, lambda i: where(x[t, i] >= 0, w[i], -w[i])))
-    given(every(T, lambda t: x[t + 1] == x[t] - R / (L * sqrt(T)) * slope[t]))
-    show(dot(w, abs(x[T - 1])) <= R * L / sqrt(T))
-
-
 @erratum("errata.gd.regret", "gd.regret", source=bubeck(1))
 def regret_identity(T: Size, eta: Positive, g: Series) -> None:
     """As transcribed, the bound is an equality, even with projections. Here K = [0, 1]."""

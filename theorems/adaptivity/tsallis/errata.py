@@ -1,8 +1,7 @@
 """False formulas in the key lemma, as transcribed. The rates stand."""
 
 from regretless.language import *
-from regretless.theorems.adaptivity.tsallis.key_lemma import exploration, others
-from regretless.theorems.foundations.basics import harmonic_number
+from regretless.theorems.adaptivity.tsallis.key_lemma import exploration
 from regretless.theorems.sources import bubeck
 
 
@@ -24,18 +23,3 @@ def adversarial_half(n: Size, T: Size, j: Index, c: Positive, x: Vectors, loss: 
     regret = total(T, lambda t: dot(loss[t], x[t]) - loss[t, j])
     given(every(T, lambda t: in_simplex(x[t])), between(0, loss, 1), regret <= c * exploration(j, x))
     show(regret <= c * sqrt(n * T))
-
-
-@erratum("errata.tsallis.key_lemma_stochastic", corrected_by="basics.harmonic", source=bubeck(5))
-def harmonic_sum(T: Size) -> None:
-    """As transcribed, the sum of 1/t is at most log T. It never is."""
-    given(T >= 2)
-    show(harmonic_number(T) <= log(T))
-
-
-@erratum("errata.tsallis.key_lemma_stochastic.2", corrected_by="tsallis.key_lemma", source=bubeck(5))
-def stochastic_half(n: Size, T: Size, j: Index, c: Positive, x: Vectors, Delta: Vector) -> None:
-    """The lemma's second half is false with log T for 1 + log T, even for plays that are fixed in advance."""
-    regret = total(T, lambda t: others(j, Delta * x[t]))
-    given(T >= 2, every(T, lambda t: in_simplex(x[t])), Delta > 0, Delta <= 1, regret <= c * exploration(j, x))
-    show(regret <= c**2 * log(T) * others(j, 1 / Delta))

@@ -139,7 +139,10 @@ def regret_by_gaps(game: Bandit, Delta: Vector) -> None:
     source=bubeck(5),
     headline=True,
     instances=runs.key_lemma,
-    notes=("As transcribed, nothing says that the best arm is unique, without which some 1/Δ_i is undefined.",),
+    notes=(
+        "As transcribed, nothing says that the best arm is unique, without which some 1/Δ_i is undefined.",
+        "The source rounds the harmonic number, which is at most 1 + log T, to log T.",
+    ),
 )
 def key_lemma(game: Bandit, c: Positive, b: NonNegative, Delta: Vector) -> None:
     """One self-bounding inequality gives regret √(nT) on all losses, and log T on stochastic ones."""

@@ -100,7 +100,12 @@ def one_side(arms: BoundedArms) -> None:
     )
 
 
-@theorem("ucb.concentration", source=bubeck(5), instances=runs.ANY)
+@theorem(
+    "ucb.concentration",
+    source=bubeck(5),
+    instances=runs.ANY,
+    notes=("The rewards lie in [0, 1], as the losses of the source's earlier chapters do.",),
+)
 def concentration(arms: BoundedArms) -> None:
     """With high probability every average is within its radius r(s) = √(2 log T / s) in every round."""
     K, T, good = arms.K, arms.T, all_accurate(arms)

@@ -61,7 +61,10 @@ def small_gaps(arms: BoundedArms) -> None:
     "ucb.pull_count",
     source=bubeck(5),
     instances=runs.PULLS,
-    notes=("As transcribed, the regret counts pulls up to t, for T, and the worse arm is compared with itself.",),
+    notes=(
+        "As transcribed, the regret counts pulls up to t, for T, and the worse arm is compared with itself.",
+        "The source allows a radius of exactly half the gap, where the two indices can tie.",
+    ),
 )
 def pull_count(ucb: UCB) -> None:
     """While every average is within its radius, a worse arm is pulled only until its radius is half its gap."""
@@ -149,7 +152,10 @@ def sharp_pulls(ucb: UCB) -> None:
     "ucb.regret_sharp",
     source=bubeck(5),
     instances=runs.REGRET,
-    notes=("As transcribed, the constant is δ, for 8. The argument given there leaves the extra terms of ucb.regret.",),
+    notes=(
+        "As transcribed, the constant is δ, for 8. The argument given there leaves the extra terms of ucb.regret.",
+        "The source gives the leading term alone, which is 0 at T = 1.",
+    ),
 )
 def regret_sharp(ucb: UCB) -> None:
     """The bound of the notes, with the constant 8."""

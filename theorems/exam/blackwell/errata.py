@@ -35,13 +35,6 @@ def actions_for_radius(game: OneReply) -> None:
     show(game.second <= (1 - Fraction(2, 2)) * game.first + 4 * game.M**2 / 2**2)
 
 
-@erratum("errata.blackwell.recursion.2", corrected_by="blackwell.recursion.radius", source=stoltz(3))
-def largest_entry(game: OneReply, L: Real) -> None:
-    """As transcribed, L has single bars. If it is read as the largest entry of a loss, the recursion fails at t = 1."""
-    given(abs(game.target) <= L, abs(game.other) <= L)
-    show(game.second <= (1 - Fraction(2, 2)) * game.first + 4 * L**2 / 2**2)
-
-
 @erratum("errata.blackwell.rate", corrected_by="blackwell.rate.radius", source=stoltz(3))
 def rate_in_actions(game: OneReply) -> None:
     """As transcribed, the rate is 2M/√t, with M the number of the opponent's actions. Here t = 1."""

@@ -111,7 +111,12 @@ def recursion(play: AnyReplies) -> None:
     )
 
 
-@theorem("blackwell.recursion.radius", source=stoltz(3), instances=runs.REPLIES)
+@theorem(
+    "blackwell.recursion.radius",
+    source=stoltz(3),
+    instances=runs.REPLIES,
+    notes=("The exam writes L with single bars. It is the largest Euclidean norm of a loss.",),
+)
 def recursion_by_radius(play: AnyReplies) -> None:
     """The recursion, in terms of the largest norm of a loss."""
     t, L, _ = rounds(play.T - 1), play.game.radius(), play.condition()

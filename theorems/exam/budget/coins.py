@@ -30,7 +30,10 @@ def moments(coins: Coins) -> None:
     source=stoltz(2),
     headline=True,
     instances=runs.CHEBYSHEV,
-    notes=("As transcribed, ε carries an index t, the coin is z_t and the action is Î_t.",),
+    notes=(
+        "As transcribed, ε carries an index t, the coin is z_t and the action is Î_t.",
+        "The exam takes m ≤ T for granted, without which ε need not be a probability.",
+    ),
 )
 def chebyshev(coins: Coins, m: Size, delta: Real) -> None:
     """Querying a little less often than m/T keeps within the budget m, except with probability δ."""

@@ -195,7 +195,12 @@ def average_regret(game: Sequences) -> None:
     )
 
 
-@theorem("budget.lower_bound", source=stoltz(2), instances=runs.FORECASTERS)
+@theorem(
+    "budget.lower_bound",
+    source=stoltz(2),
+    instances=runs.FORECASTERS,
+    notes=("The exam takes for granted that there are at least two actions.",),
+)
 def lower_bound(game: Sequences) -> None:
     """Whatever a forecaster does with m queries, on some fixed sequence her mean regret is at least T/(8√m)."""
     k, rho, bound = game.k, simplex("rho", game.k), game.T / (8 * sqrt(game.m))

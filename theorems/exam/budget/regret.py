@@ -139,7 +139,7 @@ def coupling(game: Capped) -> None:
     have(game.price_of_cap <= T)
 
 
-@theorem("budget.capped_regret", source=stoltz(2), instances=runs.CAPPED)
+@theorem("budget.capped_regret", source=stoltz(2), instances=runs.CAPPED, notes=("The exam takes m ≤ T for granted.",))
 def capped_regret(game: Capped) -> None:
     """With at most m queries, the pseudo-regret is of order T √(log N / m) against any opponent."""
     N, T, m, S, eta, loss, j = game.N, game.T, game.m, game.S, game.eta, game.loss, index("j", game.N)

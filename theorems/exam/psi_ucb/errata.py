@@ -1,7 +1,7 @@
 """False formulas of exercise 1, as transcribed. Each is stated for the special case that the counterexample needs."""
 
 from regretless.language import *
-from regretless.theorems.exam.psi_ucb.model import Arms, Play
+from regretless.theorems.exam.psi_ucb.model import Arms
 from regretless.theorems.sources import stoltz
 
 
@@ -10,33 +10,12 @@ def coin_moment(lam: Value) -> Expr:
     return cosh(wrap(lam) / 2)
 
 
-@erratum("errata.psi_ucb.model", corrected_by="psi_ucb.hoeffding_case.moments", source=stoltz(1))
-def two_variables(alpha: Positive, d: NonNegative) -> None:
-    """The hypothesis on ψ has α in the exponents and d in ψ. Then even a fair coin fails it for ψ(d) = d²/8."""
-    show(log(coin_moment(alpha)) <= d**2 / 8)
-
-
 @erratum("errata.psi_ucb.supermartingale", corrected_by="psi_ucb.supermartingale", source=stoltz(1))
 def negative_argument(lam: Real) -> None:
     """M_t uses ψ(λ) for every real λ, though ψ is only constrained on λ ≥ 0. For a fair coin, ψ(λ) = (e^λ - 1 - λ)/4
     is a valid bound, and this is the claim E M_1 ≤ 1.
     """
     show(coin_moment(lam) * exp(-(exp(lam) - 1 - lam) / 4) <= 1)
-
-
-_LATE_PULL = {"T": 2, "t": 46, "alpha": "18/25", "I": [0, 1, *[0] * 44, 1]}
-
-
-@erratum("errata.psi_ucb.trichotomy", corrected_by="psi_ucb.trichotomy", source=stoltz(1), witness=_LATE_PULL)
-def past_the_horizon(T: Size, t: Size, alpha: Positive) -> None:
-    """The three cases are claimed for every round t, even past T. Take ψ(λ) = λ²/8, and arms that always pay 1 and 0:
-    no average is ever wrong, so the worse arm could only be pulled while it has had few pulls.
-    """
-    arm = integer("I", t + 1)
-    play = Play(2, t + 1, arm, 1 - arm)
-    given(T >= 2, t >= 2, between(0, arm, 1), play.tries_each_arm_first())
-    given(play.plays_ucb(lambda j, s: sqrt(alpha * log(s + 1) / (2 * play.pulls(j, s)))))
-    show((arm[t] == 1) >> (play.pulls(1, t) < 2 * alpha * log(T)))
 
 
 class SureRewards(Arms):

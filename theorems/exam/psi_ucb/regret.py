@@ -19,7 +19,12 @@ def misjudged(ucb: UCB, j: Expr, t: Expr) -> tuple[Expr, Expr]:
     return ucb.average(a, t) + ucb.bonus(a, t) <= ucb.mu[a], ucb.average(j, t) - ucb.bonus(j, t) > ucb.mu[j]
 
 
-@theorem("psi_ucb.trichotomy", source=stoltz(1), instances=runs.TRICHOTOMY)
+@theorem(
+    "psi_ucb.trichotomy",
+    source=stoltz(1),
+    instances=runs.TRICHOTOMY,
+    notes=("The round t is at most T, as the exam takes for granted.",),
+)
 def trichotomy(ucb: UCB, t: Integer) -> None:
     """A worse arm is pulled only if an estimate is wrong, or if it has had few pulls."""
     j, a, psi_star = index("j", ucb.K), ucb.best(), ucb.psi_star
@@ -159,7 +164,12 @@ def quadratic_inverse(y: Expr) -> Expr:
     return sqrt(y / 2)
 
 
-@theorem("psi_ucb.hoeffding_case.moments", source=stoltz(1), instances=runs.ANY_RULE)
+@theorem(
+    "psi_ucb.hoeffding_case.moments",
+    source=stoltz(1),
+    instances=runs.ANY_RULE,
+    notes=("The transcription of the hypothesis on ψ has two letters, α and d, for the one variable λ.",),
+)
 def bounded_rewards(arms: Arms) -> None:
     """Rewards in [0, 1] have (Hψ) with ψ(λ) = λ²/8."""
     given(between(0, arms.reward, 1))

@@ -31,7 +31,12 @@ def bounded_on(K: Expr, loss: Expr) -> Expr:
     return every(T, lambda t: for_all(lambda v: K(v) >> (abs(dot(loss[t], v)) <= 1), n))
 
 
-@theorem("linear_bandit.regret.pathwise", source=bubeck(4), instances=runs.descent)
+@theorem(
+    "linear_bandit.regret.pathwise",
+    source=bubeck(4),
+    instances=runs.descent,
+    notes=("The source states this in expectation and up to the difference between the local norms at w_t and x_t.",),
+)
 def pathwise(
     barrier: SelfConcordant, T: Size, eta: Positive, g: Vectors, x: Iterates, centre: Vector, z: Vector
 ) -> None:

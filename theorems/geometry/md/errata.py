@@ -1,7 +1,6 @@
 """False formulas on mirror descent, as transcribed. Each is stated for one map, in one dimension."""
 
 from regretless.language import *
-from regretless.theorems.geometry.bregman.examples import TSALLIS
 from regretless.theorems.sources import bubeck
 
 
@@ -20,12 +19,6 @@ def phi(s: Expr) -> Expr:
 
 def divergence(y: Expr, x: Expr) -> Expr:
     return notation("D_φ({0}, {1})", (y - x) ** 2 / 2, y, x)
-
-
-@erratum("errata.md.regret", corrected_by="md.regret", source=bubeck(4), witness={"x": "1/4", "eta": 1, "g": -2})
-def dual_point_exists(x: Positive, eta: Positive, g: Real) -> None:
-    """As transcribed, the dual step always lands on a point z. For the Tsallis map it need not."""
-    show(exists(lambda z: (z > 0) & (TSALLIS.df(z) == TSALLIS.df(x) - eta * g)))
 
 
 @erratum("errata.md.one_step", corrected_by="md.one_step.dual_point", source=bubeck(4))

@@ -13,12 +13,6 @@ def euclidean_normalisation(n: Size, w: Vector) -> None:
     show(total(w / norm(w)) == 1)
 
 
-@erratum("errata.experts.mw_potential.2", "experts.mw_potential", source=bubeck(1))
-def loss_for_weight(game: MultiplicativeWeights) -> None:
-    """As transcribed, the potential bounds the best loss L*, where it bounds that expert's weight."""
-    show(game.best < game.n * exp(-game.eta * game.suffered))
-
-
 @erratum(
     "errata.experts.mw_bound",
     "experts.mw_bound",
@@ -51,11 +45,3 @@ def regret_at_that_step(game: Hedge) -> None:
     n, T = game.n, game.T
     given(game.eta == sqrt(2 * log(n) / T))
     show(game.regret <= sqrt(T * log(n) / 2))
-
-
-@erratum("errata.experts.hedge_small_loss", "experts.hedge_small_loss", source=bubeck(4))
-def division_by_any_sign(game: Hedge) -> None:
-    """As transcribed, the bound is divided by 1 - η/2 whatever its sign."""
-    eta = game.eta
-    given(eta != 2)
-    show(game.regret <= (log(game.n) / eta + eta * game.best / 2) / (1 - eta / 2))

@@ -175,7 +175,10 @@ def hedge_hoeffding_tuned(game: Hedge) -> None:
 @theorem(
     "experts.hedge_small_loss",
     source=bubeck(4),
-    notes=('As transcribed, "LT" stands for the player\'s loss L_T.',),
+    notes=(
+        'As transcribed, "LT" stands for the player\'s loss L_T.',
+        "The source divides by 1 − η/2, taking η < 2 for granted.",
+    ),
 )
 def hedge_small_loss(game: Hedge) -> None:
     """Hedge's regret in terms of the best expert's loss, in place of the horizon."""

@@ -34,7 +34,11 @@ def mw_weights(game: MultiplicativeWeights) -> None:
         calc(total(p[t])).eq(total(w[t] / game.W[t])).eq(1)
 
 
-@theorem("experts.mw_potential", source=bubeck(1))
+@theorem(
+    "experts.mw_potential",
+    source=bubeck(1),
+    notes=("Where the transcription bounds L* by the potential, read the best expert's weight.",),
+)
 def mw_potential(game: MultiplicativeWeights, j: Index) -> None:
     """The total weight falls with the player's loss, and is at least the weight of any one expert."""
     n, T, eta, loss, p, w, W = game.n, game.T, game.eta, game.loss, game.p, game.w, game.W

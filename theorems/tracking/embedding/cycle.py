@@ -27,7 +27,10 @@ class CutCycle:
     "embedding.cycle_random",
     source=bubeck(3),
     instances=runs.cut_cycle,
-    notes=("The observation is Karp's. As transcribed, Alon is Ahn, and Bartal is Barter.",),
+    notes=(
+        "The observation is Karp's. As transcribed, Alon is Ahn, and Bartal is Barter.",
+        "The source rounds the length n − 1 of the detour to n, and so the mean to 2.",
+    ),
 )
 def cycle_random(cycle: CutCycle) -> None:
     """Deleting a uniform edge of the cycle shortens no distance, and less than doubles each on average."""

@@ -35,7 +35,12 @@ def carves(space: MetricSpace, part: Expr, rank: Expr, R: Expr) -> Expr:
     source=bubeck(3),
     cited=True,
     instances=runs.exponential,
-    notes=("The partition is that of Bartal (1996).",),
+    notes=(
+        "The partition is that of Bartal (1996).",
+        "The source leaves the constant in the rate to its O(·). With log(n)/Δ itself, the fallback would not be "
+        "rare enough.",
+        "A ball of radius r is cut when the radius falls in an interval of length 2r. The source's Θ(·) hides the 2.",
+    ),
 )
 def exponential(space: MetricSpace, Delta: Positive, epsilon: Positive, x: Index, y: Index, r: NonNegative) -> None:
     """Each point still free, in order, takes the free points within an exponential radius of rate b. Draw u is the gap
@@ -86,6 +91,7 @@ class RandomOrder(MetricSpace):
     notes=(
         "The partition is that of Calinescu, Karloff and Rabani (2001).",
         "As transcribed, the range of the radius is [Δ/2, Δ/4].",
+        "The source's bound is meant for balls that are small beside Δ.",
     ),
 )
 def ckr(space: RandomOrder, Delta: Positive, x: Index, r: NonNegative) -> None:
@@ -98,7 +104,13 @@ def ckr(space: RandomOrder, Delta: Positive, x: Index, r: NonNegative) -> None:
     show(every(L, lambda k: space.is_bounded(part[k], Delta)), cut <= space.ckr_bound(x, r, Delta))
 
 
-@theorem("embedding.partition_ckr.given_radius", source=bubeck(3), cited=True, instances=runs.ckr_given_radius)
+@theorem(
+    "embedding.partition_ckr.given_radius",
+    source=bubeck(3),
+    cited=True,
+    instances=runs.ckr_given_radius,
+    notes=("The centres must come in a random order, although the transcription shows that line struck out.",),
+)
 def given_radius(space: RandomOrder, R: Real, x: Index, r: NonNegative) -> None:
     """Of the centres that reach the ball, the first is uniform, and one within R − r of x takes all of it."""
     part = random("part", space.n, sort=INT)

@@ -14,6 +14,8 @@ from regretless.theorems.tracking.embedding.space import MetricSpace
         "The algorithm must run on the image of the embedding: as transcribed it may use all of Y, but a state outside"
         " the image has no preimage.",
         "Of OPT_Y, all that is used is that it is at most the cost of the path y in Y. Take y optimal in X.",
+        "Only the upper bound may hold in the mean. As the source's proof says, no distance shrinks in any of the "
+        "embeddings.",
     ),
 )
 def transfer(space: MetricSpace, T: Size, alpha: NonNegative, beta: Real, kappa: Real) -> None:

@@ -102,7 +102,10 @@ def dominates(tree: Hierarchy) -> None:
     "embedding.tree_from_partitions",
     source=bubeck(3),
     instances=runs.distinct_points,
-    notes=("Partitions count from 0, so partition k has the scale Δ_(k+1).",),
+    notes=(
+        "Partitions count from 0, so partition k has the scale Δ_(k+1).",
+        "The source sums the edge lengths as if the tree had no last level, which gives an upper bound.",
+    ),
 )
 def tree_from_partitions(tree: Hierarchy) -> None:
     """The first partition to split two points decides their distance in the tree."""

@@ -44,7 +44,10 @@ class EvenEntropy(Entropy):
 @theorem(
     "mts.star.lipschitz",
     source=bubeck(3),
-    notes=("With no shift, Λ and L are infinite.",),
+    notes=(
+        "With no shift, Λ and L are infinite.",
+        "The source rounds the bound on the gradient to log(1/δ).",
+    ),
     instances=Instances(tight=[{"n": 2, "epsilon": 1, "delta": [1, 1], "a": [1, 0], "b": [0, 1], "h": [1, -1]}]),
 )
 def lipschitz(phi: Entropy, epsilon: Positive, a: Vector, b: Vector, h: Vector) -> None:

@@ -56,7 +56,12 @@ def hide(n: Size, V: Vector, V_next: Vector, j: Index, penalty: Real, r: Real) -
             have(within(V_next, r + 1) >= total(n, lambda i: 1 - indicator(i == j)))
 
 
-@theorem("mts.uniform.deterministic_lower", source=bubeck(3), instances=runs.cruel)
+@theorem(
+    "mts.uniform.deterministic_lower",
+    source=bubeck(3),
+    instances=runs.cruel,
+    notes=("The source rounds to n the n − 1 rounds for which the optimum can hide.",),
+)
 def deterministic_lower(T: Size) -> None:
     """Charging the player's own state costs it 1 a round, while the optimum hides for n − 1 rounds at a time."""
     n = size("n", 2)

@@ -141,6 +141,7 @@ def law(game: RandomMarking) -> None:
     notes=(
         "By mts.water_filling, the same holds in discrete time. By basics.harmonic, log(n + 1) ≤ H_n ≤ 1 + log n.",
         "As transcribed, the heading says O(n), and the service is left out of the count.",
+        "The source rounds the harmonic number to log n.",
     ),
 )
 def randomized(game: RandomMarking) -> None:

@@ -125,7 +125,12 @@ def normal_cone(n: Size, x: Simplex, lam: Vector) -> None:
     "mts.star.multipliers",
     source=bubeck(3),
     instances=runs.instant,
-    notes=("As transcribed, η(t) and ȧ stand for λ, ẍ for ẋ, and g for ξ.",),
+    notes=(
+        "As transcribed, η(t) and ȧ stand for λ, ẍ for ẋ, and g for ξ.",
+        "The source's reduced cost includes the multiplier μ, and so vanishes at an empty leaf that stays empty. "
+        "Here ĉ leaves μ out.",
+        "Where the source has ξ_i > 0 when x_i = 0, read: only when.",
+    ),
 )
 def multipliers(now: Instant) -> None:
     """The flow follows the reduced cost ĉ, which lies between 0 and c and differs from c only at empty leaves."""

@@ -47,7 +47,11 @@ def bounded(star: Star, x: Simplex) -> None:
     "mts.star.reduced_cost",
     source=bubeck(3),
     instances=runs.star,
-    notes=("The argument carries over to {x ≥ 0, Ax ≤ b}, for any u in it with Au = b: those multipliers drop out.",),
+    notes=(
+        "The argument carries over to {x ≥ 0, Ax ≤ b}, for any u in it with Au = b: those multipliers drop out.",
+        "The source first argues with c itself, assuming that x ≥ 0 is inactive. The reduced cost removes that "
+        "assumption.",
+    ),
 )
 def reduced_cost(flow: StarFlow) -> None:
     """Averaged over the leaves, the reduced cost integrates to the service, up to a change in the divergence from u."""
@@ -82,7 +86,12 @@ def reduced_cost(flow: StarFlow) -> None:
     have(path(D, chain_rule, 0, T) & path(corrected, correction, 0, T))
 
 
-@theorem("mts.star.one_sided", source=bubeck(3), instances=runs.star)
+@theorem(
+    "mts.star.one_sided",
+    source=bubeck(3),
+    instances=runs.star,
+    notes=("The source says: up to a factor 2. There is also an additive constant, for the two ends of the path.",),
+)
 def one_sided(star: StarPath) -> None:
     """What goes up must come down: the movement is twice the fall F, up to a term that is at most W."""
     w, x, x_dot, T, M = star.w, star.x, star.x_dot, star.T, star.movement()
@@ -111,7 +120,12 @@ def fall(now: Instant) -> None:
     )
 
 
-@theorem("mts.star.movement", source=bubeck(3), instances=runs.star)
+@theorem(
+    "mts.star.movement",
+    source=bubeck(3),
+    instances=runs.star,
+    notes=("The source designs the map on the movement that is due to c alone. The multipliers move the point too.",),
+)
 def movement(flow: StarFlow) -> None:
     """The flow moves at most 4η times as much as it pays in service, up to a constant."""
     w, x, x_dot, eta, T, S, M = flow.w, flow.x, flow.x_dot, flow.eta, flow.T, flow.S, flow.movement()
