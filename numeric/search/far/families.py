@@ -172,9 +172,7 @@ class Families:
             raise Undecided("an array is empty")
         pattern: Number = 1
         for axis, (index, length) in enumerate(zip(indices, lengths, strict=True)):
-            pattern = a.mul(
-                pattern, 1 if is_followed and not axis else _pattern(recipe, index, length, size, key, axis)
-            )
+            pattern = a.mul(pattern, 1 if is_followed and not axis else _pattern(recipe, index, length, key, axis))
         if len(indices) > 1 and not is_followed:
             pattern = a.mul(pattern, _coupling(recipe, indices[0], indices[-1], lengths[-1], key))
         low, high = self._bounds[key]
@@ -286,7 +284,7 @@ def _cut(recipe: Recipe, length: int, *key: Any) -> int:
     return recipe.pick((1, length // 2, root, length - 1, length - root, length // 4, 3 * length // 4, 2), *key, "cut")
 
 
-def _pattern(recipe: Recipe, i: Term, length: int, size: int, *key: Any) -> Number:
+def _pattern(recipe: Recipe, i: Term, length: int, *key: Any) -> Number:
     """A formula in one index, between 0 and 1."""
     a, kind = _ALGEBRA, recipe.pick(_PATTERNS, *key, "pattern")
     if kind == "constant" or length == 1:
@@ -295,7 +293,7 @@ def _pattern(recipe: Recipe, i: Term, length: int, size: int, *key: Any) -> Numb
         return a.mul(Fraction(4, (length - 1) ** 2), a.mul(i, a.sub(length - 1, i)))
     is_rising = recipe.pick((False, False, True), *key, "rising")
     if kind == "levels":
-        other = as_term(recipe.pick((0, 0, _F(1, 2), *(_power(size, -p) for p in (1, _F(1, 2), 2))), *key, "other"))
+        other = as_term(recipe.pick((0, 0, _F(1, 2), *(_power(length, -p) for p in (1, _F(1, 2), 2))), *key, "other"))
         levels = (other, as_term(1)) if is_rising else (as_term(1), other)
         return node("ite", node("lt", i, as_term(_cut(recipe, length, *key))), *levels)
     if kind == "geometric":
