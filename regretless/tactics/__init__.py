@@ -1,4 +1,9 @@
-"""Proof search. It may be wrong or slow: that loses a proof, never the truth."""
+"""Proof search. It may be wrong or slow: that loses a proof, never the truth.
+
+`prover` proves a statement by itself, and `replay` a written proof step by step. Both give each goal to `core.plan`,
+which tries the general search of `core` and the methods of the other packages, cheapest first, on one `budget` and with
+one `memory`. Whatever they find is built from the kernel's rules.
+"""
 
 from regretless.tactics.prover import prove, prove_statement, prove_vacuous
 from regretless.tactics.replay import Interrupted, Line, Stuck, replay

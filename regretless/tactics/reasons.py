@@ -1,4 +1,8 @@
-"""Reasons: what a step may name. Each gives the search some theorems, which it may or may not need."""
+"""Reasons: what a step may name. Each gives the search some theorems, which it may or may not need.
+
+A reason is recorded when the proof is written, and makes its offers only when the step is replayed, in that step's
+context. So a lemma is proved when it is first needed, and its hypotheses are met from what is known at the step.
+"""
 
 from __future__ import annotations
 

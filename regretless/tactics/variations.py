@@ -1,4 +1,8 @@
-"""Proofs of a statement from the theorem of a neighbouring one."""
+"""Proofs of a statement from the theorem of a neighbouring one.
+
+The audit changes a result a little and asks whether it still holds. Often that follows from the result itself: a
+changed conclusion from the old one, and a dropped hypothesis by a short search in the case where it fails.
+"""
 
 from __future__ import annotations
 

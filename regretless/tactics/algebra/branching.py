@@ -1,4 +1,9 @@
-"""The main search: eliminate what can be eliminated, split on a sign, and try the methods that finish a proof."""
+"""The main search: eliminate what can be eliminated, split on a sign, and try the methods that finish a proof.
+
+Most inequalities become easy once their equations are substituted and their quotients and roots are cleared, and those
+steps lose nothing. But they need signs. When one is not known it becomes a question, and the search splits into the
+cases of its answer. `Branching` holds the limits, so that the same search serves as a quick try and as a long one.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Eliminate an atom by an equation that is linear in it. With d * inv(d) == 1 this clears a denominator."""
+"""Eliminate an atom by an equation that is linear in it. With d * inv(d) == 1 this clears a denominator.
+
+From a*x + b == 0 with a of known sign, each other fact is multiplied by a power of a and divided by the equation. The
+remainder has no x, and says the same.
+"""
 
 from __future__ import annotations
 

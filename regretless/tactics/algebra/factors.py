@@ -1,4 +1,7 @@
-"""Cancel from a fact the factors whose signs are known."""
+"""Cancel from a fact the factors whose signs are known.
+
+With x > 0, the fact 0 <= x*(y - 1) is 0 <= y - 1. This keeps degrees low, and often leaves a linear fact.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Facts about polynomials. A derived fact goes to the kernel only when a finished proof needs it."""
+"""Facts about polynomials. A derived fact goes to the kernel only when a finished proof needs it.
+
+The search derives hundreds of facts and uses a few. So a `Fact` is a polynomial with a recipe for its proof: a sum of
+`Part`s, each a product of earlier facts. The functions here are the steps of logic on such facts.
+"""
 
 from __future__ import annotations
 

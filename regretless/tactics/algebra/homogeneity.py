@@ -1,4 +1,8 @@
-"""Use a constraint between forms of two degrees to make the other facts homogeneous. It then says nothing more."""
+"""Use a constraint between forms of two degrees to make the other facts homogeneous. It then says nothing more.
+
+Under a + b + c == 1, a term of low degree can be multiplied by a + b + c until all degrees agree. Scale then does not
+matter, so the constraint is dropped, and the other methods have one equation less to respect.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""A goal about integers may hold only because nothing lies between 0 and 1, or between a root's two neighbours."""
+"""A goal about integers may hold only because nothing lies between 0 and 1, or between a root's two neighbours.
+
+The other methods work over the reals, where n*(n - 1) >= 0 is false. A split at the right integer makes it true of the
+reals in both cases.
+"""
 
 from __future__ import annotations
 

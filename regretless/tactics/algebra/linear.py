@@ -1,4 +1,8 @@
-"""Linear arithmetic, with monomials as unknowns. It is exact and complete over the reals."""
+"""Linear arithmetic, with monomials as unknowns. It is exact and complete over the reals.
+
+Every context keeps its comparisons in solved form, so that asking whether one more follows costs a few pivots. A
+contradiction comes with the weights that add up to it, which are the kernel's certificate.
+"""
 
 from __future__ import annotations
 

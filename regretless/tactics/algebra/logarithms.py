@@ -1,4 +1,8 @@
-"""Comparisons between monomials of positive atoms are linear in their logarithms."""
+"""Comparisons between monomials of positive atoms are linear in their logarithms.
+
+So x**2 <= y and y**3 <= z give x**6 <= z by linear programming on the exponents. No logarithm reaches the kernel: the
+solution says which powers of the facts to multiply.
+"""
 
 from __future__ import annotations
 

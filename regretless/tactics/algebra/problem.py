@@ -1,4 +1,8 @@
-"""The facts of one branch of the search, kept simplified and without repeats."""
+"""The facts of one branch of the search, kept simplified and without repeats.
+
+A new fact has its factors of known sign cancelled, and is dropped if it is plainly true or weaker than one at hand. The
+methods change a `Problem` in place, and a branch works on a copy.
+"""
 
 from __future__ import annotations
 

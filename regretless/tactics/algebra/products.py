@@ -1,4 +1,8 @@
-"""Multiply facts by monomials and by each other, so as to cancel the monomials of the goal."""
+"""Multiply facts by monomials and by each other, so as to cancel the monomials of the goal.
+
+A monomial of the goal can be cancelled only by a product in which it has the other sign. Those products are made, then
+those that cancel their monomials, and so on up to a limit. Linear programming looks for a combination of them.
+"""
 
 from __future__ import annotations
 

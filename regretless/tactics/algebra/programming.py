@@ -1,4 +1,8 @@
-"""Find a contradictory combination of given parts, by linear programming."""
+"""Find a contradictory combination of given parts, by linear programming.
+
+A few rows go straight to the exact simplex. With many, a floating-point solver first says which rows matter, and the
+exact one runs on those alone.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Eliminate an atom of known sign that an equation a * s**2 == q defines, by isolating it and squaring."""
+"""Eliminate an atom of known sign that an equation a * s**2 == q defines, by isolating it and squaring.
+
+To the algebra, sqrt(q) is an atom s with s >= 0 and s**2 == q. A fact 0 <= a + b*s becomes a comparison of a**2 with
+b**2*q, once the signs of a and b are known.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Choose the facts that can matter to a goal."""
+"""Choose the facts that can matter to a goal.
+
+The cost of nonlinear arithmetic grows fast with the number of atoms. So facts that constrain nothing are dropped, and
+those about the goal's own atoms are tried before all that are linked to it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Look for a solution in floating point, so as to give up early on facts that are consistent."""
+"""Look for a solution in floating point, so as to give up early on facts that are consistent.
+
+Most problems that reach the algebra are false side conditions or wrong guesses, and a search for a certificate would
+spend its whole budget on them. A point that meets every fact shows that there is none.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The strategy for nonlinear arithmetic: which method runs on which facts, and on what budget."""
+"""The strategy for nonlinear arithmetic: which method runs on which facts, and on what budget.
+
+The facts include the negated goal, and the aim is a contradiction. `_METHODS` lists the attempts from the cheapest up.
+A failure is remembered, so a second call at a higher effort does only what is new.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The sign of a polynomial, when it is cheap to see: termwise, by linear arithmetic, or factor by factor."""
+"""The sign of a polynomial, when it is cheap to see: termwise, by linear arithmetic, or factor by factor.
+
+Nearly every step of the algebra multiplies or divides by something, and so asks for a sign. An answer comes with the
+fact that shows it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Moves that replace one exp or log by a bound on it: a hypothesis, a tangent, or a Taylor or Padé approximant."""
+"""Moves that replace one exp or log by a bound on it: a hypothesis, a tangent, or a Taylor or Padé approximant.
+
+If the goal gains from an atom, a lower bound may take its place. The sample points say whether the weaker goal is still
+true, so only a bound that is tight enough is followed up.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Moves that change the form of a goal: its factors, the log or exp of both sides, a new variable, a contrapositive."""
+"""Moves that change the form of a goal: its factors, the log or exp of both sides, a new variable, a contrapositive.
+
+Each leads to an equivalent goal with fewer exponentials or logarithms, or with fewer variables under them. The sample
+points choose the signs that it needs.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Goals, the moves that reduce them, and the steps of logic that moves share."""
+"""Goals, the moves that reduce them, and the steps of logic that moves share.
+
+A move is proposed from what the sample points show, and proves nothing until it is chosen. So it is a `Plan`: given a
+way to prove other goals, it proves this one.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Steps that lose nothing, and so are never taken back: a goal is prepared before any move is chosen."""
+"""Steps that lose nothing, and so are never taken back: a goal is prepared before any move is chosen.
+
+Equations are solved, maxima and floors are removed, denominators are cleared, and variables that the goal does not
+mention are eliminated. What is left is an inequality in canonical form on an open region, which sample points can
+cover.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Moves that divide the domain: into boxes for interval arithmetic, at turning points, or into integers."""
+"""Moves that divide the domain: into boxes for interval arithmetic, at turning points, or into integers.
+
+Interval arithmetic proves an inequality that has room to spare. Near a point where it is tight a derivative is needed,
+and the cuts made here keep the two kinds of region apart.
+"""
 
 from __future__ import annotations
 
@@ -58,7 +62,7 @@ def constant(goal: Goal) -> Theorem | None:
 
 
 def constants(goal: Goal) -> Plan | None:
-    """Round constants whose denominators would be dear to clear, if the goal has room for that."""
+    """Round constants whose denominators would be slow to clear, if the goal has room for that."""
     divisors = [atom for atom in within(goal.formula, "inv") if not atom.free and atom.args[0].op == "add"]
     if len(divisors) < 2 or not goal.scope.points:
         return None

@@ -1,4 +1,8 @@
-"""From a goal in any context to one about scalar variables, and back."""
+"""From a goal in any context to one about scalar variables, and back.
+
+Each sum, entry or other unknown becomes a variable, and the comparisons nearest to the goal become hypotheses. The
+theorem about variables is then instantiated at the unknowns.
+"""
 
 from __future__ import annotations
 

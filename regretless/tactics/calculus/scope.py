@@ -1,4 +1,8 @@
-"""Hypotheses about scalar variables, and what follows from them by algebra alone."""
+"""Hypotheses about scalar variables, and what follows from them by algebra alone.
+
+The calculus changes its hypotheses at every move, and meets the same set by many routes. So there is one `Scope` for
+each set, which keeps its sample points and the signs that it has proved.
+"""
 
 from __future__ import annotations
 

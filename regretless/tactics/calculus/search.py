@@ -1,4 +1,8 @@
-"""The search: prepare a goal, then try moves on an allowance that grows, until the steps run out."""
+"""The search: prepare a goal, then try moves on an allowance that grows, until the steps run out.
+
+Each move has a cost, and a proof may spend its allowance along every branch. So proofs made of the likeliest moves are
+found first. Goals are shared between branches and between allowances.
+"""
 
 from __future__ import annotations
 
@@ -150,7 +154,7 @@ def _is_analytic(goal: Goal) -> bool:
 
 
 def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
-    """Dear methods are for goals that are all algebra."""
+    """Slow methods are for goals that are all algebra."""
     extra = any(map(is_transcendental, (goal.formula, *goal.scope.hypotheses)))
     yield Move(cost + extra * effort // 2, lambda _: goal.scope.algebra(goal.formula, effort))
 

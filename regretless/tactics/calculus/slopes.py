@@ -1,4 +1,9 @@
-"""Moves by the sign of a derivative, in one variable with the others fixed."""
+"""Moves by the sign of a derivative, in one variable with the others fixed.
+
+An inequality holds if it holds at an anchor, and its slack falls all the way there. The derivative's sign is a new
+goal. Dividing first by a well-chosen factor makes that simpler than the old one, as one exponential or logarithm is
+differentiated away.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Goals that say a real number exists: solve the constraints on it, factor by factor."""
+"""Goals that say a real number exists: solve the constraints on it, factor by factor.
+
+The values that meet polynomial constraints form intervals, which end at the constraints' roots. So the candidates are
+the roots, the points between them, and the least positive one.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Case splits: on conditionals, maxima, bits, and the open conditions of facts."""
+"""Case splits: on conditionals, maxima, bits, and the open conditions of facts.
+
+Each case assumes a condition or its negation, which lets the rewriting remove the conditional that it came from. A case
+whose proof does not use its assumption proves the goal outright.
+"""
 
 from __future__ import annotations
 

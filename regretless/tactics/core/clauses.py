@@ -1,4 +1,8 @@
-"""Conditional facts whose conditions are open, used by unit propagation with linear arithmetic alone."""
+"""Conditional facts whose conditions are open, used by unit propagation with linear arithmetic alone.
+
+A rule that applies but for a condition becomes a clause: its conditions and the negation of its conclusion cannot all
+hold. When all but one of those are known, the last is false, and that is a new fact. No cases are split.
+"""
 
 from __future__ import annotations
 

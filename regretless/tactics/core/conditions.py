@@ -1,4 +1,8 @@
-"""Meeting the conditions of a rule, with no more search than each deserves."""
+"""Meeting the conditions of a rule, with no more search than each deserves.
+
+Rules are tried far more often than they are needed. So a condition on indices gets linear arithmetic, and the instance
+is dropped if that fails. Any other gets a quick search, and stays open as a clause if that fails.
+"""
 
 from __future__ import annotations
 

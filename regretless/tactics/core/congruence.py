@@ -1,4 +1,8 @@
-"""Equality reasoning on a problem's atoms."""
+"""Equality reasoning on a problem's atoms.
+
+To arithmetic, x[i] and x[j] are different unknowns even if i == j. Here atoms with one head are compared, and an
+equation is added where their arguments are equal.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""What is known at one point of a proof, and the session that all points of one proof share."""
+"""What is known at one point of a proof, and the session that all points of one proof share.
+
+A `Context` holds theorems in the forms in which they are used: comparisons in solved linear form, and universal or
+conditional facts as rules. It never changes, so whatever was worked out in it stays true and is remembered there. A
+method needs little else: `settle` and `prove` to ask, and `add`, `assuming` and `enter` to go further in.
+"""
 
 from __future__ import annotations
 

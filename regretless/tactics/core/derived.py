@@ -1,4 +1,8 @@
-"""Derived rules: fixed sequences of kernel rules, with no search."""
+"""Derived rules: fixed sequences of kernel rules, with no search.
+
+The kernel has no rule for cases, for existence or for rewriting. They are built here once. An `Equation` remembers its
+two sides, which the normal form of its theorem does not.
+"""
 
 from __future__ import annotations
 

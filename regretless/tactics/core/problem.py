@@ -1,4 +1,9 @@
-"""The facts that bear on one goal: gathered outwards from its atoms, a round at a time."""
+"""The facts that bear on one goal: gathered outwards from its atoms, a round at a time.
+
+A round adds what is known of each new atom: the comparisons that mention it, what its operator's theory says of it, and
+the instances of rules that match it. The atoms of those facts are the next round's. Arithmetic then takes every atom
+for an unknown.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Rewriting in context, under binders too: decided conditions vanish, and each theory tidies its own atoms."""
+"""Rewriting in context, under binders too: decided conditions vanish, and each theory tidies its own atoms.
+
+The normal form knows nothing of hypotheses. Here max(0, n) becomes n if n >= 0 is known, and x * (1/x) becomes 1 if x
+is not 0. Every result is an `Equation`, and goals and facts are rewritten alike so that they still match.
+"""
 
 from __future__ import annotations
 

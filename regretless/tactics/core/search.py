@@ -1,4 +1,9 @@
-"""The search: take a goal apart, gather facts, call the algebra, try the theories' strategies, split into cases."""
+"""The general search, which knows logic and arithmetic and no function.
+
+A goal is taken apart until it is one comparison. Facts are gathered round its atoms, and arithmetic is tried after each
+round. Then come the nested methods, and a split into cases. The effort says how far this goes: a side condition stops
+after the first two rounds, and each level has a limit on the goals and facts that one comparison may use.
+"""
 
 from __future__ import annotations
 
@@ -153,6 +158,8 @@ def _attempts(context: Context, goal: Term, effort: int) -> Iterator[Theorem | N
     for round_ in range(2):
         problem.expand(use_rules=effort > QUICK or round_ == 0)
         yield problem.conclude()
+    if poly is not None and not _is_linear(poly) and not context.rules:
+        yield problem.conclude(1)
     relate(problem)
     yield problem.conclude() or problem.propagate()
     if not (effort == QUICK and poly is not None and _is_linear(poly) and context.session.skimps()):

@@ -1,4 +1,8 @@
-"""Existence: finding a value that proves it, and naming the value that a fact provides."""
+"""Existence: finding a value that proves it, and naming the value that a fact provides.
+
+In normal form, `exists p` is `not forall not p`. The values tried are those that the author gave, those that solve an
+equation in the goal, the latest variables, and the witnesses of known facts.
+"""
 
 from __future__ import annotations
 

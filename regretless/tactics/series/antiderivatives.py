@@ -1,4 +1,8 @@
-"""Guesses at a function F whose steps F(t + 1) - F(t) equal or bound the terms of a sum."""
+"""Guesses at a function F whose steps F(t + 1) - F(t) equal or bound the terms of a sum.
+
+They come from closed forms, from substitution, and from the growth of the terms. A guess is only a potential for
+`induction`, which proves it or drops it.
+"""
 
 from __future__ import annotations
 

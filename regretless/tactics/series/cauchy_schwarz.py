@@ -1,4 +1,8 @@
-"""Where to use Cauchy-Schwarz: sums of u, v and w with w² <= u v term by term."""
+"""Where to use Cauchy-Schwarz: sums of u, v and w with w² <= u v term by term.
+
+Then (Σ w)² <= Σ u · Σ v. The triples are made from the sums that the goal and the hypotheses mention, and sample points
+check the condition before any proof is tried.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""An integer with few possible values takes each in turn."""
+"""An integer with few possible values takes each in turn.
+
+The range is halved until one value is left, which is then substituted. Sums of known length are written out by the
+normal form.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Ways to trade a goal for a simpler one: bound one of its parts, or undo the function round a sum."""
+"""Ways to trade a goal for a simpler one: bound one of its parts, or undo the function round a sum.
+
+An estimate is a smaller polynomial, with the claim that it is smaller. It is kept only if the sample points say that it
+is still not negative, and its claim is proved only after the new goal is.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""What may be said of the unknowns of a scalar problem: what the context states, and how sums relate to each other."""
+"""What may be said of the unknowns of a scalar problem: what the context states, and how sums relate to each other.
+
+Each fact is offered as a `Claim`, which looks true at the sample points and has not been proved. `scalar` picks the few
+that it needs, and only those are proved.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Universal hypotheses, at the indices of the entries that a goal mentions."""
+"""Universal hypotheses, at the indices of the entries that a goal mentions.
+
+A hypothesis about x[t + 1] and a goal about x[n] meet at t = n - 1. Unlike the general matching, this solves for
+indices alone, and also looks at the upper ends of sums.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""Induction on an integer of the goal. The hypotheses keep its value, and so cover every earlier round."""
+"""Induction on an integer of the goal. The hypotheses keep its value, and so cover every earlier round.
+
+The slack of the goal is read as a function of n. Either it never falls, perhaps after a potential is taken off, which
+leaves one inequality about a single round; or the goal at t is assumed to prove it at t + 1. The first few values may
+be settled one by one.
+"""
 
 from __future__ import annotations
 

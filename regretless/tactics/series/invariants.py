@@ -1,4 +1,8 @@
-"""Facts that a writer takes for granted: a range is not empty, and a recursive sequence keeps its sign."""
+"""Facts that a writer takes for granted: a range is not empty, and a recursive sequence keeps its sign.
+
+They are guessed from the shape of each recursion, checked at the sample points, and proved by induction before the
+search begins.
+"""
 
 from __future__ import annotations
 

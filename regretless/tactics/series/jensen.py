@@ -1,4 +1,7 @@
-"""Jensen's inequality: for exp and log by lemma, which covers log-sum, and for the rest by a tangent line."""
+"""Jensen's inequality: for exp and log by lemma, which covers log-sum, and for the rest by a tangent line.
+
+Each gives an estimate: the goal with one weighted sum replaced by the function's value at the weighted mean.
+"""
 
 from __future__ import annotations
 

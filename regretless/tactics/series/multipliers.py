@@ -1,4 +1,8 @@
-"""Comparing a sum term by term, after multiples of the constraints have been taken off it."""
+"""Comparing a sum term by term, after multiples of the constraints have been taken off it.
+
+This is Lagrange's method. On the simplex, Σ f(p) >= c follows from f(p) >= c/n + λ (p - 1/n) for each term. The
+multipliers tried are those that cancel a monomial, and the slope at the point where all entries are equal.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Random points that meet some formulas: drawn freely, then mended one comparison at a time."""
+"""Random points that meet some formulas: drawn freely, then mended one comparison at a time.
+
+A hypothesis that fails is solved for one of the values that it reads, round by round, so that one pass runs a
+recursion. `climb` then moves a point towards the place where a goal fails.
+"""
 
 from __future__ import annotations
 

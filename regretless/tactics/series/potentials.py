@@ -1,4 +1,8 @@
-"""Guesses at a potential Φ, such that the goal's slack less Φ never falls from one round to the next."""
+"""Guesses at a potential Φ, such that the goal's slack less Φ never falls from one round to the next.
+
+They are read off the goal: what its bound says of the first state, what the next round adds, an integral of its terms,
+the logarithm of the total weight. Or a constant is fitted so that the change is a perfect square.
+"""
 
 from __future__ import annotations
 

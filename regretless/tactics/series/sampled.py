@@ -1,4 +1,8 @@
-"""A context together with points at which it holds, so that a false guess is dropped before any proof is tried."""
+"""A context together with points at which it holds, so that a false guess is dropped before any proof is tried.
+
+The methods for sums work by guessing: a bound, a multiplier, a potential. Nearly all guesses are false, and evaluating
+one takes a thousandth of the time of failing to prove it. Under a sum or in a case the points follow the context.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The search for goals about arrays: take the goal apart, then try ever deeper plans that the points allow."""
+"""The search for goals about arrays: take the goal apart, then try ever deeper plans that the points allow.
+
+A plan's depth is the number of inductions and estimates that lie within one another. At depth 0 a goal is closed as a
+scalar problem, or compared term by term.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Rewriting a goal everywhere, under its sums too: definitions are unfolded, and logs and powers are taken apart."""
+"""Rewriting a goal everywhere, under its sums too: definitions are unfolded, and logs and powers are taken apart.
+
+These are the steps that `theories.everywhere` applies for the methods for sums. `PLAIN` only tidies ranges and powers.
+`UNFOLDED` also puts in definitions, which may help or hide, so both forms are tried.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Expectations: monotone on paths, commuting with sums, and the tower rule."""
+"""Expectations: monotone on paths, commuting with sums, and the tower rule.
+
+An expectation is a `Binder`, as a sum is, so `termwise` serves both. What is its own is the tower rule: the last draw
+that a goal mentions is averaged out, which turns an expectation into one of a weighted sum.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""exp, log and powers: their signs, their laws, monotonicity and the tangents at 0 and 1."""
+"""exp, log and powers: their signs, their laws, monotonicity and the tangents at 0 and 1.
+
+The axioms give only the law of exp, that log undoes it, and the derivatives. The first half proves the rest from those.
+The second offers them, at the atoms of a goal, to the general search. Harder goals go to `calculus`.
+"""
 
 from __future__ import annotations
 

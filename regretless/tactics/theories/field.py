@@ -1,4 +1,8 @@
-"""Inverses and square roots, and bounds on constants."""
+"""Inverses and square roots, and bounds on constants.
+
+To the algebra 1/x and sqrt(x) are unknowns. It is told here that x * (1/x) == 1 and sqrt(x)**2 == x, and their signs,
+whenever the sign of x can be shown.
+"""
 
 from __future__ import annotations
 

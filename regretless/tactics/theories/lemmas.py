@@ -1,4 +1,8 @@
-"""How the theories state and prove their own lemmas."""
+"""How the theories state and prove their own lemmas.
+
+A lemma is a cached function that returns a theorem, so it is proved once, when it is first needed. `derive` runs the
+general search on the facts given, with a theory that must not itself use the lemma.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Right derivatives: differentiation by the closure axioms, and monotonicity from the sign of the derivative."""
+"""Right derivatives: differentiation by the closure axioms, and monotonicity from the sign of the derivative.
+
+`path(f, df, a, b)` says that f is continuous on [a, b], with right derivative df. `differentiate` builds that theorem
+along the structure of f, and proves on the way that each logarithm, root and quotient is defined.
+"""
 
 from __future__ import annotations
 

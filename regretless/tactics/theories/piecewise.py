@@ -1,4 +1,8 @@
-"""Indicators, max and floor."""
+"""Indicators, max and floor.
+
+Each gets its bounds as facts, and a maximum is rewritten away when the order of its arguments is known. The rest is
+left to `core.cases`.
+"""
 
 from __future__ import annotations
 

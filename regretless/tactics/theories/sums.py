@@ -1,4 +1,9 @@
-"""Sums, products and maxima over a range."""
+"""Sums, products and maxima over a range.
+
+The normal form has already split a sum into sums of monomials. Here each loses its last term, or all but the one that
+an indicator picks; and it is related to the others by splitting, shifting and telescoping. `Range` lets `termwise` go
+under it.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Going under a linear binder (a sum or an expectation): comparing term by term, and changing the order of binders."""
+"""Going under a linear binder (a sum or an expectation): comparing term by term, and changing the order of binders.
+
+To show 0 <= Σ u + c, all sums over one range are gathered into one, as much of c as will go is moved inside, and what
+remains is a goal about one arbitrary index. In the other direction, `lifted_facts` adds up what is known of each term.
+"""
 
 from __future__ import annotations
 
