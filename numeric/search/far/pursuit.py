@@ -40,7 +40,7 @@ _SIZES = tuple(4**k for k in (*range(2, 13), 14, 16, 18, 21, 25, 32, 48, 80, 160
 _OVERHEAD = 150_000  # the work of building one member, in entries of a NumPy operation
 _ROUND = 24_000_000  # the work for one size, and again for each family that is about to fail
 _SECOND_EFFORT = 6  # times the work of the first search
-_GLANCED, _VAST = 8, 4**20  # the families that a glance starts from, and their size
+_GLANCED, _VAST = 8, 4**20  # the families that a glance takes in, and their size
 _SURVIVORS = 3  # of each kind
 _FORESIGHT = 3  # how many sizes ahead a trend is followed
 _ATTEMPTS = 4  # points that the judge is given
@@ -80,18 +80,13 @@ class Pursuit:
 
     def glance(self) -> Finding | None:
         """Follows the first of a few families that fails at a vast size, or is heading for a failure."""
-        best, least = Recipe(self.rng, 0), math.inf
         with suppress(ArithmeticError, RecursionError):
-            for number in range(3 * _GLANCED if self.families.arrays or len(self.families.plan.free) > 1 else 1):
-                is_new = number < _GLANCED or least == math.inf
-                recipe = Recipe(self.rng, 0.4 if number else 0) if is_new else best.mutated()
-                if (slack := self._slack(recipe, _VAST, _ROUND // 8)) == math.inf:
-                    slack = _limit(*(self._slack(recipe, size, _ROUND // 4) for size in (16, 64, 256)))
-                if slack < 0:
+            for number in range(_GLANCED if self.families.arrays or len(self.families.plan.free) > 1 else 1):
+                recipe = Recipe(self.rng, 0.4 if number else 0)
+                if (vast := self._slack(recipe, _VAST, _ROUND // 8)) == math.inf:
+                    vast = _limit(*(self._slack(recipe, size, _ROUND // 4) for size in (16, 64, 256)))
+                if vast < 0:
                     return self._follow(recipe)
-                best, least = (recipe, slack) if slack < least else (best, least)
-                if self.work > _ROUND // 2:
-                    break
         return None
 
     def _follow(self, recipe: Recipe) -> Finding | None:
@@ -100,9 +95,7 @@ class Pursuit:
             slacks.append(self._slack(recipe, size, _ROUND * (1 + 2 * (len(slacks) > 2))))
             if slacks[-1] < 0:
                 return self._certify(recipe, size)
-            if (slacks[-1] == math.inf and size > 64) or (
-                self.families.rules and len(slacks) > 2 and _limit(*slacks[-3:]) > 0
-            ):
+            if slacks[-1] == math.inf or (self.families.rules and len(slacks) > 2 and _limit(*slacks[-3:]) > 0):
                 break
         return None
 
