@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from regretless.terms.expr import WORDS, Axis, Expr, axis, expression_of, indices
+from regretless.terms.expr import WORDS, Axis, Expr, axis, expression_of, indices, random_variable
+from regretless.terms.outcomes import OUTCOME
 from regretless.terms.parse import Names
 from regretless.terms.sorts import BOOL, INT, REAL, VECTOR, Sort, function_sort
 from regretless.terms.source import MAX_LENGTH, ParseError
@@ -17,7 +18,7 @@ from regretless.terms.vocabulary import every
 
 _EXAMPLES = (
     "a type is `real`, `int`, an array such as `real[n]` or `real[1..T, n]`, a function such as `real[n] -> real`, "
-    "`set[n]` or `norm[n]`"
+    "`set[n]`, `norm[n]` or `random real[n]`"
 )
 _SPACE = re.compile(r"\s*(real|int|set|norm)\s*(?:\[(.*)\])?\s*", re.DOTALL)
 _FAMILY = re.compile(r"\s*\((.*?(?:->|→|set|norm).*?)\)\s*\[(.*)\]\s*", re.DOTALL)
@@ -30,6 +31,7 @@ class Type(NamedTuple):
     base: str  # real or int; for a function, that of its value; or set, or norm
     domain: tuple[str, list[str]] | None = None  # of a function: its argument's base and axes
     value_axes: tuple[str, ...] = ()
+    is_random: bool = False
 
     @property
     def sizes(self) -> list[str]:
@@ -40,6 +42,10 @@ class Type(NamedTuple):
 def parse_type(text: str) -> Type:
     if len(text) > MAX_LENGTH // 50:
         raise ParseError(f"a type has at most {MAX_LENGTH // 50:,} characters")
+    if prefix := re.match(r"\s*random\b", text):
+        if not text[prefix.end() :].strip() or (value := parse_type(text[prefix.end() :])).domain or value.is_random:
+            raise ParseError("a random variable is a number or an array, such as `random real` or `random int[T]`")
+        return value._replace(is_random=True)
     if family := _FAMILY.fullmatch(text):
         if (member := parse_type(family[1])).domain is None or member.axes:
             raise ParseError(_EXAMPLES)
@@ -80,6 +86,8 @@ def _axis(text: str, names: Names) -> Axis:
     if ":" in text:
         raise ParseError(f"write the first and the last index as in `1..T`, not `{text.strip()}`")
     ends = [names.integer(end, "a size") for end in _ends(text)]
+    if any(OUTCOME in end.free for end in ends):
+        raise ParseError(f"a size cannot be random, but `{text.strip()}` is")
     return indices(*ends) if len(ends) == 2 else axis(*ends)
 
 
@@ -111,6 +119,8 @@ def declare(name: str, text: str, known: Iterable[Variable] = ()) -> tuple[Varia
     sort = function_sort(*sorts, {"set": BOOL, "norm": REAL}.get(type_.base, type_.base))
     starts = tuple(start for start, _ in axes) if any(start is not ZERO for start, _ in axes) else ()
     variable = Variable(var(name, sort), tuple(shape), starts, domain)
+    if type_.is_random:
+        return random_variable(variable), ()
     return variable, (_are_norms(expression_of(variable), len(axes)).term,) if type_.base == "norm" else ()
 
 

@@ -43,6 +43,7 @@ from regretless.terms.expr import (
     shifted,
     wrap,
 )
+from regretless.terms.outcomes import UNSAID, at_outcome
 from regretless.terms.sorts import BOOL, HISTORY, INT, REAL, VECTOR, SortError
 from regretless.terms.term import ZERO, Name, Term, make, node, subterms
 
@@ -62,6 +63,7 @@ class Definition:
 DEFINITIONS: dict[str, Definition] = {
     IN_RANGE.word: Definition(IN_RANGE.word, ("i", "n"), "0 ≤ {0} < {1}", "0 <= {0} < {1}", "an index is in range"),
     POSITION.word: Definition(POSITION.word, ("i",), "{0}", "{0}", "an index of an array that does not count from 0"),
+    UNSAID.word: Definition(UNSAID.word, ("ω",), "{0}", "{0}", "the outcome at which a random variable is read"),
 }
 
 
@@ -158,7 +160,7 @@ def use_of(term: Term) -> Use | None:
     rest = iter(term.args[1 + len(shapes) :])
     for shape, argument in zip(shapes, term.args[1:], strict=False):
         *domain, sizes = (tuple(next(rest) for _ in part) for part in shape.split(">"))
-        arguments.append(Function(argument, domain[0], sizes) if domain else Expr(argument, sizes))
+        arguments.append(Function(argument, domain[0], sizes) if domain else Expr(at_outcome(argument), sizes))
     return Use(DEFINITIONS[term.data.word], tuple(arguments), tuple(rest))
 
 

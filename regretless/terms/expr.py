@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, TypeAlias
 from regretless.terms.binding import apply, lam
 from regretless.terms.definedness import split_offset
 from regretless.terms.logic import within
+from regretless.terms.outcomes import AT_OUTCOME
 from regretless.terms.pitfalls import Guarded, Operation, refuse_unbracketed
 from regretless.terms.sorts import BOOL, HISTORY, INT, REAL, Fn, Sort, SortError
 from regretless.terms.statement import Variable
@@ -273,9 +274,19 @@ def axis(size: Value | Axis) -> Axis:
     return size if isinstance(size, Axis) else Axis(ZERO, as_integer(size, "a size"))
 
 
+def random_variable(array: Variable) -> Variable:
+    """The variable of this name and shape that takes a value at each outcome."""
+    starts = (ZERO, *array.starts) if array.starts else ()
+    return Variable(var(array.name, Fn(INT, array.term.sort)), (None, *array.shape), starts, is_random=True)
+
+
 def expression_of(variable: Variable) -> Expr:
     """A declared variable, with its type."""
     shape, sort = variable.shape, variable.term.sort
+    if variable.is_random:
+        starts = variable.starts[1:]
+        sizes = tuple(size for size in shape if size is not None)
+        return Expr(_labelled(apply(variable.term, AT_OUTCOME), starts), sizes, starts)
     rank = next((k for k, size in enumerate(shape) if size is None), len(shape))
     sizes = tuple(size for size in shape if size is not None)
     term = _labelled(variable.term, variable.starts) if variable.starts else variable.term

@@ -42,6 +42,7 @@ from regretless.terms.draws import (
 from regretless.terms.expr import IN_RANGE, POSITION, Function, shifted
 from regretless.terms.glossary import CONSTRUCTS, explained, is_of_the_language
 from regretless.terms.logic import conjunction, conjuncts
+from regretless.terms.outcomes import HIDDEN, UNSAID, at_outcome
 from regretless.terms.sorts import BOOL, HISTORY, INT, VECTOR, Fn, Sort
 from regretless.terms.statement import Statement, Step, Variable
 from regretless.terms.term import ZERO, Term, num, spine, subterms, var
@@ -79,7 +80,7 @@ class Legend:
     def __init__(self, variables: Sequence[Variable], terms: Sequence[Term], look: Callable[[str], str] = str) -> None:
         self.variables, self.terms, self.look = variables, terms, look
         self.shapes: dict[Term, Shape] = {variable.term: variable.shape for variable in variables}
-        self.constants = frozenset((*self.shapes, PATH))
+        self.constants = frozenset((*self.shapes, PATH, *HIDDEN))
         self.words: dict[Definition, dict[int, Term]] = {}  # those printed, with the arguments that went unsaid
         self._printed: dict[Abbreviation, None] = {}
         self._defined = 0  # how many of those have been handed out
@@ -129,7 +130,7 @@ class Legend:
                 inside = self.enter(term, frozenset())[1:] if term.op == "lam" else term.args
                 if (mean := mean_of(term)) is not None:
                     inside = (*mean.shown, mean.law)
-                pending += reversed(inside[1:] if use_of(term) else inside)
+                pending += reversed([*map(at_outcome, inside[1:])] if use_of(term) else inside)
         return list(seen)
 
     # Draws
@@ -153,6 +154,8 @@ class Legend:
         sorts = signature(head.sort)
         sizes = [*shape, *[None] * len(arguments)]
         shown = [Argument(*parts) for parts in zip(arguments, sorts, sizes, strict=False)]
+        if arguments and arguments[0].data == UNSAID:
+            return shown[1:]
         if HISTORY in sorts[: len(arguments)]:
             at, timing = sorts.index(HISTORY), self.timing(head)
             usual = [PATH] if timing is None else timing.history(arguments[:at])

@@ -40,6 +40,7 @@ from regretless.terms.sorts import BOOL, INT, REAL, SortError
 from regretless.terms.source import MAX_NESTING, ParseError, Source
 from regretless.terms.statement import Variable, dimensions_of
 from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num
+from regretless.terms.words.probability import as_a_whole
 
 MAX_DIGITS = 4_000  # of a numeral, its exponent included
 MAX_PARTS = 50_000  # of a formula, with its abbreviations written out
@@ -80,7 +81,7 @@ class Names:
         return without_idle_checks(self._read(text, _Reader.number).term, self.variables)
 
     def condition(self, text: str, known: Iterable[Term] = ()) -> Term:
-        return without_idle_checks(self._read(text, _Reader.condition).term, self.variables, known)
+        return without_idle_checks(as_a_whole(self._read(text, _Reader.condition).term), self.variables, known)
 
     def integer(self, text: str, role: str) -> Term:
         return self._read(text, lambda reader, tree, scope: reader.integer(tree, scope, role))

@@ -10,6 +10,7 @@ from regretless.terms.binding import lam
 from regretless.terms.definedness import Definedness, Shape
 from regretless.terms.logic import conjunction, conjuncts
 from regretless.terms.lowering import lower
+from regretless.terms.outcomes import IS_SPACE, OUTCOMES
 from regretless.terms.sorts import INT
 from regretless.terms.term import ZERO, Term, node
 
@@ -22,6 +23,7 @@ class Variable:
     shape: Shape = ()
     starts: tuple[Term, ...] = ()  # an array's first indices, if they are not all 0; its term takes positions from 0
     domain: Term | None = None  # for a function of a vector, the vector's size
+    is_random: bool = False  # then its first argument is the outcome, for which `shape` has None
 
     @property
     def name(self) -> str:
@@ -49,6 +51,17 @@ class Statement:
         return Definedness({variable.term: variable.shape for variable in self.variables})
 
     @cached_property
+    def is_random(self) -> bool:
+        """It speaks of random variables with any law. One about a tree of draws does not."""
+        formulas = (*self.hypotheses, self.conclusion)
+        return any(v.is_random for v in self.variables) or any(OUTCOMES in formula.free for formula in formulas)
+
+    @property
+    def background(self) -> tuple[Term, ...]:
+        """What goes without saying, in the total logic."""
+        return (IS_SPACE,) if self.is_random else ()
+
+    @cached_property
     def conditions(self) -> tuple[Term, ...]:
         """Everything that an admissible point satisfies: that sizes are not negative, then the hypotheses."""
         sizes = dict.fromkeys(size for v in self.variables for size in (*v.shape, v.domain) if size is not None)
@@ -58,7 +71,8 @@ class Statement:
     def formula(self) -> Term:
         """The statement in the kernel's language: `admissible implies conclusion is defined and true`."""
         holds = self.definedness.holds
-        admissible = conjunction(part for condition in self.conditions for part in conjuncts(holds(condition)))
+        assumed = (*self.background, *map(holds, self.conditions))
+        admissible = conjunction(part for formula in assumed for part in conjuncts(formula))
         goal = conjunction(map(holds, (*self.presumes, self.conclusion)))
         return lower(node("implies", admissible, goal))
 

@@ -97,6 +97,8 @@ class Card:
             self.text(size) if start is ZERO else f"{self.text(start)}..{self.text(last_index(start, size))}"
             for start, size in axes(variable)
         ]
+        if variable.is_random:
+            return f"random {result}{_bracketed(sizes)}"
         timing = self._legend.timing(variable.term)
         if timing is not None and timing.revealed:
             del sizes[arguments.index(HISTORY)]

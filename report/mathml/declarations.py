@@ -65,7 +65,7 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
     sizes = [size for size in shape if size is not None]
     if len(shape) != len(arguments) or not shape:
         return name, row(), row()
-    if HISTORY not in arguments and None in shape:
+    if HISTORY not in arguments and None in shape and not variable.is_random:
         source = [upright("ℝ")] * arguments.count(REAL)
         if VECTOR in arguments:
             size = domain_of(variable, terms)
@@ -89,7 +89,7 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
         name, remark = scripted(name, setter.box(t)), [words(" for "), _range(setter, t, starts.pop(0), sizes.pop(0))]
     if any(start is not ZERO for start in starts):
         remark += [words(", indexed from "), joined(words(" and "), map(setter.box, starts))]
-    if HISTORY in arguments:
+    if HISTORY in arguments or variable.is_random:
         if (timing := setter.legend.timing(variable.term)) is None:
             remark.append(words(", random"))
         else:

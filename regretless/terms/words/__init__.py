@@ -5,5 +5,6 @@ from regretless.terms.words.convexity import *
 from regretless.terms.words.gradients import *
 from regretless.terms.words.matrices import *
 from regretless.terms.words.norms import *
+from regretless.terms.words.probability import *
 from regretless.terms.words.scalars import *
 from regretless.terms.words.vectors import *
