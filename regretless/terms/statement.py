@@ -13,6 +13,7 @@ from regretless.terms.lowering import lower
 from regretless.terms.outcomes import IS_SPACE, OUTCOMES
 from regretless.terms.sorts import INT
 from regretless.terms.term import ZERO, Term, node
+from regretless.terms.transfer import finitary
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,6 @@ class Statement:
         formulas = (*self.hypotheses, self.conclusion)
         return any(v.is_random for v in self.variables) or any(OUTCOMES in formula.free for formula in formulas)
 
-    @property
-    def background(self) -> tuple[Term, ...]:
-        """What goes without saying, in the total logic."""
-        return (IS_SPACE,) if self.is_random else ()
-
     @cached_property
     def conditions(self) -> tuple[Term, ...]:
         """Everything that an admissible point satisfies: that sizes are not negative, then the hypotheses."""
@@ -71,9 +67,12 @@ class Statement:
     def formula(self) -> Term:
         """The statement in the kernel's language: `admissible implies conclusion is defined and true`."""
         holds = self.definedness.holds
-        assumed = (*self.background, *map(holds, self.conditions))
+        conditions, conclusion = self.conditions, self.conclusion
+        if self.is_random:  # the kernel's spaces are finite, so it gets what carries over from those to every law
+            conditions, conclusion = finitary(conditions, conclusion)
+        assumed = (*[IS_SPACE] * self.is_random, *map(holds, conditions))
         admissible = conjunction(part for formula in assumed for part in conjuncts(formula))
-        goal = conjunction(map(holds, (*self.presumes, self.conclusion)))
+        goal = conjunction(map(holds, (*self.presumes, conclusion)))
         return lower(node("implies", admissible, goal))
 
 

@@ -6,15 +6,16 @@ is about, so `E(X)` is not random, and `E(X, t)` is random only through the cell
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial, reduce, wraps
 from operator import and_
 
 from regretless.terms.binding import substitute
 from regretless.terms.definitions import DEFINITIONS, Definition, provided, word
+from regretless.terms.draws import PATH
 from regretless.terms.expr import Expr, Function, Functions, Value, as_integer, describe, entrywise, parameters, wrap
 from regretless.terms.outcomes import KERNEL, OUTCOME, OUTCOMES, WEIGHTS, of_outcome
-from regretless.terms.sorts import BOOL, HISTORY, INT, SortError
+from regretless.terms.sorts import BOOL, INT, SortError
 from regretless.terms.term import Name, Term, make
 from regretless.terms.vocabulary import between, every, exp, for_all, total, vector, where
 
@@ -22,6 +23,7 @@ __all__ = ["Cov", "Var", "bernoulli", "iid", "independent", "normal", "subgaussi
 
 MOST_INDEPENDENT = 8  # variables that are named one by one
 Word = Callable[..., Expr]
+Alike = Callable[[Expr, Expr], Expr]  # a relation between outcomes
 _K, _P, _HERE = Expr(KERNEL), Expr(WEIGHTS), Expr(OUTCOME)
 
 
@@ -47,7 +49,7 @@ def is_random(value: Expr) -> bool:
     return OUTCOME in value.term.free
 
 
-def _at(X: Expr, outcome: Expr) -> Expr:
+def at(X: Expr, outcome: Expr) -> Expr:
     return Expr(substitute(X.term, {OUTCOME: outcome.term}), X.sizes)
 
 
@@ -66,7 +68,7 @@ def _variable(value: Value, called: str) -> Expr:
         raise SortError(f"`{called}` takes a number or an array, but `{X}` is {describe(X)}")
     if any(OUTCOME in size.free for size in X.sizes):
         raise SortError(f"`{called}` cannot take an array whose size is random")
-    if any(variable.sort == HISTORY for variable in X.term.free):
+    if PATH in X.term.free:
         raise SortError(f"`{called}` is for random variables with any law, and not for a theorem with draws(...)")
     return X
 
@@ -102,12 +104,12 @@ def _from_time_zero(value: Expr, t: Expr) -> Expr:
 
 @_definition("E({0})", "𝔼[{0}]", "the mean, which is assumed to be finite")
 def mean(X: Expr) -> Expr:
-    return _on_entries(lambda x: total(OUTCOMES, lambda v: _P(v) * _at(x, v)), X)
+    return _on_entries(lambda x: total(OUTCOMES, lambda v: _P(v) * at(x, v)), X)
 
 
 @_definition("E({0}, {1})", "𝔼_{1}[{0}]", "the mean given F_t, in a filtration F_0 ⊆ F_1 ⊆ …")
 def mean_given(X: Expr, t: Expr) -> Expr:
-    return _on_entries(lambda x: _from_time_zero(total(OUTCOMES, lambda v: _K(t, _HERE, v) * _at(x, v)), t), X)
+    return _on_entries(lambda x: _from_time_zero(total(OUTCOMES, lambda v: _K(t, _HERE, v) * at(x, v)), t), X)
 
 
 @word
@@ -157,7 +159,7 @@ def Cov(X: Value, Y: Value) -> Expr:
 
 @_definition("surely({0})", "{0} a.s.", "it holds with probability 1")
 def almost_surely(A: Expr) -> Expr:
-    return every(OUTCOMES, lambda v: _at(A, v))
+    return every(OUTCOMES, lambda v: at(A, v))
 
 
 @word
@@ -174,10 +176,10 @@ def as_a_whole(formula: Term) -> Term:
 
 
 def agree(X: Expr, u: Expr, v: Expr) -> Expr:
-    return _at(X, v) == _at(X, u)
+    return Expr((at(X, v) == at(X, u)).term)
 
 
-def _follows(X: Expr, alike: Callable[[Expr, Expr], Expr]) -> Expr:
+def _follows(X: Expr, alike: Alike) -> Expr:
     """X has one value at any two outcomes that are alike."""
     return every(OUTCOMES, lambda u: every(OUTCOMES, lambda v: entrywise("implies", alike(u, v), agree(X, u, v))))
 
@@ -193,30 +195,47 @@ def known(X: Value, t: Value) -> Expr:
     return known_at(where(wrap(X).term, 1, 0) if is_event else _variable(X, "known"), _time(t))
 
 
-def _splits(one: Callable[[Expr, Expr], Expr], others: Callable[[Expr, Expr], Expr]) -> Expr:
-    """A function U of one member and a function V of the others are uncorrelated."""
+def _uncorrelated(one: Alike, others: Alike) -> Expr:
+    """Any function U of one member is uncorrelated with any function V of the others."""
 
-    def uncorrelated(U: Expr, V: Expr) -> Expr:
+    def holds(U: Expr, V: Expr) -> Expr:
         x, y = U.at(_HERE), V.at(_HERE)
         return entrywise("implies", _follows(x, one) & _follows(y, others), mean(x * y) == mean(x) * mean(y))
 
-    return for_all(uncorrelated, OUTCOMES)
+    return for_all(holds, OUTCOMES)
+
+
+def _each_from_the_others(splits: Callable[[Alike, Alike], Expr], *members: Expr) -> Expr:
+    """Of several variables, or of the entries of one."""
+
+    def other_entries(k: Expr, u: Expr, v: Expr) -> Expr:
+        return every(X.sizes[0], lambda j: entrywise("implies", j != k, agree(X.at(j), u, v)))
+
+    def other_members(k: int, u: Expr, v: Expr) -> Expr:
+        return reduce(and_, [agree(Y, u, v) for j, Y in enumerate(members) if j != k])
+
+    if len(members) == 1:
+        (X,) = members
+        return every(X.sizes[0], lambda k: splits(partial(agree, X.at(k)), partial(other_entries, k)))
+    return reduce(and_, [splits(partial(agree, Y), partial(other_members, k)) for k, Y in enumerate(members)])
+
+
+def by_point_masses(*members: Expr) -> Expr:
+    """Independence, said of the indicators of single values. On a finite space these span the other functions."""
+
+    def splits(one: Alike, others: Alike) -> Expr:
+        def factors(u: Expr, v: Expr) -> Expr:
+            A, B = one(u, _HERE), others(v, _HERE)
+            return probability(A & B) == probability(A) * probability(B)
+
+        return every(OUTCOMES, lambda u: every(OUTCOMES, lambda v: factors(u, v)))
+
+    return _each_from_the_others(splits, *members)
 
 
 @_definition("independent({0})", "the entries of {0} are independent", "mutually, along the first index")
 def independent_entries(X: Expr) -> Expr:
-    def others(k: Expr, u: Expr, v: Expr) -> Expr:
-        return every(X.sizes[0], lambda j: entrywise("implies", j != k, agree(X.at(j), u, v)))
-
-    return every(X.sizes[0], lambda k: _splits(partial(agree, X.at(k)), partial(others, k)))
-
-
-def _independent_variables(*members: Expr) -> Expr:
-    def together(some: Sequence[Expr], u: Expr, v: Expr) -> Expr:
-        return reduce(and_, [Expr(agree(X, u, v).term) for X in some])
-
-    rests = [(X, members[:k] + members[k + 1 :]) for k, X in enumerate(members)]
-    return reduce(and_, [_splits(partial(agree, X), partial(together, rest)) for X, rest in rests])
+    return _each_from_the_others(_uncorrelated, X)
 
 
 def _record_for(count: int) -> Definition:
@@ -240,14 +259,14 @@ def independent(*members: Value) -> Expr:
     if len(members) == 1:
         return independent_entries(_family(members[0], "independent"))
     variables = [_variable(member, "independent") for member in members]
-    return _named(_record_for(len(members)), len(members), _independent_variables, *variables)
+    return _named(_record_for(len(members)), len(members), partial(_each_from_the_others, _uncorrelated), *variables)
 
 
 def alike_in_law(X: Expr) -> Expr:
     """Each entry takes every value of the first as often as that does."""
 
     def chance(Y: Expr, u: Expr) -> Expr:
-        return total(OUTCOMES, lambda v: where(Expr((_at(Y, v) == _at(X.at(0), u)).term), _P(v), 0))
+        return total(OUTCOMES, lambda v: where(Expr((at(Y, v) == at(X.at(0), u)).term), _P(v), 0))
 
     return every(X.sizes[0], lambda k: every(OUTCOMES, lambda u: chance(X.at(k), u) == chance(X.at(0), u)))
 

@@ -1,0 +1,1 @@
+"""Points of statements about random variables: finite tables of outcomes, and named laws."""

@@ -1,0 +1,86 @@
+"""The falsifier for any statement. One about random variables is searched design by design, as a plain statement.
+
+Whatever is found there is judged again, on the statement itself and a table of numbers.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from regretless.numeric.judge.certification import Finding
+from regretless.numeric.judge.exact import Settle
+from regretless.numeric.judge.functions import BadValue
+from regretless.numeric.laws.designs import Design, designs, has_filtration
+from regretless.numeric.laws.tables import KEYS, PROBABILITIES, Table, read_table
+from regretless.numeric.search import falsifier
+from regretless.numeric.search.falsifier import Search, WrongWitness
+from regretless.terms import FALSE, ONE, Statement, Term, substitute
+from regretless.terms.parse import parse_number
+
+
+def falsify(
+    statement: Statement,
+    settle: Settle | None = None,
+    *,
+    seed: int = 0,
+    deep: bool = False,
+    fixed: Mapping[str, Any] | None = None,
+    failing: Sequence[Term] = (),
+) -> Search:
+    """As `falsifier.falsify`."""
+    if not statement.is_random:
+        return falsifier.falsify(statement, settle, seed=seed, deep=deep, fixed=fixed, failing=failing)
+    random = {*KEYS, *(variable.name for variable in statement.variables if variable.is_random)}
+    known = {name: value for name, value in (fixed or {}).items() if name not in random}
+    whole = Search(None, None, 0)
+    for design, is_deep in _schedule(statement, deep):
+        to_fail = [design.table.formula(formula) for formula in failing]
+        plain = design.statement(statement)
+        found = falsifier.falsify(plain, settle, seed=seed, deep=is_deep, fixed=known, failing=to_fail)
+        finding = found.finding and _judged(statement, design.table, found.finding.values, settle)
+        if finding and (finding.verdict == "refuted" or whole.finding is None):
+            whole = replace(whole, finding=finding, admissible=finding.values)
+        if found.admissible is not None and whole.admissible is None:
+            point = _judged(replace(statement, conclusion=FALSE, presumes=()), design.table, found.admissible, settle)
+            whole = replace(whole, admissible=point and point.values)
+        sizes = {name: max(size, whole.sizes.get(name, size)) for name, size in found.sizes.items()}
+        whole = replace(whole, points=whole.points + found.points, sizes=whole.sizes | sizes)
+        if whole.finding and (whole.finding.verdict == "refuted" or not deep):
+            break
+    return whole
+
+
+def _schedule(statement: Statement, deep: bool) -> Iterator[tuple[Design, bool]]:
+    """Every design gets the quick search before any gets the deep one."""
+    yield from ((design, False) for design in designs(statement, deep))
+    if statement.conclusion is FALSE and not deep:
+        yield Design(((ONE,),) * 8), False
+    yield from ((design, True) for design in (designs(statement, False) if deep else ()))
+
+
+def _judged(statement: Statement, table: Table, values: Mapping[str, Any], settle: Settle | None) -> Finding | None:
+    unknown = {variable for weight in table.weights for variable in weight.free}
+    chosen = {variable: parse_number(values[variable.data[0]]) for variable in unknown}
+    names = {variable.name for variable in statement.variables}
+    point = {name: value for name, value in values.items() if name in names}
+    cells = replace(table, weights=(ONE,) * len(table.weights)).written(True)
+    weights = [str(substitute(weight, chosen)) for weight in table.weights]
+    with suppress(WrongWitness):
+        return certify(statement, {**cells, PROBABILITIES: weights, **point}, settle)
+    return None
+
+
+def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | None = None) -> Finding:
+    """As `falsifier.certify`."""
+    if not statement.is_random:
+        return falsifier.certify(statement, witness, settle)
+    try:
+        table = read_table(witness)
+    except BadValue as error:
+        raise WrongWitness(str(error)) from None
+    point = {name: value for name, value in witness.items() if name not in KEYS}
+    finding = falsifier.certify(table.statement(statement), point, settle)
+    return replace(finding, values=table.written(has_filtration(statement)) | finding.values, comparison=None)
