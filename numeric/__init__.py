@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from regretless.numeric.judge.certification import Finding
     from regretless.numeric.judge.systems import Undefined
+    from regretless.numeric.laws.search import certify, falsify
     from regretless.numeric.runs.assessment import LongRun
     from regretless.numeric.runs.long_runs import LongRuns
-    from regretless.numeric.search.falsifier import Search, WrongWitness, certify, falsify, look_ahead
+    from regretless.numeric.search.falsifier import Search, WrongWitness, look_ahead
     from regretless.numeric.trials.examination import Examination, Failure, Tally, examine
     from regretless.numeric.trials.instances import Instances, arrays, replayed
     from regretless.numeric.trials.opinion import Opinion, second_opinion
@@ -21,9 +22,10 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
+    "laws.search": ("certify", "falsify"),
     "judge.certification": ("Finding",),
     "trials.examination": ("Examination", "Failure", "Tally", "examine"),
-    "search.falsifier": ("Search", "WrongWitness", "certify", "falsify", "look_ahead"),
+    "search.falsifier": ("Search", "WrongWitness", "look_ahead"),
     "trials.instances": ("Instances", "arrays", "replayed"),
     "trials.opinion": ("Opinion", "second_opinion"),
     "runs.assessment": ("LongRun",),

@@ -10,6 +10,7 @@ from regretless.terms import Statement, Step, Term
 Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown"]
 Status = Literal["passed", "failed", "undecided"]
 Admissibility = Literal["certified", "numerical", "sampled"]
+Laws = Literal["any", "finite"]
 MutantKind = Literal["hypothesis", "constant", "sign", "index", "strict"]
 Outcome = Literal["refuted", "undefined", "fails", "proved", "survived", "lost"]
 
@@ -188,6 +189,8 @@ class Result:
     mutants: tuple[Mutant, ...] = ()  # if it was audited
     cut_short: bool = False  # some search was ended by the time limit or by a crash
     at_fault: bool = False  # whatever the verdict, a mistake was found: a false step, say, or a run that breaks it
+    laws: Laws | None = None  # if it is about probability: whether it covers every law, or finitely supported ones
+    laws_reason: str = ""
 
     @property
     def status(self) -> Status:

@@ -15,7 +15,7 @@ from functools import partial, reduce
 from itertools import product
 
 from regretless.numeric.laws.tables import Labels, Table, is_narrow, lookup, rewritten
-from regretless.terms import ONE, REAL, ZERO, Statement, Term, Variable, conjunction, node, num, var
+from regretless.terms import INT, ONE, REAL, ZERO, Statement, Term, Variable, conjunction, node, num, var
 from regretless.terms.definedness import constant
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Expr
@@ -71,7 +71,10 @@ class Design:
         chances = dict.fromkeys(weight for digit in self.digits for weight in digit if weight.free)
         unknown = [Variable(weight) for weight in chances if weight.op == "var"]
         signs = [node("lt", ZERO, weight) for weight in chances]
-        return replace(plain, variables=(*unknown, *plain.variables), hypotheses=(*signs, *plain.hypotheses))
+        # A range makes the search choose an integer before the reals, as it must choose a time.
+        integers = [v.term for v in statement.variables if v.term.sort == INT and has_filtration(statement)]
+        ranges = [every(t, lambda _: True).term for t in integers]
+        return replace(plain, variables=(*unknown, *plain.variables), hypotheses=(*signs, *ranges, *plain.hypotheses))
 
     def _on_digits(self, family: Term) -> Term:
         members, strings, count = _members(family), self.strings, len(self.digits)

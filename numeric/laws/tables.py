@@ -93,7 +93,7 @@ class Table:
             return node("or", is_narrow(term), term.args[0])
         if use is not None and name in ("normal_law", "uniform_law"):  # a finite law is so only if it is a constant
             X, first, second = use.arguments
-            return (words.almost_surely(X == first) & (second == (0 if name == "normal_law" else first))).term
+            return (words.almost_surely(first == X) & (second == (0 if name == "normal_law" else first))).term
         return None
 
     def _same_cell(self, t: Term, u: Term, v: Term) -> Term:
@@ -165,5 +165,7 @@ def _labels(cells: Sequence[Sequence[Any]], count: int) -> Labels:
     is_nested = isinstance(cells, list | tuple) and all(isinstance(cell, list | tuple | range) for cell in cells)
     pairs = [(str(outcome), label) for label, cell in enumerate(cells) for outcome in cell] if is_nested else []
     if sorted(outcome for outcome, _ in pairs) != sorted(map(str, range(count))):
-        raise BadValue(f"at each time, the cells of the `{FILTRATION}` must hold each of the outcomes 0 to {count - 1} once")
+        raise BadValue(
+            f"at each time, the cells of the `{FILTRATION}` must hold each of the outcomes 0 to {count - 1} once"
+        )
     return tuple(dict(pairs)[str(outcome)] for outcome in range(count))

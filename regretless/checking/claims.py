@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from regretless.errors import BadInput
-from regretless.terms import Statement, Term, Variable
+from regretless.terms import Statement, Term, Variable, subterms
 from regretless.terms.declarations import check_name, declare, parse_type
 from regretless.terms.inference import mentions, refuse_if_doubtful
+from regretless.terms.outcomes import HIDDEN, OUTCOME, at_outcome
 from regretless.terms.parse import Names, parse_number, suggestion
 from regretless.terms.ranges import unchecked
 from regretless.terms.source import ParseError
@@ -106,7 +107,16 @@ def _read(
     for where, text in formulas.items():
         with _within(where):
             terms.append(names.condition(text, terms))
+            _refuse_if_not_random(terms[-1], let)
     return Statement(variables, tuple(terms[:-1]), terms[-1]), names
+
+
+def _refuse_if_not_random(formula: Term, let: Mapping[str, str]) -> None:
+    """In E(X) an undeclared X would be a constant, which nobody means."""
+    for shown in (shown for part in subterms(formula) if part.op == "notation" for shown in part.args[1:]):
+        if (value := at_outcome(shown)) is not shown and OUTCOME not in value.free:
+            for name in sorted(variable.data[0] for variable in value.free - HIDDEN if variable.data[0] not in let):
+                raise BadInput(f"nothing in `{value}` is random: if {name} is, add --let '{name}=random real'")
 
 
 def _inferred(formulas: Mapping[str, str], let: Mapping[str, str], define: Mapping[str, str]) -> dict[str, str]:
@@ -222,6 +232,9 @@ def _declare(kinds: Mapping[str, str]) -> tuple[tuple[Variable, ...], list[Term]
         with _within(f"let {name}"):
             variables[name], more = declare(name, kinds[name], variables.values())
         assumed += more
+    for name in ("probabilities", "filtration") if any(each.is_random for each in variables.values()) else ():
+        if name in variables:
+            raise BadInput(f"let {name}: beside random variables, this name is kept for their table of outcomes")
     return tuple(variables[name] for name in kinds), assumed
 
 
@@ -229,6 +242,7 @@ def _witness(values: object, variables: Sequence[Variable]) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise BadInput('must be a table, such as { n = "2", p = ["1/3", "2/3"] }')
     ranks = {variable.name: len(variable.shape) for variable in variables}
+    ranks |= {"probabilities": 1, "filtration": 3} if any(variable.is_random for variable in variables) else {}
     for name in values:
         if name not in ranks:
             raise BadInput(f"`{name}` is not declared{suggestion(name, ranks)}")

@@ -11,7 +11,9 @@ from dataclasses import dataclass, field
 from regretless import kernel, numeric
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Verdict
-from regretless.terms import Statement, Term
+from regretless.tactics.probability.instances import instances_in
+from regretless.terms import Statement, Term, node
+from regretless.terms.consequences import consequence
 from regretless.terms.text import to_text
 
 
@@ -55,7 +57,11 @@ class Findings:
         return self.finding is not None and self.finding.verdict == "undefined"
 
     def accept_proof(self, theorem: kernel.Theorem) -> None:
-        if not kernel.establishes(theorem, self.statement):
+        """Of hypotheses about infinitely many means it may assume instances, which are written out again here."""
+        closed, formula = theorem, self.statement.formula
+        for assumed in filter(None, (consequence(self.statement, each) for each in instances_in(theorem))):
+            closed, formula = kernel.discharge(assumed, closed), node("implies", assumed, formula)
+        if not kernel.proves(closed, formula):
             raise kernel.Rejected("the proof is of some other statement")
         self.theorem = theorem
 

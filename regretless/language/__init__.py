@@ -24,6 +24,7 @@ from regretless.language.proposition import erratum, theorem
 from regretless.language.steps import (
     arbitrary,
     assuming,
+    at_each_outcome,
     by_induction,
     calc,
     each,

@@ -1,20 +1,26 @@
-"""Randomness: one draw a round from finitely many outcomes, and processes that depend on the draws so far."""
+"""Randomness in theorem files. After `draws(...)` it is a finite tree, with processes that depend on the draws so far.
+
+With no draws, `random` declares a variable with any law, and `E`, `Pr`, `known` and `surely` are as in claims files.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from inspect import isfunction
+from typing import Any
 
 from regretless.errors import BadInput
 from regretless.language.script import current
 from regretless.language.steps import given, new_variable
 from regretless.language.variables import declare, sizes_of
-from regretless.terms import HISTORY, INT, LAW, REAL, Local, Sort, apply, lam, replace, substitute, var
-from regretless.terms.expr import Expr, Value, function, wrap
+from regretless.terms import HISTORY, INT, LAW, REAL, ZERO, Local, Sort, apply, lam, replace, substitute, var
+from regretless.terms.expr import Axis, Expr, Value, axis, function, wrap
+from regretless.terms.outcomes import of_outcome
 from regretless.terms.ranges import unchecked
 from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, Tree, past, random_variable, redraw
 from regretless.terms.vocabulary import for_all, vector
+from regretless.terms.words import probability as any_law
 
 Law = Expr | Callable[[Expr], Value]  # for each draw, its distribution given the past
 Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
@@ -30,6 +36,8 @@ def draws(width: Value, rounds: Value, law: Law | None = None) -> Expr:
     `law[t]` is the distribution of draw t, known before it. If none is given, it is arbitrary.
     """
     script, (m, T) = current(), sizes_of((width, rounds))
+    if any(variable.is_random for variable in script.variables.values()):
+        raise BadInput("call draws(...) before random(...): with no draws, a random variable has any law")
     if script.tree is not None:
         raise BadInput("a theorem has one tree of draws: make each draw richer instead")
     chance = declare("P", LAW, (T, None, m)).term if law is None else _as_process(law, _same, revealed=False).term
@@ -48,8 +56,13 @@ def _presume_law(tree: Tree) -> None:
         script.presumes.append(is_law)
 
 
-def known(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, before: Clock = _same) -> Expr:
-    """A process whose value [t] may depend on the draws before draw t, or before draw `before(t)`."""
+def known(name: str | Value, rounds: Value, *sizes: Value, sort: Sort = REAL, before: Clock = _same) -> Expr:
+    """A process whose value [t] may depend on the draws before draw t, or before draw `before(t)`.
+
+    Of a variable with any law, known(X, t) is the condition that it is known at time t.
+    """
+    if not isinstance(name, str):
+        return any_law.known(name, rounds)
     shape = sizes_of((rounds, *sizes))
     current().processes[name] = lambda values: _as_process(values, before, revealed=False)
     process = declare(name, function_sort(INT, HISTORY, *[INT] * len(sizes), sort), (shape[0], None, *shape[1:])).term
@@ -65,12 +78,25 @@ def revealed(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, by: Clo
     return vector(rounds, lambda t: Expr(apply(process, t.term, past(by(t)).term, OMEGA(by(t)).term), shape[1:]))
 
 
-def random(name: str, *sizes: Value, sort: Sort = REAL, before: Value | None = None) -> Expr:
+def random(name: str, *sizes: Value | Axis, sort: Sort = REAL, before: Value | None = None) -> Expr:
     """A random variable, or an array of them: a function of all the draws, or of those before draw `before`."""
+    if current().tree is None and before is None:
+        return _with_any_law(name, [axis(size) for size in sizes], sort)
     script, shape = current(), sizes_of(sizes)
     script.processes[name] = lambda value: random_variable(vector(sizes[0], value) if isfunction(value) else value)
     variable = declare(name, function_sort(HISTORY, *[INT] * len(sizes), sort), (None, *shape)).term
     return Expr(apply(variable, past(script.require_tree().depth if before is None else before).term), shape)
+
+
+def _with_any_law(name: str, axes: list[Axis], sort: Sort) -> Expr:
+    def given_as(value: Any) -> Expr:
+        array = vector(axes[0], value) if isfunction(value) else wrap(value)
+        return Expr(of_outcome(unchecked(array.term)))
+
+    current().processes[name] = given_as
+    starts = (ZERO, *(start for start, _ in axes)) if any(start is not ZERO for start, _ in axes) else ()
+    shape = (None, *(unchecked(size) for _, size in axes))
+    return declare(name, function_sort(*[INT] * len(shape), sort), shape, starts=starts, is_random=True)
 
 
 def _as_process(values: Expr | Callable[[Expr], Value], clock: Clock, revealed: bool) -> Expr:
@@ -101,8 +127,10 @@ def _tree(law: Law | None) -> Tree:
     return tree
 
 
-def E(value: Value, under: Law | None = None) -> Expr:
-    """The expectation; or what it would be if the draws had another law."""
+def E(value: Value, under: Any = None) -> Expr:
+    """The mean; or what it would be if the draws had another law. With no draws, E(X, t) is the mean given F_t."""
+    if current().tree is None:
+        return any_law.E(value, under)
     return _entrywise(_tree(under).mean, value)
 
 
@@ -111,9 +139,9 @@ def E_t(round_: Value, value: Value, under: Law | None = None) -> Expr:
     return _entrywise(lambda entry: _tree(under).average(round_, entry), value)
 
 
-def Pr(event: Value, under: Law | None = None) -> Expr:
-    """The probability of an event."""
-    return _tree(under).probability(event)
+def Pr(event: Value, under: Any = None) -> Expr:
+    """The probability of an event. The second argument is as for `E`."""
+    return any_law.Pr(event, under) if current().tree is None else _tree(under).probability(event)
 
 
 def chances(round_: Value) -> Expr:
@@ -128,7 +156,8 @@ def outcomes(round_: Value, value: Value) -> Expr:
 
 def surely(formula: Value) -> Expr:
     """The formula holds on every path. A hypothesis, step or conclusion about the draws means this already."""
-    return current().require_tree().surely(formula)
+    tree = current().tree
+    return any_law.surely(formula) if tree is None else tree.surely(formula)
 
 
 def as_function(value: Value) -> Expr:

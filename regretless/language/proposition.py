@@ -23,6 +23,7 @@ from regretless.language.snapshot import Snapshot
 from regretless.numeric import Instances
 from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
 from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.tactics.probability.instances import with_instances_as_hypotheses
 from regretless.tactics.reasons import Unproved
 from regretless.terms import SortError, Statement, Step, Term
 from regretless.terms.expr import Expr
@@ -113,7 +114,7 @@ class Proposition:
 
     def as_lemma(self) -> kernel.Theorem:
         try:
-            return kernel.label(self.id, self.prove())
+            return kernel.label(self.id, with_instances_as_hypotheses(self.prove()))
         except Stuck:
             raise Unproved(self.id, self.statement.formula) from None
         except Interrupted as interruption:

@@ -17,9 +17,11 @@ from regretless.tactics.reasons import Reason
 from regretless.terms import BOOL, Local, Statement, Term, Variable
 from regretless.terms.definitions import dimensions
 from regretless.terms.expr import Expr, Value, wrap
+from regretless.terms.outcomes import HIDDEN
 from regretless.terms.ranges import without_idle_checks
 from regretless.terms.statement import dimensions_of
 from regretless.terms.trees import OMEGA, Tree
+from regretless.terms.words.probability import as_a_whole
 
 if TYPE_CHECKING:
     from regretless.language.proposition import Proposition
@@ -54,13 +56,14 @@ class Script:
         if term.sort != BOOL:
             raise BadInput(f"`{term}` is not a formula")
         visible = {*(v.term for v in self.variables.values()), *(local.variable for local in self.scope), OMEGA.term}
+        visible |= HIDDEN
         if strangers := sorted(variable.data[0] for variable in term.free - visible):
             raise BadInput(f"`{term}` uses {', '.join(strangers)} outside the theorem or loop that declares it")
         return term
 
     def stated(self, value: Value) -> Term:
         """A hypothesis or a conclusion. One about the sample path is meant on every path."""
-        term = self.formula(value)
+        term = as_a_whole(self.formula(value))
         term = self.require_tree().surely(term).term if OMEGA.term in term.free else term
         return without_idle_checks(term, self.variables.values(), self.hypotheses)
 

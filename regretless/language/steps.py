@@ -11,11 +11,13 @@ from regretless.language.citing import By, Fact, resolve
 from regretless.language.script import caller, current
 from regretless.tactics import Line, reasons
 from regretless.tactics.reasons import Reason
-from regretless.terms import INT, REAL, VECTOR, Local, Sort, Step, Term, conjunction, fresh, lam, node
+from regretless.terms import INT, REAL, VECTOR, ZERO, Local, Sort, Step, Term, conjunction, fresh, lam, node
 from regretless.terms.expr import Expr, Value, function, index_name, parameters, wrap
+from regretless.terms.outcomes import OUTCOME, OUTCOMES
 from regretless.terms.ranges import unchecked
 from regretless.terms.trees import OMEGA
 from regretless.terms.vocabulary import Body, every
+from regretless.terms.words.probability import as_a_whole
 
 
 def given(*hypotheses: Value) -> Fact:
@@ -38,9 +40,13 @@ def show(*conclusions: Value, by: By = None) -> None:
     script.reasons = tuple(resolve(by))
 
 
-def _record(claim: Value, by: By, continues: bool = False) -> Fact:
+def _record(claim: Value, by: By, continues: bool = False, is_link: bool = False) -> Fact:
     script = current()
     term, scope = unchecked(script.formula(claim)), script.scope
+    if OUTCOME in term.free and not _has_outcome():
+        if is_link:
+            raise BadInput("this chain is random, so it belongs inside `with at_each_outcome():`")
+        term = as_a_whole(term)
     if any(OMEGA.term in part.free for part in (term, *[bound for local in scope for bound in local.bounds])):
         tree = script.require_tree()
         scope = (Local("surely", OMEGA.term, (tree.width.term, tree.depth.term)), *scope)
@@ -49,6 +55,21 @@ def _record(claim: Value, by: By, continues: bool = False) -> Fact:
     script.lines.append(Line(Step(term, scope, names, caller(), continues), resolved, script.kept))
     script.kept = len(script.scope)
     return Fact(term, script.scope)
+
+
+def _has_outcome() -> bool:
+    return any(local.variable is OUTCOME for local in current().scope)
+
+
+def _fixing_outcome(*terms: Term) -> tuple[Local, ...]:
+    """A scope that is random lies inside one that fixes the outcome."""
+    is_needed = any(OUTCOME in term.free for term in terms) and not _has_outcome()
+    return (Local("all", OUTCOME, (ZERO, OUTCOMES)),) if is_needed else ()
+
+
+def at_each_outcome() -> AbstractContextManager[None]:
+    """`with at_each_outcome():` steps about random variables with any law, at one arbitrary outcome."""
+    return current().within(*_fixing_outcome(OUTCOME))
 
 
 def have(claim: Value, by: By = None) -> Fact:
@@ -71,7 +92,7 @@ class calc:
             raise BadInput("another step came between two links of a chain")
         if {relation[0], self._relation[0]} == {"l", "g"}:
             raise BadInput("the links of a chain must point the same way")
-        _record(node(relation, self._last, term), by, continues=self._end is not None)
+        _record(node(relation, self._last, term), by, continues=self._end is not None, is_link=True)
         self._relation = next((r for r in ("lt", "gt", "le", "ge") if r in (relation, self._relation)), "eq")
         self._last, self._end = term, len(script.lines)
         return self
@@ -113,7 +134,7 @@ def each(*bounds: Value, name: str = "") -> Iterator[Expr]:
     """`for t in each(T):` or `each(low, high)`: steps about an arbitrary index in the range."""
     low, high = _range(bounds)
     index = new_variable(name or index_name(high), INT)
-    with current().within(Local("all", index, (low, high))):
+    with current().within(*_fixing_outcome(low, high), Local("all", index, (low, high))):
         yield Expr(index)
 
 
@@ -126,7 +147,8 @@ def arbitrary(name: str, size: Value | None = None) -> Iterator[Expr]:
 
 def assuming(*conditions: Value) -> AbstractContextManager[None]:
     """`with assuming(c):` steps that hold when c does."""
-    return current().within(Local("implies", None, (unchecked(conjunction(map(current().formula, conditions))),)))
+    condition = unchecked(conjunction(map(current().formula, conditions)))
+    return current().within(*_fixing_outcome(condition), Local("implies", None, (condition,)))
 
 
 def obtain(condition: Body, by: By = None, *, size: Value | None = None, below: Value | None = None) -> Iterator[Expr]:

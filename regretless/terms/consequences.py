@@ -62,7 +62,7 @@ def _of_law(law: Term, kind: str, value: Expr) -> Expr | None:
         case "normal_law", "range", [_, sigma]:
             return sigma >= 0
         case "normal_law", ("below" | "up to"), [mu, sigma] if is_fixed and "erfc" in WORDS:
-            chance = Pr(X < value if kind == "below" else X <= value)
+            chance = Pr(value > X if kind == "below" else value >= X)
             is_right = (chance == WORDS["erfc"]((mu - value) / (sigma * sqrt(2))) / 2) & (chance > 0) & (chance < 1)
             return entrywise("implies", sigma > 0, is_right)
         case "uniform_law", "moment", [a, b] if order >= 1:
@@ -71,7 +71,7 @@ def _of_law(law: Term, kind: str, value: Expr) -> Expr | None:
         case "uniform_law", "range", [a, b]:
             return almost_surely(between(a, X, b)) & (a <= b)
         case "uniform_law", ("below" | "up to"), [a, b] if is_fixed:
-            return (b - a) * Pr(X < value if kind == "below" else X <= value) == maximum(a, minimum(value, b)) - a
+            return (b - a) * Pr(value > X if kind == "below" else value >= X) == maximum(a, minimum(value, b)) - a
     return None
 
 

@@ -23,6 +23,7 @@ from regretless.terms.draws import PATH, ROUND, shortest, signature
 from regretless.terms.glossary import CONSTRUCTS
 from regretless.terms.legend import Argument, Legend, Use, as_written, axes, domain_of, is_prose, last_index, shape_of
 from regretless.terms.logic import conjuncts
+from regretless.terms.outcomes import OUTCOME
 from regretless.terms.sorts import BOOL, HISTORY, INT, REAL, VECTOR, Fn
 from regretless.terms.statement import Local, Statement, Step, Variable
 from regretless.terms.term import ONE, TRUE, ZERO, Term, make, num, spine
@@ -83,6 +84,8 @@ class Card:
         bounds = list(map(self.text, local.bounds))
         if local.variable is None:
             return bounds[0]
+        if local.variable is OUTCOME:
+            return "every outcome"
         if local.op == "all":
             return f"{local.variable} in range({', '.join(bounds)})"
         return (

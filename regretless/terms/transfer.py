@@ -99,25 +99,28 @@ def is_allowed(formula: Term) -> bool:
     return is_finitary(formula, frozenset({OUTCOME}))
 
 
-def opened(conclusion: Term, count: int = 0) -> Term:
+def opened_conclusion(conclusion: Term) -> Term:
     """A counterexample fixes the leading universal variables, so those that an average depends on become free."""
+    return _opened(at_outcome(conclusion.args[1]) if word_of(conclusion) == "almost_surely" else conclusion, 0)
+
+
+def _opened(conclusion: Term, count: int) -> Term:
     op, args = conclusion.op, conclusion.args
     if is_allowed(conclusion):
         return conclusion
     if op == "and":
-        return node("and", opened(args[0], count), opened(args[1], count))
+        return node("and", _opened(args[0], count), _opened(args[1], count))
     if op == "implies":
-        return node("implies", args[0], opened(args[1], count))
+        return node("implies", args[0], _opened(args[1], count))
     if op == "all":
         index, body = open_binder(args[2], conclusion)
-        return node("all", *args[:2], lam(index, opened(body, count)))
+        return node("all", *args[:2], lam(index, _opened(body, count)))
     if op == "forall" and OUTCOME not in conclusion.free:
-        return opened(apply(args[0], var(f"λ°{count}", args[0].sort[0])), count + 1)
+        return _opened(apply(args[0], var(f"λ°{count}", args[0].sort[0])), count + 1)
     if word_of(conclusion) == "subgaussian_given":  # if it fails with positive probability, it does at a rational λ
         return apply(args[0].args[0], var(f"λ°{count}", args[0].args[0].sort[0]))
-    if word_of(conclusion) == "almost_surely":
-        return opened(at_outcome(args[1]), count) if OUTCOME not in conclusion.free and count == 0 else conclusion
-    return opened(args[0], count) if op == "notation" and not is_independence(conclusion) else conclusion
+    is_plain = op == "notation" and word_of(conclusion) not in _AVERAGES and not is_independence(conclusion)
+    return _opened(args[0], count) if is_plain else conclusion
 
 
 def kept_family(hypotheses: Sequence[Term], conclusion: Term) -> Term | None:
@@ -134,7 +137,7 @@ def kept_family(hypotheses: Sequence[Term], conclusion: Term) -> Term | None:
 def finitary(hypotheses: Sequence[Term], conclusion: Term) -> tuple[tuple[Term, ...], Term]:
     """Weaker hypotheses and a stronger conclusion: true on every finite space, they give the claim for every law."""
     parts = [clause.saying(clause.body) for formula in hypotheses for clause in clauses(formula)]
-    family, goal = kept_family(hypotheses, conclusion), opened(conclusion)
+    family, goal = kept_family(hypotheses, conclusion), opened_conclusion(conclusion)
     kept = [everywhere(part) for part in parts if is_allowed(part)]
     return (*kept, *([] if family is None else [family])), everywhere(goal) if is_allowed(goal) else FALSE
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
 from regretless.checking.findings import Findings, counterexample_of
+from regretless.checking.laws import laws_of
 from regretless.checking.passing import objection
 from regretless.checking.settings import Settings
 from regretless.errors import BadInput
@@ -113,6 +114,7 @@ class Check(Findings):
         proposition, (verdict, reason) = self.proposition, self.verdict()
         steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
         theorem = self.theorem if verdict == "proved" else None
+        laws, laws_reason = laws_of(self.statement, theorem is not None)
         result = Result(
             id=proposition.id,
             verdict=verdict,
@@ -141,6 +143,8 @@ class Check(Findings):
             later_impasses=tuple(self.impasses[1:]),
             cut_short=self.cut_short or not finished,
             at_fault=bool(self.faults),
+            laws=laws,
+            laws_reason=laws_reason,
         )
         why_not = objection(result, proposition, self.settings)
         return replace(result, passed=why_not is None, reason="; ".join(filter(None, (reason, why_not))))

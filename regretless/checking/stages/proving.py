@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from regretless import tactics
 from regretless.checking.clock import OutOfTime
+from regretless.checking.laws import why_unprovable
 from regretless.checking.stages import steps
 from regretless.checking.stages.check import Check
 from regretless.checking.suggestions.impasse import impasse
@@ -24,6 +25,10 @@ def search(check: Check, *, briefly: bool = False) -> None:
     """The automatic prover, which also looks in the library."""
     proposition = check.proposition
     if proposition.cited or not proposition.automatic or (proposition.expect == "tested" and not briefly):
+        return
+
+    if obstacle := why_unprovable(check.statement):
+        check.warn(obstacle)
         return
 
     def prove() -> bool:

@@ -54,6 +54,8 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
 
 def look_ahead(check: Check) -> None:
     """A claim that fails only at a large size need not wait for the prover to give up."""
+    if check.statement.is_random:
+        return
     work = partial(numeric.look_ahead, check.statement, settle, seed=check.settings.seed)
     check.accept_finding(check.attempt("numerics", "the search for a counterexample", 0.5, work))
 
@@ -92,7 +94,7 @@ def has_admissible_point(
 
 def cause(check: Check, statement: Statement, finding: numeric.Finding) -> str:
     """Where a conclusion is undefined: the part of it that is, and why."""
-    if finding.verdict != "undefined":
+    if finding.verdict != "undefined" or statement.is_random:
         return finding.reason
     from regretless.numeric.search.culprits import undefined_part
 
@@ -109,7 +111,7 @@ def illustrate(check: Check) -> None:
     """Name what is undefined at the point that was found, or sample a plot round a counterexample."""
     if check.finding is not None and check.is_undefined:
         check.finding = replace(check.finding, reason=cause(check, check.statement, check.finding))
-    if check.finding is not None and check.is_refuted:
+    if check.finding is not None and check.is_refuted and not check.statement.is_random:
         from regretless.checking.curve import sample_curve
 
         work = partial(sample_curve, check.statement, check.finding.values)

@@ -313,7 +313,7 @@ def normal_law(X: Expr, mu: Expr, sigma: Expr) -> Expr:
 
 @_definition("uniform({0}, {1}, {2})", "{0} ∼ Unif[{1}, {2}]", "X is uniform on the real interval from a to b")
 def uniform_law(X: Expr, a: Expr, b: Expr) -> Expr:
-    spread = for_all(lambda c: entrywise("implies", between(a, c, b), (b - a) * probability(X <= c) == c - a))
+    spread = for_all(lambda c: entrywise("implies", between(a, c, b), (b - a) * probability(c >= X) == c - a))
     return almost_surely(between(a, X, b)) & spread
 
 

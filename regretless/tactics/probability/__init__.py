@@ -1,0 +1,1 @@
+"""Proofs about random variables with any law."""
