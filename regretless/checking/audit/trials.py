@@ -41,12 +41,13 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
         trial.attack(1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
     if not proposition.is_claim:
         trial.attack(0.3, trial.try_instances)
+    if mutation.mutant.kind == "constant":
+        trial.attack(0.7, trial.try_long_runs)
     trial.attack(0.5, partial(trial.search, deep=True))
     trial.defend(0.4, trial.derive)
     if not proposition.is_claim:
         trial.attack(0.4, trial.search_on_skeletons)
     if mutation.lost is None:
-        trial.attack(0.5, trial.try_long_runs)
         trial.defend(0.9, trial.replay)
     elif not proposition.is_claim and trial.mutant.outcome == "survived":
         trial.attack(0.9, partial(trial.disturb_instances, mutation.lost))
