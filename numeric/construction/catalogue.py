@@ -6,7 +6,6 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from regretless.numeric.construction.derivatives import derivative
 from regretless.numeric.construction.grounding import dimension, meaning
 from regretless.numeric.construction.polynomials import close, random_function
 from regretless.numeric.construction.solving import Solver
@@ -30,6 +29,7 @@ from regretless.terms import (
     substitute,
     var,
 )  # fmt: skip
+from regretless.terms.derivatives import derivative
 
 
 def choose_functions(
@@ -76,7 +76,7 @@ def _link(path: Term, chosen: dict[Term, Term], known: Mapping[Term, Any]) -> No
             wanted = derivative(substitute(apply(curve, time), others), time)
         except ArithmeticError:
             return
-        gap = node("sub", substitute(replace(rate, {use: unknown}), others), as_term(wanted))
+        gap = node("sub", substitute(replace(rate, {use: unknown}), others), wanted)
         value = Solver().root(gap, unknown)
         if value is not None and as_term(value).free - set(arguments) <= _scalars(gap) | known.keys():
             chosen[head] = close(arguments, as_term(value))

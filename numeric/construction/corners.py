@@ -9,7 +9,6 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import lru_cache
 
-from regretless.numeric.construction.derivatives import derivative
 from regretless.numeric.construction.grounding import is_first_order, meaning
 from regretless.numeric.construction.solving import Solver
 from regretless.numeric.judge.exact import as_term
@@ -26,6 +25,7 @@ from regretless.terms import (
     open_binder,
     replace,
 )
+from regretless.terms.derivatives import derivative
 
 _FAR = 1024
 _LARGEST = 400  # subterms of a quantifier's body
@@ -42,7 +42,7 @@ def corners(formula: Term, unknowns: frozenset[Term] | None = None) -> list[Term
         if term.op in COMPARISONS and len(cells := term.free if unknowns is None else term.free & unknowns) < 4:
             for cell in sorted(cells, key=lambda cell: cell.key):
                 with suppress(ArithmeticError):
-                    equations.append(node("eq", as_term(derivative(node("sub", *term.args), cell)), ZERO))
+                    equations.append(node("eq", derivative(node("sub", *term.args), cell), ZERO))
     return [equation for equation in dict.fromkeys(equations) if equation.free]
 
 
@@ -81,6 +81,6 @@ def _critical_values(body: Term, variable: Term) -> list[Term]:
 
 def _same_slopes(curve: Term, slope: Term, start: Term, end: Term) -> Term:
     time, value = open_binder(curve, slope, start, end)
-    same = node("eq", as_term(derivative(value, time)), apply(slope, time))
+    same = node("eq", derivative(value, time), apply(slope, time))
     instances = (replace(same, {time: at}) for at in (start, node("div", node("add", start, end), num(2))))
     return node("or", node("ge", start, end), conjunction(instances))

@@ -16,9 +16,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from regretless.numeric.construction.derivatives import derivative
 from regretless.numeric.construction.polynomials import random_function
-from regretless.numeric.judge.exact import as_term, is_open
+from regretless.numeric.judge.exact import is_open
 from regretless.numeric.judge.functions import Function
 from regretless.numeric.judge.quantifiers import HORIZON, Hints, Quantifier, Scan
 from regretless.numeric.judge.systems import COMPARISONS, Undefined
@@ -37,6 +36,7 @@ from regretless.terms import (
     subterms,
     var,
 )
+from regretless.terms.derivatives import derivative
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
@@ -104,7 +104,7 @@ class Sampler(Hints):
         self._pools: dict[Any, list[Any]] = {}
 
     def slope(self, value: Term, time: Term) -> Term:
-        return as_term(derivative(value, time))
+        return derivative(value, time)
 
     def sample(self, quantifier: Quantifier, candidates: Sequence[Any], scan: Scan) -> Any:
         name = _name(quantifier.term.args[0])

@@ -9,11 +9,10 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from regretless.numeric.construction.derivatives import derivative
 from regretless.numeric.construction.grounding import meaning
 from regretless.numeric.construction.polynomials import close, parameters
 from regretless.numeric.judge.evaluation import Evaluator
-from regretless.numeric.judge.exact import Exact, as_term
+from regretless.numeric.judge.exact import Exact
 from regretless.numeric.judge.functions import Index, Table, arguments_of, is_discrete
 from regretless.terms import (
     BOOL,
@@ -34,6 +33,7 @@ from regretless.terms import (
     substitute,
     var,
 )
+from regretless.terms.derivatives import derivative
 from regretless.terms.parse import parse
 
 Pattern = tuple[Any, ...]  # an index, with None where any value will do
@@ -157,7 +157,7 @@ def _derivatives() -> dict[Term, Term]:
     known, table = {values(shape): shape for shape in reversed(_shapes(REAL))}, {}
     for shape in _shapes(REAL):
         with suppress(ArithmeticError, KeyError):
-            table[shape] = known[values(as_term(derivative(shape, _U)))]
+            table[shape] = known[values(derivative(shape, _U))]
     return table
 
 
