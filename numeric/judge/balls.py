@@ -13,9 +13,11 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from regretless.numeric.judge.analysis import values
 from regretless.numeric.judge.eigenvalues import enclose_eigenvalue
 from regretless.numeric.judge.systems import MAX_BITS, TooLarge, Undecided
 from regretless.terms import OPERATORS, REAL, Term, make
+from regretless.terms.words.analysis import ANALYTIC
 
 UNKNOWN = make("bound", (), (0, REAL))  # one real of which only bounds are known; it never reaches the prover
 _OPERATORS: dict[str, Callable[..., arb]] = {
@@ -33,8 +35,12 @@ _OPERATORS: dict[str, Callable[..., arb]] = {
 }
 
 
+def _is_whole(term: Term) -> bool:
+    return term.op.removeprefix("has_") in ANALYTIC
+
+
 def schedule(terms: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
-    """The subterms that are not done yet, each after its arguments."""
+    """The subterms that are not done yet, each after its arguments. An integral or the like is taken whole."""
     order: dict[Term, None] = {}
     stack = list(terms)[::-1]
     while stack:
@@ -42,7 +48,7 @@ def schedule(terms: Iterable[Term], done: Container[Term] = ()) -> list[Term]:
         if term in order or term in done:
             stack.pop()
             continue
-        missing = [arg for arg in term.args if arg not in order and arg not in done]
+        missing = [arg for arg in term.args if arg not in order and arg not in done and not _is_whole(term)]
         if missing:
             stack += missing
         else:
@@ -67,6 +73,8 @@ class Balls:
                         known[term] = _ball(term.data)
                     elif term is UNKNOWN and self._unknown:
                         known[term] = arb.union(*map(_ball, self._unknown))
+                    elif term.op in ANALYTIC and not term.free:
+                        known[term] = values.ball(term, is_fine=bits > 64)
                     elif term.op not in _OPERATORS:
                         raise Undecided(f"`{term}` is not a formula that can be enclosed")
                     else:

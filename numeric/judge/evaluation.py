@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from regretless.numeric.judge import quantifiers
+from regretless.numeric.judge.analytic import ANALYSIS
 from regretless.numeric.judge.binders import BINDERS
 from regretless.numeric.judge.compilation import NO_TRUTH, RULES, Leaf, compiled, slot_for
 from regretless.numeric.judge.duals import DUALS
@@ -25,7 +26,7 @@ from regretless.terms.definedness import Definedness
 __all__ = ["BUDGET", "NO_TRUTH", "Evaluator", "Leaf"]
 
 BUDGET = 400_000  # operations
-RULES.update(GRADIENTS | DUALS | MATRICES | BINDERS)
+RULES.update(GRADIENTS | DUALS | MATRICES | ANALYSIS | BINDERS)
 
 
 class Evaluator:

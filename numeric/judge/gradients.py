@@ -117,7 +117,9 @@ class Differentiator:
             is_leaf = term is at or term.op == "num"
             return from_term(term) if is_leaf else a.operators[term.op](*map(value, term.args))
 
-        return (value(FUNCTIONS[op].slope(at)),)
+        if (slope := FUNCTIONS[op].slope) is None:
+            raise Undecided(f"there is no rule for the derivative of {op}")
+        return (value(slope(at)),)
 
     def _chain(self, value: Number, parts: Sequence[Jet], partials: Sequence[Number], valid: Any) -> Jet:
         a = self.numbers

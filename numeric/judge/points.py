@@ -129,7 +129,7 @@ def formula_text(value: Number) -> str:
     sizes: dict[Term, int] = {}
     for term in schedule([formula]):
         digits = (term.data.numerator * term.data.denominator).bit_length() * 3 // 10 if term.op == "num" else 0
-        sizes[term] = 3 + digits + sum(sizes[arg] for arg in term.args)
+        sizes[term] = 3 + digits + sum(sizes.get(arg, 40) for arg in term.args)
     if sizes[formula] > _LONGEST:
         raise TooLarge("a value is too long to write out")
     try:
@@ -148,7 +148,13 @@ def sides_text(left: Number, right: Number) -> tuple[str, ...]:
         )
         agreeing = int(-ctx.log10(abs(a - b) / max(abs(a), abs(b)))) if a != b else 0
         digits = 6 if agreeing > 600 else max(6, agreeing + 3)
-        return tuple(_side_text(side, ctx.nstr(near, digits)) for side, near in ((left, a), (right, b)))
+        texts = (ctx.nstr(near, min(digits, _sure_digits(balls, side))) for side, near in ((left, a), (right, b)))
+        return tuple(map(_side_text, (left, right), texts))
+
+
+def _sure_digits(balls: Balls, value: Number) -> int:
+    """An integral or a series is known to fewer digits than a formula is."""
+    return max(1, min(balls.enclose(as_term(value), 2464).rel_accuracy_bits(), 2400) * 3 // 10)
 
 
 def _side_text(value: Number, decimal: str) -> str:

@@ -13,7 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from regretless.terms import OPERATORS, Term
+from regretless.numeric.judge.balls import schedule
+from regretless.numeric.search.analysis import ESTIMATES
+from regretless.terms import BOOL, OPERATORS, Term
 from regretless.terms.functions import FUNCTIONS
 from regretless.terms.words.matrix_operators import from_triangle
 
@@ -159,10 +161,26 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _estimate(term: Term, values: dict[Term, Any]) -> Pair:
+    """Of an integral or the like. One within another has none."""
+
+    def evaluate(formula: Term, bound: dict[Term, Array]) -> Array:
+        known = {v: given(bound[v]) if v in bound else values[v] for v in formula.free}
+        run(schedule([formula], known), known)
+        return known[formula] if formula.sort == BOOL else known[formula][0]
+
+    if term.op not in ESTIMATES or any(np.ndim(values[v][0]) > 1 for v in term.free):
+        return given(np.float64(math.nan))
+    value, error = map(np.squeeze, ESTIMATES[term.op](*term.args, evaluate))
+    return value, abs(value) + np.minimum(error / TIE, 1e13 * abs(value))
+
+
 def run(program: Iterable[Term], values: dict[Term, Any]) -> None:
     """Evaluates terms in order, each from the values of its arguments. Call it under `np.errstate(all="ignore")`."""
     for term in program:
         if term.op == "num":
             values[term] = _constant(term)
+        elif term.op.removeprefix("has_") in ESTIMATES:
+            values[term] = _estimate(term, values)
         else:
             values[term] = _OPERATORS[term.op](*[values[arg] for arg in term.args])

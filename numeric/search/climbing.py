@@ -18,11 +18,13 @@ from regretless.numeric.construction.plan import Plan, Rule
 from regretless.numeric.judge.balls import schedule
 from regretless.numeric.judge.exact import as_term
 from regretless.numeric.search import batch
+from regretless.numeric.search.analysis import ESTIMATES
 from regretless.numeric.search.batch import TIE, Array
 from regretless.numeric.search.genes import SIMPLE, Genes, complexity
 from regretless.terms import INT, Term, conjuncts
 
 _MOST_PARTS = 12  # of a conjunction that are climbed separately
+_ESTIMATING = 400  # operations that an integral or the like counts for
 _MEASURES = 3  # of a violation: the ratio of the sides, their difference, and the margin
 
 
@@ -52,6 +54,7 @@ class Climber:
             done.update(self._programs[-1], [cell])
         self._final = schedule([*self.hypotheses, goal], done)
         self.cost = len(done) + len(self._final) + 3 * len(plan.free) + 40  # of one round, in operations
+        self.cost += _ESTIMATING * sum(term.op in ESTIMATES for term in (*done, *self._final))
         self.genes = self._genes([*done, *self._final])
         self._weights = np.sqrt(np.arange(len(plan.free)) + math.pi)
         self.is_admissible = False  # at some point

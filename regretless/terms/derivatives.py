@@ -65,8 +65,8 @@ def _rule(term: Term, slope: Callable[[Term], Term], x: Term) -> Term:
             lesser = _difference(v, ONE)
             power = ONE if lesser is ZERO else u if lesser is ONE else node("pow", u, lesser)
             return _sum(_product(v, slope(u), power), _product(node("log", u), slope(v), term))
-        case op, (u,) if op in FUNCTIONS:
-            outer = FUNCTIONS[op].slope(u)
+        case op, (u,) if op in FUNCTIONS and (slope_at := FUNCTIONS[op].slope):
+            outer = slope_at(u)
             return _quotient(slope(u), outer.args[0]) if outer.op == "inv" else _product(slope(u), outer)
     raise NotSmooth(f"{term.op} is not smooth")
 

@@ -167,9 +167,10 @@ def real_function(
     means: Callable[[Term], Term] | Primitive | Described,
     rational: Callable[[Fraction], Fraction | int | None],
     domain: Callable[[Term], Term] = lambda _: TRUE,
+    ball: str = "",
 ) -> Operator:
-    """Arb's balls must have a method of this name."""
-    return Operator(name, _UNARY, strict(domain), means, ExactValue(domain, name, rational))
+    """Arb's balls must have a method of this name, or else of the name `ball`."""
+    return Operator(name, _UNARY, strict(domain), means, ExactValue(domain, ball or name, rational))
 
 
 def _cosh(x: Term) -> Term:

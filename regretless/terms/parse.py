@@ -40,6 +40,7 @@ from regretless.terms.sorts import BOOL, INT, REAL, SortError
 from regretless.terms.source import MAX_NESTING, ParseError, Source
 from regretless.terms.statement import Variable, dimensions_of
 from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num
+from regretless.terms.vocabulary import onwards
 from regretless.terms.words.probability import as_a_whole
 
 MAX_DIGITS = 4_000  # of a numeral, its exponent included
@@ -136,7 +137,7 @@ class _Loop(NamedTuple):
     name: str
     variable: Term
     low: Term
-    high: Term
+    high: Term | None  # None if it has no end
     keep: Term
 
 
@@ -144,7 +145,7 @@ def _close(op: str, loops: Sequence[_Loop], element: Expr) -> Expr:
     """The sum, the extremum or the quantifier of one number or condition over nested loops."""
     body, nonempty = element.term, TRUE
     for name, index, low, high, keep in reversed(loops):
-        if op in ("min", "max"):
+        if op in ("min", "max") and high is not None:
             keep = nonempty if keep is TRUE else keep if nonempty is TRUE else node("and", keep, nonempty)
             body = node(f"big{op}", low, high, lam(index, keep, name), lam(index, body, name))
             nonempty = node("any", low, high, lam(index, keep, name))
@@ -153,7 +154,8 @@ def _close(op: str, loops: Sequence[_Loop], element: Expr) -> Expr:
             body = node("implies" if op == "all" else "and", keep, body)
         elif keep is not TRUE:
             body = node("ite", keep, body, ZERO if op == "sum" else ONE)
-        body = node(op, low, high, lam(index, body, name))
+        each = lam(index, body, name)
+        body = onwards(op, low, Expr(each)).term if high is None else node(op, low, high, each)
     return Expr(body)
 
 
@@ -429,7 +431,7 @@ class _Reader:
         for k, (name, clause) in enumerate(zip(names, clauses, strict=True)):
             if name in names[:k] and name != names[k - 1]:
                 self.fail(clause.target, f"`{name}` is bound twice in one generator")
-            low, high = self._range(clause.iter, inner if k else scope)
+            low, high = self._range_or_count(clause.iter, inner if k else scope)
             inner = {**inner, name: Expr(placeholder(INT))}
             filters = [self.condition(test, inner) for test in clause.ifs]
             loops.append(_Loop(name, inner[name].term, low, high, _fold("and", filters).term if filters else TRUE))
@@ -443,9 +445,15 @@ class _Reader:
             self.fail(clause.target, "a `for` binds one name")
         return self.source.of(clause.target)
 
+    def _range_or_count(self, tree: ast.expr, scope: Scope) -> tuple[Term, Term | None]:
+        match tree:
+            case ast.Call(ast.Name("count"), [] | [_] as start, []):
+                return self.integer(start[0], scope, "a range bound") if start else ZERO, None
+        return self._range(tree, scope)
+
     def _range(self, tree: ast.expr, scope: Scope) -> tuple[Term, Term]:
         match tree:
             case ast.Call(ast.Name("range"), [_] | [_, _] as bounds, []):
                 low, high = [ZERO, *(self.integer(bound, scope, "a range bound") for bound in bounds)][-2:]
                 return low, high
-        self.fail(tree, "a `for` runs over range(b) or range(a, b)")
+        self.fail(tree, "a `for` runs over range(b) or range(a, b); in sum, all and any also over count(a)")

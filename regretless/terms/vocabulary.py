@@ -9,9 +9,11 @@ from typing import Any
 
 from regretless.terms.definitions import definition, word
 from regretless.terms.expr import (
+    WORDS,
     Axis,
     Condition,
     Expr,
+    Function,
     Value,
     as_integer,
     axis,
@@ -127,8 +129,21 @@ def _over(op: str, *arguments: Any) -> Expr:
         rows = Expr(body.term, (ZERO, *body.sizes))
         summed = vector(body.sizes[0], lambda j: _over(op, *bounds, lambda t: rows.at(t).at(j)))
         return Expr(summed.term, summed.sizes, body.starts)
+    if bounds[-1] is inf:
+        return onwards(op, [0, *bounds][-2], body)
     keep = [function(lambda i: True, INT)] if op in ("bigmax", "bigmin") else []
     return entrywise(op, *[as_integer(bound, "a range bound") for bound in [0, *bounds][-2:]], *keep, body)
+
+
+def onwards(op: str, start: Value, body: Expr) -> Expr:
+    """A sum or a quantifier over the integers from `start` on."""
+    first = Expr(as_integer(start, "a range bound"))
+    if op == "sum":
+        return WORDS["series"](Function(body.term, ()), first)
+    if op not in ("all", "any"):
+        raise SortError("a range with no end serves only sum, all and any: take a `limit` of the finite ones")
+    join, quantifier = ("implies", "forall") if op == "all" else ("and", "exists")
+    return entrywise(quantifier, function(lambda k: entrywise(join, first <= k, body(k)), INT, body.term.data[1]))
 
 
 def over_entries(op: str, array: Value) -> Expr:

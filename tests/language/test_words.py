@@ -38,7 +38,9 @@ def test_the_parts_of_a_real_function_agree(op):
     value = getattr(mpmath, record.mpmath)(0.75)
     assert record.floats(0.75) == pytest.approx(float(value))
     assert float(getattr(sympy, record.sympy)(0.75)) == pytest.approx(float(value))
-    assert float(getattr(arb(0.75), op)()) == pytest.approx(float(value))
+    assert float(getattr(arb(0.75), exact.ball if (exact := OPERATORS[op].value) else op)()) == pytest.approx(
+        float(value)
+    )
     assert op in WORDS and hasattr(language, op)
     if record.slope is not None:
         exact = Exact()
