@@ -22,7 +22,8 @@ from regretless.numeric.trials.examination import Failure
 from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, small_and_large
 from regretless.terms import ZERO, Fn, Term
 
-RISK = 1e-6  # that the interval for one simulated expectation misses it
+RISK = 1e-6  # that the interval for one simulated expectation misses it, in any of up to three simulations
+_DOUBT = 0.02  # the risk of an interval that is enough to ask for more paths
 
 
 @lru_cache(maxsize=1 << 9)
@@ -53,6 +54,7 @@ class LongRun:
     nearness: dict[Term, Nearness] = field(default_factory=dict)  # for the conjuncts that are bounds
     suspect: Term | None = None  # a formula without expectations that fails in float64
     failure: Failure | None = None  # of a suspect once mpmath agrees, or else of a simulated bound
+    doubtful: bool = False  # a simulated bound seems to fail, but on too few paths to say so
     risk = RISK
 
     @property
@@ -62,8 +64,12 @@ class LongRun:
     @property
     def promise(self) -> tuple[bool, float, float]:
         """Among runs, one that fails ranks first, and then the nearest on average."""
-        closeness, excess = np.mean(list(self.nearness.values()) or [(-1, 0)], axis=0)
-        return self.suspect is not None or self.failure is not None, len(self.applied) + closeness, excess
+        closeness, excess = np.mean(list(self.nearness.values()) or [Nearness(-1, 0)], axis=0)
+        return (
+            self.suspect is not None or self.failure is not None or self.doubtful,
+            len(self.applied) + closeness,
+            excess,
+        )
 
     def assess(self, evaluator: Evaluator, tests: Sequence[Term], parts: Sequence[Term], steps: Sequence[Term]) -> None:
         """`tests` are the hypotheses that the run must meet, and `parts` the conjuncts of the conclusion."""
@@ -93,7 +99,8 @@ class LongRun:
             if not is_simulated:
                 self.suspect, self.failure = formula, None
             elif self.failure is None:
-                self.failure = self._beyond_chance(claim, replace(evaluator, risk=RISK), scope, applies)
+                self.failure = self._beyond_chance(claim, replace(evaluator, risk=RISK / 3), scope, applies)
+                self.doubtful |= bool(self._beyond_chance(claim, replace(evaluator, risk=_DOUBT), scope, applies))
 
     def _measure(self, formula: Term, decided: Array, small: Interval, large: Interval) -> None:
         """As `nearness.nearest` does, wherever rounding leaves the sides a few digits."""

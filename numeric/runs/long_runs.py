@@ -9,40 +9,44 @@ from __future__ import annotations
 
 import math
 import random
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from regretless import terms
 from regretless.numeric.construction.grounding import separate
-from regretless.numeric.judge.exact import Exact
+from regretless.numeric.judge.exact import Exact, Settle
 from regretless.numeric.runs.assessment import LongRun, can_decide, clauses_of, fails
 from regretless.numeric.runs.clauses import has_expectation, names_in
+from regretless.numeric.runs.confirmation import BUDGET, certified, in_mpmath
 from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.runs.intervals import Interval
 from regretless.numeric.runs.iteration import implied_run
 from regretless.numeric.runs.recording import Tree, Unrecordable, first_path, record
 from regretless.numeric.runs.stretching import Stretch, Stretcher, horizon_of
 from regretless.numeric.trials.drawing import Instance, Source, parameters
-from regretless.numeric.trials.examination import Examination, Examiner, Failure
+from regretless.numeric.trials.examination import Examination
 from regretless.numeric.trials.floats import Floats
 from regretless.numeric.trials.nearness import INEQUALITIES, small_and_large
-from regretless.terms import INT, REAL, TRUE, Statement, Step, Term, Variable, apply, subterms
-from regretless.terms.trees import OMEGA
+from regretless.terms import INT, REAL, TRUE, Statement, Step, Term, Variable, subterms
 
 HORIZON, WIDTH = 10_000, 50  # a tenth of that horizon at depth 1
 _SCREENING = 48  # the horizon at which the ways to stretch are compared
 _TRIALS = 20  # ways to stretch that are drawn, before the best is varied
+_SLOW = 0.1  # seconds of processor time, twice in a row
 _CELLS = 64_000  # paths times rounds times width, at depth 1
 _FEWEST_PATHS, _MOST_PATHS = 16, 400
-_CONFIRMATION = 60_000_000  # operations in mpmath
+_LOOKS = 3  # simulations of one bound, each on four times the paths of the last
 
 
 class LongRuns:
     @staticmethod
-    def of(statement: Statement, steps: Sequence[Step], examination: Examination) -> LongRuns | None:
+    def of(
+        statement: Statement, steps: Sequence[Step], examination: Examination, settle: Settle | None = None
+    ) -> LongRuns | None:
         """From the instances of an examination. None if the conclusion is not about a horizon that can be chosen."""
         horizon, examples = horizon_of(statement), examination.examples
         if horizon is None or not examples or horizon.term in examples[0].made or examination.instances.long == {}:
@@ -50,18 +54,21 @@ class LongRuns:
         claims = [clause.formula for clause in clauses_of(statement.conclusion) if can_decide(clause)]
         if not _grows_with(horizon.term, claims, statement):
             return None
-        return LongRuns(statement, steps, examination, horizon)
+        return LongRuns(statement, steps, examination, horizon, settle)
 
-    def __init__(self, statement: Statement, steps: Sequence[Step], found: Examination, horizon: Variable) -> None:
+    def __init__(
+        self, statement: Statement, steps: Sequence[Step], found: Examination, horizon: Variable, settle: Settle | None
+    ) -> None:
         instances, self.tree, self.rng = found.instances, Tree.of(statement), random.Random(0)
         if instances.run is None and self.tree is None and (run := implied_run(statement, horizon)):
             instances = replace(instances, run=run, setting=tuple)
         self.statement, self.instances, self.horizon, self.examples = statement, instances, horizon, found.examples
         self.steps, self.parts = [step.formula for step in steps], separate([statement.conclusion])
         self.source = Source(statement, [statement.conclusion], instances, self.rng)
-        self.stretcher = Stretcher(self.source, horizon)
+        self.stretcher = Stretcher(self.source, horizon, found.examples[0].made)
         self.inputs = [] if instances.run is None else parameters(instances.run, optional=True)
         self.at_once = instances.run is None or "batch" in set(self.inputs) - {*self.source.named, *instances.draw}
+        self.settle = settle
         self.obstacle = self._error = ""  # why the last attempt gave no run
 
     def schedule(self, depth: int) -> list[dict[str, int]]:
@@ -87,18 +94,41 @@ class LongRuns:
             self.obstacle = "its `run` plays one path at a time, so a simulation needs a depth of 2 or more"
             return None
         self.obstacle = "it took too long"
+        if not wide and self._explodes():
+            self.obstacle = "its `run` grows too slow with the horizon"
+            return None
         shorts = [self._short({**wide, self.horizon.name: 2})] if wide else self.examples
         for stretch in self._promising(list(filter(None, shorts)), 1 if wide else depth):
             if (found := self._try(stretch, horizon, depth)) is not None:
+                for look in range(1, _LOOKS - self.at_once):
+                    if found.doubtful and found.failure is None:
+                        found = self._try(stretch, horizon, depth, 4**look) or found
                 return found if found.suspect is None else self._confirmed(stretch, found, depth)
         self.obstacle = self._error or "no short instance could be lengthened within the hypotheses"
         return None
 
+    def _explodes(self) -> bool:
+        """Whether the author's `run` is already slow at a few rounds, as one that walks a whole tree is."""
+
+        def seconds(horizon: int) -> float:
+            started = time.process_time()
+            with suppress(Exception):
+                if long := self.stretcher.numbers_at(stretch := Stretch(self.examples[0]), horizon):
+                    self._play(self.stretcher.values(stretch, long, Floats()), 1)
+            return time.process_time() - started
+
+        is_authors = bool(self.examples[0].made)
+        return is_authors and any(
+            seconds(horizon) > _SLOW and seconds(horizon) > _SLOW for horizon in (8, 10, 12, 16, 20, 22)
+        )
+
     def _short(self, sizes: Mapping[str, int]) -> Instance | None:
         """A new instance, which only the long run will judge."""
+        if self.stretcher.is_rigid:
+            return None
         with suppress(Exception):  # an author's instances need not work beyond their own sizes, or in floats
             short = self.source.draw(sizes, bool(sizes), 0)
-            if short and short.point.get(self.horizon.term) and self.source.complete(short, Floats(), _CONFIRMATION):
+            if short and short.point.get(self.horizon.term) and self.source.complete(short, Floats(), BUDGET):
                 return short
         return None
 
@@ -122,16 +152,24 @@ class LongRuns:
                 break
         return [stretch for _, stretch in ranked[:3]] + plain
 
-    def _try(self, stretch: Stretch, horizon: int, depth: int) -> LongRun | None:
-        """None if the run is not admissible. At depth 0, neither the algorithm nor the steps are tested."""
+    def _try(self, stretch: Stretch, horizon: int, depth: int, times: int = 1) -> LongRun | None:
+        """None if the run is not admissible. At depth 0, neither the algorithm nor the steps are tested.
+
+        `times` multiplies the simulated paths.
+        """
         try:
-            if (recorded := self._record(stretch, horizon, depth)) is None:
+            if (recorded := self._record(stretch, horizon, depth, times)) is None:
                 return None
             _, evaluator, made = recorded
             tests = [test for test in self.source.tests(made) if not has_expectation(test)]
             if any(fails(each, evaluator) for each in self.source.builder.conditions if each not in tests):
                 return None
-            found = LongRun({size.name: int(evaluator.integer(size.term, {})[0]) for size in self.source.extents})
+            found = LongRun(
+                {
+                    size.name: int(evaluator.integer(size.term, {})[0])
+                    for size in dict.fromkeys((*self.source.extents, self.horizon))
+                }
+            )
             found.assess(evaluator, tests if depth else (), self.parts, self.steps if depth else ())
             return found
         except Unrecordable as error:
@@ -142,19 +180,26 @@ class LongRuns:
             self._error = f"in float64, its run raised {type(error).__name__}: {error}"
         return None
 
-    def _record(self, stretch: Stretch, horizon: int, depth: int) -> tuple[Instance, Evaluator, frozenset[Term]] | None:
+    def _record(
+        self, stretch: Stretch, horizon: int, depth: int, times: int = 1
+    ) -> tuple[Instance, Evaluator, frozenset[Term]] | None:
         """The numbers of the long instance, the evaluator of its run, and the variables that the run made."""
         if (long := self.stretcher.numbers_at(stretch, horizon)) is None:
             return None
-        numbers, named, entries = Floats(), self.source.named, 8 * _CELLS * max(depth, 1)
-        given, paths, made = self.stretcher.values(stretch, long, numbers), self._paths(long, depth), {}
-        if (run := self.instances.run) is not None:
-            offered = {"ctx": numbers.ctx, "batch": (paths,) if self.tree else ()} | given
-            if (outputs := run(**{name: offered[name] for name in self.inputs if name in offered})) is None:
-                return None
-            made = {name: value for name, value in outputs.items() if name in named}
+        given, paths = self.stretcher.values(stretch, long, Floats()), times * self._paths(long, depth)
+        if (made := self._play(given, paths)) is None:
+            return None
+        entries = 8 * _CELLS * max(depth, 1) * times
         evaluator = self._fitted(record(self.statement, given, made, paths, self.at_once, entries))
-        return long, evaluator, frozenset(named[name].term for name in made)
+        return long, evaluator, frozenset(self.source.named[name].term for name in made)
+
+    def _play(self, given: dict[str, Any], paths: int) -> dict[str, Any] | None:
+        """The variables that the algorithm makes. None if it discards these inputs."""
+        if (run := self.instances.run) is None:
+            return {}
+        offered = {"ctx": Floats().ctx, "batch": (paths,) if self.tree else ()} | given
+        outputs = run(**{name: offered[name] for name in self.inputs if name in offered})
+        return None if outputs is None else {name: outputs[name] for name in outputs.keys() & self.source.named}
 
     def _paths(self, long: Instance, depth: int) -> int:
         if not has_expectation(self.statement.conclusion):
@@ -187,36 +232,24 @@ class LongRuns:
             horizon, found = horizon // 2, trial
         if (recorded := self._record(stretch, horizon, depth)) is None or found.suspect is None:
             return None
-        if (failure := self._in_mpmath(stretch, *recorded[:2], found.suspect)) is None:
+        (long, evaluator, made), suspect, named = recorded, found.suspect, self.source.named
+        inputs = self.stretcher.values(stretch, long, Exact())
+        for name in evaluator.values.keys() & self.instances.fit:
+            inputs[name] = Exact().convert(float(evaluator.number(named[name].term, {}).high))
+        goal, path = (
+            suspect if suspect in (*self.parts, *self.steps) else TRUE,
+            first_path(evaluator) if self.tree else None,
+        )
+        if (failure := in_mpmath(self.source, stretch.short, inputs, path, goal)) is None:
             self.obstacle = f"a formula failed in float64 with {found.place}, but mpmath did not confirm it"
             return None
-        return replace(found, failure=replace(failure, message=f"{failure.message}\non a long run, with {found.place}"))
-
-    def _in_mpmath(self, stretch: Stretch, long: Instance, evaluator: Evaluator, suspect: Term) -> Failure | None:
-        """The same inputs and the same draws, with every hypothesis, even those that intervals cannot evaluate."""
-        statement, named = self.statement, self.source.named
-        values = self.stretcher.values(stretch, long, Exact())
-        for name in evaluator.values.keys() & self.instances.fit:
-            values[name] = Exact().convert(float(evaluator.number(named[name].term, {}).high))
-        point = {named[name].term: value for name, value in values.items() if name in named}
-        extras = {name: value for name, value in values.items() if name not in named}
-        variables, hypotheses = statement.variables, self.source.builder.conditions
-        if self.tree is not None:
-            variables, point[OMEGA.term] = (*variables, Variable(OMEGA.term, (self.tree.depth,))), first_path(evaluator)
-        goal = suspect if suspect in (*self.parts, *self.steps) else TRUE
-        if any(map(has_expectation, (*hypotheses, goal))):
-            return None
-        setting = self.instances.setting
-        defining = None if setting is None else lambda: [_on_path(each) for each in setting()]
-        on_path = Statement(variables, tuple(map(_on_path, hypotheses)), _on_path(goal))
-        examiner = Examiner(on_path, (), replace(self.instances, probes=(), setting=defining), budget=_CONFIRMATION)
-        with suppress(ArithmeticError):
-            examiner.judge(Instance(point, extras, long.choices, 0))
-        if (failure := examiner.failure) is None or failure.at_tie:  # a long run makes numbers as small as 1e-500
-            return None
+        failure = replace(failure, index=None, message=f"{failure.message}\non a long run, with {found.place}")
         if failure.part == "conclusion" and suspect not in self.parts:
-            return replace(failure, part="step", index=self.steps.index(suspect))
-        return replace(failure, index=None)
+            failure = replace(failure, part="step", index=self.steps.index(suspect))
+        elif failure.part == "conclusion":
+            free = {name: value for name, value in inputs.items() if name in named and named[name].term not in made}
+            failure = replace(failure, finding=certified(self.statement, free, self.settle))
+        return replace(found, failure=failure)
 
 
 def _grows_with(horizon: Term, claims: Sequence[Term], statement: Statement) -> bool:
@@ -228,9 +261,3 @@ def _grows_with(horizon: Term, claims: Sequence[Term], statement: Statement) -> 
         for part in subterms(*claims)
         if part.op not in ("expect", "surely", "vec", "notation")
     )
-
-
-def _on_path(formula: Term) -> Term:
-    """What is said of every path, said of the one that ω names."""
-    sure = [part for part in subterms(formula) if part.op == "surely" and not part.depth]
-    return terms.replace(formula, {part: _on_path(apply(part.args[2], OMEGA.term)) for part in sure})

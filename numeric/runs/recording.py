@@ -41,7 +41,7 @@ class Tree:
             declared = (v.term for v in statement.variables if v.name == "P" and v.term.sort == mean.args[1].sort)
             return Tree(mean.args[0], mean.args[2], next(declared, mean.args[1]))
         if (sure := next((part for part in parts if part.op == "surely" and not part.depth), None)) is not None:
-            return Tree(*sure.args[:2], next((v.term for v in statement.variables if v.name == "P"), None))
+            return Tree(sure.args[0], sure.args[1], next((v.term for v in statement.variables if v.name == "P"), None))
         return None
 
 
@@ -215,7 +215,7 @@ def record(
     """The evaluator of one run. What was `given` to the algorithm is exact, and what it `computed` has an allowance."""
     values: dict[str, Interval | Source] = {}
     tree, draws = Tree.of(statement), Draws(np.empty((0, paths), dtype=np.int64), at_once)
-    evaluator = Evaluator(values, paths=paths, law=tree and tree.law, most_entries=most_entries)
+    evaluator = Evaluator(values, paths=paths, law=tree.law if tree else None, most_entries=most_entries)
     present = [variable for variable in statement.variables if variable.name in given or variable.name in computed]
     for variable in sorted(present, key=lambda variable: isinstance(variable.term.sort, Fn)):
         is_exact = variable.name not in computed or arguments_of(variable.term.sort)[1] != REAL

@@ -1,4 +1,8 @@
-"""Formulas for the variables that hypotheses define, so that no round has to wait for the one before."""
+"""Closed forms for variables that hypotheses define by a recursion, such as the weights of Hedge.
+
+`w[0] == 1` and `w[t + 1] == w[t] * f(t)` give w[t] as a product, which the evaluator of runs computes for all rounds at
+once. `conform` needs this for the variables that a policy does not report.
+"""
 
 from __future__ import annotations
 

@@ -12,13 +12,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from regretless.numeric.construction.grounding import is_first_order
 from regretless.numeric.judge.evaluation import BUDGET, Evaluator
-from regretless.numeric.judge.functions import arguments_of
+from regretless.numeric.judge.functions import arguments_of, is_discrete
 from regretless.numeric.judge.systems import Numbers
 from regretless.numeric.runs.recording import Tree, Unrecordable
 from regretless.numeric.trials.drawing import Instance, Source, as_argument, converted, parameters
 from regretless.numeric.trials.floats import Floats
-from regretless.terms import HISTORY, INT, ONE, REAL, Fn, Statement, Variable, node
+from regretless.terms import HISTORY, INT, ONE, REAL, Fn, Statement, Term, Variable, node
 
 # The round of the short instance that round t of T repeats. Two rounds were picked at random: a and b.
 Pattern = Callable[[int, int, int, int], int]
@@ -53,13 +54,17 @@ class Stretch:
 
 
 class Stretcher:
-    def __init__(self, source: Source, horizon: Variable) -> None:
+    def __init__(self, source: Source, horizon: Variable, made: frozenset[Term]) -> None:
+        """`made` are the variables of the author's `run`."""
         self.source, self.horizon = source, horizon
         self.scalars = {v.term: v for v in source.statement.variables if not isinstance(v.term.sort, Fn)}
         self.tied = self._tied()
         inputs = source.named if source.instances.run is None else parameters(source.instances.run, optional=True)
         free = (name for name in inputs if name in source.named and name not in self.tied)
-        self.steps = [name for name in free if source.named[name].term.sort == REAL]
+        # A run cannot evaluate a hypothesis about all vectors. So what is built to meet one stays as mpmath judged it.
+        unseen = [c for c in source.builder.conditions if not is_first_order(c) and c.free.isdisjoint(made)]
+        self.is_rigid, kept = bool(unseen), {term for condition in unseen for term in condition.free}
+        self.steps = [name for name in free if (term := source.named[name].term).sort == REAL and term not in kept]
 
     def random(self, short: Instance) -> Stretch:
         rng = self.source.rng
@@ -69,7 +74,7 @@ class Stretcher:
 
     def varied(self, stretch: Stretch) -> Stretch:
         """With another step, another pattern, or a neighbour of its short instance."""
-        move, other = self.source.rng.random(), self.random(stretch.short)
+        move, other = 1 if self.is_rigid else self.source.rng.random(), self.random(stretch.short)
         if move < 0.25 and stretch.step:
             return replace(stretch, factor=stretch.factor * other.factor)
         with suppress(Exception):  # an author's `run` need not work in floats
@@ -127,7 +132,8 @@ class Stretcher:
             if variable.term in long.point:
                 values[variable.name] = as_argument(numbers, variable, after.values[variable.term])
             elif variable.term in before.values:
-                value = as_argument(numbers, variable, before.values[variable.term])
+                is_table = is_discrete(variable.term.sort)  # a formula may mention a number that has changed
+                value = as_argument(numbers, variable, (before if is_table else after).values[variable.term])
                 axes = [size is not None and self.horizon.term in size.free for size in variable.shape]
                 if any(axes[1:]):
                     raise Unrecordable(f"{variable.name} has the horizon on an axis that is not its first")

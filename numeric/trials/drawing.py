@@ -13,7 +13,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -21,6 +21,7 @@ from hypothesis import strategies as st
 from regretless.errors import BadInput
 from regretless.numeric.construction.building import Builder
 from regretless.numeric.construction.grounding import Point, meaning, most_paths, separate, trees
+from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.functions import BadValue, Function, Table, arguments_of
@@ -287,8 +288,9 @@ class Source:
                 return None
             point = whole
         evaluator = Evaluator(numbers, variables, point, budget)
-        evaluator.sampler.seed = int.from_bytes(instance.choices.entropy)
-        evaluator.sampler.given = {
+        sampler = sampler_of(evaluator)
+        sampler.seed = int.from_bytes(instance.choices.entropy)
+        sampler.given = {
             name: partial(self._samples, values, evaluator, instance.extras, {})
             for name, values in self.instances.samples.items()
         }
@@ -318,6 +320,11 @@ class Source:
         whole = whole | unseen
         instance.later |= {variable.term: whole[variable.term] for variable in others}
         return self.builder.extend(whole, self.builder.missing(whole), instance.choices)
+
+
+def sampler_of(evaluator: Evaluator) -> Sampler:
+    """In mpmath and in floats, quantifiers are sampled."""
+    return cast(Sampler, evaluator.sampler)
 
 
 def converted(numbers: Any, value: Any) -> Any:

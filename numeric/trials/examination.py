@@ -24,7 +24,7 @@ from regretless.numeric.judge.points import check_lengths
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search.falsifier import confirm
 from regretless.numeric.trials.adversary import Adversary
-from regretless.numeric.trials.drawing import Instance, Source
+from regretless.numeric.trials.drawing import Instance, Source, sampler_of
 from regretless.numeric.trials.instances import Instances
 from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, nearest
 from regretless.numeric.trials.precise import DIGITS, Precise
@@ -305,7 +305,8 @@ class Examiner:
             if not self.sampled or not any(outcome.fault for outcome in outcomes.values()):
                 break
         check_lengths(evaluator)
-        goals = {None: _conjunction([outcomes[part] for part in parts]), **{step: outcomes[step] for step in steps}}
+        goals: dict[Term | None, _Outcome] = {None: _conjunction([outcomes[part] for part in parts])}
+        goals.update((step, outcomes[step]) for step in steps)
         is_nontrivial = self._record(instance, evaluator, goals, outcomes)
         if is_nontrivial and self.spent - before < self.cheapest[0]:
             self.cheapest = self.spent - before, instance
@@ -350,7 +351,8 @@ class Examiner:
         numbers, pending = self.numbers(), [*self.conditions, *goals]
         outcomes: dict[Term, _Outcome] = {}
         while (evaluator := self.source.complete(instance, numbers, self.budget)) is not None:
-            evaluator.sampler.effort, evaluator.sampler.brief = max(effort, 1), not effort
+            sampler = sampler_of(evaluator)
+            sampler.effort, sampler.brief = max(effort, 1), not effort
             try:
                 pending = self._pass(evaluator, numbers, pending, outcomes)
             finally:
@@ -402,7 +404,7 @@ class Examiner:
 
 
 def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term, measure: bool = False) -> _Outcome:
-    evaluator.sampler.missed = False
+    sampler_of(evaluator).missed = False
     try:
         holds = evaluator.observe(formula)
     except Undefined as error:
@@ -410,7 +412,7 @@ def _evaluate(evaluator: Evaluator, numbers: Any, formula: Term, measure: bool =
     if not holds:
         sides = evaluator.leaves[-1].sides if evaluator.leaves and not evaluator.leaves[-1].truth else ()
         if not sides:
-            missed = evaluator.sampler.missed
+            missed = sampler_of(evaluator).missed
             return _Outcome(
                 "is false" + " at the values tried for an `exists`: give it `samples`" * missed, conclusive=not missed
             )

@@ -1,4 +1,8 @@
-"""Whether the policy breaks the theorem's conclusion too."""
+"""Whether a policy's runs break the theorem's conclusion, whatever they say of its hypotheses.
+
+One run can break a bound that is claimed of every run. For a bound on expectations, a run on the wrong side only names
+a suspect: that game is played several times more, and the bound is broken if it fails throughout a confidence interval.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""The first round at which a run leaves the definition, and what should have been played there."""
+"""The first round at which a run departs from the theorem's algorithm, and what should have been played there.
+
+Each hypothesis about the policy's decisions is evaluated at all rounds at once. The decision that was due is read off
+an equation that gives it, or else solved for by least squares, and is reported only if it mends the run.
+"""
 
 from __future__ import annotations
 

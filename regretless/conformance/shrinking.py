@@ -1,4 +1,8 @@
-"""A shorter and plainer history with the same finding."""
+"""Shortens the history of a finding, so that a person can replay it by hand.
+
+Moves are dropped in ever smaller blocks, and the numbers in them are rounded. A change is kept if the replay still
+breaks the same hypothesis.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""One policy's runs against one specification."""
+"""Plays one policy in a series of games, keeps the first finding, and explains it.
+
+A theorem that a policy playing at random would also meet is refused, since to conform to it would mean nothing.
+"""
 
 from __future__ import annotations
 

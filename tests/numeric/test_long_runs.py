@@ -1,11 +1,13 @@
 """A wrong constant that every small instance allows is caught along a long run, and the right one is not."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
 
 from regretless import check
 from regretless.checking.claims import read_statement
+from regretless.checking.targets import discover
 from regretless.language import *
 from regretless.numeric import LongRuns, examine
 from regretless.numeric.algorithms.experts import Hedge, play
@@ -14,6 +16,7 @@ from regretless.theorems.geometry.bandit.protocol import Bandit
 from regretless.theorems.robustness.experts import is_hedge
 
 DEEP = 3
+NAMED = ("md.regret", "bandit.exp3", "tsallis.best_of_both_worlds", "psi_ucb.regret", "budget.chebyshev")
 
 
 def long_run(statement, instances=None, steps=(), depth=DEEP, rounds=1_000):
@@ -42,7 +45,7 @@ def test_a_shaved_constant_fails_along_a_run_of_the_authors_algorithm():
     run = long_run(true.statement, true.instances)
     assert run.failure is None and 0.7 < min(near.ratio for near in run.nearness.values()) < 1
     failure = long_run(shaved.statement, shaved.instances).failure
-    assert failure.part == "conclusion" and "on a long run" in failure.message
+    assert "on a long run" in failure.message and failure.finding.verdict == "refuted"
 
 
 def test_the_verdict_of_a_long_run_is_the_same_for_every_seed():
@@ -137,3 +140,19 @@ def test_the_adversary_finds_a_narrow_failure_that_drawing_misses():
     assert examine(true, depth=4).reaches[0].nearness.ratio > 0.999
     assert examine(false, depth=4).failure.finding.verdict == "refuted"
     assert examine(false, instances=replace(Instances(), count=1)).failure is None
+
+
+def test_a_run_that_walks_a_whole_tree_is_not_asked_for_a_long_one():
+    def run(T):
+        return {"paths": sum(1 for _ in itertools.product(range(2), repeat=T))}
+
+    statement = read_statement("paths >= T", ["T >= 1", "paths == 2**T"], {"T": "int", "paths": "int"})
+    long_runs = LongRuns.of(statement, (), examine(statement, (), Instances(run)))
+    assert long_runs.run({"T": 1_000}, 1) is None and "too slow" in long_runs.obstacle
+
+
+@pytest.mark.parametrize("id", NAMED)
+def test_the_main_bounds_of_the_library_are_decided_along_a_thousand_rounds(id):
+    [result] = [task.load() for task in discover([id]) if task.id == id]
+    run = long_run(result.statement, result.instances, depth=1)
+    assert run.failure is None and run.sizes["T"] == 1_000 and run.nearness

@@ -22,6 +22,8 @@ def of_conclusion(
     parts = [reach.formula for reach in examination.reaches]
     runs = [run for run in runs if not run.applied.isdisjoint(parts)]
     ratios, caveats = [], [f"it was not run at length: {obstacle}"] if obstacle else []
+    for run in (run for run in runs if run.doubtful and run.failure is None):
+        caveats.append(f"a simulation with {run.place} was on the wrong side of the bound, but within its error")
     for number, reach in enumerate(examination.reaches, 1):
         seen = filter(None, [reach.nearness, *(run.nearness.get(reach.formula) for run in runs)])
         ratio = max((nearness.ratio for nearness in seen), default=None)

@@ -60,10 +60,10 @@ def run_long(check: Check) -> None:
     seed = 0 if is_unproved and 0 in check.examinations else check.settings.seed
     if (examination := check.examinations.get(seed)) is None or examination.failure:
         return
-    if (long_runs := numeric.LongRuns.of(check.statement, check.proposition.steps, examination)) is None:
+    if (long_runs := numeric.LongRuns.of(check.statement, check.proposition.steps, examination, settle)) is None:
         return
-    depth, runs = check.settings.depth + _DEEPER * (is_unproved or check.proposition.headline), []
-    obstacle = ""
+    depth, obstacle = check.settings.depth + _DEEPER * (is_unproved or check.proposition.headline), ""
+    runs: list[numeric.LongRun] = []
     for sizes in long_runs.schedule(depth):
         work = partial(long_runs.run, sizes, depth)
         if (run := check.attempt("numerics", "a long run", 0.5, work, _PATIENCE * depth)) is None:
