@@ -1,5 +1,7 @@
 """How the library cites its main sources."""
 
+ABBASI_YADKORI = "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits"
+
 
 def bubeck(chapter: int) -> str:
     return f"Bubeck, The five miracles of mirror descent, chapter {chapter}"

@@ -36,7 +36,10 @@ def _has_matrix(arguments: tuple) -> bool:
 
 
 def _by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:
-    if not any(map(_names_a_matrix, context.session.written)):
+    statement = context.session.statement
+    if statement is None or not any(
+        map(_names_a_matrix, (*statement.hypotheses, statement.conclusion, *context.session.written))
+    ):
         return None
     from regretless.tactics.matrices.search import by_matrices
 

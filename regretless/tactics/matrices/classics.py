@@ -16,15 +16,17 @@ from regretless.tactics.core.derived import core, ground_atoms, side
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.matrices import hypotheses
 from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix
-from regretless.tactics.matrices.forms import definite
+from regretless.tactics.matrices.forms import definite, semidefinite
 from regretless.tactics.matrices.reading import operand
 from regretless.tactics.matrices.rewriting import is_diagonal
 from regretless.tactics.matrices.words import Expansion, Word, spelt
-from regretless.terms import ONE, ZERO, Term, fits, lam, node, subterms
+from regretless.terms import INT, ONE, ZERO, Term, apply, fits, lam, node, spine, subterms, var
 from regretless.terms.words.matrix_operators import MATRIX
 
 if TYPE_CHECKING:
     from regretless.tactics.matrices.workspace import Workspace
+
+_ROUND = var("earlier′", INT)
 
 
 def uses(term: Term, *ops: str) -> list[Term]:
@@ -80,9 +82,18 @@ def describe(space: Workspace, goal: Term) -> None:
 
 def is_definite(space: Workspace, A: Matrix) -> bool:
     if (proof := space.prove(definite(A))) is None:
-        return False
+        return _stays_definite(space, A)
     space.learn(proof)
     return True
+
+
+def _stays_definite(space: Workspace, A: Matrix) -> bool:
+    """It is V[t], where V[0] is definite and each round adds something semidefinite."""
+    head, indices = spine(A.entry)
+    if indices[1:] != [ROW, COLUMN] or indices[0].op == "num" or not once(space, "stays definite", A):
+        return False
+    V = lam(_ROUND, A._replace(entry=apply(head, _ROUND, ROW, COLUMN)).function)
+    return space.apply("matrices.potential.growing", n=A.rows, T=indices[0], V=V)
 
 
 def _inverse(space: Workspace, A: Matrix, _: Term) -> bool:
@@ -120,6 +131,8 @@ def _eigenvalue(space: Workspace, A: Matrix, atom: Term) -> bool:
     n, k = A.rows, atom.args[2]
     if not space.apply("matrices.eigenvector", n=n, A=A, k=k):
         return False
+    if proof := space.prove(semidefinite(A)):
+        space.learn(proof)
     if k is ZERO:
         space.apply("matrices.rayleigh.least", n=n, A=A)
     if polynomial(n) - polynomial(k) == UNIT:
@@ -174,7 +187,9 @@ def determinants(space: Workspace, goal: Term) -> None:
         for A in new:
             prepare(space, A.entry)
             _determinant(space, A)
-        for A, B in permutations(spoken_of(space, goal, "det"), 2):
+        spoken = spoken_of(space, goal, "det")
+        signed = [operand(atom) for fact in space.facts for atom in ground_atoms(fact.conclusion) if atom.op == "det"]
+        for A, B in [pair for pair in permutations(dict.fromkeys(spoken + signed), 2) if set(pair) & set(spoken)]:
             if A.rows is B.rows and A.T == B and once(space, "transpose", *sorted((A, B), key=lambda M: M.entry.key)):
                 space.apply("matrices.det.transpose", n=A.rows, A=A)
             if A.rows is B.rows and once(space, "multiple", A, B) and (c := _ratio(space, B, A)):
@@ -207,6 +222,8 @@ def _determinant(space: Workspace, B: Matrix) -> None:
 
 def _scaled(space: Workspace, A: Matrix, B: Matrix, c: Poly) -> None:
     space.apply("matrices.det.equal" if c == UNIT else "matrices.det.scaled", n=A.rows, A=A, B=B, c=c.term())
+    if c != UNIT:
+        space.apply("matrices.det.scaled.log", n=A.rows, A=A, B=B, c=c.term())
 
 
 def _ratio(space: Workspace, top: Matrix, bottom: Matrix) -> Poly | None:

@@ -66,13 +66,20 @@ class Forms:
 
     def __init__(self, space: Workspace, formulas: Sequence[Term]) -> None:
         self.space, self.rewriter, self.formulas = space, space.rewriter, formulas
-        self.given = self._numbers(*formulas)
+        self.given = self._numbers(*formulas, *self._hidden())
         self.factors = self._factors()
         self._pairings: dict[tuple[Term, Expansion, Expansion], Pairing] = {}
 
     def _numbers(self, *terms: Term) -> dict[Term, Word]:
         words = self.rewriter.words
         return {atom: words[atom] for term in terms for atom in ground_atoms(term) if atom in words}
+
+    def _hidden(self) -> Iterator[Term]:
+        """A rule such as Av = cv is also about vᵀAv, though no fact that is left may mention that."""
+        for lead, rule in self.rewriter.rules.items():
+            if len(lead) > 1 and rule.columns is ONE and rule.rows is lead[-1].rows:
+                words = (Expansion.of((lead[-1].T, *word)) for word in rule.terms)
+                yield from (self.rewriter.trace(word).value.term() for word in words)
 
     def is_given(self, poly: Poly) -> bool:
         return self._numbers(poly.term()).keys() <= self.given.keys()
@@ -87,6 +94,9 @@ class Forms:
                 elif word in self.given.values():
                     spans = ((k, k + length) for length in range((len(each) + 3) // 2) for k in range(len(each)))
                     found |= {((each + each)[k:end], each[k].rows if k == end else ONE): None for k, end in spans}
+        halves = [word[len(word) // 2 :] for word in self.rewriter.rules if _is_square(word)]  # which a rule would hide
+        short = [word for word, _ in found if len(word) == 1 and word[0].columns is ONE]
+        found |= {(half + word, ONE): None for half in halves for word in short if half[-1].columns is word[0].rows}
         factors: dict[tuple[Term, Term], dict[Term, Expansion]] = {}
         for word, size in sorted(found, key=lambda pair: order(pair[0])):
             reduced = self.rewriter.reduce(Expansion.of(word, size)).itself()
@@ -149,18 +159,26 @@ class Forms:
                 poly = lead.scale(4) * poly - self.pair(form, whole, whole).value
                 yield _primitive(whole)
 
+    def add_differences(self) -> None:
+        """Of vectors such as inv(A)x and inv(B)x, whose difference is in the proof of many facts about inverses."""
+        for (_, columns), factors in self.factors.items():
+            words = {factor: word for factor in factors for word in factor.terms if len(factor.terms) == 1}
+            solved = [factor for factor, word in words.items() if columns is ONE and word[0].entry.op == "inverse"]
+            factors += [(a - b).itself() for a, b in combinations(solved, 2) if words[a][1:] == words[b][1:]]
+
     # Facts.
 
-    def squares(self) -> list[Pairing]:
+    def squares(self, longer: int) -> list[Pairing]:
         """Those that speak of the given numbers, and of others only if each of these is bounded from both sides."""
         found = {}
         for form, factors in self._each():
             for square in [self.pair(form, factor, factor) for factor in factors]:
                 if not square.value.is_constant():
                     found.setdefault(K.compare("le", square.value), square)
-        longest = max(map(len, [*self.given.values(), *self.rewriter.rules]), default=0)
+        longest = max(map(len, [*self.given.values(), *self.rewriter.rules]), default=0) + longer
         new = {f: [atom for atom in self._numbers(f) if atom not in self.given] for f in found}
-        kept = [f for f in found if all(len(self.rewriter.words[atom]) <= longest for atom in new[f])]
+        short = {f for f in found if all(len(self.rewriter.words[atom]) <= longest for atom in new[f])}
+        kept = [f for f, square in found.items() if f in short or len(square.left.terms) > 1]
         while True:
             signs = {
                 f: {(a, c > 0) for m, c in polynomial(f.args[1]).terms.items() for a in new[f] if a in m} for f in kept
@@ -208,6 +226,11 @@ class Forms:
 
         formula = K.normal(build(*[each.value.term() for each in (cross, p, q)]))
         return self.space.promise(formula, prove) if self.space.has("matrices.forms.cauchy_schwarz") else None
+
+
+def _is_square(word: Word) -> bool:
+    """It is UᵀU, if its letters are symmetric where they need to be."""
+    return len(word) % 2 == 0 and all(a in (b, b.T) for a, b in zip(word, reversed(word), strict=True))
 
 
 def _values(form: Form, U: Matrix) -> dict[str, Term]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, negate, normal, polynomial
 from regretless.tactics.algebra import Linear
-from regretless.tactics.core.derived import by_cases, by_refutation, conjuncts, core, instance, side
+from regretless.tactics.core.derived import by_cases, by_refutation, conjuncts, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import applications
 from regretless.tactics.core.method import ROUTINE, Theory
 from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix, Zero, in_range
@@ -185,15 +185,20 @@ def _learn_nonzero(space: Workspace, fact: Theorem) -> None:
 
 
 def strict_instances(space: Workspace, forms: Forms) -> Iterator[Theorem]:
-    """A definite form is positive at each of the goal's vectors whose length is spoken of, if that is positive."""
+    """A definite form is positive at each of the goal's vectors whose length may be known to be positive."""
+    spoken = {atom for formula in forms.formulas[1:] if formula.op != "le" for atom in ground_atoms(formula)}
+    spoken |= {atom for formula in forms.formulas[1:] if _is_bounded_below(formula) for atom in ground_atoms(formula)}
     for (size, columns), factors in forms.factors.items():
         for vector in factors if columns is ONE else ():
-            length = space.rewriter.trace(vector.T @ vector).value
-            if not forms.is_given(length):
+            if spoken.isdisjoint(space.rewriter.trace(vector.T @ vector).value.atoms()):
                 continue
             for fact in space.strict:
                 if fact.conclusion.args[0] is _is_nonzero(Matrix(size, ONE, apply(H, ROW))):
                     yield _strict_instance(space, fact, vector.matrix)
+
+
+def _is_bounded_below(formula: Term) -> bool:
+    return formula.op == "le" and polynomial(formula.args[1]).constant < 0
 
 
 def _strict_instance(space: Workspace, fact: Theorem, vector: Matrix) -> Theorem:

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING
 
 from regretless.kernel import Poly, normal, polynomial
 from regretless.tactics.core.derived import ground_atoms
 from regretless.tactics.core.matching import quotient
-from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.matrices import potentials
 from regretless.tactics.matrices.classics import is_definite, letter, once, seen, spoken_of, uses
 from regretless.tactics.matrices.entries import Matrix
+from regretless.tactics.matrices.reading import ARRAYS, operand
 from regretless.tactics.matrices.words import Expansion, Word, order, spelt
-from regretless.terms import ONE, Term, node
+from regretless.terms import INT, ONE, Term, node, spine
 
 if TYPE_CHECKING:
     from regretless.tactics.matrices.workspace import Workspace
+
+MAX_FORMS = 5  # that are multiplied by one another
 
 
 def _pairs(matrices: list[Matrix]) -> Iterator[tuple[Matrix, Matrix]]:
@@ -64,16 +66,24 @@ def _roots(space: Workspace) -> None:
                 space.apply("matrices.root.monotone", n=A.rows, A=larger, B=smaller)
 
 
+def _compared(space: Workspace, goal: Term) -> list[Matrix]:
+    """The matrices whose determinants matter. That of cI is known exactly."""
+    return [A for A in spoken_of(space, goal, "det") if any(space.rewriter.matrix(A).terms)]
+
+
 def _determinants(space: Workspace, goal: Term) -> None:
-    matrices = spoken_of(space, goal, "det")
-    for A, B in _pairs(matrices):
-        if once(space, "monotone", A, B):
-            space.apply("matrices.det.monotone", n=A.rows, A=A, B=B)
-    for A in matrices:
-        powers = [atom.args[0] for atom in ground_atoms(goal) if atom.op == "pow" and atom.args[1] is A.rows]
-        logs = [a.args[0] for a in ground_atoms(goal) if a.op == "log" and not uses(a, "det")]
-        for c in dict.fromkeys([*powers, *logs, *[normal(node("mul", a, b)) for a in logs for b in (*powers, *logs)]]):
-            if once(space, "mean", A, c) and space.apply("matrices.det.mean", THOROUGH, n=A.rows, A=A, c=c):
+    matrices = _compared(space, goal)
+    for A, B in [pair for pair in _pairs(matrices) if once(space, "monotone", *pair)]:
+        space.apply("matrices.det.monotone", n=A.rows, A=A, B=B)
+    logs = [atom.args[0] for atom in ground_atoms(goal) if atom.op == "log" and not uses(atom, "det")]
+    for A in [A for A in matrices if once(space, "mean", A, goal)]:
+        n, least = A.rows, _likely_bounds(space, A)[:1]
+        powers = [atom.args[0] for atom in ground_atoms(goal) if atom.op == "pow" and atom.args[1] is n]
+        for c in least if A in map(operand, uses(goal, "det")) else ():
+            space.apply("matrices.det.monotone", n=n, A=A, B=_multiple_of_identity(c, n))
+        for a, b in dict.fromkeys([*product(powers, [ONE]), *product(logs, [*least, ONE])]):
+            if space.apply("matrices.det.mean", n=n, A=A, c=normal(node("mul", a, b))):
+                space.apply("matrices.log_det.split", n=n, a=a, b=b)
                 break
 
 
@@ -87,38 +97,47 @@ def _trace_bounds(space: Workspace, goal: Term) -> None:
     traces = _traces(space, goal)
     given = {spelt(word, word[0].rows).trace.entry for word in traces}
     for a, b in combinations([form.matrix for form in space.forms.values()], 2) if traces else ():
-        product = space.rewriter.trace(a @ b).value if a.rows is b.rows else Poly()
-        numbers = {atom for atom in product.atoms() if atom in space.rewriter.words}
+        value = space.rewriter.trace(a @ b).value if a.rows is b.rows else Poly()
+        numbers = {atom for atom in value.atoms() if atom in space.rewriter.words}
         if numbers and numbers <= given and once(space, "trace of a product", a.matrix, b.matrix):
             space.apply("matrices.trace.product", n=a.rows, A=a.matrix, B=b.matrix)
 
 
-def _first(space: Workspace, goal: Term) -> None:
+def _entries(space: Workspace, goal: Term) -> None:
+    """For each A[i, j] in the goal, and each form."""
+    entries = [atom for atom in ground_atoms(goal) if atom.op in ("app", *ARRAYS)]
+    places = [(spine(atom)[1] if atom.op == "app" else list(atom.args))[-2:] for atom in entries]
+    places = [place for place in places if len(place) == 2 and all(index.sort == INT for index in place)]
+    for (i, j), form in product(places, list(space.forms.values())):
+        if once(space, "entry", form.matrix.matrix, i, j):
+            space.apply("matrices.forms.entries", n=form.matrix.rows, A=form.matrix.matrix, i=i, j=j)
+
+
+def likely(space: Workspace, goal: Term) -> None:
     potentials.add_up_bounds(space)
-    potentials.bound_sums(space, goal)
     _inverses(space)
     _roots(space)
     _determinants(space, goal)
     _trace_bounds(space, goal)
+    _entries(space, goal)
 
 
-def _second(space: Workspace, goal: Term) -> None:
+def unlikely(space: Workspace, goal: Term) -> None:
     """These apply more often than they help."""
     forms = [space.rewriter.reduce(form.matrix).itself() for form in space.forms.values()]
-    for a, b in combinations(forms, 2):
-        commute = a.rows is b.rows and not space.rewriter.reduce(a @ b - b @ a).terms
-        if commute and once(space, "commuting", a.matrix, b.matrix):
+    forms = [form for form in forms if any(form.terms)] if once(space, "commuting", goal) else []
+    for a, b in combinations(forms[:MAX_FORMS], 2):
+        if a.rows is b.rows and not space.rewriter.reduce(a @ b - b @ a).terms:
             space.apply("matrices.commuting_product", n=a.rows, A=a.matrix, B=b.matrix)
     for word in _traces(space, goal):
         for A in [spelt(word[k:] + word[:k], word[k].rows) for k in range(len(word))]:
             if once(space, "trace bound", A):
                 space.apply("matrices.trace.bound", n=A.rows, A=A)
     _trace_bounds(space, goal)
-    matrices = spoken_of(space, goal, "det") if any(atom.op == "log" for atom in ground_atoms(goal)) else []
+    for A, B in [pair for pair in _pairs(_compared(space, goal)) if once(space, "ratio", *pair)]:
+        space.apply("matrices.det.ratio", n=A.rows, A=A, B=B)
+    matrices = _compared(space, goal) if any(atom.op == "log" for atom in ground_atoms(goal)) else []
     for B in matrices:
         for A in [A for A in (Matrix.identity(B.rows), *matrices) if A.rows is B.rows and A != B]:
             if once(space, "tangent", A, B):
                 space.apply("matrices.log_det.tangent", n=A.rows, A=A, B=B)
-
-
-STAGES = (_first, _second)

@@ -26,8 +26,9 @@ def is_about_numbers(formula: Term) -> bool:
     return side(formula) is not None or formula is TRUE or formula is FALSE
 
 
-def has_unknowns(formula: Term) -> bool:
-    return any(atom.op in _UNKNOWNS for atom in ground_atoms(formula))
+def unknowns(formula: Term) -> list[Term]:
+    """Its sums, determinants and the like, and the entries of its arrays."""
+    return [atom for atom in ground_atoms(formula) if atom.op in _UNKNOWNS or atom.op == "app"]
 
 
 def sides(formula: Term) -> tuple[list[Poly], Callable[..., Term]]:

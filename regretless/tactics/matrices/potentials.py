@@ -12,7 +12,7 @@ from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.matrices.classics import once, uses
 from regretless.tactics.matrices.entries import ROW, Matrix
-from regretless.tactics.matrices.numbers import has_unknowns
+from regretless.tactics.matrices.numbers import unknowns
 from regretless.tactics.matrices.reading import operand, varies
 from regretless.tactics.theories.sum_lemmas import sum_sign
 from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, substitute, var
@@ -41,7 +41,11 @@ def add_up_bounds(space: Workspace) -> None:
         if body.op != "implies" or (ends := _ends(body.args[0])) is None:
             continue
         for bound in [part.conclusion for part in conjuncts(K.assume(body.args[1]))]:
-            if bound.op in ("le", "lt") and has_unknowns(bound) and not varies(normal(lam(ROUND, bound))):
+            if (
+                bound.op in ("le", "lt")
+                and any(atom.op == "sum" for atom in unknowns(bound))
+                and not varies(normal(lam(ROUND, bound)))
+            ):
                 _add_up(space, *ends, _without_root(polynomial(bound.args[1])).term(), THOROUGH)
 
 
@@ -64,16 +68,17 @@ def _without_root(poly: Poly) -> Poly:
 
 def bound_sums(space: Workspace, goal: Term) -> None:
     """For each sum of terms that have x[t]ᵀV(t)⁻¹x[t] in them, the potential that bounds it."""
-    formulas = [goal, *[fact.conclusion for fact in space.facts]]
+    formulas = [goal, *[fact.conclusion for fact in space.facts if fact.conclusion in space.context.known]]
     for atom in [atom for formula in formulas for atom in ground_atoms(formula) if atom.op == "sum" and varies(atom)]:
         low, high, body = atom.args
         rounds, term = core(Expr(high) - low), normal(apply(body, node("add", ROUND, low)))
         for x, W in _widths(space, term) if once(space, "potential", atom) else ():
             for bound in _potentials(space, rounds, x, W):
                 weights = [UNIT, *_weights(goal, atom, 1 if bound.op == "sum" else 2)]
-                gaps = (c * polynomial(bound) - polynomial(term).scale(sign) for c in weights for sign in (1, -1))
-                for gap in gaps if bound is not term and polynomial(bound) != -polynomial(term) else ():
-                    _add_up(space, ZERO, rounds, gap.term(), THOROUGH)
+                summand = polynomial(term).scale(-1 if term.op == "max" else 1)  # min(a, b) is -max(-a, -b)
+                for c in weights if polynomial(bound) != summand else ():
+                    if _add_up(space, ZERO, rounds, (c * polynomial(bound) - summand).term(), THOROUGH):
+                        break
 
 
 def _widths(space: Workspace, term: Term) -> Iterator[tuple[Matrix, Matrix]]:

@@ -25,9 +25,9 @@ def order(word: Word) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 10)
 def _rank(letter: Matrix) -> int:
-    """A letter comes just before its transpose."""
+    """A letter comes just before its transpose, and a root after all other letters."""
     is_transposed = letter.entry.op != "mul" and letter.entry.args[-1:] == (ROW,) and letter.columns is not ONE
-    return 2 * (letter.T if is_transposed else letter).entry.key + is_transposed
+    return (letter.entry.op == "sqrtm") * 2**66 + 2 * (letter.T if is_transposed else letter).entry.key + is_transposed
 
 
 def flipped(word: Word) -> Word:

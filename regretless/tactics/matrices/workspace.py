@@ -11,26 +11,26 @@ them, which is taken if the proof that is found still assumes them.
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Hashable, Iterator
-from functools import cache, partial
+from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import by_cases, conjuncts, core, ground_atoms
-from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
+from regretless.tactics.core.derived import by_cases, conjuncts, core
+from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.library import Chapter, Result
-from regretless.tactics.matrices import classics, hypotheses, inequalities
+from regretless.tactics.matrices import classics, comparing, hypotheses
 from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix, Zero
-from regretless.tactics.matrices.forms import Form, Forms
+from regretless.tactics.matrices.forms import Form
 from regretless.tactics.matrices.hypotheses import size_of_range
-from regretless.tactics.matrices.numbers import by_scalars, carried, has_unknowns, is_about_numbers, sides
+from regretless.tactics.matrices.numbers import carried, is_about_numbers, sides, unknowns
 from regretless.tactics.matrices.reading import Reader, shortest_ranges
 from regretless.tactics.matrices.rewriting import Rewriter
 from regretless.tactics.matrices.words import Expansion
 from regretless.tactics.reasons import Unmet
-from regretless.terms import INT, ONE, TRUE, ZERO, Term, apply, node, substitute
+from regretless.terms import INT, ONE, ZERO, Term, apply, node, substitute
 
 LIBRARY = Chapter(
     *(f"foundations.matrices.{name}" for name in ("cited", "forms", "determinants", "spectra", "order", "potentials"))
@@ -125,7 +125,10 @@ class Workspace:
     # Proving.
 
     def lookup(self, goal: Term) -> Theorem | None:
-        return self.known.get(goal) or self._proved.get(goal) or self.context.lookup(goal)
+        proof = self.known.get(goal) or self._proved.get(goal) or self.context.lookup(goal)
+        if proof is None and goal.op == "and" and (left := self.lookup(goal.args[0])):
+            return (right := self.lookup(goal.args[1])) and K.conjoin(left, right)
+        return proof
 
     def surely(self, goal: Term) -> Theorem:
         if (proof := self.prove(goal)) is None:
@@ -210,63 +213,22 @@ class Workspace:
     # Comparing numbers.
 
     def _compare(self, goal: Term, effort: int) -> Theorem | None:
-        if not has_unknowns(goal) and (proof := self.context.prove(goal, QUICK)):
+        if all(atom.op == "app" for atom in unknowns(goal)) and (proof := self.context.prove(goal, QUICK)):
             return proof
         classics.prepare(self, goal)
-        if size := classics.undecided_size(self, goal):
+        if (size := classics.undecided_size(self, goal)) is not None:
             return self._by_cases(core(node("le", ONE, size)), goal, effort)
-        return next(filter(None, self._attempts(goal, effort)), None)
+        return comparing.compare(self, goal, effort)
 
     def _by_cases(self, condition: Term, goal: Term, effort: int) -> Theorem | None:
         first = self.assuming(self.context.assuming(condition), goal, effort)
         second = first and self.assuming(self.context.assuming(negate(condition)), goal, effort)
         return first and second and by_cases(condition, first, second)
 
-    def _attempts(self, goal: Term, effort: int) -> Iterator[Theorem | None]:
-        if self.normal_form(goal) is TRUE:
-            yield self._restored(goal, K.TRUTH)
-        for fact in [] if self.is_applying else list(self.facts):
-            classics.prepare(self, fact.conclusion)
-        classics.determinants(self, goal)
-        self.rewriter.complete()
-        yield from self._with_forms(goal, ROUTINE)
-        for stage, bring_in in enumerate(inequalities.STAGES if effort > ROUTINE else ()):
-            before = len(self.known)
-            bring_in(self, goal)
-            classics.determinants(self, goal)
-            if self.rewriter.complete() or len(self.known) > before or not stage:
-                yield from self._with_forms(goal, effort)
-
-    def _with_forms(self, goal: Term, effort: int) -> Iterator[Theorem | None]:
-        found = [
-            self.promise(K.compare("eq", e.value), partial(_theorem, e))
-            for e in map(self.rewriter.trace, self.rewriter.equations)
-        ]
-        facts = [*map(self.normalised, self.facts), *found]
-        target = self.normal_form(goal)
-        forms = Forms(self, [target, *[fact.conclusion for fact in facts]])
-        forms.complete_squares(forms.formulas if effort > ROUTINE else [target])
-        squares = forms.squares()
-        facts += filter(None, map(forms.nonnegative, squares))
-        if goal.op != "le" or effort > ROUTINE:
-            facts += map(self.normalised, hypotheses.strict_instances(self, forms))
-
-        def attempt(more: list[Theorem], effort: int, named: list[Poly]) -> Theorem | None:
-            proof = by_scalars(self.context, target, facts + more, effort, named)
-            return proof and self._restored(goal, proof)
-
-        yield attempt([], min(effort, THOROUGH), [])
-        crossed = forms.crossed(squares) if effort > ROUTINE else []
-        more = [fact for triple in crossed if (fact := forms.cauchy_schwarz(*triple))]
-        if more:
-            yield attempt(more, THOROUGH, [pairing.value for triple in crossed for pairing in triple])
-        if effort == FULL and any(atom.op in ("log", "exp", "pow") for atom in ground_atoms(target)):
-            yield attempt([], FULL, [])
-
     def follows(self, goal: Term, fact: Theorem) -> Theorem | None:
         """The goal, if it has the same normal form as the fact."""
         for _ in range(ROUNDS):
-            if (proof := self._restored(goal, self.normalised(fact))) or not self.rewriter.complete():
+            if (proof := self.restored(goal, self.normalised(fact))) or not self.rewriter.complete():
                 break
         return proof
 
@@ -284,7 +246,7 @@ class Workspace:
             return fact
         return self.promise(formula, lambda: carried(fact, [number.equation for number in numbers], build))
 
-    def _restored(self, goal: Term, proof: Theorem) -> Theorem | None:
+    def restored(self, goal: Term, proof: Theorem) -> Theorem | None:
         """The goal, from a proof of its normal form."""
         formula, numbers, build = self._normal(goal)
         if formula is not proof.conclusion:
@@ -294,7 +256,3 @@ class Workspace:
 
 def _by_variable(result: Result, values: dict[str, Term]) -> dict[Term, Term]:
     return {variable.term: values[variable.name] for variable in result.statement.variables}
-
-
-def _theorem(relation: Expansion) -> Theorem:
-    return relation.zero.theorem

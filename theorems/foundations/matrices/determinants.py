@@ -50,6 +50,15 @@ def scaled(n: Natural, c: Real, A: Square, B: Square) -> None:
     by_induction(n, lambda k: product(k, lambda i: c) == c**k)
 
 
+@theorem("matrices.det.scaled.log", source=SOURCE)
+def scaled_log(n: Natural, c: Positive, A: Square, B: Square) -> None:
+    """The same, in logarithms."""
+    given(det(A) > 0, B == c * A)
+    show(det(B) > 0, log(det(B)) == n * log(c) + log(det(A)))
+    have(det(B) == c**n * det(A), by=scaled)
+    have(log(c**n * det(A)) == log(c**n) + log(det(A)))
+
+
 @theorem("matrices.inverse.unique", source=horn_johnson("0.5"))
 def unique(n: Natural, A: Square, B: Square) -> None:
     """An inverse on one side is the inverse."""

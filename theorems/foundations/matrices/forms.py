@@ -43,6 +43,21 @@ def cauchy_schwarz(n: Natural, k: Natural, A: Square) -> None:
     have(for_all(lambda s: a - 2 * s * b + s**2 * c >= 0))
 
 
+def column(x: Expr) -> Expr:
+    return matrix(x.shape[0], 1, lambda i, j: x[i])
+
+
+@theorem("matrices.forms.entries", source=horn_johnson("7.1"))
+def entries(n: Natural, A: Square, i: Index, j: Index) -> None:
+    """The same for basis vectors: the entries of a semidefinite matrix are bounded by those on its diagonal."""
+    given(psd(A))
+    u, v = vertex(n, i), vertex(n, j)
+    show(A[i, i] >= 0, A[j, j] >= 0, A[i, j] ** 2 <= A[i, i] * A[j, j])
+    have((dot(u, A @ u) == A[i, i]) & (dot(v, A @ v) == A[j, j]) & (dot(u, A @ v) == A[i, j]))
+    have((dot(u, A @ u) >= 0) & (dot(v, A @ v) >= 0))
+    have(dot(u, A @ v) ** 2 <= dot(u, A @ u) * dot(v, A @ v), by=cauchy_schwarz(k=1, U=column(u), V=column(v)))
+
+
 @theorem("matrices.forms.diagonal", source=horn_johnson("7.1"))
 def diagonal(n: Natural, d: Vector) -> None:
     """A diagonal matrix with no negative entry is semidefinite."""

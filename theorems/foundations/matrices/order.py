@@ -4,7 +4,7 @@ from regretless.language import *
 from regretless.language.variables import Square
 from regretless.theorems.foundations.basics import log_linear
 from regretless.theorems.foundations.matrices import determinants, forms, spectra
-from regretless.theorems.sources import horn_johnson
+from regretless.theorems.sources import ABBASI_YADKORI, horn_johnson
 
 SOURCE = horn_johnson("7.7")
 
@@ -56,10 +56,6 @@ def trace_bound(n: Natural, A: Square) -> None:
         have(h @ ((trace(A) * eye(n) - A) @ h) >= 0)
 
 
-def column(x: Expr) -> Expr:
-    return matrix(x.shape[0], 1, lambda i, j: x[i])
-
-
 def by_least_eigenvalue(A: Expr) -> None:
     """The steps from a least eigenvalue that is not negative, if there is one, to a form that is not."""
     n = A.shape[0]
@@ -78,7 +74,7 @@ def commuting_product(n: Natural, A: Square, B: Square) -> None:
         have(least * (v @ B @ v) == (B @ v) @ A @ (B @ v))
         have(
             least**2 <= ((A @ v) @ B @ (A @ v)) * (v @ B @ v),
-            by=forms.cauchy_schwarz(k=1, A=B, U=column(A @ v), V=column(v)),
+            by=forms.cauchy_schwarz(k=1, A=B, U=forms.column(A @ v), V=forms.column(v)),
         )
         have(least >= 0)
     by_least_eigenvalue(A @ B)
@@ -165,13 +161,50 @@ def det_monotone(n: Natural, A: Square, B: Square) -> None:
         have(det(B) <= det(A))
 
 
+@theorem("matrices.det.ratio", source=f"{ABBASI_YADKORI}, lemma 12")
+def det_ratio(n: Natural, A: Square, B: Square) -> None:
+    """No direction grows by more than the determinant does. In a direction h, a part of A - B of rank one will do."""
+    given(pd(B), psd(A - B))
+    show(psd(det(A) * B - det(B) * A))
+    have((det(B) > 0) & (det(B) <= det(A)), by=det_monotone)
+    for h in arbitrary("h", n):
+        u, gain, goal = (A - B) @ h, h @ (A - B) @ h, dot(h, (det(A) * B - det(B) * A) @ h) >= 0
+        with assuming(gain <= 0):
+            have(goal)
+        with assuming(gain > 0):
+            C, width = B + outer(u, u) / gain, u @ inv(B) @ u
+            for y in arbitrary("y", n):
+                have(
+                    dot(y, u) ** 2 <= (y @ (A - B) @ y) * gain,
+                    by=forms.cauchy_schwarz(k=1, A=A - B, U=forms.column(y), V=forms.column(h)),
+                )
+                have(dot(y, (A - C) @ y) >= 0)
+            have(det(C) <= det(A), by=det_monotone(B=C))
+            have(det(C) == det(B) * (1 + width / gain), by=determinants.determinant_lemma(A=B, B=C, u=u / gain, v=u))
+            have(
+                gain**2 <= width * (h @ B @ h),
+                by=forms.cauchy_schwarz(k=1, A=B, U=forms.column(inv(B) @ u), V=forms.column(h)),
+            )
+            have(goal)
+        have(goal)
+
+
+@theorem("matrices.log_det.split", source=horn_johnson("7.8"))
+def log_split(n: Natural, a: Positive, b: Positive) -> None:
+    """How a regulariser b comes out of a bound on the logarithm of a determinant."""
+    show(n * log(a * b) == n * log(a) + n * log(b), log(b**n) == n * log(b))
+
+
 @theorem("matrices.det.mean", source=horn_johnson("7.8"))
-def det_mean(n: Natural, c: Positive, A: Square) -> None:
+def det_mean(n: Size, c: NonNegative, A: Square) -> None:
     """The geometric mean of the eigenvalues is at most their arithmetic mean."""
     given(psd(A), trace(A) <= n * c)
     show(det(A) <= c**n, (det(A) > 0) >> (log(det(A)) <= n * log(c)))
     with assuming(det(A) != 0):
         have(pd(A), by=spectra.nonsingular)
+        have(trace(A) >= n * eigmin(A))
+        have(eigmin(A) > 0)
+        have(c > 0)
         have(det(A) == c**n * det(A / c), by=determinants.scaled(A=A / c, B=A))
         have(log(det(A / c)) <= 0, by=log_det_linear(A=A / c))
         have(det(A / c) <= 1)

@@ -2,8 +2,9 @@
 
 from regretless.language import *
 from regretless.theorems.foundations.matrices.order import root_tangent
+from regretless.theorems.sources import ABBASI_YADKORI
 
-BANDITS = "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits, lemma 11"
+BANDITS = f"{ABBASI_YADKORI}, lemma 11"
 NEWTON = "Hazan, Agarwal and Kale, Logarithmic regret algorithms for online convex optimization, lemma 11"
 ADAGRAD = "Duchi, Hazan and Singer, Adaptive subgradient methods, lemma 10"
 
@@ -14,13 +15,22 @@ class Design:
     def __init__(self) -> None:
         self.n, self.T = n, T = size("n", 0), size("T", 0)
         self.x, self.V = x, V = real("x", T, n), real("V", T + 1, n, n)
-        given(pd(V[0]), every(T, lambda t: V[t + 1] == V[t] + outer(x[t], x[t])))
+        given(every(T, lambda t: V[t + 1] == V[t] + outer(x[t], x[t])), pd(V[0]))
 
     def width(self, t: Expr, before: Expr) -> Expr:
         return self.x[t] @ inv(self.V[before]) @ self.x[t]
 
     def gain(self, t: Value) -> Expr:
         return log(det(self.V[t])) - log(det(self.V[0]))
+
+
+@theorem("matrices.potential.growing", source=BANDITS)
+def growing(n: Natural, T: Natural) -> None:
+    """A definite matrix stays so, if what is added to it is semidefinite."""
+    V = real("V", T + 1, n, n)
+    given(pd(V[0]), every(T, lambda t: psd(V[t + 1] - V[t])))
+    show(pd(V[T]))
+    by_induction(T, lambda t: pd(V[t]))
 
 
 @theorem("matrices.potential.definite", source=BANDITS)

@@ -17,7 +17,7 @@ def eigenvector(n: Natural, A: Square, k: Index) -> None:
     given(symmetric(A))
     Q, d = eigenvectors(A), eigenvalues(A)
     v = Q.T[k]
-    show(A @ v == d[k] * v, dot(v, v) == 1)
+    show(A @ v == d[k] * v, dot(v, v) == 1, v @ A @ v == d[k])
     have((A @ Q == Q @ diag(d)) & (Q.T @ Q == eye(n)), by=spectral)
 
 
