@@ -84,6 +84,11 @@ class Recipe:
         changes |= {key: 0 for key in keys if self.choices[key] and self.rng.random() < 0.3}
         return Recipe(self.rng, 0.3, self.choices | changes)
 
+    def variants(self) -> list[Recipe]:
+        """Those that differ in one choice of a kind, and not merely of a level."""
+        kinds = (key for key in self.used if key[-1] in ("largest", "pattern", "signs", "sign", "growth"))
+        return [Recipe(self.rng, 0, self.choices | {key: k}) for key in kinds for k in range(1, self.used[key])]
+
     def plainer(self, *keys: Any) -> Recipe:
         return Recipe(self.rng, 0, {other: choice for other, choice in self.choices.items() if other not in keys})
 

@@ -150,20 +150,25 @@ class Pursuit:
                 trials.append(Trial(recipe, slack, slack - old.slack))
                 yield trials[-1]
         allowance, repeats = _ROUND if size <= 256 or not self.families.growing else _ROUND // 2 * (size <= 4**7), 0
-        while self.work < self.effort * allowance and repeats < 12 * self.effort:
+        planned = [] if survivors else [Recipe(self.rng, 0)]
+        while planned or (self.work < self.effort * allowance and repeats < 12 * self.effort):
             hopeful = [trial for trial in trials if trial.slack < math.inf]
-            if len(trials) > (30 * self.effort // 2 if not survivors else 0) and hopeful and self.rng.random() < 0.8:
+            if planned:
+                recipe = planned.pop()
+            elif len(trials) > (30 * self.effort // 2 if not survivors else 0) and hopeful and self.rng.random() < 0.8:
                 rank = self.rng.choice((lambda trial: trial.slack, lambda trial: trial.outlook))
                 recipe = self.rng.choice(sorted(hopeful, key=rank)[:_SURVIVORS]).recipe.mutated()
             else:
-                recipe = Recipe(self.rng, self.rng.choice((0.3, 0.6)) if trials else 0)
+                recipe = Recipe(self.rng, self.rng.choice((0.3, 0.6)))
             seen = len(self.slacks)
             slack = self._slack(recipe, size, allowance)
+            if not trials and not survivors and size == _SIZES[0]:
+                planned, allowance = recipe.variants(), 2 * allowance
             if len(self.slacks) == seen and trials:
-                repeats += 1
+                repeats += not planned
                 continue
-            earlier = self._slack(recipe, before, allowance) if 0 <= slack < math.inf else math.inf
             repeats = 0
+            earlier = self._slack(recipe, before, allowance) if 0 <= slack < math.inf else math.inf
             trials.append(Trial(recipe, slack, slack - earlier if earlier < math.inf else 0))
             yield trials[-1]
 
