@@ -49,9 +49,9 @@ def judge_long(statement: Statement, point: Point, settle: Settle | None, budget
         raise Undecided("only numbers and arrays can be enclosed")
     if any(variable.term not in judge.point for variable in judge.statement.variables):
         raise Undecided("the hypotheses do not determine what the point leaves out")
-    for condition in conjuncts(conjunction(judge.statement.conditions)):
+    for condition, restated in zip(statement.conditions, judge.statement.conditions, strict=True):
         try:
-            if not judge.holds(condition):
+            if not all(map(judge.holds, conjuncts(restated))):
                 raise Inadmissible(condition, "false there")
         except Undefined as error:
             raise Inadmissible(condition, f"undefined there: {error}") from None
