@@ -8,6 +8,7 @@ from types import MappingProxyType
 from regretless.terms import BOOL, CURVE, HISTORY, INT, LAW, REAL, VECTOR, Fn, Term, var
 from regretless.terms.expr import Expr, Value, function
 from regretless.terms.expr import entrywise as op
+from regretless.terms.words.gradients import has_slope
 
 x, y, a, b, c, d = (Expr(var(name, REAL)) for name in "xyabcd")
 i, n, m, T, low, high = (Expr(var(name, INT)) for name in ("i", "n", "m", "T", "low", "high"))
@@ -69,6 +70,7 @@ _AXIOMS = {
     "expect_start": (T <= 0) >> (op("expect", m, P, T, X) == X(function(lambda s: 0, INT))),
     "expect_step": (T >= 0) >> (op("expect", m, P, T + 1, X) == op("expect", m, P, T, function(_last_draw, HISTORY))),
     "path_affine": _path(lambda s: c * s + d, lambda s: c),
+    "path_slope": _on(a, b, lambda s: has_slope(f, df(s), s)) >> _F,
     "path_add": (_F & _G) >> _path(lambda s: f(s) + g(s), lambda s: df(s) + dg(s)),
     "path_mul": (_F & _G) >> _path(lambda s: f(s) * g(s), lambda s: df(s) * g(s) + f(s) * dg(s)),
     "path_max": (_F & _G) >> _path(lambda s: op("max", f(s), g(s)), _slope_of_max),

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from regretless.terms.binding import apply
 from regretless.terms.definedness import Definedness
 from regretless.terms.definitions import definition, word
-from regretless.terms.expr import Expr, Function, function
+from regretless.terms.expr import Expr, Function, Value, function, wrap
 from regretless.terms.logic import conjunction
 from regretless.terms.registry import Described, Operator, register, takes
 from regretless.terms.sorts import INT, REAL, VECTOR, Fn
@@ -46,6 +46,19 @@ def is_gradient(n: Term, f: Term, x: Term, g: Term) -> Term:
         return (epsilon > 0) >> _near(n, x, at)
 
     return for_all(error_is_small).term
+
+
+def has_slope(curve: Callable[[Expr], Value], slope: Value, at: Value) -> Expr:
+    """The same for a function of a number: it has this derivative, from both sides."""
+
+    def within(epsilon: Expr, radius: Expr) -> Expr:
+        def is_close(y: Expr) -> Expr:
+            error = wrap(curve(y)) - curve(wrap(at)) - slope * (y - at)
+            return ((y - at) ** 2 <= radius) >> (error**2 <= epsilon * (y - at) ** 2)
+
+        return (radius > 0) & for_all(is_close)
+
+    return for_all(lambda epsilon: (epsilon > 0) >> exists(lambda radius: within(epsilon, radius)))
 
 
 def _entries(n: Term, f: Term, x: Term) -> Expr:

@@ -28,7 +28,7 @@ def is_dual(n: Term, N: Term, g: Term, value: Term) -> Term:
     """The value is the greatest ⟨g, u⟩ on the unit ball. A norm's ball is compact, so there is one."""
     length, form, greatest = Expr(N), Expr(g, (n,)), Expr(value)
     bounds = for_all(lambda u: total(form * u) <= greatest * length(u), n)
-    return (bounds & exists(lambda u: (length(u) <= 1) & (total(form * u) == greatest), n)).term
+    return ((greatest >= 0) & bounds & exists(lambda u: (length(u) <= 1) & (total(form * u) == greatest), n)).term
 
 
 def _is_of_a_norm(at: Definedness, term: Term) -> Term:

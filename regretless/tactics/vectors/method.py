@@ -1,0 +1,85 @@
+"""Which goals are about vectors, and how one is taken apart."""
+
+from __future__ import annotations
+
+from functools import lru_cache, partial
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, normal
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import RELATIONS, by_refutation, side
+from regretless.tactics.core.method import ROUTINE
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.search import part_by_part
+from regretless.tactics.vectors.space import INDEX, Space, is_call
+from regretless.terms import HISTORY, Statement, Term, apply, subterms
+from regretless.terms.definitions import use_of
+from regretless.terms.expr import Function
+
+
+@lru_cache(maxsize=1 << 6)
+def _has_properties(statement: Statement) -> bool:
+    """It speaks of a function or a set by a defined word."""
+    uses = (use_of(part) for part in subterms(*statement.hypotheses, statement.conclusion) if part.op == "notation")
+    return any(isinstance(argument, Function) for use in uses if use for argument in use.arguments)
+
+
+def by_vectors(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Where words such as `convex` are used this goes first. Elsewhere the routine search has its turn before it."""
+    statement = context.session.statement
+    if effort == ROUTINE and (statement is None or not _has_properties(statement)):
+        return None
+    parts = list(subterms(goal))
+    if not any(part.op in ("sum", "grad", "dual") or is_call(part) for part in parts):
+        return None
+    if any(part.op in ("expect", "path") or part.sort == HISTORY for part in parts):
+        return None
+    if (space := Space.of([goal]) or Space.of(context.known)) is None:
+        return None
+    return _opened(space, effort, context, goal, is_whole=True)
+
+
+def _opened(space: Space, effort: int, context: Context, goal: Term, is_whole: bool = False) -> Theorem | None:
+    if proof := context.settle(goal):
+        return proof
+    if goal.op == "and":
+        return part_by_part(context, goal, partial(_opened, space, effort), Context.add)
+    if goal.op == "implies":
+        proof = _opened(space, effort, context.assuming(goal.args[0]), goal.args[1])
+        return proof and K.discharge(goal.args[0], proof)
+    if proof := _once(space, effort, context, goal):
+        return proof
+    if goal.op == "forall":
+        inner, variable = context.fix(goal.args[0].sort[0])
+        proof = _opened(space, effort, inner, normal(apply(goal.args[0], variable)))
+        return proof and K.generalize(goal, variable, proof)
+    return None if is_whole else deepen(context, goal, effort)
+
+
+def _once(space: Space, effort: int, context: Context, goal: Term) -> Theorem | None:
+    from regretless.tactics.vectors.rounds import by_rounds
+
+    def remembered(way: object, prove: partial[Theorem | None]) -> Theorem | None:
+        return context.session.memory.remember((way, goal, frozenset(context.known), context.assumed), prove)
+
+    proof = remembered(one_step, partial(one_step, context, space, goal))
+    return proof or (remembered(by_rounds, partial(by_rounds, context, space, goal)) if effort > ROUTINE else None)
+
+
+def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:
+    from regretless.tactics.vectors.step import Step, refute
+
+    if goal.op in RELATIONS and (poly := side(goal)) is not None:
+        if goal.op == "le" and (root := space.root_of(poly)) is not None:
+            return space.square(root).theorem
+        if any(atom.op == "differentiable" for atom in poly.atoms()):
+            return None
+        return by_refutation(goal, partial(refute, context, space))
+    if is_call(goal):
+        return Step.about(context, space, K.assume(K.negate(goal))).member(goal)
+    entry = normal(apply(goal.args[0], INDEX)) if goal.op == "forall" and goal.args[0].sort[0] == INDEX.sort else goal
+    if space.size is not None and entry.op == "implies" and entry.args[0] is space.in_range and entry.args[1].op == "eq":
+        gap = side(entry.args[1]) or Poly()
+        small = one_step(context, space, K.compare("le", -space.dot(gap, gap)))
+        return small and space.everywhere(space.vanishing(gap, small).theorem)
+    return None

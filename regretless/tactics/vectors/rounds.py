@@ -1,0 +1,2 @@
+def by_rounds(context, space, goal):
+    return None
