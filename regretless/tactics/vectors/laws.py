@@ -25,12 +25,14 @@ from regretless.tactics.series.shapes import distinct, quantified_range
 from regretless.tactics.vectors import lemmas
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows
-from regretless.tactics.vectors.norms import AnyNorm, Euclidean, Norm, norm_axioms
+from regretless.tactics.vectors.norms import AnyNorm, Euclidean, Norm, norm_axioms, root_facts
+from regretless.tactics.vectors.parameters import is_root
 from regretless.tactics.vectors.space import INDEX, Space, by_powers, coefficient, distinct_polys, is_call
 from regretless.terms import BOOL, INT, ONE, REAL, TRUE, ZERO, Term, apply, lam, node, spine, substitute, subterms, var
 from regretless.terms.expr import Expr
 
 SHARE, STEP = var("σ", REAL), var("τ", REAL)  # of a chord, and along a gradient
+ROUND = var("κ", INT)
 S = Poly.product(SHARE)
 
 
@@ -100,11 +102,18 @@ class Laws:
         elif self._is_about_entries(formula):
             at_index = K.modus_ponens(K.specialize(theorem, INDEX), K.assume(self.space.in_range))
             self.entries += [Fact.of(part) for part in conjuncts(at_index) if _is_entry_equation(part.conclusion)]
-            for k in range(int(self.space.n.data) if self.space.n.op == "num" and self.space.n.data < 9 else 0):
-                self._gather(K.specialize(theorem, core(k)))
+            for k in range(int(self.space.n.data) if self.space.n.op == "num" and self.space.n.data < 9 else 1):
+                if self.space.n.op == "num" or any(part.op == "differentiable" for part in subterms(formula)):
+                    self._gather(K.specialize(theorem, core(k)))
         else:
-            for index in self.rounds:
+            for index in self._matching(formula):
                 self._gather(K.specialize(theorem, index))
+
+    def _matching(self, formula: Term) -> list[Term]:
+        """The values at which the latest round that a hypothesis reads is one of ours."""
+        reads = [polynomial(index) - Poly.product(ROUND) for index in rounds_of(normal(apply(formula.args[0], ROUND)))]
+        offsets = [read.constant for read in reads if read.is_constant()]
+        return [(polynomial(index) - Poly.number(max(offsets))).term() for index in self.rounds if offsets]
 
     def _is_about_entries(self, formula: Term) -> bool:
         at_index = normal(apply(formula.args[0], INDEX))
@@ -123,7 +132,9 @@ class Laws:
             consequent = K.modus_ponens(theorem, K.assume(formula.args[0]))
             yield from self._flattened(consequent, variables, (*guards, formula.args[0]))
         elif formula.op != "forall" or quantified_range(formula):
-            law = _law(theorem, variables, guards)
+            if formula.op in RELATIONS and side(formula) is not None:
+                theorem = self.without_squared_roots(Fact.of(theorem)).theorem
+            law, formula = _law(theorem, variables, guards), theorem.conclusion
             is_square = law.poly is not None and self.space.root_of(law.poly) is not None
             if variables and not is_square and all(variable in formula.free for variable in variables):
                 yield law
@@ -141,6 +152,18 @@ class Laws:
             return None
         proof = self.context.settle(formula) or self.context.prove(formula, ROUTINE)
         return proof and Fact(poly, relation, lambda: proof)
+
+    def root_facts(self, root: Term) -> tuple[Fact, Fact] | None:
+        radicand = polynomial(root.args[0])
+        vector = self.space.root_of(radicand)
+        sign = self.space.square(vector) if vector is not None else self.positive(radicand, "le")
+        return sign and root_facts(sign)
+
+    def without_squared_roots(self, fact: Fact) -> Fact:
+        for root in filter(is_root, fact.poly.atoms()):
+            while (top := max(powers := by_powers(fact.poly, root), default=0)) > 1 and (known := self.root_facts(root)):
+                fact = combine((fact,), (-powers[top] * Poly.product(*[root] * (top - 2)), known[1]))
+        return fact
 
     def at(self, law: Law, values: Sequence[Poly], given: Sequence[Theorem] = (), assume: bool = False) -> Theorem | None:
         """The law's leaf at these points. With `assume`, a guard on an arbitrary point is assumed."""
@@ -282,11 +305,11 @@ class Laws:
         """The fact with a convex function's value replaced by its chord's. The most curved chord is the best."""
         for law in sorted(self.chords, key=lambda law: -len(law.poly.terms if law.poly else ())):
             for values in self._chords(law, self.U, y, S):
-                if (chord := self.fact(law, values, given)) and (combined := self._cancelled(fact, chord, atom)):
+                if (chord := self.fact(law, values, given)) and (combined := self.cancelled(fact, chord, atom)):
                     return combined
         return None
 
-    def _cancelled(self, first: Fact, second: Fact, atom: Term) -> Fact | None:
+    def cancelled(self, first: Fact, second: Fact, atom: Term) -> Fact | None:
         a, b = coefficient(first.poly, atom), coefficient(second.poly, atom)
         for sign in (1, -1) if a.terms and b.terms else ():
             if (p := self.positive(a.scale(sign), "le")) and (q := self.positive(b.scale(-sign))):
@@ -360,10 +383,10 @@ class Laws:
         below = self.fact(lower, [self.Z, self.U][: len(lower.variables)], assume=True)
         for atom in above.poly.atoms() if above and below else ():
             if above and below and is_call(atom) and self.variables[2] in atom.free:
-                if both := self._cancelled(above, below, atom):
+                if both := self.cancelled(above, below, atom):
                     yield from self._least(both, self.V, 2)
                     if len(lower.variables) == 2 and (flat := self._flattened_tangent(below)):
-                        if both := self._cancelled(above, flat, atom):
+                        if both := self.cancelled(above, flat, atom):
                             yield from self._least(both, self.V, 2)
 
     def _flattened_tangent(self, tangent: Fact) -> Fact | None:
@@ -383,7 +406,7 @@ class Laws:
         descents = [found for law in plain if len(law.variables) == 2 for found in self._descents(law)]
         for law in slopes:
             if not law.guards and (fact := self.fact(law, [self.Z])) and not _has_calls(law):
-                plain += self._least(fact, self.U if not self.space.size else Poly(), 0)
+                plain += self._least(fact, Poly(), 0)
         uppers = [law for law in descents if _is_upper(law)]
         lowers = [*tangents, *bounds, *[law for law in descents if law not in uppers and not tangents]]
         squares = [law for upper, lower in product(uppers, lowers) for law in self._two_points(upper, lower)]

@@ -50,7 +50,7 @@ def _poly(value: Value) -> Poly:
     return polynomial(core(value))
 
 
-def _reciprocal(positive: Fact) -> tuple[Expr, Fact, Fact]:
+def reciprocal(positive: Fact) -> tuple[Expr, Fact, Fact]:
     """1/p, that it is positive, and that p/p - 1 is 0."""
     p = Expr(positive.poly.term())
     _, is_positive, unit = conjuncts(consequence(instance(inverse_positive(), x=p), positive))
@@ -110,11 +110,11 @@ def discriminant() -> Theorem:
     goal = Opened(((c >= 0) & for_all(lambda t: a - 2 * t * b + t**2 * c >= 0)) >> (b**2 <= a * c))
     sign, nonnegative = K.split(goal.assumptions[0])
     positive = Fact.of(K.assume(core(c > 0)))
-    k, _, unit = _reciprocal(positive)
+    k, _, unit = reciprocal(positive)
     vertex = Fact.of(at(nonnegative, core(b * k)), a - 2 * b**2 * k + b**2 * k**2 * c)
     curved = combine((positive, vertex), (_poly(b**2 * (1 - c * k)), unit))
     flat, denial = Fact.of(follows(c == 0, sign, K.assume(core(c <= 0))), c), K.assume(core(b**2 > a * c))
-    k, _, unit = _reciprocal(combine((Fact.of(denial, b**2 - a * c),), (_poly(a), flat)))
+    k, _, unit = reciprocal(combine((Fact.of(denial, b**2 - a * c),), (_poly(a), flat)))
     far = (a + 1) * b * k / 2
     beyond = Fact.of(at(nonnegative, core(far)), a - 2 * far * b + far**2 * c)
     absurd = combine((beyond,), (_poly(-(far**2)), flat), (_poly(a + 1), unit))
@@ -177,7 +177,7 @@ def slope() -> Theorem:
     goal = Opened(differentiable_at(F, base) >> has_slope(lambda s: F(x + s * h), rate, a), "epsilon")
     is_differentiable, tolerance = goal.assumptions[0], Fact.of(goal.assumptions[1], epsilon)
     square = Fact.of(instance(square_sum(), u=h), length)
-    k, shrink, unit = _reciprocal(combine((square,), (1,)))
+    k, shrink, unit = reciprocal(combine((square,), (1,)))
     frechet = K.modus_ponens(instance(_frechet(), x=base), is_differentiable)
     moved = vector(n, lambda j: _cut(base).at(j) + step * h.at(j))
     same = K.modus_ponens(axiom("extensionality", u=moved, v=x + y * h), instance(cut_entry(), u=base))
@@ -227,7 +227,7 @@ def small_error() -> Theorem:
     claim = is_small(lambda s: c * (F(x + s * h) - F(x) - s * total(grad(F, x) * h)))
     goal = Opened(differentiable_at(F, x) >> claim, "epsilon")
     tolerance = Fact.of(goal.assumptions[1], epsilon)
-    k, shrink, unit = _reciprocal(combine((_square(c),), (1,)))
+    k, shrink, unit = reciprocal(combine((_square(c),), (1,)))
     tangent = K.modus_ponens(instance(slope(), a=0), goal.assumptions[0])
 
     def within(is_positive: Theorem, near: Theorem) -> Theorem:
@@ -270,7 +270,7 @@ def small_sum() -> Theorem:
 @cache
 def small_square() -> Theorem:
     goal = Opened(is_small(lambda s: b * s**2), "epsilon")
-    k, shrink, unit = _reciprocal(size := combine((_square(b),), (1,)))
+    k, shrink, unit = reciprocal(size := combine((_square(b),), (1,)))
     inner = Opened(example(goal.goal, epsilon * k).args[1], "s")
     positive, near = conjuncts(inner.assumptions[0])
     step = Fact.of(positive, s)

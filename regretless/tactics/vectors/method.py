@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import lru_cache, partial
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, normal
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, by_refutation, side
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import part_by_part
 from regretless.tactics.vectors.space import INDEX, Space, is_call
-from regretless.terms import HISTORY, Statement, Term, apply, subterms
+from regretless.terms import HISTORY, INT, ZERO, Statement, Term, apply, substitute, subterms, within
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Function
 
@@ -30,30 +30,28 @@ def by_vectors(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == ROUTINE and (statement is None or not _has_properties(statement)):
         return None
     parts = list(subterms(goal))
-    if not any(part.op in ("sum", "grad", "dual") or is_call(part) for part in parts):
+    if not any(part.op in ("sum", "grad", "dual", "app")[: 4 if effort == ROUTINE else 3] or is_call(part) for part in parts):
         return None
     if any(part.op in ("expect", "path") or part.sort == HISTORY for part in parts):
         return None
     if (space := Space.of([goal]) or Space.of(context.known)) is None:
         return None
-    return _opened(space, effort, context, goal, is_whole=True)
+    return opened(space, effort, context, goal, is_whole=True)
 
 
-def _opened(space: Space, effort: int, context: Context, goal: Term, is_whole: bool = False) -> Theorem | None:
+def opened(space: Space, effort: int, context: Context, goal: Term, is_whole: bool = False) -> Theorem | None:
     if proof := context.settle(goal):
         return proof
     if goal.op == "and":
-        return part_by_part(context, goal, partial(_opened, space, effort), Context.add)
+        return part_by_part(context, goal, partial(opened, space, effort), Context.add)
     if goal.op == "implies":
-        proof = _opened(space, effort, context.assuming(goal.args[0]), goal.args[1])
+        proof = opened(space, effort, context.assuming(goal.args[0]), goal.args[1])
         return proof and K.discharge(goal.args[0], proof)
-    if proof := _once(space, effort, context, goal):
-        return proof
     if goal.op == "forall":
         inner, variable = context.fix(goal.args[0].sort[0])
-        proof = _opened(space, effort, inner, normal(apply(goal.args[0], variable)))
+        proof = opened(space, effort, inner, normal(apply(goal.args[0], variable)))
         return proof and K.generalize(goal, variable, proof)
-    return None if is_whole else deepen(context, goal, effort)
+    return _once(space, effort, context, goal) or (None if is_whole else deepen(context, goal, effort))
 
 
 def _once(space: Space, effort: int, context: Context, goal: Term) -> Theorem | None:
@@ -73,13 +71,20 @@ def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:
         if goal.op == "le" and (root := space.root_of(poly)) is not None:
             return space.square(root).theorem
         if any(atom.op == "differentiable" for atom in poly.atoms()):
-            return None
-        return by_refutation(goal, partial(refute, context, space))
+            return Step.about(context, space, K.assume(K.negate(goal))).laws.holds(goal)
+        proof = _entry(context, space, goal) if goal.op == "eq" and space.size is not None else None
+        return proof or by_refutation(goal, partial(refute, context, space))
     if is_call(goal):
         return Step.about(context, space, K.assume(K.negate(goal))).member(goal)
-    entry = normal(apply(goal.args[0], INDEX)) if goal.op == "forall" and goal.args[0].sort[0] == INDEX.sort else goal
-    if space.size is not None and entry.op == "implies" and entry.args[0] is space.in_range and entry.args[1].op == "eq":
-        gap = side(entry.args[1]) or Poly()
-        small = one_step(context, space, K.compare("le", -space.dot(gap, gap)))
-        return small and space.everywhere(space.vanishing(gap, small).theorem)
+    return None
+
+
+def _entry(context: Context, space: Space, goal: Term) -> Theorem | None:
+    """Two vectors have equal entries, if the norm of their difference is at most 0."""
+    for index in [local for local in context.locals if local in goal.free and local.sort == INT and local is not space.size]:
+        gap = polynomial(substitute(goal.args[1], {index: INDEX}))
+        is_vector = all(sum(INDEX in atom.free for atom in monomial) == 1 for monomial in gap.terms)
+        if is_vector and (inside := context.settle(normal(within(index, ZERO, space.n)))):
+            small = one_step(context, space, K.compare("le", -space.dot(gap, gap)))
+            return small and K.modus_ponens(K.specialize(space.everywhere(space.vanishing(gap, small).theorem), index), inside)
     return None

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import permutations
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
@@ -136,6 +137,14 @@ class Space:
             for factor, _ in lifted.factor()[1]:
                 if all(sum(INDEX in atom.free for atom in monomial) == 1 for monomial in factor.terms):
                     yield factor
+
+    def vertices(self, poly: Poly) -> Iterator[Poly]:
+        """The vector whose square is completed, where the inner products are ⟨g, h⟩ + c‖h‖²."""
+        factors = list(self.factors(poly))
+        for h, rest in permutations(factors, 2):
+            for entry in [atom for atom in h.atoms() if INDEX in atom.free][:1]:
+                if (shared := coefficient(rest, entry)).terms:
+                    yield coefficient(h, entry) * rest + shared * h
 
     def root_of(self, poly: Poly) -> Poly | None:
         """The vector of which this is the squared norm."""

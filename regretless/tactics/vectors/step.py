@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, permutations, product
 
 from regretless import kernel as K
@@ -20,7 +20,7 @@ from regretless.tactics.vectors.laws import Law, Laws, rounds_of
 from regretless.tactics.vectors.norms import AnyNorm, Euclidean, root_facts
 from regretless.tactics.vectors.parameters import is_about_vectors, is_root, leaves
 from regretless.tactics.vectors.space import INDEX, Space, by_powers, coefficient, distinct_polys, is_call
-from regretless.terms import BOOL, FALSE, REAL, TRUE, ZERO, Term, apply, node, replace, subterms
+from regretless.terms import BOOL, FALSE, INT, REAL, TRUE, ZERO, Term, apply, node, replace, subterms
 from regretless.terms.expr import Expr
 
 MOST_POINTS, MOST_FACTS, MOST_CASES = 7, 400, 3
@@ -60,6 +60,7 @@ class Step:
         self.context, self.space, self.denial = context, space, denial
         self.laws = laws = Laws(context, space, rounds)
         self.ground = [denial, *[fact for fact in laws.facts.values() if not _is_flag(fact.conclusion)]]
+        self.ground += _last_terms(self.context, [fact.conclusion for fact in self.ground])
         stated = [part for law in laws.stated for part in (law.theorem.conclusion,)]
         terms = [*[fact.conclusion for fact in self.ground], *stated, *[zero.poly.term() for zero in laws.entries]]
         norms = {norm.N for norm in laws.norms}
@@ -69,9 +70,9 @@ class Step:
 
     @staticmethod
     def about(context: Context, space: Space, denial: Theorem) -> Step:
-        """At the rounds that it mentions, and at those just before, which may define them."""
-        rounds = rounds_of(denial.conclusion)
-        return Step(context, space, denial, distinct([*rounds, *[core(Expr(index) - 1) for index in rounds]]))
+        """At the rounds that it mentions, in the last terms of its sums too."""
+        formulas = [denial.conclusion, *[last.conclusion for last in _last_terms(context, [denial.conclusion])]]
+        return Step(context, space, denial, distinct(index for formula in formulas for index in rounds_of(formula)))
 
     def member(self, goal: Term) -> Theorem | None:
         """A point is in a set: it is one that is known to be, or lies between two."""
@@ -133,9 +134,10 @@ class Step:
                 if (theorem := laws.at(law, chosen)) and theorem.conclusion is not TRUE and len(facts) < MOST_FACTS:
                     facts.append(Fact.of(theorem))
         facts += self._on_chords()
-        return [self._reduced(fact) for fact in facts]
+        facts += [Fact.of(last) for last in _last_terms(self.context, [fact.poly.term() for fact in facts]) if last not in self.ground]
+        return [self.reduced(fact) for fact in facts]
 
-    def _reduced(self, fact: Fact) -> Fact:
+    def reduced(self, fact: Fact) -> Fact:
         return self.laws.equations.in_sums(self.space, fact)
 
     def _solve(self, zeros: Sequence[Fact]) -> None:
@@ -220,7 +222,7 @@ class Step:
         facts = [self._without_squared_roots(fact) for fact in self.instances]
         facts += [self._without_squared_roots(bound) for fact in facts for bound in _bounds_of_maxima(fact)]
         squared = [self._squared(fact) if _roots(fact) else [fact] for fact in facts]
-        kept = [self._reduced(each) for found in squared for each in found or ()]
+        kept = [self.reduced(each) for found in squared for each in found or ()]
         stubborn = [fact for fact, found in zip(facts, squared, strict=True) if found is None]
         if not with_roots:
             return None if squared[0] is None else [*kept, *self._unsolved(kept), *self._of_any_norm(kept)]
@@ -230,31 +232,19 @@ class Step:
             return None
         rooted = [fact for fact in facts if (roots := _roots(fact)) and len(set(roots) - own) <= (fact not in stubborn) * (len(roots) > 1)]
         facts = [facts[0], *kept, *rooted]
-        return [*facts, *map(self._reduced, self._of_roots(facts)), *self._unsolved(facts), *self._of_any_norm(facts)]
+        return [*facts, *map(self.reduced, self._of_roots(facts)), *self._unsolved(facts), *self._of_any_norm(facts)]
 
     def _unsolved(self, facts: Sequence[Fact]) -> list[Fact]:
         entries = self._basis(facts)
-        return [self._reduced(self.space.times(zero, entry)) for zero in self.unsolved for entry in entries]
+        return [self.reduced(self.space.times(zero, entry)) for zero in self.unsolved for entry in entries]
 
     def _basis(self, facts: Sequence[Fact]) -> list[Poly]:
         grams = distinct(atom for fact in facts for atom in fact.poly.atoms() if self.space.has(atom))
         entries = distinct(entry for atom in grams for entry in self.space.lifted(Poly.product(atom)).atoms())
         return [Poly.product(entry) for entry in entries]
 
-    def _root_facts(self, root: Term) -> tuple[Fact, Fact] | None:
-        radicand = polynomial(root.args[0])
-        vector = self.space.root_of(radicand)
-        sign = self.space.square(vector) if vector is not None else self.laws.positive(radicand, "le")
-        return sign and root_facts(sign)
-
     def _without_squared_roots(self, fact: Fact) -> Fact:
-        for root in _roots(fact):
-            while (top := max(powers := by_powers(fact.poly, root))) > 1 and (known := self._root_facts(root)):
-                fact = combine((fact,), (-powers[top] * Poly.product(*[root] * (top - 2)), known[1]))
-                fact = self._reduced(fact)
-                if not fact.poly.terms:
-                    return fact
-        return fact
+        return self.reduced(self.laws.without_squared_roots(fact))
 
     def _squared(self, fact: Fact) -> list[Fact] | None:
         """From 0 <= a - b and 0 <= b, that 0 <= a² - b², where each of a and b is a multiple of some norms."""
@@ -268,7 +258,7 @@ class Step:
         if len(weights) == 1:
             weights[()] = Poly()
         for roots in sorted(weights, key=lambda roots: weights[roots].terms and weights[roots].leading() > 0 or False):
-            known = [self._root_facts(root) for root in roots]
+            known = [self.laws.root_facts(root) for root in roots]
             for sign in (1, -1) if fact.relation == "eq" else (1,):
                 if all(known) and (weight := self.laws.positive(weights[roots].scale(-sign), "le")):
                     small, gap = combine((weight, *[each[0] for each in known if each])), combine((sign, fact))
@@ -281,7 +271,7 @@ class Step:
         """What each root is, and the Cauchy-Schwarz inequality for each two norms."""
         roots = distinct(root for fact in facts for root in _roots(fact))
         for root in roots:
-            yield from self._root_facts(root) or ()
+            yield from self.laws.root_facts(root) or ()
         vectors = [vector for root in roots if (vector := self.space.root_of(polynomial(root.args[0]))) is not None]
         for (u, v), sign in product(combinations(vectors[:12], 2), (1, -1)):
             yield Euclidean(self.space).holder(u, v.scale(sign))
@@ -291,7 +281,7 @@ class Step:
         for norm in self.laws.norms:
             lengths = [self.space.entry(atom.args[1]) for atom in atoms if is_call(atom) and atom.args[0] is norm.N]
             duals = [self.space.entry(atom.args[2]) for atom in atoms if atom.op == "dual" and atom.args[1] is norm.N]
-            yield from map(self._reduced, self._of_one_norm(norm, lengths, duals))
+            yield from map(self.reduced, self._of_one_norm(norm, lengths, duals))
 
     def _of_one_norm(self, norm: AnyNorm, lengths: Sequence[Poly], duals: Sequence[Poly]) -> Iterator[Fact]:
         one, kept = combine((1,)), []
@@ -350,7 +340,7 @@ class Step:
         basis = self._basis(facts)
         gradients = [entry for entry in basis if entry.term().op == "grad"]
         vectors = [*basis, *[u - v for group in (self.points, gradients) for u, v in combinations(group, 2)]]
-        vectors += [vector for fact in facts for vector in space.factors(fact.poly)]
+        vectors += [vector for fact in facts for vector in (*space.factors(fact.poly), *space.vertices(fact.poly))]
         vectors = [laws.equations.reduced(Fact(v, "le", lambda: K.TRUTH)).poly if INDEX in v.term().free else v for v in distinct_polys(vectors)]
         known = {entry.term() for entry in basis}
         vectors = [v for v in vectors if v.terms and all(atom in known for atom in v.atoms() if INDEX in atom.free)]
@@ -377,3 +367,17 @@ def _bounds_of_maxima(fact: Fact) -> Iterator[Fact]:
         if atom.op == "max" and is_about_vectors(atom):
             bounds = instance(max_bounds(), x=atom.args[0], y=atom.args[1])
             yield from map(Fact.of, conjuncts(bounds))
+
+
+def _last_terms(context: Context, terms: Sequence[Term]) -> list[Theorem]:
+    """A sum up to t + 1 is one up to t and a last term, and likewise a power."""
+    found = []
+    for atom in distinct(atom for term in terms for atom in ground_atoms(term)):
+        if atom.op in ("sum", "pow") and atom.args[1].sort == INT and polynomial(atom.args[1]).constant > 0:
+            before = Expr(atom.args[1]) - 1
+            if atom.op == "pow":
+                rule = axiom("power_step", x=atom.args[0], n=before)
+            else:
+                rule = axiom("sum_step", low=atom.args[0], high=before, u=atom.args[2])
+            found.append(context.remember(("last term", atom), partial(context.meet, rule)))
+    return list(filter(None, found))

@@ -1,0 +1,187 @@
+"""Jensen's inequality for a convex function of vectors, at an average of any length. The average is in the set, too."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from regretless import kernel as K
+from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import Equation, at, by_cases, conjuncts, core, generalized, instance
+from regretless.tactics.core.method import THOROUGH
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.theories.lemmas import axiom, high, low, n
+from regretless.tactics.theories.sum_lemmas import bounded_induction, sum_sign
+from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows
+from regretless.tactics.vectors.laws import ROUND, SHARE, Laws
+from regretless.tactics.vectors.lemmas import F, i, reciprocal
+from regretless.tactics.vectors.space import INDEX, is_call
+from regretless.terms import BOOL, INT, TRUE, VECTOR, ZERO, Fn, Term, apply, lam, node, subterms, var
+from regretless.terms.expr import Expr, Function, Value, function
+from regretless.terms.vocabulary import every, for_all, total, vector
+from regretless.terms.words import convex
+
+k = Expr(var("k", INT))
+w = Expr(var("w", VECTOR))
+X = Expr(var("X", Fn(INT, VECTOR)), (high.term, n.term))
+S = Function(var("S", Fn(VECTOR, BOOL)), (n.term,))
+
+
+def _poly(value: Value) -> Poly:
+    return polynomial(core(value))
+
+
+def _mass(end: Value) -> Expr:
+    return total(low, end, w)
+
+
+def _moment(end: Value) -> Expr:
+    return vector(n, lambda j: total(low, end, lambda t: w(t) * X.at(t).at(j)))
+
+
+def _values(end: Value) -> Expr:
+    return total(low, end, lambda t: w(t) * F(X.at(t)))
+
+
+def _claim(end: Value) -> Expr:
+    """Weights with no mass add up to nothing, and otherwise the claim holds at any point that is their average."""
+    at_average = for_all(lambda p: (_mass(end) * p == _moment(end)) >> (S(p) & (_mass(end) * F(p) <= _values(end))), n)
+    return (_mass(end) >= 0) & ((_mass(end) <= 0) >> ((_values(end) == 0) & (_moment(end) == 0))) & ((_mass(end) > 0) >> at_average)
+
+
+@cache
+def jensen() -> Theorem:
+    """By induction: a new point and the average so far span a chord."""
+    given = K.assume(core(convex(S) & convex(F, on=S) & every(low, high, lambda t: (w(t) >= 0) & S(X.at(t)))))
+    (segments, chords), members = K.split(K.split(given)[0]), K.split(given)[1]
+    in_range = K.assume(core((i >= 0) & (i < n)))
+
+    def entry(equations: Theorem) -> Theorem:
+        return K.modus_ponens(at(equations, i.term), in_range)
+
+    def everywhere(value: Value, *facts: Fact | Theorem) -> Theorem:
+        return generalized(i.term, K.discharge(in_range.conclusion, follows(value, *facts)))
+
+    rule = instance(bounded_induction(), p=function(_claim, INT))
+    start, steps = rule.conclusion.args[0].args
+    step = Opened(steps, "k")
+    inside, hypothesis = conjuncts(step.assumptions[0]), step.assumptions[1]
+    (mass_sign, if_none), if_some = K.split(K.split(hypothesis)[0]), K.split(hypothesis)[1]
+    weight_sign, member = K.split(consequence(at(members, k.term), *inside))
+    bodies = (w, function(lambda t: w(t) * F(X.at(t)), INT), function(lambda t: w(t) * X.at(t).at(i), INT))
+    wholes = ((_mass, w(k)), (_values, w(k) * F(X.at(k))), (lambda end: _moment(end).at(i), w(k) * X.at(k).at(i)))
+    more_mass, more_values, more_moment = (
+        Fact.of(consequence(axiom("sum_step", high=k, u=body), *inside), whole(k + 1) - whole(k) - last)
+        for body, (whole, last) in zip(bodies, wholes, strict=True)
+    )
+    none = K.assume(core(_mass(k + 1) <= 0))
+    no_values, no_moment = K.split(consequence(if_none, none, more_mass, weight_sign))
+    no_weight = Fact.of(follows(w(k) == 0, none, more_mass, weight_sign, mass_sign), w(k))
+    nothing = K.conjoin(
+        follows(_values(k + 1) == 0, more_values, no_values, combine((_poly(F(X.at(k))), no_weight))),
+        everywhere(_moment(k + 1).at(i) == 0, more_moment, entry(no_moment), combine((_poly(X.at(k).at(i)), no_weight))),
+    )
+    some = Opened(step.goal.args[1], "p")
+    p, mass = Expr(var("p", VECTOR), (n.term,)), Fact.of(some.assumptions[0], _mass(k + 1))
+    is_average = Fact.of(entry(some.assumptions[1]), _mass(k + 1) * p.at(i) - _moment(k + 1).at(i))
+    inverse, inverse_sign, unit = reciprocal(mass)
+
+    def from_chord(other: Expr, is_member: Theorem, bound: Fact, moment: Fact) -> Theorem:
+        """`bound` compares the mass times F(other) with the values so far, and `moment` the mass times `other`."""
+        share = w(k) * inverse
+        signs = [combine((Fact.of(sign, value), inverse_sign)) for sign, value in ((weight_sign, w(k)), (mass_sign, _mass(k)))]
+        signs.append(combine((_poly(inverse), more_mass)))
+        on_segment, chord = (
+            consequence(K.modus_ponens(K.modus_ponens(at(law, core(X.at(k)), core(other), core(share)), member), is_member), *signs, unit)
+            for law in (segments, chords)
+        )
+        middle = share * X.at(k) + (1 - share) * other
+        equal = combine(
+            (_poly(inverse), combine((is_average,), (more_moment,), (-1, moment), (_poly(-other.at(i)), more_mass))),
+            (_poly(other.at(i) - p.at(i)), unit),
+        )
+        same = K.modus_ponens(axiom("extensionality", u=middle, v=p), everywhere(middle.at(i) == p.at(i), equal))
+        move = Equation(*(core(node("vec", n.term, point.term)) for point in (middle, p)), same)
+        average = share * F(X.at(k)) + (1 - share) * F(other)
+        chord = move.carry(chord, lambda point: core(Expr(F.term)(point) <= average))
+        scaled = combine((mass, Fact.of(chord, average - F(p))), (_poly(w(k) * (F(other) - F(X.at(k)))), unit))
+        below = follows(some.goal.args[1], scaled, bound, more_values, combine((_poly(F(other)), more_mass)))
+        return K.conjoin(move.carry(on_segment, lambda point: apply(S.term, point)), below)
+
+    empty = K.assume(core(_mass(k) <= 0))
+    no_mass, (no_values, no_moment) = Fact.of(follows(_mass(k) == 0, empty, mass_sign), _mass(k)), K.split(K.modus_ponens(if_none, empty))
+    no_bound = combine((Fact.of(no_values, _values(k)),), (_poly(-F(X.at(k))), no_mass))
+    first = from_chord(X.at(k), member, no_bound, combine((_poly(X.at(k).at(i)), no_mass), (-1, Fact.of(entry(no_moment), _moment(k).at(i)))))
+    positive = K.assume(core(_mass(k) > 0))
+    before, _, before_unit = reciprocal(Fact.of(positive, _mass(k)))
+    q, moment = _moment(k) * before, combine((_poly(_moment(k).at(i)), before_unit))
+    is_member, bound = K.split(K.modus_ponens(at(K.modus_ponens(if_some, positive), core(q)), everywhere(_mass(k) * q.at(i) == _moment(k).at(i), moment)))
+    later = by_cases(positive.conclusion, from_chord(q, is_member, Fact.of(bound), moment), first)
+    sign = follows(_mass(k + 1) >= 0, more_mass, mass_sign, weight_sign)
+    stepped = step.close(K.conjoin(K.conjoin(sign, K.discharge(none.conclusion, nothing)), some.close(later)))
+    (left, right) = start.args
+    at_start = K.conjoin(
+        K.conjoin(K.TRUTH, K.discharge(TRUE, K.conjoin(K.TRUTH, everywhere(True)))),
+        K.discharge(right.args[0], K.by_contradiction(right.args[1], K.assume(right.args[0]))),
+    )
+    whole = K.modus_ponens(rule, K.conjoin(at_start, stepped))
+    ordered = K.assume(core(low <= high))
+    at_end = K.split(consequence(at(whole, high.term), ordered))[1]
+    return K.discharge(given.conclusion, K.discharge(ordered.conclusion, at_end))
+
+
+def at_averages(laws: Laws, point: Poly) -> Iterator[Theorem]:
+    """For a point Σ w_t x_t with weights that add up to 1: the inequality of each convex function there."""
+    space, context = laws.space, laws.context
+    sums = [atom for atom in point.atoms() if atom.op == "sum" and ROUND not in atom.free]
+    if not sums or any(atom.args[:2] != sums[0].args[:2] for atom in sums):
+        return
+    over = sums[0].args[:2]
+    parts = [(monomial, [atom for atom in monomial if atom in sums], value) for monomial, value in point.terms.items()]
+    if any(len(inside) != 1 for _, inside, _ in parts):
+        return
+    term = Poly.sum(
+        (Poly.product(*[a for a in monomial if a is not atom]) * polynomial(apply(atom.args[2], ROUND))).scale(value)
+        for monomial, (atom,), value in parts
+    )
+    for member in [a for a in term.atoms() if ROUND in a.free and a.op == "app" and (INDEX in a.free or space.size is None)]:
+        weight = Poly((tuple(a for a in m if a is not member), c) for m, c in term.terms.items())
+        if weight * Poly.product(member) != term or INDEX in weight.term().free:
+            continue
+        mass = polynomial(node("sum", *over, lam(ROUND, weight.term())))
+        if not (unit := deepen(context, K.compare("eq", mass - UNIT), THOROUGH)):
+            continue
+        values = {"n": space.n, "low": over[0], "high": over[1], "w": lam(ROUND, weight.term()), "X": lam(ROUND, lam(INDEX, member))}
+        for law in laws.chords:
+            for f, sign in _functions(law.poly or Poly()):
+                if found := _applied(laws, law, values, space.field(f), sign, Fact.of(unit, mass - UNIT), point):
+                    yield found
+
+
+def _functions(chord: Poly) -> list[tuple[Term, int]]:
+    """The function of a chord law, and -1 if it is concave."""
+    atoms = [atom for atom in chord.atoms() if is_call(atom) and SHARE in atom.free]
+    return [(atom.args[0], -1 if chord.terms.get((atom,), 0) > 0 else 1) for atom in atoms]
+
+
+def _applied(laws: Laws, law: object, values: dict[str, Term], field: Term, sign: int, unit: Fact, point: Poly) -> Theorem | None:
+    from regretless.tactics.vectors.method import opened
+
+    space, context, u = laws.space, laws.context, var("υ'", VECTOR)
+    guards = [part.args[0] for part in subterms(law.theorem.conclusion) if is_call(part) and part.sort == BOOL]  # type: ignore[attr-defined]
+    region = space.field(guards[0]) if guards else lam(u, TRUE)
+    rule = instance(jensen(), F=lam(u, node("mul", K.numeral(K.rational(sign)), apply(field, u))), S=region, **values)
+    for _ in range(2):
+        if not (premise := opened(space, THOROUGH, context, rule.conclusion.args[0])):
+            return None
+        rule = K.modus_ponens(rule, premise)
+    rule = at(consequence(rule, unit), space.vector(point))
+    is_average = combine((point, unit)).theorem
+    premise = is_average if space.size is not None else None
+    each = space.everywhere(premise) if premise else laws.context.add(is_average).prove(rule.conclusion.args[0])
+    if not each:
+        return None
+    bound = K.split(K.modus_ponens(rule, each))[1]
+    value = polynomial(apply(field, normal(node("vec", space.n, space.vector(point))))).scale(sign)
+    whole = polynomial(node("sum", values["low"], values["high"], lam(ROUND, node("mul", apply(values["w"], ROUND), apply(field, node("vec", space.n, apply(values["X"], ROUND)))))))
+    return combine((Fact.of(bound, whole.scale(sign) - (unit.poly + UNIT) * value),), (value, unit)).theorem
