@@ -38,7 +38,9 @@ def linear_form(poly: Poly, unknowns: Collection[Term]) -> dict[Term | None, Pol
 class Program:
     """The facts as the columns of a matrix. Its first row has their constant terms."""
 
-    def __init__(self, space: Space, facts: Sequence[Fact], squares: Sequence[Fact], unknowns: Collection[Term]) -> None:
+    def __init__(
+        self, space: Space, facts: Sequence[Fact], squares: Sequence[Fact], unknowns: Collection[Term]
+    ) -> None:
         self.space, self.facts, self.count, self.unknowns = space, [*facts, *squares], len(facts), unknowns
         self.rows: dict[Term | None, int] = {None: 0}
         self._monomials: dict[tuple[Term, ...], int] = {}
@@ -86,7 +88,9 @@ class Program:
         places, rows = np.nonzero(columns.T)
         solver.addRows(len(columns), least, most, 0, np.zeros(len(columns), np.int32), [], [])
         starts = np.searchsorted(places, np.arange(len(costs))).astype(np.int32)
-        solver.addCols(len(costs), costs, lower, upper, len(rows), starts, rows.astype(np.int32), columns.T[places, rows])
+        solver.addCols(
+            len(costs), costs, lower, upper, len(rows), starts, rows.astype(np.int32), columns.T[places, rows]
+        )
         solver.run()
         if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
@@ -105,20 +109,28 @@ class Program:
         pairs = {frozenset(next(iter(summand(atom).terms))): row for atom, row in grams.items()}
         basis = sorted({entry for pair in pairs for entry in pair}, key=lambda entry: entry.key)
         triangle = [
-            matrix[pairs[frozenset((a, b))]] / (1 if a is b else math.sqrt(2)) if frozenset((a, b)) in pairs else 0 * matrix[0]
+            matrix[pairs[frozenset((a, b))]] / (1 if a is b else math.sqrt(2))
+            if frozenset((a, b)) in pairs
+            else 0 * matrix[0]
             for k, b in enumerate(basis)
             for a in basis[: k + 1]
         ]
         zero = [matrix[row] for row in range(1, len(matrix)) if row not in grams.values()] + [strict - matrix[0]]
         signs = [matrix[0], *-np.eye(count)[~free]]
         target = np.eye(1, len(zero) + len(signs) + len(triangle), len(zero) - 1)[0]
-        cones = [clarabel.ZeroConeT(len(zero)), clarabel.NonnegativeConeT(len(signs)), clarabel.PSDTriangleConeT(len(basis))]
+        cones = [
+            clarabel.ZeroConeT(len(zero)),
+            clarabel.NonnegativeConeT(len(signs)),
+            clarabel.PSDTriangleConeT(len(basis)),
+        ]
         settings = clarabel.DefaultSettings()
         settings.verbose, settings.max_iter, settings.max_threads = False, 50, 1
         ridge = sparse.diags(1e-3 * free).tocsc()
         system = sparse.csc_matrix(np.array([*zero, *signs, *triangle]))
         try:
-            found = clarabel.DefaultSolver(ridge, self._costs()[:count] * ~free, system, target, cones, settings).solve()
+            found = clarabel.DefaultSolver(
+                ridge, self._costs()[:count] * ~free, system, target, cones, settings
+            ).solve()
         except BaseException as error:  # some numerical failures are Rust panics, whose class cannot be imported
             if type(error).__name__ != "PanicException":
                 raise

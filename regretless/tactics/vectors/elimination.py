@@ -7,16 +7,14 @@ the two sides are two cases.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, side
-from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.series.floats import Point
-from regretless.tactics.theories.exponentials import EXPONENTIALS
 from regretless.tactics.vectors.certificates import Certificate, Program, exactly, with_squares
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, combine, follows
@@ -44,7 +42,9 @@ def unknowns_of(facts: Sequence[Fact]) -> set[Term]:
 
 
 class Elimination:
-    def __init__(self, context: Context, space: Space, facts: Sequence[Fact], others: Sequence[Theorem], squares: Sequence[Fact]) -> None:
+    def __init__(
+        self, context: Context, space: Space, facts: Sequence[Fact], others: Sequence[Theorem], squares: Sequence[Fact]
+    ) -> None:
         """`others` are facts about parameters that are no comparisons."""
         self.space, self.unknowns = space, unknowns_of([*facts, *squares])
         rows = [fact for fact in facts if not self.unknowns.isdisjoint(fact.poly.atoms())]
@@ -55,6 +55,7 @@ class Elimination:
         wanted = {leaf for fact in (facts[0], *rows) for leaf in leaves(fact.poly.term())}
         self.start = Parameters(context, _linked([*[fact.theorem for fact in scalars], *others], wanted))
         self.rounds = ROUNDS
+        self.afresh: Callable[[Theorem], Theorem | None] = lambda _: None  # where an equation may make two points one
 
     def refute(self, parameters: Parameters | None = None) -> Theorem | None:
         parameters = parameters or self.start
@@ -86,14 +87,17 @@ class Elimination:
             return self.refute(narrowed) if narrowed.points else None
         return self.refute(parameters.knowing(cut.theorem))
 
-    def _by_cases(self, parameters: Parameters, condition: Term, certificate: Certificate, point: Point) -> Theorem | None:
+    def _by_cases(
+        self, parameters: Parameters, condition: Term, certificate: Certificate, point: Point
+    ) -> Theorem | None:
         if (poly := side(condition)) is None or not parameters.holds(condition, point) or self.rounds < 0:
             return None
         self.rounds -= 1
         other = [K.assume(negate(condition))]
         if weak := parameters.positive(poly, "le") if condition.op == "lt" else None:
             other.append(follows(K.compare("eq", poly), weak, other[0]))
-        if not (otherwise := self.refute(parameters.knowing(*other))):
+        otherwise = self.refute(parameters.knowing(*other)) or (self.afresh(other[1]) if other[1:] else None)
+        if not otherwise:
             return None
         proof = self._apply(parameters.knowing(K.assume(condition)), certificate, point)
         return proof and by_cases(condition, proof, otherwise)
@@ -128,7 +132,9 @@ class Elimination:
             yield from exactly([equations.cleared(fact) for fact in support], self.unknowns, evaluate)
         if any(map(self.space.has, self.unknowns)) and (conic := program.conic_support(matrix)):
             others = [partial(at, other) for other in parameters.points[:12] if other is not point]
-            yield from with_squares(self.space, [equations.cleared(f) for f in conic], self.unknowns, [evaluate, *others])
+            yield from with_squares(
+                self.space, [equations.cleared(f) for f in conic], self.unknowns, [evaluate, *others]
+            )
         else:
             self._is_feasible = not support
 
@@ -139,7 +145,10 @@ def equations_of(parameters: Parameters) -> Equations:
     formulas = [fact.conclusion for fact in parameters.facts.values()]
     for fact in parameters.facts.values():
         if fact.conclusion.op == "eq":
-            equations.add(equations.cleared(Fact.of(fact)), lambda atom: leaves(atom) == (atom,))
+            if not equations.add(
+                Fact.of(fact), lambda atom: atom.op in ("var", "app", "pow", "exp", "ite", "max"), constant=True
+            ):
+                equations.add(equations.cleared(Fact.of(fact)), lambda atom: leaves(atom) == (atom,))
     for root in dict.fromkeys(part for part in subterms(*formulas) if part.op == "sqrt" and not is_root(part)):
         if not root.depth and (radicand := parameters.positive(polynomial(root.args[0]), "le")):
             equations.add(equations.cleared(root_facts(radicand)[1]), lambda atom: leaves(atom) == (atom,))

@@ -62,7 +62,9 @@ class Equations:
             base = polynomial(atom.args[0])
             for sign in (1, -1):
                 if lead := self.positive(base.scale(sign)):
-                    unit = Fact(base * Poly.product(atom) - K.UNIT, "eq", lambda atom=atom, lead=lead: _unit(atom, lead))
+                    unit = Fact(
+                        base * Poly.product(atom) - K.UNIT, "eq", lambda atom=atom, lead=lead: _unit(atom, lead)
+                    )
                     self.solved.insert(0, Solved(atom, lead, combine((sign, unit))))
                     break
         reduced = self.reduced(fact)

@@ -152,7 +152,9 @@ class Opened:
     def close(self, theorem: Theorem) -> Theorem:
         for formula, variable in reversed(self.levels):
             is_condition = variable is None
-            theorem = K.discharge(formula.args[0], theorem) if is_condition else K.generalize(formula, variable, theorem)
+            theorem = (
+                K.discharge(formula.args[0], theorem) if is_condition else K.generalize(formula, variable, theorem)
+            )
         return theorem
 
 

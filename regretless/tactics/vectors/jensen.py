@@ -11,12 +11,12 @@ from regretless.tactics.core.derived import Equation, at, by_cases, conjuncts, c
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories.lemmas import axiom, high, low, n
-from regretless.tactics.theories.sum_lemmas import bounded_induction, sum_sign
+from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows
 from regretless.tactics.vectors.laws import ROUND, SHARE, Laws
 from regretless.tactics.vectors.lemmas import F, i, reciprocal
 from regretless.tactics.vectors.space import INDEX, is_call
-from regretless.terms import BOOL, INT, TRUE, VECTOR, ZERO, Fn, Term, apply, lam, node, subterms, var
+from regretless.terms import BOOL, INT, TRUE, VECTOR, Fn, Term, apply, lam, node, subterms, var
 from regretless.terms.expr import Expr, Function, Value, function
 from regretless.terms.vocabulary import every, for_all, total, vector
 from regretless.terms.words import convex
@@ -46,7 +46,11 @@ def _values(end: Value) -> Expr:
 def _claim(end: Value) -> Expr:
     """Weights with no mass add up to nothing, and otherwise the claim holds at any point that is their average."""
     at_average = for_all(lambda p: (_mass(end) * p == _moment(end)) >> (S(p) & (_mass(end) * F(p) <= _values(end))), n)
-    return (_mass(end) >= 0) & ((_mass(end) <= 0) >> ((_values(end) == 0) & (_moment(end) == 0))) & ((_mass(end) > 0) >> at_average)
+    return (
+        (_mass(end) >= 0)
+        & ((_mass(end) <= 0) >> ((_values(end) == 0) & (_moment(end) == 0)))
+        & ((_mass(end) > 0) >> at_average)
+    )
 
 
 @cache
@@ -79,7 +83,9 @@ def jensen() -> Theorem:
     no_weight = Fact.of(follows(w(k) == 0, none, more_mass, weight_sign, mass_sign), w(k))
     nothing = K.conjoin(
         follows(_values(k + 1) == 0, more_values, no_values, combine((_poly(F(X.at(k))), no_weight))),
-        everywhere(_moment(k + 1).at(i) == 0, more_moment, entry(no_moment), combine((_poly(X.at(k).at(i)), no_weight))),
+        everywhere(
+            _moment(k + 1).at(i) == 0, more_moment, entry(no_moment), combine((_poly(X.at(k).at(i)), no_weight))
+        ),
     )
     some = Opened(step.goal.args[1], "p")
     p, mass = Expr(var("p", VECTOR), (n.term,)), Fact.of(some.assumptions[0], _mass(k + 1))
@@ -89,10 +95,17 @@ def jensen() -> Theorem:
     def from_chord(other: Expr, is_member: Theorem, bound: Fact, moment: Fact) -> Theorem:
         """`bound` compares the mass times F(other) with the values so far, and `moment` the mass times `other`."""
         share = w(k) * inverse
-        signs = [combine((Fact.of(sign, value), inverse_sign)) for sign, value in ((weight_sign, w(k)), (mass_sign, _mass(k)))]
+        signs = [
+            combine((Fact.of(sign, value), inverse_sign))
+            for sign, value in ((weight_sign, w(k)), (mass_sign, _mass(k)))
+        ]
         signs.append(combine((_poly(inverse), more_mass)))
         on_segment, chord = (
-            consequence(K.modus_ponens(K.modus_ponens(at(law, core(X.at(k)), core(other), core(share)), member), is_member), *signs, unit)
+            consequence(
+                K.modus_ponens(K.modus_ponens(at(law, core(X.at(k)), core(other), core(share)), member), is_member),
+                *signs,
+                unit,
+            )
             for law in (segments, chords)
         )
         middle = share * X.at(k) + (1 - share) * other
@@ -109,13 +122,25 @@ def jensen() -> Theorem:
         return K.conjoin(move.carry(on_segment, lambda point: apply(S.term, point)), below)
 
     empty = K.assume(core(_mass(k) <= 0))
-    no_mass, (no_values, no_moment) = Fact.of(follows(_mass(k) == 0, empty, mass_sign), _mass(k)), K.split(K.modus_ponens(if_none, empty))
+    no_mass, (no_values, no_moment) = (
+        Fact.of(follows(_mass(k) == 0, empty, mass_sign), _mass(k)),
+        K.split(K.modus_ponens(if_none, empty)),
+    )
     no_bound = combine((Fact.of(no_values, _values(k)),), (_poly(-F(X.at(k))), no_mass))
-    first = from_chord(X.at(k), member, no_bound, combine((_poly(X.at(k).at(i)), no_mass), (-1, Fact.of(entry(no_moment), _moment(k).at(i)))))
+    first = from_chord(
+        X.at(k),
+        member,
+        no_bound,
+        combine((_poly(X.at(k).at(i)), no_mass), (-1, Fact.of(entry(no_moment), _moment(k).at(i)))),
+    )
     positive = K.assume(core(_mass(k) > 0))
     before, _, before_unit = reciprocal(Fact.of(positive, _mass(k)))
     q, moment = _moment(k) * before, combine((_poly(_moment(k).at(i)), before_unit))
-    is_member, bound = K.split(K.modus_ponens(at(K.modus_ponens(if_some, positive), core(q)), everywhere(_mass(k) * q.at(i) == _moment(k).at(i), moment)))
+    is_member, bound = K.split(
+        K.modus_ponens(
+            at(K.modus_ponens(if_some, positive), core(q)), everywhere(_mass(k) * q.at(i) == _moment(k).at(i), moment)
+        )
+    )
     later = by_cases(positive.conclusion, from_chord(q, is_member, Fact.of(bound), moment), first)
     sign = follows(_mass(k + 1) >= 0, more_mass, mass_sign, weight_sign)
     stepped = step.close(K.conjoin(K.conjoin(sign, K.discharge(none.conclusion, nothing)), some.close(later)))
@@ -144,14 +169,22 @@ def at_averages(laws: Laws, point: Poly) -> Iterator[Theorem]:
         (Poly.product(*[a for a in monomial if a is not atom]) * polynomial(apply(atom.args[2], ROUND))).scale(value)
         for monomial, (atom,), value in parts
     )
-    for member in [a for a in term.atoms() if ROUND in a.free and a.op == "app" and (INDEX in a.free or space.size is None)]:
+    for member in [
+        a for a in term.atoms() if ROUND in a.free and a.op == "app" and (INDEX in a.free or space.size is None)
+    ]:
         weight = Poly((tuple(a for a in m if a is not member), c) for m, c in term.terms.items())
         if weight * Poly.product(member) != term or INDEX in weight.term().free:
             continue
         mass = polynomial(node("sum", *over, lam(ROUND, weight.term())))
         if not (unit := deepen(context, K.compare("eq", mass - UNIT), THOROUGH)):
             continue
-        values = {"n": space.n, "low": over[0], "high": over[1], "w": lam(ROUND, weight.term()), "X": lam(ROUND, lam(INDEX, member))}
+        values = {
+            "n": space.n,
+            "low": over[0],
+            "high": over[1],
+            "w": lam(ROUND, weight.term()),
+            "X": lam(ROUND, lam(INDEX, member)),
+        }
         for law in laws.chords:
             for f, sign in _functions(law.poly or Poly()):
                 if found := _applied(laws, law, values, space.field(f), sign, Fact.of(unit, mass - UNIT), point):
@@ -164,7 +197,9 @@ def _functions(chord: Poly) -> list[tuple[Term, int]]:
     return [(atom.args[0], -1 if chord.terms.get((atom,), 0) > 0 else 1) for atom in atoms]
 
 
-def _applied(laws: Laws, law: object, values: dict[str, Term], field: Term, sign: int, unit: Fact, point: Poly) -> Theorem | None:
+def _applied(
+    laws: Laws, law: object, values: dict[str, Term], field: Term, sign: int, unit: Fact, point: Poly
+) -> Theorem | None:
     from regretless.tactics.vectors.method import opened
 
     space, context, u = laws.space, laws.context, var("υ'", VECTOR)
@@ -183,5 +218,15 @@ def _applied(laws: Laws, law: object, values: dict[str, Term], field: Term, sign
         return None
     bound = K.split(K.modus_ponens(rule, each))[1]
     value = polynomial(apply(field, normal(node("vec", space.n, space.vector(point))))).scale(sign)
-    whole = polynomial(node("sum", values["low"], values["high"], lam(ROUND, node("mul", apply(values["w"], ROUND), apply(field, node("vec", space.n, apply(values["X"], ROUND)))))))
+    whole = polynomial(
+        node(
+            "sum",
+            values["low"],
+            values["high"],
+            lam(
+                ROUND,
+                node("mul", apply(values["w"], ROUND), apply(field, node("vec", space.n, apply(values["X"], ROUND)))),
+            ),
+        )
+    )
     return combine((Fact.of(bound, whole.scale(sign) - (unit.poly + UNIT) * value),), (value, unit)).theorem

@@ -28,7 +28,7 @@ from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence,
 from regretless.tactics.vectors.norms import AnyNorm, Euclidean, Norm, norm_axioms, root_facts
 from regretless.tactics.vectors.parameters import is_root
 from regretless.tactics.vectors.space import INDEX, Space, by_powers, coefficient, distinct_polys, is_call
-from regretless.terms import BOOL, INT, ONE, REAL, TRUE, ZERO, Term, apply, lam, node, spine, substitute, subterms, var
+from regretless.terms import BOOL, INT, ONE, REAL, TRUE, Term, apply, lam, node, spine, substitute, subterms, var
 from regretless.terms.expr import Expr
 
 SHARE, STEP = var("σ", REAL), var("τ", REAL)  # of a chord, and along a gradient
@@ -85,16 +85,18 @@ class Laws:
                 if size := context.settle(K.compare("le", polynomial(space.n))):
                     yield AnyNorm(space, N, (size, *[context.known[part] for part in norm_axioms(space, N)]))
 
-    def _gather(self, theorem: Theorem) -> None:
+    def _gather(self, theorem: Theorem, in_round: bool = False) -> None:
         formula = theorem.conclusion
         if formula in self._skipped or formula is TRUE:
             return
         if formula.op == "and":
             for part in K.split(theorem):
-                self._gather(part)
+                self._gather(part, in_round)
         elif formula.op == "implies":
             if condition := self.context.settle(formula.args[0]):
-                self._gather(K.modus_ponens(theorem, condition))
+                self._gather(K.modus_ponens(theorem, condition), in_round)
+        elif in_round and self._is_later(formula):
+            return
         elif formula.op != "forall":
             self.facts.setdefault(formula, theorem)
         elif formula.args[0].sort[0] != INT:
@@ -107,17 +109,26 @@ class Laws:
                     self._gather(K.specialize(theorem, core(k)))
         else:
             for index in self._matching(formula):
-                self._gather(K.specialize(theorem, index))
+                self._gather(K.specialize(theorem, index), in_round=True)
 
     def _matching(self, formula: Term) -> list[Term]:
-        """The values at which the latest round that a hypothesis reads is one of ours."""
+        """The values at which a hypothesis reads one of our rounds."""
         reads = [polynomial(index) - Poly.product(ROUND) for index in rounds_of(normal(apply(formula.args[0], ROUND)))]
         offsets = [read.constant for read in reads if read.is_constant()]
-        return [(polynomial(index) - Poly.number(max(offsets))).term() for index in self.rounds if offsets]
+        return distinct((polynomial(index) - Poly.number(offset)).term() for index in self.rounds for offset in offsets)
+
+    def _is_later(self, formula: Term) -> bool:
+        """It says how a round that is none of ours comes about."""
+        reads = [polynomial(index) for index in rounds_of(formula)]
+        latest = [a for a in reads if not any((b - a).is_constant() and (b - a).constant > 0 for b in reads)]
+        near = [*latest, *[index + UNIT for index in latest if len(latest) == len(reads)]]
+        return bool(latest) and not any(index.term() in self.rounds for index in near)
 
     def _is_about_entries(self, formula: Term) -> bool:
         at_index = normal(apply(formula.args[0], INDEX))
-        is_in_range = self.space.size is not None and at_index.op == "implies" and at_index.args[0] is self.space.in_range
+        is_in_range = (
+            self.space.size is not None and at_index.op == "implies" and at_index.args[0] is self.space.in_range
+        )
         rows = (part for part in subterms(at_index) if part.op == "app" and part.args[0].op == "app")
         return is_in_range and not any(part.args[0].args[1] is INDEX and part.args[1].depth for part in rows)
 
@@ -161,13 +172,20 @@ class Laws:
 
     def without_squared_roots(self, fact: Fact) -> Fact:
         for root in filter(is_root, fact.poly.atoms()):
-            while (top := max(powers := by_powers(fact.poly, root), default=0)) > 1 and (known := self.root_facts(root)):
+            while (top := max(powers := by_powers(fact.poly, root), default=0)) > 1 and (
+                known := self.root_facts(root)
+            ):
                 fact = combine((fact,), (-powers[top] * Poly.product(*[root] * (top - 2)), known[1]))
         return fact
 
-    def at(self, law: Law, values: Sequence[Poly], given: Sequence[Theorem] = (), assume: bool = False) -> Theorem | None:
+    def at(
+        self, law: Law, values: Sequence[Poly], given: Sequence[Theorem] = (), assume: bool = False
+    ) -> Theorem | None:
         """The law's leaf at these points. With `assume`, a guard on an arbitrary point is assumed."""
-        terms = [value.term() if v is SHARE else self.space.term(value) for v, value in zip(law.variables, values, strict=True)]
+        terms = [
+            value.term() if v is SHARE else self.space.term(value)
+            for v, value in zip(law.variables, values, strict=True)
+        ]
         theorem = K.instantiate(law.theorem, dict(zip(law.variables, terms, strict=True)))
         for _ in range(law.guards):
             if (guard := self.holds(theorem.conclusion.args[0], given, assume)) is None:
@@ -175,7 +193,9 @@ class Laws:
             theorem = K.modus_ponens(theorem, guard)
         return theorem
 
-    def fact(self, law: Law, values: Sequence[Poly], given: Sequence[Theorem] = (), assume: bool = False) -> Fact | None:
+    def fact(
+        self, law: Law, values: Sequence[Poly], given: Sequence[Theorem] = (), assume: bool = False
+    ) -> Fact | None:
         theorem = self.at(law, values, given, assume)
         return theorem and Fact.of(theorem)
 
@@ -188,7 +208,9 @@ class Laws:
             left = self.holds(formula.args[0], given, assume)
             right = left and self.holds(formula.args[1], given, assume)
             return left and right and K.conjoin(left, right)
-        if calls := [part for part in subterms(formula) if part.op == "differentiable" or part is formula and is_call(part)]:
+        if calls := [
+            part for part in subterms(formula) if part.op == "differentiable" or part is formula and is_call(part)
+        ]:
             if proof := self._by_a_law(formula, calls[0], given, assume):
                 return proof
         elif formula.free.isdisjoint(self.variables) or SHARE in formula.free:
@@ -209,7 +231,9 @@ class Laws:
             for known in [known for known in self.facts if is_call(known) and known.args[0] is call.args[0]]:
                 other = self.space.point_of(known)
                 if other is not None and (zero := self.equations.zero(other - point)):
-                    return self.space.equal(other, point, zero.theorem).carry(self.facts[known], lambda p: apply(call.args[0], p))
+                    return self.space.equal(other, point, zero.theorem).carry(
+                        self.facts[known], lambda p: apply(call.args[0], p)
+                    )
         return None
 
     def _is_ever_differentiable(self, field: Term) -> bool:
@@ -252,12 +276,24 @@ class Laws:
             powers, point = by_powers(fact.poly, atom), space.point_of(atom) if is_call(atom) else None
             if point is None or max(powers) > 1 or SHARE in powers[1].term().free or max(by_powers(point, SHARE)) > 1:
                 return None
-            base, direction, field = by_powers(point, SHARE).get(0, Poly()), coefficient(point, SHARE), space.field(atom.args[0])
+            base, direction, field = (
+                by_powers(point, SHARE).get(0, Poly()),
+                coefficient(point, SHARE),
+                space.field(atom.args[0]),
+            )
             if SHARE in base.term().free or not (smooth := self.is_differentiable(field, base, given, True)):
                 return None
-            tangent = polynomial(apply(atom.args[0], space.argument(base))) + S * space.dot(space.gradient(field, base), direction)
+            tangent = polynomial(apply(atom.args[0], space.argument(base))) + S * space.dot(
+                space.gradient(field, base), direction
+            )
             error = powers[1] * (Poly.product(atom) - tangent)
-            values = {"n": space.n, "F": field, "x": space.vector(base), "h": space.vector(direction), "c": powers[1].term()}
+            values = {
+                "n": space.n,
+                "F": field,
+                "x": space.vector(base),
+                "h": space.vector(direction),
+                "c": powers[1].term(),
+            }
             errors.append((error, K.modus_ponens(instance(lemmas.small_error(), **values), smooth)))
             rest -= error
         if not rest.terms or not set(powers := by_powers(rest, SHARE)) <= {1, 2} or 1 not in powers:
@@ -366,7 +402,10 @@ class Laws:
             return
         if any(self.variables[2] in formula.free for formula in fact.theorem.assumptions):
             return
-        w, start = linear + curvature * base * Poly.number(2), rest + space.total(linear * base + curvature * base * base)
+        w, start = (
+            linear + curvature * base * Poly.number(2),
+            rest + space.total(linear * base + curvature * base * base),
+        )
         if w.terms and (sign := self.positive(curvature, "le")):
             law = _law(fact.theorem, self.variables[2:], ())
             along = K.instantiate(law.theorem, {self.variables[2]: space.term(base - Poly.product(STEP) * w)})
@@ -410,14 +449,23 @@ class Laws:
         uppers = [law for law in descents if _is_upper(law)]
         lowers = [*tangents, *bounds, *[law for law in descents if law not in uppers and not tangents]]
         squares = [law for upper, lower in product(uppers, lowers) for law in self._two_points(upper, lower)]
+        descents = [
+            law for law in descents if law in uppers or not any(_heads(law) == _heads(each) for each in tangents)
+        ]
         laws = {law.theorem.conclusion: law for law in (*slopes, *tangents, *descents, *squares, *plain)}
         return [_used(law) for law in laws.values()]
 
     def _bases(self, law: Law, points: Sequence[Poly]) -> list[Poly]:
-        own = [point for point in self.space.points(law.theorem.conclusion) if law.variables[0] not in point.term().free]
-        atoms = (law.poly or Poly()).atoms() if self.space.size is None else self.space.lifted(law.poly or Poly()).atoms()
+        own = [
+            point for point in self.space.points(law.theorem.conclusion) if law.variables[0] not in point.term().free
+        ]
+        atoms = (
+            (law.poly or Poly()).atoms() if self.space.size is None else self.space.lifted(law.poly or Poly()).atoms()
+        )
         entries = [Poly.product(atom) for atom in atoms if law.variables[0] not in atom.free and atom.sort == REAL]
-        return distinct_polys([*own, *points, *[e for e in entries if self.space.size is None or INDEX in e.term().free]])
+        return distinct_polys(
+            [*own, *points, *[e for e in entries if self.space.size is None or INDEX in e.term().free]]
+        )
 
 
 def _law(theorem: Theorem, variables: Iterable[Term], guards: Sequence[Term]) -> Law:
@@ -432,7 +480,13 @@ def _used(law: Law) -> Law:
 
 def _has_calls(law: Law) -> bool:
     """It applies an unknown function to a point that varies."""
-    return any(is_call(part) and part.sort != BOOL and not part.free.isdisjoint(law.variables) for part in subterms(law.leaf))
+    return any(
+        is_call(part) and part.sort != BOOL and not part.free.isdisjoint(law.variables) for part in subterms(law.leaf)
+    )
+
+
+def _heads(law: Law) -> set[Term]:
+    return {part.args[0] for part in subterms(law.leaf) if is_call(part)}
 
 
 def _is_upper(law: Law) -> bool:

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 
 from regretless import kernel as K
-from regretless.kernel import UNIT, Poly, Theorem, polynomial
+from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.derived import (
     Equation,
     at,
@@ -26,13 +26,13 @@ from regretless.tactics.core.derived import (
 )
 from regretless.tactics.core.method import Theory
 from regretless.tactics.library import Chapter
-from regretless.tactics.theories.field import FIELD, inverse_positive, square_monotone
+from regretless.tactics.theories.field import inverse_positive, square_monotone
 from regretless.tactics.theories.lemmas import a, axiom, b, derive, n
 from regretless.tactics.theories.sum_lemmas import sum_sign, sum_term
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, example, follows
 from regretless.terms import CURVE, INT, REAL, VECTOR, Term, node, var
 from regretless.terms.expr import Expr, Function, Value, function
-from regretless.terms.vocabulary import during, every, exists, for_all, total, vector
+from regretless.terms.vocabulary import during, exists, for_all, total, vector
 from regretless.terms.words import differentiable_at, dual, grad, is_norm
 from regretless.terms.words.gradients import FIELD as REAL_FUNCTION
 from regretless.terms.words.gradients import has_slope, is_gradient
@@ -161,7 +161,10 @@ def _cut(array: Expr) -> Expr:
 def _frechet() -> Theorem:
     """What `differentiable` stands for."""
     point = _cut(x).term
-    flag, meaning = core(node("differentiable", n.term, F.term, point)), core(is_gradient(n.term, F.term, point, grad(F, x).term))
+    flag, meaning = (
+        core(node("differentiable", n.term, F.term, point)),
+        core(is_gradient(n.term, F.term, point, grad(F, x).term)),
+    )
     denial, claim = K.assume(K.negate(meaning)), K.assume(core(Expr(flag) == 1))
     never = K.discharge(meaning, K.contradiction(K.assume(meaning), denial))
     described = K.modus_ponens(K.description(flag, core(0)), K.conjoin(never, K.discharge(denial.conclusion, K.TRUTH)))
@@ -214,7 +217,10 @@ def _below_both(first: Fact, second: Fact, prove: Callable[[Expr, Fact, Fact, Fa
     def case(least: Expr, order: Term) -> Theorem:
         sides = (least, p - least, q - least)
         goals = (least > 0, p - least >= 0, q - least >= 0)
-        known = [Fact.of(follows(goal, first, second, K.assume(order)), side) for goal, side in zip(goals, sides, strict=True)]
+        known = [
+            Fact.of(follows(goal, first, second, K.assume(order)), side)
+            for goal, side in zip(goals, sides, strict=True)
+        ]
         return prove(least, *known)
 
     return by_cases(core(p <= q), case(p, core(p <= q)), case(q, core(p > q)))
@@ -294,7 +300,9 @@ def limit() -> Theorem:
 
         return _below_both(Fact.of(is_positive, delta), combine((1,)), below)
 
-    return goal.close(K.by_contradiction(goal.goal, _obtain(consequence(at(small, core(-a / 2)), denial), delta, within)))
+    return goal.close(
+        K.by_contradiction(goal.goal, _obtain(consequence(at(small, core(-a / 2)), denial), delta, within))
+    )
 
 
 @cache

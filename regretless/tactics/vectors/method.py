@@ -30,7 +30,9 @@ def by_vectors(context: Context, goal: Term, effort: int) -> Theorem | None:
     if effort == ROUTINE and (statement is None or not _has_properties(statement)):
         return None
     parts = list(subterms(goal))
-    if not any(part.op in ("sum", "grad", "dual", "app")[: 4 if effort == ROUTINE else 3] or is_call(part) for part in parts):
+    if not any(
+        part.op in ("sum", "grad", "dual", "app")[: 4 if effort == ROUTINE else 3] or is_call(part) for part in parts
+    ):
         return None
     if any(part.op in ("expect", "path") or part.sort == HISTORY for part in parts):
         return None
@@ -81,10 +83,14 @@ def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:
 
 def _entry(context: Context, space: Space, goal: Term) -> Theorem | None:
     """Two vectors have equal entries, if the norm of their difference is at most 0."""
-    for index in [local for local in context.locals if local in goal.free and local.sort == INT and local is not space.size]:
+    for index in [
+        local for local in context.locals if local in goal.free and local.sort == INT and local is not space.size
+    ]:
         gap = polynomial(substitute(goal.args[1], {index: INDEX}))
         is_vector = all(sum(INDEX in atom.free for atom in monomial) == 1 for monomial in gap.terms)
         if is_vector and (inside := context.settle(normal(within(index, ZERO, space.n)))):
             small = one_step(context, space, K.compare("le", -space.dot(gap, gap)))
-            return small and K.modus_ponens(K.specialize(space.everywhere(space.vanishing(gap, small).theorem), index), inside)
+            return small and K.modus_ponens(
+                K.specialize(space.everywhere(space.vanishing(gap, small).theorem), index), inside
+            )
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
-from regretless.tactics.core.derived import at, conjuncts, core, instance
+from regretless.tactics.core.derived import at, by_cases, conjuncts, core, instance
 from regretless.tactics.theories.field import square_monotone
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.piecewise import max_bounds, max_value
@@ -14,7 +14,6 @@ from regretless.tactics.vectors import lemmas
 from regretless.tactics.vectors.facts import Fact, combine, consequence, follows
 from regretless.tactics.vectors.space import Space
 from regretless.terms import Term, apply, node
-from regretless.tactics.core.derived import by_cases
 
 
 def _absolute(p: Poly) -> Poly:

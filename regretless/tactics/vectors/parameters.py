@@ -22,7 +22,9 @@ from regretless.tactics.vectors.facts import Fact, combine
 from regretless.tactics.vectors.space import is_call
 from regretless.terms import TRUE, Term, make, subterms, var
 
-_PLAIN = frozenset(("num", "var", "add", "mul", "inv", "exp", "log", "pow", "max", "floor", "sqrt", "pi", "not", *RELATIONS))
+_PLAIN = frozenset(
+    ("num", "var", "add", "mul", "inv", "exp", "log", "pow", "max", "floor", "sqrt", "pi", "not", *RELATIONS)
+)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -64,7 +66,11 @@ class Parameters:
     def points(self) -> Sequence[Point]:
         """Those at which no inequality is tight come first."""
         points = self._inherited if len(self._inherited) > 3 else [*self._inherited, *sample(list(self.facts), TRUE)]
-        sides = [measure(formula.args[1]) for formula in self.facts if formula.op in ("le", "lt") and formula.args[1].sort != "int"]
+        sides = [
+            measure(formula.args[1])
+            for formula in self.facts
+            if formula.op in ("le", "lt") and formula.args[1].sort != "int"
+        ]
 
         def awkwardness(point: Point) -> float:
             values = [measured(point, ()) for measured in sides]

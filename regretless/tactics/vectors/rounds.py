@@ -8,7 +8,7 @@ finds the best bound on one round's regret in terms of distances, and what is le
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
@@ -16,19 +16,34 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import core, generalized, instance, side
-from regretless.tactics.core.method import ROUTINE
+from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.core.rewriting import simplify
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.vectors.equations import Equations
-from regretless.tactics.vectors.facts import Fact, consequence
+from regretless.tactics.vectors.facts import Fact, combine, consequence, follows
 from regretless.tactics.vectors.jensen import at_averages
 from regretless.tactics.vectors.laws import ROUND, Laws
 from regretless.tactics.vectors.method import one_step
-from regretless.tactics.vectors.parameters import is_about_vectors, is_root
-from regretless.tactics.vectors.space import INDEX, Space, by_powers, distinct_polys, is_call
-from regretless.terms import FALSE, INT, ONE, REAL, VECTOR, ZERO, Fn, Term, apply, lam, node, replace, substitute, subterms, within
+from regretless.tactics.vectors.parameters import is_about_vectors
+from regretless.tactics.vectors.space import Space, by_powers, distinct_polys, is_call
+from regretless.terms import (
+    FALSE,
+    INT,
+    ONE,
+    REAL,
+    VECTOR,
+    ZERO,
+    Fn,
+    Term,
+    apply,
+    lam,
+    replace,
+    substitute,
+    subterms,
+    within,
+)
 from regretless.terms.expr import Expr
 
 MOST_POTENTIALS = 8
@@ -44,7 +59,9 @@ def by_rounds(context: Context, space: Space, goal: Term) -> Theorem | None:
         for atom in filter(is_call, average.poly.atoms()):
             denial = laws.cancelled(denial, average, atom) or denial
     for count in [atom for atom in denial.poly.atoms() if atom.op == "max" and not is_about_vectors(atom)]:
-        denial = Fact.of(simplify(context, count).carry(denial.theorem, partial(_with_value, denial.theorem.conclusion, count)))
+        denial = Fact.of(
+            simplify(context, count).carry(denial.theorem, partial(_with_value, denial.theorem.conclusion, count))
+        )
     absurd = denial.theorem if denial.theorem.conclusion is FALSE else None
     if not absurd and averages and (proof := one_step(context, space, negate(denial.theorem.conclusion))):
         absurd = K.contradiction(proof, denial.theorem)
@@ -60,7 +77,11 @@ def _with_value(formula: Term, atom: Term, value: Term) -> Term:
 
 def _horizons(space: Space, term: Term) -> list[Term]:
     """The integers that end a sum over rounds, or say which iterate is meant."""
-    places = [part.args[1] for part in subterms(term) if part.op in ("sum", "bigmax", "app") and part.args[1] is not space.size]
+    places = [
+        part.args[1]
+        for part in subterms(term)
+        if part.op in ("sum", "bigmax", "app") and part.args[1] is not space.size
+    ]
     variables = distinct(v for place in places if place.sort == INT for v in sorted(place.free, key=K.by_key))
     return [variable for variable in variables if variable.sort == INT][:2]
 
@@ -95,7 +116,11 @@ class Rounds:
         """It has an entry for the horizon, and so one more than there are rounds; or it minimises something."""
         for formula in self.context.known:
             if formula.op == "forall" and formula.args[0].sort[0] == INT and array in formula.free:
-                reads = [p.args[1] for p in subterms(normal(apply(formula.args[0], ROUND))) if p.op == "app" and p.args[0] is array]
+                reads = [
+                    p.args[1]
+                    for p in subterms(normal(apply(formula.args[0], ROUND)))
+                    if p.op == "app" and p.args[0] is array
+                ]
                 if len(set(reads)) > 1 or (reads and _is_least(formula, array)):
                     return True
         return False
@@ -125,14 +150,18 @@ class Rounds:
             return None
         if ZERO in self.starts:
             self._with_members()
-        equations = Equations(lambda poly: self.laws.positive(poly) if poly.term().free == {self.horizon} else None)
+        equations = Equations(lambda poly: self.laws.positive(poly) if poly.atoms() == [self.horizon] else None)
         denial = equations.cleared(denial)
         goal, slack = negate(denial.theorem.conclusion), -denial.poly
-        proof = None
-        for potential in distinct_polys(self._potentials(slack))[:MOST_POTENTIALS]:
-            if proof := self._by_potential(goal, potential):
-                break
-        proof = proof or self._by_hypothesis(goal, slack) or by_sequences(self, goal, slack)
+        potentials = distinct_polys(self._potentials(slack))[:MOST_POTENTIALS]
+        ways = [
+            *[partial(self._by_potential, goal, each) for each in potentials],
+            partial(self._by_hypothesis, goal, slack),
+        ]
+        growth = {atom.op for atom in slack.atoms() if self.horizon in atom.free and not is_about_vectors(atom)}
+        ways = [partial(self._by_contraction, goal, slack), *ways[::-1]] if growth & {"pow", "exp"} else ways
+        ways.insert(0 if growth & {"sqrt", "log"} else len(ways), partial(by_sequences, self, goal, slack))
+        proof = next(filter(None, (way() for way in ways)), None)
         return proof and K.contradiction(proof, denial.theorem)
 
     def enter(self, start: Term) -> tuple[Context, Term]:
@@ -159,6 +188,31 @@ class Rounds:
                     return self._induct(slack, goal.op, start, base, step)
         return None
 
+    def _by_contraction(self, goal: Term, slack: Poly) -> Theorem | None:
+        """What qᵀ multiplies, said of the current iterate, shrinks by the factor q in each round."""
+        inner, t = self.enter(ZERO)
+        for version in distinct_polys([slack, self._with_distances(slack)]) if ZERO in self.starts else ():
+            rate = next(atom for atom in version.atoms() if atom.op in ("pow", "exp") and self.horizon in atom.free)
+            first, power = by_powers(version, rate).get(1, Poly()), Poly.product(rate)
+            firsts = [part for part in subterms(first.term()) if self._is_first(part)]
+            current = polynomial(replace(first.term(), {x: apply(x.args[0], self.horizon) for x in firsts}))
+            motive, factor, following = power * first - current, self.at(power, ONE), core(Expr(t) + 1)
+            if self.at(motive, ZERO).terms or not (sign := self.laws.positive(factor, "le")):
+                continue
+            end = self.prove(self.context.assuming(K.compare("le", motive)), goal)
+            shrinks = end and self.prove(
+                inner, K.compare("le", factor * self.at(current, t) - self.at(current, following))
+            )
+            growth = self.at(power, following) - factor * self.at(power, t)
+            if end and shrinks and (grows := inner.prove(K.compare("eq", growth), THOROUGH)):
+                before = Fact.of(K.assume(K.compare("le", self.at(motive, t))), self.at(motive, t))
+                facts = shrinks, combine((sign, before)), combine((first, Fact.of(grows, growth)))
+                total = self._induct(
+                    motive, "le", ZERO, K.TRUTH, follows(K.compare("le", self.at(motive, following)), *facts)
+                )
+                return K.modus_ponens(K.discharge(total.conclusion, end), total)
+        return None
+
     def _by_potential(self, goal: Term, potential: Poly) -> Theorem | None:
         for start in self.starts:
             gain = potential - self.at(potential, start)
@@ -166,24 +220,34 @@ class Rounds:
             before, after = (self.at(gain, index) for index in (t, core(Expr(t) + 1)))
             end = self.prove(self.context.assuming(K.compare("le", gain)), goal)
             if end and (rise := self.prove(inner, K.compare("le", after - before))):
-                step = inner.add(rise).assuming(K.compare("le", before)).settle(K.compare("le", after))
-                total = step and self._induct(gain, "le", start, K.TRUTH, step)
-                return total and K.modus_ponens(K.discharge(total.conclusion, end), total)
+                step = follows(K.compare("le", after), rise, K.assume(K.compare("le", before)))
+                total = self._induct(gain, "le", start, K.TRUTH, step)
+                return K.modus_ponens(K.discharge(total.conclusion, end), total)
         return None
 
     def prove(self, context: Context, goal: Term) -> Theorem | None:
         proof = context.settle(goal)
-        return proof or (one_step(context, self.space, goal) if is_about_vectors(goal) else context.prove(goal, ROUTINE))
+        return proof or (
+            one_step(context, self.space, goal) if is_about_vectors(goal) else context.prove(goal, ROUTINE)
+        )
 
     def _potentials(self, slack: Poly) -> Iterator[Poly]:
         """The slack, less what it says of a first iterate, said of the current one. Or with that as the comparator."""
         for version in distinct_polys([slack, self._with_distances(slack)]):
             firsts = distinct(part for part in subterms(version.term()) if self._is_first(part))
             early = Poly((m, c) for m, c in version.terms.items() if any(part in firsts for part in subterms(*m)))
-            for other in (None, *self.states) if firsts else ():
-                moved = {x: apply(x.args[0] if other is None else other, core(Expr(self.horizon) + x.args[1])) for x in firsts}
-                yield version - polynomial(replace(early.term(), moved))
-        leaders = [x for x in self.states if any(_is_least(law, x) and self._has_sums(law) for law in self.context.known)]
+            pairs = [[a.args[0] for a in zero.poly.atoms() if a.op == "app"] for zero in self.laws.entries]
+            twins = distinct(x.args[0] for pair in pairs if len(pair) == 2 for x in pair if self._is_first(x))
+            for other in (*twins, None) if firsts else ():
+                moved = {
+                    x: apply(x.args[0] if other is None else other, core(Expr(self.horizon) + x.args[1]))
+                    for x in firsts
+                }
+                if other is None or all(x.args[0] is not other for x in firsts):
+                    yield version - polynomial(replace(early.term(), moved))
+        leaders = [
+            x for x in self.states if any(_is_least(law, x) and self._has_sums(law) for law in self.context.known)
+        ]
         for u, x in product(self.comparators(slack), leaders):
             yield polynomial(substitute(slack.term(), {u: apply(x, self.horizon)}))
         bounds = [law for law in self.laws.stated if len(law.variables) == 1 and law.poly and self._has_sums(law.leaf)]
@@ -204,7 +268,9 @@ class Rounds:
         if self.space.size is None:
             return [v for v in free if v.sort == REAL and Poly.product(v) in points]
         is_entry = [part.args[0] for part in subterms(poly.term()) if part.op == "app" and part.args[1].op == "bound"]
-        rounds = [atom.args[2] for atom in subterms(poly.term()) if atom.op == "sum" and atom.args[1] is not self.space.size]
+        rounds = [
+            atom.args[2] for atom in subterms(poly.term()) if atom.op == "sum" and atom.args[1] is not self.space.size
+        ]
         per_round = {f.args[0] for body in rounds for f in (*body.args[0].args, body.args[0]) if f.op == "app"}
         return [v for v in free if v.sort == VECTOR and v in is_entry and v not in per_round]
 
@@ -212,7 +278,11 @@ class Rounds:
         """With ‖x[0] - u‖² for R², where R is only known to bound that distance."""
         for fact in self.laws.facts:
             poly = side(fact) if fact.op == "le" and any(map(self._is_first, subterms(fact))) else None
-            bounds = [m for m, c in poly.terms.items() if c == 1 and m and m[0].op == "var" and len(set(m)) == 1] if poly else []
+            bounds = (
+                [m for m, c in poly.terms.items() if c == 1 and m and m[0].op == "var" and len(set(m)) == 1]
+                if poly
+                else []
+            )
             for bound in bounds[:1] if poly else ():
                 value, powers = Poly.product(*bound) - poly, by_powers(slack, bound[0])
                 if all(power % len(bound) == 0 for power in powers) and bound[0] not in value.term().free:

@@ -23,10 +23,25 @@ from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, consequence, follows
 from regretless.tactics.vectors.laws import rounds_of
 from regretless.tactics.vectors.method import opened
-from regretless.tactics.vectors.parameters import is_about_vectors, is_root, leaves
-from regretless.tactics.vectors.space import INDEX, by_powers, is_call, summand
+from regretless.tactics.vectors.parameters import is_about_vectors, is_root
+from regretless.tactics.vectors.space import by_powers, is_call, summand
 from regretless.tactics.vectors.step import Step
-from regretless.terms import INT, REAL, VECTOR, ZERO, Term, apply, lam, make, node, open_binder, replace, substitute, subterms, var, within
+from regretless.terms import (
+    REAL,
+    VECTOR,
+    ZERO,
+    Term,
+    apply,
+    lam,
+    make,
+    node,
+    open_binder,
+    replace,
+    substitute,
+    subterms,
+    var,
+    within,
+)
 from regretless.terms.expr import Expr
 
 if TYPE_CHECKING:
@@ -99,7 +114,9 @@ class _Sequences:
         if (bound := self._one_round(step, facts, regret, distances)) is None:
             return None
         each = [bound, *[K.compare("le", Poly.product(apply(name, t))) for name in self.norms]]
-        once = [formula for formula in rounds.context.known if not is_about_vectors(formula) and not _has_vectors(formula)]
+        once = [
+            formula for formula in rounds.context.known if not is_about_vectors(formula) and not _has_vectors(formula)
+        ]
         for name, distance in distances.items():
             if name in bound.free:
                 once += self._of_distance(name, distance, goal)
@@ -108,9 +125,13 @@ class _Sequences:
         for formula in filter(self._is_named, formulas):
             (each if t in formula.free else once).append(normal(self.abstract(formula)))
         each = [formula for formula in each if formula not in self.inner.known]
-        ranged = [normal(node("forall", lam(t, node("implies", within(t, ZERO, rounds.horizon), f)))) for f in distinct(each)]
+        ranged = [
+            normal(node("forall", lam(t, node("implies", within(t, ZERO, rounds.horizon), f)))) for f in distinct(each)
+        ]
         whole = node("add", scalar_rest, node("sum", ZERO, rounds.horizon, regret))
-        scalar = rounds.context.blank().changed(locals=(rounds.horizon,)).add(*map(K.assume, distinct([*once, *ranged])))
+        scalar = (
+            rounds.context.blank().changed(locals=(rounds.horizon,)).add(*map(K.assume, distinct([*once, *ranged])))
+        )
         proof = deepen(scalar, K.compare(goal.op, polynomial(whole)), FULL)
         if not proof or not (proof := self._concrete(proof)):
             return None
@@ -139,7 +160,13 @@ class _Sequences:
     def _distances(self, step: Step) -> Iterator[Poly]:
         """From each iterate to each comparator: Euclidean, and by each function whose gradient the update uses."""
         space, rounds = self.space, self.rounds
-        fields = distinct(part.args[1] for law in step.laws.stated if len(law.variables) == 1 and law.poly and law.leaf.op == "le" for part in subterms(law.leaf) if part.op == "grad")
+        fields = distinct(
+            part.args[1]
+            for law in step.laws.stated
+            if len(law.variables) == 1 and law.poly and law.leaf.op == "le"
+            for part in subterms(law.leaf)
+            if part.op == "grad"
+        )
         for state, comparator in product(rounds.states, rounds.comparators(self.gain)):
             x, u = space.entry(apply(state, self.t)), space.entry(comparator)
             yield space.dot(x - u, x - u)
@@ -155,8 +182,25 @@ class _Sequences:
             marks[apply(name, index)] = polynomial(substitute(distance.term(), {t: index}))
         named = [step.reduced(Fact(Poly.product(mark) - value, "eq", never)) for mark, value in marks.items()]
         norms = [normal(apply(self.meanings[name], t)) for name in self.norms]
-        roots = [atom if is_root(atom) else normal(node("sqrt", atom)) for atom in norms if atom.op != "dual" and not is_call(atom)]
-        rows = [*named, *facts[1:], *[step.reduced(fact) for root in roots for fact in step.laws.root_facts(root) or ()]]
+        roots = [
+            atom if is_root(atom) else normal(node("sqrt", atom))
+            for atom in norms
+            if atom.op != "dual" and not is_call(atom)
+        ]
+        comparators = self.rounds.comparators(self.gain)
+        lengths = {norm.N for norm in step.laws.norms}
+
+        def is_local(fact: Fact) -> bool:
+            """It measures no distance to the comparator in a norm that has no name."""
+            return not any(
+                is_call(a) and a.args[0] in lengths and not a.free.isdisjoint(comparators) for a in fact.poly.atoms()
+            )
+
+        rows = [
+            *named,
+            *filter(is_local, facts[1:]),
+            *[step.reduced(fact) for root in roots for fact in step.laws.root_facts(root) or ()],
+        ]
         elimination = step.elimination(rows)
         program, parameters = elimination.program, elimination.start
         for point, distance in product(parameters.points[:2] if program else (), (1e-3, 1e2)):
@@ -168,7 +212,12 @@ class _Sequences:
             matrix = program and program.matrix(evaluate)
             support = program.linear_support(matrix, bound=0) if program and matrix is not None else None
             equations = Equations(parameters.positive)
-            for certificate in exactly([equations.cleared(f) for f in support], elimination.unknowns, evaluate) if support else ():
+            for zero in [fact for fact in rows if fact.relation == "eq" and all(map(is_call, fact.poly.atoms()))]:
+                if elimination.unknowns.isdisjoint(zero.poly.atoms()):
+                    equations.add(zero, is_call)
+            for certificate in (
+                exactly([equations.cleared(f) for f in support], elimination.unknowns, evaluate) if support else ()
+            ):
                 cut = Poly.sum(multiplier * fact.poly for multiplier, fact in certificate)
                 if apply(regret, t) in cut.atoms():
                     cut = cut if evaluate(by_powers(cut, apply(regret, t))[1]) > 0 else -cut
@@ -194,7 +243,11 @@ class _Sequences:
         step = Step(rounds.context, self.space, K.assume(K.compare("lt", first)), [ZERO])
         value = [K.compare("eq", polynomial(self.abstract(first.term())) - Poly.product(apply(name, ZERO)))]
         is_in_goal = set(first.atoms()) <= set(subterms(goal))
-        return [signs, *value * is_in_goal, *self._bounds(step, step.facts(with_roots=False) or (), apply(name, ZERO), first)]
+        return [
+            signs,
+            *value * is_in_goal,
+            *self._bounds(step, step.facts(with_roots=False) or (), apply(name, ZERO), first),
+        ]
 
     def _bounds(self, step: Step, facts: Sequence[Fact], mark: Term, distance: Poly) -> Iterator[Term]:
         reduced = step.reduced(Fact(distance, "le", lambda: K.TRUTH)).poly
@@ -206,4 +259,6 @@ class _Sequences:
 
 
 def _has_vectors(formula: Term) -> bool:
-    return any(part.op in ("vec", "grad") or (part.op == "app" and part.args[0].op == "app") for part in subterms(formula))
+    return any(
+        part.op in ("vec", "grad") or (part.op == "app" and part.args[0].op == "app") for part in subterms(formula)
+    )

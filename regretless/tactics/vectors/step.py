@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import combinations, permutations, product
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, negate, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import RELATIONS, by_cases, conjuncts, core, ground_atoms, instance, side
+from regretless.tactics.core.derived import RELATIONS, by_cases, conjuncts, ground_atoms, instance, side
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.symbolic import call
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.piecewise import max_bounds, max_value
 from regretless.tactics.vectors.elimination import Elimination
-from regretless.tactics.vectors.facts import Fact, combine, consequence, follows
+from regretless.tactics.vectors.facts import Fact, combine, consequence
 from regretless.tactics.vectors.laws import Law, Laws, rounds_of
-from regretless.tactics.vectors.norms import AnyNorm, Euclidean, root_facts
+from regretless.tactics.vectors.norms import AnyNorm, Euclidean
 from regretless.tactics.vectors.parameters import is_about_vectors, is_root, leaves
-from regretless.tactics.vectors.space import INDEX, Space, by_powers, coefficient, distinct_polys, is_call
+from regretless.tactics.vectors.space import INDEX, Space, coefficient, distinct_polys, is_call
 from regretless.terms import BOOL, FALSE, INT, REAL, TRUE, ZERO, Term, apply, node, replace, subterms
 from regretless.terms.expr import Expr
 
@@ -33,7 +33,7 @@ def refute(context: Context, space: Space, denial: Theorem, cases: int = MOST_CA
     step = Step.about(context, space, denial)
     choice = next(step.choices(), None) if cases else None
     if choice is None or choice[0].op == "max":
-        if proof := step.refute():
+        if proof := step.refute(lambda zero: refute(context.add(zero), space, denial, cases - 1) if cases else None):
             return proof
     if choice is None:
         return None
@@ -98,11 +98,13 @@ class Step:
                 if condition not in self.context.known and negate(condition) not in self.context.known:
                     yield atom, condition
 
-    def refute(self) -> Theorem | None:
+    def refute(self, afresh: Callable[[Theorem], Theorem | None]) -> Theorem | None:
         for with_roots in (False, True):
-            facts = self.facts(with_roots)
-            if facts and (proof := self.elimination(facts).refute()):
-                return proof
+            if facts := self.facts(with_roots):
+                elimination = self.elimination(facts)
+                elimination.afresh = afresh
+                if proof := elimination.refute():
+                    return proof
         return None
 
     def elimination(self, facts: Sequence[Fact]) -> Elimination:
@@ -134,8 +136,14 @@ class Step:
                 if (theorem := laws.at(law, chosen)) and theorem.conclusion is not TRUE and len(facts) < MOST_FACTS:
                     facts.append(Fact.of(theorem))
         facts += self._on_chords()
-        facts += [Fact.of(last) for last in _last_terms(self.context, [fact.poly.term() for fact in facts]) if last not in self.ground]
-        return [self.reduced(fact) for fact in facts]
+        facts += [
+            Fact.of(last)
+            for last in _last_terms(self.context, [fact.poly.term() for fact in facts])
+            if last not in self.ground
+        ]
+        return [
+            fact for k, fact in enumerate(map(self.reduced, facts)) if fact.poly.terms or fact.relation == "lt" or not k
+        ]
 
     def reduced(self, fact: Fact) -> Fact:
         return self.laws.equations.in_sums(self.space, fact)
@@ -164,10 +172,18 @@ class Step:
         same = space.equal(point, other, zero.theorem)
         terms = [*[fact.conclusion for fact in self.ground], *[law.theorem.conclusion for law in laws.stated]]
         parts = subterms(*terms, *[each.poly.term() for each in laws.entries])
-        heads = distinct((p.op, p.args[p.op == "grad"]) for p in parts if (is_call(p) or p.op == "grad") and space.point_of(p) == point)
+        heads = distinct(
+            (p.op, p.args[p.op == "grad"])
+            for p in parts
+            if (is_call(p) or p.op == "grad") and space.point_of(p) == point
+        )
         for op, f in heads:
             if op == "grad":
-                cut = (lambda p: p) if space.size is not None else (lambda p: node("vec", space.n, space.vector(polynomial(p))))
+                cut = (
+                    (lambda p: p)
+                    if space.size is not None
+                    else (lambda p: node("vec", space.n, space.vector(polynomial(p))))
+                )
                 index = ZERO if space.size is None else INDEX
                 equation = same.within(lambda p, f=f, cut=cut, index=index: node("grad", space.n, f, cut(p), index))
             elif (result := f.sort[1]) != BOOL and not f.depth:
@@ -185,7 +201,9 @@ class Step:
         entries = [atom for atom in (u - v).atoms() if INDEX in atom.free or atom.op in ("var", "app")]
         reduced = [equations.reduced(Fact(p, "le", lambda: K.TRUTH)).poly for p in (point - v, u - v)]
         pairs = [(coefficient(point - v, atom), coefficient(u - v, atom)) for atom in entries]
-        pairs += [(coefficient(reduced[0], a), coefficient(reduced[1], a)) for a in reduced[1].atoms() if INDEX in a.free]
+        pairs += [
+            (coefficient(reduced[0], a), coefficient(reduced[1], a)) for a in reduced[1].atoms() if INDEX in a.free
+        ]
         pairs += [(point - v, u - v)] * (self.space.size is None)
         for top, bottom in pairs:
             share = top * call("inv", bottom)
@@ -230,7 +248,11 @@ class Step:
         own |= {root for fact in stubborn for root in _roots(fact)}
         if not own:
             return None
-        rooted = [fact for fact in facts if (roots := _roots(fact)) and len(set(roots) - own) <= (fact not in stubborn) * (len(roots) > 1)]
+        rooted = [
+            fact
+            for fact in facts
+            if (roots := _roots(fact)) and len(set(roots) - own) <= (fact not in stubborn) * (len(roots) > 1)
+        ]
         facts = [facts[0], *kept, *rooted]
         return [*facts, *map(self.reduced, self._of_roots(facts)), *self._unsolved(facts), *self._of_any_norm(facts)]
 
@@ -313,7 +335,9 @@ class Step:
     def _multiple(self, norm: AnyNorm, vector: Poly, other: Poly) -> Iterator[Fact]:
         for factor, zero in self.share(vector, other, Poly()):
             if signed := self._signed(factor):
-                yield Fact.of(self._moved(norm.scaled(signed[0], other, signed[1]).theorem, factor * other, vector, zero))
+                yield Fact.of(
+                    self._moved(norm.scaled(signed[0], other, signed[1]).theorem, factor * other, vector, zero)
+                )
 
     def _weights(self, whole: Poly, u: Poly, v: Poly) -> Iterator[tuple[tuple[Fact, int], tuple[Fact, int]]]:
         """The a and b for which a vector may be au + bv, by Cramer's rule on two entries."""
@@ -341,7 +365,10 @@ class Step:
         gradients = [entry for entry in basis if entry.term().op == "grad"]
         vectors = [*basis, *[u - v for group in (self.points, gradients) for u, v in combinations(group, 2)]]
         vectors += [vector for fact in facts for vector in (*space.factors(fact.poly), *space.vertices(fact.poly))]
-        vectors = [laws.equations.reduced(Fact(v, "le", lambda: K.TRUTH)).poly if INDEX in v.term().free else v for v in distinct_polys(vectors)]
+        vectors = [
+            laws.equations.reduced(Fact(v, "le", lambda: K.TRUTH)).poly if INDEX in v.term().free else v
+            for v in distinct_polys(vectors)
+        ]
         known = {entry.term() for entry in basis}
         vectors = [v for v in vectors if v.terms and all(atom in known for atom in v.atoms() if INDEX in atom.free)]
         return [space.square(vector) for vector in distinct_polys(v.scale(1 / v.leading()) for v in vectors)]
