@@ -6,13 +6,20 @@ fact is that the matrix is positive semidefinite. A solver proposes multipliers,
 
 | | |
 | --- | --- |
-| `laws`, `lemmas`, `norms` | what follows from convexity, smoothness, minimality and the axioms of a norm |
-| `step`, `equations` | the facts at the points of one step |
+| `laws`, `derivation`, `lemmas` | what follows from convexity, smoothness, and minimality |
+| `step`, `points`, `equations` | the facts at the points of one step |
+| `norms`, `lengths`, `pieces` | norms that are not squared |
 | `elimination`, `certificates`, `parameters` | multipliers that depend on step sizes and constants |
-| `rounds`, `jensen` | T steps, and averages |
+| `rounds`, `sequences`, `jensen` | T steps, and averages |
 """
 
 from regretless.tactics.core.method import ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.vectors.method import by_vectors
+from regretless.tactics.vectors.pieces import by_pieces
 
-VECTORS = Theory(methods=(Method("vectors", by_vectors, (ROUTINE, THOROUGH)),))
+VECTORS = Theory(
+    methods=(
+        Method("vectors", by_vectors, (ROUTINE, THOROUGH)),
+        Method("affine pieces", by_pieces, (ROUTINE,), nested=True),
+    )
+)

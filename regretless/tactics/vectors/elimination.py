@@ -45,7 +45,7 @@ class Elimination:
     def __init__(
         self, context: Context, space: Space, facts: Sequence[Fact], others: Sequence[Theorem], squares: Sequence[Fact]
     ) -> None:
-        """`others` are facts about parameters that are no comparisons."""
+        """The first fact is the denial of the goal. `others` say that a parameter is not 0."""
         self.space, self.unknowns = space, unknowns_of([*facts, *squares])
         rows = [fact for fact in facts if not self.unknowns.isdisjoint(fact.poly.atoms())]
         squares = [fact for fact in squares if fact.poly.terms]
@@ -55,6 +55,7 @@ class Elimination:
         wanted = {leaf for fact in (facts[0], *rows) for leaf in leaves(fact.poly.term())}
         self.start = Parameters(context, _linked([*[fact.theorem for fact in scalars], *others], wanted))
         self.rounds = ROUNDS
+        self._is_feasible = False  # at the last point that was tried, so that the goal does not follow
         self.afresh: Callable[[Theorem], Theorem | None] = lambda _: None  # where an equation may make two points one
 
     def refute(self, parameters: Parameters | None = None) -> Theorem | None:
@@ -144,11 +145,9 @@ def equations_of(parameters: Parameters) -> Equations:
     equations = Equations(parameters.positive)
     formulas = [fact.conclusion for fact in parameters.facts.values()]
     for fact in parameters.facts.values():
-        if fact.conclusion.op == "eq":
-            if not equations.add(
-                Fact.of(fact), lambda atom: atom.op in ("var", "app", "pow", "exp", "ite", "max"), constant=True
-            ):
-                equations.add(equations.cleared(Fact.of(fact)), lambda atom: leaves(atom) == (atom,))
+        zero = Fact.of(fact) if fact.conclusion.op == "eq" else None
+        if zero and not equations.add(zero, lambda atom: atom.op not in ("inv", "sqrt", "sum"), constant=True):
+            equations.add(equations.cleared(zero), lambda atom: leaves(atom) == (atom,))
     for root in dict.fromkeys(part for part in subterms(*formulas) if part.op == "sqrt" and not is_root(part)):
         if not root.depth and (radicand := parameters.positive(polynomial(root.args[0]), "le")):
             equations.add(equations.cleared(root_facts(radicand)[1]), lambda atom: leaves(atom) == (atom,))

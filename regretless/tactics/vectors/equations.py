@@ -55,6 +55,10 @@ class Equations:
                 fact = combine((lead, fact), (-powers[top] * Poly.product(*[atom] * (top - 1)), zero))
         return fact
 
+    def simplified(self, poly: Poly) -> Poly:
+        """A positive multiple of it."""
+        return self.reduced(Fact(poly, "le", lambda: K.TRUTH)).poly
+
     def cleared(self, fact: Fact) -> Fact:
         """The same, also without reciprocals of numbers that have a known sign."""
         while reciprocals := [a for a in fact.poly.atoms() if a.op == "inv" and a not in self._tried]:

@@ -186,7 +186,7 @@ def at_averages(laws: Laws, point: Poly) -> Iterator[Theorem]:
             "X": lam(ROUND, lam(INDEX, member)),
         }
         for law in laws.chords:
-            for f, sign in _functions(law.poly or Poly()):
+            for f, sign in _functions(law.poly):
                 if found := _applied(laws, law, values, space.field(f), sign, Fact.of(unit, mass - UNIT), point):
                     yield found
 

@@ -24,15 +24,16 @@ def _has_properties(statement: Statement) -> bool:
     return any(isinstance(argument, Function) for use in uses if use for argument in use.arguments)
 
 
+def _is_worded(context: Context) -> bool:
+    return context.session.statement is not None and _has_properties(context.session.statement)
+
+
 def by_vectors(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Where words such as `convex` are used this goes first. Elsewhere the routine search has its turn before it."""
-    statement = context.session.statement
-    if effort == ROUTINE and (statement is None or not _has_properties(statement)):
+    if effort == ROUTINE and not _is_worded(context):
         return None
     parts = list(subterms(goal))
-    if not any(
-        part.op in ("sum", "grad", "dual", "app")[: 4 if effort == ROUTINE else 3] or is_call(part) for part in parts
-    ):
+    if not any(part.op in ("sum", "grad", "dual", "app") for part in parts):
         return None
     if any(part.op in ("expect", "path") or part.sort == HISTORY for part in parts):
         return None
@@ -53,7 +54,9 @@ def opened(space: Space, effort: int, context: Context, goal: Term, is_whole: bo
         inner, variable = context.fix(goal.args[0].sort[0])
         proof = opened(space, effort, inner, normal(apply(goal.args[0], variable)))
         return proof and K.generalize(goal, variable, proof)
-    return _once(space, effort, context, goal) or (None if is_whole else deepen(context, goal, effort))
+    return _once(space, effort, context, goal) or (
+        None if is_whole else deepen(context, goal, effort if _is_worded(context) else ROUTINE)
+    )
 
 
 def _once(space: Space, effort: int, context: Context, goal: Term) -> Theorem | None:
@@ -77,7 +80,7 @@ def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:
         proof = _entry(context, space, goal) if goal.op == "eq" and space.size is not None else None
         return proof or by_refutation(goal, partial(refute, context, space))
     if is_call(goal):
-        return Step.about(context, space, K.assume(K.negate(goal))).member(goal)
+        return Step.about(context, space, K.assume(K.negate(goal))).points.member(goal)
     return None
 
 

@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, polynomial
-from regretless.tactics.core.derived import at, by_cases, conjuncts, core, instance
+from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import at, by_cases, conjuncts, core, forget_witness, instance, witness_property
 from regretless.tactics.theories.field import square_monotone
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.piecewise import max_bounds, max_value
 from regretless.tactics.vectors import lemmas
 from regretless.tactics.vectors.facts import Fact, combine, consequence, follows
 from regretless.tactics.vectors.space import Space
-from regretless.terms import Term, apply, node
+from regretless.terms import VECTOR, Term, logic, node, var
+from regretless.terms.expr import Function
+from regretless.terms.words import is_norm
 
 
-def _absolute(p: Poly) -> Poly:
+def absolute(p: Poly) -> Poly:
     return polynomial(node("max", p.term(), (-p).term()))
 
 
 def _absolute_value(sign: Fact) -> Fact:
     """|p| - p is 0, where p is not negative."""
     rule = instance(max_value(), x=(-sign.poly).term(), y=sign.poly.term())
-    return Fact(_absolute(sign.poly) - sign.poly, "eq", lambda: consequence(rule, sign))
+    return Fact(absolute(sign.poly) - sign.poly, "eq", lambda: consequence(rule, sign))
+
+
+def value_of(atom: Term, case: Theorem) -> Theorem:
+    """Of an indicator or a maximum, in one of its two cases."""
+    if atom.op == "ite":
+        return K.modus_ponens(axiom("indicator", p=case.conclusion), case)
+    left, right = atom.args if case.conclusion is normal(node("le", *atom.args)) else atom.args[::-1]
+    return consequence(instance(max_value(), x=left, y=right), case)
 
 
 def root_facts(radicand: Fact) -> tuple[Fact, Fact]:
@@ -50,7 +63,7 @@ class Euclidean:
     space: Space
 
     def length(self, p: Poly) -> Poly:
-        return _absolute(p) if self.space.size is None else polynomial(node("sqrt", self.space.dot(p, p).term()))
+        return absolute(p) if self.space.size is None else polynomial(node("sqrt", self.space.dot(p, p).term()))
 
     dual = length
 
@@ -72,7 +85,7 @@ class Euclidean:
     def nonnegative(self, p: Poly) -> Fact:
         return self._facts(p)[0]
 
-    def squared(self, p: Poly) -> Fact | None:
+    def squared(self, p: Poly) -> Fact:
         """length² - ⟨p, p⟩ is 0."""
         return self._facts(p)[1]
 
@@ -99,7 +112,7 @@ class AnyNorm:
     axioms: tuple[Theorem, ...]  # that its size is not negative, and the conjuncts of is_norm(N)
 
     def length(self, p: Poly) -> Poly:
-        return polynomial(apply(self.N, self.space.argument(p)))
+        return self.space.value(self.N, p)
 
     def dual(self, g: Poly) -> Poly:
         return polynomial(node("dual", self.space.n, self.N, self.space.argument(g)))
@@ -108,14 +121,12 @@ class AnyNorm:
         return None
 
     def scaled(self, c: Fact, p: Poly, sign: int = 1) -> Fact:
-        factor = c.poly.scale(sign)
+        return combine((self.scaled_by_size(c.poly.scale(sign), p),), (self.length(p), _absolute_value(c)))
 
-        def prove() -> Theorem:
-            homogeneous = at(self.axioms[2], self.space.vector(p), factor.term())
-            gap = self.length(factor * p) - _absolute(factor) * self.length(p)
-            return combine((Fact.of(homogeneous, gap),), (self.length(p), _absolute_value(c))).theorem
-
-        return Fact(self.length(factor * p) - c.poly * self.length(p), "eq", prove)
+    def scaled_by_size(self, c: Poly, p: Poly) -> Fact:
+        """length(cp) - |c| length(p) is 0."""
+        gap = self.length(c * p) - absolute(c) * self.length(p)
+        return Fact(gap, "eq", lambda: at(self.axioms[2], self.space.vector(p), c.term()))
 
     def triangle(self, p: Poly, q: Poly) -> Fact:
         gap = self.length(p) + self.length(q) - self.length(p + q)
@@ -125,7 +136,7 @@ class AnyNorm:
         return self.scaled(Fact.of(K.TRUTH, Poly()), self.space.entry(lemmas.u.term))
 
     def nonnegative(self, p: Poly) -> Fact:
-        half = Poly.number(1).scale(K.rational(1) / 2)
+        half = Poly.number(K.rational(1) / 2)
         return combine((half, self.triangle(p, -p)), (half, self.zero()), (-half, self.scaled(combine((1,)), p, -1)))
 
     def _dual_facts(self, g: Poly, p: Poly) -> list[Theorem]:
@@ -138,17 +149,29 @@ class AnyNorm:
     def holder(self, g: Poly, p: Poly) -> Fact:
         return Fact(self.dual(g) * self.length(p) - self.space.dot(g, p), "le", lambda: self._dual_facts(g, p)[1])
 
-    def attained(self, g: Poly) -> Theorem:
-        """Some w has N(w) <= 1 and ⟨g, w⟩ == dual(g)."""
-        return self._dual_facts(g, g)[2]
+    def scaled_square(self, c: Poly, p: Poly) -> Fact:
+        """length(cp)² - c² length(p)² is 0."""
+        homogeneous, size = self.scaled_by_size(c, p), Euclidean(Space(None)).squared(c)
+        return combine((self.length(c * p) + absolute(c) * self.length(p), homogeneous), (self.length(p) ** 2, size))
+
+    def where_attained(self, g: Poly, prove: Callable[[Poly, Fact, Fact], Theorem | None]) -> Any:
+        """Prove something from a w with 0 <= 1 - N(w) and 0 == ⟨g, w⟩ - dual(g)."""
+        existence = self._dual_facts(g, g)[2]
+        witness = var(f"w{existence.conclusion.key % (1 << 32):x}", VECTOR)
+        short, attains = conjuncts(K.assume(witness_property(existence, witness)))
+        w = self.space.entry(witness)
+        proof = prove(w, Fact.of(short, UNIT - self.length(w)), Fact.of(attains, self.space.dot(g, w) - self.dual(g)))
+        return proof and forget_witness(existence, witness, proof)
+
+    def dual_at_most(self, g: Poly, G: Fact, bound: Callable[[Poly], Fact]) -> Fact:
+        """From ⟨g, w⟩ <= G N(w) for all w, where G is not negative."""
+        proof = self.where_attained(g, lambda w, short, attains: combine((bound(w),), (attains,), (G, short)).theorem)
+        return Fact.of(proof, G.poly - self.dual(g))
 
 
 Norm = Euclidean | AnyNorm
 
 
+@lru_cache(maxsize=1 << 8)
 def norm_axioms(space: Space, N: Term) -> list[Term]:
-    from regretless.terms import conjuncts as parts
-    from regretless.terms.expr import Function
-    from regretless.terms.words import is_norm
-
-    return parts(core(is_norm(Function(N, (space.n,)))))
+    return logic.conjuncts(core(is_norm(Function(N, (space.n,)))))

@@ -250,7 +250,7 @@ class Rounds:
         ]
         for u, x in product(self.comparators(slack), leaders):
             yield polynomial(substitute(slack.term(), {u: apply(x, self.horizon)}))
-        bounds = [law for law in self.laws.stated if len(law.variables) == 1 and law.poly and self._has_sums(law.leaf)]
+        bounds = [law for law in self.laws.stated if len(law.variables) == 1 and self._has_sums(law.leaf)]
         instances = (self.laws.at(law, [self.space.entry(u)]) for law, u in product(bounds, self.comparators(slack)))
         for formula in (*self.laws.facts, *[found.conclusion for found in instances if found]):
             if formula.op == "le" and self._has_sums(formula):  # a bound on a sum that is greater term by term

@@ -163,7 +163,7 @@ class _Sequences:
         fields = distinct(
             part.args[1]
             for law in step.laws.stated
-            if len(law.variables) == 1 and law.poly and law.leaf.op == "le"
+            if len(law.variables) == 1 and law.leaf.op == "le"
             for part in subterms(law.leaf)
             if part.op == "grad"
         )

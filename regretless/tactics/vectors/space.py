@@ -17,7 +17,23 @@ from regretless.tactics.core.derived import Equation, generalized, instance
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.vectors import lemmas
 from regretless.tactics.vectors.facts import Fact
-from regretless.terms import INT, ONE, REAL, VECTOR, ZERO, Fn, Term, apply, lam, node, spine, subterms, var, within
+from regretless.terms import (
+    INT,
+    ONE,
+    REAL,
+    VECTOR,
+    ZERO,
+    Fn,
+    Term,
+    apply,
+    lam,
+    node,
+    replace,
+    spine,
+    subterms,
+    var,
+    within,
+)
 
 INDEX = var("ι", INT)
 
@@ -37,6 +53,12 @@ def summand(atom: Term) -> Poly:
     return polynomial(apply(atom.args[2], INDEX))
 
 
+@lru_cache(maxsize=1 << 12)
+def _total(size: Term, entries: tuple[Term, ...]) -> Poly:
+    return polynomial(node("sum", ZERO, size, lam(INDEX, Poly.product(*entries).term())))
+
+
+@lru_cache(maxsize=1 << 12)
 def is_gram(atom: Term) -> bool:
     """A sum of products of two entries."""
     is_sum = atom.op == "sum" and atom.args[0] is ZERO and not atom.depth and INDEX not in atom.free
@@ -91,7 +113,17 @@ class Space:
         return f if self.size is not None else normal(lam(u, apply(f, apply(u, ZERO))))
 
     def total(self, p: Poly) -> Poly:
-        return p if self.size is None else polynomial(node("sum", ZERO, self.size, self.vector(p)))
+        if self.size is None:
+            return p
+        terms = []
+        for monomial, value in p.terms.items():
+            outside = [atom for atom in monomial if INDEX not in atom.free]
+            whole = _total(self.size, tuple([atom for atom in monomial if INDEX in atom.free]))
+            terms += [(tuple(sorted((*m, *outside), key=K.by_key)), c * value) for m, c in whole.terms.items()]
+        return Poly(terms)
+
+    def value(self, f: Term, p: Poly) -> Poly:
+        return polynomial(apply(f, self.argument(p)))
 
     def dot(self, p: Poly, q: Poly) -> Poly:
         return self.total(p * q)
@@ -138,9 +170,9 @@ class Space:
                 if all(sum(INDEX in atom.free for atom in monomial) == 1 for monomial in factor.terms):
                     yield factor
 
-    def vertices(self, poly: Poly) -> Iterator[Poly]:
-        """The vector whose square is completed, where the inner products are ⟨g, h⟩ + c‖h‖²."""
-        factors = list(self.factors(poly))
+    def likely_squares(self, poly: Poly) -> Iterator[Poly]:
+        """Its factors; and where the inner products are ⟨g, h⟩ + c‖h‖², the vector whose square is completed."""
+        yield from (factors := list(self.factors(poly)))
         for h, rest in permutations(factors, 2):
             for entry in [atom for atom in h.atoms() if INDEX in atom.free][:1]:
                 if (shared := coefficient(rest, entry)).terms:
@@ -165,6 +197,14 @@ class Space:
             return Equation(p.term(), q.term(), entry)
         rule = instance(K.axiom("extensionality"), n=self.size, u=self.vector(p), v=self.vector(q))
         return Equation(self.argument(p), self.argument(q), K.modus_ponens(rule, self.everywhere(entry)))
+
+    def moved(self, theorem: Theorem, old: Poly, new: Poly, zero: Fact) -> Theorem:
+        """What functions and sets do at one spelling of a point, they do at another."""
+        if old == new:
+            return theorem
+        same, formula = self.equal(old, new, zero.theorem), theorem.conclusion
+        calls = [part for part in subterms(formula) if is_call(part) and part.args[1] is same.old]
+        return same.carry(theorem, lambda p: replace(formula, {each: apply(each.args[0], p) for each in calls}))
 
     def times(self, zero: Fact, q: Poly) -> Fact:
         """0 == ⟨w, q⟩, where each entry of w is 0."""
