@@ -15,11 +15,13 @@ from regretless.tactics.matrices import MATRICES
 from regretless.tactics.series import SERIES
 from regretless.tactics.steps import STEPS
 from regretless.tactics.theories.expectation import EXPECTATION
+from regretless.tactics.vectors import VECTORS
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
     EXPECTATION,
     MATRICES,
+    VECTORS,
     CALCULUS,
     NAMED,
     STEPS,

@@ -201,9 +201,7 @@ class Derivation:
                 continue
             shrunk = norm.scaled(Fact.of(self.inside[2], S), Z)
             growths = [self._limit(combine((self._rise(law, f, norm, G, self.V, S * Z),), (-G, shrunk)), ())]
-            for lower, x in [
-                (lower, x) for lower in lowers if f in lower.functions for x in self._bases(lower, points)
-            ]:
+            for lower, x in [(b, y) for b in lowers if f in b.functions for y in self._bases(b, points)]:
                 below, above = laws.fact(lower, [x + Z]), self._rise(law, f, norm, G, x, Z)
                 growths.append(below and laws.cancelled(above, below, space.value(f, x + Z).term()))
             yield from map(self._law, filter(None, [self._steepest(norm, G, each) for each in growths if each]))

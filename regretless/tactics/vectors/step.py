@@ -173,7 +173,7 @@ class Step:
 
     def _divisors(self, facts: Sequence[Fact]) -> Iterator[Fact]:
         """That they are positive, which the context may know for reasons that are not about parameters."""
-        for atom in distinct(part for fact in facts for atom in fact.poly.atoms() for part in ground_atoms(atom)):
+        for atom in distinct(part for fact in facts for each in fact.poly.atoms() for part in ground_atoms(each)):
             if atom.op == "inv" and is_about_vectors(atom) and (sign := self.laws.positive(polynomial(atom.args[0]))):
                 yield sign
 
