@@ -167,12 +167,15 @@ class Examples:
         found = exactly(reduced, read_point(reduced, values), None)
         point = {v.term: found.point[v.term] for v in self.statement.variables if v.term in found.point}
         point |= self.known | {f: _concrete(reduction, variable, found) for f, variable in reduction.functions.items()}
-        evaluator = exactly(self.statement, point, self.settle, hints=Sampler)
+        evaluator = exactly(self.statement, point, self.settle)
+        with suppress(Undecided):  # these are expected to hold, so values that might deny them would only cost time
+            admit(self.statement, evaluator)
+        sampler = evaluator.sampler = Sampler(evaluator)
         hints: dict[str, list[Any]] = {}
         for name, variable in reduction.opened:
             value = found.values[variable.term]
             hints.setdefault(name, []).append([value[k,] for k in range(reduction.size)] if variable.shape else value)
-        vars(evaluator.sampler)["given"] = {name: lambda _, each=each: each for name, each in hints.items()}
+        sampler.given = {name: lambda _, each=each: each for name, each in hints.items()}
         return evaluator
 
 

@@ -109,8 +109,7 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
             if finding := next(filter(None, passes), None):
                 return finding
             raise WrongWitness(f"no values of {', '.join(missing)} were found that make it a counterexample")
-        is_quantified = has_shapes(statement) and not is_first_order(statement.conclusion)
-        if is_quantified and (finding := _search(statement, point, settle, 0, False).finding):  # at which values
+        if has_shapes(statement) and (finding := _search(statement, point, settle, 0, False).finding):
             return finding
         if finding := judge(statement, exactly(statement, point, settle, hints=Sampler)):
             return finding

@@ -14,7 +14,7 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, side
-from regretless.tactics.series.floats import Point
+from regretless.tactics.sampling.evaluation import Point
 from regretless.tactics.vectors.certificates import Certificate, Program, exactly, with_squares
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, combine, follows

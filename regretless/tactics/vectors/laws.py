@@ -15,7 +15,8 @@ from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, conjuncts, core, side
 from regretless.tactics.core.method import QUICK, ROUTINE
-from regretless.tactics.series.shapes import distinct, quantified_range
+from regretless.tactics.series.shapes import distinct
+from regretless.tactics.symbolic import quantified_range
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, combine
 from regretless.tactics.vectors.norms import AnyNorm, norm_axioms, root_facts

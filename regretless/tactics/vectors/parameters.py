@@ -15,7 +15,7 @@ from regretless.kernel import Poly, Theorem, normal
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS
 from regretless.tactics.core.method import THOROUGH
-from regretless.tactics.series.floats import Point, evaluator, measure
+from regretless.tactics.sampling.evaluation import Point, evaluator, measure
 from regretless.tactics.series.points import sample
 from regretless.tactics.theories.exponentials import EXPONENTIALS
 from regretless.tactics.vectors.facts import Fact, combine
