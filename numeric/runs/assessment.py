@@ -99,8 +99,9 @@ class LongRun:
             if not is_simulated:
                 self.suspect, self.failure = formula, None
             elif self.failure is None:
-                self.failure = self._beyond_chance(claim, replace(evaluator, risk=RISK / 3), scope, applies)
-                self.doubtful |= bool(self._beyond_chance(claim, replace(evaluator, risk=_DOUBT), scope, applies))
+                sure, fair = (replace(evaluator, risk=risk / applies.sum()) for risk in (RISK / 3, _DOUBT))
+                self.failure = self._beyond_chance(claim, sure, scope, applies)
+                self.doubtful |= bool(self._beyond_chance(claim, fair, scope, applies))
 
     def _measure(self, formula: Term, decided: Array, small: Interval, large: Interval) -> None:
         """As `nearness.nearest` does, wherever rounding leaves the sides a few digits."""

@@ -28,7 +28,7 @@ from regretless.numeric.runs.iteration import implied_run
 from regretless.numeric.runs.recording import Tree, Unrecordable, first_path, record
 from regretless.numeric.runs.stretching import Stretch, Stretcher, horizon_of
 from regretless.numeric.trials.drawing import Instance, Source, parameters
-from regretless.numeric.trials.examination import Examination
+from regretless.numeric.trials.examination import Examination, Examiner
 from regretless.numeric.trials.floats import Floats
 from regretless.numeric.trials.nearness import INEQUALITIES, small_and_large
 from regretless.terms import INT, REAL, TRUE, Statement, Step, Term, Variable, subterms
@@ -99,13 +99,20 @@ class LongRuns:
             return None
         shorts = [self._short({**wide, self.horizon.name: 2})] if wide else self.examples
         for stretch in self._promising(list(filter(None, shorts)), 1 if wide else depth):
-            if (found := self._try(stretch, horizon, depth)) is not None:
+            is_judged = wide or any(stretch.short is example for example in self.examples)
+            if (is_judged or self._is_admissible(stretch.short)) and (found := self._try(stretch, horizon, depth)):
                 for look in range(1, _LOOKS - self.at_once):
                     if found.doubtful and found.failure is None:
                         found = self._try(stretch, horizon, depth, 4**look) or found
                 return found if found.suspect is None else self._confirmed(stretch, found, depth)
         self.obstacle = self._error or "no short instance could be lengthened within the hypotheses"
         return None
+
+    def _is_admissible(self, short: Instance) -> bool:
+        """In mpmath, where hypotheses about all reals and vectors are sampled too."""
+        with suppress(ArithmeticError):
+            return Examiner(self.statement, (), self.instances).judge(short)
+        return False
 
     def _explodes(self) -> bool:
         """Whether the author's `run` is already slow at a few rounds, as one that walks a whole tree is."""
@@ -123,7 +130,7 @@ class LongRuns:
         )
 
     def _short(self, sizes: Mapping[str, int]) -> Instance | None:
-        """A new instance, which only the long run will judge."""
+        """A new instance, which has not been judged."""
         if self.stretcher.is_rigid:
             return None
         with suppress(Exception):  # an author's instances need not work beyond their own sizes, or in floats

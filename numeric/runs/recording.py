@@ -16,7 +16,21 @@ from regretless.numeric.judge.functions import BadValue, _arity, arguments_of
 from regretless.numeric.runs.clauses import meaning
 from regretless.numeric.runs.evaluation import PATH, UNKNOWN, Evaluator, OnPaths, Scope, Source, enter, redrawn_round
 from regretless.numeric.runs.intervals import Array, Interval
-from regretless.terms import HISTORY, INT, REAL, VECTOR, Fn, Statement, Term, Variable, apply, fresh, node, subterms
+from regretless.terms import (
+    HISTORY,
+    INT,
+    REAL,
+    TRUE,
+    VECTOR,
+    Fn,
+    Statement,
+    Term,
+    Variable,
+    apply,
+    fresh,
+    node,
+    subterms,
+)
 from regretless.terms.trees import OMEGA
 
 ALLOWANCE = 1e-9  # the relative error of a number that an algorithm computed
@@ -36,11 +50,12 @@ class Tree:
 
     @staticmethod
     def of(statement: Statement) -> Tree | None:
-        parts = list(subterms(*statement.hypotheses, statement.conclusion))
-        if (mean := next((part for part in parts if part.op == "expect" and not part.depth), None)) is not None:
+        formulas = subterms(statement.conclusion, *statement.hypotheses)
+        parts = [part for part in formulas if not any(arg.depth for arg in part.args[:-1])]
+        if (mean := next((part for part in parts if part.op == "expect"), None)) is not None:
             declared = (v.term for v in statement.variables if v.name == "P" and v.term.sort == mean.args[1].sort)
             return Tree(mean.args[0], mean.args[2], next(declared, mean.args[1]))
-        if (sure := next((part for part in parts if part.op == "surely" and not part.depth), None)) is not None:
+        if (sure := next((part for part in parts if part.op == "surely"), None)) is not None:
             return Tree(sure.args[0], sure.args[1], next((v.term for v in statement.variables if v.name == "P"), None))
         return None
 
@@ -215,7 +230,8 @@ def record(
     """The evaluator of one run. What was `given` to the algorithm is exact, and what it `computed` has an allowance."""
     values: dict[str, Interval | Source] = {}
     tree, draws = Tree.of(statement), Draws(np.empty((0, paths), dtype=np.int64), at_once)
-    evaluator = Evaluator(values, paths=paths, law=tree.law if tree else None, most_entries=most_entries)
+    law = TRUE if tree is None or tree.law is None else tree.law  # with no law to draw from, no mean is known
+    evaluator = Evaluator(values, paths=paths, law=law, most_entries=most_entries)
     present = [variable for variable in statement.variables if variable.name in given or variable.name in computed]
     for variable in sorted(present, key=lambda variable: isinstance(variable.term.sort, Fn)):
         is_exact = variable.name not in computed or arguments_of(variable.term.sort)[1] != REAL

@@ -109,6 +109,16 @@ def test_a_conditional_mean_is_exact_in_every_round_of_one_path():
     assert "on a long run" in long_run(false.statement, false.instances, rounds=200).failure.message
 
 
+@pytest.mark.parametrize(("share", "holds"), [(Fraction(1, 10), True), (Fraction(1, 100), False)])
+def test_draws_follow_the_statements_law_when_every_expectation_is_under_a_quantifier(share, holds):
+    def author(T: Size):
+        coin = draws(2, T, law=lambda t: vector(2, lambda k: where(k == 1, Fraction(1, 10), Fraction(9, 10))))
+        show(every(T, lambda t: E(total(t, coin)) <= 1 + share * t))
+
+    result = result_of(author)
+    assert (long_run(result.statement, rounds=300).failure is None) == holds
+
+
 def test_a_result_says_how_far_it_reached_and_what_could_not_have_failed():
     def author(T: Size, x: Series):
         given(between(0, x, 1))
