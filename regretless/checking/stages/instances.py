@@ -26,7 +26,7 @@ def examine(check: Check, seed: int | None = None, *, deeper: bool = False) -> N
     if proposition.is_claim or (seed in check.examinations and not deeper):
         return
     is_first = not check.has_instances
-    is_headline = proposition.headline and is_first
+    is_headline = proposition.headline and is_first and check.finding is None
     work = partial(
         numeric.examine,
         check.statement,
@@ -54,6 +54,8 @@ def run_long(check: Check) -> None:
     """Along long runs. A theorem with no proof is examined more deeply first, from a seed that is always the same."""
     is_unproved = check.theorem is None and not check.proposition.cited
     if not check.has_instances or check.finding or any(each.failure for each in check.examinations.values()):
+        return
+    if any(step.counterexample for step in check.steps):  # the author has something to mend already
         return
     if is_unproved and check.is_run:
         examine(check, seed=0, deeper=True)
