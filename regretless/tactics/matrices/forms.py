@@ -101,6 +101,7 @@ class Forms:
         for word, size in sorted(found, key=lambda pair: order(pair[0])):
             reduced = self.rewriter.reduce(Expansion.of(word, size)).itself()
             if reduced.terms:
+                reduced = _primitive(reduced)
                 factors.setdefault((reduced.rows, reduced.columns), {}).setdefault(reduced.matrix.entry, reduced)
         return {shape: list(each.values())[:MAX_FACTORS] for shape, each in factors.items()}
 

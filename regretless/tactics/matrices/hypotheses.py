@@ -78,8 +78,8 @@ def instantiate_families(space: Workspace, term: Term) -> None:
     for fact in list(space.families) if rounds else ():
         body = normal(apply(fact.conclusion.args[0], _INDEX))
         for head, (index, *_) in map(spine, applications(body)):
-            offset = polynomial(index) - Poly.product(_INDEX) if _INDEX in index.free and not index.depth else None
-            for value in [(polynomial(t) - offset).term() for h, t in rounds if h is head and offset is not None]:
+            for t in [t for h, t in rounds if h is head and _INDEX in index.free and not index.depth]:
+                value = (polynomial(t) - polynomial(index) + Poly.product(_INDEX)).term()
                 if _INDEX not in value.free and (key := (fact.conclusion, value)) not in space.visited:
                     each = K.specialize(fact, value)
                     if each.conclusion.op == "implies" and (met := space.context.settle(each.conclusion.args[0])):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from regretless.kernel import Theorem
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.method import FULL, ROUTINE
+from regretless.tactics.core.rewriting import parts
 from regretless.tactics.matrices import classics
 from regretless.tactics.matrices.reading import shortest_ranges
 from regretless.tactics.matrices.workspace import Workspace
@@ -18,8 +19,10 @@ WORK = 20_000  # words that may be rewritten
 
 def by_matrices(context: Context, goal: Term, effort: int) -> Theorem | None:
     session = context.session
+    if effort == ROUTINE and context.history is not None:
+        return None  # random matrices have long entries, and the general search is quicker to try first
     attempt = ("matrices", goal, effort, frozenset(context.known))
-    if attempt in session.memory:
+    if attempt in session.memory or any(part.op in ("expect", "path") for part in parts(goal)):
         return None
     session.memory[attempt] = True
     is_frugal, session.is_frugal = session.is_frugal, False

@@ -8,16 +8,9 @@ from regretless.theorems.robustness.convexity import is_convex_set
 from regretless.theorems.sources import bubeck
 
 
-def times(H: Expr, h: Expr) -> Expr:
-    return notation("{0}{1}", vector(h.sizes[0], lambda i: dot(H[i], h)), H, h)
-
-
-def form(u: Expr, H: Expr, h: Expr) -> Expr:
-    return notation("{0}ᵀ{1}{2}", total(u * times(H, h)), u, H, h)
-
-
 def is_positive_definite(H: Expr) -> Expr:
-    positive_form = for_all(lambda h: (form(h, H, h) >= 0) & ((form(h, H, h) <= 0) >> (h == 0)), H.shape[0])
+    """Unlike `pd`, it does not ask for symmetry."""
+    positive_form = for_all(lambda h: (dot(h, H @ h) >= 0) & ((dot(h, H @ h) <= 0) >> (h == 0)), H.shape[0])
     return notation("{0} is positive definite", positive_form, H)
 
 
@@ -35,7 +28,7 @@ class Smooth(MirrorMap):
         self.H = H = unknown_function("hessian", on=n, sizes=(n, n))
 
         def differentiates(u: Expr, w: Expr) -> Expr:
-            slope = path(lambda s: self.grad(u + s * (w - u)), lambda s: times(H(u + s * (w - u)), w - u), 0, 1)
+            slope = path(lambda s: self.grad(u + s * (w - u)), lambda s: H(u + s * (w - u)) @ (w - u), 0, 1)
             return (U(u) & U(w)) >> slope
 
         def is_continuous(u: Expr) -> Expr:
@@ -56,7 +49,7 @@ def lagrange(mirror: Smooth, x: Vector, y: Vector) -> None:
     """Taylor-Lagrange: the divergence is half a squared local norm, at some point between x and y."""
     given(mirror.U(x), mirror.U(y))
     D, h = mirror.divergence(y, x), y - x
-    show(exists(lambda share: between(0, share, 1) & (D == form(h, mirror.H(x + share * h), h) / 2)))
+    show(exists(lambda share: between(0, share, 1) & (D == dot(h, mirror.H(x + share * h) @ h) / 2)))
 
 
 @theorem("bregman.dual_hessian", source=bubeck(4), cited=True, instances=runs.inverse_hessian)
@@ -64,7 +57,7 @@ def dual_hessian(mirror: SmoothConjugate, x: Vector, g: Vector, v: Vector) -> No
     """By the inverse function theorem, the Hessian of φ* at ∇φ(x) is the inverse of that of φ at x: along g, the
     second derivative of φ* is ⟨g, v⟩, where ∇²φ(x)v = g.
     """
-    given(mirror.is_strictly_curved(), mirror.U(x), times(mirror.H(x), v) == g)
+    given(mirror.is_strictly_curved(), mirror.U(x), mirror.H(x) @ v == g)
 
     def is_parabola(epsilon: Expr, delta: Expr) -> Expr:
         def error(s: Expr) -> Expr:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from regretless.language import *
 from regretless.theorems.geometry.bregman import Potential
-from regretless.theorems.geometry.bregman.hessian import form, is_positive_definite
+from regretless.theorems.geometry.bregman.hessian import is_positive_definite
 from regretless.theorems.geometry.linear_bandit import runs
 from regretless.theorems.geometry.linear_bandit.lines import self_concordant, slow_growth
-from regretless.theorems.geometry.linear_bandit.matrices import are_inverse, definite, dual_norm, is_symmetric
+from regretless.theorems.geometry.linear_bandit.matrices import definite, dual_norm
 from regretless.theorems.sources import bubeck
 
 
@@ -31,22 +31,22 @@ class SelfConcordant(Potential):
         given(self.inside(K))
         self.segment = given(for_all(has_segment, n))
         self.smooth = given(for_all(lambda u, h: for_all(lambda b: differentiates(u, h, b)), n))
-        self.matrices = given(self.inside(lambda u: is_symmetric(H(u)) & are_inverse(H(u), H_inv(u))))
+        self.matrices = given(self.inside(lambda u: symmetric(H(u)) & (H(u) @ H_inv(u) == eye(n))))
         self.curved = given(self.inside(lambda u: is_positive_definite(H(u))))
         self.concordant = given(for_all(lambda u, h: U(u) >> (abs(self.bend(u, h)) <= 2 * self.length(h, u) ** 3), n))
-        self.flat = given(for_all(lambda u, h: U(u) >> (dot(self.grad(u), h) ** 2 <= self.nu * form(h, H(u), h)), n))
+        self.flat = given(for_all(lambda u, h: U(u) >> (dot(self.grad(u), h) ** 2 <= self.nu * dot(h, H(u) @ h)), n))
 
     def inside(self, formula: Body) -> Expr:
         return for_all(lambda u: self.U(u) >> formula(u), self.n)
 
     def bend(self, x: Expr, h: Expr) -> Expr:
-        return notation("∇³φ({0})[{1}]³", total(self.n, lambda k: h[k] * form(h, self.third(x)[k], h)), x, h)
+        return notation("∇³φ({0})[{1}]³", total(self.n, lambda k: h[k] * dot(h, self.third(x)[k] @ h)), x, h)
 
     def length(self, h: Expr, x: Expr) -> Expr:
-        return notation("‖{0}‖_{1}", sqrt(form(h, self.H(x), h)), h, x)
+        return notation("‖{0}‖_{1}", sqrt(dot(h, self.H(x) @ h)), h, x)
 
     def dual_square(self, g: Expr, x: Expr) -> Expr:
-        return form(g, self.H_inv(x), g)
+        return dot(g, self.H_inv(x) @ g)
 
     def dual_length(self, g: Expr, x: Expr) -> Expr:
         return notation("‖{0}‖*_{1}", sqrt(self.dual_square(g, x)), g, x)
@@ -56,7 +56,7 @@ class SelfConcordant(Potential):
         return {
             "f": lambda s: self.phi(x + s * h),
             "p": lambda s: dot(self.grad(x + s * h), h),
-            "q": lambda s: form(h, self.H(x + s * h), h),
+            "q": lambda s: dot(h, self.H(x + s * h) @ h),
             "dq": lambda s: self.bend(x + s * h, h),
         }
 
@@ -90,7 +90,7 @@ def local_norms(barrier: SelfConcordant, x: Vector, g: Vector, h: Vector) -> Non
     """The two local norms at an interior point are dual."""
     given(barrier.U(x))
     for v in arbitrary("v", barrier.n):
-        semidefinite = have(form(v, barrier.H(x), v) >= 0, by=barrier.curved(x, v))
+        semidefinite = have(dot(v, barrier.H(x) @ v) >= 0, by=barrier.curved(x, v))
     show(
         barrier.dual_square(g, x) >= 0,
         dot(g, h) <= barrier.dual_length(g, x) * barrier.length(h, x),
@@ -128,11 +128,11 @@ def hessian_ratio(barrier: Barrier, x: Vector, y: Vector, v: Vector) -> None:
         return (U(u) & U(w)) >> slope
 
     given(for_all(differentiates, n))
-    given(barrier.inside(lambda u: every(n, lambda k: is_symmetric(third(u)[k]))))
+    given(barrier.inside(lambda u: every(n, lambda k: symmetric(third(u)[k]))))
     given(barrier.inside(lambda u: every(n, lambda i: every(n, lambda j: third(u)[i, j] == third(u)[j, i]))))
     r = barrier.length(y - x, x)
     given(U(x), r < 1)
-    here, there = form(v, H(x), v), form(v, H(y), v)
+    here, there = dot(v, H(x) @ v), dot(v, H(y) @ v)
     show(there >= (1 - r) ** 2 * here, there <= here / (1 - r) ** 2)
 
 
@@ -199,7 +199,7 @@ def stability(barrier: SelfConcordant, eta: Positive, g: Vector, x: Vector, x_ne
     given(s < 1)
     most = -s - log(1 - s)
     show(D(x, x_next) <= most, most <= s**2 / (2 * (1 - s)), (2 * s <= 1) >> (D(x, x_next) <= s**2), by=top(s, r))
-    have(form(x_next - x, barrier.H(x), x_next - x) >= 0, by=barrier.curved(x, x_next - x))
+    have(dot(x_next - x, barrier.H(x) @ (x_next - x)) >= 0, by=barrier.curved(x, x_next - x))
     have(dot(g, x - x_next) <= barrier.dual_length(g, x) * r, by=local_norms(h=x - x_next))
     (
         calc(D(x, x_next))

@@ -1,10 +1,10 @@
 """The entropic barrier. These results need integrals over a convex body, and none is proved here."""
 
 from regretless.language import *
-from regretless.theorems.geometry.bregman.hessian import form, is_positive_definite, times
+from regretless.theorems.geometry.bregman.hessian import is_positive_definite
 from regretless.theorems.geometry.linear_bandit import entropic_runs as runs
 from regretless.theorems.geometry.linear_bandit.estimator import LinearBandit, covariance
-from regretless.theorems.geometry.linear_bandit.matrices import are_inverse, composed, entries, trace
+from regretless.theorems.geometry.linear_bandit.matrices import entries
 from regretless.theorems.geometry.linear_bandit.regret import bounded_on
 from regretless.theorems.robustness.convexity import is_convex_set
 from regretless.theorems.sources import bubeck
@@ -70,7 +70,7 @@ class EntropicBarrier(ExponentialFamily):
         self.slope, self.H = unknown_function("theta", on=n, sizes=(n,)), unknown_function("H", on=n, sizes=(n, n))
 
         def are_defined(u: Expr) -> Expr:
-            return (self.mean(self.slope(u)) == u) & are_inverse(self.H(u), self.cov(self.slope(u)))
+            return (self.mean(self.slope(u)) == u) & (self.H(u) @ self.cov(self.slope(u)) == eye(n))
 
         given(for_all(lambda u: self.U(u) >> are_defined(u), n))
         self.origin = vector(n, lambda i: 0)
@@ -95,7 +95,7 @@ def log_partition(family: ExponentialFamily, theta: Vector, h: Vector) -> None:
     psi, mean, cov = family.psi, family.mean, family.cov
     show(
         path(lambda s: psi(theta + s * h), lambda s: dot(mean(theta + s * h), h), 0, 1),
-        path(lambda s: mean(theta + s * h), lambda s: times(cov(theta + s * h), h), 0, 1),
+        path(lambda s: mean(theta + s * h), lambda s: cov(theta + s * h) @ h, 0, 1),
         is_positive_definite(cov(theta)),
         family.U(mean(theta)),
         (mean(theta + h) == mean(theta)) >> (h == 0),
@@ -124,8 +124,8 @@ def entropic_barrier(barrier: EntropicBarrier, y: Vector, v: Vector) -> None:
         phi(x) >= dot(v, x) - barrier.psi(v),
         phi(x) == dot(theta, barrier.mean(theta)) - barrier.psi(theta),
         path(lambda s: phi(x + s * h), lambda s: dot(slope(x + s * h), h), 0, 1),
-        path(lambda s: slope(x + s * h), lambda s: times(H(x + s * h), h), 0, 1),
-        trace(composed(H(x), barrier.cov(theta))) == barrier.n,
+        path(lambda s: slope(x + s * h), lambda s: H(x + s * h) @ h, 0, 1),
+        trace(H(x) @ barrier.cov(theta)) == barrier.n,
         phi(barrier.centroid) == -barrier.psi(barrier.origin),
         phi(barrier.centroid) <= phi(x),
     )
@@ -146,7 +146,7 @@ def barrier_exists(barrier: EntropicBarrier, y: Vector, z: Vector, M: Real) -> N
     """Every convex body has an n-barrier: the entropic one."""
     x, H, U = barrier.x, barrier.H, barrier.U
     given(U(y), barrier.K(z), ~U(z))
-    here, there = (notation("‖{0}‖_{1}", sqrt(form(y - x, H(u), y - x)), y - x, u) for u in (x, y))
+    here, there = (notation("‖{0}‖_{1}", sqrt(dot(y - x, H(u) @ (y - x))), y - x, u) for u in (x, y))
     show(
         abs(there - here) <= here * there,
         dot(barrier.slope(x), y - x) ** 2 <= barrier.n * here**2,
@@ -184,9 +184,9 @@ def entropic_regret(family: ExponentialFamily, game: LinearBandit, k: Size, y: V
     gamma, M = notation("γ", eta * n), notation("M", total(k, lambda j: weight[j] * outer(b[j])))
     Q, mean = vector(T, lambda t: covariance(t, a[t])), vector(T, lambda t: family.mean(theta[t]))
     given(T >= 2, 3 * T > n**2 * log(T), K(y), bounded_on(K, loss), every(T, lambda t: K(a[t])))
-    given(every(k, lambda j: K(b[j])), are_inverse(M, M_inv), for_all(lambda v: K(v) >> (form(v, M_inv, v) <= n), n))
+    given(every(k, lambda j: K(b[j])), M @ M_inv == eye(n), for_all(lambda v: K(v) >> (dot(v, M_inv @ v) <= n), n))
     given(every(T, lambda t: E_t(t, a[t]) == (1 - gamma) * mean[t] + gamma * total(k, lambda j: weight[j] * b[j])))
     given(every(T, lambda t: Q[t] == (1 - gamma) * (family.cov(theta[t]) + outer(mean[t])) + gamma * M))
-    given(every(T, lambda t: times(Q[t], g[t]) == dot(loss[t], a[t]) * a[t]))
+    given(every(T, lambda t: Q[t] @ g[t] == dot(loss[t], a[t]) * a[t]))
     given(theta[0] == 0, every(T, lambda t: theta[t + 1] == theta[t] - eta * g[t]))
     show(game.regret(y) <= 2 * n * sqrt(3 * T * log(T)) + 2)

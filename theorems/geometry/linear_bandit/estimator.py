@@ -1,16 +1,8 @@
 """One-point linear regression: an unbiased estimate of a whole loss vector from the loss of one point."""
 
 from regretless.language import *
-from regretless.theorems.geometry.bregman.hessian import form, times
 from regretless.theorems.geometry.linear_bandit import runs
-from regretless.theorems.geometry.linear_bandit.matrices import (
-    are_inverse,
-    composed,
-    is_semidefinite,
-    scaled,
-    trace,
-    undo,
-)
+from regretless.theorems.geometry.linear_bandit.matrices import is_semidefinite, scaled, undo
 from regretless.theorems.sources import bubeck
 
 
@@ -40,11 +32,11 @@ class Regression(LinearBandit):
         self.x, self.g = x, g = known("x", T + 1, n), revealed("g", T, n)
         self.C, self.C_inv = C, C_inv = known("C", T, n, n), known("C_inv", T, n, n)
         given(every(T, lambda t: E_t(t, a[t]) == x[t]), every(T, lambda t: C[t] == covariance(t, a[t] - x[t])))
-        given(every(T, lambda t: are_inverse(C_inv[t], C[t])))
+        given(every(T, lambda t: C_inv[t] @ C[t] == eye(n)))
         given(every(T, lambda t: g[t] == dot(loss[t], a[t]) * self.whitened(t)))
 
     def whitened(self, t: Expr) -> Expr:
-        return times(self.C_inv[t], self.a[t] - self.x[t])
+        return self.C_inv[t] @ (self.a[t] - self.x[t])
 
 
 @theorem("linear_bandit.estimator.regression", source=bubeck(4), instances=runs.dikin_player)
@@ -61,7 +53,7 @@ def regression(game: Regression) -> None:
         (
             calc(E_t(t, dot(b, v) * w[i]))
             .eq(dot(C_inv[i], E_t(t, v * dot(b, v))))
-            .eq(dot(C_inv[i], times(C, b)))
+            .eq(dot(C_inv[i], C @ b))
             .eq(b[i], by=undo(A=C_inv, B=C, v=b))
         )
 
@@ -115,17 +107,17 @@ def variance(game: Regression) -> None:
     B, g, w, C_inv = random("B", n, n, before=t), game.g[t], game.whitened(t), game.C_inv[t]
     seen, semidefinite = dot(game.loss[t], game.a[t]), given(is_semidefinite(B))
     given(abs(seen) <= 1)
-    show(E_t(t, form(g, B, g)) <= trace(composed(C_inv, B)))
-    have(form(w, B, w) >= 0, by=semidefinite(w))
+    show(E_t(t, dot(g, B @ g)) <= trace(C_inv @ B))
+    have(dot(w, B @ w) >= 0, by=semidefinite(w))
     for i in each(n):
         for j in each(n):
             have(E_t(t, w[j] * w[i]) == C_inv[j, i], by=regression(b=C_inv[j]))
         calc(E_t(t, w[i] * dot(B[i], w))).eq(dot(B[i], E_t(t, w * w[i]))).eq(total(n, lambda j: B[i, j] * C_inv[j, i]))
-    calc(form(g, B, g)).eq(seen**2 * form(w, B, w), by=scaled(c=seen, g=g, w=w, B=B)).le(form(w, B, w))
+    calc(dot(g, B @ g)).eq(seen**2 * dot(w, B @ w), by=scaled(c=seen, g=g, w=w, B=B)).le(dot(w, B @ w))
     (
-        calc(E_t(t, form(g, B, g)))
-        .le(E_t(t, form(w, B, w)))
+        calc(E_t(t, dot(g, B @ g)))
+        .le(E_t(t, dot(w, B @ w)))
         .eq(total(n, lambda i: E_t(t, w[i] * dot(B[i], w))))
         .eq(total(n, lambda i: total(n, lambda j: B[i, j] * C_inv[j, i])))
-        .eq(trace(composed(C_inv, B)))
+        .eq(trace(C_inv @ B))
     )

@@ -13,7 +13,6 @@ from regretless.theorems.geometry.linear_bandit.barrier import (
     stability,
 )
 from regretless.theorems.geometry.linear_bandit.estimator import Regression, reduction, variance
-from regretless.theorems.geometry.linear_bandit.matrices import composed, trace
 from regretless.theorems.sources import bubeck
 
 
@@ -82,7 +81,7 @@ class BarrierBandit(Regression):
         )
         self.bounded = given(bounded_on(barrier.K, self.loss))
         given(barrier.K(y), every(T, lambda t: barrier.K(self.a[t])), descends(barrier, x, g, eta, centre))
-        given(every(T, lambda t: trace(composed(self.C_inv[t], barrier.H_inv(x[t]))) <= V))
+        given(every(T, lambda t: trace(self.C_inv[t] @ barrier.H_inv(x[t])) <= V))
         given(every(T, lambda t: 2 * eta * barrier.dual_length(g[t], x[t]) <= 1))
 
 
@@ -95,9 +94,7 @@ def local_variance(game: BarrierBandit) -> None:
     for v in arbitrary("v", game.n):
         have(barrier.dual_square(v, x) >= 0, by=local_norms(x=x, g=v, h=v))
     have(abs(dot(game.loss[t], game.a[t])) <= 1, by=game.bounded(t, game.a[t]))
-    calc(E_t(t, square)).le(trace(composed(game.C_inv[t], barrier.H_inv(x))), by=variance(B=barrier.H_inv(x))).le(
-        game.V
-    )
+    calc(E_t(t, square)).le(trace(game.C_inv[t] @ barrier.H_inv(x)), by=variance(B=barrier.H_inv(x))).le(game.V)
     calc(E(square)).eq(E(E_t(t, square))).le(game.V)
 
 

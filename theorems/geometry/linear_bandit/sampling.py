@@ -2,28 +2,17 @@
 
 from regretless.language import *
 from regretless.theorems.foundations.basics import am_gm_tuned
-from regretless.theorems.geometry.bregman.hessian import form, times
 from regretless.theorems.geometry.linear_bandit import runs
 from regretless.theorems.geometry.linear_bandit.barrier import Barrier, dikin
 from regretless.theorems.geometry.linear_bandit.estimator import LinearBandit, covariance
-from regretless.theorems.geometry.linear_bandit.matrices import (
-    are_inverse,
-    compose,
-    composed,
-    entries,
-    is_symmetric,
-    scaled,
-    symmetric,
-    trace,
-    undo,
-)
+from regretless.theorems.geometry.linear_bandit.matrices import entries, scaled
 from regretless.theorems.geometry.linear_bandit.regret import bounded_on, descends, regret
 from regretless.theorems.sources import bubeck
 
 
 def are_roots(R: Expr, S: Expr, H: Expr, H_inv: Expr) -> Expr:
     """R is H^(1/2) and S is H^(−1/2)."""
-    return is_symmetric(R) & is_symmetric(S) & are_inverse(R, S) & (composed(R, R) == H) & (composed(S, S) == H_inv)
+    return symmetric(R) & symmetric(S) & (R @ S == eye(R.shape[0])) & (R @ R == H) & (S @ S == H_inv)
 
 
 class DikinBandit(LinearBandit):
@@ -39,8 +28,8 @@ class DikinBandit(LinearBandit):
         given(every(T + 1, lambda t: barrier.U(x[t])), every(T, lambda t: are_roots(R[t], S[t], H[t], H_inv[t])))
         given(every(T, lambda t: norm_squared(u[t]) == 1), every(T, lambda t: E_t(t, u[t]) == 0))
         given(every(T, lambda t: entries(n, lambda i, j: covariance(t, u[t])[i, j] == indicator(i == j) / n)))
-        given(every(T, lambda t: a[t] == x[t] + times(S[t], u[t])))
-        given(every(T, lambda t: g[t] == n * dot(loss[t], a[t]) * times(R[t], u[t])))
+        given(every(T, lambda t: a[t] == x[t] + S[t] @ u[t]))
+        given(every(T, lambda t: g[t] == n * dot(loss[t], a[t]) * (R[t] @ u[t])))
         self.bounded = given(bounded_on(barrier.K, loss))
 
 
@@ -60,21 +49,9 @@ def axes(n: Size, i: Index, j: Index) -> None:
 def point(n: Size, u: Vector, v: Vector) -> None:
     """H^(−1/2) and H^(1/2) carry the Euclidean norm to the local norm and to its dual."""
     H, H_inv, R, S = (real(name, n, n) for name in ("H", "H_inv", "R", "S"))
-    given(is_symmetric(H), are_inverse(H, H_inv), are_roots(R, S, H, H_inv), v == times(S, u))
-    w = times(R, u)
-    show(times(H, v) == w, form(v, H, v) == norm_squared(u), form(w, H_inv, w) == norm_squared(u))
-    for i in each(n):
-        calc(dot(R[i], v)).eq(dot(R[i], times(S, u))).eq(u[i], by=undo(A=R, B=S, v=u))
-    for j in each(n, name="j"):
-        calc(dot(H[j], v)).eq(dot(composed(R, R)[j], v)).eq(dot(R[j], times(R, v)), by=compose(A=R, B=R)).eq(w[j])
-    calc(dot(v, w)).eq(form(u, R, v), by=symmetric(A=R)).eq(norm_squared(u))
-    have(form(v, H, v) == dot(v, w))
-    (
-        calc(form(w, H_inv, w))
-        .eq(form(times(H_inv, w), H, v))
-        .eq(form(v, H, times(H_inv, w)), by=symmetric(A=H, u=times(H_inv, w)))
-        .eq(dot(v, w), by=undo(A=H, B=H_inv, v=w))
-    )
+    given(symmetric(H), H @ H_inv == eye(n), are_roots(R, S, H, H_inv), v == S @ u)
+    w = R @ u
+    show(H @ v == w, dot(v, H @ v) == norm_squared(u), dot(w, H_inv @ w) == norm_squared(u))
 
 
 @theorem("linear_bandit.dikin_sampling.moments", source=bubeck(4), instances=runs.dikin_player)
@@ -95,7 +72,7 @@ def moments(game: DikinBandit) -> None:
                 calc(covariance(t, a - x)[i, j])
                 .eq(E_t(t, dot(S[i], u) * dot(S[j], u)))
                 .eq(dot(S[i], E_t(t, u * dot(S[j], u))))
-                .eq(composed(S, S)[i, j] / n)
+                .eq((S @ S)[i, j] / n)
                 .eq(game.H_inv[t, i, j] / n)
             )
 
@@ -116,28 +93,28 @@ def dikin_sampling(game: DikinBandit) -> None:
     """
     barrier, n, t = game.barrier, game.n, index("t", game.T)
     a, x, u, g, H, H_inv = game.a[t], game.x[t], game.u[t], game.g[t], game.H[t], game.H_inv[t]
-    seen, w = dot(game.loss[t], a), times(game.R[t], u)
+    seen, w = dot(game.loss[t], a), game.R[t] @ u
     show(
         barrier.K(a),
-        are_inverse(n * H, H_inv / n),
-        g == seen * times(n * H, a - x),
+        (n * H) @ (H_inv / n) == eye(n),
+        g == seen * ((n * H) @ (a - x)),
         barrier.dual_length(g, x) == n * abs(seen),
         barrier.dual_length(g, x) <= n,
-        trace(composed(n * H, H_inv)) == n**2,
+        trace((n * H) @ H_inv) == n**2,
     )
-    have(is_symmetric(H) & are_inverse(H, H_inv), by=barrier.matrices(x))
+    have(symmetric(H) & (H @ H_inv == eye(n)), by=barrier.matrices(x))
     norms = point(u=u, v=a - x, H=H, H_inv=H_inv, R=game.R[t], S=game.S[t])
-    have((times(H, a - x) == w) & (form(a - x, H, a - x) == 1) & (form(w, H_inv, w) == 1), by=norms)
+    have((H @ (a - x) == w) & (dot(a - x, H @ (a - x)) == 1) & (dot(w, H_inv @ w) == 1), by=norms)
     have(barrier.K(a), by=dikin(x=x, y=a))
     have(abs(seen) <= 1, by=game.bounded(t, a))
     for i in each(n):
-        calc(g[i]).eq(n * seen * w[i]).eq(seen * times(n * H, a - x)[i])
-        have(composed(H, H_inv)[i, i] == 1)
-    calc(form(g, H_inv, g)).eq((n * seen) ** 2 * form(w, H_inv, w), by=scaled(c=n * seen, g=g, w=w, B=H_inv)).eq(
+        calc(g[i]).eq(n * seen * w[i]).eq(seen * ((n * H) @ (a - x))[i])
+        have((H @ H_inv)[i, i] == 1)
+    calc(dot(g, H_inv @ g)).eq((n * seen) ** 2 * dot(w, H_inv @ w), by=scaled(c=n * seen, g=g, w=w, B=H_inv)).eq(
         (n * seen) ** 2
     )
     have(barrier.dual_length(g, x) == n * abs(seen))
-    calc(trace(composed(n * H, H_inv))).eq(total(n, lambda i: n)).eq(n**2)
+    calc(trace((n * H) @ H_inv)).eq(total(n, lambda i: n)).eq(n**2)
 
 
 def dikin_step(n: Expr, T: Expr, nu: Expr) -> Expr:
@@ -186,9 +163,9 @@ def dikin_regret(game: DikinBandit, eta: Real, centre: Vector, y: Vector) -> Non
         have(E_t(t, a) == x, by=moments)
         have(H_inv[t] / n == covariance(t, a - x), by=moments)
         have(barrier.K(a), by=dikin_sampling)
-        have(are_inverse(n * H[t], H_inv[t] / n), by=dikin_sampling)
-        have(g == dot(game.loss[t], a) * times(n * H[t], a - x), by=dikin_sampling)
-        have(trace(composed(n * H[t], H_inv[t])) <= n**2, by=dikin_sampling)
+        have((n * H[t]) @ (H_inv[t] / n) == eye(n), by=dikin_sampling)
+        have(g == dot(game.loss[t], a) * ((n * H[t]) @ (a - x)), by=dikin_sampling)
+        have(trace((n * H[t]) @ H_inv[t]) <= n**2, by=dikin_sampling)
         have(barrier.dual_square(g, x) >= 0, by=dikin_sampling)
         have(barrier.dual_length(g, x) <= n, by=dikin_sampling)
         have(2 * eta * barrier.dual_length(g, x) <= 1)
