@@ -52,7 +52,7 @@ def derivative(term: Term, x: Term) -> Number:
 def _outer(term: Term) -> Number:
     if term.op in ("notation", "provided", "neg"):
         return -1 if term.op == "neg" else 1
-    if term.op not in FUNCTIONS:
+    if term.op not in FUNCTIONS or (rule := FUNCTIONS[term.op].slope) is None:
         raise ArithmeticError(f"{term.op} is not smooth")
-    slope = FUNCTIONS[term.op].slope(term.args[0])
+    slope = rule(term.args[0])
     return Algebra().inv(slope.args[0]) if slope.op == "inv" else from_term(slope)
