@@ -62,7 +62,7 @@ class _Frame:
 
     local: Local | None
     context: Context
-    proved: list[Theorem] = field(default_factory=list)
+    proved: list[tuple[Theorem, Term]] = field(default_factory=list)  # each with its formula as written
 
 
 def replay(
@@ -108,7 +108,7 @@ class _Proof:
         if tree is not None and (valid := deepen(context, core(tree.is_valid()), THOROUGH)):
             context = context.changed(known={**context.known, valid.conclusion: valid})
         self.frames = [_Frame(None, context)]
-        self.chain: tuple[Term, str, Theorem] | None = None  # its first term, its relation so far, and the proof
+        self.chain: tuple[Term, Theorem] | None = None  # what the last step, or the chain so far, says; and the proof
 
     def _is_sure(self, formula: Term) -> bool:
         if formula.op != "forall" or formula.args[0].sort[0] != OMEGA.term.sort:
@@ -203,25 +203,27 @@ class _Proof:
         if not step.continues:
             self.move_to([local for local in step.scope if local.op != "surely"], line.kept)
         proof = self.prove(step.claim, line.reasons, index, effort=line.effort)
-        relation, (first, *last) = step.claim.op, step.claim.args or (ZERO,)
+        claim = step.claim
         if step.continues and self.chain:
-            first, before, earlier = self.chain
-            relation = next((r for r in ("lt", "gt", "le", "ge") if r in (before, relation)), "eq")
-            whole = by_refutation(core(node(relation, first, *last)), Linear([earlier, proof]).refute)
-            if whole is None:
+            before, earlier = self.chain
+            relation = next((r for r in ("lt", "gt", "le", "ge") if r in (before.op, claim.op)), "eq")
+            claim = node(relation, before.args[0], claim.args[1])
+            if (whole := by_refutation(core(claim), Linear([earlier, proof]).refute)) is None:
                 raise _together([*self.stuck, Stuck("the links of this chain do not point the same way", index)])
             proof = whole
-        self.chain = first, relation, proof
+        self.chain = claim, proof
 
-    def _record(self, theorem: Theorem) -> None:
+    def _record(self, theorem: Theorem, written: Term) -> None:
         frame = self.frames[-1]
-        frame.proved.append(theorem)
+        frame.proved.append((theorem, written))
+        if written not in frame.context.session.written[-1:]:
+            frame.context.session.written.append(written)
         frame.context = self.learn(frame.context, theorem)
 
     def move_to(self, scope: Sequence[Local], kept: int) -> None:
         """End the current chain, close the scopes that are over, and open the new ones."""
         if self.chain:
-            self._record(self.chain[2])
+            self._record(self.chain[1], self.chain[0])
             self.chain = None
         while len(self.frames) - 1 > kept:
             self._close()
@@ -236,12 +238,14 @@ class _Proof:
     def _close(self) -> None:
         frame = self.frames.pop()
         local, outer = frame.local, self.frames[-1].context
-        for theorem in frame.proved if local else ():
-            if local and (guard := _guard(local)) is not None:
+        if local is None:
+            return
+        for theorem, written in frame.proved:
+            if (guard := _guard(local)) is not None:
                 theorem = K.discharge(guard, theorem)
-            if local and local.variable is not None:
+            if local.variable is not None:
                 theorem = _without_witness(outer, local.variable, theorem) or generalized(local.variable, theorem)
-            self._record(theorem)
+            self._record(theorem, local.close(written))
 
     def forget_path(self, theorem: Theorem) -> Theorem:
         """The tree has a path: the one whose draws are all 0."""

@@ -1,6 +1,7 @@
 """Plain arrays in place of what a claim need not look into: f(x[t]) becomes a[t], and so f(x[T]) becomes a[T].
 
-A theorem about the arrays holds for all their values, so the kernel puts the terms back.
+A theorem about the arrays holds for all their values, so the kernel puts the terms back. The formulas may be normal, or
+only lowered: then a term is hidden whole, as it was written.
 """
 
 from __future__ import annotations
@@ -8,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
-from regretless import kernel as K
 from regretless.kernel import Poly, normal, polynomial
 from regretless.terms import INT, Fn, Term, apply, lam, make, substitute, subterms, var
 
@@ -29,13 +29,17 @@ class Abstraction:
     def __call__(self, formula: Term) -> Term:
         return normal(self._replaced(formula, 0))
 
+    def named(self, value: Term) -> Term:
+        """A normal number, as the one name that stands for all of it if there is one."""
+        return self._names[value] if value in self._names else self(value)
+
     def _hidden(self, term: Term, depth: int) -> Iterator[Term]:
         if self.is_hidden(term):
             yield term
         elif term.op != "lam":
             yield from (atom for part in term.args for atom in self._hidden(part, depth))
         elif term.sort[0] == INT:
-            yield from self._hidden(normal(apply(term, var(f"{_INDEX}{depth}", INT))), depth + 1)
+            yield from self._hidden(apply(term, var(f"{_INDEX}{depth}", INT)), depth + 1)
 
     def _replaced(self, term: Term, depth: int) -> Term:
         if self.is_hidden(term):
@@ -45,27 +49,27 @@ class Abstraction:
         if term.sort[0] != INT:
             return term
         index = var(f"{_INDEX}{depth}", INT)
-        return lam(index, self._replaced(normal(apply(term, index)), depth + 1))
+        return lam(index, self._replaced(apply(term, index), depth + 1))
 
     def _name(self, atom: Term) -> Term:
-        if atom not in self._names:
+        if (form := normal(atom)) not in self._names:
             if (entry := self._entry(atom)) is None:
                 function = _function_of_indices(atom)
                 self.values[name := var(f"?a{len(self.values)}", function.sort)] = function
                 entry = self._entry(atom) if _indices(atom) else name
-            self._names[atom] = atom if entry is None else entry
-        return self._names[atom]
+            self._names[form] = atom if entry is None else entry
+        return self._names[form]
 
     def _entry(self, atom: Term) -> Term | None:
         """The atom as an entry of one of the arrays so far."""
-        integers = [part for part in subterms(atom) if part.sort == INT and not part.depth]
+        integers = [normal(part) for part in subterms(atom) if part.sort == INT and not part.depth]
         for name, function in self.values.items():
             arity, body = 0, function
             while body.op == "lam":
                 arity, body = arity + 1, body.args[0]
             if arity and body.op == atom.op and _functions(body) == _functions(atom):
                 for indices in product([*dict.fromkeys([*integers, *_indices(atom)])], repeat=arity):
-                    if normal(apply(function, *indices)) is atom:
+                    if normal(apply(function, *indices)) is normal(atom):
                         return apply(name, *indices)
         return None
 
@@ -87,4 +91,4 @@ def _function_of_indices(atom: Term) -> Term:
         atom = substitute(atom, {index: (Poly.product(index) - Poly.number(min(offsets, default=0))).term()})
     for index in reversed(indices):
         atom = lam(index, atom)
-    return K.normal(atom)
+    return atom

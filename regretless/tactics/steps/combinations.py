@@ -1,7 +1,8 @@
-"""Use a fact about combinations, such as f(s*a + (1 - s)*b) <= ..., at the combination that a goal has.
+"""Use facts about all vectors where matching cannot find the values.
 
-Matching cannot split one vector among several variables. But the parts are in the goal: the vectors whose entries it
-mentions, and their coefficients. Each choice of those is tried, and kept if it gives the very same term.
+Matching cannot split s*a + (1 - s)*b among its variables. But the parts are in the goal: the vectors whose entries it
+mentions, and their coefficients. Each choice of those is tried, and kept if it gives the very same term. Nor can
+matching find a point at which only a hypothesis has the function, as in F(u) == 0. The goal's vectors are tried there.
 """
 
 from __future__ import annotations
@@ -11,13 +12,15 @@ from itertools import islice, product
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.conditions import instantiate_rule
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.matching import Rule, applications, head, quotient
-from regretless.tactics.core.method import ROUTINE
-from regretless.terms import INT, REAL, VECTOR, Term, substitute, subterms
+from regretless.tactics.core.method import QUICK, ROUTINE
+from regretless.terms import INT, REAL, VECTOR, ZERO, Term, node, substitute, subterms
 
 MAX_CHOICES = 300
+MAX_POINTS = 4
 
 
 def by_combination(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -30,6 +33,22 @@ def vectors(term: Term) -> list[Term]:
     """Those whose entries the term runs over."""
     rows = (entry.args[0] for entry in applications(term) if entry.args[1].op == "bound")
     return list(dict.fromkeys(row for row in rows if row.sort == VECTOR and not row.depth))
+
+
+def at_its_points(context: Context, goal: Term) -> Iterator[Theorem | None]:
+    """Facts about one or two vectors, at those of the goal's at which some function or set is known."""
+    uses = (part for part in subterms(goal, *context.known) if part.op == "vec" and not part.depth)
+    stated = {use.args[1] for use in uses}
+    points = [row for row in vectors(goal) if normal(node("vec", ZERO, row)).args[1] in stated][:MAX_POINTS]
+    rounds = [local for local in context.locals if local.sort == INT and local in goal.free]
+    for rule in context.every_rule:
+        choices = [{VECTOR: points, INT: rounds}.get(variable.sort, []) for variable in rule.variables]
+        if sum(variable.sort == VECTOR for variable in rule.variables) in (1, 2):
+            for chosen in (chosen for chosen in product(*choices) if len(set(chosen)) == len(chosen)):
+                fact, unmet = instantiate_rule(
+                    context, rule, dict(zip(rule.variables, chosen, strict=True)), QUICK, ROUTINE
+                )
+                yield None if unmet else fact
 
 
 def _at(context: Context, rule: Rule, atom: Term) -> Iterator[Theorem]:

@@ -31,7 +31,7 @@ from regretless.tactics.theories.field import FIELD
 from regretless.tactics.theories.lemmas import derive, high, low, u, x, y
 from regretless.tactics.theories.sums import SUMS
 from regretless.tactics.theories.termwise import Binder, binder_of
-from regretless.terms import HISTORY, INT, ZERO, Term, apply, lam, lower, node, num, open_binder, var
+from regretless.terms import HISTORY, INT, ONE, ZERO, Term, apply, lam, lower, node, num, open_binder, var
 from regretless.terms.vocabulary import sqrt, total
 
 MAX_WEIGHTED = 24  # facts that are added up under one binder
@@ -66,7 +66,14 @@ def signs_of_squares(context: Context) -> list[Rule]:
 
 
 def squares_within(problem: Problem) -> Iterator[Theorem]:
-    """The signs of the sums of squares whose every part is in the problem already."""
+    """The signs of the squared distances, and the written sums of squares, whose every part is in the problem."""
+    for atom in [atom for atom in problem.atoms if atom.op == "sum" and not atom.depth]:
+        index, value = open_binder(atom.args[2], atom)
+        if value.op == "mul" and len(value.args) == 2 and value.args[0] is not value.args[1]:
+            gap = lam(index, node("add", value.args[0], node("mul", num(-1), value.args[1])))
+            distance = instance(_sum_of_squares(), low=atom.args[0], high=atom.args[1], u=gap)
+            if all(part in problem.atoms for part in polynomial(distance.conclusion.args[1]).atoms()):
+                yield distance
     for rule in signs_of_squares(problem.context):
         fixed = ground_atoms(rule.conclusion) if rule.variables else ()
         sums = [atom for atom in problem.atoms if atom.op == "sum"]
@@ -172,9 +179,18 @@ def weighted_sums(problem: Problem) -> Iterator[Theorem | None]:
         pointwise.absorb(list(squares_within(pointwise)), follow=False)
         facts = [fact for f, fact in pointwise.facts.items() if f.op in RELATIONS and variable in f.free and side(f)]
         pairs = [(fact, weight) for fact in facts for weight in _weights(fact, terms, variable)]
+        pairs = [
+            (f, w) for f, w in pairs if f.conclusion.op != "eq" or _new_sums(problem, binder, f, w) <= 1 or w is ONE
+        ]
         for fact, weight in pairs[:MAX_WEIGHTED]:
             key = ("weighted sum", binder, fact.conclusion, weight)
             yield context.remember(key, partial(_added_up, context, binder, fact, weight))
+
+
+def _new_sums(problem: Problem, binder: Binder, fact: Theorem, weight: Term) -> int:
+    """An equation may be multiplied by anything, so its multiples are worth having only if they bring in little."""
+    body = lam(binder.enter(problem.context)[1], node("mul", weight, fact.conclusion.args[1]))
+    return sum(binder.binds(atom) and atom not in problem.atoms for atom in polynomial(binder.over(body)).atoms())
 
 
 def _weights(fact: Theorem, terms: list[Poly], variable: Term) -> list[Term]:

@@ -18,6 +18,7 @@ from regretless.tactics.core.matching import Atoms, applications, head, quotient
 from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.core.rewriting import parts, simplify, simplify_fact
 from regretless.tactics.theories.everywhere import rewrite, solved_for
+from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import telescope
 from regretless.tactics.theories.sums import Range
 from regretless.tactics.theories.termwise import exchange, rewrite_under
@@ -28,7 +29,7 @@ MAX_ORDERED = 4  # sums within one another, whose orders are all tried
 
 def unfolded(context: Context, term: Term) -> Equation:
     """With updates and other equations put in, indicators worked out, and nested sums in one order."""
-    return rewrite((indicators, equations, order_of_sums), context, term)
+    return rewrite((indicators, exponentials, equations, order_of_sums), context, term)
 
 
 def telescoped(context: Context, term: Term) -> Equation:
@@ -154,6 +155,24 @@ def _reorderings(context: Context, atom: Term) -> Iterator[Equation]:
 
 def _by(step: Equation, context: Context, term: Term) -> Equation:
     return Equation.trivial(term).rewriting(step)
+
+
+def exponentials(context: Context, atom: Term) -> Equation | None:
+    """The part of an exponent that a sum or an expectation does not bind comes out of it, as a factor."""
+    has_exponential = atom.op in ("sum", "expect") and any(
+        a.op == "exp" for a in polynomial(atom.args[-1].args[0]).atoms()
+    )
+    return rewrite_under(context, atom, _fixed_part_out) if has_exponential else None
+
+
+def _fixed_part_out(context: Context, product: Term) -> Equation:
+    for factor in (atom for atom in polynomial(product).atoms() if atom.op == "exp"):
+        exponent = polynomial(factor.args[0])
+        fixed = Poly(item for item in exponent.terms.items() if all(context.locals[-1] not in a.free for a in item[0]))
+        if fixed.terms and fixed != exponent:
+            step = solved_for(factor, axiom("exp_add", x=fixed.term(), y=(exponent - fixed).term()))
+            return _by(step or Equation.trivial(factor), context, product)
+    return Equation.trivial(product)
 
 
 def indicators(context: Context, atom: Term) -> Equation | None:

@@ -2,8 +2,8 @@
 
 Late in a proof dozens of facts are known, and they drown a method that would succeed on three of them. So the goal is
 tried with ever wider circles of facts, nearest first. A circle is skipped if a sample point shows that it is not
-enough. Whatever has no value at a sample point becomes a plain array first; so at the first try does each inner sum,
-such as a norm in a sum over rounds.
+enough. Whatever has no value at a sample point becomes a plain array first; so at the first tries does each inner sum,
+such as a norm in a sum over rounds: whole as it was written, and then part by part.
 """
 
 from __future__ import annotations
@@ -36,6 +36,7 @@ from regretless.terms import (
     Fn,
     Term,
     apply,
+    lam,
     lower,
     node,
     spine,
@@ -67,16 +68,25 @@ def by_isolation(context: Context, goal: Term, effort: int) -> Theorem | None:
 def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int) -> Theorem | None:
     """The goal from some of these facts, which the context knows."""
     inner = _inner_ranges(context)
-    rounds = [ends for ends in _ranges(goal, *facts) if ends not in inner and ends[1].free <= goal.free][:1]
+    rounds = [ends for ends in _ranges(goal, *facts) if ends not in inner and ends[1].free <= goal.free]
+    rounds = sorted(rounds, key=lambda ends: ends not in _ranges(goal) and not _indexes(ends[1], goal))[:1]
     squares = [
         sign
         for rule in signs_of_squares(context)
         for sign in _in_every_round(context, rule.theorem, rule.variables, rounds)
     ]
-    context, facts = _knowing(context, squares), [*facts, *(sign.conclusion for sign in squares)]
-    levels = [lambda term: _is_opaque(term) or (term.op == "sum" and term.args[:2] in inner)] * bool(inner)
-    for is_hidden in (*levels, _is_opaque):
+    context, formulas = _knowing(context, squares), [goal, *facts, *(sign.conclusion for sign in squares)]
+    written = [lower(context.as_written(formula)) for formula in (goal, *facts)]
+
+    def is_inner(term: Term) -> bool:
+        return _is_opaque(term) or (term.op == "sum" and (normal(term.args[0]), normal(term.args[1])) in inner)
+
+    tried = set[frozenset[Term]]()
+    for (goal, *facts), is_hidden in ((written, is_inner), (formulas, is_inner), (formulas, _is_opaque)):
         abstraction = Abstraction([goal, *facts], is_hidden)
+        if (outcome := frozenset(map(normal, abstraction.values.values()))) in tried:
+            continue
+        tried.add(outcome)
         extra = dict(_about_arrays(context, abstraction, rounds))
         claim, premises = abstraction(goal), dict.fromkeys([*map(abstraction, facts), *extra])
         circles = _circles(claim, [f for f in premises if f is not TRUE and is_transparent(f)])
@@ -86,6 +96,10 @@ def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int) -> T
             if proof := _from(_knowing(context, [*extra.values()]), abstraction, claim, circle, effort):
                 return proof
     return None
+
+
+def _indexes(end: Term, goal: Term) -> bool:
+    return any(entry.args[1] is end for entry in subterms(goal) if entry.op == "app")
 
 
 def _knowing(context: Context, facts: Sequence[Theorem]) -> Context:
@@ -157,13 +171,18 @@ def _about_arrays(context: Context, abstraction: Abstraction, rounds: list[Ends]
     index = var("?k", INT)
     for name, function in list(abstraction.values.items()):
         is_sequence = isinstance(function.sort, Fn) and not isinstance(function.sort.result, Fn)
-        value = normal(apply(function, index)) if is_sequence else function
+        value, entry = (apply(function, index), apply(name, index)) if is_sequence else (function, name)
         if value.op in ("sum", "expect") and (sign := context.prove(node("le", ZERO, value))):
-            signs = _in_every_round(context, sign, [index] * is_sequence, rounds)
-            yield from ((abstraction(fact.conclusion), fact) for fact in signs)
+            signed = node("le", ZERO, entry)
+            for low, high in rounds if is_sequence else ():
+                guard = within(index, low, node("add", high, ONE))
+                everywhere = normal(node("forall", lam(index, node("implies", guard, signed))))
+                yield everywhere, generalized(index, K.discharge(guard, sign))
+            if not is_sequence:
+                yield normal(signed), sign
         if is_sequence:
             start = unfolded(context, normal(apply(function, ZERO)))
-            yield normal(node("eq", apply(name, ZERO), abstraction(start.new))), start.theorem
+            yield normal(node("eq", apply(name, ZERO), abstraction.named(start.new))), start.theorem
 
 
 def _circles(goal: Term, facts: list[Term]) -> Iterator[list[Term]]:

@@ -17,7 +17,7 @@ from regretless.tactics.core.derived import RELATIONS, side
 from regretless.tactics.core.matching import applications
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.steps.combinations import vectors
+from regretless.tactics.steps.combinations import at_its_points, vectors
 from regretless.tactics.steps.consequences import squares_within, weighted_sums, with_squared_norms
 from regretless.tactics.steps.forms import shift, telescoped, unfolded
 from regretless.tactics.steps.isolation import alone
@@ -61,11 +61,7 @@ def _attempts(form: Rewrite, context: Context, written: Term, goal: Term) -> Ite
     near.notice(goal)
     near.guesses += tuple(vectors(written))
     near.absorb(context.focus)
-    near.absorb(
-        f
-        for f in context.literals
-        if f.conclusion.op == "app" and f.conclusion.free - written.free <= f.conclusion.args[0].free
-    )
+    near.absorb(at_its_points(context, written))
     budget, proof = context.session.budget, None
     for round_ in range(ROUNDS):
         count = len(facts)

@@ -17,7 +17,7 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, side
+from regretless.tactics.core.derived import RELATIONS, Equation, by_refutation, generalized, ground_atoms, side
 from regretless.tactics.core.matching import applications, head, quotient
 from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Method
 from regretless.tactics.core.plan import deepen
@@ -182,8 +182,9 @@ def termwise(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def _by_written_terms(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Compare two sums, or two expectations, by the terms that the author wrote: normalising may scatter them."""
-    claim = context.as_written(goal)
-    if claim is goal or goal.op not in RELATIONS or claim.op not in (*RELATIONS, "ge", "gt"):
+    has_binders = goal.op in RELATIONS and any(atom.op in ("sum", "expect") for atom in ground_atoms(goal))
+    claim = context.as_written(goal) if has_binders else goal
+    if claim is goal or claim.op not in (*RELATIONS, "ge", "gt"):
         return None
     left, right = map(lower, claim.args[::-1] if claim.op in ("ge", "gt") else claim.args)
     wholes = [part for part in (left, right) if part is not ZERO]
