@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.foundations.basics import cauchy_schwarz_norms
 from regretless.theorems.geometry.bregman import nonneg
-from regretless.theorems.geometry.bregman.hessian import form, is_positive_definite
+from regretless.theorems.geometry.bregman.hessian import is_positive_definite
 from regretless.theorems.potential import md_runs as runs
 from regretless.theorems.potential.flow import Curves, GradientFlow, MirrorFlow
 from regretless.theorems.sources import bubeck
@@ -23,21 +23,21 @@ class LocalNorm:
 @theorem("md.riemannian_gradient.represents", source=bubeck(2), instances=runs.metric)
 def represents(at: LocalNorm, h: Vector) -> None:
     """In the inner product of H, v stands for g."""
-    show(form(h, at.H, at.v) == dot(at.g, h), form(at.v, at.H, h) == dot(at.g, h))
+    show(dot(h, at.H @ at.v) == dot(at.g, h), dot(at.v, at.H @ h) == dot(at.g, h))
     (
-        calc(form(at.v, at.H, h))
+        calc(dot(at.v, at.H @ h))
         .eq(total(at.n, lambda i: total(at.n, lambda k: at.v[k] * at.H[k, i] * h[i])))
-        .eq(form(h, at.H, at.v))
+        .eq(dot(h, at.H @ at.v))
     )
-    have(form(h, at.H, at.v) == dot(at.g, h))
+    have(dot(h, at.H @ at.v) == dot(at.g, h))
 
 
 @theorem("md.riemannian_gradient.unique", source=bubeck(2), instances=runs.metric)
 def unique(at: LocalNorm, w: Vector) -> None:
     """No other vector stands for g."""
-    also = given(for_all(lambda h: form(w, at.H, h) == dot(at.g, h), at.n))
+    also = given(for_all(lambda h: dot(w, at.H @ h) == dot(at.g, h), at.n))
     show(w == at.v, by=at.positive(w - at.v))
-    have(form(w - at.v, at.H, w - at.v) == 0, by=[also(w - at.v), represents(h=w - at.v)])
+    have(dot(w - at.v, at.H @ (w - at.v)) == 0, by=[also(w - at.v), represents(h=w - at.v)])
 
 
 @theorem(
@@ -51,13 +51,13 @@ def riemannian_gradient(at: LocalNorm, eta: Real, h: Vector) -> None:
     H, g, v = at.H, at.g, at.v
 
     def cost(step: Expr) -> Expr:
-        return eta * dot(g, step) + form(step, H, step) / 2
+        return eta * dot(g, step) + dot(step, H @ step) / 2
 
     show(cost(-eta * v) == -(eta**2) * dot(g, v) / 2, cost(-eta * v) <= cost(h))
     have(cost(-eta * v) == -(eta**2) * dot(g, v) / 2, by=represents(h=v))
     (
         calc(cost(h) - cost(-eta * v))
-        .eq(form(h + eta * v, H, h + eta * v) / 2, by=[represents(h=h), represents(h=v)])
+        .eq(dot(h + eta * v, H @ (h + eta * v)) / 2, by=[represents(h=h), represents(h=v)])
         .ge(0, by=at.positive(h + eta * v))
     )
 
