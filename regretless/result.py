@@ -174,6 +174,7 @@ class Result:
     uses: tuple[str, ...] = ()  # ids of the results that its proof uses directly
     cites: tuple[str, ...] = ()  # ids of the cited results anywhere under it
     axioms: tuple[str, ...] = ()
+    constants: dict[str, str] = field(default_factory=dict)  # the values at which its absolute constants were checked
     evidence: Evidence = field(default_factory=Evidence)
     counterexample: Counterexample | None = None
     seconds: float = 0.0

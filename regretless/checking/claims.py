@@ -21,11 +21,11 @@ from regretless.terms.ranges import unchecked
 from regretless.terms.source import ParseError
 
 SHARED_KEYS = ("let", "define", "given")
-KEYS = ("name", *SHARED_KEYS, "show", "steps", "using", "expect", "source", "witness")
+KEYS = ("name", *SHARED_KEYS, "show", "constants", "steps", "using", "expect", "source", "witness")
 EXPECTATIONS = ("true", "false", "undefined", "vacuous", "tested")
 MAX_FILE_BYTES = 100_000_000
 _TABLES = {"let": 'types, such as { n = "int", x = "real[n]" }', "define": 'formulas, such as { y = "x - eta*g" }'}
-_LISTS = {"given": '["x > 0"]', "steps": '["x**2 >= 0"]', "using": '["basics.jensen"]'}
+_LISTS = {"given": '["x > 0"]', "constants": '["C"]', "steps": '["x**2 >= 0"]', "using": '["basics.jensen"]'}
 
 
 @dataclass(frozen=True)
@@ -203,6 +203,9 @@ def _claim(table: dict[str, Any], shared: Mapping[str, Any], place: str) -> Clai
     for key, merged in (("let", let), ("define", define)):
         for name in (name for name, text in shared.get(key, {}).items() if merged[name] != text):
             raise BadInput(f"{key} {name}: [shared] has another meaning for this name")
+    for name in table.get("constants", []):
+        if let.setdefault(name, "constant") != "constant":
+            raise BadInput(f"constants: `let` declares `{name}` too")
     expect = table.get("expect")
     if isinstance(expect, bool):
         expect = str(expect).lower()

@@ -11,6 +11,7 @@ from regretless.checking.clock import Clock
 from regretless.checking.settings import Settings
 from regretless.checking.stages import (
     admissibility,
+    constants,
     contradictions,
     indices,
     instances,
@@ -28,6 +29,14 @@ def decide(proposition: Proposition, settings: Settings, clock: Clock, publish: 
     """The result. `publish` gets what would stand if the work were ended at that moment."""
     check = Check(proposition, settings, clock, publish)
     publish(check.result(finished=False))
+    if check.statement.constants:
+        return constants.decide(check, _run)
+    _run(check)
+    return check.result()
+
+
+def _run(check: Check) -> None:
+    proposition = check.proposition
     indices.require_inside(check)
     refuting.try_witness(check)
     if proposition.is_claim and proposition.steps:
@@ -41,7 +50,6 @@ def decide(proposition: Proposition, settings: Settings, clock: Clock, publish: 
     admissibility.require_points(check)
     instances.ask_sympy(check)
     refuting.illustrate(check)
-    return check.result()
 
 
 def _search_both_ways(check: Check) -> None:

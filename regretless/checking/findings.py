@@ -7,6 +7,7 @@ counterexample once the exact judge has certified it. Everything else can only h
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from regretless import kernel, numeric
 from regretless.language.proposition import Proposition
@@ -14,6 +15,7 @@ from regretless.result import Counterexample, Verdict
 from regretless.tactics.probability.instances import instances_in
 from regretless.terms import Statement, Term, node
 from regretless.terms.consequences import consequence
+from regretless.terms.constants import Escape
 from regretless.terms.text import to_text
 
 
@@ -72,8 +74,18 @@ class Findings:
 
     def accept_finding(self, finding: numeric.Finding | None) -> None:
         """The first is kept, but a point where it is false outranks one where it is undefined."""
+        if finding is not None and self.statement.constants:
+            raise kernel.Rejected("one point cannot refute every value of a constant")
         if finding is not None and not self.is_refuted and (self.finding is None or finding.verdict == "refuted"):
             self.finding, self.is_satisfiable = finding, True
+
+    def accept_escape(self, escape: Escape, theorem: kernel.Theorem) -> None:
+        """A point that breaks the statement whatever its constants are."""
+        if not kernel.establishes(theorem, escape.statement(self.statement)):
+            raise kernel.Rejected("the proof is of some other escape")
+        reason = "whatever the constants are, it fails at this point"
+        kind: Literal["refuted", "undefined"] = "undefined" if escape.is_undefined else "refuted"
+        self.finding, self.is_satisfiable = numeric.Finding(kind, escape.values(), reason=reason), True
 
     def verdict(self) -> tuple[Verdict, str]:
         """The verdict and the reason for it."""

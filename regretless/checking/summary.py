@@ -99,6 +99,7 @@ def _findings(result: Result) -> Iterator[tuple[str, str]]:
         yield "evidence", "\n".join(result.evidence.account("admissible point"))
     if result.passed and result.evidence.admissibility == "sampled":
         yield "model", "its hypotheses about all reals or vectors were sampled on its instances, and not proved of them"
+    yield "with", ", ".join(f"{name} = {value}" for name, value in result.constants.items())
     yield "laws", f"{result.laws}: {result.laws_reason}" if result.laws and not result.counterexample else ""
     yield "uses", ", ".join(result.uses)
     yield "cites", ", ".join(result.cites)

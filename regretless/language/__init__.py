@@ -38,6 +38,7 @@ from regretless.language.steps import (
     taking,
 )
 from regretless.language.variables import (
+    Constant,
     Index,
     Integer,
     Iterates,
@@ -51,6 +52,7 @@ from regretless.language.variables import (
     UnitInterval,
     Vector,
     Vectors,
+    constant,
     index,
     integer,
     nonnegative,

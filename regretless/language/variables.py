@@ -90,6 +90,11 @@ def index(name: str, count: Value) -> Expr:
     return _array(name, INT, (), lambda j: (j >= 0) & (j < count))
 
 
+def constant(name: str) -> Expr:
+    """An absolute constant: the theorem says that some positive value, which depends on no variable, will do."""
+    return declare(name, REAL, within=lambda x: x > 0, is_constant=True)
+
+
 def positive(name: str, *sizes: Value | Axis) -> Expr:
     return _array(name, REAL, sizes, lambda x: x > 0)
 
@@ -147,6 +152,7 @@ def region(name: str, dimension: Value) -> Expr:
 
 # Annotations. A vector has n entries and a series has T.
 Real = Annotated[Expr, real]
+Constant = Annotated[Expr, constant]
 Positive = Annotated[Expr, positive]
 NonNegative = Annotated[Expr, nonnegative]
 UnitInterval = Annotated[Expr, unit_interval]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from regretless.terms.constants import is_positive
 from regretless.terms.expr import WORDS, Axis, Expr, axis, expression_of, indices, random_variable
 from regretless.terms.outcomes import OUTCOME
 from regretless.terms.parse import Names
@@ -46,6 +47,8 @@ def parse_type(text: str) -> Type:
         if not text[prefix.end() :].strip() or (value := parse_type(text[prefix.end() :])).domain or value.is_random:
             raise ParseError("a random variable is a number or an array, such as `random real` or `random int[T]`")
         return value._replace(is_random=True)
+    if text.strip() == "constant":
+        return Type([], "constant")
     if family := _FAMILY.fullmatch(text):
         if (member := parse_type(family[1])).domain is None or member.axes:
             raise ParseError(_EXAMPLES)
@@ -107,6 +110,10 @@ def declare(name: str, text: str, known: Iterable[Variable] = ()) -> tuple[Varia
     """The variable, and what its type assumes beyond its sizes. Those may mention the known variables."""
     check_name(name)
     type_, names = parse_type(text), Names(tuple(known))
+    if type_.base == "constant":
+        if type_.is_random:
+            raise ParseError("an absolute constant is not random")
+        return Variable(var(name, REAL), is_constant=True), (is_positive(var(name, REAL)),)
     axes = [_axis(each, names) for each in type_.axes]
     sorts: list[Sort] = [INT] * len(axes)
     shape: list[Term | None] = [size for _, size in axes]

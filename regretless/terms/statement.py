@@ -25,6 +25,7 @@ class Variable:
     starts: tuple[Term, ...] = ()  # an array's first indices, if they are not all 0; its term takes positions from 0
     domain: Term | None = None  # for a function of a vector, the vector's size
     is_random: bool = False  # then its first argument is the outcome, for which `shape` has None
+    is_constant: bool = False  # an absolute constant: the statement says only that some positive value will do
 
     @property
     def name(self) -> str:
@@ -50,6 +51,11 @@ class Statement:
     @cached_property
     def definedness(self) -> Definedness:
         return Definedness({variable.term: variable.shape for variable in self.variables})
+
+    @cached_property
+    def constants(self) -> tuple[Term, ...]:
+        """With any, `formula` is stronger than the statement, and one point refutes nothing: see `constants`."""
+        return tuple(variable.term for variable in self.variables if variable.is_constant)
 
     @cached_property
     def is_random(self) -> bool:

@@ -95,6 +95,8 @@ class Card:
         )
 
     def _type(self, variable: Variable) -> str:
+        if variable.is_constant:
+            return "constant"
         *arguments, result = signature(variable.term.sort)
         sizes = [
             self.text(size) if start is ZERO else f"{self.text(start)}..{self.text(last_index(start, size))}"

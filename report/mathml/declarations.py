@@ -21,21 +21,21 @@ def declarations(
 ) -> tuple[list[Box], list[Term]]:
     """The declarations, and the hypotheses that they have not already stated."""
     left, terms = list(hypotheses), (*hypotheses, conclusion)
-    scalars: dict[Sort, list[Box]] = {INT: [], REAL: []}
+    scalars: dict[Sort, list[Box]] = {INT: [], REAL: [], "constant": []}
     alike: dict[tuple[Box, Box], list[Box]] = {}
     for variable in variables:
         own = [hypothesis for hypothesis in left if _locates(hypothesis, variable.term)]
         if variable.term.sort in scalars:
-            scalars[variable.term.sort] += setter.styled(COMPACT).clauses(_strongest(own)) or [
-                setter.box(variable.term)
-            ]
+            scalars["constant" if variable.is_constant else variable.term.sort] += setter.styled(COMPACT).clauses(
+                _strongest(own)
+            ) or [setter.box(variable.term)]
         else:
             name, kind, remark = _described(setter, variable, terms)
             alike.setdefault((kind, remark), []).append(name)
         left = [hypothesis for hypothesis in left if hypothesis not in own]
     found = [
         row(words(word + "s" * (len(parts) > 1) + " "), joined(words(", "), map(boxes.unbroken, parts)))
-        for word, parts in (("integer", scalars[INT]), ("real", scalars[REAL]))
+        for word, parts in zip(("integer", "real", "suitable absolute constant"), scalars.values(), strict=True)
         if parts
     ]
     numbers = len(found)

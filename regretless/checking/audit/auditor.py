@@ -48,4 +48,4 @@ def _try(mutation: Mutation, proposition: Proposition, settings: Settings, clock
 
 def _mutations(result: Result) -> list[Mutation]:
     is_true = result.passed and result.expect in (None, "true")
-    return mutations(result.statement) if is_true and result.statement is not None else []
+    return mutations(result.statement) if is_true and result.statement is not None and not result.constants else []

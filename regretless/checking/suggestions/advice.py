@@ -23,7 +23,8 @@ _MOST_SECONDS_A_GUESS = 3.0
 
 def wants_advice(result: Result) -> bool:
     is_broken = result.counterexample is not None or result.impasse is not None
-    return is_broken and not result.passed and result.expect in (None, "true", "tested")
+    has_constants = result.statement is not None and bool(result.statement.constants)
+    return is_broken and not has_constants and not result.passed and result.expect in (None, "true", "tested")
 
 
 def advised(
