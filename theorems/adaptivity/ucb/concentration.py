@@ -73,11 +73,8 @@ def ever_far(arms: Arms, j: Expr, sigma: Value) -> Expr:
     return some(arms.T + 1, lambda t: is_far(arms, j, t, sigma))
 
 
-@theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ONE_SIDE)
-def one_side(arms: BoundedArms) -> None:
-    """One arm's average is rarely a radius to one side of its mean: a union bound over its number of pulls."""
-    T, j, sigma = arms.T, index("j", arms.K), sign("sigma")
-    show(Pr(ever_far(arms, j, sigma)) <= 1 / T**3)
+def rare_at_each_count(arms: BoundedArms, j: Expr, sigma: Expr, T: Expr) -> Expr:
+    """The steps that show, for each count up to T, that a radius is strayed by with probability at most 1/T⁴."""
     miss = vector(T, lambda s: arms.ever_strays(j, s + 1, sigma, radius(T, s + 1)))
     for s in each(T, name="s"):
         r = radius(T, s + 1)
@@ -87,6 +84,15 @@ def one_side(arms: BoundedArms) -> None:
             .eq(exp(-4 * log(T)))
             .eq(1 / T**4)
         )
+    return miss
+
+
+@theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ONE_SIDE)
+def one_side(arms: BoundedArms) -> None:
+    """One arm's average is rarely a radius to one side of its mean: a union bound over its number of pulls."""
+    T, j, sigma = arms.T, index("j", arms.K), sign("sigma")
+    show(Pr(ever_far(arms, j, sigma)) <= 1 / T**3)
+    miss = rare_at_each_count(arms, j, sigma, T)
     with assuming(ever_far(arms, j, sigma)):
         for t in obtain(lambda t: is_far(arms, j, t, sigma), below=T + 1):
             have(arms.pulls(j, t) <= t)

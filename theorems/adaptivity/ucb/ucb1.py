@@ -2,7 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.adaptivity.ucb import runs
-from regretless.theorems.adaptivity.ucb.concentration import BoundedArms, one_count
+from regretless.theorems.adaptivity.ucb.concentration import BoundedArms, rare_at_each_count
 from regretless.theorems.exam.psi_ucb.concentration import sign
 from regretless.theorems.exam.psi_ucb.model import Arms
 from regretless.theorems.exam.psi_ucb.regret import decomposition
@@ -48,15 +48,7 @@ def confidence(arms: BoundedArms, t: Size) -> None:
     given(t <= arms.T)
     far = is_far(arms, j, t, sigma)
     show(Pr(far) <= 1 / t**3)
-    miss = vector(t, lambda s: arms.ever_strays(j, s + 1, sigma, bonus(t, s + 1)))
-    for s in each(t, name="s"):
-        radius = bonus(t, s + 1)
-        (
-            calc(Pr(miss[s]))
-            .le(exp(-2 * (s + 1) * radius**2), by=one_count(s=s + 1, epsilon=radius))
-            .eq(exp(-4 * log(t)))
-            .eq(1 / t**4)
-        )
+    miss = rare_at_each_count(arms, j, sigma, t)
     with assuming(far):
         have(arms.pulls(j, t) <= t)
         have(some(miss), by=taking(arms.pulls(j, t) - 1, t))
