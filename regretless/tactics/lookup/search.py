@@ -17,11 +17,12 @@ from regretless.tactics import library
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.matching import Binding, applications
-from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.lookup.unification import is_arithmetic, placeholder, unbound, unify
 from regretless.tactics.reasons import Unmet
+from regretless.tactics.series.points import seems_false
 from regretless.terms import (
     BOOL,
     INT,
@@ -37,11 +38,11 @@ from regretless.terms import (
     node,
     spine,
     substitute,
-    subterms,
     var,
 )
 
 Source = Callable[[Term], Sequence[library.Result]]
+_KINDS = {"sum", "prod", "bigmax", "expect", "exp", "log", "sqrt", "vec"}
 MAX_ATTEMPTS = 6
 MAX_PARTIAL = 12  # choices of values that are followed up, for one result
 GOALS = 1_500  # for one attempt
@@ -56,7 +57,9 @@ class Candidate(NamedTuple):
 def by_library(source: Source, context: Context, goal: Term, effort: int) -> Theorem | None:
     """`source` gives the results to choose among, for a goal."""
     wanted = _normal_landmarks(goal)
-    if context.session.statement is None or not (results := source(goal)):
+    if context.session.statement is None or (effort == FULL and seems_false([*context.known], goal)):
+        return None
+    if not (results := source(goal)):
         return None
     targets = _landmarks(lower(context.as_written(goal)))
     stated = [x for formula in context.session.written for x in _landmarks(lower(formula)) if not unbound(x)]
@@ -123,8 +126,12 @@ def _normal_landmarks(formula: Term) -> set[Term]:
     return {x for x in found if x.op not in ("inv", "ite") and any(y.sort != INT for y in spine(x)[1] or [x])}
 
 
-def _kinds(*terms: Term) -> set[str]:
-    return {part.op for part in subterms(*terms) if part.op in ("sum", "prod", "bigmax", "expect", "exp", "log")}
+def _could_fit(patterns: list[Term], targets: list[Term]) -> bool:
+    """A quick test, which most results fail: they have an operator that the goal lacks, or far more landmarks."""
+    kinds = [{part.op for term in terms for part in parts(term)} & _KINDS for terms in (patterns, targets)]
+    return (
+        kinds[0] <= kinds[1] and ("expect" in kinds[0]) == ("expect" in kinds[1]) and len(patterns) <= 2 * len(targets)
+    )
 
 
 def _candidates(
@@ -132,8 +139,10 @@ def _candidates(
 ) -> Iterator[Candidate]:
     statement = result.statement
     names = {variable.term: placeholder(variable.term) for variable in statement.variables}
-    for part in conjuncts(statement.conclusion) if _kinds(statement.conclusion) <= _kinds(*targets) else ():
-        conclusion = substitute(lower(part), names)
+    for part in conjuncts(lower(statement.conclusion)):
+        if not _could_fit(_landmarks(part), targets):
+            continue
+        conclusion = substitute(part, names)
         for binding in _extended([{}], _landmarks(conclusion), targets):
             offered = _normal_landmarks(normal(substitute(conclusion, binding)))
             if len(offered & wanted) > 2 * len(offered - wanted):

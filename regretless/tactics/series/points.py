@@ -13,7 +13,17 @@ from random import Random
 
 from regretless.kernel import by_key, negate, polynomial
 from regretless.tactics.core.derived import RELATIONS
-from regretless.tactics.sampling.evaluation import Indices, Place, Point, Value, evaluator, fails, measure, scopes_of
+from regretless.tactics.sampling.evaluation import (
+    Indices,
+    Place,
+    Point,
+    Value,
+    evaluator,
+    fails,
+    is_transparent,
+    measure,
+    scopes_of,
+)
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.symbolic import quantified_range
 from regretless.terms import INT, TRUE, Fn, Term, conjuncts, spine, subterms
@@ -101,6 +111,11 @@ def seems_to_follow(facts: Sequence[Term], goal: Term) -> bool:
     if not points or any(fails(goal, point) for point in points):
         return False
     return goal.op not in ("le", "lt") or climb(facts, goal, points) is None
+
+
+def seems_false(facts: Sequence[Term], goal: Term) -> bool:
+    """Every fact has a value at a point, and one is found at which they hold and the goal fails."""
+    return all(map(is_transparent, (goal, *facts))) and any(fails(goal, point) for point in sample(facts, goal))
 
 
 def counterexample(facts: Sequence[Term], goal: Term, seeds: Sequence[dict[Place, float]]) -> Point | None:
