@@ -161,8 +161,7 @@ class _Falsifier:
         with np.errstate(all="ignore"):
             if not (self.known and self._is_hopeless()):
                 far = self.pursuit(self.statement) if self.deep else None
-                is_refuted = (far and self._takes(far.search())) or (on_models and self._refutes_on_models())
-                if not is_refuted and not self._sweep() and far:
+                if not (on_models and self._refutes_on_models()) and not self._sweep(far) and far:
                     self._takes(far.search_again())
             if self.referee.admissible is None and self._is_too_large:
                 self._admit_far_away()
@@ -188,7 +187,8 @@ class _Falsifier:
         wanted += [(formula, False) for formula in self.failing if is_first_order(formula)]
         return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= self.known.keys())
 
-    def _sweep(self) -> bool:
+    def _sweep(self, far: Pursuit | None) -> bool:
+        """Large sizes get their turn after the smallest, whose counterexamples are easier to read."""
         structures = Structures(self.builder, self.known, self.rng, self.deep)
         schedule = sweeps(self.deep, bool(structures.unknown), bool(structures.trees))
         is_guess = self.builder.has_functions and self.builder.is_quantified
@@ -197,6 +197,8 @@ class _Falsifier:
                 before = max((scale for scale in sweep.scales if scale < structures.scale), default=structures.scale)
                 skipped = range(before + 1, structures.scale)
                 self._refutes(structures, sweep._replace(scales=tuple(skipped[:: len(skipped) // 8 + 1]), budget=8_000))
+                return True
+            if far and sweep is schedule[0] and self._takes(far.search()):
                 return True
         return False
 
