@@ -13,34 +13,30 @@ LET = {"K": "int", "N": "int", "r": "real", "c": "real[N, K]", "w": "real[N + 1,
 HEDGE = [
     "K >= 1 and N >= 1 and r > 0 and simplex(u)",
     "all(w[0, i] == 1/K for i in range(K))",
-    "all(w[t + 1, i] == w[t, i]*exp(-2*r*c[t, i]**{0})/sum(w[t, j]*exp(-2*r*c[t, j]**{0}) for j in range(K))"
+    "all(w[t + 1, i] == w[t, i]*exp(-2*r*c[t, i]**2)/sum(w[t, j]*exp(-2*r*c[t, j]**2) for j in range(K))"
     " for t in range(N) for i in range(K))",
 ]
 BOUND = (
-    "sum(c[t, i]**{0}*(w[t, i] - u[i]) for t in range(N) for i in range(K))"
-    " <= log(K)/(2*r) + r*sum(w[t, i]*c[t, i]**(2*{0}) for t in range(N) for i in range(K))"
+    "sum(c[t, i]**2*(w[t, i] - u[i]) for t in range(N) for i in range(K))"
+    " <= log(K)/({}*r) + r*sum(w[t, i]*c[t, i]**4 for t in range(N) for i in range(K))"
 )
 
 
 @pytest.fixture
-def lookup_alone(monkeypatch):
+def lookup_alone():
     """With the other methods away, since they could do without the library. Its own proofs still get them all."""
-    opening, theory = prover.opening, EXPECTATION + FOUNDATIONS + OTHER_CHAPTERS
 
     def prove(statement):
-        context, admissible, goal = opening(statement)
-        context.session.theory = theory
+        context, admissible, goal = prover.opening(statement)
+        context.session.theory = EXPECTATION + FOUNDATIONS + OTHER_CHAPTERS
         return prover.deepen(context, goal)
 
     return prove
 
 
 def test_hedge_is_found_at_other_losses_and_another_step_size(lookup_alone):
-    def hedge(power):
-        return read_statement(BOUND.format(power), [text.format(power) for text in HEDGE], LET)
-
-    assert lookup_alone(hedge(2)).uses == {"experts.hedge_second_order"}
-    assert check(hedge(3), timeout=None).verdict == "refuted"  # since a loss may now be negative
+    assert lookup_alone(read_statement(BOUND.format(2), HEDGE, LET)).uses == {"experts.hedge_second_order"}
+    assert check(BOUND.format(20), HEDGE, LET, timeout=None).verdict == "refuted"
 
 
 def test_a_product_is_shared_out_so_that_the_hypotheses_hold(lookup_alone):

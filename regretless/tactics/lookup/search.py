@@ -101,9 +101,7 @@ def _by_name(result: library.Result, statement: Statement) -> Iterator[Candidate
     values = {theirs: value for theirs, value in pairs if value is not None and fits(value.sort, theirs.sort)}
     yield Candidate(set(), result, values)
     if any(variable.sort == REAL for variable in values):
-        yield Candidate(
-            (0, 0), result, {variable: value for variable, value in values.items() if variable.sort != REAL}
-        )
+        yield Candidate(set(), result, {variable: value for variable, value in values.items() if variable.sort != REAL})
 
 
 def _landmarks(term: Term, depth: int = 0) -> list[Term]:

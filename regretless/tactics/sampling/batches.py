@@ -7,7 +7,7 @@ where rounding cannot explain it, which matters near the points where an inequal
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -83,13 +83,13 @@ class Batch:
         return value, abs(value)
 
     def total(self, summands: Summands, bound: Indices) -> Rounded:
-        parts = []
+        parts: list[Rounded] = []
         for numeral, _, factors in summands:
             x, size = _number(numeral)
             for y, more in (factor(self, bound) for factor in factors):
                 x, size = x * y, size * abs(y) + more * abs(x)
             parts.append((x, size))
-        return sum(x for x, _ in parts), sum(size for _, size in parts)
+        return reduce(lambda left, right: (left[0] + right[0], left[1] + right[1]), parts)
 
     def call(self, term: Term, arguments: list[Value], bound: Indices) -> Rounded:
         if term not in self._known:

@@ -84,7 +84,7 @@ def by_series(context: Context, goal: Term, effort: int) -> Theorem | None:
     start = session.memory.remember(("series", context, goal), lambda: SampledContext.of(context, Work(_solve, goal)))
     with session.attempt(None), session.budget.guesses.limit(guesses):
         here = start.remember("prepared", partial(_prepared, start, goal))
-        return here and _whole(here, goal)
+        return _whole(here, goal) if here else None
     return None
 
 

@@ -77,7 +77,9 @@ def squares_within(problem: Problem) -> Iterator[Theorem]:
     for rule in signs_of_squares(problem.context):
         fixed = ground_atoms(rule.conclusion) if rule.variables else ()
         sums = [atom for atom in problem.atoms if atom.op == "sum"]
-        bindings = {frozenset(b.items()) for atom in sums for b in rule.bindings(atom, problem.atoms, ())} or {()}
+        bindings = {frozenset(b.items()) for atom in sums for b in rule.bindings(atom, problem.atoms, ())} or {
+            frozenset()
+        }
         for binding in sorted(bindings, key=lambda pairs: sorted(value.key for _, value in pairs)):
             sign = K.instantiate(rule.theorem, dict(binding))
             if all(a in problem.atoms or a in fixed for a in ground_atoms(sign.conclusion) if a.op == "sum"):

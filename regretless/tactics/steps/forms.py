@@ -43,9 +43,9 @@ def telescoped(context: Context, term: Term) -> Equation:
 
 def equations(context: Context, atom: Term) -> Equation | None:
     """The value that an equation defines the atom to have. A recursion for x[t + 1] leaves x[t] alone."""
-    for fact in context.literals:
-        if _defined(context, fact.conclusion) is atom:
-            return solved_for(atom, fact)
+    for literal in context.literals:
+        if _defined(context, literal.conclusion) is atom:
+            return solved_for(atom, literal)
     for rule in context.rules.get(head(atom), ()):
         pattern = _defined(context, rule.conclusion)
         if pattern is None or head(pattern) != head(atom):

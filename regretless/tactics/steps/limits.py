@@ -54,7 +54,7 @@ def _limits(context: Context, rule: Rule, goal: Term) -> Iterator[Theorem]:
 def _small(rule: Rule, parameter: Term) -> Term:
     """Half the upper bound that the rule puts on its parameter, or half of 1."""
     for poly in filter(None, map(side, rule.conditions)):
-        if (slope := poly.terms.get((parameter,), 0)) < 0:
+        if (slope := poly.terms.get((parameter,), fmpq(0))) < 0:
             bound = Poly.product(parameter) - poly.scale(1 / slope)
             if bound.term().free.isdisjoint(rule.variables):
                 return bound.scale(fmpq(1, 2)).term()
