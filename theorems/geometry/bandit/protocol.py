@@ -41,7 +41,7 @@ class Bandit:
         return total(self.T, lambda t: dot(g[t], self.x[t] - y))
 
 
-@theorem("bandit.estimator", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator", source=bubeck(4))
 def estimator(game: Bandit) -> None:
     """The importance-weighted estimate is unbiased, and its product with x_t is the loss suffered."""
     t = index("t", game.T)
@@ -51,7 +51,7 @@ def estimator(game: Bandit) -> None:
     )
 
 
-@theorem("bandit.estimator.weighted", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator.weighted", source=bubeck(4))
 def weighted_moment(game: Bandit) -> None:
     """The estimate's second moment, under any weights that are known before the arm is drawn."""
     t = index("t", game.T)
@@ -65,7 +65,7 @@ def weighted_moment(game: Bandit) -> None:
     )
 
 
-@theorem("bandit.estimator.power", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator.power", source=bubeck(4))
 def power_moment(game: Bandit, alpha: Real) -> None:
     """The second moment under a power of x_t."""
     t = index("t", game.T)
@@ -77,7 +77,7 @@ def power_moment(game: Bandit, alpha: Real) -> None:
     calc(moment).eq(total(x**alpha * loss**2 / x), by=weighted_moment(w=x**alpha)).eq(dot(x ** (alpha - 1), loss**2))
 
 
-@theorem("bandit.estimator.entropy", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator.entropy", source=bubeck(4))
 def second_moment(game: Bandit) -> None:
     """The second moment under x_t is at most n."""
     t = index("t", game.T)
@@ -86,7 +86,7 @@ def second_moment(game: Bandit) -> None:
     calc(moment).eq(total(game.loss[t] ** 2), by=weighted_moment(w=game.x[t])).le(game.n)
 
 
-@theorem("bandit.estimator.tsallis", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator.tsallis", source=bubeck(4))
 def tsallis_moment(game: Bandit) -> None:
     """The second moment under x_t^(3/2) is at most √n."""
     t = index("t", game.T)
@@ -101,7 +101,7 @@ def tsallis_moment(game: Bandit) -> None:
     )
 
 
-@theorem("bandit.estimator.log_barrier", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.estimator.log_barrier", source=bubeck(4))
 def log_barrier_moment(game: Bandit) -> None:
     """The second moment under x_t² is at most the player's mean loss."""
     t = index("t", game.T)
@@ -114,7 +114,6 @@ def log_barrier_moment(game: Bandit) -> None:
 @theorem(
     "bandit.reduction",
     source=bubeck(4),
-    instances=runs.any_player,
     notes=("The comparator must not depend on the draws: nothing is claimed of the best arm in hindsight.",),
 )
 def reduction(game: Bandit, y: Vector) -> None:
@@ -126,7 +125,7 @@ def reduction(game: Bandit, y: Vector) -> None:
         calc(E(dot(g, x - y))).eq(E(excess[arm])).eq(E(dot(loss, x - y)), by=game.arm_law(t, excess))
 
 
-@theorem("bandit.reduction.arm", source=bubeck(4), instances=runs.any_player)
+@theorem("bandit.reduction.arm", source=bubeck(4))
 def arm_reduction(game: Bandit) -> None:
     """The pseudo-regret is the mean regret on the estimates."""
     show(game.regret == E(game.regret_on(game.estimate, vertex(game.n, game.j))))
