@@ -12,6 +12,7 @@ from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
 from regretless.tactics.lookup import FOUNDATIONS, NAMED, OTHER_CHAPTERS
 from regretless.tactics.matrices import MATRICES
+from regretless.tactics.probability import PROBABILITY
 from regretless.tactics.series import SERIES
 from regretless.tactics.steps import STEPS
 from regretless.tactics.theories.expectation import EXPECTATION
@@ -19,6 +20,7 @@ from regretless.tactics.vectors import VECTORS
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
+    PROBABILITY,
     EXPECTATION,
     MATRICES,
     VECTORS,

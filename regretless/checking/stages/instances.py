@@ -23,7 +23,7 @@ _PATIENCE = 3.0  # seconds of processor time for one long run, at each unit of d
 
 def examine(check: Check, seed: int | None = None, *, deeper: bool = False) -> None:
     proposition, seed = check.proposition, check.settings.seed if seed is None else seed
-    if proposition.is_claim or (seed in check.examinations and not deeper):
+    if proposition.is_claim or check.statement.is_random or (seed in check.examinations and not deeper):
         return
     is_first = not check.has_instances
     is_headline = proposition.headline and is_first and check.finding is None
@@ -103,7 +103,7 @@ def _record(check: Check, failure: numeric.Failure) -> None:
 
 def ask_sympy(check: Check) -> None:
     """A second opinion on the identities and derivatives of a proved theorem."""
-    if check.theorem is None or check.proposition.is_claim:
+    if check.theorem is None or check.proposition.is_claim or check.statement.is_random:
         return
     for k, step in enumerate(check.proposition.steps):
         known = check.steps[k]

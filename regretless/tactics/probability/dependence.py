@@ -1,0 +1,130 @@
+"""Showing that a term is known at some time, or depends on some members of an independent family alone.
+
+Both say that it has one value at any two outcomes u and v that are alike. So suppose that they are, and rewrite each
+entry that is read at v into the entry at u.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import Equation, at
+from regretless.tactics.core.rewriting import arguments, replace_arguments
+from regretless.tactics.probability import lemmas
+from regretless.tactics.probability.facts import Facts, Law, bindings, cell_of, granted, variable
+from regretless.tactics.probability.means import entries, product_of
+from regretless.tactics.theories.everywhere import rewrite, solved_for
+from regretless.terms import INT, TRUE, ZERO, Term, apply, node, spine, substitute
+from regretless.terms.outcomes import KERNEL, OUTCOME
+
+Leaf = Callable[[Context, Term, Term, Term], Theorem | None]  # from an entry at v, and u and v: its equation
+
+
+def _by_entries(context: Context, goal: Term, leaf: Callable[[Term], Leaf]) -> Theorem | None:
+    """The goal is `for all outcomes u and v, alike implies equal`. `leaf` is given the formula that they are alike."""
+    first, u = context.fix(INT)
+    u_inside, rest = normal(apply(goal.args[0], u)).args
+    second, v = first.assuming(u_inside).fix(INT)
+    v_inside, (alike, equal) = (parts := normal(apply(rest.args[0], v)).args)[0], parts[1].args
+    inner, equation = second.assuming(v_inside).assuming(alike), leaf(alike)
+
+    def step(here: Context, atom: Term) -> Equation | None:
+        if atom.op != "app" or v not in atom.free:
+            return None
+        if v in (indices := arguments(atom)[0])[:2] and not any(v in i.free for i in indices if i is not v):
+            return solved_for(atom, equation(here, atom, u, v))
+        changed = replace_arguments(atom, [rewrite((step,), here, index) for index in indices])
+        return None if changed.new is atom else changed
+
+    proof = K.TRUTH
+    if equal is not TRUE:
+        if (whole := rewrite((step,), inner, equal.args[1])).new is not ZERO:
+            return None
+        proof = whole.theorem
+    proof = K.generalize(rest, v, K.discharge(v_inside, K.discharge(alike, proof)))
+    return K.generalize(goal, u, K.discharge(u_inside, proof))
+
+
+def known(facts: Facts, context: Context, value: Term, time: Term) -> Theorem | None:
+    def leaf(alike: Term) -> Leaf:
+        return partial(_known_entry, facts, K.assume(alike), time)
+
+    goal = lemmas.is_known(value, time)
+    return context.remember(("known", goal, len(facts.timings)), lambda: _by_entries(context, goal, leaf))
+
+
+def _known_entry(
+    facts: Facts, alike: Theorem, t: Term, context: Context, atom: Term, u: Term, v: Term
+) -> Theorem | None:
+    def earlier(s: Term) -> tuple[Theorem, Theorem] | None:
+        """Outcomes in one cell at t were in one at s, and give each outcome the same chance there."""
+        rule = granted(context, granted(context, granted(context, lemmas.space("nested", s, t, u, v))))
+        return rule and K.split(K.modus_ponens(rule, alike))
+
+    def meet(condition: Term) -> Theorem | None:
+        both = (cell := cell_of(condition)) and earlier(cell[0])
+        return both[0] if both and both[0].conclusion is condition else None
+
+    head, indices = spine(atom)
+    if head is KERNEL:
+        both = earlier(indices[0])
+        return both and granted(context, at(both[1], indices[2]))
+    for law in facts.timings:
+        _, first, second = next(filter(None, map(cell_of, law.conditions)))
+        for pattern in entries(law.body, second):
+            binding = bindings(pattern, atom, law.variables)
+            if (
+                binding is not None
+                and len(binding) == len(law.variables)
+                and ((theorem := law.at(context, {**binding, first: u}, meet)) and solved_for(atom, theorem))
+            ):
+                return theorem
+    return None
+
+
+def times(facts: Facts, entry: Term) -> Iterator[Term]:
+    """When an entry is said to be known."""
+    for law in facts.timings:
+        time, _, second = next(filter(None, map(cell_of, law.conditions)))
+        for pattern in entries(law.body, second):
+            if (binding := bindings(pattern, entry, law.variables)) is not None:
+                yield normal(substitute(time, binding))
+
+
+def _same_entry(context: Context, atom: Term, u: Term, v: Term) -> Theorem | None:
+    return context.prove(node("eq", atom, substitute(atom, {v: u})))
+
+
+def factorised(facts: Facts, context: Context, factors: tuple[Term, ...]) -> Theorem | None:
+    """E(AB) = E(A) E(B), where the factors in A depend on one member of the family, and those in B on the others."""
+    for law in facts.families if len(set(factors)) > 1 else ():
+        for member in _members(context, law, factors):
+            premises = partial(_premises, member)
+            own = [f for f in dict.fromkeys(factors) if _depends(context, premises(f, f).conclusion.args[0].args[0])]
+            A, B = (product_of([f for f in factors if (f in own) == is_own]) for is_own in (True, False))
+            if own and B.op != "num":
+                rule = premises(A, B)
+                one, others = (_depends(context, part) for part in rule.conclusion.args[0].args)
+                if one and others:
+                    return K.modus_ponens(rule, K.conjoin(one, others))
+    return None
+
+
+def _premises(member: Theorem, A: Term, B: Term) -> Theorem:
+    return K.specialize(K.specialize(member, variable(A)), variable(B))
+
+
+def _depends(context: Context, goal: Term) -> Theorem | None:
+    return context.remember(("depends", goal), lambda: _by_entries(context, goal, lambda _: _same_entry))
+
+
+def _members(context: Context, law: Law, factors: tuple[Term, ...]) -> Iterator[Theorem]:
+    if not law.variables:
+        yield law.theorem
+    indices = (spine(entry)[1][1:2] for factor in factors for entry in entries(factor))
+    for index in dict.fromkeys(i for found in indices for i in found if not i.depth and OUTCOME not in i.free):
+        yield from filter(None, [law.at(context, {law.variables[0]: index})] if law.variables else [])

@@ -1,0 +1,167 @@
+"""The order of the attempts on a goal about random variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import RELATIONS, core, generalized, ground_atoms, side
+from regretless.tactics.core.method import ROUTINE
+from regretless.tactics.probability import exponential, moments, named, tails
+from regretless.tactics.probability.facts import HERE, Facts, Law, averaged, is_over_outcomes
+from regretless.tactics.probability.means import Mean, is_mean, is_random, read
+from regretless.tactics.probability.problem import Site, Solver, sites, under
+from regretless.terms import ZERO, Term, apply, node, subterms
+from regretless.terms.definitions import use_of
+from regretless.terms.outcomes import OUTCOME
+from regretless.terms.transfer import word_of
+
+
+def by_means(context: Context, goal: Term, effort: int) -> Theorem | None:
+    solver = context.session.memory.remember(("means", goal, frozenset(context.known)), lambda: _solver(context, goal))
+    proof = prove(solver, solver.facts.base, goal, effort)
+    proof = proof and solver.facts.settled(proof)
+    if proof is None or HERE not in proof.assumptions or HERE in context.assumed:
+        return proof
+    first = K.specialize(generalized(OUTCOME, K.discharge(HERE, proof)), ZERO)  # there is an outcome
+    return context.meet(first) if OUTCOME not in goal.free else None
+
+
+def _solver(context: Context, goal: Term) -> Solver:
+    facts = Facts(context)
+    facts.learn(named.evident(facts, goal))
+    return Solver(facts)
+
+
+def prove(solver: Solver, context: Context, goal: Term, effort: int) -> Theorem | None:
+    if proof := context.settle(goal):
+        return proof
+    if goal.op == "and":
+        left = prove(solver, context, goal.args[0], effort)
+        right = left and prove(solver, context, goal.args[1], effort)
+        return left and right and K.conjoin(left, right)
+    if goal.op == "forall" and is_over_outcomes(goal) and OUTCOME not in goal.free:
+        proof = prove(solver, context, normal(apply(goal.args[0], OUTCOME)).args[1], effort)
+        proof = proof and K.discharge(HERE, proof)
+        return K.generalize(goal, OUTCOME, proof) if proof and not any(map(is_random, proof.assumptions)) else None
+    if goal.op == "forall":
+        inner, variable = context.fix(goal.args[0].sort[0])
+        proof = prove(solver, inner, normal(apply(goal.args[0], variable)), effort)
+        return proof and K.generalize(goal, variable, proof)
+    if goal.op == "implies":
+        proof = prove(solver, context.assuming(goal.args[0]), goal.args[1], effort)
+        return proof and K.discharge(goal.args[0], proof)
+    return next(filter(None, _attempts(solver, context, goal, effort)), None)
+
+
+def _attempts(solver: Solver, context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
+    yield solver.conclude(context, goal, (), effort)
+    yield _by_integrands(solver, context, goal, effort)
+    tried: dict[Term, Law] = {}
+    for proposal in _proposals(solver, context, goal) if effort > ROUTINE and side(goal) is not None else ():
+        if laws := list(proposal):
+            tried |= {law.closed.conclusion: law for law in laws}
+            yield solver.conclude(context, goal, laws, effort)
+    yield solver.conclude(context, goal, list(tried.values()), effort) if tried else None
+
+
+def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterable[Law]]:
+    """Sets of facts that may settle the goal, the likeliest first."""
+    written = list(dict.fromkeys(sites(goal)))
+    own = list(dict.fromkeys(sites(solver.canonical(context, side_of(goal)).new)))
+    given = [site for law in solver.stated for site in sites(law.body, law.levels)]
+    places = list(dict.fromkeys((*own, *given)))
+    yield from _exponential_moments(solver, context, written)
+    for mean, event in _events(solver, context, goal):
+        yield from _tails(solver, context, mean, event, places)
+    yield moments.convex_functions(solver, context, written)
+    yield moments.smoothness(solver, context, written)
+    squares = list(moments.squares(solver, context, places))
+    yield [*squares, *moments.jensen(solver, context, list(dict.fromkeys((*written, *given))))]
+    yield [*squares, *moments.differences(solver, context, list(dict.fromkeys((*written, *own))))]
+    yield [*squares, *moments.ranges(solver, context, places)]
+    yield moments.cauchy_schwarz(solver, context, places, list(dict.fromkeys((*written, *own))))
+    yield moments.vanishing(solver, context, places) if is_random(goal) else ()
+
+
+def side_of(goal: Term) -> Term:
+    return (goal.args[0] if goal.op == "not" else goal).args[1]
+
+
+def _exponential_moments(solver: Solver, context: Context, places: list[Site]) -> Iterator[Iterable[Law]]:
+    for levels, mean, factors in places:
+        if [factor.op for factor in factors] == ["exp"]:
+            inner = under(context, levels)
+            yield from (
+                [Law(levels, fact) for fact in facts]
+                for facts in exponential.moment_bounds(solver, inner, mean, factors[0])
+            )
+
+
+def _events(solver: Solver, context: Context, goal: Term) -> Iterator[tuple[Mean, tails.Event]]:
+    """Those whose probability the goal needs to be small. They are read as they were written."""
+    atoms = {atom for atom in ground_atoms(goal) if is_mean(atom)}
+    for part in subterms(*context_written(solver)):
+        if word_of(part).startswith("probability") and not part.depth and (use := use_of(part)):
+            mean, event = Mean(*map(core, use.arguments[1:])), core(use.arguments[0])
+            chance = polynomial(core(part))
+            shared = [m for m in chance.terms if len(m) == 1 and m[0] in atoms and read(m[0])[1]]
+            signs = {
+                c * chance.terms[m] > 0
+                for m in shared[:1]
+                for own, c in polynomial(side_of(goal)).terms.items()
+                if m[0] in own
+            }
+            for is_lower_bound in sorted(signs):
+                yield mean, ((), K.negate(event) if is_lower_bound else event)
+
+
+def context_written(solver: Solver) -> list[Term]:
+    return solver.facts.outer.session.written[::-1]
+
+
+def _tails(
+    solver: Solver, context: Context, mean: Mean, event: tails.Event, places: list[Site]
+) -> Iterator[Iterable[Law]]:
+    unions: list[Law] = []
+    parts = list(tails.pieces(solver, context, mean, event, unions))
+    yield unions
+    for kind in ("law", "range", "variance", "coin"):
+        bounds = list(takewhile(bool, (tails.chernoff(solver, context, mean, part, kind) for part in parts)))
+        yield [*unions, *filter(None, bounds)] if len(bounds) == len(parts) else ()
+    yield tails.chebyshev(solver, context, mean, event)
+    yield from tails.by_moments(solver, context, mean, event, places)
+    if unions:
+        yield [*unions, *(law for part in parts for law in tails.chebyshev(solver, context, mean, part))]
+        yield [
+            *unions,
+            *(law for part in parts for way in tails.by_moments(solver, context, mean, part, places) for law in way),
+        ]
+
+
+def _by_integrands(solver: Solver, context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A comparison of means holds if that of their integrands holds at every outcome."""
+    poly = side(goal) if goal.op in RELATIONS else None
+    for mean in dict.fromkeys(mean for levels, mean, _ in sites(goal) if not levels) if poly is not None else ():
+        integrand = _integrand(polynomial(goal.args[1]), mean)
+        fact = integrand is not None and solver.pathwise(context, node(goal.op, ZERO, integrand.term()), effort)
+        if fact and (theorem := averaged(context, mean, fact) or K.TRUTH):
+            return solver.conclude(context, goal, [Law((), theorem)], ROUTINE)
+    return None
+
+
+def _integrand(poly: Poly, mean: Mean) -> Poly | None:
+    """With the mean taken off one atom in each term. Other means stay, as coefficients."""
+    parts = []
+    for monomial, coefficient in poly.terms.items():
+        factors = list(monomial)
+        own = [(atom, found[1]) for atom in monomial if (found := read(atom)) and found[0] == mean]
+        if own:
+            atom, inner = max(own, key=lambda pair: len(pair[1]))
+            factors.remove(atom)
+            factors += inner
+        parts.append(Poly.product(*factors).scale(coefficient))
+    return Poly.sum(parts)

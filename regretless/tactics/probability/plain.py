@@ -1,0 +1,87 @@
+"""The problem that is left once each mean is an unknown, and each random variable is read at one outcome."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from regretless import kernel as K
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.probability.facts import Facts
+from regretless.tactics.probability.means import is_mean
+from regretless.tactics.sampling.evaluation import is_transparent
+from regretless.tactics.series.points import seems_to_follow
+from regretless.tactics.steps.abstraction import Abstraction
+from regretless.terms import INT, TRUE, Term, apply, lam, replace, subterms, var
+from regretless.terms.outcomes import OUTCOME, OUTCOMES
+
+
+class _Means(Abstraction):
+    """It also looks under quantifiers over reals and vectors."""
+
+    def _hidden(self, term: Term, depth: int) -> Iterator[Term]:
+        if term.op == "lam" and term.sort[0] != INT:
+            return self._hidden(normal(apply(term, var(f"?any{depth}", term.sort[0]))), depth + 1)
+        return super()._hidden(term, depth)
+
+    def _replaced(self, term: Term, depth: int) -> Term:
+        if OUTCOMES not in term.free:
+            return term
+        if term.op == "lam" and term.sort[0] != INT:
+            point = var(f"?any{depth}", term.sort[0])
+            return lam(point, self._replaced(normal(apply(term, point)), depth + 1))
+        return super()._replaced(term, depth)
+
+
+def _unknowns(formula: Term) -> frozenset[Term]:
+    return frozenset(variable for variable in formula.free if variable.sort != INT or variable.data[0][0] == "?")
+
+
+def _relevant(goal: Term, premises: Sequence[Term]) -> list[Term]:
+    """Those that are linked to the goal by unknowns, and those about integers alone."""
+    reached = _unknowns(goal)
+    while (wider := reached.union(*(u for u in map(_unknowns, premises) if u & reached))) != reached:
+        reached = wider
+    return [formula for formula in premises if _unknowns(formula) <= reached or not reached]
+
+
+def solve(
+    facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], effort: int, is_sure: bool = False
+) -> Theorem | None:
+    """A normal goal from these theorems and the plain facts of the context. Unless it `is_sure`, samples come first."""
+    if proof := context.lookup(goal):
+        return proof
+    theorems = {t.conclusion: t for t in (*given, *context.known.values()) if t.conclusion is not TRUE}
+    means = _Means([goal, *theorems], is_mean)
+    formulas = {formula: means(formula) for formula in (goal, *theorems)}
+    reads = (part for part in subterms(*formulas.values()) if part.op == "app" and part.args[1] is OUTCOME)
+    names = {part: var(f"?{part.args[0].data[0]}", part.sort) for part in reads if part.args[0].op == "var"}
+    plain = {formula: normal(replace(hidden, names)) for formula, hidden in formulas.items()}
+    sources = {plain[formula]: theorem for formula, theorem in theorems.items()}
+    claim = plain[goal]
+    premises = _relevant(claim, [formula for formula in sources if formula.free.isdisjoint((OUTCOME, OUTCOMES))])
+    if not is_sure and all(map(is_transparent, (claim, *premises))) and _seems_false(premises, claim):
+        return None
+    indices = [v for formula in (claim, *premises) for v in formula.free if v.sort == INT and v.data[0][0] != "?"]
+    blank = context.blank().changed(locals=tuple(dict.fromkeys((*context.locals, *sorted(indices, key=str)))))
+    blank.session.statement, blank.session.written = facts.statement, list(facts.outer.session.written)
+    with context.session.budget.goals.waived(), context.session.budget.facts.waived():
+        proof = deepen(blank.add(*map(K.assume, premises)), claim, effort)
+    if proof is None:
+        return None
+    used = [formula for formula in premises if formula in proof.assumptions]
+    for formula in used:
+        proof = K.discharge(formula, proof)
+    proof = K.instantiate(proof, {**means.values, **{name: part for part, name in names.items()}})
+    for formula in reversed(used):
+        if proof.conclusion.args[0] is not sources[formula].conclusion:
+            return None
+        proof = K.modus_ponens(proof, sources[formula])
+    return proof if proof.conclusion is goal else None
+
+
+def _seems_false(premises: list[Term], claim: Term) -> bool:
+    from regretless.tactics.series.points import sample
+
+    return bool(sample(premises, claim)) and not seems_to_follow(premises, claim)
