@@ -99,3 +99,12 @@ def test_a_method_sees_named_definitions_under_a_quantifier_and_is_not_called_wi
     statement = read_statement("all(dot(x, y) >= i for i in range(n))", [], LET)
     assert prover.prove_statement(statement) is None
     assert seen == ["inner"]
+
+
+def test_a_method_that_misuses_the_kernel_is_reported_unless_another_finds_the_proof():
+    goal = core(Expr(var("x")) >= 1)
+    wrong = Method("wrong", lambda *_: kernel.split(kernel.TRUTH))
+    right = Method("right", lambda *_: kernel.assume(goal))
+    assert deepen(start(Theory((wrong, right))), goal).conclusion is goal
+    with pytest.raises(kernel.Rejected):
+        deepen(start(Theory((wrong,))), goal)

@@ -49,6 +49,7 @@ class Session:
     failed: set[Hashable] = field(default_factory=set)  # side conditions, each with what was assumed at the time
     is_frugal: bool = False  # side conditions get less search than they may need
     has_skimped: bool = False  # and one of them went without
+    faults: list[Exception] = field(default_factory=list)  # of methods; one is raised if no other finds the proof
     misses: int = 0  # goals on which even the last resorts failed
     unmet: list[Term] = field(default_factory=list)  # hypotheses of named lemmas that could not be shown
     stand_in: Callable[[str], Theorem | None] = lambda name: None  # a theorem to use in place of a named lemma

@@ -18,14 +18,19 @@ from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Prove
 from regretless.tactics.core.search import part_by_part, under_condition
-from regretless.terms import Term, apply, fits
+from regretless.terms import SortError, Term, apply, fits
 
 
 def deepen(context: Context, goal: Term, effort: int = FULL) -> Theorem | None:
     """Prove a normal goal by any means, up to this effort."""
 
     def prove(known: Context, part: Term) -> Theorem | None:
-        return next(filter(None, _attempts(known, part, effort)), None)
+        proof, session = next(filter(None, _attempts(known, part, effort)), None), known.session
+        if not session.running and session.faults:
+            fault, session.faults = session.faults[0], []
+            if proof is None:
+                raise fault
+        return proof
 
     return part_by_part(context, goal, prove, Context.add)
 
@@ -37,22 +42,30 @@ def _attempts(context: Context, goal: Term, most: int) -> Iterator[Theorem | Non
     with session.frugally():
         proof = _by_methods(frugal, goal, ROUTINE) or frugal.search(goal, ROUTINE)
     yield proof
-    has_skimped, context = session.has_skimped, context if session.has_skimped else frugal
-    yield _by_methods(context, goal, THOROUGH) if most >= THOROUGH else None
-    yield _by_methods(context, goal, ROUTINE) or context.search(goal, ROUTINE) if has_skimped else None
-    yield context.search(goal, THOROUGH) if most >= THOROUGH else None
-    session.misses = 0
-    yield _by_methods(context, goal, FULL) or context.search(goal, FULL) if most == FULL else None
+    has_skimped = session.has_skimped
+    context = context if has_skimped else frugal
+    if most >= THOROUGH:
+        yield _by_methods(context, goal, THOROUGH)
+    if has_skimped:  # which is seldom why it failed, so the methods have gone first
+        yield _by_methods(context, goal, ROUTINE) or context.search(goal, ROUTINE)
+    if most >= THOROUGH:
+        yield context.search(goal, THOROUGH)
+    if most == FULL:
+        session.misses = 0
+        yield _by_methods(context, goal, FULL) or context.search(goal, FULL)
 
 
 def _by_methods(context: Context, goal: Term, effort: int) -> Theorem | None:
     session = context.session
     for method in session.theory.methods:
         if effort in method.efforts and not method.nested and method.name not in session.running:
-            with session.run(method.name), suppress(K.TooManyTerms):
-                if proof := method.prove(context, goal, effort):
-                    session.proved.setdefault(goal, []).append(proof)
-                    return proof
+            try:
+                with session.run(method.name), suppress(K.TooManyTerms):
+                    if proof := method.prove(context, goal, effort):
+                        session.proved.setdefault(goal, []).append(proof)
+                        return proof
+            except (K.Rejected, SortError) as fault:
+                session.faults.append(fault)
     return None
 
 

@@ -4,7 +4,7 @@ The general search treats each sum and each value of an unknown function as an u
 small claim about arrays. These methods bring a step to one or the other:
 
 - `restating` puts the goal and the facts near it in one form (`forms`), with what they imply at once (`consequences`);
-- `isolation` makes the step a claim of its own, from the facts that bear on it, over plain arrays (`abstraction`);
+- `isolation` makes the step a claim of its own, from the facts that bear on it, over plain arrays (`hiding`);
 - `combinations` uses a fact about s*a + (1 - s)*b, and `limits` lets a parameter of a known bound tend to 0.
 """
 
