@@ -17,7 +17,7 @@ from regretless.checking.summary import assignment
 from regretless.terms import Step
 
 _HEADLINE_POINTS = 200
-_DEEPER = 7  # what is added to the depth for a headline, and for a theorem that has only these checks behind it
+_FOR_HEADLINE, _FOR_UNPROVED = 3, 7  # added to the depth. A theorem with no proof has only these checks behind it
 _PATIENCE = 3.0  # seconds of processor time for one long run, at each unit of depth
 
 
@@ -33,7 +33,7 @@ def examine(check: Check, seed: int | None = None, *, deeper: bool = False) -> N
         proposition.steps,
         proposition.instances,
         seed=seed,
-        depth=check.settings.depth + _DEEPER * (deeper or is_headline),
+        depth=_depth(check, deeper, is_headline),
         at_least=_HEADLINE_POINTS * is_headline,
         settle=settle,
     )
@@ -64,7 +64,7 @@ def run_long(check: Check) -> None:
         return
     if (long_runs := numeric.LongRuns.of(check.statement, check.proposition.steps, examination, settle)) is None:
         return
-    depth, obstacle = check.settings.depth + _DEEPER * (is_unproved or check.proposition.headline), ""
+    depth, obstacle = _depth(check, is_unproved, check.proposition.headline), ""
     runs: list[numeric.LongRun] = []
     for sizes in long_runs.schedule(depth):
         work = partial(long_runs.run, sizes, depth)
@@ -79,6 +79,10 @@ def run_long(check: Check) -> None:
     for k, (step, known) in enumerate(zip(check.proposition.steps, check.steps, strict=False)):
         if along := [run for run in runs if step.formula in run.applied]:
             check.steps[k] = replace(known, evidence=evidence.with_runs(known.evidence, along))
+
+
+def _depth(check: Check, is_unproved: bool, is_headline: bool) -> int:
+    return check.settings.depth + (_FOR_UNPROVED if is_unproved else _FOR_HEADLINE * is_headline)
 
 
 def _record_long(check: Check, run: numeric.LongRun, failure: numeric.Failure) -> None:
