@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from regretless.terms import Statement, Step, Term
 
-Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "unknown"]
+Verdict = Literal["proved", "tested", "cited", "refuted", "undefined", "vacuous", "suspect", "unknown", "unread"]
 Status = Literal["passed", "failed", "undecided"]
 Admissibility = Literal["certified", "numerical", "sampled"]
 Laws = Literal["any", "finite"]
@@ -138,7 +138,7 @@ class Lemma:
 class Repair:
     """A statement near a false one, with the verdict that it gets by itself."""
 
-    kind: Literal["relation", "term", "sign", "constant", "range", "first"]
+    kind: Literal["relation", "term", "sign", "constant", "range", "first", "slip"]
     change: str
     statement: Statement
     verdict: Verdict  # proved or tested
@@ -154,6 +154,18 @@ class Mutant:
     outcome: Outcome = "survived"
     counterexample: Counterexample | None = None
     reason: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a link of a paper was understood."""
+
+    written: str  # with the author's macros written out
+    part: str  # the lemma or the section that it is in
+    role: str  # "lemma" for a conclusion, "proof", "step" in running text, "question", or "source" for a missing file
+    formula: str = ""  # in the language of claims
+    assumed: tuple[str, ...] = ()  # the signs and conditions that are taken for granted
+    notes: tuple[str, ...] = ()  # what its other names stand for
 
 
 @dataclass(frozen=True)
@@ -192,6 +204,7 @@ class Result:
     at_fault: bool = False  # whatever the verdict, a mistake was found: a false step, say, or a run that breaks it
     laws: Laws | None = None  # if it is about probability: whether it covers every law, or finitely supported ones
     laws_reason: str = ""
+    link: Reading | None = None  # if it is a link of a paper. Then `uses` has the paper's facts, with their places
 
     @property
     def status(self) -> Status:
@@ -199,7 +212,7 @@ class Result:
         if self.passed:
             return "passed"
         lacks_proof = self.verdict == "proved" and self.expect in (None, "true", "tested")  # of a citation
-        is_open = lacks_proof or self.verdict in ("tested", "cited", "unknown")
+        is_open = lacks_proof or self.verdict in ("tested", "cited", "unknown", "unread")
         return "undecided" if is_open and not self.at_fault and not self.bad_input else "failed"
 
     def _repr_html_(self) -> str:

@@ -22,6 +22,7 @@ from regretless.report.dependencies import graphs_of
 from regretless.report.mathml.named_vectors import NamedVectors
 from regretless.report.outline import Entry, chapters_of, entries_of, linked, short_place, short_places
 from regretless.report.packing import Pack
+from regretless.report.paper import Paper
 from regretless.report.statements import TypesetStatement, terms_of, typeset_statement
 from regretless.result import OUTCOMES, Result
 from regretless.terms import Statement, Step, Term
@@ -32,6 +33,8 @@ _MANY = 60  # results, beyond which the page is packed
 
 def render(results: Sequence[Result], axioms: Mapping[str, Term] | None = None) -> str:
     """The whole report. `axioms` are the kernel's, for the page of what is trusted."""
+    if results and all(result.link for result in results):
+        return whole_page("paper.html", paper=Paper(results))
     entries, by_id = entries_of(results)
     ordered = [entry for chapter in chapters_of(entries) for entry in chapter.entries]
     passed = [entry for entry in entries if entry.result.passed]

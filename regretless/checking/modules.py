@@ -11,7 +11,7 @@ import sys
 import traceback
 import uuid
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -42,10 +42,11 @@ class Run:
 
     timeout: float | None = None  # seconds for a file's top level, and for a theorem's body
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    preambles: tuple[Path, ...] = ()  # of the papers
 
     @classmethod
-    def within(cls, timeout: float | None) -> Run:
-        return cls(timeout and max(timeout, LEAST_TIME_TO_LOAD))
+    def within(cls, timeout: float | None, preambles: Iterable[Path] = ()) -> Run:
+        return cls(timeout and max(timeout, LEAST_TIME_TO_LOAD), preambles=tuple(preambles))
 
 
 @dataclass(frozen=True)

@@ -112,7 +112,11 @@ def _readable(value: object, card: Card | None) -> dict[str, Any]:
         stated = {"let": card.declarations(), "given": card.hypotheses(), "show": card.conclusion()}
         return stated | {"where": card.definitions()}
     if isinstance(value, Result):
-        return {"status": value.status}
+        if value.link is None:
+            return {"status": value.status}
+        file, _, line = value.place.rpartition(":")
+        link = {"file": file, "line": int(line), "reading": value.link.formula, "assumed": value.link.assumed}
+        return {"status": value.status, **link}
     if isinstance(value, Impasse | Step) and card is not None:
         return {"text": card.text(value.claim if isinstance(value, Step) else value.goal), "where": card.definitions()}
     return {}

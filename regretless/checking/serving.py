@@ -26,7 +26,7 @@ from regretless.checking.engine import decide, preload
 from regretless.checking.memory import Collector, limit_memory, seldom_collecting
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import describe
-from regretless.checking.tasks import Task
+from regretless.checking.tasks import Errand, Task
 from regretless.errors import BadInput
 from regretless.result import Result
 
@@ -48,6 +48,8 @@ def perform(
 ) -> Result:
     """The result of a task, computed in this process. `start` is called once its file is imported."""
     try:
+        if isinstance(task.origin, Errand):
+            return task.origin.perform(settings, start())
         with task.opened() as proposition:
             return (task.work or decide)(proposition, settings, start(), publish)
     except BadInput as error:
@@ -75,7 +77,7 @@ def _answer(connection: Connection, collector: Collector) -> Report:
         task, settings = pickle.loads(parcel)
     except Exception:
         return Report(is_final=True)
-    preload(theorems=not isinstance(task.origin, Claim))
+    preload(theorems=not isinstance(task.origin, Claim | Errand))
     clocks: list[Clock] = []
 
     def start() -> Clock:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, get_args
 
-from regretless.result import Counterexample, Impasse, Result, StepResult, Verdict
+from regretless.result import Counterexample, Impasse, Reading, Result, StepResult, Verdict
 from regretless.terms import Statement, Step, Term
 from regretless.terms.links import failing_link
 from regretless.terms.text import RELATIONS, Card, to_text
@@ -38,14 +38,44 @@ def short_place(place: str) -> str:
 
 def explain(result: Result) -> str:
     """Where a result is, what it claims, and why it has its verdict."""
+    if result.link is not None:
+        return "\n".join([_headline(result, result.link), *_table(_reading(result, result.link))])
     expected = f" (expected {result.expect})" if result.expect and not result.passed else ""
     title = f"{short_place(result.place)}  {result.id}: {result.verdict.upper()}{expected}".lstrip()
     return "\n".join([title, *_table(_findings(result))])
 
 
+def mention(result: Result) -> str:
+    """A link that is left to the reader, in a line or two."""
+    title = f"{short_place(result.place)}: {result.verdict}: {result.reason}"
+    shown = result.link and (result.link.formula or result.link.written)
+    return title + f"\n    {textwrap.shorten(shown, 300, placeholder=' ...')}" if shown else title
+
+
+def _headline(result: Result, link: Reading) -> str:
+    return f"{short_place(result.place)}: {result.verdict.upper()}" + f" in {link.part}" * bool(link.part)
+
+
+def _reading(result: Result, link: Reading) -> Iterator[tuple[str, str]]:
+    yield "read as", link.formula or link.written
+    yield "where", "\n".join(link.notes)
+    yield "assumed", ", ".join(link.assumed)
+    yield (
+        "uses",
+        "\n".join(short_place(place) + ": " + fact for place, _, fact in (use.partition(": ") for use in result.uses)),
+    )
+    yield from _point(result.counterexample, "")
+    yield "reason", result.reason
+    for repair in result.repairs:
+        yield "write", repair.change
+        yield "proved", Card(repair.statement).conclusion()
+    for warning in result.warnings:
+        yield "warning", warning
+
+
 def suggest(result: Result) -> str:
     """The last lines of `explain`, for when the others are already shown."""
-    return "\n".join(_table(_suggestions(result)))
+    return "" if result.link else "\n".join(_table(_suggestions(result)))
 
 
 def present(statement: Statement, steps: Sequence[Step], facts: Iterable[tuple[str, str]]) -> str:

@@ -15,6 +15,8 @@ from regretless.checking.tasks import Task
 from regretless.errors import BadInput
 from regretless.terms.parse import suggestion
 
+PAPERS = (".tex", ".md")
+
 
 def discover(targets: Iterable[str | Path] = (), run: Run | None = None) -> list[Task]:
     """Each result once, in order; the whole library if there is no target.
@@ -28,6 +30,10 @@ def discover(targets: Iterable[str | Path] = (), run: Run | None = None) -> list
 
 def file_tasks(path: Path, run: Run) -> list[Task]:
     try:
+        if path.suffix.lower() in PAPERS:
+            from regretless.checking.links.papers import paper_tasks
+
+            return paper_tasks(path, run.preambles)
         if path.suffix != ".py":
             return claim_tasks(read_claims(path), run)
         module = Module.at(path, run)
@@ -92,7 +98,7 @@ def _target(target: str | Path, run: Run) -> list[Task]:
         tasks = file_tasks(path, run)
     elif parts := file_and_id(str(target)):
         return _in_file(*parts, run)
-    elif isinstance(target, Path) or path.suffix in (".py", ".toml") or "/" in target or os.sep in target:
+    elif isinstance(target, Path) or path.suffix in (".py", ".toml", *PAPERS) or "/" in target or os.sep in target:
         raise BadInput(f"{target}: no such file or folder")
     else:
         return _in_library(target, run)
@@ -117,6 +123,7 @@ def _in_file(file: Path, id: str, run: Run) -> list[Task]:
     theorems = tasks[0].origin.propositions() if isinstance(tasks[0].origin, Module) else []
     chosen = (
         [task for task in tasks if task.id == id]
+        or [task for task in tasks if f"{task.id}#".startswith(f"{file.name}:{id}#")]  # a paper's line
         or [task for task in tasks if task.id.startswith(f"{id.rstrip('.')}.")]
         or [task for task, theorem in zip(tasks, theorems, strict=False) if theorem.name == id]
     )

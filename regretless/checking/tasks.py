@@ -7,6 +7,7 @@ workers, limits and clusters, which need know nothing of them.
 from __future__ import annotations
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,11 +26,24 @@ from regretless.result import Result
 Work = Callable[[Proposition, Settings, Clock, Callable[[Result], None]], Result]  # as `engine.decide`
 
 
+class Errand(ABC):
+    """What is decided in a way of its own, having no statement until then: a link of a paper."""
+
+    @abstractmethod
+    def perform(self, settings: Settings, clock: Clock) -> Result: ...
+
+    @abstractmethod
+    def unknown(self, reason: str) -> Result: ...
+
+    @abstractmethod
+    def as_claim(self) -> str: ...
+
+
 @dataclass(frozen=True)
 class Task:
     id: str
     place: str
-    origin: Claim | Module | Proposition | BadInput  # the error, for a file that could not be read
+    origin: Claim | Module | Proposition | Errand | BadInput  # the error, for a file that could not be read
     position: int = 0  # among the theorems of its file
     work: Work | None = None
     using: tuple[Task, ...] = ()  # for a claim, the results that its proof may use
@@ -58,6 +72,8 @@ class Task:
                     if not found:
                         raise BadInput(f"{file.file}: it no longer states {self.id}")
                     yield found[0]
+            case Errand():
+                raise BadInput(f"{self.place}: a paper is only for `regretless check` and `regretless show`")
             case error:
                 raise BadInput(str(error))
 
@@ -79,6 +95,8 @@ class Task:
             return proposition
 
     def unknown(self, reason: str, **details: Any) -> Result:
+        if isinstance(self.origin, Errand):
+            return self.origin.unknown(reason)
         return Result(self.id, "unknown", False, place=self.place, reason=reason, **details)
 
 

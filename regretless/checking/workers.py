@@ -30,7 +30,7 @@ from regretless.checking.engine import preload
 from regretless.checking.modules import Module
 from regretless.checking.serving import Report, perform, serve
 from regretless.checking.settings import Settings
-from regretless.checking.tasks import Task
+from regretless.checking.tasks import Errand, Task
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Result
@@ -55,7 +55,7 @@ class Pool:
             yield from ((index, _perform_here(task, settings)) for index, task in enumerate(tasks))
             return
         if _can_fork():
-            preload(theorems=not all(isinstance(task.origin, Claim) for task in tasks))
+            preload(theorems=not all(isinstance(task.origin, Claim | Errand) for task in tasks))
         waiting = _Backlog(tasks)
         busy: dict[_Worker, int] = {}
         try:

@@ -39,7 +39,7 @@ Targets = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="TARGET",
-        help="A claims file, a Python file, FILE:ID, a folder, or a library id or prefix. None means the library.",
+        help="A claims file, a Python file, a paper, FILE:ID, a folder, or a library id or prefix. None: the library.",
         show_default=False,
     ),
 ]
@@ -75,6 +75,9 @@ ReadingTime = Annotated[
     float, typer.Option(metavar="SECONDS", min=0.001, max=MAX_TIMEOUT, help="Time limit for a file and for a theorem.")
 ]
 Set = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="A parameter; repeat for more.")]
+Preambles = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE", help="A file with the macros of a paper; repeat for more.")
+]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
 
@@ -109,8 +112,9 @@ def check(
     suggestions: Suggestions = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Explain the results that pass too.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file changes.")] = False,
+    preamble: Preambles = None,
 ) -> None:
-    """Check claims and theorems. Exit status: 0 all pass, 1 some fail, 2 bad input, 3 some are undecided."""
+    """Check claims, theorems, papers. Exit status: 0 all pass, 1 some fail, 2 bad input, 3 some are undecided."""
     from regretless.checking.modules import Run
     from regretless.checking.targets import discover
     from regretless.cli.run import Outputs, executor, run
@@ -126,14 +130,14 @@ def check(
         if watch:
             from regretless.cli.watch import watch as keep_checking
 
-            raise typer.Exit(keep_checking(targets or (), settings, workers, outputs, verbose))
-        tasks = discover(targets or (), Run.within(settings.timeout))
+            raise typer.Exit(keep_checking(targets or (), settings, workers, outputs, verbose, preamble or ()))
+        tasks = discover(targets or (), Run.within(settings.timeout, preamble or ()))
         raise typer.Exit(run(tasks, settings, workers, outputs, None if json else Listing(verbose)))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a formula may start with a minus sign
 def ask(
-    formula: Annotated[str, typer.Argument(help='What to show, such as "log(1 + x) <= x".')],
+    formula: Annotated[str, typer.Argument(help='What to show, such as "log(1 + x) <= x", or LaTeX.')],
     given: Annotated[list[str] | None, typer.Option(metavar="FORMULA", help="A hypothesis; repeat for more.")] = None,
     let: Annotated[list[str] | None, typer.Option(metavar="NAME=TYPE", help="Such as n=int or x=real[n].")] = None,
     define: Annotated[list[str] | None, typer.Option(metavar="NAME=FORMULA", help="Such as y=x-eta*g.")] = None,
@@ -154,11 +158,18 @@ def ask(
 
     kinds = _named(let, "--let", "NAME=TYPE, such as n=int or x=real[n]")
     meanings = _named(define, "--define", "NAME=FORMULA, such as y=x-eta*g")
-    task = Task.of(read_question(formula, given or (), kinds, meanings, step or ()))
+    if re.search(r"\\[^\n]|\$|[_^]\{", formula):
+        from regretless.checking.links.papers import formula_tasks
+
+        if kinds or meanings or step:
+            raise BadInput("with a LaTeX formula, say the rest in LaTeX too, as in --given 'x \\in \\mathbb{R}^n'")
+        tasks = formula_tasks(formula, given or ())
+    else:
+        tasks = [Task.of(read_question(formula, given or (), kinds, meanings, step or ()))]
     settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
     outputs = Outputs(json, html, suggestions=int(suggestions != 0))
     with closing(executor(1)) as workers:
-        raise typer.Exit(run([task], settings, workers, outputs, None if json else Answer()))
+        raise typer.Exit(run(tasks, settings, workers, outputs, None if json else Answer()))
 
 
 def _named(options: list[str] | None, flag: str, form: str) -> dict[str, str]:
@@ -240,11 +251,12 @@ def list_results(
 def show(
     targets: Annotated[list[str], typer.Argument(metavar="ID", help="Ids, or any other targets.")],
     timeout: ReadingTime = 10,
+    preamble: Preambles = None,
 ) -> None:
-    """Print the statement and the proof of a result, without checking it."""
+    """Print the statement and the proof of a result, without checking it. Print PAPER.tex:LINE as a claim."""
     from regretless.cli.browse import show_results
 
-    show_results(targets, timeout)
+    show_results(targets, timeout, preamble or ())
 
 
 @app.command()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from regretless.checking.modules import Module, Run
 from regretless.checking.summary import present, short_place
 from regretless.checking.targets import discover
+from regretless.checking.tasks import Errand, Task
 from regretless.cli.streams import say
 from regretless.cli.terminal import printable
 from regretless.errors import BadInput
@@ -15,7 +17,7 @@ from regretless.terms.text import to_text
 
 
 def list_results(targets: Iterable[str], search: str, timeout: float) -> None:
-    for proposition, import_line in _propositions(targets, timeout):
+    for proposition, import_line in _propositions(discover(targets, Run(timeout))):
         conclusion = to_text(proposition.statement.conclusion) if search or not proposition.description else ""
         text = f"{proposition.id} {proposition.description} {proposition.source} {conclusion}".casefold()
         if all(word in text for word in search.casefold().split()):
@@ -23,8 +25,11 @@ def list_results(targets: Iterable[str], search: str, timeout: float) -> None:
             say(printable(f"{proposition.id:<36} {line}" + f"  [{import_line}]" * bool(import_line)))
 
 
-def show_results(targets: Iterable[str], timeout: float) -> None:
-    for proposition, import_line in _propositions(targets, timeout):
+def show_results(targets: Iterable[str], timeout: float, preambles: Iterable[Path] = ()) -> None:
+    tasks = discover(targets, Run(timeout, preambles=tuple(preambles)))
+    for claim in (task.origin.as_claim() for task in tasks if isinstance(task.origin, Errand)):
+        say(printable(claim))
+    for proposition, import_line in _propositions(task for task in tasks if not isinstance(task.origin, Errand)):
         facts = [
             ("about", proposition.description),
             ("import", import_line),
@@ -38,10 +43,10 @@ def show_results(targets: Iterable[str], timeout: float) -> None:
         say(printable(f"{title}\n{present(proposition.statement, proposition.steps, facts)}\n"))
 
 
-def _propositions(targets: Iterable[str], timeout: float) -> Iterator[tuple[Proposition, str]]:
+def _propositions(tasks: Iterable[Task]) -> Iterator[tuple[Proposition, str]]:
     """Those that can be read, each with the line that imports it. The others are reported at the end."""
     faults = []
-    for task in discover(targets, Run(timeout)):
+    for task in tasks:
         try:
             proposition = task.load()
         except BadInput as fault:

@@ -12,7 +12,7 @@ from typing import Protocol
 
 import typer
 
-from regretless.checking.summary import explain, outcome, suggest, tally
+from regretless.checking.summary import explain, mention, outcome, suggest, tally
 from regretless.cli.streams import say
 from regretless.result import Result
 
@@ -26,13 +26,20 @@ class Display(Protocol):
 
 
 class Listing:
-    """A line for each result as it comes, then the failures in full, then the counts."""
+    """A line for each result as it comes, then the failures in full, then the counts.
+
+    Of a paper it shows each slip as it comes, and at the end the links that are left to the reader.
+    """
 
     def __init__(self, verbose: bool) -> None:
         self._verbose = verbose
         self._started = time.monotonic()
 
     def add(self, result: Result) -> None:
+        if result.link is not None:
+            if result.status == "failed":
+                say(_explained(result) + "\n")
+            return
         remarks = [f"{result.seconds:.2f} s"]
         if result.passed and result.expect not in (None, "true") and result.verdict != "proved":
             remarks.append("as expected")
@@ -43,7 +50,10 @@ class Listing:
 
     def finish(self, results: Sequence[Result]) -> None:
         for result in results:
-            if (self._verbose or not result.passed or result.warnings) and not result.bad_input:
+            if result.link is not None:
+                if result.status != "failed" and (self._verbose or not result.passed):
+                    say(_explained(result) if self._verbose else printable(mention(result)))
+            elif (self._verbose or not result.passed or result.warnings) and not result.bad_input:
                 say("\n" + _explained(result))
         colour = "green" if all(result.passed for result in results) else "red"
         counts = tally(result.verdict for result in results)

@@ -37,7 +37,14 @@ _POLL = 0.1  # seconds between two looks at the files
 Stamp = tuple[int, int, int] | None  # None for a file that is not there
 
 
-def watch(targets: Sequence[str], settings: Settings, workers: Workers, outputs: Outputs, verbose: bool) -> int:
+def watch(
+    targets: Sequence[str],
+    settings: Settings,
+    workers: Workers,
+    outputs: Outputs,
+    verbose: bool,
+    preambles: Sequence[Path] = (),
+) -> int:
     """Runs until it is interrupted."""
     files = WatchedFiles(targets, outputs)
     remembering = Remembering(workers, files)
@@ -45,7 +52,7 @@ def watch(targets: Sequence[str], settings: Settings, workers: Workers, outputs:
         while not is_abandoned(sys.stdout):
             files.begin_round()
             try:
-                tasks = discover(targets, Run.within(settings.timeout))
+                tasks = discover(targets, Run.within(settings.timeout, preambles))
                 if run(tasks, settings, remembering, outputs, Listing(verbose)) == INTERRUPTED:
                     break
                 say("Watching for changes; Ctrl-C ends it.")

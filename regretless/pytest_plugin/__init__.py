@@ -27,6 +27,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--proof-depth", metavar="N", type=int, default=1, help="N times the work on instances and runs")
     group.addoption("--proof-timeout", metavar="SECONDS", type=float, help="time limit for each result")
     group.addoption("--proof-suggestions", metavar="N", type=int, help="suggest repairs for the first N failures")
+    group.addoption("--proof-preamble", metavar="FILE", type=Path, action="append", help="the macros of a paper")
     group.addoption("--require-proof", action="store_true", help="pass nothing tested or cited by you")
     group.addoption("--allow-tested", action="store_true", help="pass results that are tested but not proved")
 
@@ -51,6 +52,8 @@ def pytest_collect_file(
 
 
 def _holds_results(path: Path, parent: pytest.Collector) -> bool:
+    if path.suffix in (".tex", ".md"):  # only if it is named, and Markdown only if it has a display
+        return parent.session.isinitpath(path) and (path.suffix == ".tex" or b"$$" in path.read_bytes())
     if path.suffix == ".toml":
         return path.name.endswith(".claims.toml") or (parent.session.isinitpath(path) and holds_claims(path))
     is_test = any(map(path.match, parent.config.getini("python_files")))  # pytest imports it: see below

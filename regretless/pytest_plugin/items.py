@@ -31,7 +31,7 @@ class Runner:
             option.proof_seed, timeout, option.require_proof, option.allow_tested, option.proof_depth
         )
         self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
-        self.run = Run.within(self.settings.timeout)
+        self.run = Run.within(self.settings.timeout, option.proof_preamble or ())
         self.pool = Pool()
         self.positions = count()
         config.add_cleanup(self.pool.close)

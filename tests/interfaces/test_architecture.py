@@ -15,7 +15,8 @@ ALLOWED = {
     "regretless/tactics": ["terms", "kernel"],
     "regretless/result.py": ["terms", "report"],  # the report only when a notebook displays a result
     "regretless/language": ["terms", "kernel", "tactics", "numeric", "errors"],
-    "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "result", "report"],
+    "regretless/paper": ["terms", "errors"],
+    "regretless/checking": ["terms", "kernel", "tactics", "numeric", "errors", "language", "paper", "result", "report"],
     "regretless/conformance": ["terms", "numeric", "errors", "language", "checking"],
     "regretless/simulation.py": ["terms", "numeric", "errors", "language", "checking", "conformance"],
     "numeric": ["terms", "errors"],

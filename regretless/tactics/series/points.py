@@ -80,7 +80,7 @@ def _blank(random: Random, sizes: Sequence[int], fill: float | None = None) -> P
     return Point(draw)
 
 
-def sample(formulas: Sequence[Term], subject: Term) -> list[Point]:
+def sample(formulas: Sequence[Term], subject: Term, count: int = POINTS) -> list[Point]:
     """Points at which the formulas hold. `subject` is what they will be used to evaluate."""
     random = Random(0)
     whole = [formula for formula in formulas if all(variable.sort == INT for variable in formula.free)]
@@ -100,7 +100,7 @@ def sample(formulas: Sequence[Term], subject: Term) -> list[Point]:
         if point is not None and mend(point, others, random):
             found.append(point)
         work += point.work if point else 0
-        if len(found) == POINTS or work > WORK:
+        if len(found) == count or work > WORK:
             break
     return found
 

@@ -1,0 +1,201 @@
+"""From one link to its result: the order of the work, and what each verdict needs.
+
+- `proved`: the kernel proves it from the facts and signs that are listed, and some point meets them all.
+- `refuted`: the exact judge certifies a counterexample, and everything that bears on the link was read.
+- `suspect`: it fails at points that meet its facts, and one small edit of it is proved (`slips.py`).
+
+Anything else is undecided, since a link that fails as read usually needs a fact that was missed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from regretless import numeric
+from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
+from regretless.checking.findings import counterexample_of
+from regretless.checking.links import slips
+from regretless.checking.links.problem import Goal, Problem
+from regretless.checking.links.proving import prove_sparingly
+from regretless.checking.links.samples import Samples
+from regretless.checking.settings import Settings
+from regretless.checking.stages.check import describe, settle
+from regretless.paper import Link
+from regretless.paper.argument.relevance import Instance
+from regretless.paper.formulas.meaning import ASYMPTOTIC
+from regretless.paper.formulas.tree import Unreadable, walk
+from regretless.result import Evidence, Reading, Repair, Result, Verdict
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
+from regretless.terms import FALSE, Fn, Statement, Term
+from regretless.terms.text import Card
+
+T = TypeVar("T")
+PATIENCE = 2.0  # seconds of processor time, for a search whose counted budget lets it run on
+MAX_EDITS_TO_PROVE = 3
+
+
+def unanswered(link: Link, verdict: Verdict, reason: str) -> Result:
+    reading = Reading(link.written, link.part, link.role)
+    return Result(link.id, verdict, verdict == "cited", place=link.place, reason=reason, link=reading)
+
+
+def decide(link: Link, settings: Settings, clock: Clock) -> Result:
+    if link.is_accepted:
+        return unanswered(link, "cited", "a `regretless:` comment accepts it")
+    try:
+        if link.relation is None:
+            raise Unreadable(link.fault)
+        result = _Judge(Problem(link, link.relation), settings, clock).decide()
+    except Unreadable as error:
+        result = unanswered(link, "unread", str(error))
+    except RecursionError:
+        result = unanswered(link, "unread", "it is too long, or nested too deeply")
+    return replace(result, seconds=round(clock.elapsed, 4), seed=settings.seed)
+
+
+class _Judge:
+    def __init__(self, problem: Problem, settings: Settings, clock: Clock) -> None:
+        self.problem, self.settings, self.clock = problem, settings, clock
+        self.scale = 1 if settings.patience is not None else max(1, (settings.timeout or 60) / 10)
+        self.warnings: list[str] = []
+
+    def attempt(self, phase: Phase, work: Callable[[], T]) -> T | None:
+        try:
+            return self.clock.run(phase, 0.5, work, PATIENCE * self.scale)
+        except (GaveUp, OutOfTime):
+            return None
+        except Exception as error:
+            self.warnings.append(f"a search failed with {describe(error)}")
+            return None
+
+    def decide(self) -> Result:
+        problem, goal = self.problem, self.problem.goal
+        if proved := self.prove(problem, goal, [], ROUTINE):
+            return self.result("proved", proved)
+        if proved := problem.facts and self.prove(problem, goal, list(problem.facts), ROUTINE):
+            return self.result("proved", proved)
+        facts, samples = self.consistent_facts()
+        failures = samples.failures(goal.term) if samples and samples.points else None
+        if proved := not failures and self.prove_in_earnest(facts):
+            return self.result("proved", proved)
+        statement = problem.statement(goal, problem.hypotheses(goal, facts))
+        if failures != 0 and problem.link.is_asserted and not self.is_asymptotic:
+            refuted = self.refute()
+            repair = self.attempt("numerics", partial(self.mend, facts, samples)) if failures and samples else None
+            if refuted or repair:
+                used = [fact for fact in facts if repair and fact in repair.statement.hypotheses]
+                statement = problem.statement(goal, problem.hypotheses(goal, used))
+                result = refuted or self.result("suspect", statement, "it fails as read, and one small edit is proved")
+                return replace(result, repairs=(repair,) if repair else ())
+        if failures == 0 and samples:
+            result = self.result("tested", statement, "it holds at the points that were tried, but no proof was found")
+            return replace(result, evidence=Evidence(points=len(samples.points)))
+        return self.result("unknown", statement, self.why_not(failures))
+
+    def prove(self, problem: Problem, goal: Goal, facts: Sequence[Term], effort: int) -> Statement | None:
+        """What was proved, if its hypotheses are consistent."""
+        statement, narrowed = problem.statement(goal, problem.hypotheses(goal, facts)), partial(problem.statement, goal)
+        proved = self.attempt("search", partial(prove_sparingly, statement, effort, narrowed, self.scale))
+        return proved if proved and self.attempt("numerics", partial(_is_consistent, proved)) else None
+
+    def prove_in_earnest(self, facts: list[Term]) -> Statement | None:
+        problem, goal = self.problem, self.problem.goal
+        bare = self.sample([]) if facts else None
+        needs_facts = bare is not None and bool(bare.failures(goal.term))
+        return self.prove(problem, goal, self.needed(facts) if needs_facts else [], FULL) or (
+            self.prove(problem, goal, facts, THOROUGH) if facts and not needs_facts else None
+        )
+
+    def needed(self, facts: list[Term]) -> list[Term]:
+        """The most promising few, if the link seems to follow from them."""
+        for count in (k for k in (1, 2, 4) if k < len(facts)):
+            if (samples := self.sample(facts[:count])) and samples.failures(self.problem.goal.term) == 0:
+                return facts[:count]
+        return facts
+
+    def sample(self, facts: Sequence[Term], count: int = 16) -> Samples | None:
+        goal = self.problem.goal
+        return self.attempt("numerics", partial(Samples, self.problem.hypotheses(goal, facts), goal.term, count))
+
+    def consistent_facts(self) -> tuple[list[Term], Samples | None]:
+        """All the facts, or where no point meets them all, the more promising half."""
+        facts = list(self.problem.facts)
+        while not ((samples := self.sample(facts)) and samples.points) and facts:
+            facts = facts[: len(facts) // 2]
+        return facts, samples
+
+    def mend(self, facts: list[Term], samples: Samples) -> Repair | None:
+        for edit, goal in slips.candidates(self.problem, facts, samples)[:MAX_EDITS_TO_PROVE]:
+            hypotheses = self.problem.hypotheses(goal, facts)
+            statement, narrowed = self.problem.statement(goal, hypotheses), partial(self.problem.statement, goal)
+            proved = prove_sparingly(statement, THOROUGH, narrowed)
+            if proved and _is_consistent(proved) and slips.is_telling(self.problem, edit, proved, samples):
+                return Repair("slip", f"{edit.new}  for  {edit.old}", proved, "proved")
+        return None
+
+    def refute(self) -> Result | None:
+        """Only a link about numbers alone, with a reading that is beyond doubt."""
+        link, relation = self.problem.link, self.problem.relation
+        if (
+            link.hypotheses is None
+            or self.problem.is_doubtful
+            or any(fact.variables and fact.defined for fact in link.hypotheses)
+        ):
+            return None
+        problem = Problem(link, relation, [Instance(fact, fact.relation, fact.relation) for fact in link.hypotheses])
+        hypotheses = problem.hypotheses(problem.goal, problem.facts)
+        statement = problem.statement(problem.goal, hypotheses)
+        has_arrays = any(isinstance(variable.term.sort, Fn) for variable in statement.variables)
+        if problem.left_out or problem.meaning.unknowns or has_arrays and link.role != "question":
+            return None
+        found = self.attempt("numerics", partial(numeric.falsify, statement, settle, seed=self.settings.seed))
+        if found is None or found.finding is None or found.finding.verdict != "refuted":
+            return None
+        result = self.result("refuted", statement, problem=problem)
+        return replace(result, counterexample=counterexample_of(found.finding))
+
+    @property
+    def is_asymptotic(self) -> bool:
+        return any(
+            part.op == "call" and ASYMPTOTIC.fullmatch(part.args[0].data) for part in walk(self.problem.relation)
+        )
+
+    def why_not(self, failures: int | None) -> str:
+        if self.is_asymptotic:
+            return "an asymptotic bound is left to the reader"
+        if unknowns := self.problem.unknowns:
+            return f"it does not follow with no more known of {unknowns[0]}"
+        if failures is None:
+            return "no proof was found, and no point was found at which to test it"
+        return "it needs a fact that was not found; put `% regretless: given FORMULA` before it"
+
+    def result(
+        self, verdict: Verdict, statement: Statement, reason: str = "", problem: Problem | None = None
+    ) -> Result:
+        problem = problem or self.problem
+        link, card = problem.link, Card(statement)
+        facts = [problem.facts[each] for each in statement.hypotheses if each in problem.facts]
+        uses = (
+            f"{each.fact.place}: {each.relation}" + f" ({each.fact.source})" * bool(each.fact.source) for each in facts
+        )
+        assumed = [card.text(each) for each in statement.hypotheses if each not in problem.facts]
+        reading = Reading(
+            link.written, link.part, link.role, card.conclusion(), tuple(assumed), problem.notes(statement)
+        )
+        result = Result(link.id, verdict, verdict == "proved", statement, place=link.place, reason=reason, link=reading)
+        is_allowed = verdict == "tested" and self.settings.allow_tested
+        return replace(result, uses=tuple(uses), warnings=tuple(self.warnings), passed=result.passed or is_allowed)
+
+
+def _is_consistent(statement: Statement) -> bool:
+    """Some point meets the hypotheses, with no sum empty: in floating point, or else exactly."""
+    samples = Samples(statement.hypotheses, statement.conclusion, 1)
+    if samples.is_complete:
+        return bool(samples.points)
+    with suppress(Exception):
+        return numeric.falsify(replace(statement, conclusion=FALSE), settle).admissible is not None
+    return False

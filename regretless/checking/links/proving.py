@@ -1,0 +1,57 @@
+"""A short search for a proof, which tells which hypotheses it needed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from regretless import kernel
+from regretless.kernel import Theorem, normal
+from regretless.tactics.core.derived import conjuncts as theorems_in
+from regretless.tactics.core.plan import deepen
+from regretless.tactics.core.search import start
+from regretless.tactics.prover import THEORY
+from regretless.terms import INT, Statement, Term, conjuncts, lower
+
+# Work is counted, so that a link gets the same verdict on every machine.
+GOALS, FACTS, ARITHMETIC, MOVES, GUESSES = 400, 2_500, 150_000, 150, 40
+
+
+def prove_sparingly(
+    statement: Statement, effort: int, narrowed: Callable[[Sequence[Term]], Statement], scale: float = 1
+) -> Statement | None:
+    """The statement that the kernel has proved: `narrowed` of the hypotheses that were used."""
+    holds = statement.definedness.holds
+    parts = {each: conjuncts(normal(lower(holds(each)))) for each in statement.conditions}
+    goal = normal(lower(statement.formula)).args[1]
+    indices = tuple(variable.term for variable in statement.variables if variable.term.sort == INT)
+    context = start(THEORY, statement).changed(locals=indices)
+    context.session.written += map(holds, (*statement.conditions, statement.conclusion))
+    budget, proof = context.session.budget, None
+    with (
+        suppress(kernel.TooManyTerms),
+        budget.goals.limit(GOALS * scale),
+        budget.facts.limit(FACTS * scale),
+        budget.arithmetic.limit(ARITHMETIC * scale),
+        budget.moves.limit(MOVES * scale),
+        budget.guesses.limit(GUESSES * scale),
+    ):
+        proof = deepen(context.add(*(kernel.assume(part) for each in parts.values() for part in each)), goal, effort)
+    if proof is None:
+        return None
+    needed, used = set(proof.assumptions), []
+    for hypothesis in statement.hypotheses:
+        if not needed.isdisjoint(parts[hypothesis]):
+            used.append(hypothesis)
+            needed -= set(parts[hypothesis])
+    return next((each for each in (narrowed(used), statement) if _establishes(proof, each)), None)
+
+
+def _establishes(proof: Theorem, statement: Statement) -> bool:
+    admissible = normal(lower(statement.formula)).args[0]
+    known = {theorem.conclusion: theorem for theorem in theorems_in(kernel.assume(admissible))}
+    if not known.keys() >= proof.assumptions:
+        return False
+    for assumption in proof.assumptions - {admissible}:
+        proof = kernel.modus_ponens(kernel.discharge(assumption, proof), known[assumption])
+    return kernel.establishes(kernel.discharge(admissible, proof), statement)

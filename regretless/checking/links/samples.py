@@ -1,0 +1,100 @@
+"""Points in floating point that meet a link's hypotheses. They show that those are consistent, and steer the rest.
+
+They are the points that the search for sums uses. Those know no function of a vector, so each vector argument is first
+replaced by a number that tells vectors apart, and any other operator that they lack by an unknown.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+
+from regretless.kernel import normal
+from regretless.tactics.sampling.evaluation import Point, evaluator, fails, is_transparent, measure
+from regretless.tactics.series.points import sample
+from regretless.terms import (
+    INT,
+    REAL,
+    VECTOR,
+    ZERO,
+    Term,
+    apply,
+    conjuncts,
+    lower,
+    make,
+    node,
+    num,
+    spine,
+    subterms,
+    var,
+)
+from regretless.terms.binding import shift
+from regretless.terms.sorts import function_sort
+
+POINTS = 16
+_ENTRY = make("bound", (), (0, INT))
+
+
+def _fingerprint(argument: Term) -> Term:
+    """A symbol is known by its name and indices, so that mending a point does not move it. The rest is rounded."""
+    is_vector = argument.op == "vec" and argument.args[1].op == "lam"
+    head, indices = spine(
+        argument.args[1].args[0] if is_vector else argument.args[1] if argument.op == "vec" else argument
+    )
+    if is_vector and indices[-1:] == [_ENTRY] and not any(_ENTRY.data in index.loose for index in indices[:-1]):
+        indices, is_vector = [shift(index, -1) for index in indices[:-1]], False
+    if head.op == "var" and argument.sort != INT and not is_vector and all(index.sort == INT for index in indices):
+        code = num(head.key % 1_000_003)
+        return reduce(lambda known, index: node("add", node("mul", num(101), known), index), indices, code)
+    if argument.op == "vec":
+        size, entries = argument.args
+        weighted = node("mul", node("sqrt", node("add", _ENTRY, num(2))), apply(shift(entries, 1), _ENTRY))
+        body = make("lam", (weighted,), (INT, ""))
+        argument = node("sum", ZERO, size, body)
+    return argument if argument.sort == INT else node("floor", node("mul", num(1_000_003), argument))
+
+
+@lru_cache(maxsize=1 << 13)
+def _plain(term: Term) -> Term:
+    head, arguments = spine(term)
+    if head.op == "var" and any(each.sort in (VECTOR, REAL) for each in arguments):
+        sorts = [INT] * len(arguments)
+        return apply(var(head.data[0], function_sort(*sorts, term.sort)), *(_fingerprint(_plain(a)) for a in arguments))
+    return make(term.op, tuple(map(_plain, term.args)), term.data) if term.args else term
+
+
+def sampled(formula: Term) -> Term:
+    return normal(_plain(lower(formula)))
+
+
+class Samples:
+    def __init__(self, hypotheses: Sequence[Term], goal: Term, count: int = POINTS) -> None:
+        """Every sum has at least two terms, where the hypotheses allow it."""
+        formulas = [part for each in hypotheses for part in conjuncts(sampled(each))]
+        self.is_complete = all(map(is_transparent, formulas))
+        formulas = list(filter(is_transparent, formulas))
+        ends = {part.args[1] for part in subterms(lower(goal), *map(lower, hypotheses)) if part.op in ("sum", "vec")}
+        sizes = sorted({each for end in ends for each in end.free if each.sort == INT}, key=lambda term: term.key)
+        roomy = [normal(node("le", num(2), size)) for size in sizes]
+        subject = sampled(goal)
+        self.points: list[Point] = sample([*roomy, *formulas], subject, count)
+        if not self.points and roomy:
+            self.points = sample([*(normal(node("le", num(1), size)) for size in sizes), *formulas], subject, count)
+
+    def failures(self, formula: Term) -> int | None:
+        """At how many points it fails, or None if it cannot be evaluated."""
+        plain = sampled(formula)
+        return sum(fails(plain, point) for point in self.points) if is_transparent(plain) else None
+
+    def holds(self, formula: Term) -> bool:
+        """At every point. It stops at the first that fails, and skips the normal form, since most formulas fail."""
+        plain = _plain(lower(formula))
+        if plain.op in ("le", "lt", "eq") and is_transparent(
+            gap := node("add", plain.args[1], node("mul", num(-1), plain.args[0]))
+        ):
+            left, right = measure(plain.args[0]), evaluator(gap)
+            for point in self.points[:4]:
+                value, size = right(point, ()), left(point, ())[1] + 1
+                if (-abs(value) if plain.op == "eq" else value) < -1e-6 * size:
+                    return False
+        return self.failures(formula) == 0

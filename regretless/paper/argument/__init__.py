@@ -1,0 +1,1 @@
+"""From a document to its links: what each formula is there for, and which facts bear on it."""

@@ -1,0 +1,131 @@
+"""What a paper says of its symbols in words, or with ∈: their kinds, their ranges, and the properties of functions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from regretless.paper.argument.links import Fact
+from regretless.paper.formulas.glyphs import items_of
+from regretless.paper.formulas.grammar import parse
+from regretless.paper.formulas.kinds import MATRIX, NUMBER, VECTOR, Kinds
+from regretless.paper.formulas.tree import INFINITY, ONE, Tree, is_letter, letters, substitute, walk
+from regretless.paper.formulas.usage import Usage
+from regretless.paper.tex.tokens import tokenize
+
+_ZERO = Tree("num", (), "0")
+_NOUNS = {"matri(x|ces)|operators?": MATRIX, "vectors?": VECTOR, "scalars?|constants?|(real )?numbers?|reals?": NUMBER}
+_ADJECTIVES = r"((?!of |in |and |for |with |to |that |on |whose |is )[\w-]+,? ){0,4}"
+_GRADIENT = r"\langle \nabla f(u), v - u \rangle"
+_PROPERTIES = {  # what each gives at two points, with c for its constant
+    "convex": [rf"f(v) \ge f(u) + {_GRADIENT}"],
+    "concave": [rf"f(v) \le f(u) + {_GRADIENT}"],
+    "strongly": [rf"f(v) \ge f(u) + {_GRADIENT} + \frac{{c}}{{2}} \|v - u\|^2"],
+    "smooth": [
+        rf"f(v) \le f(u) + {_GRADIENT} + \frac{{c}}{{2}} \|v - u\|^2",
+        r"\|\nabla f(u) - \nabla f(v)\| \le c \|u - v\|",
+    ],
+    "lipschitz": [r"|f(u) - f(v)| \le c \|u - v\|", r"\|\nabla f(u)\| \le c"],
+}
+
+
+_OF_ANY_NORM = {
+    "Hölder's inequality": r"|\langle u, v \rangle| \le \|u\|_* \|v\|",
+    "a norm is even": r"\|u - v\| = \|v - u\|",
+    "a norm is homogeneous": r"\|u v\| = |u| \|v\|",
+    "a dual norm is homogeneous": r"\|u v\|_* = |u| \|v\|_*",
+    "the triangle inequality": r"\|u + v\| \le \|u\| + \|v\|",
+}
+_POINTS = {name: Tree("sym", (), f"{name}°") for name in "uvc"}  # no symbol of a paper has these names
+
+
+def members(tree: Tree) -> tuple[Tree, ...]:
+    """The symbols of x, y or of x_1, …, x_n."""
+    parts = tree.args if tree.op == "group" and tree.data == "  " else (tree,)
+    return tuple(part for part in parts if part.data != "…")
+
+
+def _compare(left: Tree, sign: str, right: Tree) -> Tree:
+    return Tree("rel", (left, right), sign)
+
+
+def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None:
+    """The comparisons that it comes to, or None if the set is not known. `container` still has its brackets."""
+    base, size = container.args if container.op == "pow" else (container, None)
+    if base.op == "sym" and base.data.endswith("˄"):
+        base, size = base._replace(data=base.data[:-1]), base.args[-1]
+    is_named = member.op in ("sym", "call")
+    if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
+        kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
+    if base.op == "sym" and base.data[0] in "ℝℕℤ":
+        is_positive = "+" in base.data or base.data[0] == "ℕ" or bool(base.args)
+        if size is None and is_named:
+            kinds.declare(member, NUMBER)
+            (kinds.reals if base.data[0] == "ℝ" else kinds.integers).update([member.data] * is_letter(member))
+            kinds.signless.update([member.data] * (not is_positive))
+        is_strict = "*" in base.data or ">" in str(base) or "++" in str(base) or base.data == "ℕ+"
+        return [_compare(member, ">" if is_strict else "≥", _ZERO)] * is_positive
+    if base.op != "group":
+        return None
+    ends = base.args
+    if len(ends) == 1 and base.data == "[]" and size is None:
+        ends = (ONE, Tree("sym", (), "…"), ends[0])
+    if len(ends) > 2 and "…" in letters(*ends) and ends[-1].data != "…":
+        if len(ends) > 3 and ends[0].op == ends[1].op == "num" and float(ends[1].data) != float(ends[0].data) + 1:
+            return None
+        if any(part.args for part in ends if part.op == "sym"):
+            return None
+        kinds.integers.update([member.data] * is_letter(member))
+        return [_compare(member, "≥", ends[0]), _compare(member, "≤", ends[-1])]
+    if len(ends) != 2 or base.data[0] not in "([" or base.data[1] not in ")]":
+        return None
+    kinds.reals.update([member.data] * (is_letter(member) and member.data not in "ijkmn"))
+    bounds = [(">" if base.data[0] == "(" else "≥", ends[0]), ("<" if base.data[1] == ")" else "≤", ends[1])]
+    return [_compare(member, sign, end) for sign, end in bounds if INFINITY not in walk(end)]
+
+
+def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]:
+    """From "a positive integer n" and "let A and B be symmetric matrices"."""
+    is_said = re.match(rf"\W*(be|is|are|denotes?) (an? |the |any |two )?(?={_ADJECTIVES})", after)
+    phrases = [*re.findall(r"(?:[\w-]+ ){0,2}[\w-]+$", before), *([after[is_said.end() :]] if is_said else [])]
+    found = []
+    for k, phrase in enumerate(phrases):
+        is_after = bool(is_said) and k == len(phrases) - 1
+        pattern = rf"^{_ADJECTIVES}(%s)\b" if is_after else r"\b(%s)$"
+        for noun, rank in _NOUNS.items():
+            if re.search(pattern % noun, phrase):
+                kinds.declare(symbol, rank)
+                break
+        if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
+            kinds.integers.add(symbol.data)
+        sign = r"(?<!non-)(?<!non )\b(positive|non-? ?negative)( (real|integer|number|constant|scalar)s?)*"
+        if said := re.search(rf"^(strictly )?{sign}($|\W*$| and| with| such|,)" if is_after else f"{sign}$", phrase):
+            found.append(_compare(symbol, ">" if "positive" in said[0] else "≥", _ZERO))
+    return found
+
+
+@cache
+def _template(formula: str) -> Tree:
+    tree, usage = parse(items_of(tokenize(formula))), Usage()
+    usage.observe([tree])
+    return usage.resolve(tree)
+
+
+def norm_facts(place: str) -> Iterator[Fact]:
+    for name, formula in _OF_ANY_NORM.items():
+        yield Fact(substitute(_template(formula), _POINTS), place, True, frozenset({"u°", "v°"}), source=name)
+
+
+def property_facts(function: Tree, name: str, constant: Tree | None, place: str) -> Iterator[Fact]:
+    """A property such as convexity, as the inequalities that it gives at any two points."""
+
+    def about(tree: Tree) -> Tree:
+        if tree.op == "sym" and tree.data in ("f", "∇f"):
+            return function._replace(data=tree.data[:-1] + function.data)
+        return tree.having(*map(about, tree.args))
+
+    said = f"{function} is {f'{constant}-' if constant else ''}{name.replace('strongly', 'strongly convex')}"
+    for formula in _PROPERTIES[name]:
+        relation = substitute(about(substitute(_template(formula), _POINTS)), {"c°": constant or ONE})
+        yield Fact(relation, place, True, frozenset({"u°", "v°", *letters(*function.args)}), source=said)

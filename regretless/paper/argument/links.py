@@ -1,0 +1,53 @@
+"""Links and facts, as plain data that can be sent to a worker."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from regretless.paper.formulas.kinds import Kinds
+from regretless.paper.formulas.tree import Tree, letters
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A relation that the paper states. It holds where its conditions do, for all values of its variables."""
+
+    relation: Tree
+    place: str
+    is_given: bool = False  # a hypothesis or a definition, and not something that the paper derives
+    variables: frozenset[str] = frozenset()
+    conditions: tuple[Tree, ...] = ()
+    source: str = ""  # the words that it comes from, if it is no formula of the paper's
+    is_local: bool = False  # supposed for the sake of an argument, and so of no other index
+
+    @cached_property
+    def names(self) -> set[str]:
+        return letters(self.relation)
+
+    @cached_property
+    def defined(self) -> Tree | None:
+        """The symbol or the call that it is an equation for."""
+        left, right = self.relation.args
+        is_named = self.relation.data == "=" and left.op in ("sym", "call") and left != right
+        return left if is_named else None
+
+
+@dataclass
+class Link:
+    """One relation between neighbouring expressions of a display, or the conclusion of a lemma."""
+
+    id: str
+    place: str  # of its relation sign
+    written: str  # as the reader saw it, with macros written out
+    part: str = ""  # the lemma that it is in, or its section
+    role: str = "step"  # or "proof" in a proof; "lemma" for a conclusion; "source" for a file that was not read
+    relation: Tree | None = None
+    fault: str = ""  # why it was not read
+    facts: tuple[Fact, ...] = ()  # in force there, the nearest first
+    kinds: tuple[Kinds, ...] = ()  # what its surroundings say of its symbols, the nearest first
+    neighbours: tuple[Tree | None, Tree | None] = (None, None)  # the links before and after it in its chain
+    is_asserted: bool = True  # and not only aimed at, denied, or one of several alternatives
+    hypotheses: tuple[Fact, ...] | None = None  # all that bears on it, if all of that was read
+    is_accepted: bool = False
+    offsets: tuple[tuple[int, ...], ...] = field(default=(), repr=False)  # in its file, of each side's tokens

@@ -1,0 +1,246 @@
+"""The first pass over a document: each formula parsed, and what each section and the whole paper say of the symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from regretless.errors import BadInput
+from regretless.paper.argument.declarations import described, members, membership, property_facts
+from regretless.paper.argument.links import Fact
+from regretless.paper.argument.prose import Clause, clauses_of, words_of
+from regretless.paper.formulas.glyphs import Item
+from regretless.paper.formulas.grammar import parse
+from regretless.paper.formulas.kinds import MATRIX, NUMBER, VECTOR, Kinds
+from regretless.paper.formulas.layout import Chain, Piece, pieces_of
+from regretless.paper.formulas.tree import Tree, Unreadable, is_letter, letters, walk
+from regretless.paper.formulas.usage import Usage
+from regretless.paper.tex.document import Event, Formula, Mark, Opening, Reference, Sentence
+
+EQUALS = ("=", ":=", "=:", "←")
+_DIRECTIVE = re.compile(r"(given|accept|vector|matrix|number|integer|function)\b\s*(.*)")
+_PROPERTY = re.compile(
+    r"(?<!non-)(?<!not )\b(strongly)?[- ]?\b(convex|concave|smooth|lipschitz)\b(?! (set|hull|comb|dom|body))"
+)
+
+
+@dataclass(eq=False)
+class Parsed:
+    """A clause with its sides as trees, or why they are not."""
+
+    clause: Clause
+    raw: list[Tree | str]
+    sides: list[Tree | str] = field(default_factory=list)
+    relations: list[Tree] = field(default_factory=list)  # that it states, with ∈ and lists written out
+    is_understood: bool = True
+
+    @property
+    def place(self) -> str:
+        chain = self.clause.chain
+        return (chain.signs or chain.sides[0])[0].at.place
+
+    @property
+    def trees(self) -> list[Tree]:
+        return [side for side in self.sides if isinstance(side, Tree)]
+
+    def between(self, first: int, last: int) -> Tree | None:
+        """What the chain says of two of its sides."""
+        left, right = self.sides[first], self.sides[last]
+        signs = {"=" if sign.text in EQUALS else sign.text for sign in self.clause.chain.signs[first:last]}
+        sign = next((each for each in ("<", ">", *sorted(signs - {"="})) if each in signs), "=")
+        is_ordered = last == first + 1 or any(signs <= set(each) for each in ("=≤<", "=≥>", "=⪯", "=⪰"))
+        is_read = isinstance(left, Tree) and isinstance(right, Tree)
+        return Tree("rel", (left, right), sign) if is_read and is_ordered else None  # type: ignore[arg-type]
+
+
+@dataclass(eq=False)
+class Passage:
+    """A sentence, with what its section knows."""
+
+    pieces: list[Piece]
+    clauses: list[Parsed]
+    section: Section
+    properties: list[Fact] = field(default_factory=list)
+    is_directive: bool = False
+
+    @property
+    def words(self) -> str:
+        return words_of(self.pieces)
+
+    @property
+    def references(self) -> list[str]:
+        return [piece.label for piece in self.pieces if isinstance(piece, Reference)]
+
+
+@dataclass(eq=False)
+class Section:
+    usage: Usage
+    kinds: Kinds = field(default_factory=Kinds)
+    passages: list[Passage] = field(default_factory=list)
+
+
+def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark], Kinds]:
+    """The events with their sentences read, and the kinds that the paper as a whole gives its symbols."""
+    whole, kinds = Usage(), Kinds()
+    sections = [Section(Usage(whole))]
+    found: list[Passage | Opening | Mark] = []
+    for event in events:
+        if isinstance(event, Opening) and event.kind == "section":
+            sections.append(Section(Usage(whole)))
+        if isinstance(event, Mark) and event.kind == "directive":
+            found.append(_directive(event, sections[-1]))
+        else:
+            found.append(_passage(event, sections[-1]) if isinstance(event, Sentence) else event)
+    for section in sections:
+        whole.absorb(section.usage)
+    everything: list[Tree] = []
+    for section in sections:
+        trees = [tree for passage in section.passages for tree in _settle(passage)]
+        section.kinds.learn(trees)
+        section.kinds.has_matrices = any("matri" in passage.words for passage in section.passages)
+        section.kinds.has_other_norms = any(map(_has_other_norms, section.passages))
+        kinds.absorb(section.kinds)
+        everything += trees
+    kinds.learn(everything)
+    return found, kinds
+
+
+def _side(items: Sequence[Item]) -> Tree | str:
+    try:
+        return parse(items)
+    except Unreadable as error:
+        return str(error)
+
+
+def _passage(sentence: Sentence, section: Section) -> Passage:
+    pieces = pieces_of(sentence.pieces)
+    _continue_display(pieces, section)
+    clauses = [
+        Parsed(clause, [clause.chain.fault or _side(s) for s in clause.chain.sides]) for clause in clauses_of(pieces)
+    ]
+    for parsed in clauses:
+        pairs = zip(parsed.raw, parsed.raw[1:], parsed.clause.chain.signs, strict=False)
+        whole = [Tree("rel", (a, b), sign.text) for a, b, sign in pairs if isinstance(a, Tree) and isinstance(b, Tree)]
+        section.usage.observe(whole or [side for side in parsed.raw if isinstance(side, Tree)])
+        first = parsed.clause.chain.sides[0]
+        if any(item.text == "→" for item in first) and [item.text for item in first[1:2]] == [":"]:
+            parsed.raw[0] = _side(first[:1])
+            section.usage.called[first[0].text, 0] += 2
+    section.passages.append(passage := Passage(pieces, clauses, section))
+    return passage
+
+
+def _continue_display(pieces: list[Piece], section: Section) -> None:
+    """A display that starts with a relation sign goes on from the display before it, if no formula stands between."""
+    before = [each.clause.chain for passage in section.passages[-1:] for each in passage.clauses]
+    last, words = before[-1] if before else None, ""
+    for piece in pieces:
+        words += piece if isinstance(piece, str) else ""
+        if isinstance(piece, Chain) and not piece.is_remark:
+            if last and last.is_display and piece.is_display and not piece.sides[0] and len(words) < 12:
+                piece.sides[0] = last.sides[-1]
+            last, words = piece, ""
+
+
+def _directive(mark: Mark, section: Section) -> Passage | Mark:
+    """A `% regretless:` comment, as the sentence that says the same."""
+    if (said := _DIRECTIVE.fullmatch(mark.text)) is None or (said[1] != "accept" and not said[2]):
+        forms = "`given FORMULA`, `accept`, or `vector`, `matrix`, `number`, `integer` or `function` with symbols"
+        raise BadInput(f"{mark.at.place}: after `regretless:` write {forms}")
+    if said[1] == "accept":
+        return Mark("accept", mark.at)
+    tokens = [token for token in mark.tokens if token.text != "$"]
+    passage = _passage(Sentence(["let", Formula(tokens, False, mark.at)]), section)
+    passage.is_directive = True
+    for parsed in passage.clauses:
+        if fault := next((side for side in parsed.raw if isinstance(side, str)), None):
+            raise BadInput(f"{mark.at.place}: in this `regretless:` comment, {fault}")
+        if said[1] == "given" and not parsed.clause.chain.signs and parsed.clause.role == "given":
+            raise BadInput(f"{mark.at.place}: `given` takes a relation, such as \\eta > 0")
+        for symbol in members(parsed.raw[0]) if said[1] != "given" else ():  # type: ignore[arg-type]
+            if said[1] == "function":
+                section.usage.called[symbol.data, len(symbol.args)] += 1_000
+            else:
+                section.kinds.declare(symbol, {"vector": VECTOR, "matrix": MATRIX}.get(said[1], NUMBER))
+                section.kinds.integers.update([symbol.data] * (said[1] == "integer"))
+    return passage
+
+
+def _has_other_norms(passage: Passage) -> bool:
+    trees = (tree for parsed in passage.clauses for tree in walk(*parsed.trees))
+    has_dual = any(tree.op == "norm" and tree.args[1:] and tree.args[1].data == "*" for tree in trees)
+    return has_dual or bool(re.search(r"\b(dual|any|arbitrary|general|some|be a) norm", passage.words))
+
+
+def _settle(passage: Passage) -> Iterator[Tree]:
+    """Resolve its trees, record its declarations, and give what is evidence of kinds."""
+    usage, kinds = passage.section.usage, passage.section.kinds
+    for k, parsed in enumerate(passage.clauses):
+        parsed.sides = [side if isinstance(side, str) else usage.resolve(side) for side in parsed.raw]
+        parsed.is_understood = len(parsed.trees) == len(parsed.sides)
+        for j, sign in enumerate(parsed.clause.chain.signs):
+            _relate(parsed, j, sign.text, usage, kinds)
+        if isinstance(first := parsed.sides[0], Tree) and not parsed.clause.chain.is_display:
+            before, after = _around(passage.clauses, k)
+            for symbol in (member for member in members(first) if member.op == "sym"):
+                parsed.relations += described(symbol, before, after, kinds)
+        yield from parsed.relations or parsed.trees
+    passage.properties = list(_properties(passage))
+
+
+def _around(clauses: list[Parsed], k: int) -> tuple[str, str]:
+    """The words before and after a list such as "A, B and C"."""
+    first = last = k
+    while (
+        first
+        and re.fullmatch(r"[\s,]*(and)?", clauses[first].clause.before)
+        and not clauses[first - 1].clause.chain.signs
+    ):
+        first -= 1
+    while last + 1 < len(clauses) and re.fullmatch(r"[\s,]*(and|(be|are|is)( an?| two)?)?", clauses[last].clause.after):
+        if re.search("be|are|is", said := clauses[last].clause.after):  # be an n × n matrix
+            return clauses[first].clause.before, f"{said} {clauses[last + 1].clause.after}"
+        last += 1
+    return clauses[first].clause.before, clauses[last].clause.after
+
+
+def _relate(parsed: Parsed, k: int, sign: str, usage: Usage, kinds: Kinds) -> None:
+    if (relation := parsed.between(k, k + 1)) is None:
+        return
+    left, right = relation.args
+    container = parsed.raw[k + 1]
+    assert isinstance(container, Tree)
+    is_listed = sign == "=" and container.op == "group" and "…" in letters(container) and is_letter(left)
+    if sign == "∈" or is_listed:
+        for member in members(left):
+            bounds = membership(member, container, kinds)
+            parsed.is_understood &= bounds is not None
+            parsed.relations += map(usage.resolve, bounds or ())
+    elif sign in ("≈", "⊂", "∼", "∉") or sign == "←" and left in walk(right):
+        parsed.is_understood = False
+    else:
+        pairs = [(b, a) if sign == "=:" else (a, b) for a in members(left) for b in members(right)]
+        is_plain = len(pairs) == 1 or "…" not in letters(relation) and relation.data != "="
+        parsed.relations += [relation.having(*pair) for pair in pairs] * is_plain
+        parsed.is_understood &= is_plain
+
+
+def _properties(passage: Passage) -> Iterator[Fact]:
+    """From "f is convex and L-smooth", or "an L-smooth convex function f"."""
+    clauses = [each for each in passage.clauses if not each.clause.chain.is_display]
+    usage = passage.section.usage
+    functions = {each.trees[0] for each in clauses if each.trees and not each.clause.chain.signs}
+    functions = {tree for tree in functions if tree.op == "sym" and usage.is_function(tree)}
+    if len(functions) != 1 or re.search(r"\b(not|non|say|called|iff|only if|respect|w\.r\.t)", passage.words):
+        return
+    texts = [(None, clauses[0].clause.before), *((each, each.clause.after) for each in clauses)]
+    for parsed, text in texts:
+        for said in _PROPERTY.finditer(text):
+            has_constant = parsed is not None and said.start() < 2 and parsed.trees and parsed.trees[0] not in functions
+            constant = parsed.trees[0] if parsed and has_constant else None
+            is_of_gradient = said[2] == "lipschitz" and ("gradient" in passage.words or "∇" in str(clauses[0].raw))
+            name = "smooth" if is_of_gradient else "strongly" if said[1] and constant else said[2]
+            if (constant or name in ("convex", "concave")) and not (said[1] and said[2] != "convex"):
+                constant = constant if name not in ("convex", "concave") else None
+                yield from property_facts(next(iter(functions)), name, constant, clauses[0].place)

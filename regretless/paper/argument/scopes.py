@@ -1,0 +1,456 @@
+"""The second pass: which formulas are links, and which facts are in force at each.
+
+Scopes nest: the paper, a section, a lemma or its proof, a case. A fact ends with the scope that it was stated in,
+except that definitions and assumptions in running text last until the symbol is defined again. A proof starts from its
+lemma's hypotheses. No link may use its own chain, anything that follows from it, or the lemma that it is proving.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+
+from regretless.paper.argument.declarations import members, norm_facts
+from regretless.paper.argument.links import Fact, Link
+from regretless.paper.argument.passages import Parsed, Passage
+from regretless.paper.argument.prose import HEDGES, TURNS, explains
+from regretless.paper.formulas.grammar import flattened, text_of
+from regretless.paper.formulas.kinds import Kinds, key_of
+from regretless.paper.formulas.meaning import COMPARISONS, ORDERS
+from regretless.paper.formulas.tree import Tree, is_letter, letters, walk
+from regretless.paper.formulas.usage import COUNTERS
+from regretless.paper.tex.document import Mark, Opening
+
+MAX_FACTS = 120  # that one link is offered, the nearest first
+_PLAIN_WORDS = re.compile(
+    r"(\W|\b(let|for|all|any|every|each|and|if|then|be|is|are|an?|we|have|it|holds?|that|the|following|inequality|identity|"
+    r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
+)
+
+
+@dataclass
+class Lemma:
+    title: str
+    at: str
+    hypotheses: list[Fact] = field(default_factory=list)
+    conclusions: list[Fact] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+    links: int = 0
+
+
+@dataclass
+class Scope:
+    kind: str
+    title: str = ""
+    lemma: Lemma | None = None
+    facts: list[Fact] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+    level: int = 0  # of a section
+    about: set[str] = field(default_factory=set)  # the symbols that a case is about
+    is_brief: bool = False  # a case that ends with its paragraph
+
+
+def links_of(events: Sequence[Passage | Opening | Mark], kinds: Kinds) -> list[Link]:
+    reader = _Reader(kinds)
+    for k, event in enumerate(events):
+        if isinstance(event, Passage):
+            following = next((each for each in events[k + 1 : k + 4] if not isinstance(each, Mark)), None)
+            reader.passage(event, following if isinstance(following, Passage) else None)
+        elif isinstance(event, Opening):
+            reader.open(event)
+        else:
+            reader.mark(event)
+    while len(reader.scopes) > 1:
+        reader.close()
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, kinds: Kinds) -> None:
+        self.kinds = kinds
+        self.scopes = [Scope("paper"), Scope("section")]
+        self.links: list[Link] = []
+        self.labelled: dict[str, Lemma | list[Fact]] = {}
+        self.last: Lemma | None = None
+        self.accepted: list[Mark] = []
+        self.defined: set[object] = set()
+        self.numbers: Counter[str] = Counter()
+
+    # Scopes
+
+    @property
+    def home(self) -> Scope:
+        """The innermost that is more than a case or a list."""
+        return next(scope for scope in reversed(self.scopes) if scope.kind not in ("case", "list"))
+
+    @property
+    def lemma(self) -> Lemma | None:
+        return next((scope.lemma for scope in reversed(self.scopes) if scope.lemma), None)
+
+    def open(self, opening: Opening) -> None:
+        named = [self.labelled.get(label) for label in opening.references]
+        lemma = next((each for each in named if isinstance(each, Lemma)), None)
+        scope = Scope(opening.kind, opening.title, level=opening.level)
+        if opening.kind == "section":
+            while len(self.scopes) > 1 and not (
+                self.scopes[-1].kind == "section" and self.scopes[-1].level < scope.level
+            ):
+                self.close()
+            if opening.title.lower().startswith("proof") and lemma:
+                scope.lemma, scope.facts, self.last = lemma, list(lemma.hypotheses), lemma
+            elif opening.level < 2:
+                self.last = None
+        elif opening.kind == "statement":
+            scope.lemma = Lemma(opening.title, opening.at.place)
+            scope.facts, scope.passages = scope.lemma.hypotheses, scope.lemma.passages
+        elif opening.kind == "proof":
+            scope.lemma = lemma or (None if opening.references else self.last or self.lemma)
+            scope.facts, self.last = list(scope.lemma.hypotheses if scope.lemma else ()), None
+        self.scopes.append(scope)
+
+    def close(self) -> None:
+        scope = self.scopes.pop()
+        if scope.kind == "statement" and scope.lemma:
+            self.last = scope.lemma
+            if not scope.lemma.links:
+                fault = "its conclusion is stated in words"
+                self.links.append(Link("", scope.lemma.at, "", self._part(scope.lemma), "lemma", fault=fault))
+        elif scope.kind in ("assumption", "algorithm", "definition", "section"):
+            kept = (fact for fact in scope.facts if scope.kind == "assumption" or _is_lasting(fact))
+            for fact in kept if not scope.lemma else ():
+                self._add(fact, self.scopes[0] if scope.kind != "definition" else self.home)
+        elif scope.kind == "list":
+            self.scopes[-1].facts += scope.facts
+        elif scope.kind == "case" and self.home.kind == "statement":
+            self.scopes[-1].facts += [fact for fact in scope.facts if fact.is_given and not fact.is_local]
+
+    def mark(self, mark: Mark) -> None:
+        if mark.kind == "close":
+            self._end_cases()
+            if self.scopes[-1].kind not in ("section", "paper"):
+                self.close()
+        elif mark.kind == "break":
+            is_item = mark.text != r"\par" and self.home.kind != "algorithm"
+            while self.scopes[-1].kind == "case" and (is_item or self.scopes[-1].is_brief):
+                self.close()
+        elif mark.kind == "label" and self.home.kind in ("statement", "assumption", "definition", "algorithm"):
+            self.labelled.setdefault(mark.text, self.home.lemma or self.home.facts)
+        elif mark.kind == "accept":
+            self.accepted.append(mark)
+        elif mark.kind == "missing":
+            fault = f"`{mark.text}` is not a file in the paper's folder, so it was not read"
+            self.links.append(Link("", mark.at.place, "", self._part(None), "source", fault=fault))
+
+    def _end_cases(self, about: set[str] | None = None) -> None:
+        """All that are open, or from the outermost that is about these symbols."""
+        cases = []
+        for scope in reversed(self.scopes):
+            if scope.kind != "case":
+                break
+            cases.append(scope)
+        ended = [k for k, case in enumerate(cases, 1) if about is None or case.about & about]
+        for _ in range(max(ended, default=0)):
+            self.close()
+
+    def _add(self, fact: Fact, scope: Scope) -> None:
+        """A new definition ends all that was said of the old one."""
+        if fact.is_given and fact.defined is not None:
+            old = [each for each in scope.facts if each.is_given and _defines_alike(each, fact)]
+            if old and all(each.relation != fact.relation for each in old) and is_letter(fact.defined):
+                since = scope.facts.index(old[0])
+                scope.facts[since:] = [each for each in scope.facts[since:] if fact.defined.data not in each.names]
+        scope.facts.append(fact)
+
+    def _part(self, lemma: Lemma | None) -> str:
+        if lemma is not None:
+            return f"{lemma.title} at {PurePath(lemma.at).name}"
+        return next((scope.title for scope in reversed(self.scopes) if scope.title), "")
+
+    # Sentences
+
+    def passage(self, passage: Passage, following: Passage | None) -> None:
+        clauses, home = passage.clauses, self.home
+        if TURNS.match(passage.words) and self.scopes[-1].kind == "case":
+            self.close()
+        self._open_case(passage)
+        home.passages.append(passage)
+        conditions = [each for each in clauses if each.clause.role in ("every", "condition")]
+        ranges = [Fact(relation, each.place, True, is_local=True) for each in conditions for relation in each.relations]
+        self.scopes[-1].facts += passage.properties if not re.search(r"\bif\b", passage.words) or home.lemma else []
+        conclusions = self._conclusions(passage) if home.kind == "statement" else []
+        for k, parsed in enumerate(clauses):
+            given = self._given(parsed, conclusions)
+            facts = list(self._facts(parsed, conditions, given))
+            is_link = parsed in conclusions or parsed.clause.chain.is_display and not parsed.clause.chain.is_remark
+            if is_link and parsed not in conditions:
+                later = [*clauses[k + 1 :], *(following.clauses if following and explains(following.pieces) else ())]
+                reasons = [fact for each in later if _is_reason(each) for fact in self._facts(each, conditions, 0)]
+                labels = [
+                    *passage.references,
+                    *(following.references if following and explains(following.pieces) else ()),
+                ]
+                self._link(passage, following, parsed, given, ranges, reasons, labels, parsed in conclusions)
+            for label in parsed.clause.chain.labels:
+                self.labelled[label] = facts
+            for fact in facts if parsed not in conditions else ():
+                if parsed in conclusions and home.lemma:
+                    home.lemma.conclusions.append(fact)
+                else:
+                    self._add(fact, self.scopes[-1])
+        if home.kind == "statement":
+            home.facts += [replace(fact, is_local=False) for fact in ranges if not home.lemma or home.lemma.links < 99]
+        else:
+            self.scopes[-1].facts += [fact for fact in ranges if _is_range(fact) and home.kind == "proof"]
+
+    def _open_case(self, passage: Passage) -> None:
+        """A supposition opens a case. So does a condition at the start of a sentence that leads to a display."""
+        leading = [each for each in passage.clauses if each.clause.chain.signs]
+        role = leading[0].clause.role if leading else ""
+        has_display = any(each.clause.chain.is_display for each in leading[1:])
+        is_case = role == "supposed" or role == "condition" or bool(re.match(r"\W*case\b", passage.words))
+        if is_case and self.home.kind in ("proof", "section", "aside") and not passage.is_directive:
+            about = letters(*leading[0].trees) if leading else set()
+            self._end_cases(None if "case" in passage.words[:20] else about)
+            is_value = any(r.data == "=" and not letters(r.args[1]) for each in leading[:1] for r in each.relations)
+            if role != "condition" or has_display and not is_value:
+                self.scopes.append(Scope("case", about=about, is_brief=role == "condition"))
+                held = (each for each in leading if each.clause.role == "condition")
+                self.scopes[-1].facts += [Fact(r, e.place, True, is_local=True) for e in held for r in e.relations]
+
+    def _conclusions(self, passage: Passage) -> list[Parsed]:
+        stated = [
+            each
+            for each in passage.clauses
+            if each.clause.role in ("stated", "reason", "aim", "doubted")
+            and any(sign.text in (*COMPARISONS, *ORDERS, "≈") for sign in each.clause.chain.signs)
+            and (each.clause.chain.is_display or each.clause.role != "reason")
+        ]
+        is_setup = (
+            re.match(r"\W*(let|assume|suppose|consider|define|fix)\b", passage.words) and "then" not in passage.words
+        )
+        return [] if is_setup and not re.search(r"we have|holds", passage.words) else stated
+
+    def _given(self, parsed: Parsed, conclusions: list[Parsed]) -> int:
+        """How many of a chain's first links are hypotheses or definitions, and so nothing to check."""
+        role, signs, home = parsed.clause.role, parsed.clause.chain.signs, self.home
+        first = parsed.between(0, 1) if signs else None
+        is_named = first is not None and first.data == "=" and first.args[0].op in ("sym", "call")
+        is_new = is_named and first is not None and key_of(first.args[0]) not in self.defined
+        self.defined.update([key_of(first.args[0])] if is_named and first else [])
+        if parsed in conclusions or role in ("aim", "doubted") and home.kind not in ("assumption", "definition"):
+            return 0
+        if role == "supposed" or home.kind in ("assumption", "algorithm", "statement"):
+            return len(signs)
+        is_defining = role == "given" or home.kind == "definition"
+        if is_defining and (not parsed.clause.chain.is_display or home.kind == "definition" and not is_named):
+            return len(signs) if not is_named else 1
+        if is_defining and re.search(r"(such that|s\.t|subject to|satisf\w+)\W*$", parsed.clause.before):
+            return len(signs)
+        is_derived = not is_new and re.search(r"then|hence|thus|therefore|so\b|we \w+", parsed.clause.before)
+        return int(is_named and (is_defining or not is_derived and home.kind != "proof" and not self.lemma))
+
+    def _facts(self, parsed: Parsed, conditions: list[Parsed], given: int) -> Iterator[Fact]:
+        role, signs = parsed.clause.role, parsed.clause.chain.signs
+        others = [each for each in conditions if each is not parsed]
+        if role in ("aim", "doubted") or any(e.clause.role == "condition" and _is_opaque(e) for e in others):
+            return
+        variables = frozenset(name for each in others if each.clause.role == "every" for name in _quantified(each))
+        limits = tuple(relation for each in others for relation in each.relations)
+        relations = list(parsed.relations)
+        if len(signs) > 1 and parsed.clause.chain.is_display and not given:
+            relations = relations[:1]
+        relations += filter(None, [parsed.between(0, len(signs))] if len(signs) > 1 else [])
+        for k, relation in enumerate(relations):
+            is_defining = bool(signs) and signs[min(k, len(signs) - 1)].text in (":=", "=:", "←")
+            is_given = k < given or is_defining or role in ("given", "supposed") and len(signs) < 2 or not signs
+            fact = Fact(relation, parsed.place, is_given, variables, limits)
+            fact = replace(fact, is_local=self.home.kind == "proof" and role == "supposed")
+            if is_given and fact.defined is not None and not fact.is_local:
+                head, *arguments = fact.defined.args if fact.defined.op == "call" else (fact.defined,)
+                own = {each.data for each in arguments if is_letter(each)} | letters(*head.args) & COUNTERS
+                fact = replace(fact, variables=variables | own)
+            is_value = relation.data == "=" and is_letter(relation.args[0]) and not letters(relation.args[1])
+            if is_given or not is_value:  # in passing, as in "the minimum is at x = 0"
+                yield fact
+
+    # Links
+
+    def _link(
+        self,
+        passage: Passage,
+        following: Passage | None,
+        parsed: Parsed,
+        given: int,
+        ranges: list[Fact],
+        reasons: list[Fact],
+        labels: list[str],
+        is_conclusion: bool,
+    ) -> None:
+        chain, lemma = parsed.clause.chain, self.lemma
+        relations = [None, *(parsed.between(k, k + 1) for k in range(len(chain.signs))), None]
+        own = {each.args for each in (*relations, parsed.between(0, len(chain.signs))) if each}
+        own |= {fact.relation.args for fact in (lemma.conclusions if lemma and not is_conclusion else ())}
+        own |= {pair[::-1] for pair in own}
+        earlier = [*self._referenced(labels), *self._in_force(parsed)]
+        definitions = list(self._facts(parsed, [], given))[: min(given, 1)]
+        facts = [*ranges, *(fact for fact in reasons if fact.relation.args not in own), *definitions]
+        facts += (fact for fact in earlier if fact.is_given or fact.relation.args not in own)
+        facts = _unshadowed(facts)[:MAX_FACTS]
+        facts += norm_facts(parsed.place) if passage.section.kinds.has_other_norms else ()
+        names = letters(*parsed.trees).union(*(fact.names for fact in facts))
+        sections = [passage.section, *(each.section for each in (lemma.passages[:1] if lemma else ()))]
+        kinds = (*(section.kinds.about(names) for section in sections), self.kinds.about(names))
+        role = "lemma" if is_conclusion else "proof" if lemma or self.home.kind == "proof" else "step"
+        for k, sign in enumerate(chain.signs):
+            if k < given or sign.text in (":=", "=:", "←", "∈", "⊂", "∼", "∉"):
+                continue
+            written = f"{text_of(chain.sides[k])} {sign.text} {text_of(chain.sides[k + 1])}"
+            link = Link("", sign.at.place, written, self._part(lemma), role, relations[k + 1], kinds=kinds)
+            link.offsets = tuple(tuple(item.at.offset for item in flattened(side)) for side in chain.sides[k : k + 2])
+            link.fault = next((side for side in parsed.sides[k : k + 2] if isinstance(side, str)), "")
+            link.neighbours = (relations[k] if k > given else None, relations[k + 2])
+            link.facts, link.is_asserted = tuple(facts), parsed.clause.role not in ("aim", "doubted")
+            link.is_asserted &= not any("contradict" in each.words for each in [*self.home.passages, following] if each)
+            if link.relation is not None and link.is_asserted:
+                link.hypotheses = self._bearing(link.relation, facts, passage, following)
+            self.links.append(link)
+            if is_conclusion and lemma:
+                lemma.links += 1
+
+    def _in_force(self, parsed: Parsed) -> Iterator[Fact]:
+        """The nearest first. Inside a lemma or a proof, only the hypotheses of the text around it count."""
+        is_outside = False
+        lemma = self.lemma
+        fresh = {name for each in (lemma.passages if lemma else ()) for p in each.clauses for name in _introduced(p)}
+        for scope in reversed(self.scopes):
+            for fact in reversed(scope.facts[-MAX_FACTS:]):
+                is_hidden = fact.is_local or fact.defined is not None and fact.defined.data in fresh
+                if not is_outside or fact.is_given and not is_hidden:
+                    yield fact
+            is_outside |= scope.kind in ("statement", "proof") and scope.lemma is not None or scope.kind == "section"
+
+    def _referenced(self, labels: list[str]) -> Iterator[Fact]:
+        """An earlier display, or another lemma's conclusion where its hypotheses hold."""
+        for target in map(self.labelled.get, labels):
+            if isinstance(target, list):
+                yield from target
+            elif target is not None and target is not self.lemma:
+                limits = tuple(fact.relation for fact in target.hypotheses if not fact.variables and not fact.source)
+                names = {name for each in target.passages for parsed in each.clauses for name in _introduced(parsed)}
+                names = names if all(_PLAIN_WORDS.fullmatch(each.words) for each in target.passages) else set()
+                for fact in target.conclusions:
+                    conditions = tuple(dict.fromkeys((*fact.conditions, *limits)))
+                    yield replace(fact, variables=fact.variables | names, conditions=conditions, source=target.title)
+
+    def _bearing(
+        self, relation: Tree, facts: list[Fact], passage: Passage, following: Passage | None
+    ) -> tuple[Fact, ...] | None:
+        """The hypotheses on a link's symbols, if the text plainly introduces each and says no more of it."""
+        names = letters(relation) - {"e", "π", "Γ"}
+        lemma = self.lemma
+        stated = lemma.passages if lemma else [passage]
+        near = [*stated, *(self.home.passages if lemma else ()), passage, *([following] if following else [])]
+        given = [fact for fact in facts if fact.is_given]
+        for _ in range(4):
+            names = names.union(*(fact.names for fact in given if fact.names & names)) - {"e", "π", "Γ"}
+        if not names:
+            return () if not any(each.clause.role == "supposed" for each in passage.clauses) else None
+        introduced = {name for each in (*stated, passage) for parsed in each.clauses for name in _introduced(parsed)}
+        if not names <= introduced or not all(
+            _PLAIN_WORDS.fullmatch(each.words) and not each.references for each in stated
+        ):
+            return None
+        for each in near:
+            if each not in stated and HEDGES.search(each.words):
+                return None
+            for parsed in each.clauses:
+                is_link = parsed.clause.chain.is_display and parsed.clause.role in ("stated", "reason")
+                mentioned = {item.text for side in parsed.clause.chain.sides for item in side} | letters(*parsed.trees)
+                is_plain = parsed.is_understood and (each in stated or parsed.relations)
+                is_held = each in stated or all(any(fact.relation == r for fact in given) for r in parsed.relations)
+                if mentioned & names and not is_link and not (is_plain and (is_held or parsed.clause.role == "reason")):
+                    return None
+        return tuple(fact for fact in given if fact.names & names)
+
+    def finish(self) -> list[Link]:
+        """Name each link by its place, and apply each `accept` to the link on its line, or else to the next."""
+        for link in self.links:
+            name = PurePath(link.place).name
+            self.numbers[name] += 1
+            link.id = name if self.numbers[name] == 1 else f"{name}#{self.numbers[name]}"
+        for mark in self.accepted:
+            places = [
+                (int(k.place.rpartition(":")[2]), k) for k in self.links if k.place.rpartition(":")[0] == mark.at.file
+            ]
+            line = min((line for line, _ in places if line >= mark.at.line), default=None)
+            for link in (link for each, link in places if each == line):
+                link.is_accepted = True
+        return self.links
+
+
+def _is_lasting(fact: Fact) -> bool:
+    """A definition or a sign. A choice such as η = 1/L belongs to its section."""
+    is_sign = fact.relation.data in "≥>" and fact.relation.args[1].data == "0" and is_letter(fact.relation.args[0])
+    is_definition = fact.defined is not None and any(
+        part.args for part in walk(fact.relation) if part.op in ("sym", "call")
+    )
+    return fact.is_given and not fact.is_local and (is_sign or is_definition)
+
+
+def _is_range(fact: Fact) -> bool:
+    left, right = fact.relation.args
+    return (
+        fact.relation.data != "="
+        and is_letter(left)
+        and right.op == "num"
+        and right.data in "01"
+        and ">" in (fact.relation.data.replace("≥", ">"))
+    )
+
+
+def _is_opaque(parsed: Parsed) -> bool:
+    """A condition that was not read, and is more than a membership."""
+    return not parsed.is_understood and [sign.text for sign in parsed.clause.chain.signs] != ["∈"]
+
+
+def _is_reason(parsed: Parsed) -> bool:
+    clause = parsed.clause
+    is_aside = not clause.chain.is_display or clause.chain.is_remark or clause.role == "given"
+    return clause.role in ("reason", "given") and is_aside and not clause.is_consequence
+
+
+def _quantified(parsed: Parsed) -> set[str]:
+    """The x of x > 0, or of 0 < x < 1."""
+    sides = parsed.sides
+    side = sides[1] if len(sides) == 3 or len(sides) == 2 and getattr(sides[0], "op", "") == "num" else sides[0]
+    return {each.data for each in members(side) if is_letter(each)} if isinstance(side, Tree) else set()
+
+
+def _introduced(parsed: Parsed) -> set[str]:
+    """The symbols that it brings in as arbitrary, within a range."""
+    is_defining = any(sign.text in ("=", ":=") for sign in parsed.clause.chain.signs)
+    is_introducing = parsed.clause.role in ("every", "given", "supposed", "condition") and not is_defining
+    return _quantified(parsed) if is_introducing else set()
+
+
+def _defines_alike(first: Fact, second: Fact) -> bool:
+    if first.defined is None or second.defined is None or key_of(first.defined) != key_of(second.defined):
+        return False
+    return first.defined == second.defined or bool(first.variables and second.variables)
+
+
+def _unshadowed(facts: list[Fact]) -> list[Fact]:
+    """Each once, and of the definitions of one symbol only the nearest."""
+    found: dict[tuple[Tree, tuple[Tree, ...]], Fact] = {}
+    definitions: dict[object, list[Fact]] = {}
+    for fact in facts:
+        if fact.is_given and fact.defined is not None:
+            nearer = definitions.setdefault(key_of(fact.defined), [])
+            if any(_defines_alike(each, fact) and each.place != fact.place for each in nearer):
+                continue
+            nearer.append(fact)
+        found.setdefault((fact.relation, fact.conditions), fact)
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""From a formula's tokens to a typed expression: its layout, its grammar, the kinds of its symbols, and its meaning."""

@@ -1,0 +1,1 @@
+"""From files to a document: tokens with their places, macros written out, then sentences and environments."""
