@@ -15,3 +15,11 @@ def stoltz(part: int | str) -> str:
 
 def horn_johnson(section: str) -> str:
     return f"Horn and Johnson, Matrix analysis (second edition), section {section}"
+
+
+def hazan(part: str) -> str:
+    return f"Hazan, Introduction to online convex optimization, {part}"
+
+
+def convex_optimization(section: str) -> str:
+    return f"Bubeck, Convex optimization: algorithms and complexity, section {section}"
