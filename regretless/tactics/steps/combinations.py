@@ -36,14 +36,14 @@ def vectors(term: Term) -> list[Term]:
 
 
 def at_its_points(context: Context, goal: Term) -> Iterator[Theorem | None]:
-    """Facts about one or two vectors, at those of the goal's at which some function or set is known."""
+    """Facts about one or two vectors or reals: at the goal's arbitrary reals, and its vectors that a function is at."""
     uses = (part for part in subterms(goal, *context.known) if part.op == "vec" and not part.depth)
     stated = {use.args[1] for use in uses}
     points = [row for row in vectors(goal) if normal(node("vec", ZERO, row)).args[1] in stated][:MAX_POINTS]
-    rounds = [local for local in context.locals if local.sort == INT and local in goal.free]
+    values = {sort: [v for v in context.locals if v.sort == sort and v in goal.free] for sort in (INT, REAL)}
     for rule in context.every_rule:
-        choices = [{VECTOR: points, INT: rounds}.get(variable.sort, []) for variable in rule.variables]
-        if sum(variable.sort == VECTOR for variable in rule.variables) in (1, 2):
+        choices = [{VECTOR: points, **values}.get(variable.sort, []) for variable in rule.variables]
+        if sum(variable.sort in (VECTOR, REAL) for variable in rule.variables) in (1, 2):
             for chosen in (chosen for chosen in product(*choices) if len(set(chosen)) == len(chosen)):
                 fact, unmet = instantiate_rule(
                     context, rule, dict(zip(rule.variables, chosen, strict=True)), QUICK, ROUTINE

@@ -12,6 +12,7 @@ from functools import cache, partial
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.algebra import Linear
+from regretless.tactics.core.conditions import instantiate_rule
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import (
     RELATIONS,
@@ -30,7 +31,7 @@ from regretless.tactics.core.rewriting import parts
 from regretless.tactics.theories.field import FIELD
 from regretless.tactics.theories.lemmas import derive, high, low, u, x, y
 from regretless.tactics.theories.sums import SUMS
-from regretless.tactics.theories.termwise import Binder, binder_of
+from regretless.tactics.theories.termwise import Binder, binder_of, nested_binders
 from regretless.terms import HISTORY, INT, ONE, ZERO, Term, apply, lam, lower, node, num, open_binder, var
 from regretless.terms.vocabulary import sqrt, total
 
@@ -187,6 +188,17 @@ def weighted_sums(problem: Problem) -> Iterator[Theorem | None]:
         for fact, weight in pairs[:MAX_WEIGHTED]:
             key = ("weighted sum", binder, fact.conclusion, weight)
             yield context.remember(key, partial(_added_up, context, binder, fact, weight))
+
+
+def means_of_bounds(context: Context, goal: Term) -> Iterator[Theorem | None]:
+    """For a goal with an expectation, that of each comparison that holds on every path."""
+    atoms = (side(goal) or Poly()).atoms()
+    for mean in dict.fromkeys(b for atom in atoms for b in nested_binders(context, atom) if b.sort == HISTORY):
+        inner, path = mean.enter(context)
+        for rule in context.every_rule:
+            if [variable.sort for variable in rule.variables] == [HISTORY] and rule.conclusion.op in RELATIONS:
+                fact, unmet = instantiate_rule(inner, rule, {rule.variables[0]: path}, QUICK, ROUTINE)
+                yield mean.lift(context, path, fact) if fact and not unmet and side(fact.conclusion) else None
 
 
 def _new_sums(problem: Problem, binder: Binder, fact: Theorem, weight: Term) -> int:

@@ -21,7 +21,7 @@ from regretless.tactics.theories.everywhere import rewrite, solved_for
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import telescope
 from regretless.tactics.theories.sums import Range
-from regretless.tactics.theories.termwise import exchange, rewrite_under
+from regretless.tactics.theories.termwise import exchange, rewrite_under, swap
 from regretless.terms import INT, Term, apply, lam, node, num, open_binder, spine, substitute, subterms
 
 MAX_ORDERED = 4  # sums within one another, whose orders are all tried
@@ -34,7 +34,7 @@ def unfolded(context: Context, term: Term) -> Equation:
 
 def telescoped(context: Context, term: Term) -> Equation:
     """The same, after each sum of next entries has become a sum of present ones, and its two ends."""
-    step = rewrite((shift,), context, term)
+    step = rewrite((sum_of_means, shift), context, term)
     return step.then(unfolded(context, step.new))
 
 
@@ -116,6 +116,16 @@ def shift(context: Context, atom: Term) -> Equation | None:
         return None
     earlier = lam(t, apply(body, node("add", t, num(-1)))) if min(offsets) > 0 else body
     return solved_for(atom, context.use(telescope(), low=low, high=high, u=earlier))
+
+
+def sum_of_means(context: Context, atom: Term) -> Equation | None:
+    """The expectation of a sum over the rounds is a sum of expectations."""
+    if atom.op == "expect" and (body := atom.args[-1].args[0]).op == "sum":
+        is_over_rounds = not (
+            body.args[0].depth or body.args[1].depth or body.args[1].free.isdisjoint(atom.args[2].free)
+        )
+        return swap(context, atom, Range(body.args[:2])) if is_over_rounds else None
+    return None
 
 
 def order_of_sums(context: Context, atom: Term) -> Equation | None:

@@ -18,7 +18,7 @@ from regretless.tactics.core.matching import applications
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.steps.combinations import at_its_points, vectors
-from regretless.tactics.steps.consequences import squares_within, weighted_sums, with_squared_norms
+from regretless.tactics.steps.consequences import means_of_bounds, squares_within, weighted_sums, with_squared_norms
 from regretless.tactics.steps.forms import shift, telescoped, unfolded
 from regretless.tactics.steps.isolation import alone
 from regretless.tactics.theories.everywhere import Rewrite, rewrite, rewrite_fact
@@ -61,7 +61,7 @@ def _attempts(form: Rewrite, context: Context, written: Term, goal: Term) -> Ite
     near.notice(goal)
     near.guesses += tuple(vectors(written))
     near.absorb(context.focus)
-    near.absorb(at_its_points(context, written))
+    near.absorb([*at_its_points(context, written), *means_of_bounds(context, written)])
     budget, proof = context.session.budget, None
     for round_ in range(ROUNDS):
         count = len(facts)
