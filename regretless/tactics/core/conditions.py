@@ -62,7 +62,8 @@ def instantiate_rule(
 def _guard(context: Context, guard: Term, effort: int, goal_effort: int) -> Theorem | None:
     if _is_about_indices(guard):
         return context.settle(guard) if effort == QUICK else context.prove(guard)
-    if effort == QUICK and guard.op != "forall" and ((proof := context.settle(guard)) or context.session.skimps()):
+    is_minor = effort == goal_effort == QUICK and guard.op != "forall"  # a side condition of a side condition
+    if is_minor and ((proof := context.settle(guard)) or context.session.skimps()):
         return proof
     if guard.op == "forall" and _is_about_redrawing(guard):
         return context.prove(guard, max(effort, ROUTINE))

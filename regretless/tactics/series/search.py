@@ -60,7 +60,7 @@ def has_arrays(*formulas: Term) -> bool:
 def is_crowded(context: Context, goal: Term) -> bool:
     """It is no small claim about plain arrays, as a step of a longer proof seldom is."""
     formulas = (goal, *context.known)
-    return bool(context.focus) or sum(map(has_arrays, formulas)) > 2 * FEW_FACTS or not all(map(is_transparent, formulas))
+    return sum(map(has_arrays, formulas)) > 2 * FEW_FACTS or not all(map(is_transparent, formulas))
 
 
 def is_about_series(*formulas: Term) -> bool:
