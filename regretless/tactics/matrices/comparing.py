@@ -57,6 +57,7 @@ def _with_forms(space: Workspace, goal: Term, effort: int) -> Iterator[Theorem |
     forms.complete_squares(forms.formulas if is_thorough else [target])
     if is_thorough:
         forms.add_differences()
+        forms.add_fitted()
     squares = forms.squares(longer=int(is_thorough))
     derived += filter(None, map(forms.nonnegative, squares))
     if goal.op != "le" or is_thorough:

@@ -18,6 +18,7 @@ from regretless.tactics.core.derived import core, ground_atoms, instance, side
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.matrices.entries import Matrix
 from regretless.tactics.matrices.numbers import carried
+from regretless.tactics.matrices.reading import operand
 from regretless.tactics.matrices.words import Expansion, Word, flipped, order
 from regretless.tactics.theories.lemmas import derive, n
 from regretless.tactics.theories.sums import SUMS
@@ -159,6 +160,17 @@ class Forms:
                 whole = Expansion.sum(pivot.rows, pivot.columns, parts).itself()
                 poly = lead.scale(4) * poly - self.pair(form, whole, whole).value
                 yield _primitive(whole)
+
+    def add_fitted(self) -> None:
+        """For a vector inv(λI + XᵀX)b, X times it: its length is in the equation that defines it."""
+        for (size, columns), factors in list(self.factors.items()):
+            words = [word for factor in factors for word in factor.terms if len(factor.terms) == 1 and columns is ONE]
+            for word in [word for word in words if word[0].entry.op == "inverse" and word[1].entry.op != "inverse"]:
+                for square in filter(_is_square, self.rewriter.reader.read(operand(word[0].entry)).terms):
+                    if len(square) == 2 and square[1].rows not in (ONE, size):
+                        fitted = self.rewriter.reduce(Expansion.of((square[1], *word))).itself()
+                        self.factors.setdefault((fitted.rows, ONE), []).append(fitted)
+                        self.given |= self._numbers(self.rewriter.trace(fitted.T @ fitted).value.term())
 
     def add_differences(self) -> None:
         """Of vectors such as inv(A)x and inv(B)x, whose difference is in the proof of many facts about inverses."""

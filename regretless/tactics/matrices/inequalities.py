@@ -11,7 +11,7 @@ from regretless.tactics.core.derived import ground_atoms
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.matrices import potentials
 from regretless.tactics.matrices.classics import is_definite, letter, once, seen, spoken_of, uses
-from regretless.tactics.matrices.entries import Matrix
+from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix
 from regretless.tactics.matrices.reading import ARRAYS, operand
 from regretless.tactics.matrices.words import Expansion, Word, order, spelt
 from regretless.terms import INT, ONE, Term, node, spine
@@ -42,11 +42,41 @@ def _likely_bounds(space: Workspace, A: Matrix) -> list[Term]:
     return list(dict.fromkeys(c.term() for c in found if c.terms))
 
 
+def _weights(space: Workspace, A: Matrix, B: Matrix) -> Iterator[tuple[Term, Term]]:
+    """Each a and b, not alike, for which aA - bB is a known form."""
+    first, second = space.rewriter.matrix(A), space.rewriter.matrix(B)
+    own = [[word for word in x.terms if word not in y.terms] for x, y in ((first, second), (second, first))]
+    for form in [form.matrix for form in space.forms.values() if form.matrix.rows is A.rows] if all(own) else ():
+        terms = space.rewriter.reduce(form).terms
+        a, b = (quotient(terms.get(w[0], Poly()), x.terms[w[0]])[0] for x, w in zip((first, second), own, strict=True))
+        if a != -b and a.terms and b.terms and (first.scale(a) + second.scale(b)).terms == terms:
+            yield a.term(), (-b).term()
+
+
+def _rounds(space: Workspace) -> None:
+    """A sum of outer products, against one of its terms and against a shorter sum."""
+    words = [*space.rewriter.words.values(), *[word for rule in space.rewriter.rules.values() for word in rule.terms]]
+    letters = dict.fromkeys(each for word in words for letter in word for each in (letter, letter.T))
+    arrays = [each for each in letters if each.entry.op == "app" and each.entry.args[1] is COLUMN]
+    for X, Y in permutations(arrays, 2):
+        (head, rows), (other, theirs) = spine(X.entry.args[0]), spine(Y.entry.args[0])
+        if head is not other or rows != [ROW] or X.columns is not Y.columns or not once(space, "rounds", X, Y):
+            continue
+        values = {"n": X.columns, "T": X.rows, "x": X.function}
+        if Y.rows is ONE and len(theirs) == 1:
+            space.apply("matrices.gram.one_round", k=theirs[0], **values)
+        elif theirs == rows:
+            space.apply("matrices.gram.earlier", k=Y.rows, **values)
+
+
 def _inverses(space: Workspace) -> None:
     definite = [A for A in seen(space, "inverse") if is_definite(space, A)]
     for A, B in _pairs(definite):
         if once(space, "antitone", A, B):
             space.apply("matrices.inverse.antitone", n=A.rows, A=A, B=B)
+        for a, b in _weights(space, A, B):
+            if once(space, "antitone", A, B, a, b):
+                space.apply("matrices.inverse.antitone.scaled", n=A.rows, A=A, B=B, a=a, b=b)
     for A in definite:
         for c in [c for c in _likely_bounds(space, A) if once(space, "bounded inverse", A, c)]:
             for id in ("matrices.inverse.at_most", "matrices.inverse.at_least"):
@@ -115,6 +145,7 @@ def _entries(space: Workspace, goal: Term) -> None:
 
 def likely(space: Workspace, goal: Term) -> None:
     potentials.add_up_bounds(space)
+    _rounds(space)
     _inverses(space)
     _roots(space)
     _determinants(space, goal)
@@ -136,8 +167,10 @@ def unlikely(space: Workspace, goal: Term) -> None:
     _trace_bounds(space, goal)
     for A, B in [pair for pair in _pairs(_compared(space, goal)) if once(space, "ratio", *pair)]:
         space.apply("matrices.det.ratio", n=A.rows, A=A, B=B)
+    _inverses(space)
     matrices = _compared(space, goal) if any(atom.op == "log" for atom in ground_atoms(goal)) else []
-    for B in matrices:
-        for A in [A for A in (Matrix.identity(B.rows), *matrices) if A.rows is B.rows and A != B]:
-            if once(space, "tangent", A, B):
-                space.apply("matrices.log_det.tangent", n=A.rows, A=A, B=B)
+    pairs = [*_pairs(matrices), *[(Matrix.identity(B.rows), B) for B in matrices]]
+    for A in seen(space, "inverse") if matrices else ():
+        pairs += [(A, _multiple_of_identity(c, A.rows)) for c in _likely_bounds(space, A)[:1]]
+    for A, B in [pair for pair in pairs if once(space, "tangent", *pair)]:
+        space.apply("matrices.log_det.tangent", n=A.rows, A=A, B=B)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from regretless import kernel as K
-from regretless.kernel import UNIT, Poly, normal, polynomial
-from regretless.tactics.core.derived import conjuncts, core, ground_atoms, instance, side
+from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
+from regretless.tactics.core.derived import core, ground_atoms, instance, side
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.matrices.classics import once, uses
@@ -15,7 +15,7 @@ from regretless.tactics.matrices.entries import ROW, Matrix
 from regretless.tactics.matrices.numbers import unknowns
 from regretless.tactics.matrices.reading import operand, varies
 from regretless.tactics.theories.sum_lemmas import sum_sign
-from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, substitute, var
+from regretless.terms import INT, ONE, ZERO, Term, apply, conjuncts, lam, node, substitute, var
 from regretless.terms.expr import Expr
 from regretless.terms.vocabulary import minimum
 
@@ -25,28 +25,27 @@ if TYPE_CHECKING:
 ROUND = var("round′", INT)
 
 
-def _add_up(space: Workspace, low: Term, high: Term, term: Term, effort: int) -> bool:
+def _add_up(space: Workspace, low: Term, high: Term, term: Term) -> Theorem | None:
     """Learn that a sum is at least 0, if each term is."""
     rule = instance(sum_sign("le"), low=low, high=high, u=lam(ROUND, term))
-    if (each := space.prove(rule.conclusion.args[0], effort)) is None:
-        return False
-    space.learn(K.modus_ponens(rule, each))
-    return True
+    if (each := space.prove(rule.conclusion.args[0], THOROUGH)) is None:
+        return None
+    space.learn(whole := K.modus_ponens(rule, each))
+    return whole
 
 
-def add_up_bounds(space: Workspace) -> None:
-    """From ‖x[t]‖ <= L in every round, that the sum of the ‖x[t]‖² is at most T L²."""
-    for fact in [fact for fact in space.families if once(space, "added up", fact.conclusion)]:
+def add_up_bounds(space: Workspace) -> list[Term]:
+    """From ‖x[t]‖ <= L in every round, that the sum of the ‖x[t]‖² is at most T L². It gives what it has learnt."""
+    found = []
+    stated = [fact for fact in space.families if fact.conclusion in space.context.known]
+    for fact in [fact for fact in stated if once(space, "added up", fact.conclusion)]:
         body = normal(apply(fact.conclusion.args[0], ROUND))
         if body.op != "implies" or (ends := _ends(body.args[0])) is None:
             continue
-        for bound in [part.conclusion for part in conjuncts(K.assume(body.args[1]))]:
-            if (
-                bound.op in ("le", "lt")
-                and any(atom.op == "sum" for atom in unknowns(bound))
-                and not varies(normal(lam(ROUND, bound)))
-            ):
-                _add_up(space, *ends, _without_root(polynomial(bound.args[1])).term(), THOROUGH)
+        for bound in [part for part in conjuncts(body.args[1]) if part.op in ("le", "lt") and ROUND in part.free]:
+            if any(atom.op == "sum" for atom in unknowns(bound)) and len(polynomial(bound.args[1]).terms) > 1:
+                found.append(_add_up(space, *ends, _without_root(polynomial(bound.args[1])).term()))
+    return [theorem.conclusion for theorem in found if theorem]
 
 
 def _ends(guard: Term) -> tuple[Term, Term] | None:
@@ -68,17 +67,25 @@ def _without_root(poly: Poly) -> Poly:
 
 def bound_sums(space: Workspace, goal: Term) -> None:
     """For each sum of terms that have x[t]ᵀV(t)⁻¹x[t] in them, the potential that bounds it."""
-    formulas = [goal, *[fact.conclusion for fact in space.facts if fact.conclusion in space.context.known]]
-    for atom in [atom for formula in formulas for atom in ground_atoms(formula) if atom.op == "sum" and varies(atom)]:
+    stated = [fact.conclusion for fact in space.facts if fact.conclusion in space.context.known]
+    atoms = [atom for formula in (goal, *stated, *add_up_bounds(space)) for atom in ground_atoms(formula)]
+    for atom in [atom for atom in atoms if atom.op in ("sum", "prod") and varies(atom)]:
         low, high, body = atom.args
         rounds, term = core(Expr(high) - low), normal(apply(body, node("add", ROUND, low)))
         for x, W in _widths(space, term) if once(space, "potential", atom) else ():
-            for bound in _potentials(space, rounds, x, W):
-                weights = [UNIT, *_weights(goal, atom, 1 if bound.op == "sum" else 2)]
-                summand = polynomial(term).scale(-1 if term.op == "max" else 1)  # min(a, b) is -max(-a, -b)
-                for c in weights if polynomial(bound) != summand else ():
-                    if _add_up(space, ZERO, rounds, (c * polynomial(bound) - summand).term(), THOROUGH):
-                        break
+            if atom.op == "prod":
+                _applies(space, "matrices.potential.det", rounds, x, operand(W.entry), 0, first=low)
+            elif (bound := _potential(space, rounds, x, W)) is not None:
+                _compare(space, rounds, term, bound, [UNIT, *_weights(goal, atom, 1 if bound.op == "sum" else 2)])
+
+
+def _compare(space: Workspace, rounds: Term, term: Term, bound: Term, weights: list[Poly]) -> None:
+    """The terms of a sum, or their squares, with those of the sum that a potential bounds."""
+    summand = polynomial(term).scale(-1 if term.op == "max" else 1)  # min(a, b) is -max(-a, -b)
+    if any(atom.op == "sqrt" for atom in ground_atoms(term)):
+        space.apply("matrices.potential.roots", THOROUGH, T=rounds, r=lam(ROUND, summand.term()), w=lam(ROUND, bound))
+    elif polynomial(bound) != summand:
+        any(_add_up(space, ZERO, rounds, (c * polynomial(bound) - summand).term()) for c in weights)
 
 
 def _widths(space: Workspace, term: Term) -> Iterator[tuple[Matrix, Matrix]]:
@@ -90,22 +97,23 @@ def _widths(space: Workspace, term: Term) -> Iterator[tuple[Matrix, Matrix]]:
                 yield word[2], word[1] if word[1].entry.args[2] is ROW else word[1].T
 
 
-def _potentials(space: Workspace, rounds: Term, x: Matrix, W: Matrix) -> Iterator[Term]:
+def _applies(space: Workspace, id: str, rounds: Term, x: Matrix, V: Matrix, lag: int, **more: Term) -> bool:
+    """`lag` is 1 if V already has the outer product of its own round."""
+    before = substitute(V.function, {ROUND: core(Expr(ROUND) - lag)})
+    return space.apply(id, n=x.rows, T=rounds, x=lam(ROUND, x.vector), V=lam(ROUND, before), **more)
+
+
+def _potential(space: Workspace, rounds: Term, x: Matrix, W: Matrix) -> Term | None:
     """Apply the lemma that fits, and give the term of the sum that it bounds."""
     V, width = operand(W.entry), ((x.T @ W) @ x).entry
-
-    def applies(id: str, design: Matrix, lag: int) -> bool:
-        earlier = substitute(design.function, {ROUND: core(Expr(ROUND) - lag)})
-        return space.apply(id, n=x.rows, T=rounds, x=lam(ROUND, x.vector), V=lam(ROUND, earlier))
-
     if V.entry.op == "sqrtm":
-        if applies("matrices.potential.root", operand(V.entry), 1):
-            yield width
-    elif applies("matrices.potential.after", V, 1):
-        yield width
-    elif applies("matrices.elliptical_potential", V, 0):
-        applies("matrices.potential.log_det", V, 0)
-        yield core(minimum(1, Expr(width)))
+        return width if _applies(space, "matrices.potential.root", rounds, x, operand(V.entry), 1) else None
+    if _applies(space, "matrices.potential.after", rounds, x, V, 1):
+        return width
+    if _applies(space, "matrices.elliptical_potential", rounds, x, V, 0):
+        _applies(space, "matrices.potential.log_det", rounds, x, V, 0)
+        return core(minimum(1, Expr(width)))
+    return None
 
 
 def _weights(goal: Term, atom: Term, factor: int) -> Iterator[Poly]:

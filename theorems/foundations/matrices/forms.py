@@ -65,6 +65,31 @@ def diagonal(n: Natural, d: Vector) -> None:
     show(psd(diag(d)))
 
 
+def gram(x: Expr, rounds: Value) -> Expr:
+    return total(rounds, lambda t: outer(x[t], x[t]))
+
+
+@theorem("matrices.gram.one_round", source=horn_johnson("7.2"))
+def one_round(n: Natural, T: Natural, x: Vectors) -> None:
+    """A sum of outer products is at least each of them."""
+    k = index("k", T)
+    show(psd(gram(x, T) - outer(x[k], x[k])))
+    for h in arbitrary("h", n):
+        have(dot(x[k], h) ** 2 <= norm_squared(x @ h), by=one_term(n=T, a=(x @ h) ** 2, j=k))
+        have(dot(h, (gram(x, T) - outer(x[k], x[k])) @ h) >= 0)
+
+
+@theorem("matrices.gram.earlier", source=horn_johnson("7.2"))
+def earlier(n: Natural, T: Natural, k: Natural, x: Vectors) -> None:
+    """And it is at least the sum of the first few."""
+    given(k <= T)
+    show(psd(gram(x, T) - gram(x, k)))
+    for h in arbitrary("h", n):
+        have(total(k, T, lambda t: dot(x[t], h) ** 2) >= 0)
+        have(total(k, lambda t: dot(x[t], h) ** 2) <= total(T, lambda t: dot(x[t], h) ** 2))
+        have(dot(h, (gram(x, T) - gram(x, k)) @ h) >= 0)
+
+
 @theorem("matrices.forms.vanishing", source=horn_johnson("5.6"))
 def vanishing(m: Natural, n: Natural) -> None:
     """Only the zero matrix has norm 0."""

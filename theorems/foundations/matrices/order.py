@@ -20,6 +20,17 @@ def antitone(n: Natural, A: Square, B: Square) -> None:
         have(h @ ((inv(B) - inv(A)) @ h) >= 0)
 
 
+@theorem("matrices.inverse.antitone.scaled", source=SOURCE)
+def antitone_scaled(n: Natural, a: Positive, b: Positive, A: Square, B: Square) -> None:
+    """The same, for multiples of the two matrices."""
+    given(pd(A), pd(B), psd(a * A - b * B))
+    show(psd(a * inv(B) - b * inv(A)))
+    for h in arbitrary("h", n):
+        y, z = inv(A) @ h, inv(B) @ h
+        have((y @ (a * A - b * B) @ y >= 0) & ((b * y - a * z) @ B @ (b * y - a * z) >= 0))
+        have(h @ ((a * inv(B) - b * inv(A)) @ h) >= 0)
+
+
 @theorem("matrices.inverse.at_most", source=SOURCE)
 def inverse_at_most(n: Natural, c: Positive, A: Square) -> None:
     """A lower bound on a matrix is an upper bound on its inverse."""

@@ -1,6 +1,7 @@
 """Potentials for a design matrix that gains one outer product in each round."""
 
 from regretless.language import *
+from regretless.theorems.foundations.basics import cauchy_schwarz
 from regretless.theorems.foundations.matrices.order import root_tangent
 from regretless.theorems.sources import ABBASI_YADKORI
 
@@ -48,6 +49,30 @@ def log_det(design: Design) -> None:
     have(every(T + 1, lambda t: pd(V[t])), by=stays_definite)
     for t in each(T):
         have(log(1 + design.width(t, t)) == log(det(V[t + 1])) - log(det(V[t])))
+
+
+@theorem("matrices.potential.det", source=BANDITS)
+def det_product(design: Design, first: Integer) -> None:
+    """The same as a product, with the rounds counted from any first."""
+    T, V = design.T, design.V
+
+    def is_product(rounds: Expr) -> Expr:
+        factors = product(first, first + rounds, lambda t: 1 + design.width(t - first, t - first))
+        return det(V[rounds]) == det(V[0]) * factors
+
+    show(is_product(T))
+    have(every(T + 1, lambda t: pd(V[t])), by=stays_definite)
+    for t in induction(T, is_product):
+        have(det(V[t + 1]) == det(V[t]) * (1 + design.width(t, t)))
+
+
+@theorem("matrices.potential.roots", source=BANDITS)
+def sum_of_roots(T: Natural, r: Series, w: Series) -> None:
+    """How a bound on the squares of the widths becomes one on the widths."""
+    given(r**2 <= w)
+    show(total(r) ** 2 <= T * total(w))
+    have(total(r) ** 2 <= T * norm_squared(r), by=cauchy_schwarz(n=T, a=r, b=ones(T)))
+    have(norm_squared(r) <= total(w))
 
 
 @theorem("matrices.potential.scalar", source=BANDITS)
