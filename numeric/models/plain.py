@@ -44,6 +44,18 @@ def plain_models(statement: Statement) -> Iterator[dict[str, Term]]:
         yield zeros
 
 
+def identities(statement: Statement) -> Iterator[dict[str, Term]]:
+    """The identity for every square matrix, if there is one. It is definite and orthogonal, and commutes with all."""
+    found = {}
+    for variable in statement.variables:
+        *_, rows, columns = (None, None, *variable.shape)
+        if rows is not None and rows is columns and is_discrete(variable.term.sort):
+            indices = parameters(variable.term.sort)
+            found[variable.name] = close(indices, node("ite", node("eq", *indices[-2:]), ONE, ZERO))
+    if found:
+        yield found
+
+
 def _constant(variable: Variable) -> Term:
     """The function 0, or the whole space."""
     sort = variable.term.sort

@@ -91,12 +91,12 @@ def _by_search(check: Check) -> Admissibility | None:
 
 
 def _find_point(check: Check, statement: Statement) -> bool:
-    """By the quick search, then on plain functions and zero vectors, and then by the deep search."""
-    from regretless.numeric.models.plain import plain_models
+    """By the quick search, then on plain functions, vectors and matrices, and then by the deep search."""
+    from regretless.numeric.models.plain import identities, plain_models
 
     if refuting.has_admissible_point(check, statement):
         return True
-    models = () if _is_first_order(statement) else plain_models(statement)
+    models = [*(() if _is_first_order(statement) else plain_models(statement)), *identities(statement)]
     if any(refuting.has_admissible_point(check, statement, deep=True, fixed=model) for model in models):
         return True
     return not contradictions.of(check, statement) and refuting.has_admissible_point(check, statement, deep=True)

@@ -6,8 +6,11 @@
     hypotheses        facts as rules, and as semidefinite forms
     forms             the Loewner order, as facts about numbers
     classics          the results of the library that an inverse, a determinant or an eigenvalue calls for
-    numbers           what is left, for the prover for scalars
-    workspace         all of these, for one goal
+    inequalities,     those that a comparison calls for, and those for sums over rounds
+    potentials
+    comparing         a comparison of numbers, with more facts at each stage
+    numbers           what is left of it, for the prover for scalars
+    workspace         all that is known, and the search for one goal
 
 >>> from regretless import check
 >>> check("trace(A @ B) == trace(B @ A)", let={"n": "int", "A": "real[n, n]", "B": "real[n, n]"}).verdict

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem
+from regretless.kernel import Theorem
 from regretless.tactics.core.derived import ground_atoms, side
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.matrices import classics, hypotheses, inequalities, potentials
@@ -31,49 +31,55 @@ def compare(space: Workspace, goal: Term, effort: int) -> Theorem | None:
 
 
 def _attempts(space: Workspace, goal: Term, effort: int) -> Iterator[Theorem | None]:
-    if space.normal_form(goal) is TRUE:
-        yield space.restored(goal, K.TRUTH)
+    target, restore = space.normalisation(goal)
+    if target is TRUE:
+        yield restore(K.TRUTH)
     for fact in [] if space.is_applying else list(space.facts):
         classics.prepare(space, fact.conclusion)
     classics.determinants(space, goal)
     space.rewriter.complete()
-    yield from _with_forms(space, goal, ROUTINE)
-    tried = 0
+    yield _Scalars(space, goal, is_thorough=False).attempt(ROUTINE)
+    problems = []
     for bring_in in _STAGES[effort]:
+        before = len(space.known)
         bring_in(space, goal)
         classics.determinants(space, goal)
-        if space.rewriter.complete() or len(space.known) > tried:
-            tried = len(space.known)
-            yield from _with_forms(space, goal, effort)
+        if space.rewriter.complete() or len(space.known) > before or bring_in is inequalities.likely:
+            problems.append(problem := _Scalars(space, goal, is_thorough=True))
+            yield problem.attempt(ROUTINE) or problem.attempt(THOROUGH, crossed=True) or problem.attempt(THOROUGH)
+    for problem in problems if effort == FULL else ():
+        yield problem.attempt(FULL, crossed=not problem.is_transcendental)
 
 
-def _with_forms(space: Workspace, goal: Term, effort: int) -> Iterator[Theorem | None]:
-    is_thorough, target = effort > ROUTINE, space.normal_form(goal)
-    stated = [space.normalised(fact) for fact in space.facts if fact.conclusion in space.context.known]
-    derived = [space.normalised(fact) for fact in space.facts if fact.conclusion not in space.context.known]
-    for number in map(space.rewriter.trace, space.rewriter.equations):
-        derived.append(space.promise(K.compare("eq", number.value), partial(_theorem, number)))
-    forms = Forms(space, [target, *[fact.conclusion for fact in stated + derived]])
-    forms.complete_squares(forms.formulas if is_thorough else [target])
-    if is_thorough:
-        forms.add_differences()
-        forms.add_fitted()
-    squares = forms.squares(longer=int(is_thorough))
-    derived += filter(None, map(forms.nonnegative, squares))
-    if goal.op != "le" or is_thorough:
-        derived += map(space.normalised, hypotheses.strict_instances(space, forms))
+class _Scalars:
+    """The goal and the facts as they stand, in normal form, with what the forms say of their numbers."""
 
-    def attempt(more: list[Theorem], effort: int, named: Sequence[Poly] = ()) -> Theorem | None:
-        proof = by_scalars(space.context, target, stated + _linked(target, stated, derived + more), effort, named)
-        return proof and space.restored(goal, proof)
+    def __init__(self, space: Workspace, goal: Term, is_thorough: bool) -> None:
+        self.context, (self.target, self.restore) = space.context, space.normalisation(goal)
+        self.is_transcendental = any(atom.op in ("log", "exp", "pow") for atom in ground_atoms(self.target))
+        self.stated = [space.normalised(fact) for fact in space.facts if fact.conclusion in space.context.known]
+        derived = [space.normalised(fact) for fact in space.facts if fact.conclusion not in space.context.known]
+        for number in map(space.rewriter.trace, space.rewriter.equations):
+            derived.append(space.promise(K.compare("eq", number.value), partial(_theorem, number)))
+        self.forms = forms = Forms(space, [self.target, *[fact.conclusion for fact in self.stated + derived]])
+        forms.complete_squares(forms.formulas if is_thorough else [self.target])
+        if is_thorough:
+            forms.add_differences()
+            forms.add_fitted()
+        self.squares = forms.squares(longer=int(is_thorough))
+        self.derived = [*derived, *filter(None, map(forms.nonnegative, self.squares))]
+        if goal.op != "le" or is_thorough:
+            self.derived += map(space.normalised, hypotheses.strict_instances(space, forms))
 
-    yield attempt([], ROUTINE)
-    crossed = forms.crossed(squares) if is_thorough else []
-    if more := [fact for triple in crossed if (fact := forms.cauchy_schwarz(*triple))]:
-        yield attempt(more, THOROUGH, [pairing.value for triple in crossed for pairing in triple])
-    if is_thorough:
-        is_transcendental = any(atom.op in ("log", "exp", "pow") for atom in ground_atoms(target))
-        yield attempt([], effort if is_transcendental else THOROUGH)
+    def attempt(self, effort: int, crossed: bool = False) -> Theorem | None:
+        """With `crossed` it has instances of the Cauchy-Schwarz inequality too."""
+        triples = self.forms.crossed(self.squares) if crossed else []
+        more = [fact for triple in triples if (fact := self.forms.cauchy_schwarz(*triple))]
+        if crossed and not more:
+            return None
+        facts = self.stated + _linked(self.target, self.stated, self.derived + more)
+        proof = by_scalars(self.context, self.target, facts, effort, [each.value for t in triples for each in t])
+        return proof and self.restore(proof)
 
 
 def _theorem(relation: Expansion) -> Theorem:

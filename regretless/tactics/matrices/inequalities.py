@@ -118,7 +118,7 @@ def _determinants(space: Workspace, goal: Term) -> None:
 
 
 def _traces(space: Workspace, goal: Term) -> list[Word]:
-    formulas = [space.normal_form(formula) for formula in (goal, *[fact.conclusion for fact in space.facts])]
+    formulas = [space.normalisation(formula)[0] for formula in (goal, *[fact.conclusion for fact in space.facts])]
     words = (space.rewriter.words.get(atom) for formula in formulas for atom in ground_atoms(formula))
     return list(dict.fromkeys(word for word in words if word and word[0].rows is not ONE))
 

@@ -228,17 +228,16 @@ class Workspace:
     def follows(self, goal: Term, fact: Theorem) -> Theorem | None:
         """The goal, if it has the same normal form as the fact."""
         for _ in range(ROUNDS):
-            if (proof := self.restored(goal, self.normalised(fact))) or not self.rewriter.complete():
-                break
-        return proof
+            (target, restore), known = self.normalisation(goal), self.normalised(fact)
+            if target is known.conclusion:
+                return restore(known)
+            self.rewriter.complete()
+        return None
 
-    def normal_form(self, formula: Term) -> Term:
-        return self._normal(formula)[0]
-
-    def _normal(self, formula: Term) -> tuple[Term, list[Expansion], Callable[..., Term]]:
-        polys, build = sides(formula)
-        numbers = list(map(self.rewriter.number, polys))
-        return normal(build(*[number.value.term() for number in numbers])), numbers, build
+    def normalisation(self, formula: Term) -> tuple[Term, Callable[[Theorem], Theorem]]:
+        """The normal form of a formula about numbers, and the way back from a proof of that."""
+        target, numbers, build = self._normal(formula)
+        return target, lambda proof: carried(proof, [number.equation.reversed() for number in numbers], build)
 
     def normalised(self, fact: Theorem) -> Theorem:
         formula, numbers, build = self._normal(fact.conclusion)
@@ -246,12 +245,10 @@ class Workspace:
             return fact
         return self.promise(formula, lambda: carried(fact, [number.equation for number in numbers], build))
 
-    def restored(self, goal: Term, proof: Theorem) -> Theorem | None:
-        """The goal, from a proof of its normal form."""
-        formula, numbers, build = self._normal(goal)
-        if formula is not proof.conclusion:
-            return None
-        return carried(proof, [number.equation.reversed() for number in numbers], build)
+    def _normal(self, formula: Term) -> tuple[Term, list[Expansion], Callable[..., Term]]:
+        polys, build = sides(formula)
+        numbers = list(map(self.rewriter.number, polys))
+        return normal(build(*[number.value.term() for number in numbers])), numbers, build
 
 
 def _by_variable(result: Result, values: dict[str, Term]) -> dict[Term, Term]:
