@@ -61,8 +61,9 @@ class _Frame:
     """One open scope."""
 
     local: Local | None
-    context: Context
+    context: Context  # with the first `learned` of those that are proved
     proved: list[tuple[Theorem, Term]] = field(default_factory=list)  # each with its formula as written
+    learned: int = 0
 
 
 def replay(
@@ -164,7 +165,7 @@ class _Proof:
     def _search(
         self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None, effort: int
     ) -> Theorem:
-        context, goal, effort = self.frames[-1].context, core(claim), min(effort, self.effort)
+        context, goal, effort = self._known(), core(claim), min(effort, self.effort)
         context.session.unmet = []
         try:
             for reason in reasons:
@@ -218,7 +219,14 @@ class _Proof:
         frame.proved.append((theorem, written))
         if written not in frame.context.session.written[-1:]:
             frame.context.session.written.append(written)
-        frame.context = self.learn(frame.context, theorem)
+
+    def _known(self) -> Context:
+        """What the innermost scope knows. A step is learned only now, since the last of a scope never needs to be."""
+        frame = self.frames[-1]
+        for theorem, _ in frame.proved[frame.learned :]:
+            frame.context = self.learn(frame.context, theorem)
+        frame.learned = len(frame.proved)
+        return frame.context
 
     def move_to(self, scope: Sequence[Local], kept: int) -> None:
         """End the current chain, close the scopes that are over, and open the new ones."""
@@ -228,7 +236,7 @@ class _Proof:
         while len(self.frames) - 1 > kept:
             self._close()
         for local in scope[len(self.frames) - 1 :]:
-            context = self.frames[-1].context
+            context = self._known()
             if local.variable is not None:
                 context = context.changed(locals=(*context.locals, local.variable))
             if (guard := _guard(local)) is not None:
@@ -237,7 +245,7 @@ class _Proof:
 
     def _close(self) -> None:
         frame = self.frames.pop()
-        local, outer = frame.local, self.frames[-1].context
+        local, outer = frame.local, self._known()
         if local is None:
             return
         for theorem, written in frame.proved:

@@ -10,22 +10,11 @@ from collections.abc import Iterator
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, normal
-from regretless.tactics.core.derived import (
-    by_cases,
-)
+from regretless.tactics.core.derived import by_cases
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.core.rewriting import (
-    simplify_fact,
-)
-from regretless.terms import (
-    INT,
-    ONE,
-    ZERO,
-    Term,
-    node,
-    subterms,
-)
+from regretless.tactics.core.rewriting import simplify_fact
+from regretless.terms import INT, ONE, ZERO, Term, node, subterms
 
 MAX_CASES = (0, 4, 8, 12)  # nested splits, by effort
 

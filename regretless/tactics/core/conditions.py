@@ -11,25 +11,11 @@ from functools import lru_cache
 from regretless import kernel as K
 from regretless.kernel import Theorem, negate, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import (
-    ground_atoms,
-    side,
-)
+from regretless.tactics.core.derived import ground_atoms, side
 from regretless.tactics.core.matching import Binding, Rule, applications
 from regretless.tactics.core.method import QUICK, ROUTINE, THOROUGH
-from regretless.tactics.core.rewriting import (
-    is_inert,
-    simplify_fact,
-    simplify_throughout,
-)
-from regretless.terms import (
-    FALSE,
-    HISTORY,
-    INT,
-    TRUE,
-    ZERO,
-    Term,
-)
+from regretless.tactics.core.rewriting import is_inert, simplify_fact, simplify_throughout
+from regretless.terms import FALSE, HISTORY, INT, TRUE, ZERO, Term
 
 MAX_OPEN = 3  # conditions of a rule that are left to propagation and cases
 

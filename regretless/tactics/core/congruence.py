@@ -11,29 +11,12 @@ from itertools import combinations
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.derived import (
-    Equation,
-    ground_atoms,
-    side,
-    strictly,
-)
+from regretless.tactics.core.derived import Equation, ground_atoms, side, strictly
 from regretless.tactics.core.matching import head
 from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.core.problem import Problem
-from regretless.tactics.core.rewriting import (
-    arguments,
-    carry_arguments,
-    parts,
-    replace_arguments,
-)
-from regretless.terms import (
-    BOOL,
-    INT,
-    Fn,
-    Term,
-    fits,
-    node,
-)
+from regretless.tactics.core.rewriting import arguments, carry_arguments, parts, replace_arguments
+from regretless.terms import BOOL, INT, Fn, Term, fits, node
 
 
 def relate(problem: Problem) -> None:

@@ -19,9 +19,7 @@ from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_refutation, conjuncts, core, ground_atoms, side
 from regretless.tactics.core.matching import Atoms, Binding, Rule, applications, head
 from regretless.tactics.core.method import QUICK, ROUTINE
-from regretless.tactics.core.rewriting import (
-    simplify_fact,
-)
+from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import BOOL, FALSE, INT, TRUE, Term
 
 

@@ -12,23 +12,10 @@ from itertools import islice
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import (
-    by_example,
-    forget_witness,
-    side,
-    witness_property,
-)
+from regretless.tactics.core.derived import by_example, forget_witness, side, witness_property
 from regretless.tactics.core.method import QUICK
 from regretless.tactics.core.problem import Problem
-from regretless.terms import (
-    FALSE,
-    INT,
-    Term,
-    apply,
-    fits,
-    open_binder,
-    subterms,
-)
+from regretless.terms import FALSE, INT, Term, apply, fits, open_binder, subterms
 
 MAX_WITNESSES = 3  # named on the way to one goal
 

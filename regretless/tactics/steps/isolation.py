@@ -21,12 +21,7 @@ from regretless.tactics.series.search import is_crowded
 from regretless.tactics.steps.consequences import with_squared_norms
 from regretless.tactics.steps.hiding import PlainClaim, plain_claims
 from regretless.tactics.symbolic import OVER_RANGE
-from regretless.terms import (
-    INT,
-    Fn,
-    Term,
-    subterms,
-)
+from regretless.terms import INT, Fn, Term, subterms
 
 MAX_NEAR = 10  # facts that are each tried as the one that is missing
 MAX_FACTS = 40  # in a circle
