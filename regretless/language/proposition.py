@@ -22,7 +22,7 @@ from regretless.language.script import Script, recording
 from regretless.language.snapshot import Snapshot
 from regretless.numeric import Instances
 from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
-from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.tactics.probability.instances import with_instances_as_hypotheses
 from regretless.tactics.reasons import Unproved
 from regretless.terms import SortError, Statement, Step, Term

@@ -10,7 +10,7 @@ from regretless import BadInput, check, check_all, explain, kernel, numeric, tac
 from regretless.checking.claims import read_statement
 from regretless.language import Instances, Real, Size, Vector, calc, given, have, show, theorem, total
 from regretless.language.proposition import Proposition
-from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.tactics.core.method import FULL, ROUTINE
 
 
 def decide(subject, *given, **options):

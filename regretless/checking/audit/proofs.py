@@ -9,7 +9,7 @@ from regretless import tactics
 from regretless.checking.audit.mutants import Mutation, hypotheses, without
 from regretless.kernel import Theorem
 from regretless.language.proposition import Proposition
-from regretless.tactics.core.context import FULL, ROUTINE
+from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.terms import Statement, Term
 
 

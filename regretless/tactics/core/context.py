@@ -20,7 +20,7 @@ from regretless.tactics.algebra import Linear
 from regretless.tactics.budget import Budget
 from regretless.tactics.core.derived import Equation, by_refutation, conjuncts, core, instance, side, strictly
 from regretless.tactics.core.matching import Rule, head
-from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH, Prove, Theory  # noqa: F401
+from regretless.tactics.core.method import QUICK, ROUTINE, Prove, Theory
 from regretless.tactics.core.rewriting import is_inert, parts, simplify_fact
 from regretless.tactics.memory import Memory
 from regretless.terms import FALSE, HISTORY, INT, TRUE, Sort, Statement, Term, fits, var
