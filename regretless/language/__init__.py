@@ -49,6 +49,7 @@ from regretless.language.variables import (
     Series,
     Simplex,
     Size,
+    Square,
     UnitInterval,
     Vector,
     Vectors,

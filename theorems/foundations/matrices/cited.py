@@ -1,7 +1,6 @@
 """Three classical theorems, taken on trust. They say that determinants, inverses and eigenvalues exist."""
 
 from regretless.language import *
-from regretless.language.variables import Square
 from regretless.theorems.sources import horn_johnson
 
 

@@ -1,7 +1,6 @@
 """Determinants and inverses, up to their formulas for an update of rank one."""
 
 from regretless.language import *
-from regretless.language.variables import Square
 from regretless.theorems.foundations.matrices.cited import determinant
 from regretless.theorems.sources import horn_johnson
 

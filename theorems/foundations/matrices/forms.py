@@ -1,7 +1,6 @@
 """A semidefinite matrix is an inner product, of vectors and of matrices alike."""
 
 from regretless.language import *
-from regretless.language.variables import Square
 from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.sources import horn_johnson
 

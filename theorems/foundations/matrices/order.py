@@ -1,7 +1,6 @@
 """The Loewner order, in which A ≽ B if A - B is semidefinite: what keeps it, and what turns it round."""
 
 from regretless.language import *
-from regretless.language.variables import Square
 from regretless.theorems.foundations.basics import log_linear
 from regretless.theorems.foundations.matrices import determinants, forms, spectra
 from regretless.theorems.sources import ABBASI_YADKORI, horn_johnson

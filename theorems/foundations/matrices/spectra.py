@@ -1,7 +1,6 @@
 """What follows from the spectral theorem: extreme eigenvalues, the signs of determinants, and square roots."""
 
 from regretless.language import *
-from regretless.language.variables import Square
 from regretless.theorems.foundations.matrices import determinants, forms
 from regretless.theorems.foundations.matrices.cited import is_increasing, spectral
 from regretless.theorems.sources import horn_johnson
