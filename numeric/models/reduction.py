@@ -16,7 +16,7 @@ from typing import Any
 
 from regretless.numeric.judge.formulas import is_first_order
 from regretless.numeric.judge.functions import arguments_of
-from regretless.numeric.models.shapes import FAR, Curve, Norm, Region, Shape, TwoPoints, both, inner
+from regretless.numeric.models.shapes import FAR, Curve, Norm, OnePoint, Region, Shape, TwoPoints, both, inner
 from regretless.terms import (
     BOOL,
     INT,
@@ -170,7 +170,7 @@ class Reduction:
                 return both(curve.is_smooth, *[(-c * norm.least <= a) & (a <= c * norm.least) for a in curvatures])
             case "lipschitz_function" if (slopes := curve.slopes()) is not None:
                 return both(c >= 0, *[inner(g, g) <= c**2 * norm.least for g in slopes])
-            case "lipschitz_function" if K is None:
+            case "lipschitz_function" if K is None or (self.size > 1 and not isinstance(self._shape_of(K), OnePoint)):
                 return wrap(False)
         return None
 

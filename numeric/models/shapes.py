@@ -219,6 +219,14 @@ class Box(Region):
         return [self.parameters("l"), self.parameters("h")]
 
 
+class OnePoint(Box):
+    def __call__(self, u: Coordinates) -> Expr:
+        return both(*[x == at for x, at in zip(u, self.parameters("p"), strict=True)])
+
+    def corners(self) -> list[list[Expr]]:
+        return [self.parameters("p")] * 2
+
+
 class HalfSpace(Region):
     def __call__(self, u: Coordinates) -> Expr:
         return self._height(u) <= self.parameter("h")

@@ -52,17 +52,18 @@ _SCHEDULE: tuple[tuple[int, type[Shape], type[Shape], type[Shape]], ...] = (
     (1, shapes.Bowl, shapes.Box, shapes.Norm),
     (1, shapes.Hinge, shapes.Box, shapes.ShortNorm),
     (1, shapes.Affine, shapes.Region, shapes.Norm),
-    (1, shapes.Huber, shapes.Region, shapes.Norm),
+    (1, shapes.Ramp, shapes.Box, shapes.LongNorm),
     (1, shapes.Bowl, shapes.TwoPoints, shapes.ShortNorm),
     (1, shapes.Quadratic, shapes.Region, shapes.LongNorm),
     (2, shapes.Quadratic, shapes.Box, shapes.Norm),
-    (1, shapes.Ramp, shapes.Box, shapes.LongNorm),
+    (1, shapes.Huber, shapes.Region, shapes.Norm),
     (1, shapes.CurvedHinge, shapes.Region, shapes.Norm),
     (1, shapes.Affine, shapes.Box, shapes.LongNorm),
     (2, shapes.Wedge, shapes.Region, shapes.Norm),
     (2, shapes.Quadratic, shapes.HalfSpace, shapes.ShortNorm),
     (2, shapes.Affine, shapes.Box, shapes.LongNorm),
     (1, shapes.Affine, shapes.TwoPoints, shapes.Norm),
+    (2, shapes.Bowl, shapes.OnePoint, shapes.Norm),
 )
 _MOST_SIZE, _MIXTURES, _LONG_SEARCHES = 4, 6, 2
 

@@ -249,7 +249,7 @@ def _uses(leaf: Term, array: Variable) -> list[Term]:
 def _renaming(uses: list[Term], scope: Scope, array: Variable) -> dict[Term, Term]:
     """Each index of the scope that always stands on one axis, up to a shift, in terms of that axis's own."""
     renaming = {}
-    for axis, own in enumerate(_indices(array)):
+    for axis, own in enumerate(_indices(array) if uses else ()):
         index, *others = dict.fromkeys(spine(use)[1][axis] for use in uses)
         for variable in (
             variable for variable, _, _ in scope if variable in index.free and not others and not index.depth

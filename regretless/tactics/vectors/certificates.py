@@ -23,6 +23,7 @@ from regretless.terms import Term
 
 Certificate = list[tuple[Poly, Fact]]
 Evaluate = Callable[[Poly], float]
+SLACK = 1e-7  # on the diagonal: a tight certificate leaves the solver no interior to work in
 CHOICES = 300  # of further equations, where the multipliers are not determined
 
 
@@ -118,6 +119,7 @@ class Program:
         zero = [matrix[row] for row in range(1, len(matrix)) if row not in grams.values()] + [strict - matrix[0]]
         signs = [matrix[0], *-np.eye(count)[~free]]
         target = np.eye(1, len(zero) + len(signs) + len(triangle), len(zero) - 1)[0]
+        target[len(zero) + len(signs) :] = [SLACK * (a is b) for k, b in enumerate(basis) for a in basis[: k + 1]]
         cones = [
             clarabel.ZeroConeT(len(zero)),
             clarabel.NonnegativeConeT(len(signs)),
@@ -138,7 +140,7 @@ class Program:
         if not basis or "Solved" not in str(found.status):
             return None
         weights = abs(np.array(found.x))
-        return [fact for fact, weight in zip(self.facts, weights, strict=False) if weight > 1e-4 * weights.max()]
+        return [fact for fact, weight in zip(self.facts, weights, strict=False) if weight > 1e-3 * weights.max()]
 
 
 def _null_space(rows: Sequence[Sequence[Poly]], width: int) -> list[list[Poly]]:

@@ -20,6 +20,10 @@ from regretless.terms import TRUE, Term, apply, var
 from regretless.terms.expr import Value
 
 
+def poly_of(value: Value) -> Poly:
+    return polynomial(core(value))
+
+
 class Fact:
     """0 <= poly, 0 < poly or 0 == poly. The theorem is of its normal form, which may be scaled or rounded."""
 
@@ -36,7 +40,7 @@ class Fact:
         formula = theorem.conclusion
         if poly is None:
             poly = side(formula) or Poly.number(0 if formula is TRUE else -1)
-        poly = poly if isinstance(poly, Poly) else polynomial(core(poly))
+        poly = poly if isinstance(poly, Poly) else poly_of(poly)
         relation = formula.op if formula.op in RELATIONS else "le" if poly.terms else "eq"
         is_strict = relation == "le" and formula is K.compare("lt", poly)
         return Fact(poly, "lt" if is_strict else relation, lambda: theorem)

@@ -12,7 +12,7 @@ from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories.lemmas import axiom, high, low, n
 from regretless.tactics.theories.sum_lemmas import bounded_induction
-from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows
+from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows, poly_of
 from regretless.tactics.vectors.laws import ROUND, SHARE, Laws
 from regretless.tactics.vectors.lemmas import F, i, reciprocal
 from regretless.tactics.vectors.space import INDEX, is_call
@@ -25,10 +25,6 @@ k = Expr(var("k", INT))
 w = Expr(var("w", VECTOR))
 X = Expr(var("X", Fn(INT, VECTOR)), (high.term, n.term))
 S = Function(var("S", Fn(VECTOR, BOOL)), (n.term,))
-
-
-def _poly(value: Value) -> Poly:
-    return polynomial(core(value))
 
 
 def _mass(end: Value) -> Expr:
@@ -82,9 +78,9 @@ def jensen() -> Theorem:
     no_values, no_moment = K.split(consequence(if_none, none, more_mass, weight_sign))
     no_weight = Fact.of(follows(w(k) == 0, none, more_mass, weight_sign, mass_sign), w(k))
     nothing = K.conjoin(
-        follows(_values(k + 1) == 0, more_values, no_values, combine((_poly(F(X.at(k))), no_weight))),
+        follows(_values(k + 1) == 0, more_values, no_values, combine((poly_of(F(X.at(k))), no_weight))),
         everywhere(
-            _moment(k + 1).at(i) == 0, more_moment, entry(no_moment), combine((_poly(X.at(k).at(i)), no_weight))
+            _moment(k + 1).at(i) == 0, more_moment, entry(no_moment), combine((poly_of(X.at(k).at(i)), no_weight))
         ),
     )
     some = Opened(step.goal.args[1], "p")
@@ -99,7 +95,7 @@ def jensen() -> Theorem:
             combine((Fact.of(sign, value), inverse_sign))
             for sign, value in ((weight_sign, w(k)), (mass_sign, _mass(k)))
         ]
-        signs.append(combine((_poly(inverse), more_mass)))
+        signs.append(combine((poly_of(inverse), more_mass)))
         on_segment, chord = (
             consequence(
                 K.modus_ponens(K.modus_ponens(at(law, core(X.at(k)), core(other), core(share)), member), is_member),
@@ -110,15 +106,18 @@ def jensen() -> Theorem:
         )
         middle = share * X.at(k) + (1 - share) * other
         equal = combine(
-            (_poly(inverse), combine((is_average,), (more_moment,), (-1, moment), (_poly(-other.at(i)), more_mass))),
-            (_poly(other.at(i) - p.at(i)), unit),
+            (
+                poly_of(inverse),
+                combine((is_average,), (more_moment,), (-1, moment), (poly_of(-other.at(i)), more_mass)),
+            ),
+            (poly_of(other.at(i) - p.at(i)), unit),
         )
         same = K.modus_ponens(axiom("extensionality", u=middle, v=p), everywhere(middle.at(i) == p.at(i), equal))
         move = Equation(*(core(node("vec", n.term, point.term)) for point in (middle, p)), same)
         average = share * F(X.at(k)) + (1 - share) * F(other)
         chord = move.carry(chord, lambda point: core(Expr(F.term)(point) <= average))
-        scaled = combine((mass, Fact.of(chord, average - F(p))), (_poly(w(k) * (F(other) - F(X.at(k)))), unit))
-        below = follows(some.goal.args[1], scaled, bound, more_values, combine((_poly(F(other)), more_mass)))
+        scaled = combine((mass, Fact.of(chord, average - F(p))), (poly_of(w(k) * (F(other) - F(X.at(k)))), unit))
+        below = follows(some.goal.args[1], scaled, bound, more_values, combine((poly_of(F(other)), more_mass)))
         return K.conjoin(move.carry(on_segment, lambda point: apply(S.term, point)), below)
 
     empty = K.assume(core(_mass(k) <= 0))
@@ -126,16 +125,16 @@ def jensen() -> Theorem:
         Fact.of(follows(_mass(k) == 0, empty, mass_sign), _mass(k)),
         K.split(K.modus_ponens(if_none, empty)),
     )
-    no_bound = combine((Fact.of(no_values, _values(k)),), (_poly(-F(X.at(k))), no_mass))
+    no_bound = combine((Fact.of(no_values, _values(k)),), (poly_of(-F(X.at(k))), no_mass))
     first = from_chord(
         X.at(k),
         member,
         no_bound,
-        combine((_poly(X.at(k).at(i)), no_mass), (-1, Fact.of(entry(no_moment), _moment(k).at(i)))),
+        combine((poly_of(X.at(k).at(i)), no_mass), (-1, Fact.of(entry(no_moment), _moment(k).at(i)))),
     )
     positive = K.assume(core(_mass(k) > 0))
     before, _, before_unit = reciprocal(Fact.of(positive, _mass(k)))
-    q, moment = _moment(k) * before, combine((_poly(_moment(k).at(i)), before_unit))
+    q, moment = _moment(k) * before, combine((poly_of(_moment(k).at(i)), before_unit))
     is_member, bound = K.split(
         K.modus_ponens(
             at(K.modus_ponens(if_some, positive), core(q)), everywhere(_mass(k) * q.at(i) == _moment(k).at(i), moment)

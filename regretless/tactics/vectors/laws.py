@@ -6,7 +6,7 @@ written out, and a strongly convex `lambda` are all chord laws. A hypothesis abo
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -176,8 +176,8 @@ class Laws:
         sign = self.space.square(vector) if vector is not None else self.positive(radicand, "le")
         return sign and root_facts(sign)
 
-    def without_squared_roots(self, fact: Fact) -> Fact:
-        for root in filter(is_root, fact.poly.atoms()):
+    def without_squared_roots(self, fact: Fact, keep: Collection[Term] = ()) -> Fact:
+        for root in [atom for atom in fact.poly.atoms() if is_root(atom) and atom not in keep]:
             known = self.root_facts(root) if max(by_powers(fact.poly, root), default=0) > 1 else None
             while known and (top := max(powers := by_powers(fact.poly, root), default=0)) > 1:
                 fact = combine((fact,), (-powers[top] * Poly.product(*[root] * (top - 2)), known[1]))

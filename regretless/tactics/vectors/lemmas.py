@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, polynomial
+from regretless.kernel import Theorem
 from regretless.tactics.core.derived import (
     Equation,
     at,
@@ -29,7 +29,7 @@ from regretless.tactics.library import Chapter
 from regretless.tactics.theories.field import inverse_positive, square_monotone
 from regretless.tactics.theories.lemmas import a, axiom, b, derive, n
 from regretless.tactics.theories.sum_lemmas import sum_sign, sum_term
-from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, example, follows
+from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, example, follows, poly_of
 from regretless.terms import CURVE, INT, REAL, VECTOR, Term, node, var
 from regretless.terms.expr import Expr, Function, Value, function
 from regretless.terms.vocabulary import during, exists, for_all, total, vector
@@ -46,10 +46,6 @@ F, N = (Function(var(name, REAL_FUNCTION), (n.term,)) for name in "FN")
 f, g, df = (Expr(var(name, CURVE)) for name in ("f", "g", "df"))
 
 
-def _poly(value: Value) -> Poly:
-    return polynomial(core(value))
-
-
 def reciprocal(positive: Fact) -> tuple[Expr, Fact, Fact]:
     """1/p, that it is positive, and that p/p - 1 is 0."""
     p = Expr(positive.poly.term())
@@ -57,7 +53,7 @@ def reciprocal(positive: Fact) -> tuple[Expr, Fact, Fact]:
     return 1 / p, Fact.of(is_positive, 1 / p), Fact.of(unit, p / p - 1)
 
 
-def _obtain(existence: Theorem, witness: Expr, prove: Callable[..., Theorem]) -> Theorem:
+def obtain(existence: Theorem, witness: Expr, prove: Callable[..., Theorem]) -> Theorem:
     """Prove something from the conjuncts that hold of a witness."""
     known = K.assume(witness_property(existence, witness.term))
     return forget_witness(existence, witness.term, prove(*conjuncts(known)))
@@ -73,7 +69,7 @@ def _entrywise(relation: str, body: Expr, entry: Theorem) -> Theorem:
 
 
 def _square(root: Value) -> Fact:
-    return combine((_poly(root), _poly(root)))
+    return combine((poly_of(root), poly_of(root)))
 
 
 def _entry(equations: Theorem) -> Theorem:
@@ -89,7 +85,7 @@ def square_sum() -> Theorem:
 def zero_times() -> Theorem:
     """If u is 0 then so is ⟨u, v⟩."""
     zero = K.assume(core(u == 0))
-    product = combine((_poly(v.at(i)), Fact.of(_entry(zero), u.at(i))))
+    product = combine((poly_of(v.at(i)), Fact.of(_entry(zero), u.at(i))))
     return K.discharge(zero.conclusion, _entrywise("eq", u * v, product.theorem))
 
 
@@ -112,12 +108,12 @@ def discriminant() -> Theorem:
     positive = Fact.of(K.assume(core(c > 0)))
     k, _, unit = reciprocal(positive)
     vertex = Fact.of(at(nonnegative, core(b * k)), a - 2 * b**2 * k + b**2 * k**2 * c)
-    curved = combine((positive, vertex), (_poly(b**2 * (1 - c * k)), unit))
+    curved = combine((positive, vertex), (poly_of(b**2 * (1 - c * k)), unit))
     flat, denial = Fact.of(follows(c == 0, sign, K.assume(core(c <= 0))), c), K.assume(core(b**2 > a * c))
-    k, _, unit = reciprocal(combine((Fact.of(denial, b**2 - a * c),), (_poly(a), flat)))
+    k, _, unit = reciprocal(combine((Fact.of(denial, b**2 - a * c),), (poly_of(a), flat)))
     far = (a + 1) * b * k / 2
     beyond = Fact.of(at(nonnegative, core(far)), a - 2 * far * b + far**2 * c)
-    absurd = combine((beyond,), (_poly(-(far**2)), flat), (_poly(a + 1), unit))
+    absurd = combine((beyond,), (poly_of(-(far**2)), flat), (poly_of(a + 1), unit))
     return goal.close(by_cases(core(c > 0), curved.theorem, K.by_contradiction(goal.goal, absurd.theorem)))
 
 
@@ -150,7 +146,7 @@ def cut_entry() -> Theorem:
     return generalized(i.term, K.discharge(core((i >= 0) & (i < n)), derive(Theory(), goal, *ones, *inside)))
 
 
-def _cut(array: Expr) -> Expr:
+def cut(array: Expr) -> Expr:
     return Expr(node("vec", n.term, array.term), (n.term,))
 
 
@@ -158,9 +154,9 @@ def _cut(array: Expr) -> Expr:
 
 
 @cache
-def _frechet() -> Theorem:
+def frechet() -> Theorem:
     """What `differentiable` stands for."""
-    point = _cut(x).term
+    point = cut(x).term
     flag, meaning = (
         core(node("differentiable", n.term, F.term, point)),
         core(is_gradient(n.term, F.term, point, grad(F, x).term)),
@@ -181,24 +177,24 @@ def slope() -> Theorem:
     is_differentiable, tolerance = goal.assumptions[0], Fact.of(goal.assumptions[1], epsilon)
     square = Fact.of(instance(square_sum(), u=h), length)
     k, shrink, unit = reciprocal(combine((square,), (1,)))
-    frechet = K.modus_ponens(instance(_frechet(), x=base), is_differentiable)
-    moved = vector(n, lambda j: _cut(base).at(j) + step * h.at(j))
+    meaning = K.modus_ponens(instance(frechet(), x=base), is_differentiable)
+    moved = vector(n, lambda j: cut(base).at(j) + step * h.at(j))
     same = K.modus_ponens(axiom("extensionality", u=moved, v=x + y * h), instance(cut_entry(), u=base))
 
     def within(is_positive: Theorem, near: Theorem) -> Theorem:
         radius = Fact.of(is_positive, delta)
         inner = Opened(example(goal.goal, delta * k).args[1], "y")
         close = Fact.of(inner.assumptions[0], delta * k - step**2)
-        inside = combine((close, square), (radius, shrink), (_poly(-delta), unit))
-        small = Equation(core(_cut(moved)), core(_cut(x + y * h)), same)
+        inside = combine((close, square), (radius, shrink), (poly_of(-delta), unit))
+        small = Equation(core(cut(moved)), core(cut(x + y * h)), same)
         error = lambda value: (Expr(F.term)(value) - F(base) - rate * step) ** 2  # noqa: E731
         bound = consequence(at(near, core(moved)), inside)
         bound = small.carry(bound, lambda value: core(error(value) <= epsilon * k * step**2 * length))
-        loose = combine((tolerance, shrink, _poly(step), _poly(step)), (_poly(-epsilon * step**2), unit))
+        loose = combine((tolerance, shrink, poly_of(step), poly_of(step)), (poly_of(-epsilon * step**2), unit))
         proof = K.conjoin(combine((radius, shrink)).theorem, inner.close(follows(inner.goal, bound, loose)))
         return by_example(goal.goal, core(delta * k), proof)
 
-    return goal.close(_obtain(consequence(at(frechet, core(epsilon * k)), combine((tolerance, shrink))), delta, within))
+    return goal.close(obtain(consequence(at(meaning, core(epsilon * k)), combine((tolerance, shrink))), delta, within))
 
 
 def is_small(rest: Callable[[Expr], Value]) -> Expr:
@@ -210,7 +206,7 @@ def is_small(rest: Callable[[Expr], Value]) -> Expr:
     return for_all(lambda epsilon: (epsilon > 0) >> exists(lambda delta: within(epsilon, delta)))
 
 
-def _below_both(first: Fact, second: Fact, prove: Callable[[Expr, Fact, Fact, Fact], Theorem]) -> Theorem:
+def below_both(first: Fact, second: Fact, prove: Callable[[Expr, Fact, Fact, Fact], Theorem]) -> Theorem:
     """Prove something from a positive number that is at most each of two others: it is one of them."""
     p, q = Expr(first.poly.term()), Expr(second.poly.term())
 
@@ -242,16 +238,16 @@ def small_error() -> Theorem:
             positive, near_enough = conjuncts(inner.assumptions[0])
             step, room = Fact.of(positive, s), Fact.of(follows(s <= 1, near_enough, *bounds), 1 - s)
             close = consequence(at(near, s.term), combine((step, room)), near_enough, *bounds)
-            scaled = combine((Fact.of(close, epsilon**2 * k * s**2 - error**2), _poly(c), _poly(c)))
-            loose = combine((shrink, _poly(epsilon * s), _poly(epsilon * s)), (_poly(-(epsilon**2) * s**2), unit))
+            scaled = combine((Fact.of(close, epsilon**2 * k * s**2 - error**2), poly_of(c), poly_of(c)))
+            loose = combine((shrink, poly_of(epsilon * s), poly_of(epsilon * s)), (poly_of(-(epsilon**2) * s**2), unit))
             root = instance(square_monotone(False), x=c * error, y=epsilon * s)
             proof = inner.close(consequence(root, scaled, loose, combine((tolerance, step))))
             return by_example(goal.goal, core(radius), K.conjoin(bounds[0].theorem, proof))
 
-        return _below_both(Fact.of(is_positive, delta), combine((1,)), below)
+        return below_both(Fact.of(is_positive, delta), combine((1,)), below)
 
     small = combine((tolerance, tolerance, shrink))
-    return goal.close(_obtain(consequence(at(tangent, core(epsilon**2 * k)), small), delta, within))
+    return goal.close(obtain(consequence(at(tangent, core(epsilon**2 * k)), small), delta, within))
 
 
 @cache
@@ -266,10 +262,10 @@ def small_sum() -> Theorem:
             proof = follows(inner.goal, *[consequence(at(near, s.term), *known) for near in (f_near, g_near)])
             return by_example(goal.goal, core(radius), K.conjoin(bounds[0].theorem, inner.close(proof)))
 
-        return _below_both(Fact.of(first, delta), Fact.of(second, gamma), below)
+        return below_both(Fact.of(first, delta), Fact.of(second, gamma), below)
 
     return goal.close(
-        _obtain(halves[0], delta, lambda *first: _obtain(halves[1], gamma, lambda *second: within(*first, *second)))
+        obtain(halves[0], delta, lambda *first: obtain(halves[1], gamma, lambda *second: within(*first, *second)))
     )
 
 
@@ -280,7 +276,7 @@ def small_square() -> Theorem:
     inner = Opened(example(goal.goal, epsilon * k).args[1], "s")
     positive, near = conjuncts(inner.assumptions[0])
     step = Fact.of(positive, s)
-    scaled = combine((size, step, Fact.of(near, epsilon * k - s)), (_poly(-epsilon * s), unit))
+    scaled = combine((size, step, Fact.of(near, epsilon * k - s)), (poly_of(-epsilon * s), unit))
     proof = follows(inner.goal, scaled, _square((b - Fraction(1, 2)) * s), _square(s))
     radius = combine((Fact.of(goal.assumptions[0], epsilon), shrink)).theorem
     return goal.close(by_example(goal.goal, core(epsilon * k), K.conjoin(radius, inner.close(proof))))
@@ -298,10 +294,10 @@ def limit() -> Theorem:
             facts = [consequence(at(each, core(step)), *bounds) for each in (near, nonnegative)]
             return follows(False, *facts, combine((denial, bounds[0])))
 
-        return _below_both(Fact.of(is_positive, delta), combine((1,)), below)
+        return below_both(Fact.of(is_positive, delta), combine((1,)), below)
 
     return goal.close(
-        K.by_contradiction(goal.goal, _obtain(consequence(at(small, core(-a / 2)), denial), delta, within))
+        K.by_contradiction(goal.goal, obtain(consequence(at(small, core(-a / 2)), denial), delta, within))
     )
 
 
@@ -347,16 +343,16 @@ def dual_norm() -> Theorem:
     attained = exists(lambda w: (N(w) <= 1) & (total(x * w) == value), n)
     goal = Opened(((n >= 0) & is_norm(N)) >> ((value >= 0) & (total(x * u) <= value * N(u)) & attained))
     cited = CHAPTER.result("norms.dual_exists")
-    existence = consequence(instance(cited.as_lemma(), g=_cut(x)), *conjuncts(goal.assumptions[0]))  # type: ignore[union-attr]
+    existence = consequence(instance(cited.as_lemma(), g=cut(x)), *conjuncts(goal.assumptions[0]))  # type: ignore[union-attr]
 
     def uncut(w: Expr) -> Theorem:
-        return K.modus_ponens(instance(zero_times(), u=_cut(x) - x, v=w), instance(cut_entry(), u=x))
+        return K.modus_ponens(instance(zero_times(), u=cut(x) - x, v=w), instance(cut_entry(), u=x))
 
-    described = _obtain(existence, c, lambda *known: consequence(K.description(core(value), c.term), *known))
+    described = obtain(existence, c, lambda *known: consequence(K.description(core(value), c.term), *known))
     sign, bound, somewhere = conjuncts(described)
 
     def at_witness(*known: Theorem) -> Theorem:
         return by_example(core(attained), v.term, follows(example(core(attained), v), *known, uncut(v)))
 
-    parts = sign, at(bound, u.term), uncut(u), _obtain(somewhere, v, at_witness)
+    parts = sign, at(bound, u.term), uncut(u), obtain(somewhere, v, at_witness)
     return goal.close(follows(goal.goal, *parts))

@@ -72,6 +72,10 @@ def _once(space: Space, effort: int, context: Context, goal: Term) -> Theorem | 
 def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:
     from regretless.tactics.vectors.step import Step, refute
 
+    if any(part.op in ("grad", "differentiable") and part.args[1].op == "lam" for part in subterms(goal)):
+        from regretless.tactics.vectors.gradients import of_lambdas
+
+        context = context.add(*of_lambdas(Step.about(context, space, K.assume(K.negate(goal))).laws, goal))
     if goal.op in RELATIONS and (poly := side(goal)) is not None:
         if goal.op == "le" and (root := space.root_of(poly)) is not None:
             return space.square(root).theorem

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
+from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, polynomial
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.symbolic import call
@@ -41,12 +42,29 @@ class Points:
         points: list[Poly] = []
         facts: list[Fact] = []
         for point in self.mentioned:
-            twins = ((other, zero) for other in points if (zero := self.laws.equations.zero(point - other)))
+            twins = ((other, zero) for other in points if (zero := self._zero(point - other)))
             if twin := next(twins, None):
                 facts += self._same_values(point, *twin)
             elif len(points) < MOST_POINTS:
                 points.append(point)
         return points, facts
+
+    def _zero(self, gap: Poly) -> Fact | None:
+        proof = self.laws.context.settle(K.compare("eq", gap)) if self.space.size is None else None
+        return Fact.of(proof, gap) if proof else self.laws.equations.zero(gap)
+
+    def loose_end(self) -> Poly | None:
+        """The length of a chord of numbers that has a point inside, if it is not known whether that is 0."""
+        laws, points = self.laws, self.mentioned[:MOST_POINTS] if self.space.size is None and self.laws.chords else []
+
+        def is_ordered(low: Poly, high: Poly, relation: str = "le") -> bool:
+            return laws.context.settle(K.compare(relation, high - low)) is not None
+
+        for low, middle, high in permutations(points, 3):
+            is_inside = is_ordered(low, middle) and is_ordered(middle, high)
+            if is_inside and not is_ordered(low, high, "lt") and not is_ordered(high, low):
+                return high - low
+        return None
 
     def _same_values(self, point: Poly, other: Poly, zero: Fact) -> Iterator[Fact]:
         space, same = self.space, self.space.equal(point, other, zero.theorem)

@@ -6,7 +6,7 @@ Multiplying entries and adding them up goes one way, and `lifted` goes back.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
@@ -153,11 +153,11 @@ class Space:
         """It is an inner product in this space."""
         return is_gram(atom) and atom.args[1] is self.size
 
-    def lifted(self, poly: Poly) -> Poly:
+    def lifted(self, poly: Poly, among: Callable[[Term], bool] = lambda _: True) -> Poly:
         """The part that is linear in inner products, with ⟨x, y⟩ written as the product of two entries."""
         parts = []
         for monomial, coefficient in poly.terms.items():
-            grams = [atom for atom in monomial if self.has(atom)]
+            grams = [atom for atom in monomial if self.has(atom) and among(atom)]
             if len(grams) == 1:
                 others = Poly.product(*[atom for atom in monomial if atom is not grams[0]])
                 parts.append((summand(grams[0]) * others).scale(coefficient))

@@ -40,10 +40,16 @@ def refute(context: Context, space: Space, denial: Theorem, cases: int = MOST_CA
     atom, condition = next(step.choices(), (None, FALSE)) if cases else (None, FALSE)
     if (atom is None or atom.op == "max") and (proof := step.refute(knowing)):
         return proof
-    if atom is None:
+    if atom is None and (gap := step.points.loose_end()):
+        condition = K.compare("lt", gap)
+    elif atom is None:
         return step.where_attained(knowing)
-    yes = knowing(case := K.assume(condition), value_of(atom, case))
-    no = yes and knowing(case := K.assume(negate(condition)), value_of(atom, case))
+
+    def supposing(case: Theorem) -> Theorem | None:
+        return knowing(case) if atom is None else knowing(case, value_of(atom, case))
+
+    yes = supposing(K.assume(condition))
+    no = yes and supposing(K.assume(negate(condition)))
     return yes and no and by_cases(condition, yes, no)
 
 
