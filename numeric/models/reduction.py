@@ -193,11 +193,17 @@ class Reduction:
         def along(k: int) -> Callable[[Value], Expr]:
             return lambda s: f(self._point(x, [s if j == k else 0 for j in range(size)]))
 
-        lines = [_least_on_line(along(k), kinks if k == 0 else []) for k in range(size)]
+        lines = [_least_on_line(along(k), kinks if k == 0 else [], self._choice()) for k in range(size)]
         free = [place for place, _ in lines]
         best = region.clamp(free) if isinstance(region, Region) else free
         near = [(entry > -FAR) & (entry < FAR) for entry in self._coordinates(x)]
         return both(*[is_convex for _, is_convex in lines], self._equal(x, best), *near, *([] if K is None else [K(x)]))
+
+    def _choice(self) -> Expr:
+        """A new variable, which chooses among equally good points."""
+        term = var(f"tie'{len(self.parameters)}")
+        self.parameters[term, ""] = Variable(term)
+        return Expr(term)
 
     # Quantifiers
 
@@ -254,18 +260,18 @@ def _inside(formula: Term, change: Callable[[Term], Term]) -> Term:
     return make(formula.op, tuple(change(part) if part.sort == BOOL else part for part in formula.args), formula.data)
 
 
-def _least_on_line(f: Callable[[Value], Expr], kinks: Sequence[int]) -> tuple[Expr, Expr]:
+def _least_on_line(f: Callable[[Value], Expr], kinks: Sequence[int], tie: Expr) -> tuple[Expr, Expr]:
     """Where a function that is quadratic between the kinks is least, if the condition that comes second holds.
 
     Each piece has its own best point. Those to the left of the minimum end at their right kink, and the others at
-    their left one, so the kinks cancel in the sum.
+    their left one, so the kinks cancel in the sum. On a flat piece it is the one nearest to `tie`.
     """
     places, conditions = [], []
     for low, high in itertools.pairwise([None, *kinks, None]):
         middle = low + Fraction(1, 2) if low is not None else high - Fraction(1, 2) if high is not None else 0
         before, at, after = (f(middle + Fraction(k, 2)) for k in (-1, 0, 1))
         slope, curvature = after - before, 4 * (after + before - 2 * at)
-        place = where(curvature > 0, middle - slope / curvature, where(slope == 0, 0, where(slope > 0, -FAR, FAR)))
+        place = where(curvature > 0, middle - slope / curvature, where(slope == 0, tie, where(slope > 0, -FAR, FAR)))
         place = place if low is None else maximum(low, place)
         places.append(place if high is None else minimum(high, place))
         conditions.append(curvature >= 0)

@@ -113,7 +113,8 @@ def test_a_pass_has_a_certified_point_at_every_seed(seed):
 
 
 def test_a_gradient_that_need_not_exist_is_undefined():
-    assert check(statement(["convex(f)"], "f(y) >= f(x) + dot(grad(f, x), y - x)"), timeout=None).verdict == "undefined"
+    claim = statement(["convex(f)"], "f(y) >= f(x) + dot(grad(f, x), y - x)")
+    assert numeric.falsify(claim, settle, fixed={"n": "1", "f": "lambda u: abs(u[0])"}).finding.verdict == "undefined"
 
 
 def test_a_witness_whose_function_is_not_convex_is_refused():
@@ -124,9 +125,14 @@ def test_a_witness_whose_function_is_not_convex_is_refused():
 
 def test_a_rotation_refutes_a_claim_about_monotone_maps():
     given = ["forall(lambda v, w: dot(F(v) - F(w), v - w) >= 0, n)", "lipschitz(F, 1)", "F(z) == 0"]
-    result = check(statement(given, "norm(x - F(x)/2 - z) <= norm(x - z)"), timeout=None)
-    assert result.verdict == "refuted"
-    assert result.counterexample.values["F"].startswith("lambda u: [")
+    found = numeric.falsify(statement(given, "norm(x - F(x)/2 - z) <= norm(x - z)"), settle, deep=True).finding
+    assert (found.verdict, found.values["n"]) == ("refuted", "2")
+
+
+def test_a_repair_has_the_best_constant():
+    claim = statement(SMOOTH, "f(x - grad(f, x)/L) <= f(x) - norm(grad(f, x))**2/L")
+    (first, *_) = check(claim, suggest=True, timeout=None).repairs
+    assert (first.verdict, first.change) == ("proved", "show f(x - grad(f, x)/L) <= f(x) - 1/2*(norm(grad(f, x))**2/L)")
 
 
 @pytest.mark.parametrize(("body", "is_vector"), [("norm(v - x)", True), ("sum(x*v**2)", True), ("f(x + v*y)", False)])

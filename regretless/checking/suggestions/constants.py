@@ -40,6 +40,14 @@ def slots(term: Term, around: Fill = lambda term: term, compared: bool = False) 
             yield Slot(Fraction(1), partial(_put, inside, node("mul", ONE, part), 0))
 
 
+def weights(formula: Term) -> Iterator[Slot]:
+    """A factor for the last term on each side of an inequality, from right to left."""
+    for k in (1, 0) if formula.op in _INEQUALITIES else ():
+        if (side := formula.args[k]).op in ("add", "sub"):
+            last = partial(_put, partial(_put, lambda term: term, formula, k), side, len(side.args) - 1)
+            yield Slot(Fraction(1), partial(_put, last, node("mul", ONE, side.args[-1]), 0))
+
+
 def _put(around: Fill, parent: Term, place: int, value: Term) -> Term:
     return around(make(parent.op, (*parent.args[:place], value, *parent.args[place + 1 :]), parent.data))
 

@@ -14,10 +14,12 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, Literal
 
-from regretless import numeric
+from regretless import numeric, tactics
 from regretless.checking.audit.mutants import mutations
-from regretless.checking.suggestions.constants import MAGNITUDES, Slot, beyond, closed_forms, slots
+from regretless.checking.suggestions.constants import MAGNITUDES, Slot, beyond, closed_forms, slots, weights
+from regretless.numeric.search.examples import has_shapes
 from regretless.result import Counterexample, Repair, Result, Verdict
+from regretless.tactics.core.method import ROUTINE
 from regretless.terms import (
     INT,
     REAL,
@@ -59,6 +61,7 @@ class Mender:
         scalars = [v.term for v in self.statement.variables if v.term.sort in (INT, REAL)]
         scalars = [v for v in scalars if v not in self._indices()]
         ways: list[Callable[[], Iterator[Repair]]] = [
+            self._worst_case,
             self._slip,
             self._sign,
             *(partial(self._first, v) for v in scalars if v.sort == INT),
@@ -173,19 +176,30 @@ class Mender:
 
     def _constant(self) -> Iterator[Repair]:
         for slot in islice(slots(self.statement.conclusion), _MOST_SLOTS):
-            for repair in self._best(slot):
+            for repair in self._best(slot, self._holds):
                 yield repair
                 return
 
-    def _best(self, slot: Slot) -> Iterator[Repair]:
+    def _worst_case(self) -> Iterator[Repair]:
+        """Over all convex functions a few examples miss the worst, but one step of the prover is quick and sharp."""
+        if not has_shapes(self.statement):
+            return
+        conclusion = self.statement.conclusion
+        numerals = [slot for slot in slots(conclusion) if slot.value != 1]
+        for slot in islice([*numerals, *weights(conclusion), *slots(conclusion)], _MOST_SLOTS):
+            for repair in self._best(slot, lambda changed: self._holds(changed) and _is_routine(changed)):
+                yield repair
+                return
+
+    def _best(self, slot: Slot, holds: Callable[[Statement], bool]) -> Iterator[Repair]:
         def changed(value: Term) -> Statement:
             return replace(self.statement, conclusion=slot.fill(value))
 
         larger = [x for x in MAGNITUDES if slot.value < x <= 100 * slot.value]
         smaller = [x for x in reversed(MAGNITUDES) if slot.value / 100 <= x < slot.value]
         for values in (larger, smaller):
-            if values and self._holds(changed(num(values[-1]))):
-                k = bisect_left(values, True, key=lambda x: self._holds(changed(num(x))))
+            if values and holds(changed(num(values[-1]))):
+                k = bisect_left(values, True, key=lambda x: holds(changed(num(x))))
                 guesses = _boundary(values[k - 1] if k else slot.value, values[k])
                 if found := list(self._settle("constant", ((f"show {slot.fill(c)}", changed(c)) for c in guesses))):
                     yield from found
@@ -217,6 +231,10 @@ class Mender:
             return None
         k = bisect_left(values, True, key=lambda c: self._fails(*other, _bound(x, way, num(c))))
         return (values[k], values[k - 1]) if k < len(values) else None
+
+
+def _is_routine(statement: Statement) -> bool:
+    return tactics.prove_statement(statement, ROUTINE) is not None
 
 
 def _standing(result: Result) -> Verdict:
