@@ -119,7 +119,7 @@ class Rounds:
                 reads = [
                     p.args[1]
                     for p in subterms(normal(apply(formula.args[0], ROUND)))
-                    if p.op == "app" and p.args[0] is array
+                    if p.op == "app" and p.args[0] is array and not p.depth
                 ]
                 if len(set(reads)) > 1 or (reads and _is_least(formula, array)):
                     return True
