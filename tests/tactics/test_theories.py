@@ -29,6 +29,7 @@ CASES = {
         2,
     ),
     "one term of a sum": (["0 <= j < n"], "x[j]**2 <= {}*norm_squared(x)", 1, 0.9),
+    "an entry of a distribution": (["0 <= j < n", "simplex(p)"], "p[j] <= {}", 1, 0.9),
     "a product's sign": (["all(x[i] {} 0 for i in range(n))"], "prod(x) > 0", ">", ">="),
 }
 

@@ -57,34 +57,36 @@ def _is_about_arrays(context: Context, goal: Term) -> bool:
 
 def _attempts(form: Rewrite, context: Context, written: Term, goal: Term) -> Iterator[Theorem | None]:
     yield context.settle(goal)
+    budget, facts = context.session.budget, list[Theorem]()
+    for round_, facts in enumerate(_gathered(form, context, written, goal)):
+        problem, proof = Problem(context.blank().changed(locals=context.locals).add(*facts), goal, ROUTINE), None
+        problem.absorb(problem.context.literals)
+        problem.expand()
+        with budget.arithmetic.limit(ARITHMETIC):
+            proof = problem.conclude() or problem.conclude(1) or (problem.conclude(2) if round_ else None)
+        yield proof
+    known, proof = context.add(*facts), None
+    if goal is not written or known is not context:
+        with budget.facts.limit(FACTS), context.session.frugally():
+            proof = known.changed().search(goal, ROUTINE)
+        yield proof
+    if len(context.session.attempting) == 1:  # not for a goal within a goal
+        yield alone(known, goal, [fact.conclusion for fact in facts], THOROUGH)
+
+
+def _gathered(form: Rewrite, context: Context, written: Term, goal: Term) -> Iterator[list[Theorem]]:
+    """All the restated facts so far, after each round."""
     near, facts = Problem(context, written, ROUTINE), dict[Term, Theorem]()
     near.notice(goal)
     near.guesses += tuple(vectors(written))
-    near.absorb(context.focus)
-    near.absorb([*at_its_points(context, written), *means_of_bounds(context, written)])
-    budget, proof = context.session.budget, None
-    for round_ in range(ROUNDS):
-        count = len(facts)
+    near.absorb([*context.focus, *at_its_points(context, written), *means_of_bounds(context, written)])
+    for _ in range(ROUNDS):
         near.expand()
         near.absorb([*weighted_sums(near), *squares_within(near)])
         for fact in near.comparisons():
             if (restated := rewrite_fact(form, context, fact)).conclusion is not TRUE:
                 facts.setdefault(restated.conclusion, restated)
         near.absorb(facts.values())
-        if len(facts) > count or not round_:
-            small = context.blank().changed(locals=context.locals).add(*facts.values())
-            problem = Problem(small, goal, ROUTINE)
-            problem.absorb(small.literals)
-            problem.expand()
-        with budget.arithmetic.limit(ARITHMETIC):
-            proof = problem.conclude() or problem.conclude(1) or (problem.conclude(2) if round_ else None)
-        yield proof
+        yield list(facts.values())
         if len(facts) > MAX_FACTS:
-            break
-    known = context.add(*facts.values())
-    if goal is not written or not facts.keys() <= context.known.keys():
-        with budget.facts.limit(FACTS), context.session.frugally():
-            proof = known.changed().search(goal, ROUTINE)
-        yield proof
-    if len(context.session.attempting) == 1:  # not for a goal within a goal
-        yield alone(known, goal, list(facts), THOROUGH)
+            return

@@ -209,6 +209,17 @@ def _single_terms(problem: Problem) -> Iterator[Theorem | None]:
                 yield context.use(lemmas.sum_term(), low=low, high=high, j=position, u=body)
 
 
+def _stated_totals(problem: Problem) -> Iterator[Theorem | None]:
+    """An entry in the goal is at most its array's total, where that is known and no entry is negative."""
+    context, entries = problem.context, [atom for atom in problem.near(0) if atom.op == "app" and not atom.depth]
+    for fact in context.literals if entries else ():
+        for whole in (atom for atom in ground_atoms(fact.conclusion) if atom.op == "sum" and atom not in problem.atoms):
+            low, high, body = whole.args
+            for entry in entries:
+                if body.args[0].op == "app" and body.args[0].args[0] is entry.args[0] and entry.args[1].sort == INT:
+                    yield context.use(lemmas.sum_term(), low=low, high=high, j=entry.args[1], u=body)
+
+
 def _by_one_term(context: Context, goal: Term, effort: int) -> Theorem | None:
     """The goal's sums add up nonnegative terms, and the one at an index at hand is enough."""
     poly = side(goal) if goal.op in ("le", "lt") else None
@@ -251,4 +262,4 @@ SUMS = EXPONENTIALS + Theory(
     ),
     binders={"sum": Range},
 )
-SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, equal_wholes)) + SUMS
+SUMS = Theory(relations=(_ranges, lifted_facts, _sum_signs, _single_terms, _stated_totals, equal_wholes)) + SUMS
