@@ -15,6 +15,7 @@ i, n, m, T, low, high = (Expr(var(name, INT)) for name in ("i", "n", "m", "T", "
 u, v = (Expr(var(name, VECTOR)) for name in "uv")
 f, df, g, dg = (Expr(var(name, CURVE)) for name in ("f", "df", "g", "dg"))
 p, keep = Expr(var("p", BOOL)), Expr(var("keep", Fn(INT, BOOL)))
+K = Expr(var("K", Fn(REAL, BOOL)))
 P, X = Expr(var("P", LAW)), Expr(var("X", Fn(HISTORY, REAL)))
 
 Body = Callable[[Expr], Value]
@@ -41,6 +42,15 @@ def _last_draw(h: Expr) -> Expr:
     return _over("sum", 0, m, weighted)
 
 
+def _is_bound(bound: Expr) -> Expr:
+    """No value of f on the set K is above it."""
+    return op("forall", function(lambda s: K(s) >> (f(s) <= bound)))
+
+
+def _is_least_bound(least: Expr) -> Expr:
+    return _is_bound(least) & op("forall", function(lambda bound: _is_bound(bound) >> (least <= bound)))
+
+
 def _slope_of_max(s: Expr) -> Expr:
     return op("ite", f(s) > g(s), df(s), op("ite", f(s) < g(s), dg(s), op("max", df(s), dg(s))))
 
@@ -54,6 +64,7 @@ _AXIOMS = {
     "inverse": (x != 0) >> (x * op("inv", x) == 1),
     "max": op("max", x, y) == op("ite", x <= y, y, x),
     "floor": (op("floor", x) <= x) & (x < op("floor", x) + 1),
+    "completeness": (K(x) & _is_bound(y)) >> op("exists", function(_is_least_bound)),
     "sqrt": (x >= 0) >> ((op("sqrt", x) >= 0) & (op("sqrt", x) ** 2 == x)),
     "exp_add": op("exp", x + y) == op("exp", x) * op("exp", y),
     "exp_log": (x > 0) >> (op("exp", op("log", x)) == x),

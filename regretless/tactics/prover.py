@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
+from regretless.tactics.analysis import ANALYSIS
 from regretless.tactics.calculus import CALCULUS
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import core
@@ -21,6 +22,7 @@ from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
     PROBABILITY,
+    ANALYSIS,
     EXPECTATION,
     MATRICES,
     VECTORS,

@@ -41,7 +41,7 @@ def decide(check: Check, run: Callable[[Check], None]) -> Result:
         elif part.has_point or part.statement.is_random or not parts:
             parts.append((values, part))
             (proving.replay if part.proposition.written and not part.proposition.is_claim else _briefly)(part)
-        if part.theorem is not None or len(parts) == _TRIED or check.clock.interrupted:
+        if part.theorem is not None or len(parts) == _TRIED or _is_late(check):
             break
     if not any(part.theorem for _, part in parts):
         _seek_escape(check, broken, [part for _, part in parts])
@@ -57,6 +57,10 @@ def decide(check: Check, run: Callable[[Check], None]) -> Result:
         return check.result()
     found = {constant.data[0]: str(value) for constant, value in values.items()}
     return replace(part.result(), statement=check.statement, constants=found)
+
+
+def _is_late(check: Check) -> bool:
+    return check.clock.limit is not None and check.clock.elapsed > 0.7 * check.clock.limit
 
 
 def _briefly(part: Check) -> None:
@@ -115,7 +119,7 @@ def _seek_escape(check: Check, broken: list[numeric.Finding], parts: list[Check]
                 proving.search(part, briefly=True)
             if part.theorem is not None:
                 return check.accept_escape(escape, part.theorem)
-            if check.clock.interrupted or check.is_out_of_patience:
+            if _is_late(check):
                 return
 
 

@@ -52,6 +52,9 @@ class Theory:
     facts: Mapping[str, Callable[[Context, Term], Iterable[Theorem | None]]] = field(default_factory=dict)
     relations: tuple[Callable[[Problem], Iterable[Theorem | None]], ...] = ()  # slower facts, about several atoms
     binders: Mapping[str, Any] = field(default_factory=dict)  # the `Binder` class of each linear binder
+    paths: Mapping[str, Callable[[Any, Term], Theorem | None]] = field(
+        default_factory=dict
+    )  # more rules for `Derivative`
 
     def __add__(self, other: Theory) -> Theory:
         return Theory(
@@ -60,6 +63,7 @@ class Theory:
             {**self.facts, **other.facts},
             self.relations + other.relations,
             {**self.binders, **other.binders},
+            {**self.paths, **other.paths},
         )
 
     def nested(self, effort: int, *, last: bool = False) -> list[Method]:

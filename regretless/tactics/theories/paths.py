@@ -133,7 +133,7 @@ def path_concave(strict: bool) -> Theorem:
     return K.discharge(condition.conclusion, by_cases(core(_dg(x) >= 0), *cases))
 
 
-class _Derivative:
+class Derivative:
     """Builds the theorem path(f, f', start, end), for f a term in the variable `time`."""
 
     def __init__(self, context: Context, time: Term, start: Term, end: Term, effort: int) -> None:
@@ -182,7 +182,8 @@ class _Derivative:
             g, dg, *_ = inner.conclusion.args
             return self._meet(instance(path_of_root(), g=g, dg=dg, a=self.start, b=self.end), inner)
         if atom.op not in _CHAIN_RULES:
-            return self._given(atom)
+            rule = self.context.session.theory.paths.get(atom.op)
+            return (rule and rule(self, atom)) or self._given(atom)
         inner = self.of(atom.args[0])
         return inner and self._meet(self._rule(_CHAIN_RULES[atom.op], inner), inner)
 
@@ -193,7 +194,7 @@ class _Derivative:
         rest = self.context.add(*facts).prove(condition.args[1], self.effort)
         return rest and K.modus_ponens(rule, K.conjoin(known, rest))
 
-    def _as(self, known: Theorem, atom: Term, *facts: Theorem) -> Theorem | None:
+    def renamed(self, known: Theorem, atom: Term, *facts: Theorem) -> Theorem | None:
         """A path that agrees with the atom on the interval is the atom's."""
         f, df, start, end = known.conclusion.args
         if (normal(apply(f, self.time)), start, end) == (atom, self.start, self.end):
@@ -205,12 +206,12 @@ class _Derivative:
     def _power(self, atom: Term) -> Theorem | None:
         base, exponent = atom.args
         known = self.of(normal(node("exp", node("mul", exponent, node("log", base)))))
-        return known and self._as(known, atom, generalized(self.time, axiom("power", x=base, y=exponent)))
+        return known and self.renamed(known, atom, generalized(self.time, axiom("power", x=base, y=exponent)))
 
     def _sum(self, start: Term, end: Term, body: Term) -> Theorem | None:
         inner, index = self.context.fix(INT)
         in_range = normal(within(index, start, end))
-        derivative = _Derivative(inner.assuming(in_range), self.time, self.start, self.end, self.effort)
+        derivative = Derivative(inner.assuming(in_range), self.time, self.start, self.end, self.effort)
         if (each := derivative.of(normal(apply(body, index)))) is None:
             return None
         f, df = (lam(index, curve) for curve in each.conclusion.args[:2])
@@ -223,13 +224,13 @@ class _Derivative:
         problem.expand()
         paths = (fact for formula, fact in problem.facts.items() if formula.op == "path")
         known = (fact for fact in paths if normal(apply(fact.conclusion.args[0], self.time)) is atom)
-        return next(filter(None, (self._as(fact, atom) for fact in known)), None)
+        return next(filter(None, (self.renamed(fact, atom) for fact in known)), None)
 
 
 def differentiate(context: Context, curve: Term, start: Term, end: Term, effort: int = ROUTINE) -> Theorem | None:
     """The theorem path(curve, d, start, end), for the derivative d that the rules give."""
     inner, time = context.fix(REAL)
-    return _Derivative(inner, time, start, end, effort).of(normal(apply(curve, time)))
+    return Derivative(inner, time, start, end, effort).of(normal(apply(curve, time)))
 
 
 def increasing(context: Context, curve: Term, start: Term, end: Term, effort: int) -> Theorem | None:

@@ -219,13 +219,18 @@ def infimum(f: Any, where: Any = None) -> Expr:
     return infimum_of(f) if where is None else infimum_on(f, where)
 
 
+def over_set(f: Body | Expr, K: Body | Expr) -> Expr:
+    """The operator itself."""
+    return entrywise("integral", function(f, name="s"), function(K, name="s"))
+
+
 def over_interval(f: Body | Expr, low: Value | None, high: Value | None) -> Expr:
-    """The operator itself, on the open interval. None is an infinite end."""
+    """On the open interval. None is an infinite end."""
 
     def inside(s: Expr) -> Term:
         return conjunction((a < b).term for a, b in ((low, s), (s, high)) if a is not None and b is not None)
 
-    return entrywise("integral", function(f, name="s"), function(inside))
+    return over_set(f, inside)
 
 
 _CONVERGES = "undefined unless it converges absolutely"

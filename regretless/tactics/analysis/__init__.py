@@ -1,0 +1,20 @@
+"""Derivatives, integrals, series, limits, suprema and special functions.
+
+`method` takes them out of a goal, with the help of `derivatives`, `integrals`, `series` and `suprema`. Those rest on
+`asymptotics`, which finds limits, and that on the lemmas of `limits`. SymPy's guesses come from `proposals`.
+"""
+
+from regretless.tactics.analysis import derivatives, factorials, special
+from regretless.tactics.analysis.method import by_analysis
+from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
+from regretless.tactics.core.plan import on_each_part
+
+ANALYSIS = Theory(
+    methods=(
+        Method("analysis", by_analysis, (THOROUGH, FULL)),
+        Method("factorials", on_each_part(factorials.by_factorials)),
+        Method("slope from 0", on_each_part(special.by_slope)),
+    ),
+    facts=special.FACTS,
+    paths=dict.fromkeys((*special.SMOOTH, "grad"), derivatives.path_of),
+)

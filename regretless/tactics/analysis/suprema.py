@@ -1,0 +1,176 @@
+"""Suprema. One exists, by completeness, once a member of its set and an upper bound are found.
+
+Points worth trying are the zeros of the derivative, the kinks, the ends of the set, and what the goal hints at. The
+value at such a point, or the limit towards an open end, is a lower bound; if it is an upper bound too, it is the value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+
+from regretless import kernel as K
+from regretless.kernel import Poly, Theorem, polynomial
+from regretless.tactics.analysis import limits as L
+from regretless.tactics.analysis import proposals
+from regretless.tactics.analysis.asymptotics import Asymptotics
+from regretless.tactics.analysis.ranges import approach, ends_of, kinks
+from regretless.tactics.analysis.support import (
+    Bound,
+    Evaluated,
+    described,
+    distinct,
+    for_each,
+    line,
+    linearly,
+    meaning,
+    meet,
+    prove,
+    remembered,
+)
+from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import core, forget_witness, witness_property
+from regretless.tactics.symbolic import derivative, ratio
+from regretless.tactics.theories.lemmas import axiom
+from regretless.terms import REAL, Term, apply, replace, var
+from regretless.terms.expr import Expr
+
+_S, _TOP = var("s′"), var("top′")
+
+
+def _height(atom: Term, point: Term) -> Term:
+    return core(apply(atom.args[0], point))
+
+
+def _member(context: Context, atom: Term, point: Term) -> Theorem | None:
+    return remembered(context, (atom.args[1], point), lambda: prove(context, apply(atom.args[1], point)))
+
+
+def _special_points(context: Context, atom: Term) -> list[Term]:
+    def find() -> list[Term]:
+        formula, inside = _height(atom, _S), context.assuming(core(apply(atom.args[1], _S)))
+        level = proposals.zeros(inside, derivative(polynomial(formula), _S).term(), _S)
+        edges = [end for end in ends_of(atom.args[1]) if end is not None]
+        return [*level, *edges, *kinks(context, formula, _S), *kinks(context, core(apply(atom.args[1], _S)), _S)]
+
+    return remembered(context, ("points", atom), find) or []
+
+
+def _hinted_points(atom: Term, wanted: Term) -> Iterator[Term]:
+    """If the function is s*t less something, the best s is the slope in t of the supremum, or about twice its ratio."""
+    for monomial, weight in polynomial(_height(atom, _S)).terms.items():
+        if found := line(Poly([(monomial, weight)]), _S):
+            yield ratio(polynomial(wanted).scale(2), found[0]).term()
+            for t in (t for t in monomial if t.op == "var" and t is not _S and t.sort == REAL):
+                yield ratio(derivative(polynomial(wanted), t), derivative(found[0], t)).term()
+                yield from (
+                    ratio(part[0], derivative(found[0], t)).term() for part in [line(polynomial(wanted), t)] if part
+                )
+
+
+def _plain_points(atom: Term) -> Iterator[Term]:
+    low, high = ends_of(atom.args[1])
+    inner = (
+        (Expr(low) + high) / 2
+        if low is not None and high is not None
+        else Expr(low) + 1
+        if low is not None
+        else Expr(high) - 1
+        if high is not None
+        else 0
+    )
+    return distinct([inner, 0, 1, *(x for x in sorted(atom.free, key=K.by_key) if x.sort == REAL)], 6)
+
+
+def _upper(context: Context, atom: Term, bound: Term, effort: int) -> Theorem | None:
+    f, members = map(Expr, atom.args)
+    work = lambda inner, s: prove(inner, f(s) <= bound, effort)  # noqa: E731
+    return remembered(context, (atom, bound, effort), lambda: for_each(context, REAL, members, work))
+
+
+def _limits(context: Context, atom: Term) -> Iterator[tuple[Expr, L.Limit]]:
+    """Sequences that run to an end of the set, with the limit of the function along each."""
+    for point in approach(*ends_of(atom.args[1])):
+        if limit := remembered(
+            context, (atom, point.term), lambda p=point: Asymptotics(context).limit(_height(atom, p.term))
+        ):
+            yield point, limit
+
+
+def _reached(context: Context, atom: Term, exists: Theorem, points: Iterator[Term] | list[Term]) -> Iterator[Bound]:
+    is_bound = K.split(meaning(atom, exists))[0]
+    for point in distinct(points, 12):
+        if proof := meet(context, K.specialize(is_bound, point), _member(context, atom, point)):
+            yield Bound(_height(atom, point), proof)
+    for sequence, limit in _limits(context, atom):
+        inside = Asymptotics(context).eventually(core(apply(atom.args[1], sequence.term)))
+        if inside and (
+            proof := L.ordered(
+                context,
+                limit,
+                L.constant(atom),
+                L.deduce(context, lambda late, s=sequence: meet(late, K.specialize(is_bound, core(s))), inside),
+            )
+        ):
+            yield Bound(core(limit.value), proof)
+
+
+def _by_completeness(context: Context, atom: Term, bound: Term, effort: int) -> Theorem | None:
+    if not (is_bound := _upper(context, atom, bound, effort)):
+        return None
+    for point in distinct(chain(_plain_points(atom), _special_points(context, atom)), 12):
+        rule = axiom("completeness", f=atom.args[0], K=atom.args[1], x=point, y=bound)
+        if least := meet(context, rule, _member(context, atom, point), is_bound):
+            return forget_witness(least, _TOP, described(atom, _TOP, K.assume(witness_property(least, _TOP)))[1])
+    return None
+
+
+def _heights(context: Context, atom: Term) -> Iterator[Term]:
+    members = (point for point in _special_points(context, atom) if _member(context, atom, point))
+    return distinct(
+        chain((_height(atom, point) for point in members), (limit.value for _, limit in _limits(context, atom))), 6
+    )
+
+
+def evaluate(context: Context, atom: Term, effort: int) -> Evaluated | None:
+    for value in _heights(context, atom):
+        if exists := _by_completeness(context, atom, value, effort):
+            below = (
+                bound.theorem
+                for bound in _reached(context, atom, exists, _special_points(context, atom))
+                if bound.value is value
+            )
+            equation = linearly(Expr(atom) == value, _at_most(context, atom, exists, value, effort), next(below, None))
+            return equation and Evaluated(value, exists, equation)
+    return None
+
+
+def _at_most(context: Context, atom: Term, exists: Theorem, bound: Term, effort: int) -> Theorem | None:
+    return meet(context, K.specialize(K.split(meaning(atom, exists))[1], bound), _upper(context, atom, bound, effort))
+
+
+def _crude_bounds(atom: Term) -> Iterator[Term]:
+    """Each sum of some of the function's terms, at an end of the set."""
+    terms = polynomial(_height(atom, _S)).terms.items()
+    kept = Poly(
+        (monomial, weight) for monomial, weight in terms if weight > 0 or _S not in Poly.product(*monomial).term().free
+    )
+    yield from (replace(kept.term(), {_S: end}) for end in ends_of(atom.args[1])[::-1] if end is not None)
+    yield core(0)
+
+
+def exists(context: Context, atom: Term, hints: list[Term], effort: int) -> Theorem | None:
+    candidates = distinct(chain(_crude_bounds(atom), hints, _heights(context, atom)), 10)
+    return next(filter(None, (_by_completeness(context, atom, bound, effort) for bound in candidates)), None)
+
+
+def bounds(
+    context: Context, atom: Term, exists: Theorem, sign: int, wanted: Term | None, effort: int
+) -> Iterator[Bound]:
+    if sign < 0:
+        hinted = () if wanted is None else _hinted_points(atom, wanted)
+        yield from _reached(context, atom, exists, chain(hinted, _special_points(context, atom), _plain_points(atom)))
+        return
+    for value in distinct(chain([] if wanted is None else [wanted], _crude_bounds(atom)), 4):
+        if proof := _at_most(context, atom, exists, value, effort):
+            yield Bound(value, proof)

@@ -1,0 +1,1 @@
+"""Calculus: the classical theorems that the prover cites, and binomial coefficients."""
