@@ -3,18 +3,18 @@
 - Along a chord, as the share s falls to 0, an inequality gives one between derivatives. That turns convexity into the
   gradient inequality, a minimiser or a projection into first-order optimality, and a Lipschitz constant into a bound
   on the gradient.
-- A Lipschitz gradient gives the descent lemma, from above and from below.
+- A Lipschitz gradient gives the descent lemma, from above and from below, and a monotone one gives one side of it.
 - A bound on f from above and one from below leave a quadratic, whose least value is the two-point inequality.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, polynomial
-from regretless.tactics.core.derived import conjuncts, core, generalized, instance
+from regretless.tactics.core.derived import Equation, by_cases, conjuncts, core, generalized, instance
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.theories.piecewise import max_bounds
 from regretless.tactics.vectors import lemmas
@@ -22,9 +22,10 @@ from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence,
 from regretless.tactics.vectors.laws import SHARE, Law, Laws, S
 from regretless.tactics.vectors.norms import AnyNorm, Euclidean, Norm, absolute
 from regretless.tactics.vectors.space import INDEX, by_powers, coefficient, distinct_polys, is_call
-from regretless.terms import REAL, Term, lam, substitute, subterms, var
+from regretless.terms import REAL, ZERO, Term, lam, substitute, subterms, var
 from regretless.terms.expr import Expr
 
+Bound = Callable[[Theorem, Fact], Theorem]
 STEP = var("τ", REAL)  # along a gradient
 
 
@@ -160,37 +161,68 @@ class Derivation:
         return L if weight > 0 and law.poly == (L * length - change).scale(weight) else None
 
     def _descents(self, law: Law) -> Iterator[Law]:
-        space = self.space
-        for field, norm in product(distinct(p.args[1] for p in subterms(law.leaf) if p.op == "grad"), self.norms):
-            change = norm.dual(space.gradient(field, self.U) - space.gradient(field, self.V))
-            if (L := self._constant(law, change, norm)) is not None:
-                yield from map(self._law, filter(None, (self._descent(law, field, norm, L, sign) for sign in (1, -1))))
+        """From a Lipschitz gradient, or from a bound on ⟨∇f(U) - ∇f(V), U - V⟩ such as monotonicity."""
+        space, h = self.space, self.U - self.V
+        for field in distinct(part.args[1] for part in subterms(law.leaf) if part.op == "grad"):
+            change = space.gradient(field, self.U) - space.gradient(field, self.V)
+            found = [self._from_inner_product(law, field, space.dot(change, h))]
+            for norm in self.norms:
+                if (L := self._constant(law, norm.dual(change), norm)) is not None:
+                    found += [self._from_lipschitz(law, field, norm, L, sign) for sign in (1, -1)]
+            yield from map(self._law, filter(None, found))
 
-    def _descent(self, law: Law, field: Term, norm: Norm, L: Poly, sign: int) -> Fact | None:
+    def _integrated(self, law: Law, field: Term, c: Poly, C: Poly, bound: Bound) -> Fact | None:
+        """The descent lemma. `bound` gives c⟨∇f(V + sh) - ∇f(V), h⟩ <= Cs from the law there, and from 0 <= s."""
         laws, space, V, h = self.laws, self.space, self.V, self.U - self.V
-        values = {"n": space.n, "F": field, "x": space.vector(V), "h": space.vector(h), "c": sign}
-        rule = instance(lemmas.descent(), C=(L * norm.length(h) ** 2).term(), **values)
+        values = {"n": space.n, "F": field, "x": space.vector(V), "h": space.vector(h)}
+        rule = instance(lemmas.descent(), c=c.term(), C=C.term(), **values)
         goal = Opened(rule.conclusion.args[0], SHARE.data[0])
         if (ends := laws.at(law, [self.U, V], assume=True)) is None:
             return None
         in_range = conjuncts(goal.assumptions[0])
         given = laws.on_segment(self.U, V, S, [*map(K.assume, self._guards(ends)), *in_range])
-        is_smooth, lipschitz = (
-            laws.is_differentiable(field, V + S * h, given, False),
-            laws.at(law, [V + S * h, V], given),
-        )
-        if not is_smooth or not lipschitz:
+        is_smooth, there = laws.is_differentiable(field, V + S * h, given, False), laws.at(law, [V + S * h, V], given)
+        if not is_smooth or not there:
             return None
-        change, length = space.gradient(field, V + S * h) - space.gradient(field, V), norm.nonnegative(h)
-        bound = combine(
-            (norm.holder(change, h.scale(sign)),),
-            (-norm.dual(change), norm.scaled(combine((1,)), h, sign)),
-            (length, Fact.of(lipschitz, L * norm.length(S * h) - norm.dual(change))),
-            (-L * length.poly, norm.scaled(Fact.of(in_range[0], S), h)),
-        )
-        fact = Fact.of(K.modus_ponens(rule, goal.close(follows(goal.goal, is_smooth, bound))))
-        square = norm.squared(h)
-        return combine((fact,), (-by_powers(fact.poly, length.poly.term()).get(2, Poly()), square)) if square else fact
+        proof = follows(goal.goal, is_smooth, bound(there, Fact.of(in_range[0], S)))
+        return Fact.of(K.modus_ponens(rule, goal.close(proof)))
+
+    def _from_lipschitz(self, law: Law, field: Term, norm: Norm, L: Poly, sign: int) -> Fact | None:
+        h, length = self.U - self.V, norm.nonnegative(self.U - self.V)
+        change = self.space.gradient(field, self.V + S * h) - self.space.gradient(field, self.V)
+
+        def bound(lipschitz: Theorem, share: Fact) -> Theorem:
+            return combine(
+                (norm.holder(change, h.scale(sign)),),
+                (-norm.dual(change), norm.scaled(combine((1,)), h, sign)),
+                (length, Fact.of(lipschitz, L * norm.length(S * h) - norm.dual(change))),
+                (-L * length.poly, norm.scaled(share, h)),
+            ).theorem
+
+        fact, square = self._integrated(law, field, Poly.number(sign), L * length.poly**2, bound), norm.squared(h)
+        if fact and square:
+            return combine((fact,), (-by_powers(fact.poly, length.poly.term()).get(2, Poly()), square))
+        return fact
+
+    def _from_inner_product(self, law: Law, field: Term, inner: Poly) -> Fact | None:
+        space, h = self.space, self.U - self.V
+        some = next(iter(inner.terms))
+        c = Poly.number(-law.poly.terms.get(some, 0) / inner.terms[some])
+        C = law.poly + c * inner
+        curvature = by_powers(C if space.size is None else space.lifted(C), self.U.term()).get(2, Poly())
+        if law.leaf.op != "le" or not c.terms or C != curvature * space.dot(h, h):
+            return None
+        gap = C * S - c * space.dot(space.gradient(field, self.V + S * h) - space.gradient(field, self.V), h)
+
+        def bound(scaled: Theorem, share: Fact) -> Theorem:
+            goal, is_positive = K.compare("le", gap), K.compare("lt", S)
+            denial = Fact.of(K.assume(K.negate(goal)), -gap)
+            absurd = combine((Fact.of(scaled, S * gap),), (Fact.of(K.assume(is_positive)), denial))
+            zero = Equation(ZERO, SHARE, follows(K.compare("eq", S), share, K.assume(K.negate(is_positive))))
+            at_start = zero.carry(K.TRUTH, lambda s: substitute(goal, {SHARE: s}))
+            return by_cases(is_positive, K.by_contradiction(goal, absurd.theorem), at_start)
+
+        return self._integrated(law, field, c, C, bound)
 
     def _gradient_bounds(self, law: Law, lowers: Sequence[Law], points: Sequence[Poly]) -> Iterator[Law]:
         """From |f(U) - f(V)| <= G length(U - V), that a gradient or a subgradient has a dual norm of at most G."""
