@@ -73,7 +73,7 @@ class Differentiator:
             left, right = (args[0], node("neg", args[0])) if op == "abs" else args
             return self._branch(node("le" if op == "min" else "ge", left, right), left, right, is_continuous=True)
         if op == "ite":
-            return self._branch(*args)
+            return self._branch(args[0], args[1], args[2])
         if op == "pow" and args[1].op == "num":
             return self._power(args[0], from_term(args[1]))
         if op == "pow":

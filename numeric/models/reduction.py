@@ -42,7 +42,7 @@ from regretless.terms.sorts import function_sort
 from regretless.terms.vocabulary import every, maximum, minimum, where
 from regretless.terms.words import grad
 
-_REALS = (Fraction(1, 2), 0, 1, -1, 3, -FAR, FAR)
+_REALS: tuple[int | Fraction, ...] = (Fraction(1, 2), 0, 1, -1, 3, -FAR, FAR)
 
 
 def listed(entries: Sequence[Value]) -> Expr:

@@ -105,7 +105,8 @@ class Examples:
 
     def search(self, seed: int, deep: bool) -> None:
         """The deep pass tries every choice of shapes briefly, and then the first that had points at length."""
-        choices, fruitful = list(self._choices(random.Random(seed), deep)), []
+        choices = list(self._choices(random.Random(seed), deep))
+        fruitful: list[tuple[int, dict[Term, type[Shape]]]] = []
         for is_long in (False, True)[: 1 + deep]:
             for size, chosen in fruitful[:_LONG_SEARCHES] if is_long else choices:
                 with suppress(Undecided, Undefined):
@@ -124,8 +125,8 @@ class Examples:
         if deep and list(self.roles.values()).count("function") > 1:  # such as a smooth loss and a sharp penalty
             plans += [(1, [rng.choice(rows[:10])[role] for role in self.roles.values()]) for _ in range(_MIXTURES)]
         sizes = [size for size in range(1, _MOST_SIZE + 1) if self._sizes(size) is not None]
-        distinct = dict.fromkeys((sizes[min(size, len(sizes)) - 1], *chosen) for size, chosen in plans if sizes)
-        for size, *chosen in distinct:
+        distinct = dict.fromkeys((sizes[min(size, len(sizes)) - 1], tuple(chosen)) for size, chosen in plans if sizes)
+        for size, chosen in distinct:
             yield size, dict(zip(self.roles, chosen, strict=True))
 
     def _sizes(self, size: int) -> Point | None:

@@ -84,8 +84,9 @@ class Program:
             lower[bound], upper[bound], most[0], least[-1], most[-1] = 1, 1, np.inf, -np.inf, np.inf
             costs = matrix[0] + costs * 1e-6
         solver = highspy.Highs()
-        for option, value in {"output_flag": False, "presolve": "off", "simplex_iteration_limit": 3000}.items():
-            solver.setOptionValue(option, value)
+        solver.setOptionValue("output_flag", False)
+        solver.setOptionValue("presolve", "off")
+        solver.setOptionValue("simplex_iteration_limit", 3000)
         places, rows = np.nonzero(columns.T)
         solver.addRows(len(columns), least, most, 0, np.zeros(len(columns), np.int32), [], [])
         starts = np.searchsorted(places, np.arange(len(costs))).astype(np.int32)

@@ -10,6 +10,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import product
 
 from regretless import kernel as K
@@ -115,7 +116,7 @@ class Derivation:
     def _tangent(self, law: Law) -> Law | None:
         chord = self.laws.fact(law, self.laws.on_chord(law, self.U, self.V, S), self.inside, assume=True)
         tangent = chord and self._limit(chord, ())
-        return tangent and self._law(tangent)
+        return self._law(tangent) if tangent else None
 
     def _bases(self, law: Law, points: Sequence[Poly]) -> list[Poly]:
         """The points at which a law says 0 <= 0."""
@@ -136,7 +137,7 @@ class Derivation:
         while fact and (rough := [atom for atom in fact.poly.atoms() if self._is_rough(atom, y, given)]):
             fact = self._above_chord(fact, rough[0], y, given)
         slope = fact and self._limit(fact, given)
-        return slope and self._law(slope)
+        return self._law(slope) if slope else None
 
     def _is_rough(self, atom: Term, y: Poly, given: Sequence[Theorem]) -> bool:
         if SHARE not in atom.free or atom is SHARE:
@@ -210,7 +211,7 @@ class Derivation:
         c = Poly.number(-law.poly.terms.get(some, 0) / inner.terms[some])
         C = law.poly + c * inner
         curvature = by_powers(C if space.size is None else space.lifted(C), self.U.term()).get(2, Poly())
-        if law.leaf.op != "le" or not c.terms or C != curvature * space.dot(h, h):
+        if law.leaf.op != "le" or not c.terms or curvature * space.dot(h, h) != C:
             return None
         gap = C * S - c * space.dot(space.gradient(field, self.V + S * h) - space.gradient(field, self.V), h)
 
@@ -249,8 +250,9 @@ class Derivation:
         """From ⟨g, Z⟩ <= G length(Z) for all Z."""
         weight = coefficient(growth.poly, norm.length(self.Z).term())
         parts = self._quadratic(growth.poly - weight * norm.length(self.Z))
-        scale = weight.leading() / G.leading() if weight.terms and G.terms else 0
-        if not parts or parts[0].terms or parts[2].terms or scale <= 0 or weight != G.scale(scale):
+        if not parts or parts[0].terms or parts[2].terms or not weight.terms or not G.terms:
+            return None
+        if (scale := weight.leading() / G.leading()) <= 0 or weight != G.scale(scale):
             return None
         g = parts[1].scale(-1 / scale)
 
@@ -291,7 +293,7 @@ class Derivation:
             return
         w, start = parts[1], parts[0] + space.dot(parts[1], self.V)
 
-        def along(direction: Poly, short: Fact, attains: Fact, sign: Fact) -> Theorem:
+        def along(sign: Fact, direction: Poly, short: Fact, attains: Fact) -> Theorem:
             step = Poly.product(STEP) * norm.dual(w)
             far = norm.length(-step * direction)
             moved = K.instantiate(fact.theorem, {z: space.term(self.V - step * direction)})
@@ -301,7 +303,7 @@ class Derivation:
             return combine((value,), (step, attains), (-curvature, scaled), (sign, shorter, step, step)).theorem
 
         if sign := self.laws.positive(curvature, "le"):
-            each = generalized(STEP, norm.where_attained(w, lambda *found: along(*found, sign)))
+            each = generalized(STEP, norm.where_attained(w, partial(along, sign)))
             square = norm.dual(w) ** 2
             rule = instance(lemmas.vertex(), a=start.term(), b=square.term(), c=curvature.term())
             yield self._law(Fact.of(consequence(rule, combine((norm.dual(w), norm.dual(w))), sign, each)))

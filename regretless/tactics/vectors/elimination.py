@@ -29,7 +29,8 @@ TRIES = 3  # values of the parameters, for one certificate
 
 def unknowns_of(facts: Sequence[Fact]) -> set[Term]:
     """The atoms about vectors in which every fact is linear. All others are parameters."""
-    unknowns, parameters = set(), set()
+    unknowns: set[Term] = set()
+    parameters: set[Term] = set()
     for monomial in {monomial for fact in facts for monomial in fact.poly.terms}:
         plain = [a for a in monomial if leaves(a) == (a,) and is_about_vectors(a) and a.op not in ("sqrt", "ite")]
         plain += [a for a in monomial if a.op == "max" and is_about_vectors(a) and len(monomial) == 1]

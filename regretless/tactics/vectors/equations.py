@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from regretless import kernel as K
@@ -57,7 +58,7 @@ class Equations:
 
     def simplified(self, poly: Poly) -> Poly:
         """A positive multiple of it."""
-        return self.reduced(Fact(poly, "le", lambda: K.TRUTH)).poly
+        return self.reduced(Fact.supposed(poly)).poly
 
     def cleared(self, fact: Fact) -> Fact:
         """The same, also without reciprocals of numbers that have a known sign."""
@@ -66,9 +67,7 @@ class Equations:
             base = polynomial(atom.args[0])
             for sign in (1, -1):
                 if lead := self.positive(base.scale(sign)):
-                    unit = Fact(
-                        base * Poly.product(atom) - K.UNIT, "eq", lambda atom=atom, lead=lead: _unit(atom, lead)
-                    )
+                    unit = Fact(base * Poly.product(atom) - K.UNIT, "eq", partial(_unit, atom, lead))
                     self.solved.insert(0, Solved(atom, lead, combine((sign, unit))))
                     break
         reduced = self.reduced(fact)
@@ -77,7 +76,7 @@ class Equations:
 
     def zero(self, poly: Poly) -> Fact | None:
         """0 == poly, if the equations make it so."""
-        if self.cleared(Fact(poly, "le", lambda: K.TRUTH)).poly.terms:
+        if self.cleared(Fact.supposed(poly)).poly.terms:
             return None
 
         def prove() -> Theorem:

@@ -45,6 +45,11 @@ class Fact:
         is_strict = relation == "le" and formula is K.compare("lt", poly)
         return Fact(poly, "lt" if is_strict else relation, lambda: theorem)
 
+    @staticmethod
+    def supposed(poly: Poly, relation: str = "le") -> Fact:
+        """One that is only calculated with. Its theorem is an assumption."""
+        return Fact(poly, relation, lambda: K.assume(K.compare(relation, poly)))
+
     def _parts(self) -> list[tuple[fmpq, tuple[Theorem, ...]]]:
         """The polynomial, as a multiple of the theorem's side and a number."""
         if self.poly.is_constant() and self.theorem is K.TRUTH or (written := side(self.theorem.conclusion)) is None:
@@ -65,7 +70,8 @@ def combine(*summands: Summand) -> Fact:
     total = Poly.sum(polys)
 
     def prove() -> Theorem:
-        products, equations = [], []
+        products: list[K.Product] = []
+        equations: list[tuple[Poly, Theorem]] = []
         for summand, kind, poly in zip(summands, kinds, polys, strict=True):
             facts = [factor for factor in summand if isinstance(factor, Fact)]
             if not poly.terms and kind != "lt":
@@ -155,10 +161,10 @@ class Opened:
 
     def close(self, theorem: Theorem) -> Theorem:
         for formula, variable in reversed(self.levels):
-            is_condition = variable is None
-            theorem = (
-                K.discharge(formula.args[0], theorem) if is_condition else K.generalize(formula, variable, theorem)
-            )
+            if variable is None:
+                theorem = K.discharge(formula.args[0], theorem)
+            else:
+                theorem = K.generalize(formula, variable, theorem)
         return theorem
 
 

@@ -33,7 +33,7 @@ def _rest(function: Expr) -> Callable[[Expr], Expr]:
     return lambda step: Expr(apply(function.term, step.term))
 
 
-def is_tiny(rest: Callable[[Expr], Value]) -> Expr:
+def is_tiny(rest: Callable[[Expr], Expr]) -> Expr:
     """rest(h) is o(‖h‖)."""
 
     def within(epsilon: Expr, delta: Expr) -> Expr:

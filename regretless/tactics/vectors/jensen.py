@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from regretless import kernel as K
-from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
+from regretless.kernel import UNIT, Poly, Theorem, polynomial
 from regretless.tactics.core.derived import Equation, at, by_cases, conjuncts, core, generalized, instance
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories.lemmas import axiom, high, low, n
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows, poly_of
-from regretless.tactics.vectors.laws import ROUND, SHARE, Laws
-from regretless.tactics.vectors.lemmas import F, i, reciprocal
-from regretless.tactics.vectors.space import INDEX, is_call
-from regretless.terms import BOOL, INT, TRUE, VECTOR, Fn, Term, apply, lam, node, subterms, var
+from regretless.tactics.vectors.laws import ROUND, SHARE, Law, Laws
+from regretless.tactics.vectors.lemmas import F, cut, i, reciprocal
+from regretless.tactics.vectors.method import opened
+from regretless.tactics.vectors.space import INDEX, Space, coefficient, is_call
+from regretless.terms import BOOL, INT, TRUE, VECTOR, Fn, Term, apply, lam, node, num, subterms, var
 from regretless.terms.expr import Expr, Function, Value, function
 from regretless.terms.vocabulary import every, for_all, total, vector
 from regretless.terms.words import convex
@@ -113,7 +115,7 @@ def jensen() -> Theorem:
             (poly_of(other.at(i) - p.at(i)), unit),
         )
         same = K.modus_ponens(axiom("extensionality", u=middle, v=p), everywhere(middle.at(i) == p.at(i), equal))
-        move = Equation(*(core(node("vec", n.term, point.term)) for point in (middle, p)), same)
+        move = Equation(core(cut(middle)), core(cut(p)), same)
         average = share * F(X.at(k)) + (1 - share) * F(other)
         chord = move.carry(chord, lambda point: core(Expr(F.term)(point) <= average))
         scaled = combine((mass, Fact.of(chord, average - F(p))), (poly_of(w(k) * (F(other) - F(X.at(k)))), unit))
@@ -154,78 +156,59 @@ def jensen() -> Theorem:
     return K.discharge(given.conclusion, K.discharge(ordered.conclusion, at_end))
 
 
-def at_averages(laws: Laws, point: Poly) -> Iterator[Theorem]:
-    """For a point Σ w_t x_t with weights that add up to 1: the inequality of each convex function there."""
-    space, context = laws.space, laws.context
-    sums = [atom for atom in point.atoms() if atom.op == "sum" and ROUND not in atom.free]
-    if not sums or any(atom.args[:2] != sums[0].args[:2] for atom in sums):
-        return
-    over = sums[0].args[:2]
-    parts = [(monomial, [atom for atom in monomial if atom in sums], value) for monomial, value in point.terms.items()]
-    if any(len(inside) != 1 for _, inside, _ in parts):
-        return
-    term = Poly.sum(
-        (Poly.product(*[a for a in monomial if a is not atom]) * polynomial(apply(atom.args[2], ROUND))).scale(value)
-        for monomial, (atom,), value in parts
-    )
-    for member in [
-        a for a in term.atoms() if ROUND in a.free and a.op == "app" and (INDEX in a.free or space.size is None)
-    ]:
-        weight = Poly((tuple(a for a in m if a is not member), c) for m, c in term.terms.items())
-        if weight * Poly.product(member) != term or INDEX in weight.term().free:
-            continue
-        mass = polynomial(node("sum", *over, lam(ROUND, weight.term())))
-        if not (unit := deepen(context, K.compare("eq", mass - UNIT), THOROUGH)):
-            continue
-        values = {
-            "n": space.n,
-            "low": over[0],
-            "high": over[1],
-            "w": lam(ROUND, weight.term()),
-            "X": lam(ROUND, lam(INDEX, member)),
-        }
-        for law in laws.chords:
-            for f, sign in _functions(law.poly):
-                if found := _applied(laws, law, values, space.field(f), sign, Fact.of(unit, mass - UNIT), point):
-                    yield found
+class Average(NamedTuple):
+    """Σ weight · member over a range of rounds, with both written at the round ROUND."""
+
+    low: Term
+    high: Term
+    weight: Poly
+    member: Poly
+
+    def total(self, term: Poly) -> Poly:
+        return polynomial(node("sum", self.low, self.high, lam(ROUND, term.term())))
 
 
-def _functions(chord: Poly) -> list[tuple[Term, int]]:
-    """The function of a chord law, and -1 if it is concave."""
-    atoms = [atom for atom in chord.atoms() if is_call(atom) and SHARE in atom.free]
-    return [(atom.args[0], -1 if chord.terms.get((atom,), 0) > 0 else 1) for atom in atoms]
+def _as_averages(space: Space, point: Poly) -> Iterator[Average]:
+    whole = next((atom for atom in point.atoms() if atom.op == "sum" and ROUND not in atom.free), None)
+    sums = [atom for atom in point.atoms() if whole is not None and atom.args[:2] == whole.args[:2]]
+    term = Poly.sum(coefficient(point, atom) * polynomial(apply(atom.args[2], ROUND)) for atom in sums)
+    for member in [atom for atom in term.atoms() if ROUND in atom.free and atom.op == "app"]:
+        average = Average(sums[0].args[0], sums[0].args[1], coefficient(term, member), Poly.product(member))
+        is_vector = INDEX not in average.weight.term().free and (space.size is None or INDEX in member.free)
+        if is_vector and average.total(average.weight * average.member) == point:
+            yield average
 
 
-def _applied(
-    laws: Laws, law: object, values: dict[str, Term], field: Term, sign: int, unit: Fact, point: Poly
-) -> Theorem | None:
-    from regretless.tactics.vectors.method import opened
+def at_averages(laws: Laws, point: Poly) -> Iterator[Fact]:
+    """For a point Σ w_t x_t with weights that add up to 1: the inequality of each convex or concave function there."""
+    for average in _as_averages(laws.space, point) if laws.chords else ():
+        excess = average.total(average.weight) - UNIT
+        if unit := deepen(laws.context, K.compare("eq", excess), THOROUGH):
+            middles = [(law, a) for law in laws.chords for a in law.poly.atoms() if is_call(a) and SHARE in a.free]
+            yield from filter(None, (_applied(laws, *middle, average, Fact.of(unit, excess)) for middle in middles))
 
+
+def _applied(laws: Laws, law: Law, middle: Term, average: Average, unit: Fact) -> Fact | None:
     space, context, u = laws.space, laws.context, var("υ'", VECTOR)
-    guards = [part.args[0] for part in subterms(law.theorem.conclusion) if is_call(part) and part.sort == BOOL]  # type: ignore[attr-defined]
-    region = space.field(guards[0]) if guards else lam(u, TRUE)
-    rule = instance(jensen(), F=lam(u, node("mul", K.numeral(K.rational(sign)), apply(field, u))), S=region, **values)
+    f, point = middle.args[0], average.total(average.weight * average.member)
+    sign = -1 if coefficient(law.poly, middle).constant > 0 else 1
+    sets = [part.args[0] for part in subterms(law.theorem.conclusion) if is_call(part) and part.sort == BOOL]
+    rule = instance(
+        jensen(),
+        n=space.n,
+        low=average.low,
+        high=average.high,
+        w=lam(ROUND, average.weight.term()),
+        X=lam(ROUND, space.vector(average.member)),
+        F=lam(u, node("mul", num(sign), apply(space.field(f), u))),
+        S=space.field(sets[0]) if sets else lam(u, TRUE),
+    )
     for _ in range(2):
         if not (premise := opened(space, THOROUGH, context, rule.conclusion.args[0])):
             return None
         rule = K.modus_ponens(rule, premise)
-    rule = at(consequence(rule, unit), space.vector(point))
-    is_average = combine((point, unit)).theorem
-    premise = is_average if space.size is not None else None
-    each = space.everywhere(premise) if premise else laws.context.add(is_average).prove(rule.conclusion.args[0])
-    if not each:
-        return None
-    bound = K.split(K.modus_ponens(rule, each))[1]
-    value = polynomial(apply(field, normal(node("vec", space.n, space.vector(point))))).scale(sign)
-    whole = polynomial(
-        node(
-            "sum",
-            values["low"],
-            values["high"],
-            lam(
-                ROUND,
-                node("mul", apply(values["w"], ROUND), apply(field, node("vec", space.n, apply(values["X"], ROUND)))),
-            ),
-        )
-    )
-    return combine((Fact.of(bound, whole.scale(sign) - (unit.poly + UNIT) * value),), (value, unit)).theorem
+    rule, is_average = at(consequence(rule, unit), space.vector(point)), combine((point, unit)).theorem
+    bound = K.split(K.modus_ponens(rule, space.everywhere(is_average)))[1]
+    values = average.total(average.weight * space.value(f, average.member)).scale(sign)
+    value = space.value(f, point).scale(sign)
+    return combine((Fact.of(bound, values - (unit.poly + UNIT) * value),), (value, unit))

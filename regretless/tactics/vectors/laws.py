@@ -174,7 +174,7 @@ class Laws:
         radicand = polynomial(root.args[0])
         vector = self.space.root_of(radicand)
         sign = self.space.square(vector) if vector is not None else self.positive(radicand, "le")
-        return sign and root_facts(sign)
+        return root_facts(sign) if sign else None
 
     def without_squared_roots(self, fact: Fact, keep: Collection[Term] = ()) -> Fact:
         for root in [atom for atom in fact.poly.atoms() if is_root(atom) and atom not in keep]:

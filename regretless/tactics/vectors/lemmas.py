@@ -258,7 +258,7 @@ def small_sum() -> Theorem:
     def within(first: Theorem, f_near: Theorem, second: Theorem, g_near: Theorem) -> Theorem:
         def below(radius: Expr, *bounds: Fact) -> Theorem:
             inner = Opened(example(goal.goal, radius).args[1], "s")
-            known = (*conjuncts(inner.assumptions[0]), *bounds)
+            known = [*conjuncts(inner.assumptions[0]), *[bound.theorem for bound in bounds]]
             proof = follows(inner.goal, *[consequence(at(near, s.term), *known) for near in (f_near, g_near)])
             return by_example(goal.goal, core(radius), K.conjoin(bounds[0].theorem, inner.close(proof)))
 

@@ -62,11 +62,11 @@ def opened(space: Space, effort: int, context: Context, goal: Term, is_whole: bo
 def _once(space: Space, effort: int, context: Context, goal: Term) -> Theorem | None:
     from regretless.tactics.vectors.rounds import by_rounds
 
-    def remembered(way: object, prove: partial[Theorem | None]) -> Theorem | None:
-        return context.session.memory.remember((way, goal, frozenset(context.known), context.assumed), prove)
-
-    proof = remembered(one_step, partial(one_step, context, space, goal))
-    return proof or (remembered(by_rounds, partial(by_rounds, context, space, goal)) if effort > ROUTINE else None)
+    for way in (one_step, by_rounds)[: 1 + (effort > ROUTINE)]:
+        key = way, goal, frozenset(context.known), context.assumed
+        if proof := context.session.memory.remember(key, partial(way, context, space, goal)):
+            return proof
+    return None
 
 
 def one_step(context: Context, space: Space, goal: Term) -> Theorem | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations, permutations, product
 
 from regretless import kernel as K
@@ -78,7 +79,7 @@ class Points:
 
         for each, at in self._calls:
             if at == point and each.sort != BOOL and not each.args[each.op == "grad"].depth:
-                equation = same.within(lambda argument, each=each: value(each, argument))
+                equation = same.within(partial(value, each))
                 if INDEX in equation.old.free:
                     self.solve([Fact.of(equation.theorem)])
                 elif equation.theorem.conclusion is not TRUE:
@@ -106,7 +107,7 @@ class Points:
             return None
         low = self.laws.positive(found[0], "le")
         high = low and self.laws.positive(UNIT - found[0], "le")
-        return low and high and (*found, [low.theorem, high.theorem])
+        return (*found, [low.theorem, high.theorem]) if low and high else None
 
     def member(self, goal: Term) -> Theorem | None:
         """A point is in a set: it is one that is known to be, or lies between two."""

@@ -55,7 +55,7 @@ def by_rounds(context: Context, space: Space, goal: Term) -> Theorem | None:
     laws = Laws(context, space, ())
     denial = Fact.of(K.assume(negate(goal)))
     averages = [fact for point in space.points(goal) for fact in at_averages(laws, point)]
-    for average in map(Fact.of, averages):
+    for average in averages:
         for atom in filter(is_call, average.poly.atoms()):
             denial = laws.cancelled(denial, average, atom) or denial
     for count in [atom for atom in denial.poly.atoms() if atom.op == "max" and not is_about_vectors(atom)]:
@@ -91,7 +91,7 @@ def _with_extrema(context: Context, poly: Poly) -> Context:
     for atom in poly.atoms():
         if atom.op == "bigmax":
             low, high, keep, body = atom.args
-            inner, t = context.enter(INT, lambda t, low=low, high=high: within(t, low, high))
+            inner, t = context.enter(INT, partial(within, low=low, high=high))
             if both := inner.meet(axiom("bigmax", low=low, high=high, keep=keep, u=body, i=t)):
                 context = context.add(generalized(t, K.discharge(within(t, low, high), K.split(both)[0])))
     return context
@@ -263,28 +263,22 @@ class Rounds:
         return term.op == "app" and term.args[0] in self.states and term.args[1].op == "num"
 
     def comparators(self, poly: Poly) -> list[Term]:
-        free = sorted(poly.term().free, key=K.by_key)
-        points = [self.space.point_of(part) for part in subterms(poly.term()) if is_call(part)]
+        """The fixed points in a goal. A vector that is read once in each round is a sequence, and no point."""
+        parts, free = list(subterms(poly.term())), sorted(poly.term().free, key=K.by_key)
         if self.space.size is None:
-            return [v for v in free if v.sort == REAL and Poly.product(v) in points]
-        is_entry = [part.args[0] for part in subterms(poly.term()) if part.op == "app" and part.args[1].op == "bound"]
-        rounds = [
-            atom.args[2] for atom in subterms(poly.term()) if atom.op == "sum" and atom.args[1] is not self.space.size
-        ]
-        per_round = {f.args[0] for body in rounds for f in (*body.args[0].args, body.args[0]) if f.op == "app"}
-        return [v for v in free if v.sort == VECTOR and v in is_entry and v not in per_round]
+            return [v for v in free if v.sort == REAL and Poly.product(v) in self.space.points(poly.term())]
+        vectors = {part.args[0] for part in parts if part.op == "app" and part.args[1].op == "bound"}
+        terms = [part.args[2].args[0] for part in parts if part.op == "sum" and part.args[1] is not self.space.size]
+        sequences = {factor.args[0] for term in terms for factor in (term, *term.args) if factor.op == "app"}
+        return [v for v in free if v.sort == VECTOR and v in vectors - sequences]
 
     def _with_distances(self, slack: Poly) -> Poly:
         """With ‖x[0] - u‖² for R², where R is only known to bound that distance."""
-        for fact in self.laws.facts:
-            poly = side(fact) if fact.op == "le" and any(map(self._is_first, subterms(fact))) else None
-            bounds = (
-                [m for m, c in poly.terms.items() if c == 1 and m and m[0].op == "var" and len(set(m)) == 1]
-                if poly
-                else []
-            )
-            for bound in bounds[:1] if poly else ():
-                value, powers = Poly.product(*bound) - poly, by_powers(slack, bound[0])
-                if all(power % len(bound) == 0 for power in powers) and bound[0] not in value.term().free:
-                    slack = Poly.sum(part * value ** (power // len(bound)) for power, part in powers.items())
+        bounds = [fact for fact in self.laws.facts if fact.op == "le" and any(map(self._is_first, subterms(fact)))]
+        for poly in filter(None, map(side, bounds)):
+            names = [m for m, c in poly.terms.items() if c == 1 and len(set(m)) == 1 and m[0].op == "var"]
+            for name in names[:1]:
+                value, powers = Poly.product(*name) - poly, by_powers(slack, name[0])
+                if all(power % len(name) == 0 for power in powers) and name[0] not in value.term().free:
+                    slack = Poly.sum(part * value ** (power // len(name)) for power, part in powers.items())
         return slack

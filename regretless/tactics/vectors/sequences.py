@@ -8,6 +8,7 @@ search for series does the rest. Only the facts that it uses are then proved of 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import RELATIONS, core, instance
 from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.tactics.core.plan import deepen
+from regretless.tactics.sampling.evaluation import Point
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.theories.sum_lemmas import telescope
 from regretless.tactics.vectors.certificates import exactly
@@ -24,7 +26,7 @@ from regretless.tactics.vectors.facts import Fact, consequence, follows
 from regretless.tactics.vectors.laws import rounds_of
 from regretless.tactics.vectors.method import opened
 from regretless.tactics.vectors.parameters import is_about_vectors, is_root
-from regretless.tactics.vectors.space import by_powers, is_call, summand
+from regretless.tactics.vectors.space import by_powers, coefficient, is_call, summand
 from regretless.tactics.vectors.step import Step
 from regretless.terms import (
     REAL,
@@ -46,6 +48,8 @@ from regretless.terms.expr import Expr
 
 if TYPE_CHECKING:
     from regretless.tactics.vectors.rounds import Rounds
+
+DISTANCES = (1e-3, 1e2)  # a small one agrees with any bound that a hypothesis puts on it
 
 
 def by_sequences(rounds: Rounds, goal: Term, slack: Poly) -> Theorem | None:
@@ -94,11 +98,10 @@ class _Sequences:
         for name, index in product(self.norms, rounds_of(term)):
             if normal(apply(self.meanings[name], index)) is term:
                 return apply(name, index)
-        index = next((index for index in rounds_of(term) if index.op == "var"), None)
-        if index is None:
-            return self.name(term)
-        self.norms.append(name := self.name(normal(substitute(term, {index: self.t}))))
-        return apply(name, index)
+        for index in [index for index in rounds_of(term) if index.op == "var"]:
+            self.norms.append(name := self.name(normal(substitute(term, {index: self.t}))))
+            return apply(name, index)
+        return self.name(term)
 
     def _is_norm(self, term: Term) -> bool:
         return term.op == "dual" or (is_root(term) and all(map(self.space.has, polynomial(term.args[0]).atoms())))
@@ -175,54 +178,45 @@ class _Sequences:
                 yield values[0] - values[1] - space.dot(space.gradient(field, x), u - x)
 
     def _one_round(self, step: Step, facts: Sequence[Fact], regret: Term, distances: dict[Term, Poly]) -> Term | None:
-        """The best bound on the round's regret, when the distance is small and does not change."""
-        t, never = self.t, lambda: K.TRUTH
-        marks = {apply(regret, t): polynomial(apply(self.meanings[regret], t))}
+        """The best bound on the round's regret, when the distance does not change. It is only a guess so far."""
+        t, first = self.t, apply(regret, self.t)
+        marks = {first: polynomial(apply(self.meanings[regret], t))}
         for (name, distance), index in product(distances.items(), (t, self.next)):
             marks[apply(name, index)] = polynomial(substitute(distance.term(), {t: index}))
-        named = [step.reduced(Fact(Poly.product(mark) - value, "eq", never)) for mark, value in marks.items()]
+        named = [step.reduced(Fact.supposed(Poly.product(mark) - value, "eq")) for mark, value in marks.items()]
         norms = [normal(apply(self.meanings[name], t)) for name in self.norms]
-        roots = [
-            atom if is_root(atom) else normal(node("sqrt", atom))
-            for atom in norms
-            if atom.op != "dual" and not is_call(atom)
-        ]
-        comparators = self.rounds.comparators(self.gain)
-        lengths = {norm.N for norm in step.laws.norms}
-
-        def is_local(fact: Fact) -> bool:
-            """It measures no distance to the comparator in a norm that has no name."""
-            return not any(
-                is_call(a) and a.args[0] in lengths and not a.free.isdisjoint(comparators) for a in fact.poly.atoms()
-            )
-
-        rows = [
-            *named,
-            *filter(is_local, facts[1:]),
-            *[step.reduced(fact) for root in roots for fact in step.laws.root_facts(root) or ()],
-        ]
+        roots = [atom if is_root(atom) else node("sqrt", atom) for atom in norms if atom.op in ("sqrt", "sum")]
+        rows = [*named, *self._local(step, facts[1:])]
+        rows += [step.reduced(fact) for root in roots for fact in step.laws.root_facts(root) or ()]
         elimination = step.elimination(rows)
-        program, parameters = elimination.program, elimination.start
-        for point, distance in product(parameters.points[:2] if program else (), (1e-3, 1e2)):
+        if (program := elimination.program) is None:
+            return None
+        parameters, equations = elimination.start, Equations(elimination.start.positive)
+        for zero in [fact for fact in rows if fact.relation == "eq" and all(map(is_call, fact.poly.atoms()))]:
+            if elimination.unknowns.isdisjoint(zero.poly.atoms()):
+                equations.add(zero, is_call)
 
-            def evaluate(poly: Poly, point: object = point, distance: float = distance) -> float:
-                marked = replace(poly.term(), {mark: core(distance * (mark.args[0] is not regret)) for mark in marks})
-                return parameters.value(polynomial(marked), point)[0]  # type: ignore[arg-type]
+        def value(point: Point, size: float, poly: Poly) -> float:
+            marked = replace(poly.term(), {mark: core(0 if mark is first else size) for mark in marks})
+            return parameters.value(polynomial(marked), point)[0]
 
-            matrix = program and program.matrix(evaluate)
-            support = program.linear_support(matrix, bound=0) if program and matrix is not None else None
-            equations = Equations(parameters.positive)
-            for zero in [fact for fact in rows if fact.relation == "eq" and all(map(is_call, fact.poly.atoms()))]:
-                if elimination.unknowns.isdisjoint(zero.poly.atoms()):
-                    equations.add(zero, is_call)
-            for certificate in (
-                exactly([equations.cleared(f) for f in support], elimination.unknowns, evaluate) if support else ()
-            ):
+        for evaluate in [partial(value, point, size) for point in parameters.points[:2] for size in DISTANCES]:
+            matrix = program.matrix(evaluate)
+            if matrix is None or not (support := program.linear_support(matrix, bound=0)):
+                continue
+            for certificate in exactly([equations.cleared(fact) for fact in support], elimination.unknowns, evaluate):
                 cut = Poly.sum(multiplier * fact.poly for multiplier, fact in certificate)
-                if apply(regret, t) in cut.atoms():
-                    cut = cut if evaluate(by_powers(cut, apply(regret, t))[1]) > 0 else -cut
-                    return normal(self.abstract(K.compare("le", self._completed(cut, norms))))
+                if weight := evaluate(coefficient(cut, first)):
+                    return normal(self.abstract(K.compare("le", self._completed(cut if weight > 0 else -cut, norms))))
         return None
+
+    def _local(self, step: Step, facts: Sequence[Fact]) -> Iterator[Fact]:
+        """Those that measure no distance to a comparator in a norm that has no name."""
+        comparators, norms = self.rounds.comparators(self.gain), {norm.N for norm in step.laws.norms}
+        for fact in facts:
+            lengths = [atom for atom in fact.poly.atoms() if is_call(atom) and atom.args[0] in norms]
+            if all(length.free.isdisjoint(comparators) for length in lengths):
+                yield fact
 
     def _completed(self, cut: Poly, norms: Sequence[Term]) -> Poly:
         """At the worst value of each length that has no name, and in the squares that do have one."""
@@ -250,9 +244,9 @@ class _Sequences:
         ]
 
     def _bounds(self, step: Step, facts: Sequence[Fact], mark: Term, distance: Poly) -> Iterator[Term]:
-        reduced = step.reduced(Fact(distance, "le", lambda: K.TRUTH)).poly
-        leading = next((m for m in reduced.terms if any(map(is_about_vectors, m))), None)
-        for fact in facts[1:] if leading else ():
+        """The facts that compare a distance with the parameters."""
+        reduced = step.reduced(Fact.supposed(distance)).poly
+        for leading, fact in product([m for m in reduced.terms if any(map(is_about_vectors, m))][:1], facts[1:]):
             weight = fact.poly.terms.get(leading, 0) / reduced.terms[leading]
             if weight and not is_about_vectors((rest := fact.poly - reduced.scale(weight)).term()) and rest.terms:
                 yield K.compare(fact.relation, rest + Poly.product(mark).scale(weight))

@@ -180,12 +180,13 @@ class Space:
 
     def root_of(self, poly: Poly) -> Poly | None:
         """The vector of which this is the squared norm."""
-        lifted = self.lifted(poly)
-        unit, factors = lifted.factor() if lifted.terms else (0, [])
-        root = polynomial(node("sqrt", K.numeral(unit))) if factors else Poly()
+        if not (lifted := self.lifted(poly)).terms:
+            return None
+        unit, factors = lifted.factor()
+        root = polynomial(node("sqrt", K.numeral(unit)))
         for factor, power in factors:
             root *= factor ** (power // 2)
-        return root if factors and self.dot(root, root) == poly else None
+        return root if self.dot(root, root) == poly else None
 
     def everywhere(self, entry: Theorem) -> Theorem:
         """What holds of an arbitrary entry holds of all."""

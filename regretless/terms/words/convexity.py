@@ -15,6 +15,7 @@ from typing import Any
 from regretless.terms.definitions import definition, is_lambda, typed, use_of, word
 from regretless.terms.expr import Expr, Function, Sizes, alike, parameters, wrap
 from regretless.terms.sorts import BOOL, SortError
+from regretless.terms.term import Term
 from regretless.terms.vocabulary import between, for_all
 from regretless.terms.words.gradients import differentiable_at, grad, pairing
 from regretless.terms.words.norms import dual
@@ -34,6 +35,10 @@ class Space:
     N: Function | None = None
     K: Function | None = None
 
+    @property
+    def size(self) -> Term | None:
+        return self.sizes[0] if self.sizes else None
+
     def length(self, x: Expr) -> Expr:
         return self.N(x) if self.N is not None else _euclidean(x)
 
@@ -49,10 +54,10 @@ class Space:
         return formula
 
     def each(self, body: Callable[[Expr], Expr]) -> Expr:
-        return for_all(lambda u: self.restricted(body(u), u), *self.sizes)
+        return for_all(lambda u: self.restricted(body(u), u), self.size)
 
     def pairs(self, body: Callable[[Expr, Expr], Expr]) -> Expr:
-        return for_all(lambda u, v: self.restricted(body(u, v), u, v), *self.sizes)
+        return for_all(lambda u, v: self.restricted(body(u, v), u, v), self.size)
 
     def chords(self, body: Callable[[Expr, Expr, Expr, Expr], Expr]) -> Expr:
         """`body(u, v, s, su + (1 - s)v)` for all s in [0, 1]."""

@@ -121,7 +121,7 @@ def grad(f: Function, x: Expr) -> Expr:
 def hessian(f: Function, x: Expr) -> Expr:
     if not f.domain:
         return grad(lambda u: grad(f, u), x)
-    return vector(*f.domain, lambda i: grad(lambda u: grad(f, u).at(i), x))
+    return vector(f.domain[0], lambda i: grad(lambda u: grad(f, u).at(i), x))
 
 
 @word
