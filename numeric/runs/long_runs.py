@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 import random
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -97,6 +97,9 @@ class LongRuns:
         if not wide and self._explodes():
             self.obstacle = "its `run` grows too slow with the horizon"
             return None
+        if wide and self._explodes_across(*wide):
+            self.obstacle = "its `run` grows too slow with the width"
+            return None
         shorts = [self._short({**wide, self.horizon.name: 2})] if wide else self.examples
         for stretch in self._promising(list(filter(None, shorts)), 1 if wide else depth):
             is_judged = wide or any(stretch.short is example for example in self.examples)
@@ -124,10 +127,21 @@ class LongRuns:
                     self._play(self.stretcher.values(stretch, long, Floats()), 1)
             return time.process_time() - started
 
+        return self._is_slow(seconds, (8, 10, 12, 16, 20, 22))
+
+    def _explodes_across(self, width: str) -> bool:
+        """The same for the width, as with a `run` that lists the vertices of a cube."""
+
+        def seconds(size: int) -> float:
+            started = time.process_time()
+            self._short({width: size, self.horizon.name: 2})
+            return time.process_time() - started
+
+        return width not in (self.instances.long or ()) and self._is_slow(seconds, (8, 12, 18))
+
+    def _is_slow(self, seconds: Callable[[int], float], sizes: Sequence[int]) -> bool:
         is_authors = bool(self.examples[0].made)
-        return is_authors and any(
-            seconds(horizon) > _SLOW and seconds(horizon) > _SLOW for horizon in (8, 10, 12, 16, 20, 22)
-        )
+        return is_authors and any(seconds(size) > _SLOW and seconds(size) > _SLOW for size in sizes)
 
     def _short(self, sizes: Mapping[str, int]) -> Instance | None:
         """A new instance, which has not been judged."""
@@ -179,7 +193,7 @@ class LongRuns:
             )
             found.assess(evaluator, tests if depth else (), self.parts, self.steps if depth else ())
             return found
-        except Unrecordable as error:
+        except (Unrecordable, NotImplementedError) as error:
             self._error = str(error)
         except MemoryError:
             raise

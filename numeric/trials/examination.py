@@ -307,17 +307,31 @@ class Examiner:
         check_lengths(evaluator)
         goals: dict[Term | None, _Outcome] = {None: _conjunction([outcomes[part] for part in parts])}
         goals.update((step, outcomes[step]) for step in steps)
+        failure = self._failure(instance, evaluator, goals)
+        if failure and failure.finding is None and self.certify and self._may_be_inadmissible(instance):
+            return self._reject("the statement fails there, but a hypothesis about all reals could not be certified")
         is_nontrivial = self._record(instance, evaluator, goals, outcomes)
         if is_nontrivial and self.spent - before < self.cheapest[0]:
             self.cheapest = self.spent - before, instance
+        self.failure = failure
+        return failure is None
+
+    def _failure(self, instance: Instance, evaluator: Evaluator, goals: dict[Term | None, _Outcome]) -> Failure | None:
         for step, outcome in goals.items():
             if outcome.fault and outcome.conclusive:
                 index, shown = None if step is None else self.steps.index(step), _shown(evaluator)
                 finding = self._certify(instance, self.statement.conclusion if step is None else step)
                 part: Part = "conclusion" if index is None else "step"
-                self.failure = Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
-                return False
-        return True
+                return Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
+        return None
+
+    def _may_be_inadmissible(self, instance: Instance) -> bool:
+        """Samples can miss the narrow window in which a hypothesis fails, and an adversary seeks out just such points.
+
+        The author answers for what a run makes, and for a tight instance.
+        """
+        tests, is_tight = self.source.tests(instance.made), instance.given in self.instances.tight
+        return not is_tight and any(not is_first_order(each) and each not in tests for each in self.conditions)
 
     def _record(
         self,

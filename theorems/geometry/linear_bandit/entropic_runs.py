@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -82,4 +83,4 @@ family = _on_bodies(_family, {"body": "simplex"}, samples={"preimage": lambda sl
 barrier = _on_bodies(_barrier)
 self_concordant = _on_bodies(_barrier, M=[3], samples={"share": [Fraction(999, 1000)]})
 shrunk = _on_bodies(_shrunk, {"gamma": Fraction(1, 2)}, gamma=[Fraction(1, 100), Fraction(1, 2), 1])
-player = _on_bodies(_player, T=[2], table=losses)
+player = replace(_on_bodies(_player, T=[2], table=losses), long={})  # it lists all 2ⁿ vertices in each round
