@@ -256,7 +256,7 @@ def normal_cone_inside(n: Size, x: Simplex, theta: Vector) -> None:
         have(normal, by=normal_cone_simplex)
 
 
-@theorem(
+@theorem(  # type: ignore[no-redef]
     "convexity.projection",
     source=bubeck(1),
     notes=(
@@ -291,7 +291,7 @@ def projection_is_unique(n: Size, x: Vector, y: Vector, z: Vector) -> None:
     K = region("K", n)
     given(is_convex_set(K, n), is_nearest(y, x, K), is_nearest(z, x, K))
     show(y == z)
-    have(norm_squared(y - z) <= 0, by=[projection, projection(y=z, z=y)])
+    have(norm_squared(y - z) <= 0, by=[projection, projection(y=z, z=y)])  # type: ignore[call-arg]
     for i in each(n):
         calc((y[i] - z[i]) ** 2).le(norm_squared(y - z)).le(0)
         have(y[i] == z[i])

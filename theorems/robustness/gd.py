@@ -91,7 +91,7 @@ def regret(run: Descent) -> None:
         (
             calc(2 * eta * dot(g[t], x[t] - y) - eta**2 * norm_squared(g[t]))
             .eq(distance[t] - norm_squared(step - y), by=step_identity(x=x[t], g=g[t]))
-            .le(distance[t] - distance[t + 1], by=projection(x=step, y=x[t + 1], z=y))
+            .le(distance[t] - distance[t + 1], by=projection(x=step, y=x[t + 1], z=y))  # type: ignore[call-arg]
         )
     (
         calc(2 * eta * run.linear_regret - eta**2 * energy)

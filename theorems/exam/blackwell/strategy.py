@@ -10,13 +10,13 @@ from regretless.theorems.robustness import convexity
 from regretless.theorems.sources import stoltz
 
 
-@theorem("blackwell.projection", source=stoltz(3), instances=runs.REPLIES)
+@theorem("blackwell.projection", source=stoltz(3), instances=runs.REPLIES)  # type: ignore[no-redef]
 def projection(play: AnyReplies) -> None:
     """The target lies behind the hyperplane through c̄_t that faces m̄_t."""
     t, c = rounds(play.T), real("c", play.game.d)
     given(play.C(c))
     m, nearest = play.m_bar[t], play.c_bar[t]
-    show(dot(m - nearest, c - nearest) <= 0, by=[play.nearest(t), convexity.projection(x=m, y=nearest, z=c, K=play.C)])
+    show(dot(m - nearest, c - nearest) <= 0, by=[play.nearest(t), convexity.projection(x=m, y=nearest, z=c, K=play.C)])  # type: ignore[call-arg]
 
 
 @theorem("blackwell.projection.closest", source=stoltz(3), instances=runs.REPLIES)
@@ -27,7 +27,7 @@ def closest(play: AnyReplies) -> None:
     m, nearest = play.m_bar[t], play.c_bar[t]
     show(
         play.squared_distance(t) <= norm_squared(m - c),
-        by=[play.nearest(t), convexity.projection(x=m, y=nearest, z=c, K=play.C)],
+        by=[play.nearest(t), convexity.projection(x=m, y=nearest, z=c, K=play.C)],  # type: ignore[call-arg]
     )
 
 
@@ -49,7 +49,7 @@ def halfspace(play: AnyReplies) -> None:
                 (
                     calc(dot(v, columns(u)))
                     .eq(dot(away, game.mixed(u, v) - c), by=bilinear(p=u, q=v, a=away, c=c))
-                    .le(0, by=projection(c=game.mixed(u, v)))
+                    .le(0, by=projection(c=game.mixed(u, v)))  # type: ignore[call-arg]
                 )
                 have(exists(lambda u: in_simplex(u) & (dot(v, columns(u)) <= 0), N), by=taking(u))
     for u in obtain(lambda u: in_simplex(u) & (columns(u) <= 0), by=one_answer(G=G), size=N):

@@ -68,7 +68,7 @@ def three_point(phi: Potential, a: Vector, b: Vector, c: Vector) -> None:
     )
 
 
-@theorem("bregman.projection", source=bubeck(4), instances=runs.projected)
+@theorem("bregman.projection", source=bubeck(4), instances=runs.projected)  # type: ignore[no-redef]
 def projection(mirror: MirrorMap, x: Vector, z: Vector, y: Vector) -> None:
     """Pythagoras' inequality for the Bregman projection x of z."""
     D, K, slope = mirror.divergence, mirror.convex_subset(), mirror.grad(x) - mirror.grad(z)

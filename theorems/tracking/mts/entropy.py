@@ -113,7 +113,7 @@ def drift(n: Size, delta: NonNegative, x: Vector, c: Vector) -> None:
         have(w[i] * abs(c[i] / hessian[i]) == (x[i] + delta) * c[i])
 
 
-@theorem("mts.star.reduced_cost.convex", source=bubeck(3))
+@theorem("mts.star.reduced_cost.convex", source=bubeck(3))  # type: ignore[no-redef]
 def convex(phi: Entropy, y: Vector, x: Vector) -> None:
     """The divergence is not negative."""
     given(y >= 0, x >= 0)

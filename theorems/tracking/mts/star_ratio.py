@@ -37,7 +37,7 @@ def reduced_rate(now: Instant) -> None:
 def bounded(star: Star, x: Simplex) -> None:
     """On the simplex, the divergence from the uniform distribution is at most 2W."""
     D = star.divergence(star.u, x)
-    show(between(0, D, 2 * star.W), by=convex(star.u, x, delta=star.u))
+    show(between(0, D, 2 * star.W), by=convex(star.u, x, delta=star.u))  # type: ignore[call-arg]
     calc(D).le(dot(star.w, x + star.delta), by=from_shift(delta=star.u)).le(star.W * total(x + star.delta)).eq(
         2 * star.W
     )
