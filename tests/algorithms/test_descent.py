@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from regretless.numeric.algorithms.acceleration import accelerated_descent
+from regretless.numeric.algorithms.betting import kt_wealth
 from regretless.numeric.algorithms.descent import MirrorDescent, gradient_descent, mirror_descent
 from regretless.numeric.algorithms.domains import Ball, Box, Simplex, Space
 from regretless.numeric.algorithms.maps import Entropy, Euclidean, LogBarrier, Tsallis
@@ -163,3 +165,12 @@ def test_runs_stay_in_their_own_context(mp):
 def test_bad_input_names_its_cause(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def test_two_accelerated_steps_on_a_parabola():
+    x, z = accelerated_descent(lambda v: v, np.array([F(1)]), F(2), 2)
+    assert (x[:, 0].tolist(), z[:, 0].tolist()) == ([1, F(1, 2), F(1, 3)], [1, F(3, 4), F(5, 12)])
+
+
+def test_the_kt_bettor_has_its_estimator_s_probability_doubled_each_round():
+    assert kt_wealth([1, 1, -1], F(1)) == [1, 2 * F(1, 2), 4 * F(1, 2) * F(3, 4), 8 * F(1, 2) * F(3, 4) * F(1, 6)]

@@ -1,0 +1,1 @@
+"""Standard results from outside the two main sources, for users to cite."""

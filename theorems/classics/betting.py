@@ -1,0 +1,63 @@
+"""The Krichevsky-Trofimov bettor stakes the mean of the coins so far, and ends nearly as rich as the best fixed bet."""
+
+from regretless.language import *
+from regretless.theorems.classics import runs
+
+SOURCE = "Orabona and Pál, Coin betting and parameter-free online learning, section 3"
+
+
+def exponent(heads: Expr, tails: Expr) -> Expr:
+    t = heads + tails
+    return xlogy(heads, heads) + xlogy(tails, tails) - (t + 0.5) * log(t) + (t - 1) * log(2)
+
+
+def target(heads: Expr, tails: Expr) -> Expr:
+    """The best fixed bet's wealth, divided by 2√t."""
+    return notation("Φ({0}, {1})", exp(exponent(heads, tails)), heads, tails)
+
+
+@theorem("kt.step", source=SOURCE)
+def step(a: NonNegative, b: NonNegative) -> None:
+    """One more head multiplies the wealth by at least as much as the target."""
+    t = a + b
+    given(t >= 1)
+    show(target(a + 1, b) <= target(a, b) * (2 * a + 1) / (t + 1))
+    have((a + 1) * log(a + 1) - xlogy(a, a) <= log(a + 0.5) + 1)
+    have(1 <= (t + 0.5) * (log(t + 1) - log(t)))
+    gain = log(2) + log(a + 0.5) - log(t + 1)
+    have(exponent(a + 1, b) <= exponent(a, b) + gain)
+    calc(target(a + 1, b)).le(exp(exponent(a, b) + gain)).eq(target(a, b) * exp(gain)).eq(
+        target(a, b) * (2 * a + 1) / (t + 1)
+    )
+
+
+@theorem("kt.pinsker", source=SOURCE)
+def pinsker(t: Positive, s: Real) -> None:
+    """The best fixed bet grows at least like exp(s²/2t), when heads lead by s."""
+    given(abs(s) <= t)
+    bound = exp(s**2 / (2 * t)) / (2 * sqrt(t))
+    show(bound <= target((t + s) / 2, (t - s) / 2))
+    calc(bound).eq(exp(s**2 / (2 * t) - log(2) - log(t) / 2)).le(target((t + s) / 2, (t - s) / 2))
+
+
+@theorem("kt.wealth", source=SOURCE, instances=runs.BETS)
+def wealth(T: Size, coin: Series) -> None:
+    """From a wealth of 1, on any sequence of heads (1) and tails (-1)."""
+    W, S = real("W", T + 1), vector(T + 1, lambda t: notation("S_{0}", total(t, coin), t))
+    given(every(T, lambda t: (coin[t] == 1) | (coin[t] == -1)))
+    given(W[0] == 1, every(T, lambda t: W[t + 1] == W[t] * (1 + S[t] / (t + 1) * coin[t])))
+    show(W[T] >= exp(S[T] ** 2 / (2 * T)) / (2 * sqrt(T)))
+    heads, tails = vector(T + 1, lambda t: (t + S[t]) / 2), vector(T + 1, lambda t: (t - S[t]) / 2)
+    by_induction(T, lambda t: between(-t, S[t], t))
+    for t in induction(T, lambda t: W[t] >= target(heads[t], tails[t]), first=1):
+        for side, a, b in ((1, heads[t], tails[t]), (-1, tails[t], heads[t])):
+            with assuming(coin[t] == side):
+                have(S[t + 1] == S[t] + side)
+                (
+                    calc(target(heads[t + 1], tails[t + 1]))
+                    .eq(target(a + 1, b))
+                    .le(target(a, b) * (2 * a + 1) / (t + 1), by=step(a, b))
+                    .le(W[t] * (2 * a + 1) / (t + 1))
+                    .eq(W[t + 1])
+                )
+    have(W[T] >= exp(S[T] ** 2 / (2 * T)) / (2 * sqrt(T)), by=pinsker(T, S[T]))
