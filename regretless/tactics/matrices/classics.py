@@ -15,7 +15,7 @@ from regretless.kernel import UNIT, Poly, normal, polynomial
 from regretless.tactics.core.derived import core, ground_atoms, side
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.matrices import hypotheses
-from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix
+from regretless.tactics.matrices.entries import COLUMN, DELTA, ROW, Matrix
 from regretless.tactics.matrices.forms import definite, semidefinite
 from regretless.tactics.matrices.reading import operand
 from regretless.tactics.matrices.rewriting import is_diagonal
@@ -32,6 +32,7 @@ _ROUND = var("earlier′", INT)
 def uses(term: Term, *ops: str) -> list[Term]:
     """Of these operators on a fixed matrix, the innermost first."""
     found = [part for part in subterms(term) if part.op in ops and _is_fixed(*part.args[:2])]
+    found = [part for part in found if part.args[0] is not ONE]  # the algebra takes such a matrix for a number
     return sorted(found, key=lambda part: len(list(subterms(part.args[1]))))
 
 
@@ -81,10 +82,22 @@ def describe(space: Workspace, goal: Term) -> None:
 
 
 def is_definite(space: Workspace, A: Matrix) -> bool:
+    if (d := _diagonal_of(space, A)) is not None and space.apply("matrices.forms.diagonal.definite", n=A.rows, d=d):
+        return space.prove(definite(A)) is not None
     if (proof := space.prove(definite(A))) is None:
         return _stays_definite(space, A)
     space.learn(proof)
     return True
+
+
+def _diagonal_of(space: Workspace, A: Matrix) -> Matrix | None:
+    """Its entries, if it is diagonal and is not a multiple of the identity."""
+    letters = [letter for word in space.rewriter.reader.read(A).terms for letter in word]
+    return Matrix(A.rows, ONE, normal(A.at(ROW, ROW))) if letters and all(map(is_diagonal, letters)) else None
+
+
+def _diagonal_function(op: str, d: Matrix) -> Matrix:
+    return Matrix(d.rows, d.rows, normal(node("mul", DELTA, node(op, d.entry))))
 
 
 def _stays_definite(space: Workspace, A: Matrix) -> bool:
@@ -102,12 +115,17 @@ def _inverse(space: Workspace, A: Matrix, _: Term) -> bool:
         space.apply("matrices.definite.inverse", n=n, A=A)
     if not space.apply("matrices.inverse", n=n, A=A):
         return False
+    if (d := _diagonal_of(space, A)) is not None:
+        space.apply("matrices.inverse.unique", n=n, A=A, B=_diagonal_function("inv", d))
     if update := _rank_one_update(space.rewriter.matrix(A)):
         space.apply("matrices.sherman_morrison", n=n, B=A, **update)
     return True
 
 
 def _root(space: Workspace, A: Matrix, _: Term) -> bool:
+    if (d := _diagonal_of(space, A)) is not None:
+        for entries in (d, d._replace(entry=normal(node("sqrt", d.entry)))):
+            space.apply("matrices.forms.diagonal", n=A.rows, d=entries)
     if not space.apply("matrices.root", n=A.rows, A=A):
         return False
     if is_definite(space, A):
@@ -117,7 +135,9 @@ def _root(space: Workspace, A: Matrix, _: Term) -> bool:
 
 
 def _likely_roots(space: Workspace, A: Matrix) -> Iterator[Matrix]:
-    """If it is a multiple of the identity or of a matrix whose root is known, or is a square."""
+    """If it is diagonal, or a multiple of a matrix whose root is known, or a square."""
+    if (d := _diagonal_of(space, A)) is not None:
+        yield _diagonal_function("sqrt", d)
     identity = Matrix.identity(A.rows)
     for B, root in [(identity, identity), *[(B, letter("sqrtm", B)) for B in seen(space, "sqrtm") if B != A]]:
         if B.rows is A.rows and (c := _ratio(space, A, B)):
@@ -178,7 +198,8 @@ def spoken_of(space: Workspace, goal: Term, op: str) -> list[Matrix]:
     """The matrices under an operator, in the goal and in the facts that say more than that its value has a sign."""
     facts = [fact.conclusion for fact in space.facts]
     formulas = [goal, *[f for f in facts if (poly := side(f)) is None or poly.term().op != op]]
-    return list(dict.fromkeys(operand(atom) for formula in formulas for atom in ground_atoms(formula) if atom.op == op))
+    atoms = [atom for formula in formulas for atom in ground_atoms(formula) if atom.op == op]
+    return list(dict.fromkeys(operand(atom) for atom in atoms if atom.args[0] is not ONE))
 
 
 def determinants(space: Workspace, goal: Term) -> None:
@@ -205,6 +226,9 @@ def _determinant(space: Workspace, B: Matrix) -> None:
         space.apply("matrices.det.nonnegative", n=n, A=B)
     if update := _rank_one_update(expansion):
         space.apply("matrices.determinant_lemma", n=n, B=B, **update)
+    for lead, rule in list(space.rewriter.rules.items()):  # such as QᵀQ = I
+        if len(lead) == 2 and len(rule.terms) == 2 and B in lead and lead[0].rows is lead[1].rows is lead[1].columns:
+            space.apply("matrices.det.product", n=n, A=lead[0], B=lead[1], C=(Expansion.of(lead) - rule).matrix)
     if len(expansion.terms) != 1:
         return
     ((word, weight),) = expansion.terms.items()

@@ -165,7 +165,7 @@ class Forms:
         """For a vector inv(λI + XᵀX)b, X times it: its length is in the equation that defines it."""
         for (size, columns), factors in list(self.factors.items()):
             words = [word for factor in factors for word in factor.terms if len(factor.terms) == 1 and columns is ONE]
-            for word in [word for word in words if word[0].entry.op == "inverse" and word[1].entry.op != "inverse"]:
+            for word in [word for word in words if word[1:] and word[0].entry.op == "inverse"]:
                 for square in filter(_is_square, self.rewriter.reader.read(operand(word[0].entry)).terms):
                     if len(square) == 2 and square[1].rows not in (ONE, size):
                         fitted = self.rewriter.reduce(Expansion.of((square[1], *word))).itself()

@@ -15,7 +15,7 @@ from regretless.tactics.core.method import ROUTINE, Theory
 from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix, Zero, in_range
 from regretless.tactics.matrices.forms import Form, Forms, semidefinite
 from regretless.tactics.matrices.numbers import is_about_numbers
-from regretless.tactics.matrices.rewriting import as_relation
+from regretless.tactics.matrices.rewriting import as_relation, without_squared_roots
 from regretless.tactics.matrices.words import Expansion, Word, flipped
 from regretless.tactics.reasons import Unmet
 from regretless.tactics.theories.lemmas import derive, j, n, u
@@ -49,10 +49,14 @@ def learn(space: Workspace, fact: Theorem) -> None:
 
 
 def size_of_range(guard: Term, index: Term) -> Term | None:
-    """The n of 0 <= index < n."""
+    """The n of 0 <= index < n, unless it is 1: an axis of size 1 has no index."""
     room = side(guard.args[1]) if guard.op == "and" else None
     size = None if room is None else (room + Poly.product(index) + UNIT).term()
-    return size if size is not None and index not in size.free and in_range(index, size) is guard else None
+    return (
+        size
+        if size is not None and size is not ONE and index not in size.free and in_range(index, size) is guard
+        else None
+    )
 
 
 def _entries(fact: Theorem, index: Term) -> Iterator[tuple[Term, Theorem]]:
@@ -68,7 +72,7 @@ def _entries(fact: Theorem, index: Term) -> Iterator[tuple[Term, Theorem]]:
 def _array_equations(fact: Theorem) -> Iterator[Zero]:
     for rows, row in _entries(fact, ROW):
         for columns, entry in [(ONE, row), *_entries(row, COLUMN)]:
-            if entry.conclusion.op == "eq" and side(entry.conclusion) is not None and rows is not ONE:
+            if entry.conclusion.op == "eq" and side(entry.conclusion) is not None:
                 yield Zero(Matrix(rows, columns, entry.conclusion.args[1]), entry)
 
 
@@ -99,7 +103,7 @@ def _learn_form(space: Workspace, fact: Theorem) -> None:
     formula = fact.conclusion
     is_strict = formula.op == "implies" and formula.args[1].op == "lt"
     poly = side(formula.args[1]) if is_strict else side(formula) if formula.op == "le" else None
-    if poly is None or (matrix := _matrix_of(space, poly)) is None:
+    if poly is None or (matrix := _matrix_of(space, without_squared_roots(poly))) is None:
         return
     if is_strict:
         if formula.args[0] is not _is_nonzero(Matrix(matrix.rows, ONE, apply(H, ROW))):

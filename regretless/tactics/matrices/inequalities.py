@@ -7,14 +7,15 @@ from itertools import combinations, permutations, product
 from typing import TYPE_CHECKING
 
 from regretless.kernel import Poly, normal, polynomial
-from regretless.tactics.core.derived import ground_atoms
+from regretless.tactics.core.derived import core, ground_atoms
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.matrices import potentials
 from regretless.tactics.matrices.classics import is_definite, letter, once, seen, spoken_of, uses
 from regretless.tactics.matrices.entries import COLUMN, ROW, Matrix
 from regretless.tactics.matrices.reading import ARRAYS, operand
 from regretless.tactics.matrices.words import Expansion, Word, order, spelt
-from regretless.terms import INT, ONE, Term, node, spine
+from regretless.terms import INT, ONE, Term, node, num, spine, subterms
+from regretless.terms.definitions import use_of
 
 if TYPE_CHECKING:
     from regretless.tactics.matrices.workspace import Workspace
@@ -133,6 +134,21 @@ def _trace_bounds(space: Workspace, goal: Term) -> None:
             space.apply("matrices.trace.product", n=a.rows, A=a.matrix, B=b.matrix)
 
 
+def _operator_norms(space: Workspace, goal: Term) -> None:
+    """Only what the author wrote still has A, where the kernel has the largest eigenvalue of AᵀA."""
+    statement = space.context.session.statement
+    written = (*statement.hypotheses, statement.conclusion) if statement and uses(goal, "eigenvalue") else ()
+    named = [use for part in subterms(*written) if not part.depth and (use := use_of(part))]
+    arguments = [use.arguments[0] for use in named if use.definition.name == "opnorm"]
+    matrices = list(dict.fromkeys(Matrix(*map(core, A.sizes), core(A.at(ROW).at(COLUMN))) for A in arguments))
+    for A in [A for A in matrices if A.rows is A.columns and once(space, "operator norm", A)]:
+        space.apply("matrices.opnorm.symmetric", n=A.rows, A=A)
+    for (A, B, C), sign in product(permutations(matrices, 3), (ONE, num(-1))):
+        if A[:2] == B[:2] == C[:2] and C.entry is normal(node("add", A.entry, node("mul", sign, B.entry))):
+            signed = B._replace(entry=normal(node("mul", sign, B.entry)))
+            space.apply("matrices.opnorm.triangle", m=A.rows, n=A.columns, A=A, B=signed, C=C)
+
+
 def _entries(space: Workspace, goal: Term) -> None:
     """For each A[i, j] in the goal, and each form."""
     entries = [atom for atom in ground_atoms(goal) if atom.op in ("app", *ARRAYS)]
@@ -146,6 +162,7 @@ def _entries(space: Workspace, goal: Term) -> None:
 def likely(space: Workspace, goal: Term) -> None:
     potentials.add_up_bounds(space)
     _rounds(space)
+    _operator_norms(space, goal)
     _inverses(space)
     _roots(space)
     _determinants(space, goal)

@@ -82,7 +82,7 @@ def bound_sums(space: Workspace, goal: Term) -> None:
 def _compare(space: Workspace, rounds: Term, term: Term, bound: Term, weights: list[Poly]) -> None:
     """The terms of a sum, or their squares, with those of the sum that a potential bounds."""
     summand = polynomial(term).scale(-1 if term.op == "max" else 1)  # min(a, b) is -max(-a, -b)
-    if any(atom.op == "sqrt" for atom in ground_atoms(term)):
+    if any(atom.op == "sqrt" and uses(atom, "inverse") for atom in ground_atoms(term)):
         space.apply("matrices.potential.roots", THOROUGH, T=rounds, r=lam(ROUND, summand.term()), w=lam(ROUND, bound))
     elif polynomial(bound) != summand:
         any(_add_up(space, ZERO, rounds, (c * polynomial(bound) - summand).term()) for c in weights)
@@ -103,9 +103,22 @@ def _applies(space: Workspace, id: str, rounds: Term, x: Matrix, V: Matrix, lag:
     return space.apply(id, n=x.rows, T=rounds, x=lam(ROUND, x.vector), V=lam(ROUND, before), **more)
 
 
+def _weighted(x: Matrix, V: Matrix) -> Matrix:
+    """sqrt(c) x, if what this round adds to V is c xxᵀ."""
+    for atom in [atom for atom in polynomial(V.entry).atoms() if atom.op == "sum" and ROUND in atom.args[1].free]:
+        for index in (atom.args[1], core(Expr(atom.args[1]) - 1)):
+            added = quotient(polynomial(V.entry), Poly.product(atom))[0] * polynomial(apply(atom.args[2], index))
+            c, rest = quotient(added, polynomial((x @ x.T).entry))
+            if not rest.terms:
+                return x._replace(entry=normal(node("mul", node("sqrt", c.term()), x.entry)))
+    return x
+
+
 def _potential(space: Workspace, rounds: Term, x: Matrix, W: Matrix) -> Term | None:
     """Apply the lemma that fits, and give the term of the sum that it bounds."""
-    V, width = operand(W.entry), ((x.T @ W) @ x).entry
+    V = operand(W.entry)
+    x = _weighted(x, operand(V.entry) if V.entry.op == "sqrtm" else V)
+    width = ((x.T @ W) @ x).entry
     if V.entry.op == "sqrtm":
         return width if _applies(space, "matrices.potential.root", rounds, x, operand(V.entry), 1) else None
     if _applies(space, "matrices.potential.after", rounds, x, V, 1):

@@ -22,6 +22,7 @@ from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import sum_shift
 from regretless.terms import INT, ONE, ZERO, Term, apply, node, spine, substitute, var
 from regretless.terms.expr import Expr
+from regretless.terms.statement import dimensions_of
 
 ARRAYS = ("inverse", "sqrtm", "eigenvector")  # the operators whose values are matrices
 OPERATORS = (*ARRAYS, "eigenvalue", "det")
@@ -70,6 +71,8 @@ def _factors(atom: Term, index: Term) -> Monomial:
 class Reader:
     def __init__(self, context: Context, shortest: Mapping[Term, int]) -> None:
         self.context, self.shortest = context, shortest
+        statement = context.session.statement
+        self.dimensions = set(map(core, dimensions_of(statement.variables))) if statement else set()
         self._read: dict[Matrix, Expansion] = {}
 
     def read(self, matrix: Matrix) -> Expansion:
@@ -160,7 +163,8 @@ class Reader:
         if empty := self.context.settle(core(Expr(high) <= 0)):
             return Equation.solved(atom, K.modus_ponens(axiom("sum_empty", low=low, high=high, u=body), empty))
         base, offset = _split(polynomial(high))
-        if offset > self.shortest.get(base, offset) and (filled := self.context.settle(core(Expr(high) >= 1))):
+        is_longer = offset > self.shortest.get(base, offset) and high not in self.dimensions
+        if is_longer and (filled := self.context.settle(core(Expr(high) >= 1))):
             return Equation.solved(
                 atom, K.modus_ponens(axiom("sum_step", low=low, high=Expr(high) - 1, u=body), filled)
             )

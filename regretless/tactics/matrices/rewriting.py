@@ -18,7 +18,7 @@ from itertools import product
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, normal, polynomial
 from regretless.tactics.budget import Meter
-from regretless.tactics.core.derived import Equation, side, with_atom
+from regretless.tactics.core.derived import Equation, conjuncts, side, with_atom
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, simplify
 from regretless.tactics.matrices.entries import (
@@ -43,16 +43,16 @@ _FUNCTIONS = ("inv", "sqrt", "log", "exp", "max", "pow", "floor")
 
 
 class Rewriter:
-    def __init__(self, reader: Reader, nonzero: Callable[[Term], Theorem | None], meter: Meter) -> None:
-        self.reader, self.nonzero, self.meter = reader, nonzero, meter
+    def __init__(self, reader: Reader, prove: Callable[[Term], Theorem | None], meter: Meter) -> None:
+        self.reader, self.prove, self.meter = reader, prove, meter
         self.rules: dict[Word, Expansion] = {}  # relations, by their largest words, which have weight 1
         self.equations: list[Expansion] = []  # relations that turned out to be about numbers
         self.words: dict[Term, Word] = {}  # the atom that names a number or a trace, and its word
         self._overlapped: set[tuple[Word, Word]] = set()
         self._memory = Memory()
 
-    def copy(self, nonzero: Callable[[Term], Theorem | None]) -> Rewriter:
-        other = Rewriter(self.reader, nonzero, self.meter)
+    def copy(self, prove: Callable[[Term], Theorem | None]) -> Rewriter:
+        other = Rewriter(self.reader, prove, self.meter)
         for name in ("rules", "equations", "words", "_overlapped"):
             setattr(other, name, copy.copy(getattr(self, name)))
         return other
@@ -163,13 +163,19 @@ class Rewriter:
         return Expansion.number(value, lambda: Zero.of(ONE, ONE, replace_arguments(atom, [e.equation for e in new])))
 
     def _cancelled(self, number: Expansion) -> Expansion:
-        """Use p * (1/p) = 1 wherever p divides what multiplies 1/p."""
-        for atom in [atom for atom in number.value.atoms() if atom.op == "inv"]:
-            gap = polynomial(atom.args[0]) * Poly.product(atom) - UNIT
-            share = quotient(number.value, gap)[0]
-            if share.terms and (nonzero := self.nonzero(atom.args[0])):
-                unit = Expansion.number(gap, partial(_unit_fraction, atom.args[0], gap, nonzero))
-                number = number - unit.scale(share)
+        """Use sqrt(p)² = p; and p * (1/p) = 1, wherever p divides what multiplies 1/p."""
+        for atom in [atom for atom in number.value.atoms() if atom.op in ("sqrt", "inv")]:
+            base = polynomial(atom.args[0])
+            if atom.op == "sqrt":
+                gap, name = Poly.product(atom, atom) - base, "sqrt"
+                share = quotient(number.value - without_squared_roots(number.value, atom), gap)[0]
+            else:
+                gap, name = base * Poly.product(atom) - UNIT, "inverse"
+                share = quotient(number.value, gap)[0]
+            rule = axiom(name, x=atom.args[0]) if share.terms else None
+            if rule and (met := self.prove(rule.conclusion.args[0])):
+                zero = Zero(Matrix.number((-gap).term()), conjuncts(K.modus_ponens(rule, met))[-1])
+                number = number - Expansion.number(gap, lambda zero=zero: zero).scale(share)  # type: ignore[misc]
         return number
 
     # Rules.
@@ -236,8 +242,16 @@ def _rotation(word: Word, k: int) -> Zero:
     return Zero.sum(ONE, ONE, [(UNIT, rotate(first.matrix, second.matrix)), (-UNIT, (first @ second).zero.trace)])
 
 
-def _unit_fraction(base: Term, gap: Poly, nonzero: Theorem) -> Zero:
-    return Zero(Matrix.number((-gap).term()), K.modus_ponens(axiom("inverse", x=base), nonzero))
+def without_squared_roots(poly: Poly, *roots: Term) -> Poly:
+    """With p for each sqrt(p)², or for the squares of these roots."""
+    for root in roots or [atom for atom in poly.atoms() if atom.op == "sqrt"]:
+        parts = []
+        for monomial, coefficient in poly.terms.items():
+            pairs, odd = divmod(monomial.count(root), 2)
+            rest = Poly.product(*[atom for atom in monomial if atom is not root], *[root] * odd)
+            parts.append(rest.scale(coefficient) * polynomial(root.args[0]) ** pairs)
+        poly = Poly.sum(parts)
+    return poly
 
 
 def _contains(word: Word, part: Word) -> bool:

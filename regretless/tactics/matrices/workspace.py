@@ -12,13 +12,14 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from typing import Any
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import by_cases, conjuncts, core
+from regretless.tactics.core.derived import Equation, by_cases, conjuncts, core
 from regretless.tactics.core.method import QUICK, ROUTINE
 from regretless.tactics.library import Chapter, Result
 from regretless.tactics.matrices import classics, comparing, hypotheses
@@ -27,7 +28,7 @@ from regretless.tactics.matrices.forms import Form
 from regretless.tactics.matrices.hypotheses import size_of_range
 from regretless.tactics.matrices.numbers import carried, is_about_numbers, sides, unknowns
 from regretless.tactics.matrices.reading import Reader, shortest_ranges
-from regretless.tactics.matrices.rewriting import Rewriter
+from regretless.tactics.matrices.rewriting import Rewriter, is_diagonal
 from regretless.tactics.matrices.words import Expansion
 from regretless.tactics.reasons import Unmet
 from regretless.terms import INT, ONE, ZERO, Term, apply, node, substitute
@@ -42,7 +43,7 @@ Indices = tuple[tuple[Term, Term], ...]  # the variables that were fixed in a ra
 class Workspace:
     def __init__(self, context: Context, shortest: dict[Term, int]) -> None:
         self.context, self.shortest = context, shortest
-        self.rewriter = Rewriter(Reader(context, shortest), self.nonzero, context.session.budget.guesses)
+        self.rewriter = Rewriter(Reader(context, shortest), self.prove, context.session.budget.guesses)
         self.known: dict[Term, Theorem] = {}  # what has been learnt
         self.facts: list[Theorem] = []  # those about numbers
         self.families: list[Theorem] = []  # those for all integers
@@ -68,7 +69,7 @@ class Workspace:
         vars(other).update(
             {name: copy.copy(value) for name, value in vars(self).items() if type(value) in (dict, list, set)}
         )
-        other.rewriter = self.rewriter.copy(other.nonzero)
+        other.rewriter = self.rewriter.copy(other.prove)
         return other
 
     def learn(self, *theorems: Theorem) -> None:
@@ -135,9 +136,6 @@ class Workspace:
             raise Unmet(f"a promise cannot be kept: {goal}")
         return proof
 
-    def nonzero(self, value: Term) -> Theorem | None:
-        return self.prove(core(node("ne", value, ZERO)))
-
     def prove(self, goal: Term, effort: int = ROUTINE, indices: Indices = ()) -> Theorem | None:
         """A theorem of a normal goal, which may assume promises."""
         if proof := self.lookup(goal):
@@ -195,7 +193,16 @@ class Workspace:
             classics.prepare(self, gap.entry)
             if zero := self.vanishes(self.rewriter.reader.read(gap)):
                 return zero.at(i, j)
+            if (left := self.rewriter.matrix(gap)).terms and all(map(is_diagonal, chain(*left.terms))):
+                return self._on_the_diagonal(left, i, j)
         return None
+
+    def _on_the_diagonal(self, gap: Expansion, i: Term, j: Term) -> Theorem | None:
+        """What is left is a fact about single entries, which is for the general search."""
+        entry = normal(gap.matrix.at(i, j))
+        proof = self.context.prove(node("eq", ZERO, entry), ROUTINE)
+        same = Equation(entry, normal(gap.source.at(i, j)), gap.zero.at(i, j))
+        return proof and same.carry(proof, partial(node, "eq", ZERO))
 
     def vanishes(self, expansion: Expansion) -> Zero | None:
         for _ in range(ROUNDS):

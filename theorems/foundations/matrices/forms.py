@@ -64,6 +64,13 @@ def diagonal(n: Natural, d: Vector) -> None:
     show(psd(diag(d)))
 
 
+@theorem("matrices.forms.diagonal.definite", source=horn_johnson("7.1"))
+def diagonal_definite(n: Natural, d: Vector) -> None:
+    """And it is definite if they are all positive."""
+    given(d > 0)
+    show(pd(diag(d)))
+
+
 def gram(x: Expr, rounds: Value) -> Expr:
     return total(rounds, lambda t: outer(x[t], x[t]))
 

@@ -1,7 +1,7 @@
 """The Loewner order, in which A ≽ B if A - B is semidefinite: what keeps it, and what turns it round."""
 
 from regretless.language import *
-from regretless.theorems.foundations.basics import log_linear
+from regretless.theorems.foundations.basics import log_linear, triangle
 from regretless.theorems.foundations.matrices import determinants, forms, spectra
 from regretless.theorems.sources import ABBASI_YADKORI, horn_johnson
 
@@ -42,6 +42,36 @@ def inverse_at_least(n: Natural, c: Positive, A: Square) -> None:
     """And an upper bound is a lower bound."""
     given(pd(A), psd(c * eye(n) - A))
     show(psd(inv(A) - eye(n) / c), by=antitone(A=c * eye(n), B=A))
+
+
+@theorem("matrices.opnorm.symmetric", source=horn_johnson("5.6"))
+def opnorm_symmetric(n: Natural, A: Square) -> None:
+    """A symmetric matrix lies between its operator norm and the negative of that."""
+    given(symmetric(A))
+    show(psd(opnorm(A) * eye(n) - A), psd(opnorm(A) * eye(n) + A))
+    for h in arbitrary("h", n):
+        have(norm(A @ h) <= opnorm(A) * norm(h))
+        have(abs(dot(h, A @ h)) <= norm(h) * norm(A @ h))
+        have(abs(dot(h, A @ h)) <= opnorm(A) * dot(h, h))
+        have(dot(h, (opnorm(A) * eye(n) - A) @ h) >= 0)
+        have(dot(h, (opnorm(A) * eye(n) + A) @ h) >= 0)
+
+
+@theorem("matrices.opnorm.triangle", source=horn_johnson("5.6"))
+def opnorm_triangle(m: Natural, n: Natural) -> None:
+    """The triangle inequality, at the vector that the sum stretches most."""
+    A, B, C = (real(name, m, n) for name in "ABC")
+    given(C == A + B)
+    show(opnorm(C) <= opnorm(A) + opnorm(B))
+    with assuming(n >= 1):
+        v = eigenvectors(C.T @ C).T[n - 1]
+        (
+            calc(opnorm(C))
+            .eq(norm(A @ v + B @ v))
+            .le(norm(A @ v) + norm(B @ v), by=triangle(n=m, a=A @ v, b=B @ v))
+            .le(opnorm(A) + norm(B @ v))
+            .le(opnorm(A) + opnorm(B))
+        )
 
 
 @theorem("matrices.trace.product", source=horn_johnson("7.2"))
