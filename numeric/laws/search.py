@@ -1,6 +1,6 @@
 """The falsifier for any statement. One about random variables is searched design by design, as a plain statement.
 
-Whatever is found there is judged again, on the statement itself and a table of numbers.
+Whatever is found there is judged again, on the statement itself and a table of numbers. Then come named laws.
 """
 
 from __future__ import annotations
@@ -10,15 +10,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from regretless.numeric.judge.certification import Finding
+from regretless.numeric.judge.certification import Finding, Inadmissible
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import BadValue
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.laws.designs import Design, designs, has_filtration
+from regretless.numeric.laws.named import Model, is_named
+from regretless.numeric.laws.sampling import needs_named_laws, points
 from regretless.numeric.laws.tables import KEYS, PROBABILITIES, Table, read_table
 from regretless.numeric.search import falsifier
 from regretless.numeric.search.falsifier import Search, WrongWitness
 from regretless.terms import FALSE, ONE, Statement, Term, substitute
 from regretless.terms.parse import parse_number
+
+_NAMED_POINTS = {False: 4, True: 14}  # in a quick search, and in a deep one
 
 
 def falsify(
@@ -36,7 +41,7 @@ def falsify(
     random = {*KEYS, *(variable.name for variable in statement.variables if variable.is_random)}
     known = {name: value for name, value in (fixed or {}).items() if name not in random}
     whole = Search(None, None, 0)
-    for design, is_deep in _schedule(statement, deep):
+    for design, is_deep in () if needs_named_laws(statement) else _schedule(statement, deep):
         to_fail = [design.table.formula(formula) for formula in failing]
         plain = design.statement(statement)
         found = falsifier.falsify(plain, settle, seed=seed, deep=is_deep, fixed=known, failing=to_fail)
@@ -47,9 +52,23 @@ def falsify(
             point = _judged(replace(statement, conclusion=FALSE, presumes=()), design.table, found.admissible, settle)
             whole = replace(whole, admissible=point and point.values)
         sizes = {name: max(size, whole.sizes.get(name, size)) for name, size in found.sizes.items()}
-        whole = replace(whole, points=whole.points + found.points, sizes=whole.sizes | sizes)
+        whole = replace(
+            whole, points=whole.points + found.points, judged=whole.judged + found.judged, sizes=whole.sizes | sizes
+        )
         if whole.finding and (whole.finding.verdict == "refuted" or not deep):
-            break
+            return whole
+    is_wanted = deep or needs_named_laws(statement) or statement.conclusion is not FALSE
+    count = _NAMED_POINTS[deep or needs_named_laws(statement)] if is_wanted and not known and not failing else 0
+    return _with_named_laws(statement, settle, seed + deep, count, whole)
+
+
+def _with_named_laws(statement: Statement, settle: Settle | None, seed: int, count: int, whole: Search) -> Search:
+    for values in points(statement, settle, seed, count) if count else ():
+        with suppress(Undecided, Undefined, Inadmissible, BadValue):
+            if (finding := Model(statement, values, settle).judged()) and finding.verdict == "refuted":
+                return replace(whole, finding=finding, admissible=values)
+            counts = {"points": whole.points + 1, "judged": whole.judged + 1}
+            whole = replace(whole, finding=whole.finding or finding, admissible=whole.admissible or values, **counts)
     return whole
 
 
@@ -78,9 +97,15 @@ def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | N
     if not statement.is_random:
         return falsifier.certify(statement, witness, settle)
     try:
+        if PROBABILITIES not in witness and is_named(witness):
+            if finding := Model(statement, witness, settle).judged():
+                return finding
+            raise WrongWitness("the conclusion is true there")
         table = read_table(witness)
-    except BadValue as error:
+    except (BadValue, Inadmissible) as error:
         raise WrongWitness(str(error)) from None
+    except (Undecided, Undefined) as error:
+        raise WrongWitness(f"it cannot be judged: {error}") from None
     point = {name: value for name, value in witness.items() if name not in KEYS}
     finding = falsifier.certify(table.statement(statement), point, settle)
     return replace(finding, values=table.written(has_filtration(statement)) | finding.values, comparison=None)

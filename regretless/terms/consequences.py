@@ -16,7 +16,7 @@ from regretless.terms.lowering import lower
 from regretless.terms.outcomes import HIDDEN, OUTCOME, OUTCOMES
 from regretless.terms.sorts import INT, REAL
 from regretless.terms.statement import Statement
-from regretless.terms.term import Term, node, spine, subterms, var
+from regretless.terms.term import ZERO, Term, node, spine, subterms, var
 from regretless.terms.transfer import Clause, clauses, everywhere, is_allowed, word_of
 from regretless.terms.vocabulary import between, every, exp, maximum, minimum, sqrt
 from regretless.terms.words.probability import E, Pr, almost_surely, known
@@ -36,7 +36,9 @@ def consequence(statement: Statement, instance: Instance) -> Term | None:
     if not any(clause in clauses(hypothesis) for hypothesis in statement.hypotheses):
         return None
     body = _alike(statement, clause, value) if kind == "alike" else _of_law(clause.body, kind, Expr(value))
-    if body is None or (kind != "alike" and not value.free.isdisjoint(HIDDEN - {OUTCOME})):
+    written = (part for part in subterms(*statement.hypotheses, statement.conclusion) if word_of(part) == "mean")
+    rest = replace(value, {part: ZERO for part in written if part.sort == REAL})  # other means may be infinite
+    if body is None or (kind != "alike" and not rest.free.isdisjoint(HIDDEN - {OUTCOME})):
         return None
     formula = clause.saying(body.term)
     return lower(everywhere(formula)) if is_allowed(formula) else None

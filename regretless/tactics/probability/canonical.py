@@ -13,12 +13,13 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, by_cases, core, instance, side
-from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.probability import dependence, lemmas
 from regretless.tactics.probability.facts import Facts, Law, averaged, bindings, granted, rule_of, variable
 from regretless.tactics.probability.means import Mean, entries, is_absolute, is_mean, is_random, moved, product_of, read
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.everywhere import rewrite, solved_for
+from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.termwise import exchange
 from regretless.terms import INT, ONE, ZERO, Term, lam, node, replace, spine, substitute, subterms, var
 from regretless.terms.expr import Expr
@@ -30,14 +31,27 @@ _FUEL, _MOST_SUMS = 16, 2
 
 
 class Canonical:
-    def __init__(self, facts: Facts, equations: list[Law] | None = None) -> None:
-        self.facts, self.steps = facts, (self._step,)
-        self.equations = [law for law in facts.random if law.body.op == "eq"] if equations is None else equations
+    def __init__(self, facts: Facts, rules: dict[Law, Law]) -> None:
+        """`rules` has, for each fact that gives the value of a mean, the form in which it is used."""
+        self.facts, self.rules, self.steps = facts, rules, (self._step,)
+        self.equations = list(rules.values())
+
+    @staticmethod
+    def of(facts: Facts) -> Canonical:
+        """Each equation is simplified by the others, so that E X = m and Var X = v give E X²."""
+        rules = {law: law for law in facts.random if law.body.op == "eq"}
+        for law in list(rules):
+            others = Canonical(facts, dict(rules)).without(law)
+            rules[law] = law.saying(others.fact(law.within(facts.base), law.theorem))
+        return Canonical(facts, {law: rule for law, rule in rules.items() if rule.body.op == "eq"})
 
     def without(self, law: Law) -> Canonical:
         """For the fact itself, which would otherwise turn into 0 == 0."""
-        is_used = law in self.equations
-        return Canonical(self.facts, [other for other in self.equations if other is not law]) if is_used else self
+        others = {other: rule for other, rule in self.rules.items() if other is not law}
+        return Canonical(self.facts, others) if law in self.rules else self
+
+    def simplified(self, context: Context, term: Term) -> Term:
+        return rewrite(self.steps, context, normal(term), _FUEL).new
 
     def __call__(self, context: Context, term: Term) -> Equation:
         return rewrite(self.steps, context, term, _FUEL) if OUTCOMES in term.free else Equation.trivial(term)
@@ -71,24 +85,24 @@ class Canonical:
         return solved_for(atom, averaged(context, mean, equation))
 
     def _powers(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
-        """The square of a root, of an absolute value or of an indicator; and x times 1/x."""
         for first, second in combinations(factors, 2):
-            if first is second and (first.op in ("sqrt", "ite") or is_absolute(first)):
-                value = first if first.op == "ite" else first.args[0] if first.op == "sqrt" else first.args[0]
-                value = node("mul", value, value) if first.op == "max" else value
-            elif any(x.op == "inv" and x.args[0] is y for x, y in ((first, second), (second, first))):
-                value = ONE
-            else:
-                continue
-            rest = list(factors)
-            rest.remove(first)
-            rest.remove(second)
-            pair = product_of([first, second])
-            if same := self._pathwise(context).prove(node("eq", pair, value), THOROUGH):
+            if same := self._product(context, first, second):
+                rest = product_of(without(factors, (first, second)))
                 return self.pointwise(
-                    context, atom, mean, Equation(pair, normal(value), same).times(product_of(rest)).theorem
+                    context, atom, mean, Equation(same.conclusion.args[1], ZERO, same).times(rest).theorem
                 )
         return None
+
+    def _product(self, context: Context, first: Term, second: Term) -> Theorem | None:
+        """The square of a root, of an absolute value or of an indicator; and x times 1/x."""
+        if first is second and is_absolute(first):
+            return instance(lemmas.absolute_square(), x=first.args[0])
+        if first is second and first.op == "ite":
+            return instance(lemmas.indicator_square(), p=first.args[0])
+        if first is second and first.op == "sqrt":
+            return (both := self._pathwise(context).meet(axiom("sqrt", x=first.args[0]), ROUTINE)) and K.split(both)[1]
+        base = next((y for x, y in ((first, second), (second, first)) if x.op == "inv" and x.args[0] is y), None)
+        return None if base is None else self._pathwise(context).meet(axiom("inverse", x=base), ROUTINE)
 
     def _inner_sum(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
         outcome = var("?outcome", INT)
@@ -123,12 +137,15 @@ class Canonical:
                     return step.then(last)
         return None
 
-    def _instances(self, context: Context, mean: Mean, factors: Factors) -> Iterator[tuple[Term, Theorem]]:
-        """Equations for one mean, of some of these factors, at an arbitrary outcome. That mean comes first."""
-        for law in self.equations:
+    def instances(
+        self, context: Context, mean: Mean, factors: Factors, laws: list[Law] | None = None
+    ) -> Iterator[tuple[Term, Theorem]]:
+        """Facts about one mean, of some of these factors, at an arbitrary outcome. That mean comes first."""
+        for law in self.equations if laws is None else laws:
             poly = polynomial(law.body.args[1])
-            means = [m[0] for m in poly.terms if len(m) == 1 and read(m[0])]
-            if len(means) != 1 or sum(map(is_mean, poly.atoms())) != 1 or (found := read(means[0])) is None:
+            means = [atom for atom in poly.atoms() if is_mean(atom)]
+            means = [atom for atom in means if not atom.free.isdisjoint(law.variables)] if means[1:] else means
+            if len(means) != 1 or (means[0],) not in poly.terms or (found := read(means[0])) is None:
                 continue
             patterns = list(entries(product_of(found[1])))[:1]
             targets = list(entries(product_of(factors))) if law.variables else patterns
@@ -142,13 +159,13 @@ class Canonical:
                         yield given, theorem
 
     def _given(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
-        for given, theorem in self._instances(context, mean, factors) if mean.at is OUTCOME else ():
+        for given, theorem in self.instances(context, mean, factors) if mean.at is OUTCOME else ():
             if given is atom:
                 return solved_for(atom, theorem)
         return None
 
     def _through_the_past(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
-        for given, theorem in self._instances(context, mean, factors):
+        for given, theorem in self.instances(context, mean, factors):
             inner, theirs = read(given) or (mean, ())
             value = solved_for(given, theorem)
             if (
@@ -157,9 +174,7 @@ class Canonical:
                 or not (tower := self.tower(context, mean, product_of(factors), inner.time))
             ):
                 continue
-            rest = list(factors)
-            for factor in theirs:
-                rest.remove(factor)
+            rest = without(factors, theirs)
             is_recursive = {spine(e)[0] for e in entries(value.new)} & {
                 spine(e)[0] for e in entries(product_of(theirs))
             }
@@ -236,7 +251,12 @@ class Canonical:
     def _random_index(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
         """E f(J) is the sum of f(i) Pr(J = i), if some hypothesis speaks of such probabilities."""
         integrand = product_of(factors)
-        said = (part for law in self.equations for part in subterms(law.body) if part.op == "ite")
+        said = (
+            part
+            for law in self.equations
+            for part in subterms(law.body)
+            if part.op == "ite" and part.args[0].op == "eq"
+        )
         drawn = {variable for part in said for variable in part.free}
         for J in (e for e in entries(integrand) if e.sort == INT and not e.depth and spine(e)[0] in drawn):
             if all(J not in subterms(factor) or (factor.op == "ite" and len(factors) == 1) for factor in factors):
@@ -245,7 +265,10 @@ class Canonical:
             if picked is not None and not any(
                 f.op == "ite" and J in subterms(f) and len(factors) == 1 for f in factors
             ):
-                return self.pointwise(context, atom, mean, picked)
+                step = self.pointwise(context, atom, mean, picked)
+                whole = step and read(step.new)  # the sum must leave at once, or its one term would be picked again
+                outside = step and whole and self._inner_sum(context, step.new, *whole)
+                return step.then(outside) if step and outside else step
         return None
 
     def _picked(self, context: Context, J: Term, factors: Factors) -> Theorem | None:

@@ -10,15 +10,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import Equation, at
+from regretless.tactics.core.derived import Equation, at, core
 from regretless.tactics.core.rewriting import arguments, replace_arguments
 from regretless.tactics.probability import lemmas
-from regretless.tactics.probability.facts import Facts, Law, bindings, cell_of, granted, variable
+from regretless.tactics.probability.facts import Binding, Facts, Law, bindings, cell_of, granted, variable
 from regretless.tactics.probability.means import entries, product_of
 from regretless.tactics.theories.everywhere import rewrite, solved_for
 from regretless.terms import INT, TRUE, ZERO, Term, apply, node, spine, substitute
+from regretless.terms.expr import Expr, placeholder
 from regretless.terms.outcomes import KERNEL, OUTCOME
 
 Leaf = Callable[[Context, Term, Term, Term], Theorem | None]  # from an entry at v, and u and v: its equation
@@ -33,27 +34,47 @@ def _by_entries(context: Context, goal: Term, leaf: Callable[[Term], Leaf]) -> T
     inner, equation = second.assuming(v_inside).assuming(alike), leaf(alike)
 
     def step(here: Context, atom: Term) -> Equation | None:
-        if atom.op != "app" or v not in atom.free:
+        if atom.op not in ("app", "ite") or v not in atom.free:
             return None
+        if atom.op == "ite":
+            return solved_for(atom, equation(here, atom, u, v))
         if v in (indices := arguments(atom)[0])[:2] and not any(v in i.free for i in indices if i is not v):
             return solved_for(atom, equation(here, atom, u, v))
         changed = replace_arguments(atom, [rewrite((step,), here, index) for index in indices])
         return None if changed.new is atom else changed
 
-    proof = K.TRUTH
-    if equal is not TRUE:
-        if (whole := rewrite((step,), inner, equal.args[1])).new is not ZERO:
-            return None
-        proof = whole.theorem
+    def each(here: Context, formula: Term) -> Theorem | None:
+        """An array is equal entry by entry."""
+        if formula.op == "forall":
+            deeper, i = here.fix(INT)
+            guard, rest = normal(apply(formula.args[0], i)).args
+            return (one := each(deeper.assuming(guard), rest)) and K.generalize(formula, i, K.discharge(guard, one))
+        whole = None if formula is TRUE else rewrite((step,), here, formula.args[1])
+        return K.TRUTH if whole is None else whole.theorem if whole.new is ZERO else None
+
+    if (proof := each(inner, equal)) is None:
+        return None
     proof = K.generalize(rest, v, K.discharge(v_inside, K.discharge(alike, proof)))
     return K.generalize(goal, u, K.discharge(u_inside, proof))
 
 
 def known(facts: Facts, context: Context, value: Term, time: Term) -> Theorem | None:
-    def leaf(alike: Term) -> Leaf:
-        return partial(_known_entry, facts, K.assume(alike), time)
+    return is_known(facts, context, lemmas.is_known(value, time))
 
-    goal = lemmas.is_known(value, time)
+
+def says_known(goal: Term) -> bool:
+    """It has the form in which `known` is written out."""
+    for op in ("forall", "implies", "forall", "implies", "implies"):
+        if goal.op != op:
+            return False
+        last, goal = goal, normal(apply(goal.args[0], placeholder(INT))) if op == "forall" else goal.args[1]
+    return cell_of(last.args[0]) is not None
+
+
+def is_known(facts: Facts, context: Context, goal: Term) -> Theorem | None:
+    def leaf(alike: Term) -> Leaf:
+        return partial(_known_entry, facts, K.assume(alike), (cell_of(alike) or [ZERO])[0])
+
     return context.remember(("known", goal, len(facts.timings)), lambda: _by_entries(context, goal, leaf))
 
 
@@ -75,15 +96,22 @@ def _known_entry(
         return both and granted(context, at(both[1], indices[2]))
     for law in facts.timings:
         _, first, second = next(filter(None, map(cell_of, law.conditions)))
-        for pattern in entries(law.body, second):
-            binding = bindings(pattern, atom, law.variables)
-            if (
-                binding is not None
-                and len(binding) == len(law.variables)
-                and ((theorem := law.at(context, {**binding, first: u}, meet)) and solved_for(atom, theorem))
-            ):
+        for binding in _readings(law, second, atom, v):
+            if (theorem := law.at(context, {**binding, first: u}, meet)) and solved_for(atom, theorem):
                 return theorem
     return None
+
+
+def _readings(law: Law, outcome: Term, atom: Term, v: Term) -> Iterator[Binding]:
+    """Values for the variables of a law, which is about an entry, or about an event such as N >= t."""
+    if atom.op == "app":
+        found = (bindings(pattern, atom, law.variables) for pattern in entries(law.body, outcome))
+        yield from (binding for binding in found if binding is not None and len(binding) == len(law.variables))
+    elif len(law.variables) <= 2 and any(part.op == "ite" for part in polynomial(law.body.args[1]).atoms()):
+        integers = sorted((i for i in atom.free if i.sort == INT and i is not v), key=str)
+        values = [core(Expr(i) + offset) for i in integers for offset in (0, 1, -1)]
+        indices = [index for index in law.variables if index is not outcome]
+        yield from ({outcome: v, **dict.fromkeys(indices, value)} for value in (values if indices else [ZERO]))
 
 
 def times(facts: Facts, entry: Term) -> Iterator[Term]:
@@ -96,7 +124,7 @@ def times(facts: Facts, entry: Term) -> Iterator[Term]:
 
 
 def _same_entry(context: Context, atom: Term, u: Term, v: Term) -> Theorem | None:
-    return context.prove(node("eq", atom, substitute(atom, {v: u})))
+    return context.prove(node("eq", atom, substitute(atom, {v: u}))) if atom.op == "app" else None
 
 
 def factorised(facts: Facts, context: Context, factors: tuple[Term, ...]) -> Theorem | None:

@@ -44,6 +44,7 @@ from regretless.terms.outcomes import OUTCOME, OUTCOMES
 from regretless.terms.vocabulary import exp, log
 
 Lazy = Callable[[], Theorem | None]
+SLOPE = Expr(var("?slope"))  # the λ of Chernoff's method, before it is chosen
 _MOMENTS = Chapter("foundations.probability.moments")
 x, y, h, m, a, b, c = (Expr(var(name)) for name in "xyhmabc")
 
@@ -114,6 +115,13 @@ def moment_bounds(solver: Solver, context: Context, mean: Mean, atom: Term) -> I
             positive = averaged(context, mean, context.prove(Expr(atom) > 0))
             logarithm = positive and consequence(instance(_lemma("logarithm"), m=moment, c=psi), whole, positive)
             yield [whole, *filter(None, [logarithm])]
+
+
+def coefficient(psi: Expr, operators: list[str]) -> Expr:
+    """Of the terms of ψ whose factors with `SLOPE` in them have these operators."""
+    terms = polynomial(psi.term).terms.items()
+    own = ((m, c) for m, c in terms if sorted(f.op for f in m if SLOPE.term in f.free) == operators)
+    return Expr(Poly((tuple(f for f in m if SLOPE.term not in f.free), c) for m, c in own).term())
 
 
 def _slope(poly: Poly, atom: Term, late: dict[Term, None]) -> Term | None:

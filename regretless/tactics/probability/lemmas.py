@@ -28,12 +28,12 @@ from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
 from regretless.tactics.probability.means import EXPECTATION, Mean, inside
 from regretless.tactics.theories import sum_lemmas
-from regretless.tactics.theories.lemmas import derive
+from regretless.tactics.theories.lemmas import a, axiom, b, derive, high, j, low, u, v
 from regretless.tactics.theories.sums import SUMS
-from regretless.terms import BOOL, INT, VECTOR, ZERO, Term, lam, var, within
+from regretless.terms import BOOL, INT, VECTOR, ZERO, Fn, Term, lam, var, within
 from regretless.terms.expr import Expr, Value, entrywise, function
 from regretless.terms.outcomes import KERNEL, OUTCOME, OUTCOMES, SPACE
-from regretless.terms.vocabulary import every, exp, some, where
+from regretless.terms.vocabulary import every, exp, largest, some, where
 from regretless.terms.words.probability import known_at
 
 s, t, w, _v, _x = (Expr(var(name, INT)) for name in ("s", "t", "w", "?v", "?x"))
@@ -182,13 +182,24 @@ def scalar(claim: Value) -> Theorem:
 
 
 @cache
+def absolute_square() -> Theorem:
+    return derive(SUMS, abs(Expr(var("x"))) ** 2 == Expr(var("x")) ** 2)
+
+
+@cache
+def indicator_square() -> Theorem:
+    return derive(SUMS, where(var("p", BOOL), 1, 0) ** 2 == where(var("p", BOOL), 1, 0))
+
+
+@cache
 def exp_sign() -> Theorem:
     return derive(SUMS, exp(Expr(var("x"))) >= 0)
 
 
-def union(A: Expr, low: Expr, high: Expr) -> Theorem:
+@cache
+def union() -> Theorem:
     """If p implies that some A(i) holds, its indicator is at most the sum of theirs."""
-    p, j = Expr(var("p", BOOL)), Expr(var("j", INT))
+    p, A = Expr(var("p", BOOL)), Expr(var("A", Fn(INT, BOOL)))
     each = function(lambda i: where(A(i), 1, 0), INT)
     count, premise = entrywise("sum", low, high, each), K.assume(core(p >> some(low, high, A)))
     exists = K.modus_ponens(premise, K.assume(p.term))
@@ -232,3 +243,16 @@ def up_to(
     first, empty = start(context, low), start(context.assuming(K.negate(order)), high)
     last = first and context.assuming(order).meet(K.specialize(K.modus_ponens(rule, K.conjoin(first, steps)), high))
     return last and empty and by_cases(order, last, empty)
+
+
+@cache
+def largest_term() -> Theorem:
+    """A maximum is attained, so exp(a max u - b) is at most a sum of nonnegative terms v(i) >= exp(a u(i) - b)."""
+    premise = K.assume(core((low < high) & every(low, high, lambda i: exp(a * u(i) - b) <= v(i))))
+    top, keep = largest(low, high, u), function(lambda i: True, INT)
+    first = axiom("bigmax", keep=keep, i=low)
+    attained = K.split(K.modus_ponens(first, derive(Theory(), first.conclusion.args[0], premise)))[1]
+    witness, term = K.assume(witness_property(attained, j.term)), instance(sum_lemmas.sum_term(), u=v)
+    there = derive(SUMS, exp(a * top - b) <= v(j), witness, premise)
+    below = derive(SUMS, exp(a * top - b) <= entrywise("sum", low, high, v), there, witness, term, premise)
+    return K.discharge(premise.conclusion, forget_witness(attained, j.term, below))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -72,6 +73,10 @@ def read(atom: Term) -> tuple[Mean, tuple[Term, ...]] | None:
 
 def product_of(factors: tuple[Term, ...] | list[Term]) -> Term:
     return Poly.product(*factors).term()
+
+
+def without(factors: tuple[Term, ...], some: tuple[Term, ...]) -> list[Term]:
+    return list((Counter(factors) - Counter(some)).elements())
 
 
 def entries(term: Term, outcome: Term = OUTCOME) -> Iterator[Term]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, core, generalized, ground_atoms, side
-from regretless.tactics.core.method import ROUTINE
-from regretless.tactics.probability import exponential, moments, named, tails
+from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.tactics.probability import dependence, exponential, maxima, moments, named, tails
 from regretless.tactics.probability.facts import HERE, Facts, Law, averaged, is_over_outcomes
 from regretless.tactics.probability.means import Mean, is_mean, is_random, read
 from regretless.tactics.probability.problem import Site, Solver, sites, under
@@ -37,12 +38,14 @@ def _solver(context: Context, goal: Term) -> Solver:
 
 
 def prove(solver: Solver, context: Context, goal: Term, effort: int) -> Theorem | None:
-    if proof := context.settle(goal):
+    if proof := context.settle(goal) or solver.facts.outer.lookup(goal):
         return proof
     if goal.op == "and":
         left = prove(solver, context, goal.args[0], effort)
         right = left and prove(solver, context, goal.args[1], effort)
         return left and right and K.conjoin(left, right)
+    if dependence.says_known(goal):
+        return dependence.is_known(solver.facts, context, goal)
     if goal.op == "forall" and is_over_outcomes(goal) and OUTCOME not in goal.free:
         proof = prove(solver, context, normal(apply(goal.args[0], OUTCOME)).args[1], effort)
         proof = proof and K.discharge(HERE, proof)
@@ -70,20 +73,29 @@ def _attempts(solver: Solver, context: Context, goal: Term, effort: int) -> Iter
 
 def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterable[Law]]:
     """Sets of facts that may settle the goal, the likeliest first."""
-    written = list(dict.fromkeys(sites(goal)))
+    written, again = list(dict.fromkeys(sites(goal))), partial(prove, solver, effort=THOROUGH)
     own = list(dict.fromkeys(sites(solver.canonical(context, side_of(goal)).new)))
     given = [site for law in solver.stated for site in sites(law.body, law.levels)]
     places = list(dict.fromkeys((*own, *given)))
+    yield moments.given_the_past(solver, context, own)
     yield from _exponential_moments(solver, context, written)
     for mean, event in _events(solver, context, goal):
+        yield from maxima.over_time(solver, context, again, event[1]) if mean.time is None else ()
         yield from _tails(solver, context, mean, event, places)
+    for levels, mean, factors in written:
+        if not levels and factors and factors[0].op == "bigmax" and len(set(factors)) == 1:
+            yield maxima.mean_of_maximum(solver, context, mean, factors[0]) if not factors[1:] else ()
+            yield maxima.squares_over_time(solver, context, again, factors) if mean.time is None else ()
     yield moments.convex_functions(solver, context, written)
     yield moments.smoothness(solver, context, written)
     squares = list(moments.squares(solver, context, places))
     yield [*squares, *moments.jensen(solver, context, list(dict.fromkeys((*written, *given))))]
     yield [*squares, *moments.differences(solver, context, list(dict.fromkeys((*written, *own))))]
     yield [*squares, *moments.ranges(solver, context, places)]
-    yield moments.cauchy_schwarz(solver, context, places, list(dict.fromkeys((*written, *own))))
+    products = list(moments.cauchy_schwarz(solver, context, places, list(dict.fromkeys((*written, *own)))))
+    yield products
+    yield [*products, *moments.ranges(solver, context, places)] if products else ()
+    yield tails.on_events(solver, context, places)
     yield moments.vanishing(solver, context, places) if is_random(goal) else ()
 
 

@@ -29,6 +29,7 @@ from regretless.tactics.probability.means import (
     is_random,
     product_of,
     read,
+    without,
 )
 from regretless.tactics.probability.problem import Site, Solver, under
 from regretless.tactics.theories.everywhere import solved_for
@@ -94,7 +95,8 @@ def cauchy_schwarz(solver: Solver, context: Context, places: list[Site], written
             if len(factors) == 1 and is_absolute(factors[0]):  # |XY| = |X| |Y|
                 pairs += _absolute_factors(factors[0])
             for U, V in pairs:
-                if is_spoken(mean, U * U) and is_spoken(mean, V * V):
+                is_size = V.term is ONE and (U.term.op == "sqrt" or is_absolute(U.term))
+                if is_size or (is_spoken(mean, U * U) and is_spoken(mean, V * V)):
                     yield from _products(solver, context, mean, U, V, factors)
 
 
@@ -147,7 +149,7 @@ def convex_functions(solver: Solver, context: Context, places: list[Site]) -> It
             continue
         (f, point), inner = call.args, under(context, levels)
         size, entry = (point.args[0], apply(point.args[1], i)) if point.op == "vec" else (ONE, point)
-        value = apply(f, node("vec", size, u) if point.op == "vec" else apply(u, ZERO))
+        value = apply(f, u if point.op == "vec" else apply(u, ZERO))
         for sign in [1] * bool(names & {"convex_function", "strongly_convex"}) + [-1] * ("concave" in names):
             values = {"n": size, "low": 0, "high": OUTCOMES, "w": lam(v, mean.weight(v)), "S": lam(u, TRUE)}
             rule = instance(at_average(), F=lam(u, (sign * Expr(value)).term), X=lam(OUTCOME, lam(i, entry)), **values)
@@ -175,9 +177,9 @@ def _tangents(
 ) -> Iterator[tuple[tuple[Term, ...], Theorem | None]]:
     atom = factors[0] if len(set(factors)) == 1 else ONE
     if len(factors) > 1 and len(factors) % 2 == 0 and atom is not ONE:
-        yield (), instance(_tangent("power", len(factors)), x=atom, m=mean(atom))
+        yield (), instance(tangent("power", len(factors)), x=atom, m=mean(atom))
     elif len(factors) > 1 and atom is not ONE:
-        yield (), _where_defined(solver, context, mean, _tangent("power", len(factors)), atom)
+        yield (), _where_defined(solver, context, mean, tangent("power", len(factors)), atom)
     elif atom.op == "max":
         yield from (((), context.prove(node("le", part, atom))) for part in atom.args)
     elif atom.op == "bigmax" and not any(map(is_random, atom.args[:3])):
@@ -186,9 +188,9 @@ def _tangents(
         rule = instance(K.axiom("bigmax"), **dict(zip(("low", "high", "keep", "u"), atom.args, strict=True)), i=index)
         yield (index, guard), (both := context.assuming(guard).meet(rule)) and K.split(both)[0]
     elif atom.op == "exp":
-        yield (), instance(_tangent("exp"), x=atom.args[0], m=mean(atom.args[0]))
+        yield (), instance(tangent("exp"), x=atom.args[0], m=mean(atom.args[0]))
     elif atom.op in ("log", "inv"):
-        yield (), _where_defined(solver, context, mean, _tangent(atom.op), atom.args[0])
+        yield (), _where_defined(solver, context, mean, tangent(atom.op), atom.args[0])
         yield (), solver.pathwise(context, Expr(atom.args[0]) > 0)
     elif atom.op == "sqrt":
         yield (), solver.pathwise(context, Expr(atom) >= 0)
@@ -202,7 +204,7 @@ def _where_defined(solver: Solver, context: Context, mean: Mean, lemma: Theorem,
 
 
 @cache
-def _tangent(op: str, power: int = 1) -> Theorem:
+def tangent(op: str, power: int = 1) -> Theorem:
     x, m = Expr(var("x")), Expr(var("m"))
     positive, above = (x > 0) & (m > 0), x**power >= m**power + power * m ** (power - 1) * (x - m)
     claims = {
@@ -218,7 +220,7 @@ def ranges(solver: Solver, context: Context, places: list[Site]) -> Iterator[Law
     """The product of two bounds on one variable, such as (X - a)(b - X) >= 0, has a mean that is at least 0."""
     means = dict.fromkeys(mean for levels, mean, factors in places if len(factors) > 1 and not levels)
     bounds = [law for law in solver.bounds if law.body.op == "le"]
-    for mean in means or ([EXPECTATION] if any(len(factors) > 1 for _, _, factors in places) else []):
+    for mean in means or [EXPECTATION]:
         for first, second in combinations(bounds[:8], 2):
             if (
                 first.levels == second.levels
@@ -267,3 +269,20 @@ def _anchors(solver: Solver, context: Context, f: Term, y: Expr) -> Iterator[Exp
     for point in dict.fromkeys(call.args[2] for call in calls if not call.args[2].depth):
         if point.free <= y.term.free | y.sizes[0].free and point.args[1] is not y.term:
             yield Expr(point.args[1], y.sizes)
+
+
+def given_the_past(solver: Solver, context: Context, places: list[Site]) -> Iterator[Law]:
+    """A bound on E(Z, t) bounds the mean of YZ, if Y is known at t and has a sign."""
+    bounds = [law for law in solver.stated if law.body.op == "le" and is_random(law.body)]
+    for levels, mean, factors in places:
+        inner = under(context, levels)
+        for given, fact in solver.canonical.instances(inner, mean, factors, bounds):
+            conditional, theirs = read(given) or (mean, ())
+            rest = without(factors, theirs)
+            Y = Expr(product_of(rest))
+            if conditional.time is None or not solver.known(inner, Y.term, conditional.time):
+                continue
+            weights = [Y, 1 - Y] if Y.term.op == "ite" else [Y]
+            for sign in [K.TRUTH] if not rest else filter(None, (solver.pathwise(inner, w >= 0) for w in weights)):
+                if theorem := averaged(inner, mean, multiplied(sign, fact) if rest else fact):
+                    yield Law(levels, theorem)

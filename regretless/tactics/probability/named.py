@@ -9,11 +9,12 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import core
+from regretless.tactics.core.matching import quotient
 from regretless.tactics.probability.facts import Facts, Law, bindings, laws
 from regretless.tactics.probability.instances import assume_instance
-from regretless.tactics.probability.means import Mean, entries, is_random, split
+from regretless.tactics.probability.means import Mean, entries, is_mean, is_random, split
 from regretless.tactics.probability.problem import Solver, sites
-from regretless.terms import ZERO, Term, num, substitute, subterms
+from regretless.terms import ZERO, Term, num, replace, substitute, subterms
 from regretless.terms.consequences import Instance
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Expr
@@ -41,6 +42,7 @@ def evident(facts: Facts, goal: Term) -> Iterator[Law]:
             wanted += [("range", ZERO), *(("moment", num(k)) for k in range(1, highest + 1))]
         if name.startswith(("normal", "uniform")) and (use := use_of(clause.body)) and not clause.scope:
             wanted += [(kind, c) for c in _levels(goal, core(use.arguments[0])) for kind in ("below", "up to")]
+            wanted += [("at", slope) for slope in _slopes(goal, core(use.arguments[0]))]
         if clause.body.op == "forall":
             wanted += [("at", value) for value in _numbers(facts, goal)]
         for kind, value in dict.fromkeys(wanted):
@@ -49,6 +51,12 @@ def evident(facts: Facts, goal: Term) -> Iterator[Law]:
 
 def _numbers(facts: Facts, goal: Term) -> list[Term]:
     return [*sorted((v for v in goal.free if v.sort == "real"), key=str)[:3], num(1)]
+
+
+def _slopes(goal: Term, X: Term) -> Iterator[Term]:
+    for factor in (factor for levels, _, factors in sites(goal) if not levels for factor in factors):
+        if factor.op == "exp" and not is_random(slope := quotient(polynomial(factor.args[0]), polynomial(X))[0].term()):
+            yield slope
 
 
 def _levels(goal: Term, X: Term) -> Iterator[Term]:
@@ -94,6 +102,13 @@ def at_value(
             )
 
 
+def _as_written(facts: Facts, value: Term) -> Term:
+    """A value may depend on means that the statement writes, since only those are sure to be finite."""
+    formulas = (*facts.statement.hypotheses, facts.statement.conclusion) if facts.statement else ()
+    written = (part for part in subterms(*formulas) if word_of(part) == "mean" and not part.depth)
+    return replace(value, {core(part): part for part in written if is_mean(core(part))})
+
+
 def _instance(
     solver: Solver, context: Context, mean: Mean, clause: Clause, binding: dict[Term, Term], value: Term
 ) -> Theorem | None:
@@ -103,7 +118,7 @@ def _instance(
         for local in (v for v in found.free if v in context.locals or v.data[0][0] == "?"):
             if polynomial(found).terms.get((local,)) == 1 and local not in solver.declared:
                 inverse[local] = core(Expr(index) - found + local)
-    for law in _laws(solver.facts, clause, "at", substitute(value, inverse)):
+    for law in _laws(solver.facts, clause, "at", _as_written(solver.facts, substitute(value, inverse))):
         values = dict(zip(law.variables, (binding[level[0]] for level in clause.scope if level[1:]), strict=False))
 
         def meet(condition: Term) -> Theorem | None:

@@ -8,10 +8,10 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.plan import deepen
-from regretless.tactics.probability.facts import Facts
+from regretless.tactics.probability.facts import Facts, follows
 from regretless.tactics.probability.means import is_mean
 from regretless.tactics.sampling.evaluation import is_transparent
-from regretless.tactics.series.points import seems_to_follow
+from regretless.tactics.series.points import fails, sample
 from regretless.tactics.steps.abstraction import Abstraction
 from regretless.terms import INT, TRUE, Term, apply, lam, replace, subterms, var
 from regretless.terms.outcomes import OUTCOME, OUTCOMES
@@ -46,10 +46,8 @@ def _relevant(goal: Term, premises: Sequence[Term]) -> list[Term]:
     return [formula for formula in premises if _unknowns(formula) <= reached or not reached]
 
 
-def solve(
-    facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], effort: int, is_sure: bool = False
-) -> Theorem | None:
-    """A normal goal from these theorems and the plain facts of the context. Unless it `is_sure`, samples come first."""
+def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], effort: int) -> Theorem | None:
+    """A normal goal from these theorems and the plain facts of the context. A sample where it fails saves the search."""
     if proof := context.lookup(goal):
         return proof
     theorems = {t.conclusion: t for t in (*given, *context.known.values()) if t.conclusion is not TRUE}
@@ -61,8 +59,11 @@ def solve(
     sources = {plain[formula]: theorem for formula, theorem in theorems.items()}
     claim = plain[goal]
     premises = _relevant(claim, [formula for formula in sources if formula.free.isdisjoint((OUTCOME, OUTCOMES))])
-    if not is_sure and all(map(is_transparent, (claim, *premises))) and _seems_false(premises, claim):
-        return None
+    theorem = follows(goal, *theorems.values())
+    if theorem or context.session.memory.remember(
+        ("seems false", claim, *premises), lambda: _seems_false(premises, claim)
+    ):
+        return theorem
     indices = [v for formula in (claim, *premises) for v in formula.free if v.sort == INT and v.data[0][0] != "?"]
     blank = context.blank().changed(locals=tuple(dict.fromkeys((*context.locals, *sorted(indices, key=str)))))
     blank.session.statement, blank.session.written = facts.statement, list(facts.outer.session.written)
@@ -82,6 +83,6 @@ def solve(
 
 
 def _seems_false(premises: list[Term], claim: Term) -> bool:
-    from regretless.tactics.series.points import sample
-
-    return bool(sample(premises, claim)) and not seems_to_follow(premises, claim)
+    return all(map(is_transparent, (claim, *premises))) and any(
+        fails(claim, point) for point in sample(premises, claim)
+    )

@@ -66,7 +66,7 @@ def _solved(formula: Term, atom: Term, variables: list[Term]) -> Iterator[tuple[
 
 class Solver:
     def __init__(self, facts: Facts) -> None:
-        self.facts, self.canonical = facts, Canonical(facts)
+        self.facts, self.canonical = facts, Canonical.of(facts)
 
     @cached_property
     def stated(self) -> list[Law]:

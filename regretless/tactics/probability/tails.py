@@ -8,11 +8,11 @@ from functools import cache
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import core, instance, side
+from regretless.tactics.core.derived import by_example, core, generalized, instance, side
 from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.probability import lemmas
-from regretless.tactics.probability.exponential import cumulants
-from regretless.tactics.probability.facts import Law, averaged, consequence
+from regretless.tactics.probability.exponential import SLOPE, coefficient, cumulants
+from regretless.tactics.probability.facts import Law, averaged, consequence, follows
 from regretless.tactics.probability.means import (
     Mean,
     is_absolute,
@@ -24,12 +24,13 @@ from regretless.tactics.probability.problem import Site, Solver, under
 from regretless.terms import (
     BOOL,
     INT,
-    Fn,
+    ZERO,
     Term,
     apply,
     conjuncts,
     indicator,
     lam,
+    node,
     replace,
     substitute,
     var,
@@ -39,8 +40,8 @@ from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.vocabulary import exp, log
 
 Event = tuple[tuple[Term, ...], Term]  # the levels round it, as in a `Law`, and a normal formula
+_q = Expr(var("q", BOOL))
 _p, _y, _c, _a, _v = Expr(var("p", BOOL)), *(Expr(var(name)) for name in "ycav")
-_SLOPE = Expr(var("?slope"))
 
 
 def chance(mean: Mean, event: Term) -> Expr:
@@ -49,7 +50,6 @@ def chance(mean: Mean, event: Term) -> Expr:
 
 @cache
 def _lemma(name: str) -> Theorem:
-    A, low, high = Expr(var("A", Fn(INT, BOOL))), Expr(var("low", INT)), Expr(var("high", INT))
     happens = Expr(indicator(_p.term))
     claims = {
         "markov": lambda: ((_p >> (_y >= _c)) & (_y >= 0)) >> (_c * happens <= _y),
@@ -58,25 +58,25 @@ def _lemma(name: str) -> Theorem:
             ((_p >> (_y >= _a)) & (_a >= 0) & (_v >= 0)) >> ((_a**2 + _v) ** 2 * happens <= (_a * _y + _v) ** 2)
         ),
         "divided": lambda: ((_a**2 + _v) ** 2 * _y <= _a**2 * _v + _v**2) >> ((_v >= 0) >> (_y * (_a**2 + _v) <= _v)),
+        "on": lambda: (_p >> (_y >= 0)) >> (happens * _y >= 0),
+        "implied": lambda: (_p >> _q) >> (happens <= indicator(_q.term)),
         "chernoff": lambda: (_p >> (_y >= _c)) >> (happens <= exp(-_c) * exp(_y)),
         "scaled": lambda: ((_y <= exp(_c) * _a) & (_a <= 1)) >> (_y <= exp(_c)),
     }
-    if name == "union":
-        return lemmas.union(A, low, high)
     return lemmas.scalar(claims[name]())
 
 
 def pieces(solver: Solver, context: Context, mean: Mean, event: Event, found: list[Law]) -> Iterator[Event]:
     """Events that cover this one. `found` gets the union bounds."""
     levels, formula = event
-    inner, cover = under(context, levels), _cover(formula, len(levels))
-    if cover is None:
+    inner, covering = under(context, levels), cover(formula, len(levels))
+    if covering is None:
         yield event
         return
-    more, parts = cover
+    more, parts = covering
     if more:
-        index, (low, high) = more[0], _ends(more)
-        rule = instance(_lemma("union"), p=formula, A=lam(index, parts[0]), low=low, high=high)
+        index, (low, high) = more[0], ends(more)
+        rule = instance(lemmas.union(), p=formula, A=lam(index, parts[0]), low=low, high=high)
         fact = solver.meet(inner, rule)
     else:
         fact = solver.pathwise(inner, Expr(indicator(formula)) <= sum(Expr(indicator(part)) for part in parts))
@@ -88,12 +88,12 @@ def pieces(solver: Solver, context: Context, mean: Mean, event: Event, found: li
         yield from pieces(solver, context, mean, ((*levels, *more), part), found)
 
 
-def _ends(levels: tuple[Term, ...]) -> tuple[Term, Term]:
+def ends(levels: tuple[Term, ...]) -> tuple[Term, Term]:
     index, (lower, upper) = Poly.product(levels[0]), (side(part) or Poly() for part in levels[1].args)
     return (index - lower).term(), (upper + index + K.UNIT).term()
 
 
-def _cover(event: Term, depth: int) -> tuple[tuple[Term, ...], list[Term]] | None:
+def cover(event: Term, depth: int) -> tuple[tuple[Term, ...], list[Term]] | None:
     index = var(f"?j{depth}", INT)
     if event.op == "implies":
         return (), [K.negate(event.args[0]), event.args[1]]
@@ -112,7 +112,7 @@ def _cover(event: Term, depth: int) -> tuple[tuple[Term, ...], list[Term]] | Non
     return None
 
 
-def _threshold(event: Term) -> tuple[Expr, Expr] | None:
+def threshold(event: Term) -> tuple[Expr, Expr] | None:
     """Y and a, such that the event implies Y >= a."""
     if event.op not in ("le", "lt") or not is_random(event):
         return None
@@ -124,7 +124,7 @@ def by_moments(solver: Solver, context: Context, mean: Mean, event: Event, place
     """Each list of facts is one way."""
     levels, formula = event
     inner = under(context, levels)
-    if (found := _threshold(formula)) is None:
+    if (found := threshold(formula)) is None:
         return
     Y, a = found
 
@@ -171,7 +171,7 @@ def by_moments(solver: Solver, context: Context, mean: Mean, event: Event, place
 def chebyshev(solver: Solver, context: Context, mean: Mean, event: Event) -> Iterator[Law]:
     """For |Y| >= a, which a union of two tails would bound less well."""
     levels, formula = event
-    if (found := _threshold(formula)) is not None:
+    if (found := threshold(formula)) is not None:
         Y, a = found
         if any(atom.op in ("max", "sqrt") for atom in polynomial(Y.term).atoms()):
             inner = under(context, levels)
@@ -185,14 +185,16 @@ def chernoff(solver: Solver, context: Context, mean: Mean, event: Event, kind: s
     levels, formula = event
     inner, parts = under(context, levels), conjuncts(formula)
     for part in parts:
-        if (found := _threshold(part)) is None:
+        if (found := threshold(part)) is None:
             continue
         Y, a = found
-        for general in (each for each in cumulants(solver, inner, mean, _SLOPE * Y) if each.kind == kind):
+        for general in (each for each in cumulants(solver, inner, mean, SLOPE * Y) if each.kind == kind):
             psi = _capped(general.psi, [other for other in parts if other is not part])
-            if psi is None or (slope := _best_slope(kind, psi, a)) is None:
+            psi = psi if psi is None else Expr(solver.canonical.simplified(inner, psi.term))
+            if psi is None or (slope := best_slope(kind, psi, a)) is None:
                 continue
-            level = core(slope * a - Expr(substitute(psi.term, {_SLOPE.term: slope.term})))
+            slope = Expr(solver.canonical.simplified(inner, slope.term))
+            level = core(slope * a - Expr(substitute(psi.term, {SLOPE.term: slope.term})))
             if theorem := _at_slope(solver, inner, mean, formula, slope * Y, Expr(level), kind):
                 return Law(levels, theorem)
     return None
@@ -200,31 +202,24 @@ def chernoff(solver: Solver, context: Context, mean: Mean, event: Event, kind: s
 
 def _capped(psi: Expr, others: list[Term]) -> Expr | None:
     for other in others:
-        if (found := _threshold(other)) is not None and len(terms := polynomial(found[0].term).terms) == 1:
+        if (found := threshold(other)) is not None and len(terms := polynomial(found[0].term).terms) == 1:
             ((monomial, coefficient),) = terms.items()
             psi = Expr(normal(replace(psi.term, {product_of(monomial): (found[1] * K.numeral(1 / coefficient)).term})))
     return None if is_random(psi) else psi
 
 
-def _coefficient(psi: Expr, is_wanted: object) -> Expr:
-    """Of the terms whose factors with the slope in them are these."""
-    terms = polynomial(psi.term).terms.items()
-    own = ((m, c) for m, c in terms if sorted(f.op for f in m if _SLOPE.term in f.free) == is_wanted)
-    return Expr(Poly((tuple(f for f in m if _SLOPE.term not in f.free), c) for m, c in own).term())
-
-
-def _best_slope(kind: str, psi: Expr, a: Expr) -> Expr | None:
-    excess = a - _coefficient(psi, ["var"])
+def best_slope(kind: str, psi: Expr, a: Expr) -> Expr | None:
+    excess = a - coefficient(psi, ["var"])
     if kind in ("law", "range"):
-        return Expr(core(excess / (2 * _coefficient(psi, ["var", "var"]))))
-    odd = [atom for atom in polynomial(psi.term).atoms() if atom.op != "var" and _SLOPE.term in atom.free]
+        return Expr(core(excess / (2 * coefficient(psi, ["var", "var"]))))
+    odd = [atom for atom in polynomial(psi.term).atoms() if atom.op != "var" and SLOPE.term in atom.free]
     if len(odd) != 1 or odd[0].op != ("exp" if kind == "coin" else "inv"):
         return None
     inside = Expr(odd[0].args[0])
-    rate, start = _coefficient(inside, ["var"]), _coefficient(inside, [])
+    rate, start = coefficient(inside, ["var"]), coefficient(inside, [])
     if kind == "coin":  # psi is mu (exp(rate λ) - 1)
-        return Expr(core(log(excess / (rate * _coefficient(psi, ["exp"]))) / rate))
-    return Expr(core(excess / (2 * _coefficient(psi, ["inv", "var", "var"]) / start - excess * rate / start)))
+        return Expr(core(log(excess / (rate * coefficient(psi, ["exp"]))) / rate))
+    return Expr(core(excess / (2 * coefficient(psi, ["inv", "var", "var"]) / start - excess * rate / start)))
 
 
 def _at_slope(
@@ -237,3 +232,39 @@ def _at_slope(
             scaled = instance(_lemma("scaled"), y=chance(mean, event), c=-level, a=mean(exp(exponent - each.psi)))
             return consequence(scaled, markov, moment)
     return None
+
+
+def on_events(solver: Solver, context: Context, places: list[Site]) -> Iterator[Law]:
+    """Bounds times the indicators of events: an event's own, those that always hold, and those that hold on it."""
+    atoms = dict.fromkeys((mean, f) for levels, mean, factors in places if not levels for f in factors if f.op == "ite")
+    sure = [law.theorem for law in solver.bounds if not law.levels]
+    guarded = [law for law in solver.facts.random if law.levels and not law.variables and law.body.op in ("le", "lt")]
+    for mean, atom in list(atoms)[:3]:
+        for event in (atom.args[0], K.negate(atom.args[0])):
+            inner = context.assuming(event)
+            own = [K.assume(event)] if event.op in ("le", "lt") else []
+            for fact in filter(None, (*own, *sure, *(law.at(inner, {}) for law in guarded))):
+                premise = K.discharge(event, follows(node("le", ZERO, fact.conclusion.args[1]), fact) or K.TRUTH)
+                rule = instance(_lemma("on"), p=event, y=fact.conclusion.args[1])
+                if rule.conclusion.args[0] is premise.conclusion and (
+                    bound := averaged(context, mean, K.modus_ponens(rule, premise))
+                ):
+                    yield Law((), bound)
+
+
+def covered(
+    context: Context, event: Term, levels: tuple[Term, ...], inside: Theorem, crossing: Term, first: Term
+) -> Theorem | None:
+    """1[event] <= 1[crossing], where the event is for some index of `levels`, and that less `first` is a crossing."""
+    (t, guard), wider = levels, normal(crossing)
+    inner = context.assuming(guard).assuming(inside.conclusion.args[0])
+    example = core(Expr(t) - first)
+    proof = inner.add(K.modus_ponens(inside, K.assume(inside.conclusion.args[0]))).prove(
+        K.negate(apply(wider.args[0].args[0], example)), ROUTINE
+    )
+    if proof is None:
+        return None
+    crosses = K.discharge(guard, K.discharge(inside.conclusion.args[0], by_example(wider, example, proof)))
+    implied = context.add(generalized(t, crosses)).prove(node("implies", event, wider), THOROUGH)
+    rule = instance(_lemma("implied"), p=event, q=wider)
+    return implied and K.modus_ponens(rule, implied)
