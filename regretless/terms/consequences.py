@@ -28,11 +28,14 @@ class Instance(NamedTuple):
     clause: Clause
     kind: Literal["at", "moment", "below", "up to", "range", "alike"]
     value: Term
+    ranges: tuple[tuple[Term, Term, Term], ...] = ()  # (index, low, high) for the indices on which the value depends
 
 
 def consequence(statement: Statement, instance: Instance) -> Term | None:
     """As a formula of the kernel's language. None unless the statement has this consequence."""
-    clause, kind, value = instance
+    clause, kind, value, ranges = instance
+    if any(index in clause.saying(clause.body).free for index, *_ in ranges):
+        return None
     if not any(clause in clauses(hypothesis) for hypothesis in statement.hypotheses):
         return None
     body = _alike(statement, clause, value) if kind == "alike" else _of_law(clause.body, kind, Expr(value))
@@ -40,7 +43,7 @@ def consequence(statement: Statement, instance: Instance) -> Term | None:
     rest = replace(value, {part: ZERO for part in written if part.sort == REAL})  # other means may be infinite
     if body is None or (kind != "alike" and not rest.free.isdisjoint(HIDDEN - {OUTCOME})):
         return None
-    formula = clause.saying(body.term)
+    formula = Clause((*ranges, *clause.scope), clause.body).saying(body.term)
     return lower(everywhere(formula)) if is_allowed(formula) else None
 
 

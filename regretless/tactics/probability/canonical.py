@@ -10,20 +10,40 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from regretless import kernel as K
-from regretless.kernel import Poly, Theorem, normal, polynomial
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, by_cases, core, instance, side
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.probability import dependence, lemmas
-from regretless.tactics.probability.facts import Facts, Law, averaged, bindings, granted, rule_of, variable
-from regretless.tactics.probability.means import Mean, entries, is_absolute, is_mean, is_random, moved, product_of, read
+from regretless.tactics.probability.facts import (
+    Binding,
+    Facts,
+    Law,
+    averaged,
+    bindings,
+    ends,
+    granted,
+    rule_of,
+    variable,
+)
+from regretless.tactics.probability.means import (
+    Mean,
+    entries,
+    is_absolute,
+    is_mean,
+    is_random,
+    moved,
+    product_of,
+    read,
+    without,
+)
 from regretless.tactics.theories import sum_lemmas
 from regretless.tactics.theories.everywhere import rewrite, solved_for
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.termwise import exchange
-from regretless.terms import INT, ONE, ZERO, Term, lam, node, replace, spine, substitute, subterms, var
+from regretless.terms import INT, ONE, ZERO, Term, lam, node, replace, spine, substitute, subterms, var, within
 from regretless.terms.expr import Expr
-from regretless.terms.outcomes import OUTCOME, OUTCOMES
+from regretless.terms.outcomes import HIDDEN, OUTCOME, OUTCOMES
 from regretless.terms.vocabulary import where
 
 Factors = tuple[Term, ...]
@@ -85,6 +105,11 @@ class Canonical:
         return solved_for(atom, averaged(context, mean, equation))
 
     def _powers(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
+        for factor in (f for f in factors if f.op == "ite" and f.args[0].op == "le" and f.args[0].args[1].sort == INT):
+            known = self._pathwise(context)  # a random index is in range
+            if (sure := known.prove(factor.args[0]) or known.prove(K.negate(factor.args[0]))) is not None:
+                step = rewrite((), context.add(sure), factor).times(product_of(without(factors, (factor,))))
+                return self.pointwise(context, atom, mean, step.theorem)
         for first, second in combinations(factors, 2):
             if same := self._product(context, first, second):
                 rest = product_of(without(factors, (first, second)))
@@ -149,14 +174,12 @@ class Canonical:
                 continue
             patterns = list(entries(product_of(found[1])))[:1]
             targets = list(entries(product_of(factors))) if law.variables else patterns
-            for binding in (bindings(p, target, law.variables) for p in patterns for target in targets):
-                if binding is not None and len(binding) == len(law.variables):
-                    given = normal(substitute(means[0], binding))
-                    theirs = (read(given) or (mean, (ZERO,)))[1]
-                    if all(theirs.count(f) <= factors.count(f) for f in theirs) and (
-                        theorem := law.at(context, binding)
-                    ):
-                        yield given, theorem
+            partly = (bindings(pattern, target, law.variables) for pattern in patterns for target in targets)
+            for binding in (whole for some in partly for whole in _completed(some, law, factors)):
+                given = normal(substitute(means[0], binding))
+                theirs = (read(given) or (mean, (ZERO,)))[1]
+                if all(theirs.count(f) <= factors.count(f) for f in theirs) and (theorem := law.at(context, binding)):
+                    yield given, theorem
 
     def _given(self, context: Context, atom: Term, mean: Mean, factors: Factors) -> Equation | None:
         for given, theorem in self.instances(context, mean, factors) if mean.at is OUTCOME else ():
@@ -283,22 +306,23 @@ class Canonical:
                 holds = value.inside(rest).times(factor).theorem
                 fails = context.assuming(K.negate(event)).prove(holds.conclusion)
                 return fails and by_cases(event, holds, fails)
-        for law in self.equations:
-            for start in (level for level in law.conditions if level.op == "and" and spine(J)[0] in law.body.free):
-                low, high = _ends(start, law)
-                inside = self._pathwise(context).prove(node("and", node("le", low, J), node("lt", J, high)), ROUTINE)
-                if inside:
-                    body = lam(index, replace(integrand, {J: index}))
-                    delta = instance(sum_lemmas.sum_delta(), low=low, high=high, j=J, u=body)
-                    return _simplified(context.add(inside), delta)
+        for law in (law for law in self.equations if spine(J)[0] in law.body.free and len(law.levels) > 1):
+            low, high = ends(law.levels[-2:])
+            if inside := self._pathwise(context).prove(within(J, low, high), ROUTINE):
+                delta = instance(
+                    sum_lemmas.sum_delta(), low=low, high=high, j=J, u=lam(index, replace(integrand, {J: index}))
+                )
+                return _simplified(context.add(inside), delta)
         return None
 
 
-def _ends(condition: Term, law: Law) -> tuple[Term, Term]:
-    """Of a range `low <= i < high` in normal form."""
-    index = next((Poly.product(v) for v in reversed(law.variables) if v in condition.free), Poly())
-    lower, upper = (side(part) or Poly() for part in condition.args)
-    return (index - lower).term(), (upper + index + K.UNIT).term()
+def _completed(binding: Binding | None, law: Law, factors: Factors) -> Iterator[Binding]:
+    """A variable that is no index of an entry, as in Pr(J = i), may be any integer at hand."""
+    missing = [variable for variable in law.variables if variable not in (binding or ())]
+    integers = sorted({v for factor in factors for v in factor.free if v.sort == INT} - HIDDEN, key=str)
+    if binding is not None and len(missing) < 2:
+        values = [core(Expr(i) + offset) for i in integers for offset in (0, 1)]
+        yield from ({**binding, missing[0]: value} for value in values) if missing else [binding]
 
 
 def _simplified(context: Context, delta: Theorem) -> Theorem:

@@ -13,7 +13,7 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, at, core
-from regretless.tactics.core.rewriting import arguments, replace_arguments
+from regretless.tactics.core.rewriting import arguments, replace_arguments, simplify
 from regretless.tactics.probability import lemmas
 from regretless.tactics.probability.facts import Binding, Facts, Law, bindings, cell_of, granted, variable
 from regretless.tactics.probability.means import entries, product_of
@@ -25,13 +25,14 @@ from regretless.terms.outcomes import KERNEL, OUTCOME
 Leaf = Callable[[Context, Term, Term, Term], Theorem | None]  # from an entry at v, and u and v: its equation
 
 
-def _by_entries(context: Context, goal: Term, leaf: Callable[[Term], Leaf]) -> Theorem | None:
+def _by_entries(facts: Facts, context: Context, goal: Term, leaf: Callable[[Term], Leaf]) -> Theorem | None:
     """The goal is `for all outcomes u and v, alike implies equal`. `leaf` is given the formula that they are alike."""
     first, u = context.fix(INT)
     u_inside, rest = normal(apply(goal.args[0], u)).args
     second, v = first.assuming(u_inside).fix(INT)
     v_inside, (alike, equal) = (parts := normal(apply(rest.args[0], v)).args)[0], parts[1].args
     inner, equation = second.assuming(v_inside).assuming(alike), leaf(alike)
+    unfolding: list[Term] = []
 
     def step(here: Context, atom: Term) -> Equation | None:
         if atom.op not in ("app", "ite") or v not in atom.free:
@@ -39,9 +40,25 @@ def _by_entries(context: Context, goal: Term, leaf: Callable[[Term], Leaf]) -> T
         if atom.op == "ite":
             return solved_for(atom, equation(here, atom, u, v))
         if v in (indices := arguments(atom)[0])[:2] and not any(v in i.free for i in indices if i is not v):
-            return solved_for(atom, equation(here, atom, u, v))
+            return solved_for(atom, equation(here, atom, u, v)) or by_definition(here, atom)
         changed = replace_arguments(atom, [rewrite((step,), here, index) for index in indices])
         return None if changed.new is atom else changed
+
+    def by_definition(here: Context, atom: Term) -> Equation | None:
+        """An entry that a hypothesis gives in terms of others."""
+        for law in facts.definitions if not unfolding else ():
+            for binding in filter(
+                lambda found: found is not None, (bindings(p, atom, law.variables) for p in entries(law.body))
+            ):
+                at_v, at_u = (law.at(here, {**(binding or {}), OUTCOME: outcome}) for outcome in (v, u))
+                value, back = solved_for(atom, at_v), solved_for(normal(substitute(atom, {v: u})), at_u)
+                if value and back:
+                    unfolding.append(atom)
+                    moved = rewrite((step,), here.changed(), value.new)
+                    unfolding.pop()
+                    if moved.new is (plain := simplify(here, back.new)).new:
+                        return value.then(moved).then(plain.reversed()).then(back.reversed())
+        return None
 
     def each(here: Context, formula: Term) -> Theorem | None:
         """An array is equal entry by entry."""
@@ -75,7 +92,7 @@ def is_known(facts: Facts, context: Context, goal: Term) -> Theorem | None:
     def leaf(alike: Term) -> Leaf:
         return partial(_known_entry, facts, K.assume(alike), (cell_of(alike) or [ZERO])[0])
 
-    return context.remember(("known", goal, len(facts.timings)), lambda: _by_entries(context, goal, leaf))
+    return context.remember(("known", goal, len(facts.timings)), lambda: _by_entries(facts, context, goal, leaf))
 
 
 def _known_entry(
@@ -132,11 +149,13 @@ def factorised(facts: Facts, context: Context, factors: tuple[Term, ...]) -> The
     for law in facts.families if len(set(factors)) > 1 else ():
         for member in _members(context, law, factors):
             premises = partial(_premises, member)
-            own = [f for f in dict.fromkeys(factors) if _depends(context, premises(f, f).conclusion.args[0].args[0])]
+            own = [
+                f for f in dict.fromkeys(factors) if _depends(facts, context, premises(f, f).conclusion.args[0].args[0])
+            ]
             A, B = (product_of([f for f in factors if (f in own) == is_own]) for is_own in (True, False))
             if own and B.op != "num":
                 rule = premises(A, B)
-                one, others = (_depends(context, part) for part in rule.conclusion.args[0].args)
+                one, others = (_depends(facts, context, part) for part in rule.conclusion.args[0].args)
                 if one and others:
                     return K.modus_ponens(rule, K.conjoin(one, others))
     return None
@@ -146,8 +165,8 @@ def _premises(member: Theorem, A: Term, B: Term) -> Theorem:
     return K.specialize(K.specialize(member, variable(A)), variable(B))
 
 
-def _depends(context: Context, goal: Term) -> Theorem | None:
-    return context.remember(("depends", goal), lambda: _by_entries(context, goal, lambda _: _same_entry))
+def _depends(facts: Facts, context: Context, goal: Term) -> Theorem | None:
+    return context.remember(("depends", goal), lambda: _by_entries(facts, context, goal, lambda _: _same_entry))
 
 
 def _members(context: Context, law: Law, factors: tuple[Term, ...]) -> Iterator[Theorem]:

@@ -102,6 +102,12 @@ def is_over_outcomes(universal: Term) -> bool:
     return probe.sort == INT and body.op == "implies" and body.args[0] is inside(probe)
 
 
+def ends(levels: tuple[Term, ...]) -> tuple[Term, Term]:
+    """Of an index and the condition low <= index < high, in normal form."""
+    index, (lower, upper) = Poly.product(levels[0]), (side(part) or Poly() for part in levels[1].args)
+    return (index - lower).term(), (upper + index + K.UNIT).term()
+
+
 def bindings(pattern: Term, target: Term, variables: Sequence[Term]) -> Binding | None:
     """Values that give two entries of one array the same indices, as far as each index settles one."""
     (head, wanted), (other, found) = spine(pattern), spine(target)
@@ -137,6 +143,15 @@ class Facts:
             elif formula not in _about_the_space() and formula not in (HERE, *HERE.args):
                 self.learn(laws(theorem, has_outcome=OUTCOME in formula.free))
         self.base = context.blank().changed(locals=context.locals).add(*self.plain).assuming(HERE)
+
+    @property
+    def definitions(self) -> list[Law]:
+        """Equations between entries at the outcome."""
+        return [
+            law
+            for law in self.random
+            if law.body.op == "eq" and OUTCOMES not in law.body.free and not any(map(is_random, law.conditions))
+        ]
 
     def learn(self, new: Iterable[Law]) -> None:
         for law in new:

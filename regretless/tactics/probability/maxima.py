@@ -8,12 +8,12 @@ from functools import cache
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import core, instance
+from regretless.tactics.core.derived import conjuncts, core, instance
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.library import Chapter
 from regretless.tactics.probability import dependence, lemmas, tails
 from regretless.tactics.probability.exponential import SLOPE, coefficient, cumulants
-from regretless.tactics.probability.facts import Law, averaged, consequence, follows
+from regretless.tactics.probability.facts import Law, averaged, consequence, ends, follows
 from regretless.tactics.probability.means import EXPECTATION, Mean, entries, is_absolute, is_random, product_of
 from regretless.tactics.probability.moments import tangent
 from regretless.tactics.probability.problem import Solver
@@ -99,7 +99,7 @@ def _applied(
         return None
     values = {"M": lam(OUTCOME, lam(t, latest)), "T": Expr(high) - low - 1, "c": start, **values}
     met = prove(context, instance(K.discharge(result.statement.formula.args[0], K.TRUTH), **values).conclusion.args[0])
-    return met and K.modus_ponens(instance(result.as_lemma(), **values), met)
+    return met and conjuncts(K.modus_ponens(instance(result.as_lemma(), **values), met))[-1]
 
 
 def _last_entries(term: Term) -> Iterator[Term]:
@@ -114,7 +114,7 @@ def over_time(solver: Solver, context: Context, prove: Prove, event: Term) -> It
     if (cover := tails.cover(event, 0)) is None or not cover[0] or not solver.facts.timings:
         return
     (t, guard), (reached,) = cover
-    (low, high), inner = tails.ends((t, guard)), context.assuming(guard)
+    (low, high), inner = ends((t, guard)), context.assuming(guard)
     if (found := tails.threshold(reached)) is None:
         return
     Y, a = found
@@ -125,7 +125,7 @@ def over_time(solver: Solver, context: Context, prove: Prove, event: Term) -> It
             return []
         crossing = some(Expr(high) - first, lambda k: Expr(path)(k + first) >= level)
         inside = solver.pathwise(inner, core(node("implies", reached, (level <= M).term)))
-        covered = inside and tails.covered(context, event, (t, guard), inside, core(crossing), first)
+        covered = inside and tails.covered(solver, context, event, Law((t, guard), inside), core(crossing), first)
         return [Law((), fact) for fact in (maximal, averaged(context, EXPECTATION, covered)) if fact]
 
     sums = [atom for atom in polynomial(Y.term).atoms() if atom.op == "sum" and t in atom.args[1].free]

@@ -11,7 +11,7 @@ from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, core, generalized, ground_atoms, side
 from regretless.tactics.core.method import ROUTINE, THOROUGH
-from regretless.tactics.probability import dependence, exponential, maxima, moments, named, tails
+from regretless.tactics.probability import dependence, exponential, maxima, moments, named, recursions, tails
 from regretless.tactics.probability.facts import HERE, Facts, Law, averaged, is_over_outcomes
 from regretless.tactics.probability.means import Mean, is_mean, is_random, read
 from regretless.tactics.probability.problem import Site, Solver, sites, under
@@ -34,6 +34,7 @@ def by_means(context: Context, goal: Term, effort: int) -> Theorem | None:
 def _solver(context: Context, goal: Term) -> Solver:
     facts = Facts(context)
     facts.learn(named.evident(facts, goal))
+    recursions.learn_timings(facts)
     return Solver(facts)
 
 
@@ -62,12 +63,13 @@ def prove(solver: Solver, context: Context, goal: Term, effort: int) -> Theorem 
 
 def _attempts(solver: Solver, context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
     yield solver.conclude(context, goal, (), effort)
-    yield _by_integrands(solver, context, goal, effort)
+    yield _by_integrands(solver, context, goal, ROUTINE)
     tried: dict[Term, Law] = {}
     for proposal in _proposals(solver, context, goal) if effort > ROUTINE and side(goal) is not None else ():
         if laws := list(proposal):
             tried |= {law.closed.conclusion: law for law in laws}
             yield solver.conclude(context, goal, laws, effort)
+    yield _by_integrands(solver, context, goal, effort) if effort > ROUTINE else None
     yield solver.conclude(context, goal, list(tried.values()), effort) if tried else None
 
 
@@ -78,7 +80,7 @@ def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterabl
     given = [site for law in solver.stated for site in sites(law.body, law.levels)]
     places = list(dict.fromkeys((*own, *given)))
     yield moments.given_the_past(solver, context, own)
-    yield from _exponential_moments(solver, context, written)
+    yield from _exponential_moments(solver, context, own)
     for mean, event in _events(solver, context, goal):
         yield from maxima.over_time(solver, context, again, event[1]) if mean.time is None else ()
         yield from _tails(solver, context, mean, event, places)
@@ -86,6 +88,7 @@ def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterabl
         if not levels and factors and factors[0].op == "bigmax" and len(set(factors)) == 1:
             yield maxima.mean_of_maximum(solver, context, mean, factors[0]) if not factors[1:] else ()
             yield maxima.squares_over_time(solver, context, again, factors) if mean.time is None else ()
+    yield from recursions.potentials(solver, context, goal, written)
     yield moments.convex_functions(solver, context, written)
     yield moments.smoothness(solver, context, written)
     squares = list(moments.squares(solver, context, places))

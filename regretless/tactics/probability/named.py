@@ -4,27 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
+from regretless.kernel.poly import by_key
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import core
+from regretless.tactics.core.derived import core, side
 from regretless.tactics.core.matching import quotient
-from regretless.tactics.probability.facts import Facts, Law, bindings, laws
+from regretless.tactics.probability.facts import Facts, Law, bindings, ends, laws
 from regretless.tactics.probability.instances import assume_instance
 from regretless.tactics.probability.means import Mean, entries, is_mean, is_random, split
 from regretless.tactics.probability.problem import Solver, sites
-from regretless.terms import ZERO, Term, num, replace, substitute, subterms
+from regretless.terms import INT, ZERO, Term, node, num, replace, substitute, subterms
 from regretless.terms.consequences import Instance
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Expr
+from regretless.terms.outcomes import HIDDEN
 from regretless.terms.transfer import Clause, word_of
 
+Ranges = tuple[tuple[Term, Term, Term], ...]
 _HIGHEST_MOMENT = 12
 
 
-def _laws(facts: Facts, clause: Clause, kind: str, value: Term) -> list[Law]:
-    theorem = facts.statement and assume_instance(facts.statement, Instance(clause, kind, value))  # type: ignore[arg-type]
+def _laws(facts: Facts, clause: Clause, kind: Any, value: Term, ranges: Ranges = ()) -> list[Law]:
+    theorem = facts.statement and assume_instance(facts.statement, Instance(clause, kind, value, ranges))
     return list(laws(theorem)) if theorem else []
 
 
@@ -112,14 +116,12 @@ def _as_written(facts: Facts, value: Term) -> Term:
 def _instance(
     solver: Solver, context: Context, mean: Mean, clause: Clause, binding: dict[Term, Term], value: Term
 ) -> Theorem | None:
-    """The value is said in the hypothesis's own indices, for every index at once."""
-    inverse = {}
-    for index, found in binding.items():
-        for local in (v for v in found.free if v in context.locals or v.data[0][0] == "?"):
-            if polynomial(found).terms.get((local,)) == 1 and local not in solver.declared:
-                inverse[local] = core(Expr(index) - found + local)
-    for law in _laws(solver.facts, clause, "at", _as_written(solver.facts, substitute(value, inverse))):
-        values = dict(zip(law.variables, (binding[level[0]] for level in clause.scope if level[1:]), strict=False))
+    """The instance is for every value of the local indices at once, so that they may be generalised later."""
+    if (ranges := _ranges(solver, context, value)) is None:
+        return None
+    wanted = [*(index for index, _, _ in ranges), *(binding[level[0]] for level in clause.scope if level[1:])]
+    for law in _laws(solver.facts, clause, "at", _as_written(solver.facts, value), ranges):
+        values = dict(zip(law.variables, wanted, strict=False))
 
         def meet(condition: Term) -> Theorem | None:
             known = mean.time is not None and solver.known(context, value, mean.time)
@@ -128,3 +130,19 @@ def _instance(
         if theorem := law.at(context, values, meet):
             return theorem
     return None
+
+
+def _ranges(solver: Solver, context: Context, value: Term) -> Ranges | None:
+    """Those of the local indices on which a value depends, outermost first."""
+    statement, found = solver.facts.statement, list[tuple[Term, Term, Term]]()
+    for index in sorted(value.free - HIDDEN - (statement.formula.free if statement else set()), key=str):
+        guards = (
+            g for g in sorted(context.assumed, key=by_key) if g.op == "and" and all(index in p.free for p in g.args)
+        )
+        spans = [ends((index, guard)) for guard in guards if index.sort == INT and all(map(side, guard.args))]
+        span = next((span for span in spans if index not in span[0].free | span[1].free), None)
+        outer = span and _ranges(solver, context, node("add", *span))
+        if span is None or outer is None:
+            return None
+        found += [*outer, (index, *span)]
+    return tuple(dict.fromkeys(found))

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal
 from regretless.tactics.core.context import Context
+from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.probability.facts import Facts, follows
 from regretless.tactics.probability.means import is_mean
@@ -15,6 +16,8 @@ from regretless.tactics.series.points import fails, sample
 from regretless.tactics.steps.abstraction import Abstraction
 from regretless.terms import INT, TRUE, Term, apply, lam, replace, subterms, var
 from regretless.terms.outcomes import OUTCOME, OUTCOMES
+
+_POINTS = 6  # that are sampled
 
 
 class _Means(Abstraction):
@@ -47,10 +50,12 @@ def _relevant(goal: Term, premises: Sequence[Term]) -> list[Term]:
 
 
 def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], effort: int) -> Theorem | None:
-    """A normal goal from these theorems and the plain facts of the context. A sample where it fails saves the search."""
+    """A normal goal from these theorems and the facts of the context. A sample where it fails saves the search."""
     if proof := context.lookup(goal):
         return proof
     theorems = {t.conclusion: t for t in (*given, *context.known.values()) if t.conclusion is not TRUE}
+    if proof := follows(goal, *theorems.values()):
+        return proof
     means = _Means([goal, *theorems], is_mean)
     formulas = {formula: means(formula) for formula in (goal, *theorems)}
     reads = (part for part in subterms(*formulas.values()) if part.op == "app" and part.args[1] is OUTCOME)
@@ -59,11 +64,9 @@ def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], 
     sources = {plain[formula]: theorem for formula, theorem in theorems.items()}
     claim = plain[goal]
     premises = _relevant(claim, [formula for formula in sources if formula.free.isdisjoint((OUTCOME, OUTCOMES))])
-    theorem = follows(goal, *theorems.values())
-    if theorem or context.session.memory.remember(
-        ("seems false", claim, *premises), lambda: _seems_false(premises, claim)
-    ):
-        return theorem
+    memory = context.session.memory
+    if effort > ROUTINE and memory.remember(("seems false", claim, *premises), lambda: _seems_false(premises, claim)):
+        return None
     indices = [v for formula in (claim, *premises) for v in formula.free if v.sort == INT and v.data[0][0] != "?"]
     blank = context.blank().changed(locals=tuple(dict.fromkeys((*context.locals, *sorted(indices, key=str)))))
     blank.session.statement, blank.session.written = facts.statement, list(facts.outer.session.written)
@@ -83,6 +86,5 @@ def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], 
 
 
 def _seems_false(premises: list[Term], claim: Term) -> bool:
-    return all(map(is_transparent, (claim, *premises))) and any(
-        fails(claim, point) for point in sample(premises, claim)
-    )
+    is_plain = all(map(is_transparent, (claim, *premises)))
+    return is_plain and any(fails(claim, point) for point in sample(premises, claim, _POINTS))

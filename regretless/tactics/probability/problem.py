@@ -41,6 +41,10 @@ def sites(term: Term, levels: tuple[Term, ...] = ()) -> Iterator[Site]:
         yield from (site for part in term.args for site in sites(part, levels))
 
 
+def _has_means(formula: Term) -> bool:
+    return OUTCOMES in formula.free
+
+
 def under(context: Context, levels: Sequence[Term]) -> Context:
     for level in levels:
         context = context if level.op == "var" else context.assuming(level)
@@ -95,10 +99,13 @@ class Solver:
     def pathwise(self, context: Context, goal: Value, effort: int = THOROUGH) -> Theorem | None:
         """At an arbitrary outcome."""
         formula = core(goal)
-        return context.remember(
-            ("pathwise", formula, effort),
-            lambda: plain.solve(self.facts, context, formula, self.at_the_outcome, effort),
-        )
+
+        def prove() -> Theorem | None:
+            """Facts about other means seldom help, and make samples hard to find."""
+            given = [t for t in self.at_the_outcome if _has_means(formula) or not _has_means(t.conclusion)]
+            return plain.solve(self.facts, context, formula, given, effort)
+
+        return context.remember(("pathwise", formula, effort, self), prove)
 
     def meet(self, context: Context, rule: Theorem) -> Theorem | None:
         """The consequence of a lemma whose conditions hold at an arbitrary outcome."""
@@ -119,12 +126,10 @@ class Solver:
         return dependence.known(self.facts, context, value, time)
 
     @cached_property
-    def declared(self) -> frozenset[Term]:
-        return (
-            frozenset(variable.term for variable in self.facts.statement.variables)
-            if self.facts.statement
-            else frozenset()
-        )
+    def fixed(self) -> frozenset[Term]:
+        """The declared variables that are not random."""
+        variables = self.facts.statement.variables if self.facts.statement else ()
+        return frozenset(variable.term for variable in variables if not variable.is_random)
 
     @cached_property
     def bounds(self) -> list[Law]:
@@ -133,7 +138,12 @@ class Solver:
 
     def _bounds(self, law: Law) -> Iterator[Theorem]:
         poly, context = side(law.body), law.within(self.facts.base)
-        if poly is None or not is_random(law.body) or any(map(is_random, law.conditions)) or law.body.op == "not":
+        if (
+            poly is None
+            or not is_random(law.body)
+            or any(map(is_random, law.conditions))
+            or law.body.op in ("not", "eq")
+        ):
             return
         sizes = [atom for atom in poly.atoms() if is_absolute(atom) and poly.terms.get((atom,), 0) < 0]
         goals = [replace(poly.term(), {atom: part}) for atom in sizes[:1] for part in atom.args] or [poly.term()]

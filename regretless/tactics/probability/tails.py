@@ -8,11 +8,18 @@ from functools import cache
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import by_example, core, generalized, instance, side
+from regretless.tactics.core.derived import (
+    by_example,
+    core,
+    forget_witness,
+    instance,
+    side,
+    witness_property,
+)
 from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.probability import lemmas
 from regretless.tactics.probability.exponential import SLOPE, coefficient, cumulants
-from regretless.tactics.probability.facts import Law, averaged, consequence, follows
+from regretless.tactics.probability.facts import Law, averaged, consequence, ends, follows
 from regretless.tactics.probability.means import (
     Mean,
     is_absolute,
@@ -86,11 +93,6 @@ def pieces(solver: Solver, context: Context, mean: Mean, event: Event, found: li
     found.append(Law(levels, theorem))
     for part in parts:
         yield from pieces(solver, context, mean, ((*levels, *more), part), found)
-
-
-def ends(levels: tuple[Term, ...]) -> tuple[Term, Term]:
-    index, (lower, upper) = Poly.product(levels[0]), (side(part) or Poly() for part in levels[1].args)
-    return (index - lower).term(), (upper + index + K.UNIT).term()
 
 
 def cover(event: Term, depth: int) -> tuple[tuple[Term, ...], list[Term]] | None:
@@ -241,6 +243,9 @@ def on_events(solver: Solver, context: Context, places: list[Site]) -> Iterator[
     guarded = [law for law in solver.facts.random if law.levels and not law.variables and law.body.op in ("le", "lt")]
     for mean, atom in list(atoms)[:3]:
         for event in (atom.args[0], K.negate(atom.args[0])):
+            yield from (
+                Law((), fact) for fact in [averaged(context, mean, context.prove(Expr(indicator(event)) >= 0))] if fact
+            )
             inner = context.assuming(event)
             own = [K.assume(event)] if event.op in ("le", "lt") else []
             for fact in filter(None, (*own, *sure, *(law.at(inner, {}) for law in guarded))):
@@ -252,19 +257,19 @@ def on_events(solver: Solver, context: Context, places: list[Site]) -> Iterator[
                     yield Law((), bound)
 
 
-def covered(
-    context: Context, event: Term, levels: tuple[Term, ...], inside: Theorem, crossing: Term, first: Term
-) -> Theorem | None:
-    """1[event] <= 1[crossing], where the event is for some index of `levels`, and that less `first` is a crossing."""
-    (t, guard), wider = levels, normal(crossing)
-    inner = context.assuming(guard).assuming(inside.conclusion.args[0])
-    example = core(Expr(t) - first)
-    proof = inner.add(K.modus_ponens(inside, K.assume(inside.conclusion.args[0]))).prove(
-        K.negate(apply(wider.args[0].args[0], example)), ROUTINE
+def covered(solver: Solver, context: Context, event: Term, inside: Law, crossing: Term, first: Term) -> Theorem | None:
+    """1[event] <= 1[crossing]. `inside` says that an index at which the event happens, less `first`, is a crossing."""
+    (t, guard), reached = inside.levels, inside.body.args[0]
+    example, some = core(Expr(t) - first), K.negate(node("forall", lam(t, node("implies", guard, K.negate(reached)))))
+    witness = K.assume(witness_property(K.assume(some), t))
+    ranged, there = K.split(witness)
+    fact = K.modus_ponens(K.modus_ponens(K.discharge(guard, inside.theorem), ranged), there)
+    proof = context.add(ranged, fact).prove(K.negate(apply(crossing.args[0].args[0], example)), ROUTINE)
+    rule = (
+        K.discharge(event, K.assume(event)) if event is some else solver.pathwise(context, node("implies", event, some))
     )
-    if proof is None:
+    exists = rule and K.modus_ponens(rule, K.assume(event))
+    if not (proof and exists):
         return None
-    crosses = K.discharge(guard, K.discharge(inside.conclusion.args[0], by_example(wider, example, proof)))
-    implied = context.add(generalized(t, crosses)).prove(node("implies", event, wider), THOROUGH)
-    rule = instance(_lemma("implied"), p=event, q=wider)
-    return implied and K.modus_ponens(rule, implied)
+    implied = K.discharge(event, forget_witness(exists, t, by_example(crossing, example, proof)))
+    return K.modus_ponens(instance(_lemma("implied"), p=event, q=crossing), implied)
