@@ -13,7 +13,7 @@ import numpy as np
 
 from regretless.kernel import Poly
 from regretless.tactics.sampling.evaluation import Indices, Place, Summands, Value, evaluator
-from regretless.terms import FALSE, INT, Term
+from regretless.terms import FALSE, INT, ONE, Term
 
 Array = np.ndarray
 Rounded = tuple[Array, Array]  # values, and their sizes
@@ -83,13 +83,21 @@ class Batch:
         return value, abs(value)
 
     def total(self, summands: Summands, bound: Indices) -> Rounded:
-        parts: list[Rounded] = []
+        products: dict[tuple[Value, ...], Rounded] = {}  # monomials share their first factors
+        parts = []
         for numeral, _, factors in summands:
-            x, size = _number(numeral)
-            for y, more in (factor(self, bound) for factor in factors):
-                x, size = x * y, size * abs(y) + more * abs(x)
-            parts.append((x, size))
+            coefficient, magnitude = _number(numeral)
+            x, size = self._product(tuple(factors), products) if factors else _number(ONE)
+            parts.append((x, size) if numeral is ONE else (coefficient * x, magnitude * size))
         return reduce(lambda left, right: (left[0] + right[0], left[1] + right[1]), parts)
+
+    def _product(self, factors: tuple[Value, ...], known: dict[tuple[Value, ...], Rounded]) -> Rounded:
+        if factors not in known:
+            y, more = known[factors] = factors[-1](self, ())
+            if len(factors) > 1:
+                x, size = self._product(factors[:-1], known)
+                known[factors] = x * y, size * abs(y) + more * abs(x)
+        return known[factors]
 
     def call(self, term: Term, arguments: list[Value], bound: Indices) -> Rounded:
         if term not in self._known:
