@@ -237,7 +237,6 @@ def one_level(Delta: Positive, r: NonNegative, ratio: NonNegative, p: NonNegativ
 @theorem(
     "embedding.frt",
     source=bubeck(3),
-    headline=True,
     instances=runs.frt,
     notes=(
         "The hypothesis is the bound of embedding.partition_ckr, for the ball round x that just holds y.",
