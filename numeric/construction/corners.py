@@ -39,11 +39,15 @@ def corners(formula: Term, unknowns: frozenset[Term] | None = None) -> list[Term
             equations.append(node("eq", term.args[0 if term.op == "pow" else -1], ZERO))
         elif term.op in ("max", "min", *COMPARISONS):
             equations.append(node("eq", *term.args))
-        if term.op in COMPARISONS and len(cells := term.free if unknowns is None else term.free & unknowns) < 4:
+        if (
+            term.op in COMPARISONS
+            and not term.depth
+            and len(cells := term.free if unknowns is None else term.free & unknowns) < 4
+        ):
             for cell in sorted(cells, key=lambda cell: cell.key):
                 with suppress(ArithmeticError):
                     equations.append(node("eq", derivative(node("sub", *term.args), cell), ZERO))
-    return [equation for equation in dict.fromkeys(equations) if equation.free]
+    return [equation for equation in dict.fromkeys(equations) if equation.free and not equation.depth]
 
 
 @lru_cache(maxsize=1 << 8)

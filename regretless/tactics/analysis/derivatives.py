@@ -43,12 +43,14 @@ def _curve_and_point(atom: Term) -> tuple[Term, Term]:
     return core(lam(s, apply(atom.args[1], lam(var("i", INT), s)))), core(apply(atom.args[2], ZERO))
 
 
-def _radius(context: Context, x: Term, formula: Term, s: Term) -> Expr:
-    """Half the way from x to the nearest pole, edge or kink that is seen in a formula in s; or 1."""
+def _radius(context: Context, x: Term, formula: Term, s: Term) -> tuple[Expr, Context]:
+    """Half the way from x to the nearest pole, edge or kink that is seen in a formula in s, or 1; and its bounds."""
     edges = dict.fromkeys(edge for edge in _edges(formula, s) if edge is not None and s not in subterms(edge))
     signs = ((edge, sign_of(context, Expr(x) - edge, strict=True)) for edge in edges)
-    gaps = [signed[0] * (Expr(x) - edge) / 2 for edge, signed in signs if signed]
-    return Expr(core(reduce(minimum, gaps or [wrap(1)])))
+    gaps = {signed[1]: signed[0] * (Expr(x) - edge) / 2 for edge, signed in signs if signed}
+    reach, known = Expr(core(reduce(minimum, gaps.values() or [wrap(1)]))), context.add(*gaps)
+    bounds = (prove(known, bound) for bound in (reach > 0, *(reach <= gap for gap in gaps.values())))
+    return reach, known.add(*filter(None, bounds))
 
 
 def _edges(formula: Term, s: Term) -> Iterator[Term | None]:
@@ -74,14 +76,15 @@ def nearby(context: Context, goal: Term, solve: Callable[[Context, Term], Theore
         is_ball = parts.op == "and" and parts.args[1].op == "forall" and parts.args[1].args[0].sort[0] == VECTOR
         return (parts.args[0], parts.args[1]) if is_ball else None
 
-    inner, u = context.fix(VECTOR)
+    _, u = context.fix(VECTOR)
     if (parts := opened(ONE)) is None or (claim := core(apply(parts[1].args[0], u))).op != "implies":
         return None
     s, distance = apply(u, ZERO), side(claim.args[0])
     centre = None if distance is None else root(partial_derivative(distance, s), s)
     if centre is None:
         return None
-    reach = _radius(context, centre, claim.args[1], s)
+    reach, context = _radius(context, centre, claim.args[1], s)
+    inner, _ = context.fix(VECTOR)
     positive, universal = certainly(opened(core(reach**2)))
     is_near, holds = core(apply(universal.args[0], u)).args
     is_positive = prove(context, reach > 0)
@@ -103,7 +106,7 @@ def evaluate(context: Context, atom: Term) -> Evaluated | None:
 
 def _derivative(context: Context, entry: Term) -> Evaluated | None:
     (curve, x), s = _curve_and_point(entry), var("s′")
-    reach = _radius(context, x, core(apply(curve, s)), s)
+    reach, context = _radius(context, x, core(apply(curve, s)), s)
     start, end = core(x - reach), core(x + reach)
     first = differentiate(context, curve, start, end, THOROUGH)
     second = first and differentiate(context, first.conclusion.args[1], start, end, THOROUGH)

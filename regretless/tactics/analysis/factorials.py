@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
-from regretless.tactics.analysis.support import CHAPTER, for_each, line, linearly, meet, prove, root, use
+from regretless.tactics.analysis.support import CHAPTER, by_results, for_each, line, linearly, meet, prove, root, use
 from regretless.tactics.calculus import CALCULUS
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, antisymmetry, at, by_cases, core, ground_atoms, instance, side
@@ -26,6 +26,8 @@ from regretless.terms import INT, ZERO, Term, apply, lam, replace, var
 from regretless.terms.expr import Expr, Value, function
 from regretless.terms.vocabulary import log, product
 
+_OF_ONE_TERM = ("binomial.term", "binomial.term.count")
+_OF_SUMS = ("binomial.partial_sum", "binomial.tails", "binomial.tilted", "binomial.mean")
 _SUCCESSOR, _J = core(function(lambda i: i + 1, INT)), var("j′", INT)
 
 
@@ -72,10 +74,12 @@ def _lemma(name: str) -> Theorem | None:
 def by_factorials(context: Context, goal: Term, effort: int) -> Theorem | None:
     atoms = ground_atoms(goal) if side(goal) is not None else ()
     for atom in atoms:
-        if (row := _row(atom)) is not None:
-            return _without_binomial(context, goal, atom, row, effort)
-        if atom.op == "sum" and (expanded := _row_sum(context, atom)):
-            return _rewritten(context, goal, expanded, effort)
+        if (row := _row(atom)) is not None and not any(other.op == "sum" for other in atoms):
+            return by_results(context, goal, *_OF_ONE_TERM) or _without_binomial(context, goal, atom, row, effort)
+        if atom.op == "sum" and (rows := _rows(atom)):
+            if expanded := _row_sum(context, atom, rows[0]):
+                return _rewritten(context, goal, expanded, effort)
+            return by_results(context, goal, *_OF_SUMS)
     if not any(map(_is_factorial, atoms)):
         return None
     context = context.add(*(instance(_positive(), n=atom.args[1]) for atom in atoms if _is_factorial(atom)))
@@ -120,15 +124,21 @@ def _without_binomial(context: Context, goal: Term, atom: Term, row: Term, effor
     return first and second and by_cases(fits, second, first)
 
 
-def _row_sum(context: Context, atom: Term) -> Equation | None:
+def _rows(atom: Term) -> list[Term]:
+    """Those that a sum runs along."""
+    parts = polynomial(apply(atom.args[2], _J)).atoms()
+    return [row for part in parts if (row := _row(part)) is not None and part.args[1] is _J]
+
+
+def _row_sum(context: Context, atom: Term, row: Term) -> Equation | None:
     """Σ C(n, k) x^k y^(n - k), for the x and y that its powers suggest."""
     body = polynomial(apply(atom.args[2], _J))
-    rows = [row for part in body.atoms() if (row := _row(part)) is not None and part.args[1] is _J]
-    if not rows or (theorem := _lemma("theorem")) is None or atom.args[:2] != (ZERO, core(Expr(rows[0]) + 1)):
+    is_whole = atom.args[:2] == (ZERO, core(Expr(row) + 1)) and all(part.op in ("prod", "pow") for part in body.atoms())
+    if not is_whole or (theorem := _lemma("theorem")) is None:
         return None
     bases = {part.args[1]: part.args[0] for part in body.atoms() if part.op == "pow"}
-    x, y = (Expr(bases.get(exponent, core(1))) for exponent in (_J, core(Expr(rows[0]) - _J)))
-    known, value = use(context, theorem, n=rows[0], x=x, y=y), core((x + y) ** rows[0])
+    x, y = (Expr(bases.get(exponent, core(1))) for exponent in (_J, core(Expr(row) - _J)))
+    known, value = use(context, theorem, n=row, x=x, y=y), core((x + y) ** row)
     same = known and (
         linearly(Expr(atom) == value, known) or prove(context.add(known, focus=True), Expr(atom) == value)
     )

@@ -15,6 +15,7 @@ from regretless.kernel import Theorem, negate
 from regretless.tactics.analysis import derivatives, integrals, series, suprema
 from regretless.tactics.analysis.support import (
     Evaluated,
+    by_results,
     existence,
     is_plausible,
     line,
@@ -34,6 +35,7 @@ from regretless.tactics.core.derived import (
     ground_atoms,
     side,
 )
+from regretless.tactics.core.matching import applications
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import part_by_part
@@ -123,6 +125,9 @@ class _Analysis:
     # Comparisons
 
     def _comparison(self, context: Context, goal: Term) -> Theorem | None:
+        is_riemann = {"sum", "integral"} <= {atom.op for atom in ground_atoms(goal)} and applications(goal)
+        if is_riemann and (proof := by_results(context, goal, "analysis.riemann.lower", "analysis.riemann.integers")):
+            return proof
         if any(atom.op == "ite" for atom in ground_atoms(goal)) and (proof := self._without_conditions(context, goal)):
             return proof
         atoms = [atom for atom in ground_atoms(goal) if _is_analytic(atom)]

@@ -37,7 +37,7 @@ def chain_rule(atom: Term, inner: Theorem) -> Theorem | None:
     f, df, start, end = inner.conclusion.args
     for rule in _parts(SMOOTH[atom.op], f=f, df=df, a=start, b=end):
         if rule.conclusion.op == "implies" and rule.conclusion.args[0] is inner.conclusion:
-            path = K.modus_ponens(rule, inner)
+            path = conjuncts(K.modus_ponens(rule, inner))[-1]
             if path.conclusion.args[0].args[0].op == atom.op:
                 return path
     return None

@@ -13,6 +13,7 @@ from regretless.tactics.core.derived import by_refutation, conjuncts, core, gene
 from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.library import Chapter
+from regretless.tactics.lookup.search import by_library
 from regretless.tactics.symbolic import OVER_RANGE, ratio, unknowns
 from regretless.terms import FALSE, ONE, ZERO, Sort, Term, apply, node, subterms
 from regretless.terms.expr import Expr, Value
@@ -41,6 +42,11 @@ def cited(name: str) -> Theorem:
     if result is None:
         raise LookupError(f"analysis.{name} may not be used here")
     return result.as_lemma()
+
+
+def by_results(context: Context, goal: Term, *ids: str) -> Theorem | None:
+    """One of these results of the chapter, at values that fit the goal."""
+    return by_library(lambda _: [*filter(None, map(CHAPTER.result, ids))], context, goal, THOROUGH)
 
 
 def is_plausible(context: Context, formula: Term) -> bool:

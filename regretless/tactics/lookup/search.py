@@ -71,7 +71,7 @@ def by_library(source: Source, context: Context, goal: Term, effort: int) -> The
         candidates += [each for result in results for each in _by_name(result, context.session.statement)]
     for _, result, values in candidates:
         with suppress(Unmet), context.session.budget.goals.limit(GOALS):
-            if proof := _apply(context, goal, result, values, THOROUGH if source is named else ROUTINE):
+            if proof := _apply(context, goal, result, values, ROUTINE if effort == FULL else THOROUGH):
                 return proof
     return None
 

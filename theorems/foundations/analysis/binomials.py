@@ -58,7 +58,8 @@ def pascal(n: Natural, k: Natural) -> None:
     """Pascal's rule."""
     show(ways(n + 1, k + 1) == ways(n, k) + ways(n, k + 1))
     have(ways(n, k + 1) * (k + 1) == ways(n, k) * (n - k))
-    have((k + 1) * (ways(n + 1, k + 1) - ways(n, k) - ways(n, k + 1)) == 0, by=absorption)
+    have(ways(n + 1, k + 1) * (k + 1) == (n + 1) * ways(n, k), by=absorption(n, k))
+    have((k + 1) * (ways(n + 1, k + 1) - ways(n, k) - ways(n, k + 1)) == 0)
 
 
 @theorem("binomial.theorem", source=SOURCE)
@@ -72,11 +73,58 @@ def expansion(n: Natural, x: Real, y: Real) -> None:
     for m in induction(n, lambda m: first(m, m + 1) == (x + y) ** m):
         for j in induction(m, lambda j, m=m: first(m + 1, j + 1) == y * first(m, j + 1) + x * first(m, j)):
             have((x ** (j + 1) == x * x**j) & (y ** (m - j) == y * y ** (m - j - 1)))
-            have(term(m + 1, j + 1, x, y) == y * term(m, j + 1, x, y) + x * term(m, j, x, y), by=pascal(m, j))
+            have(ways(m + 1, j + 1) == ways(m, j) + ways(m, j + 1), by=pascal(m, j))
+            have(term(m + 1, j + 1, x, y) == (ways(m, j) + ways(m, j + 1)) * x ** (j + 1) * y ** (m - j))
+            have(term(m + 1, j + 1, x, y) == y * term(m, j + 1, x, y) + x * term(m, j, x, y))
         have(ways(m + 1, m + 1) == ways(m, m), by=[pascal(m, m), vanishes(m, m + 1)])
         have(term(m + 1, m + 1, x, y) == x * term(m, m, x, y))
         have(first(m + 1, m + 2) == (x + y) * first(m, m + 1))
         have((x + y) ** (m + 1) == (x + y) * (x + y) ** m)
+
+
+@theorem("binomial.term", source=SOURCE)
+def one_term(n: Natural, k: Natural, x: NonNegative, y: NonNegative) -> None:
+    """No term is above the whole sum."""
+    given(k <= n)
+    show(term(n, k, x, y) <= (x + y) ** n)
+    for j in each(n + 1):
+        have((x**j >= 0) & (y ** (n - j) >= 0) & (ways(n, j) >= 0), by=nonnegative_ways(n, j))
+        have(term(n, j, x, y) >= 0)
+
+    def part(low: Value, high: Value) -> Expr:
+        return total(low, high, lambda j: term(n, j, x, y))
+
+    have((part(0, k) >= 0) & (part(k + 1, n + 1) >= 0))
+    have(part(0, k + 1) == part(0, k) + term(n, k, x, y))
+    calc(part(0, k + 1) + part(k + 1, n + 1)).eq(part(0, n + 1)).eq((x + y) ** n, by=expansion(n, x, y))
+
+
+@theorem("binomial.term.count", source=SOURCE)
+def one_count(n: Natural, k: Natural) -> None:
+    """There are no more subsets of one size than there are subsets."""
+    given(k <= n)
+    show(comb(n, k) <= 2**n, by=one_term(n, k, 1, 1))
+    have((wrap(1) ** k == 1) & (wrap(1) ** (n - k) == 1))
+
+
+@theorem("binomial.mean", source=SOURCE)
+def mean(n: Natural, p: Real) -> None:
+    """The mean of the binomial law."""
+    show(total(n + 1, lambda k: k * term(n, k, p, 1 - p)) == n * p)
+
+    def first(count: Value) -> Expr:
+        return total(count, lambda k: k * term(n, k, p, 1 - p))
+
+    def lesser(count: Value) -> Expr:
+        return total(count, lambda k: term(n - 1, k, p, 1 - p))
+
+    for j in induction(n, lambda j: first(j + 1) == n * p * lesser(j)):
+        have(ways(n, j + 1) * (j + 1) == n * ways(n - 1, j), by=absorption(n - 1, j))
+        have(p ** (j + 1) == p * p**j)
+        have((j + 1) * term(n, j + 1, p, 1 - p) == n * p * term(n - 1, j, p, 1 - p))
+    with assuming(n >= 1):
+        calc(lesser(n)).eq(wrap(1) ** (n - 1), by=expansion(n - 1, p, 1 - p)).eq(1)
+    have(n * p * lesser(n) == n * p)
 
 
 @theorem("binomial.partial_sum", source="Vershynin, High-dimensional probability, exercise 0.0.5")
@@ -98,6 +146,7 @@ def partial_sum(n: Natural, d: Size) -> None:
         .le(total(d + 1, lambda k: ways(n, k) * x**k))
         .le(total(d + 1, lambda k: ways(n, k) * x**k) + total(d + 1, n + 1, lambda k: ways(n, k) * x**k))
         .eq(total(n + 1, lambda k: ways(n, k) * x**k))
+        .eq(total(n + 1, lambda k: term(n, k, x, wrap(1))))
         .eq((x + 1) ** n, by=expansion(n, x, 1))
         .le(exp(d))
         .eq(x**d * (e * n / d) ** d)
