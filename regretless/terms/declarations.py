@@ -33,10 +33,12 @@ class Type(NamedTuple):
     domain: tuple[str, list[str]] | None = None  # of a function: its argument's base and axes
     value_axes: tuple[str, ...] = ()
     is_random: bool = False
+    later: tuple[tuple[str, list[str]], ...] = ()  # a function's arguments after the first
 
     @property
     def sizes(self) -> list[str]:
         texts = [*self.axes, *(self.domain[1] if self.domain else ()), *self.value_axes]
+        texts += [text for _, axes in self.later for text in axes]
         return [end for text in texts for end in _ends(text)]
 
 
@@ -50,7 +52,7 @@ def parse_type(text: str) -> Type:
     if text.strip() == "constant":
         return Type([], "constant")
     if family := _FAMILY.fullmatch(text):
-        if (member := parse_type(family[1])).domain is None or member.axes:
+        if (member := parse_type(family[1])).domain is None or member.axes or member.later:
             raise ParseError(_EXAMPLES)
         return member._replace(axes=_split(family[2]))
     match [_space(part) for part in re.split("->|→", text)]:
@@ -58,9 +60,13 @@ def parse_type(text: str) -> Type:
             return Type(axes, base)
         case [("set" as base, [] | [_] as axes)] | [("norm" as base, [_] as axes)]:
             return Type([], base, (REAL, axes))
-        case [("real", [] | [_]) | ("int", []) as domain, ("real" | "int" as base, axes)]:
-            return Type([], base, domain, tuple(axes))
+        case [first, *later, ("real" | "int" as base, axes)] if all(map(_is_argument, (first, *later))):
+            return Type([], base, first, tuple(axes), later=tuple(later))
     raise ParseError(_EXAMPLES)
+
+
+def _is_argument(space: tuple[str, list[str]]) -> bool:
+    return space == ("int", []) or space[0] == "real" and len(space[1]) < 2
 
 
 def _space(text: str) -> tuple[str, list[str]]:
@@ -119,10 +125,12 @@ def declare(name: str, text: str, known: Iterable[Variable] = ()) -> tuple[Varia
     shape: list[Term | None] = [size for _, size in axes]
     domain = None
     if type_.domain is not None:
-        base, sizes = type_.domain
-        domain = _size(sizes[0], names) if sizes else None
-        sorts += [VECTOR if sizes else base, *[INT] * len(type_.value_axes)]
-        shape += [None, *(_size(each, names) for each in type_.value_axes)]
+        arguments = [type_.domain, *type_.later]
+        domain, *others = dict.fromkeys(_size(sizes[0], names) for _, sizes in arguments if sizes) or [None]
+        if others:
+            raise ParseError("the vectors that one function takes must have one size")
+        sorts += [*(VECTOR if sizes else base for base, sizes in arguments), *[INT] * len(type_.value_axes)]
+        shape += [*[None] * len(arguments), *(_size(each, names) for each in type_.value_axes)]
     sort = function_sort(*sorts, {"set": BOOL, "norm": REAL}.get(type_.base, type_.base))
     starts = tuple(start for start, _ in axes) if any(start is not ZERO for start, _ in axes) else ()
     variable = Variable(var(name, sort), tuple(shape), starts, domain)

@@ -236,7 +236,38 @@ class Function(Expr):
     def __getitem__(self, index: Any) -> Expr:
         if self.term.sort[0] != INT:
             raise SortError(f"`{self}` is a function: call it with ( )")
-        return self(index)
+        first, *rest = index if isinstance(index, tuple) else (index,)
+        return self(first)[tuple(rest)] if rest else self(first)
+
+
+class Curried(Expr):
+    """A function of `count` arguments, two or more. Its vectors have the size in `domain`."""
+
+    __slots__ = ("count", "domain", "value_sizes")
+
+    def __init__(self, term: Term, count: int, domain: Sizes, sizes: Sizes) -> None:
+        super().__init__(term)
+        self.count, self.domain, self.value_sizes = count, domain, sizes
+
+    def _wanted(self, sort: Sort) -> Sizes:
+        return self.domain if isinstance(sort[0], Fn) else ()
+
+    def _given(self, argument: Value) -> Expr:
+        term = Function(self.term, self._wanted(self.term.sort))(argument).term
+        if isinstance(argument, Expr) and not alike(argument.sizes, self._wanted(self.term.sort)):
+            raise SortError(f"`{self}` takes a number here, but `{argument}` is {describe(argument)}")
+        if self.count > 2:
+            return Curried(term, self.count - 1, self.domain, self.value_sizes)
+        return Function(term, self._wanted(term.sort), self.value_sizes)
+
+    def __call__(self, *arguments: Value) -> Expr:
+        if not 0 < len(arguments) <= self.count:
+            raise SortError(f"`{self}` takes {self.count} arguments, not {len(arguments)}")
+        return self._given(arguments[0])(*arguments[1:]) if arguments[1:] else self._given(arguments[0])
+
+    def __getitem__(self, index: Any) -> Expr:
+        first, *rest = index if isinstance(index, tuple) else (index,)
+        return self._given(first)[tuple(rest)] if rest else self._given(first)
 
 
 class Functions(Expr):
@@ -295,6 +326,8 @@ def expression_of(variable: Variable) -> Expr:
     if rank == len(shape) or sort[0] == HISTORY:
         return Expr(term, sizes, variable.starts)
     member = (() if variable.domain is None else (variable.domain,)), sizes[rank:]
+    if not rank and shape.count(None) > 1:
+        return Curried(term, shape.count(None), *member)
     return Functions(term, sizes[:rank], variable.starts, member) if rank else Function(term, *member)
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from regretless import numeric
@@ -35,7 +36,7 @@ from regretless.terms.text import Card
 
 T = TypeVar("T")
 PATIENCE = 2.0  # seconds of processor time, for a search whose counted budget lets it run on
-MAX_EDITS_TO_PROVE = 3
+MAX_CANDIDATES, MAX_EDITS_TO_PROVE = 12, 2
 
 
 def unanswered(link: Link, verdict: Verdict, reason: str) -> Result:
@@ -129,11 +130,15 @@ class _Judge:
         return facts, samples
 
     def mend(self, facts: list[Term], samples: Samples) -> Repair | None:
-        for edit, goal in slips.candidates(self.problem, facts, samples)[:MAX_EDITS_TO_PROVE]:
+        candidates = slips.candidates(self.problem, facts, samples)
+        telling = (
+            each for each in candidates[:MAX_CANDIDATES] if slips.is_telling(self.problem, *each, facts, samples)
+        )
+        for edit, goal in islice(telling, MAX_EDITS_TO_PROVE):
             hypotheses = self.problem.hypotheses(goal, facts)
             statement, narrowed = self.problem.statement(goal, hypotheses), partial(self.problem.statement, goal)
-            proved = prove_sparingly(statement, THOROUGH, narrowed)
-            if proved and _is_consistent(proved) and slips.is_telling(self.problem, edit, proved, samples):
+            proved = prove_sparingly(statement, FULL, narrowed)
+            if proved and _is_consistent(proved):
                 return Repair("slip", f"{edit.new}  for  {edit.old}", proved, "proved")
         return None
 

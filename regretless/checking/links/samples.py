@@ -15,6 +15,7 @@ from regretless.tactics.series.points import sample
 from regretless.terms import (
     INT,
     REAL,
+    TRUE,
     VECTOR,
     ZERO,
     Term,
@@ -85,6 +86,17 @@ class Samples:
         """At how many points it fails, or None if it cannot be evaluated."""
         plain = sampled(formula)
         return sum(fails(plain, point) for point in self.points) if is_transparent(plain) else None
+
+    def ties(self, formula: Term) -> list[Point]:
+        """The points at which the sides of a comparison are equal."""
+        plain = sampled(formula)
+        if plain.op not in ("le", "lt") or not is_transparent(plain):
+            return self.points if plain is TRUE else []
+        gaps = (measure(plain.args[1])(point, ()) for point in self.points)
+        return [point for point, (gap, size) in zip(self.points, gaps, strict=True) if abs(gap) <= 1e-8 * size]
+
+    def fails_at(self, formula: Term, points: Sequence[Point]) -> bool:
+        return any(fails(sampled(formula), point) for point in points)
 
     def holds(self, formula: Term) -> bool:
         """At every point. It stops at the first that fails, and skips the normal form, since most formulas fail."""

@@ -2,7 +2,7 @@
 
 Either fails as read. But a slip is one edit away from a link that is proved, and that edit fits its chain: it does not
 break a neighbour that holds. An equation that one edit makes true is hardly chance. An inequality easily is, so there
-the mended link must also be sharp, or the same edit must mend a neighbour too.
+the same edit must mend a neighbour too, or else the mended link must be sharp, and a missed sign not explain it.
 """
 
 from __future__ import annotations
@@ -15,10 +15,11 @@ from regretless.checking.links.problem import Goal, Problem
 from regretless.checking.links.samples import Samples
 from regretless.paper.argument.relevance import atoms
 from regretless.paper.formulas.edits import Edit, edits_of
-from regretless.paper.formulas.tree import Tree, Unreadable, factors, is_letter, summands, walk
-from regretless.terms import Statement, Term
+from regretless.paper.formulas.tree import ONE, Tree, Unreadable, factors, is_letter, summands, walk
+from regretless.terms import Term
 
 MAX_EDITS = 400
+_SMALL = frozenset("ηαγδεϵp")
 _ORDER = ("sign", "index", "power", "factor", "rounding", "extremum", "direction")
 
 
@@ -36,7 +37,10 @@ def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> lis
             if edit.relation.args[0] != edit.relation.args[1] and samples.holds(goal.term):
                 found.append((edit, goal))
     fits = {edit: _fit(problem, edit, samples) for edit, _ in found}
-    return sorted((each for each in found if fits[each[0]] >= 0), key=lambda e: (-fits[e[0]], _ORDER.index(e[0].kind)))
+    return sorted(
+        (each for each in found if fits[each[0]] >= 0),
+        key=lambda e: (-fits[e[0]], _ORDER.index(e[0].kind), str(e[0].new)[0] == "-"),
+    )
 
 
 def _factors_of(problem: Problem) -> set[Tree]:
@@ -58,14 +62,40 @@ def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
     return after - before
 
 
-def is_telling(problem: Problem, edit: Edit, proved: Statement, samples: Samples) -> bool:
-    """Whether a proved edit is evidence of a slip."""
+def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
+    """Whether an edit is evidence of a slip, if it is proved."""
     if _fit(problem, edit, samples) > 0:
         return True
     left, right = edit.relation.args
     if problem.relation.data == "=":
         return not _is_small(left) or not _is_small(right)
-    return edit.kind != "direction" and _carried(edit.relation) > _carried(problem.relation)
+    if edit.kind == "direction":
+        return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
+    ties = samples.ties(mended.term)
+    if len(ties) == len(samples.points):  # the sides are equal, so the link is a rearrangement, or it lacks a bound
+        is_sharp = len(summands(left)) + len(summands(right)) - 2 * _carried(edit.relation) > 2 or not _is_identity(
+            problem, mended
+        )
+    else:
+        is_sharp = samples.fails_at(problem.goal.term, ties) or _carried(edit.relation) > _carried(problem.relation)
+    return is_sharp and not _may_lack_a_sign(problem, facts)
+
+
+def _is_identity(problem: Problem, goal: Goal) -> bool:
+    samples = Samples(problem.hypotheses(goal, []), goal.term, 4)
+    return len(samples.ties(goal.term)) == len(samples.points)
+
+
+def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
+    """It would hold if its numbers were positive, or its step sizes small, as the paper may say in words."""
+    signs, caps = [], []
+    for atom in sorted(atoms(problem.relation)):
+        if not problem.meaning.kinds.rank(atom) and atom.data not in problem.meaning.kinds.integers:
+            with suppress(Unreadable):
+                signs.append(problem.read(Tree("rel", (atom, Tree("num", (), "0")), "≥")).term)
+                caps += [problem.read(Tree("rel", (atom, ONE), "≤")).term] if atom.data[:1] in _SMALL else []
+    samples = Samples([*problem.hypotheses(problem.goal, facts), *signs, *caps], problem.goal.term)
+    return bool(samples.points) and samples.failures(problem.goal.term) == 0
 
 
 def _is_small(side: Tree) -> bool:

@@ -525,7 +525,7 @@ class _Parser:
         bars = [k for k, item in enumerate(inside) if item.text == "|"]
         for bar in bars[::-1] if len(bars) % 2 else ():
             if (operand := self.lenient(inside[:bar])).op != "unknown" or bar == bars[0]:
-                return Tree("mean", (operand, *given, unknown(inside[bar + 1 :], "|")))
+                return Tree("mean", (operand, *given, unknown(inside[bar + 1 :], " ")))
         operand = self.lenient(inside)
         return Tree("mean", (operand, *given))
 

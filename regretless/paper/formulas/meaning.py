@@ -400,6 +400,10 @@ class Meaning:
             return self._part(left, scope).expr & self._part(tree.having(left.args[1], right), scope).expr
         if tree.data not in (*COMPARISONS, *ORDERS):
             raise Unreadable(f"`{tree.data}` is not a relation that can be checked")
+        for side in tree.args:
+            bounds = [part for part in walk(side) if part.op == "call" and ASYMPTOTIC.fullmatch(part.args[0].data)]
+            if len(set(bounds)) < len(bounds):
+                raise Unreadable(f"`{bounds[0]}` stands twice, and may be two different things")
         if right == INFINITY or right == Tree("neg", (INFINITY,)):
             raise Unreadable("`∞` is not a number")
         a, b = self._part(left, scope), self._part(right, scope)

@@ -1,0 +1,112 @@
+"""What is proved is what the paper says, from facts that it may use; and an alarm has evidence."""
+
+import pytest
+
+UPDATE = r"The learner updates $x_{t+1} = x_t - \eta g_t$."
+SQUARE = r"\[ \|x_{t+1}\|^2 = \|x_t\|^2 %s \eta \langle g_t, x_t \rangle + \eta%s \|g_%s\|^2. \]"
+
+
+def test_a_step_is_proved_from_the_definition_that_it_lists(results):
+    [result] = results(SQUARE % ("- 2", "^2", "t"), UPDATE)
+    assert result.verdict == "proved"
+    assert [use.partition(": ")[2] for use in result.uses] == ["x_{t+1} = x_t - η g_t"]
+
+
+@pytest.mark.parametrize("typo", [("+ 2", "^2", "t"), ("-", "^2", "t"), ("- 2", "", "t"), ("- 2", "^2", "{t+1}")])
+def test_a_sign_a_factor_a_square_and_an_index_are_mended(results, typo):
+    [result] = results(SQUARE % typo, UPDATE)
+    assert (result.verdict, result.status) == ("suspect", "failed")
+    assert result.repairs[0].verdict == "proved"
+
+
+def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
+    assert verdicts(SQUARE % ("- 2", "^2", "t")) == ["unknown"]
+    assert verdicts(r"\[ a + \eta^2 G \le a + \eta G \]") == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "hypothesis, verdict",
+    [("$x > 0$", "refuted"), ("$x > 4$", "proved"), ("$x > 0$ be large enough", "unknown"), (r"$x \in S$", "unknown")],
+)
+def test_a_counterexample_needs_every_hypothesis_to_be_read(verdicts, hypothesis, verdict):
+    lemma = rf"\begin{{lemma}} Let {hypothesis}. Then $x < e^x$. \end{{lemma}}"
+    assert verdicts(r"\[ 3x + 3 \le x \cdot x \]", lemma) == [verdict]
+
+
+@pytest.mark.parametrize(
+    "before, link",
+    [
+        (r"Let $A$ and $B$ be symmetric matrices.", r"(A + B)^2 = A^2 + 2AB + B^2"),
+        (r"Let $A, B \in \mathbb{R}^{n \times n}$.", r"AB - BA = 0"),
+        ("", r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}"),
+        ("", r"(AB)^T = A^T B^T"),
+        ("", r"x^\top A B x = x^\top B A x"),
+        ("", r"\langle x, y \rangle^2 = \|x\|^2 \|y\|^2"),
+        ("", r"f(a + b) = f(a) + f(b)"),
+        ("We know $f(x)$.", r"f^{-1}(a + b) = f^{-1}(a + 0) + f^{-1}(b + 0)"),
+        ("", r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]"),
+        ("", r"\mathbb{E}[X^2] = X^2"),
+        ("", r"\mathbb{E}_P[X] = \mathbb{E}_Q[X]"),
+        ("", r"\sum_{t=1}^T \Pr(X_t > 0) = T \Pr(X_t > 0)"),
+        ("", r"\sum_{i \in S} a_i = \sum_{i \in U} a_i"),
+        ("", r"\sum_{x \in S} x^2 \ge \sum_{x \in S} x"),
+        ("", r"O(T) - O(T) = 0"),
+        (r"Take any norm, with dual $\|g\|_*$.", r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
+    ],
+)
+def test_a_misreading_is_not_proved(verdicts, before, link):
+    assert verdicts(rf"\[ {link} \]", before) != ["proved"]
+
+
+@pytest.mark.parametrize(
+    "before, link",
+    [
+        (r"Let $A, B \in \mathbb{R}^{n \times n}$.", r"(A + B)^2 = A^2 + AB + BA + B^2"),
+        ("", r"\langle x, y \rangle \le \|x\| \|y\|"),
+        ("", r"\mathbb{E}[(X - \eta Y)^2] = \mathbb{E}[X^2] - 2\eta \mathbb{E}[XY] + \eta^2 \mathbb{E}[Y^2]"),
+        ("", r"\sum_{t=1}^T (\Pr(X_t > 0) + 1) \le 2T"),
+        (r"Let $f$ be convex.", r"f(x) - f(y) \le \nabla f(x)^\top (x - y)"),
+    ],
+)
+def test_its_true_neighbours_are(verdicts, before, link):
+    assert verdicts(rf"\[ {link} \]", before) == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "proof, is_proved",
+    [
+        (r"Since $a \le b$, we have \[ 2a \le 2b. \]", True),
+        (r"We have \[ 2a \le 2b, \] where we used $a \le b$.", True),
+        (r"We have \[ 2a \le 2b, \] and hence $a \le b$.", False),
+        (r"We have \[ 2a \le 2b, \] because $2a \le 2b$.", False),
+        (r"We want to show that $a \le b$. We have \[ 2a \le 2b. \]", False),
+        (r"Either $a \le b$ or $c < 0$. We have \[ 2a \le 2b. \]", False),
+        (r"Suppose $a \le b$. Then \[ 2a \le 2b. \]", True),
+        (r"Suppose $a \le b$. This is easy. Otherwise, \[ 2a \le 2b. \]", False),
+        (r"If $a \le b$, we are done. We have \[ 2a \le 2b. \]", False),
+        (r"Let $a < b$ and $b < a$. Then \[ 2a \le 7b + c. \]", False),
+        (r"Suppose $a_t \le 1$. Then \[ a_{t+1} \le 1. \]", False),
+        (r"Let $c = 1$. Now let $c = 2$. Then \[ c + a = 1 + a. \]", False),
+        ("% regretless: given a \\le b\n\\[ 2a \\le 2b \\]", True),
+    ],
+)
+def test_which_facts_a_link_may_use(verdicts, proof, is_proved):
+    assert (verdicts(proof) == ["proved"]) == is_proved
+
+
+def test_a_proof_may_use_another_lemma_but_not_its_own(verdicts):
+    lemma = r"\begin{lemma}\label{%s} We have \[ %s. \] \end{lemma}"
+    proof, first = r"By Lemma \ref{one}, \[ 2a \le 2b. \]", lemma % ("one", r"a \le b")
+    assert verdicts(proof, first) == ["unknown"]
+    assert verdicts(proof, first + lemma % ("two", r"c \le d")) == ["proved"]
+
+
+def test_hypotheses_end_with_their_lemma(verdicts):
+    lemmas = r"\begin{lemma} Let $a \le b$. Then $a < b + 1$. \end{lemma}"
+    assert verdicts(r"\[ 2a \le 2b \]", lemmas) == ["proved"]
+    assert verdicts(r"\[ 2a \le 2b \]", lemmas + r"\begin{lemma} We have $a < c$. \end{lemma}") == ["unknown"]
+
+
+def test_a_referee_gives_and_accepts_in_a_file_beside_the_paper(write, verdicts):
+    write("3: given a \\le b\n4: accept\n", "paper.regretless")
+    assert verdicts("\\[ 2a \\le 2b. \\]\n\\[ c \\le d. \\]") == ["proved", "cited"]
