@@ -87,11 +87,10 @@ def _alike(statement: Statement, clause: Clause, mean: Term) -> Expr | None:
         return None
     family, integrand = (use.arguments[0] for use in map(use_of, (clause.body, mean)) if use)
     i, size, body = var("i°", INT), family.sizes[0], lower(integrand.term)
-    entry = lower(family.at(i).term)
-    while entry.op == "lam":
-        entry = entry.args[0]
-    head, indices = spine(entry)
-    if head.op != "var" or indices[:2] != [OUTCOME, i] or any(index.op != "bound" for index in indices[2:]):
+    places = [var(f"j°{k}", INT) for k in range(len(family.sizes))]
+    head, indices = spine(lower(apply(family.term, *places)))
+    row_sizes = {variable.term: variable.shape[2:] for variable in statement.variables}
+    if indices != [OUTCOME, *places] or row_sizes.get(head) != family.sizes[1:]:  # the members must be whole rows
         return None
     rows = [part for part in subterms(body) if part.op == "app" and part.args[0] is apply(head, OUTCOME)]
     if len(rows) != 1 or rows[0].depth or not rows[0].args[1].free.isdisjoint(HIDDEN):
