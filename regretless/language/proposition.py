@@ -24,7 +24,7 @@ from regretless.numeric import Instances
 from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
 from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.tactics.probability.instances import with_instances_as_hypotheses
-from regretless.tactics.reasons import Unproved
+from regretless.tactics.reasons import Unmet, Unproved
 from regretless.terms import SortError, Statement, Step, Term
 from regretless.terms.expr import Expr
 
@@ -113,6 +113,9 @@ class Proposition:
         raise Stuck("no proof was found")
 
     def as_lemma(self) -> kernel.Theorem:
+        if self.cited and self.statement.is_strengthened:
+            why = "its constants have no known values" if self.statement.constants else "it is about whole laws"
+            raise Unmet(f"{self.id} is only cited, and {why}: state what you need of it as a hypothesis")
         try:
             return kernel.label(self.id, with_instances_as_hypotheses(self.prove()))
         except Stuck:

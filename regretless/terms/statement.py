@@ -13,7 +13,7 @@ from regretless.terms.lowering import lower
 from regretless.terms.outcomes import IS_SPACE, OUTCOMES
 from regretless.terms.sorts import INT
 from regretless.terms.term import ZERO, Term, node
-from regretless.terms.transfer import finitary
+from regretless.terms.transfer import finitary, loses_nothing
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,11 @@ class Statement:
         """It speaks of random variables with any law. One about a tree of draws does not."""
         formulas = (*self.hypotheses, self.conclusion)
         return any(v.is_random for v in self.variables) or any(OUTCOMES in formula.free for formula in formulas)
+
+    @property
+    def is_strengthened(self) -> bool:
+        """`formula` says more than the statement does. It may be proved, but never taken on trust."""
+        return bool(self.constants) or (self.is_random and not loses_nothing(self.conditions, self.conclusion))
 
     @cached_property
     def conditions(self) -> tuple[Term, ...]:

@@ -142,6 +142,13 @@ def finitary(hypotheses: Sequence[Term], conclusion: Term) -> tuple[tuple[Term, 
     return (*kept, *([] if family is None else [family])), everywhere(goal) if is_allowed(goal) else FALSE
 
 
+def loses_nothing(hypotheses: Sequence[Term], conclusion: Term) -> bool:
+    """`finitary` keeps each hypothesis whole, and the conclusion."""
+    family = kept_family(hypotheses, conclusion)
+    parts = (clause.saying(clause.body) for formula in hypotheses for clause in clauses(formula))
+    return all(part is family or is_allowed(part) for part in (*parts, opened_conclusion(conclusion)))
+
+
 # Trees of draws
 
 

@@ -7,6 +7,7 @@ from regretless.errors import BadInput
 from regretless.language import *
 from regretless.tactics import Stuck
 from regretless.tactics.core import search
+from regretless.tactics.reasons import Unmet
 
 
 @pytest.fixture(autouse=True)
@@ -109,6 +110,31 @@ def test_a_lemma_is_recorded_when_used_and_its_hypotheses_must_be_met():
     with pytest.raises(Stuck) as stuck:
         user(-1).prove()
     assert stuck.value.unmet
+
+
+def test_a_cited_constant_is_not_taken_to_be_any_constant():
+    @theorem("test.cited", cited=True)
+    def trusted(C: Constant, x: Positive):
+        show(log(x) <= C * x)
+
+    def author(x: Positive):
+        show(log(x) <= x / 1000, by=trusted(C=Fraction(1, 1000)))
+
+    assert not proves(author)
+
+
+@pytest.mark.parametrize(("hypothesis", "is_usable"), [(lambda X: X >= 0, True), (lambda X: uniform(X, 0, 1), False)])
+def test_a_citation_is_never_used_without_a_hypothesis_that_the_kernel_does_not_get(hypothesis, is_usable):
+    @theorem("test.cited", cited=True)
+    def trusted():
+        given(hypothesis(random("X")))
+        show(E(random("X")) >= 0)
+
+    if is_usable:
+        assert trusted.as_lemma().cites == {"test.cited"}
+    else:
+        with pytest.raises(Unmet, match="only cited"):
+            trusted.as_lemma()
 
 
 def test_a_result_with_a_broken_proof_cannot_be_used():
