@@ -27,7 +27,7 @@ from regretless.checking.clock import Clock, OutOfTime
 from regretless.terms import INT, Statement, Term
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "kernel"))
-from trials import claims, rules, run, terms
+from trials import analysis, claims, rules, run, terms
 
 SECONDS = 0.5  # for the prover and for z3, on one claim
 
@@ -82,6 +82,7 @@ def main() -> None:
     gc.set_threshold(100_000, 20, 100)
     on_terms = (terms.lowering, terms.definedness, terms.normal_form, terms.substitution, terms.certification)
     counts = dict.fromkeys(on_terms, options.terms)
+    counts |= dict.fromkeys(analysis.TRIALS, options.terms // 50)
     counts |= {rules.sequence: options.terms // 50, rules.certificate: options.terms // 50, claim: options.claims}
     for trial, count in counts.items():
         started = time.process_time()

@@ -82,7 +82,9 @@ def _supremum(function: Term, members: Term, evaluate: Evaluate) -> tuple[Array,
         left, right = (np.take_along_axis(points, np.clip(best + by, 0, len(points) - 1), 0) for by in (-1, 1))
         points = left + (right - left) * fractions
     top = values.max(axis=0)
-    return np.where(runs_away | np.isinf(top), np.nan, top), 1e-5 * abs(top) + 1e-12
+    return np.where(runs_away | np.isinf(top), np.nan, top), np.where(values > -np.inf, top - values, 0).max(
+        axis=0
+    ) + 1e-12
 
 
 ESTIMATES: dict[str, Callable[..., tuple[Array, Array]]] = {  # each gives a value and its likely error

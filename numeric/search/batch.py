@@ -172,7 +172,7 @@ def _estimate(term: Term, values: dict[Term, Any]) -> Pair:
     if term.op not in ESTIMATES or any(np.ndim(values[v][0]) > 1 for v in term.free):
         return given(np.float64(math.nan))
     value, error = map(np.squeeze, ESTIMATES[term.op](*term.args, evaluate))
-    return value, abs(value) + np.minimum(error / TIE, 1e13 * abs(value))
+    return value, abs(value) + error / TIE
 
 
 def run(program: Iterable[Term], values: dict[Term, Any]) -> None:

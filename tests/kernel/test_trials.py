@@ -7,10 +7,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from trials import claims, rules, run, terms
+from trials import analysis, claims, rules, run, terms
 
 from regretless import check, kernel, tactics
 from regretless.kernel import normal_form
+from regretless.numeric.judge.analysis import growth, spans
 from regretless.terms import SortError, binding, definedness, num, operators, registry
 
 
@@ -19,6 +20,12 @@ from regretless.terms import SortError, binding, definedness, num, operators, re
 )
 def test_random_terms_keep_their_meaning(trial):
     assert run(trial, range(1500))["agreed"] > 750
+
+
+@pytest.mark.parametrize("trial", analysis.TRIALS)
+def test_enclosures_hold_the_naive_values(trial):
+    count = 400 if trial in (analysis.on_intervals, analysis.far_out) else 24
+    assert run(trial, range(count))["agreed"] > count / 4
 
 
 def test_no_sequence_of_rules_reaches_a_false_theorem():
@@ -50,6 +57,8 @@ def test_a_tie_is_not_settled_by_a_proof_of_something_else(monkeypatch):
 
 
 FAULTS = [
+    (analysis.far_out, growth, "if not (rate <= 0 and rate * x + power + logs.max(0) / x.log() <= 0):", "if False:"),
+    (analysis.on_intervals, spans, "*[fmpq(0)] * (self.low < 0 < self.high)", "self.low"),
     (terms.lowering, operators, 'node("max", x, _negative(x))', 'node("max", x, ZERO)'),
     (terms.definedness, definedness, "base is limit and offset < slack", "base is limit and offset <= slack"),
     (terms.definedness, operators, 'node("le" if exponent > 0 else "lt", ZERO, x)', 'node("le", ZERO, x)'),

@@ -154,7 +154,8 @@ class Taylor(NamedTuple):
     def span(self) -> Span:
         return between(self.anywhere[0])
 
-    signs = span
+    def signs(self) -> Span:
+        return self.span()
 
     def __add__(self, other: Taylor) -> Taylor:  # type: ignore[override]
         return Taylor(self.middle + other.middle, self.anywhere + other.anywhere)

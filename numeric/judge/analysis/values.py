@@ -254,6 +254,8 @@ def _pieces(y: Term, low: Term | None, high: Term | None) -> Iterator[Piece]:
 
 def _taylor(y: Term, formula: Term, piece: Piece, effort: Effort) -> tuple[list[arb], arb]:
     """Coefficients about the middle of a bounded piece, and its radius."""
+    if piece.high is None:
+        raise Undecided("a piece with no end has no Taylor series")
     middle, radius = arb((piece.low + piece.high) / 2), arb((piece.high - piece.low) / 2)
     x = Taylor.variable(middle, between(piece.low, piece.high).ball())
     return _formulas(y, x, effort).enclose(formula).coefficients(), radius
@@ -284,7 +286,7 @@ def _area(y: Term, function: Term, piece: Piece, effort: Effort) -> Span | None:
         coefficients, radius = _taylor(y, formula, piece, effort)  # the remainder's order is even
         return between(sum(2 * c * radius ** (k + 1) / (k + 1) for k, c in enumerate(coefficients) if k % 2 == 0))
 
-    return _narrowest(plain, *[smooth] * (piece.high is not None))
+    return _narrowest(plain, smooth)
 
 
 def _integral(function: Term, members: Term, effort: Effort) -> Span:

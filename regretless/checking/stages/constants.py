@@ -27,6 +27,7 @@ Values = dict[Term, Fraction]
 
 _MAGNITUDES = (1, 2, 4, 8, 32, 256, 10**4, 10**8)
 _TRIED = 3  # values that no point refutes, at which a proof is sought briefly
+_SUSPICIOUS = 5  # refuted values, after which an escape is sought first
 _SCREENS = ((30, 10**600), (5, 10**8), (3, 2_000))  # a constant, and how far out an escape should have broken it
 
 
@@ -38,12 +39,14 @@ def decide(check: Check, run: Callable[[Check], None]) -> Result:
         refuting.search(part)
         if part.finding is not None:
             broken.append(part.finding)
+            if len(broken) == _SUSPICIOUS and _seek_escape(check, broken, []):
+                return check.result()
         elif part.has_point or part.statement.is_random or not parts:
             parts.append((values, part))
             (proving.replay if part.proposition.written and not part.proposition.is_claim else _briefly)(part)
         if part.theorem is not None or len(parts) == _TRIED or _is_late(check):
             break
-    if not any(part.theorem for _, part in parts):
+    if not any(part.theorem for _, part in parts) and len(broken) < _SUSPICIOUS:
         _seek_escape(check, broken, [part for _, part in parts])
     if check.finding is not None or not parts:
         check.gaps.append("each value of the constants that was tried is refuted, but larger ones may not be")
@@ -100,12 +103,12 @@ def _part(check: Check, values: Values) -> Check:
 # Escapes
 
 
-def _seek_escape(check: Check, broken: list[numeric.Finding], parts: list[Check]) -> None:
+def _seek_escape(check: Check, broken: list[numeric.Finding], parts: list[Check]) -> bool:
     statement = check.statement
     found = [search.admissible for part in parts for search in part.searches.values() if search.admissible]
     bases = [*(finding.values for finding in broken[-1:] + broken[:1]), *found[:1]]
     if statement.is_random or statement.presumes or not bases:
-        return
+        return False
     rays = check.attempt("numerics", "the search for an escape", 0.3, partial(_promising, statement, bases))
     total = reduce(partial(node, "add"), [*statement.constants, num(2)])
     small = reduce(partial(node, "add"), [total, *(node("inv", constant) for constant in statement.constants)])
@@ -118,9 +121,11 @@ def _seek_escape(check: Check, broken: list[numeric.Finding], parts: list[Check]
             if part.is_open:
                 proving.search(part, briefly=True)
             if part.theorem is not None:
-                return check.accept_escape(escape, part.theorem)
+                check.accept_escape(escape, part.theorem)
+                return True
             if _is_late(check):
-                return
+                return False
+    return False
 
 
 def _promising(statement: Statement, bases: list[dict]) -> list[tuple[dict[Term, Term], bool]]:
@@ -163,7 +168,10 @@ def _rays(statement: Statement, bases: list[dict]) -> Iterator[dict[Term, Term]]
     variables = [variable for variable in statement.variables if not variable.is_constant]
     if any(signature(variable.term.sort)[-1] not in (INT, REAL) for variable in variables):
         return
-    outwards = {INT: [FAR], REAL: [FAR, node("inv", FAR), node("neg", FAR), node("sub", ONE, node("inv", FAR))]}
+    outwards: dict[Sort, list[Term]] = {
+        INT: [FAR],
+        REAL: [FAR, node("inv", FAR), node("neg", FAR), node("sub", ONE, node("inv", FAR))],
+    }
     for count, base in product(range(3), {str(base): base for base in bases}.values()):
         start = {v.term: _filled(v.term.sort, ONE) if v.shape else parse_number(base[v.name]) for v in variables}
         for moved in islice(combinations(start, count), 15):

@@ -292,7 +292,11 @@ class Asymptotics:
         return proof and Event(core(wrap(value) > 0), proof)
 
     def _use(self, lemma: Theorem, like: Like, *premises: Theorem | None, **values: Value) -> Theorem | None:
-        own = {"u": L.sequence(like.term.term()), "E": L.sequence(like.order.term()), "a": like.value.term()}
+        own: dict[str, Value] = {
+            "u": L.sequence(like.term.term()),
+            "E": L.sequence(like.order.term()),
+            "a": like.value.term(),
+        }
         return use(self.context, lemma, *premises, **own | values)
 
     # Divergence
@@ -328,7 +332,7 @@ class Asymptotics:
             ):
                 if not prove(self.context, K.compare("lt", weight)):
                     return None
-                values = {"u": L.sequence(scale), "a": weight.term(), "b": rest.term()}
+                values: dict[str, Value] = {"u": L.sequence(scale), "a": weight.term(), "b": rest.term()}
                 return use(self.context, _outgrows_log(), self.divergence(Poly.product(scale)), **values)
         like = self.like(poly)
         if like is None or not like.order.terms or not prove(self.context, K.compare("lt", like.value)):
@@ -388,7 +392,11 @@ class Asymptotics:
         if right is None:
             return None
         if left.order.terms and right.order.terms:
-            values = {"v": L.sequence(right.term.term()), "F": L.sequence(right.order.term()), "b": right.value.term()}
+            values: dict[str, Value] = {
+                "v": L.sequence(right.term.term()),
+                "F": L.sequence(right.order.term()),
+                "b": right.value.term(),
+            }
             proof = self._use(_product(), left, left.theorem, right.theorem, **values)
         else:
             proof = right.theorem if left.term == UNIT else L.times(left.limit, right.limit).theorem
@@ -465,14 +473,14 @@ class Asymptotics:
             parts = filter(None, self._monomials(exponent))
             order = Poly.sum(part.term for part in parts if not self._raised(part, _NO_ORDER))
             rest = self.limit((exponent - order).term())
-        values = {"u": L.sequence(exponent.term()), "E": L.sequence(order.term())}
+        values: dict[str, Value] = {"u": L.sequence(exponent.term()), "E": L.sequence(order.term())}
         proof = rest and use(self.context, _exp_like(), rest.theorem, a=rest.value, **values)
         return rest and proof and Like(call("exp", exponent), order, _poly(exp(rest.value)), proof)
 
     def _within(self, term: Poly, scale: Value, order: Poly, event: Event | None) -> Like | None:
         """The event keeps the term within scale * exp(order). It is like 0 at an order that is a little higher."""
         margin = _poly(log(N) / 16)
-        values = {"u": term.term(), "E": order.term(), "F": (order + margin).term()}
+        values: dict[str, Value] = {"u": term.term(), "E": order.term(), "F": (order + margin).term()}
         sequences = {name: L.sequence(value) for name, value in values.items()}
         proof = event and use(self.context, _bounded(), event.theorem, self.divergence(margin), y=scale, **sequences)
         return proof and Like(term, order + margin, Poly(), proof)

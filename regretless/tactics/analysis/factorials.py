@@ -68,18 +68,23 @@ def _log_step() -> Theorem:
 
 def _lemma(name: str) -> Theorem | None:
     result = CHAPTER.result(f"binomial.{name}")
-    return result and result.as_lemma()
+    return None if result is None else result.as_lemma()
 
 
 def by_factorials(context: Context, goal: Term, effort: int) -> Theorem | None:
     atoms = ground_atoms(goal) if side(goal) is not None else ()
+    if sums := [atom for atom in atoms if atom.op == "sum"]:
+        rows = [_rows(atom) for atom in sums]
+        if all(rows) and len({atom.args[:2] for atom in sums}) == 1:
+            expanded = _row_sum(context, sums[0], rows[0][0])
+            return _rewritten(context, goal, expanded, effort) if expanded else by_results(context, goal, *_OF_SUMS)
+        return None
     for atom in atoms:
-        if (row := _row(atom)) is not None and not any(other.op == "sum" for other in atoms):
-            return by_results(context, goal, *_OF_ONE_TERM) or _without_binomial(context, goal, atom, row, effort)
-        if atom.op == "sum" and (rows := _rows(atom)):
-            if expanded := _row_sum(context, atom, rows[0]):
-                return _rewritten(context, goal, expanded, effort)
-            return by_results(context, goal, *_OF_SUMS)
+        if (row := _row(atom)) is not None:
+            exponents = row, core(Expr(row) - atom.args[1])
+            is_term = any(power.op == "pow" and power.args[1] in exponents for power in atoms)
+            known = by_results(context, goal, *_OF_ONE_TERM) if is_term else None
+            return known or _without_binomial(context, goal, atom, row, effort)
     if not any(map(_is_factorial, atoms)):
         return None
     context = context.add(*(instance(_positive(), n=atom.args[1]) for atom in atoms if _is_factorial(atom)))
@@ -151,7 +156,12 @@ def _logarithm(poly: Poly) -> Poly:
     for factor, power in factors:
         atom = factor.term()
         inner = polynomial(atom.args[0]) if atom.op in ("inv", "sqrt", "pow", "exp") else factor
-        exponent = {"inv": -1, "sqrt": Fraction(1, 2), "pow": Expr(atom.args[-1]) if atom.args else 1}.get(atom.op)
+        exponents: dict[str, Value] = {
+            "inv": -1,
+            "sqrt": Fraction(1, 2),
+            "pow": Expr(atom.args[-1]) if atom.args else 1,
+        }
+        exponent = exponents.get(atom.op)
         own = (
             inner
             if atom.op == "exp"
@@ -164,15 +174,12 @@ def _logarithm(poly: Poly) -> Poly:
 
 
 def _log_ratio(poly: Poly) -> Poly | None:
-    """Of what is added to what is taken away."""
+    """Of what is added to what is taken away. A goal that is in logarithms already has only those written out."""
+    logs = [atom for atom in poly.atoms() if atom.op == "log"]
+    if any(_is_factorial(part) for atom in logs for part in ground_atoms(atom)):
+        return polynomial(replace(poly.term(), {atom: _logarithm(polynomial(atom.args[0])).term() for atom in logs}))
     larger, smaller = (Poly((m, sign * c) for m, c in poly.terms.items() if sign * c > 0) for sign in (1, -1))
-    if not (larger.terms and smaller.terms):
-        return None
-    return (
-        poly
-        if any(atom.op == "log" and _is_factorial(atom.args[0]) for atom in poly.atoms())
-        else _logarithm(larger) - _logarithm(smaller)
-    )
+    return _logarithm(larger) - _logarithm(smaller) if larger.terms and smaller.terms else None
 
 
 def _counts(gap: Poly) -> list[Term]:

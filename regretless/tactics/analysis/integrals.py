@@ -106,7 +106,7 @@ def _combined(context: Context, atom: Term, parts: list[tuple[int, Term]], effor
             return None
         found.append(known)
     (a, f), (b, g) = [*parts, (0, parts[0][1])][:2]
-    values = {"f": lam(_S, f), "g": lam(_S, g), "h": atom.args[0], "K": atom.args[1], "a": a, "b": b}
+    values: dict[str, Value] = {"f": lam(_S, f), "g": lam(_S, g), "h": atom.args[0], "K": atom.args[1], "a": a, "b": b}
     rules = use(context, cited("linear"), *(known.exists for known in found), **values)
     same = _everywhere(context, atom, Expr(_formula(atom)) == a * Expr(f) + b * Expr(g), effort)
     total = rules and meet(context, conjuncts(rules)[-1], same)
@@ -135,7 +135,13 @@ def continuous(context: Context, f: Term, low: Term, high: Term, area: Term | No
     smooth = differentiate(context, f, low, high, THOROUGH)
     if smooth is None:
         return None
-    values = {"f": f, "df": smooth.conclusion.args[1], "F": f if area is None else area, "a": low, "b": high}
+    values: dict[str, Value] = {
+        "f": f,
+        "df": smooth.conclusion.args[1],
+        "F": f if area is None else area,
+        "a": low,
+        "b": high,
+    }
     if (known := use(context, cited("fundamental"), smooth, **values)) is None:
         return None
     exists, rule = conjuncts(known)[0], conjuncts(known)[-1]
@@ -176,7 +182,12 @@ def _improper(context: Context, atom: Term, F: Expr, effort: int) -> Evaluated |
         return event and event.theorem
 
     covers = fills and areas and for_each(context, REAL, members, covered)
-    values = {"c": L.sequence(c), "d": L.sequence(d), "areas": L.sequence(limit.term), "L": limit.value}
+    values: dict[str, Value] = {
+        "c": L.sequence(c),
+        "d": L.sequence(d),
+        "areas": L.sequence(limit.term),
+        "L": limit.value,
+    }
     premises = signed, covers, fills and fills.theorem, areas and areas.theorem, limit.theorem
     return _evaluated(atom, limit.value, use(context, cited("exhaustion"), *premises, f=f, K=members, **values))
 
@@ -210,7 +221,7 @@ def exists(context: Context, atom: Term, hints: list[Term], effort: int) -> Theo
             guard = core(Expr(members)(c) & Expr(members)(d) & (Expr(c) <= d))
             if smooth := differentiate(context.assuming(guard), f, c, d, THOROUGH):
                 paths = generalized(c, generalized(d, K.discharge(guard, smooth)))
-                values = {"f": f, "df": smooth.conclusion.args[1], "g": lam(_S, larger), "K": members}
+                values: dict[str, Value] = {"f": f, "df": smooth.conclusion.args[1], "g": lam(_S, larger), "K": members}
                 return use(context, cited("dominated"), paths, within, known.exists, **values)
     return None
 

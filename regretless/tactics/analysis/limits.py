@@ -241,7 +241,7 @@ def squeezed(
 def damped(context: Context, small: Limit, term: Value, bound: Value, *events: Event | None) -> Limit | None:
     """A sequence that tends to 0, times a term that the events keep within the bound."""
     within = deduce(context, is_near(wrap(term), 0, wrap(bound)), *events)
-    values = {"u": sequence(small.term), "v": sequence(term), "y": bound}
+    values: dict[str, Value] = {"u": sequence(small.term), "v": sequence(term), "y": bound}
     proof = use(context, _damped(), small.theorem, within and within.theorem, **values)
     return proof and Limit(small.term * term, wrap(0), proof)
 
@@ -280,7 +280,7 @@ def _absurdity(context: Context) -> Theorem | None:
 def ordered(context: Context, low: Limit, high: Limit, *events: Event | None) -> Theorem | None:
     """The limits are in the order that the events give the sequences."""
     order = deduce(context, low.term <= high.term, *events)
-    values = {"u": sequence(low.term), "v": sequence(high.term), "a": low.value, "b": high.value}
+    values: dict[str, Value] = {"u": sequence(low.term), "v": sequence(high.term), "a": low.value, "b": high.value}
     return use(context, _order(), low.theorem, high.theorem, order and order.theorem, **values)
 
 

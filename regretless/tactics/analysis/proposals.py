@@ -26,7 +26,7 @@ def _answers(context: Context, term: Term, x: Term, ask: Callable[[Any, Any, Any
 
     from regretless.terms.interchange import NotConvertible, from_sympy, to_sympy
 
-    symbols, atoms = {}, {}
+    symbols, atoms = dict[Term, Any](), dict[Term, Term]()
     for atom in dict.fromkeys((x, *_unknowns(term))):
         if atom is not x and x in atom.free:
             return []
@@ -80,7 +80,7 @@ def antidifferences(context: Context, term: Term, k: Term) -> list[Term]:
 
         if not (growth := sympy.powsimp(sympy.expand(u.subs(n, n + 1) / u))).has(n):
             yield u / (growth - 1)
-        elif (ratio := gosper_term(sympy.powsimp(u), n)) is not None:
+        elif (ratio := gosper_term(sympy.powsimp(sympy.factor(u)), n)) is not None:
             yield sympy.factor(ratio * u)
 
     return _asked(context, term, k, ask)

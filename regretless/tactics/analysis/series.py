@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from regretless import kernel as K
-from regretless.kernel import Theorem
+from regretless.kernel import Theorem, polynomial
 from regretless.tactics.analysis import limits as L
 from regretless.tactics.analysis import proposals
 from regretless.tactics.analysis.asymptotics import Asymptotics
@@ -21,8 +21,10 @@ from regretless.tactics.analysis.support import (
     Bound,
     Evaluated,
     certainly,
+    cited,
     described,
     distinct,
+    existence,
     for_each,
     is_plausible,
     linearly,
@@ -32,13 +34,15 @@ from regretless.tactics.analysis.support import (
     use,
 )
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import at, core, instance
+from regretless.tactics.core.derived import Equation, at, core, instance
+from regretless.tactics.core.matching import quotient
 from regretless.tactics.symbolic import unknowns
 from regretless.tactics.theories.lemmas import axiom, derive, j, low, u, x, y
-from regretless.terms import INT, Term, apply, lam, node, replace, var
+from regretless.terms import INT, ZERO, Term, apply, lam, node, replace, var
 from regretless.terms.expr import Expr, entrywise, function, wrap
-from regretless.terms.vocabulary import log, total
+from regretless.terms.vocabulary import exp, log, total
 from regretless.terms.words.analysis import is_near
+from regretless.terms.words.special import factorial
 
 
 def _sequence(atom: Term) -> Expr:
@@ -89,9 +93,30 @@ def _closed_forms(context: Context, atom: Term, term: Term) -> list[Term]:
     return [lam(N.term, each) for each in found]
 
 
+def _exponential(context: Context, atom: Term) -> Limit | None:
+    """A multiple of the series of exp."""
+    term = polynomial(apply(atom.args[0], N.term))
+    for power in (part for part in term.atoms() if part.op == "pow" and part.args[1] is N.term):
+        plain = polynomial(core(Expr(power) / factorial(N)))
+        weight, rest = quotient(term, plain)
+        if atom.args[1] is ZERO and not rest.terms and N.term not in weight.term().free | power.args[0].free:
+            known, model = (
+                instance(cited("exponential"), x=power.args[0]),
+                core(node("series", lam(N.term, plain.term()), ZERO)),
+            )
+            facts = certainly(meet(context, known))
+            own, value = _own(model, certainly(linearly(existence(model), facts))), exp(power.args[0])
+            step = Equation(model, core(value), certainly(linearly(Expr(model) == value, facts)))
+            proof = step.carry(own.theorem, lambda total_: L.approaches(own.term, total_))  # noqa: B023
+            return L.times(L.constant(weight.term()), Limit(own.term, value, proof))
+    return None
+
+
 def evaluate(context: Context, atom: Term, effort: int) -> Evaluated | None:
     if atom.op == "limit":
         return _evaluated(context, atom, Asymptotics(context).limit(_sequence(atom)))
+    if limit := _exponential(context, atom):
+        return _evaluated(context, atom, limit)
     for closed in _closed_forms(context, atom, core(apply(atom.args[0], N.term))):
         limit = _closed_limit(context, atom, closed, atom.args[1])
         below = limit and _telescoped(context, atom, 1, closed, atom.args[1], effort)
@@ -108,7 +133,11 @@ def bounds(
     own, start = _own(atom, exists), atom.args[-1]
 
     def compared(limit: Limit | None, event: Event | None) -> Iterator[Bound]:
-        if limit and event and (proof := L.ordered(context, *(own, limit)[::sign], event)):
+        if (
+            limit
+            and event
+            and (proof := L.ordered(context, own if sign > 0 else limit, limit if sign > 0 else own, event))
+        ):
             yield Bound(core(limit.value), proof)
 
     if atom.op == "series":
@@ -164,8 +193,8 @@ def _converges() -> Theorem:
 
             return for_each(context, INT, lambda k: k >= j, proof)
 
-        lower, upper = (function(lambda k, sign=sign: sign * sums(k) - S(k), INT) for sign in (1, -1))
-        rises, falls = (each(lambda k, f=f: f(k) <= f(k + 1)) for f in (lower, upper))
+        lower, upper = function(lambda k: sums(k) - S(k), INT), function(lambda k: -sums(k) - S(k), INT)
+        rises, falls = each(lambda k: lower(k) <= lower(k + 1)), each(lambda k: upper(k) <= upper(k + 1))
         bounded = each(
             lambda k: lower(k) <= -upper(j), lambda inner, k: use(inner, L.rising(), falls, u=upper, i=j, n=k)
         )

@@ -6,7 +6,8 @@ value at such a point, or the limit towards an open end, is a lower bound; if it
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from regretless import kernel as K
@@ -34,6 +35,7 @@ from regretless.tactics.symbolic import derivative, ratio
 from regretless.tactics.theories.lemmas import axiom
 from regretless.terms import REAL, Term, apply, replace, var
 from regretless.terms.expr import Expr
+from regretless.terms.vocabulary import maximum, minimum
 
 _S, _TOP = var("s′"), var("top′")
 
@@ -68,6 +70,13 @@ def _hinted_points(atom: Term, wanted: Term) -> Iterator[Term]:
                 )
 
 
+def _clipped(context: Context, atom: Term) -> Iterator[Term]:
+    """The best point may be outside the set for some values of the variables."""
+    low, high = ends_of(atom.args[1])
+    for point in _special_points(context, atom)[:2]:
+        yield from (pick(point, end).term for pick, end in ((minimum, high), (maximum, low)) if end is not None)
+
+
 def _plain_points(atom: Term) -> Iterator[Term]:
     low, high = ends_of(atom.args[1])
     inner = (
@@ -84,34 +93,29 @@ def _plain_points(atom: Term) -> Iterator[Term]:
 
 def _upper(context: Context, atom: Term, bound: Term, effort: int) -> Theorem | None:
     f, members = map(Expr, atom.args)
-    work = lambda inner, s: prove(inner, f(s) <= bound, effort)  # noqa: E731
+
+    def work(inner: Context, s: Expr) -> Theorem | None:
+        return prove(inner, f(s) <= bound, effort)
+
     return remembered(context, (atom, bound, effort), lambda: for_each(context, REAL, members, work))
 
 
-def _limits(context: Context, atom: Term) -> Iterator[tuple[Expr, L.Limit]]:
+def _limits(context: Context, atom: Term) -> Iterator[tuple[Term, L.Limit]]:
     """Sequences that run to an end of the set, with the limit of the function along each."""
-    for point in approach(*ends_of(atom.args[1])):
-        if limit := remembered(
-            context, (atom, point.term), lambda p=point: Asymptotics(context).limit(_height(atom, p.term))
-        ):
+    for point in map(core, approach(*ends_of(atom.args[1]))):
+        if limit := remembered(context, (atom, point), partial(Asymptotics(context).limit, _height(atom, point))):
             yield point, limit
 
 
-def _reached(context: Context, atom: Term, exists: Theorem, points: Iterator[Term] | list[Term]) -> Iterator[Bound]:
+def _reached(context: Context, atom: Term, exists: Theorem, points: Iterable[Term]) -> Iterator[Bound]:
     is_bound = K.split(meaning(atom, exists))[0]
     for point in distinct(points, 12):
         if proof := meet(context, K.specialize(is_bound, point), _member(context, atom, point)):
             yield Bound(_height(atom, point), proof)
     for sequence, limit in _limits(context, atom):
-        inside = Asymptotics(context).eventually(core(apply(atom.args[1], sequence.term)))
-        if inside and (
-            proof := L.ordered(
-                context,
-                limit,
-                L.constant(atom),
-                L.deduce(context, lambda late, s=sequence: meet(late, K.specialize(is_bound, core(s))), inside),
-            )
-        ):
+        inside = Asymptotics(context).eventually(core(apply(atom.args[1], sequence)))
+        below = L.deduce(context, partial(meet, rule=K.specialize(is_bound, sequence)), inside)
+        if proof := L.ordered(context, limit, L.constant(atom), below):
             yield Bound(core(limit.value), proof)
 
 
@@ -169,7 +173,12 @@ def bounds(
 ) -> Iterator[Bound]:
     if sign < 0:
         hinted = () if wanted is None else _hinted_points(atom, wanted)
-        yield from _reached(context, atom, exists, chain(hinted, _special_points(context, atom), _plain_points(atom)))
+        yield from _reached(
+            context,
+            atom,
+            exists,
+            chain(hinted, _special_points(context, atom), _clipped(context, atom), _plain_points(atom)),
+        )
         return
     for value in distinct(chain([] if wanted is None else [wanted], _crude_bounds(atom)), 4):
         if proof := _at_most(context, atom, exists, value, effort):

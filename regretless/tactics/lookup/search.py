@@ -63,7 +63,8 @@ def by_library(source: Source, context: Context, goal: Term, effort: int) -> The
         return None
     targets = _landmarks(lower(context.as_written(goal)))
     stated = [x for formula in context.session.written for x in _landmarks(lower(formula)) if not unbound(x)]
-    candidates = [each for result in results for each in _candidates(result, targets, [*dict.fromkeys(stated)], wanted)]
+    stated, odds = [*dict.fromkeys(stated)], 2 if effort == FULL else 0  # a result that was asked for needs less
+    candidates = [each for result in results for each in _candidates(result, targets, stated, wanted, odds)]
     unexplained = wanted.difference(*map(_normal_landmarks, context.known))
     candidates = [each for each in candidates if len(unexplained - each.landmarks) <= len(wanted & each.landmarks)]
     candidates = sorted(candidates, key=partial(_misfit, context, wanted))[:MAX_ATTEMPTS]
@@ -133,7 +134,7 @@ def _could_fit(patterns: list[Term], targets: list[Term]) -> bool:
 
 
 def _candidates(
-    result: library.Result, targets: list[Term], stated: list[Term], wanted: set[Term]
+    result: library.Result, targets: list[Term], stated: list[Term], wanted: set[Term], odds: int
 ) -> Iterator[Candidate]:
     statement = result.statement
     names = {variable.term: placeholder(variable.term) for variable in statement.variables}
@@ -143,7 +144,7 @@ def _candidates(
         conclusion = substitute(part, names)
         for binding in _extended([{}], _landmarks(conclusion), targets):
             offered = _normal_landmarks(normal(substitute(conclusion, binding)))
-            if len(offered & wanted) > 2 * len(offered - wanted):
+            if len(offered & wanted) > odds * len(offered - wanted):
                 premises = [x for h in statement.hypotheses for x in _landmarks(substitute(lower(h), names))]
                 whole = _extended([binding], [x for x in premises if x.op != "app" or x.sort == BOOL], stated)[0]
                 values = {variable: whole[name] for variable, name in names.items() if name in whole}

@@ -228,7 +228,7 @@ def over_interval(f: Body | Expr, low: Value | None, high: Value | None) -> Expr
     """On the open interval. None is an infinite end."""
 
     def inside(s: Expr) -> Term:
-        return conjunction((a < b).term for a, b in ((low, s), (s, high)) if a is not None and b is not None)
+        return conjunction((wrap(a) < b).term for a, b in ((low, s), (s, high)) if a is not None and b is not None)
 
     return over_set(f, inside)
 

@@ -6,10 +6,9 @@ speaks of it.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
-
-from flint import fmpz
 
 from regretless.terms.definitions import definition, provided, word
 from regretless.terms.expr import Expr, function
@@ -32,7 +31,7 @@ def _is_natural(x: Term) -> Term:
 
 
 def _factorial(x: Fraction) -> int | None:
-    return int(fmpz.fac_ui(int(x))) if x.denominator == 1 and 0 <= x <= _LARGEST else None
+    return math.factorial(int(x)) if x.denominator == 1 and 0 <= x <= _LARGEST else None
 
 
 def _product_up_to(x: Term) -> Term:
@@ -57,7 +56,7 @@ register(
     real_function("erfc", lambda x: node("add", ONE, node("mul", num(-1), node("erf", x))), lambda x: None if x else 1),
     real_function(
         "gamma",
-        _equal_to(lambda x: integral(lambda t: t ** (x - 1) * exp(-t), 0, float("inf"))),
+        _equal_to(lambda x: integral(lambda t: t ** (x - 1) * exp(-t), 0, math.inf)),
         lambda x: _factorial(x - 1),
         lambda x: node("lt", ZERO, x),
     ),

@@ -38,7 +38,9 @@ def same(a, b):
 
 
 def rounded(function, *arguments):
-    if any(abs(x) > (40 if function in (MP.exp, MP.cosh, MP.sinh, MP.tanh) else 1e20) for x in arguments):
+    if any(
+        abs(x) > (40 if function in (MP.exp, MP.cosh, MP.sinh, MP.tanh, MP.gamma, MP.erfc) else 1e20) for x in arguments
+    ):
         raise Unsure
     value = function(*[MP.mpf(x.numerator) / x.denominator for x in arguments])
     return Fraction(*map(int, mpmath.libmp.to_rational(value._mpf_)))
@@ -150,6 +152,12 @@ class Written:
                 return math.prod(top) * self.inverse(bottom)
             case (("exp" | "cosh" | "sinh" | "tanh"), _):
                 return rounded(getattr(MP, op), *args)
+            case (("sin" | "cos" | "erf" | "erfc"), _):
+                return rounded(getattr(MP, op), *args)
+            case "gamma", (x,):
+                return rounded(MP.gamma, x) if sign(x) > 0 else self.undefined(6)
+            case "factorial", (x,):
+                return math.prod(span(1, round(x) + 1)) if x >= 0 and not sign(x - round(x)) else self.undefined(None)
             case (("log" | "sqrt" | "pow"), _):
                 return {"log": self.log, "sqrt": self.sqrt, "pow": self.power}[op](*args)
             case "xlogy", (x, y):

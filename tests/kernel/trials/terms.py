@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 from functools import wraps
 
-from regretless.kernel import TooLarge, negate, normal
+from regretless.kernel import TooManyTerms, negate, normal
 from regretless.numeric.judge import systems
 from regretless.numeric.judge.certification import exactly
 from regretless.terms import *
@@ -99,6 +99,7 @@ class Maker:
             lambda: node(
                 op(["inv", "inv", "exp", "log", "sqrt", "sqrt", "cosh", "sinh", "tanh"]), self.real(depth - 1)
             ),
+            lambda: node(op(["sin", "cos", "erf", "erfc", "gamma", "factorial"]), self.real(depth - 2)),
             lambda: op([lambda v: apply(f, v), lambda v: apply(v, self.integer(0))])(self.vector(depth)),
             lambda: node("expect", m, P, T, self.binder(HISTORY, self.real, depth)),
         )
@@ -180,7 +181,7 @@ def may_be_skipped(trial):
     def guarded(rng):
         try:
             return trial(rng)
-        except (Unsure, TooLarge, systems.Undecided):
+        except (Unsure, TooManyTerms, systems.Undecided):
             return "skipped"
 
     return guarded

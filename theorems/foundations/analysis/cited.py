@@ -1,4 +1,4 @@
-"""The classical theorems of calculus that are taken on trust. Limits, series and suprema need none of them."""
+"""The classical theorems of calculus that are taken on trust. Limits and suprema need none of them."""
 
 from regretless.language import *
 from regretless.language.variables import declare
@@ -14,8 +14,9 @@ def bartle(section: int) -> str:
     return f"Bartle, A modern theory of integration, section {section}"
 
 
-def converges(area: Expr) -> Expr:
-    return Expr(has_value(area.term))
+def converges(value: Expr) -> Expr:
+    term = value.term
+    return Expr(has_value(term.args[0] if term.op == "notation" else term))
 
 
 @theorem(
@@ -93,6 +94,13 @@ def monotone(a: Real, b: Real) -> None:
     f = unknown_function("f")
     given(for_all(lambda x, y: ((a <= x) & (x <= y) & (y <= b)) >> (f(y) <= f(x))))
     show(converges(over_interval(f, a, b)))
+
+
+@theorem("analysis.exponential", source=rudin("theorem 8.6"), cited=True)
+def exponential(x: Real) -> None:
+    """The power series of exp."""
+    terms = series(lambda k: x**k / factorial(k))
+    show(converges(terms), terms == exp(x))
 
 
 @theorem("analysis.sine", source=rudin("theorem 8.7"), cited=True)
