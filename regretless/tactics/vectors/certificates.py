@@ -165,7 +165,9 @@ def _null_space(rows: Sequence[Sequence[Poly]], width: int) -> list[list[Poly]]:
 
 def _primitive(vector: list[Any]) -> list[Any]:
     common = reduce(lambda a, b: a.gcd(b), filter(None, vector))
-    return [entry / common for entry in vector]
+    reduced = [entry / common for entry in vector]
+    size = abs(next(filter(None, reduced)).leading_coefficient())
+    return [entry / size for entry in reduced]
 
 
 def primitive(polys: Sequence[Poly], evaluate: Evaluate) -> list[Poly]:

@@ -8,6 +8,7 @@ from itertools import combinations, permutations, product
 
 from regretless import kernel as K
 from regretless.kernel import UNIT, Poly, Theorem, polynomial
+from regretless.tactics.core.matching import quotient
 from regretless.tactics.series.shapes import distinct
 from regretless.tactics.symbolic import call
 from regretless.tactics.vectors.facts import Fact
@@ -95,8 +96,9 @@ class Points:
             for atom in bottom.atoms()
             if INDEX in atom.free or (is_number and atom.op != "inv")
         ]
-        for top, bottom in [*ratios, *versions[:is_number]]:
-            share = top * call("inv", bottom)
+        for top, bottom in [pair for pair in (*ratios, *versions[:is_number]) if pair[1].terms]:
+            share, remainder = quotient(top, bottom)
+            share = top * call("inv", bottom) if remainder.terms else share
             if top.terms and INDEX not in share.term().free and (zero := equations.zero(point - v - share * (u - v))):
                 return share, zero
         return None

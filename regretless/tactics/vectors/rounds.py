@@ -100,7 +100,8 @@ def _with_extrema(context: Context, poly: Poly) -> Context:
 def _is_least(formula: Term, array: Term) -> bool:
     """For each round, the formula compares an entry of the array with all points."""
     laws = [part for part in subterms(formula) if part.op == "forall" and part.args[0].sort[0] != INT]
-    return formula not in laws and any(array in law.free for law in laws)
+    is_point = any(is_call(part) and array in part.args[1].free for part in subterms(formula))
+    return is_point and formula not in laws and any(array in law.free for law in laws)
 
 
 class Rounds:
@@ -156,7 +157,7 @@ class Rounds:
         potentials = distinct_polys(self._potentials(slack))[:MOST_POTENTIALS]
         ways = [
             *[partial(self._by_potential, goal, each) for each in potentials],
-            partial(self._by_hypothesis, goal, slack),
+            partial(self.by_invariant, goal, slack),
         ]
         growth = {atom.op for atom in slack.atoms() if self.horizon in atom.free and not is_about_vectors(atom)}
         ways = [partial(self._by_contraction, goal, slack), *ways[::-1]] if growth & {"pow", "exp"} else ways
@@ -178,14 +179,17 @@ class Rounds:
         rule = instance(bounded_induction(), p=lam(t, at_t), low=start, high=self.horizon)
         return K.modus_ponens(rule, K.conjoin(base, steps))
 
-    def _by_hypothesis(self, goal: Term, slack: Poly) -> Theorem | None:
-        """The goal at t gives the goal at t + 1, as with a linear rate."""
-        for start in self.starts:
-            if base := self.prove(self.context, K.compare(goal.op, self.at(slack, start))):
+    def by_invariant(self, goal: Term, invariant: Poly) -> Theorem | None:
+        """Something that gives the goal holds at t + 1 if it does at t. It may be the goal itself."""
+        formula = K.compare(goal.op, invariant)
+        for start in self.starts if (end := self.prove(self.context.assuming(formula), goal)) else ():
+            if end and (base := self.prove(self.context, K.compare(goal.op, self.at(invariant, start)))):
                 inner, t = self.enter(start)
-                inner = inner.assuming(K.compare(goal.op, self.at(slack, t)))
-                if step := self.prove(inner, K.compare(goal.op, self.at(slack, core(Expr(t) + 1)))):
-                    return self._induct(slack, goal.op, start, base, step)
+                inner = inner.assuming(K.compare(goal.op, self.at(invariant, t)))
+                if step := self.prove(inner, K.compare(goal.op, self.at(invariant, core(Expr(t) + 1)))):
+                    return K.modus_ponens(
+                        K.discharge(formula, end), self._induct(invariant, goal.op, start, base, step)
+                    )
         return None
 
     def _by_contraction(self, goal: Term, slack: Poly) -> Theorem | None:

@@ -19,6 +19,7 @@ from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.sampling.evaluation import Point
 from regretless.tactics.series.shapes import distinct
+from regretless.tactics.symbolic import ratio
 from regretless.tactics.theories.sum_lemmas import telescope
 from regretless.tactics.vectors.certificates import exactly
 from regretless.tactics.vectors.equations import Equations
@@ -56,7 +57,7 @@ def by_sequences(rounds: Rounds, goal: Term, slack: Poly) -> Theorem | None:
     gain = Poly((m, c) for m, c in slack.terms.items() if _is_regret(rounds, m))
     if not gain.terms or ZERO not in rounds.starts:
         return None
-    return _Sequences(rounds, gain).prove(goal, slack - gain + rounds.at(gain, ZERO))
+    return _Sequences(rounds, gain).prove(goal, slack)
 
 
 def _is_regret(rounds: Rounds, monomial: Sequence[Term]) -> bool:
@@ -98,16 +99,20 @@ class _Sequences:
         for name, index in product(self.norms, rounds_of(term)):
             if normal(apply(self.meanings[name], index)) is term:
                 return apply(name, index)
-        for index in [index for index in rounds_of(term) if index.op == "var"]:
-            self.norms.append(name := self.name(normal(substitute(term, {index: self.t}))))
-            return apply(name, index)
+        for index in rounds_of(term):
+            offset = Poly.number(polynomial(index).constant)
+            if (variable := (polynomial(index) - offset).term()).op == "var":
+                at_t = substitute(term, {variable: (Poly.product(self.t) - offset).term()})
+                self.norms.append(name := self.name(normal(at_t)))
+                return apply(name, index)
         return self.name(term)
 
     def _is_norm(self, term: Term) -> bool:
         return term.op == "dual" or (is_root(term) and all(map(self.space.has, polynomial(term.args[0]).atoms())))
 
-    def prove(self, goal: Term, rest: Poly) -> Theorem | None:
+    def prove(self, goal: Term, slack: Poly) -> Theorem | None:
         rounds, t = self.rounds, self.t
+        rest = slack - self.gain + rounds.at(self.gain, ZERO)
         rise = rounds.at(self.gain, self.next) - rounds.at(self.gain, t)
         regret, scalar_rest = self.name(rise.term()), self.abstract(rest.term())
         step = Step(self.inner, self.space, K.assume(K.compare("lt", -rise)), [t, self.next])
@@ -116,6 +121,8 @@ class _Sequences:
         distances = {self.name(distance.term()): distance for distance in self._distances(step)}
         if (bound := self._one_round(step, facts, regret, distances)) is None:
             return None
+        if proof := self._by_parts(goal, slack, bound, regret, distances):
+            return proof
         each = [bound, *[K.compare("le", Poly.product(apply(name, t))) for name in self.norms]]
         once = [
             formula for formula in rounds.context.known if not is_about_vectors(formula) and not _has_vectors(formula)
@@ -140,6 +147,19 @@ class _Sequences:
             return None
         rule = instance(telescope(), low=0, high=rounds.horizon, u=lam(t, rounds.at(self.gain, t).term()))
         return follows(goal, proof, consequence(rule, *rounds.context.literals))
+
+    def _by_parts(
+        self, goal: Term, slack: Poly, bound: Term, regret: Term, distances: dict[Term, Poly]
+    ) -> Theorem | None:
+        """Where step sizes adapt to the gradients, the slack stays above the distance, at its latest weight."""
+        cut, horizon = polynomial(bound.args[1]), self.rounds.horizon
+        for name, distance in distances.items():
+            weight = ratio(-coefficient(cut, apply(name, self.next)), coefficient(cut, apply(regret, self.t)))
+            if not weight.term().free.isdisjoint(self.norms):
+                latest = substitute(substitute(weight.term(), self.meanings), {self.t: core(Expr(horizon) - 1)})
+                potential = polynomial(latest) * polynomial(substitute(distance.term(), {self.t: horizon}))
+                return self.rounds.by_invariant(goal, slack - potential)
+        return None
 
     def _is_named(self, formula: Term) -> bool:
         """Each part of it that is about vectors has a name already."""

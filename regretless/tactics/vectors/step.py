@@ -10,16 +10,19 @@ from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, negate, normal, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import RELATIONS, by_cases, conjuncts, ground_atoms, instance, side
+from regretless.tactics.core.method import THOROUGH
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.series.shapes import distinct
+from regretless.tactics.theories.field import sqrt_positive
 from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.piecewise import max_bounds
 from regretless.tactics.vectors import lengths
 from regretless.tactics.vectors.derivation import Derivation
 from regretless.tactics.vectors.elimination import Elimination
-from regretless.tactics.vectors.facts import Fact
+from regretless.tactics.vectors.facts import Fact, consequence
 from regretless.tactics.vectors.laws import Law, Laws, rounds_of
 from regretless.tactics.vectors.norms import value_of
-from regretless.tactics.vectors.parameters import is_about_vectors
+from regretless.tactics.vectors.parameters import is_about_vectors, is_root
 from regretless.tactics.vectors.points import MOST_POINTS, Points
 from regretless.tactics.vectors.space import INDEX, Space, distinct_polys, is_call
 from regretless.terms import FALSE, INT, Term, node, subterms
@@ -104,8 +107,7 @@ class Step:
 
     def elimination(self, facts: Sequence[Fact]) -> Elimination:
         others = [fact for fact in self.ground if fact.conclusion.op == "not" and side(fact.conclusion) is not None]
-        others = [fact for fact in others if not is_about_vectors(fact.conclusion)]
-        return Elimination(self.context, self.space, [*facts, *self._divisors(facts)], others, self._squares(facts))
+        return Elimination(self.context, self.space, [*facts, *self._signs(facts)], others, self._squares(facts))
 
     def reduced(self, fact: Fact) -> Fact:
         return self.laws.equations.in_sums(self.space, fact)
@@ -177,11 +179,24 @@ class Step:
         vectors = [v for v in vectors if v.terms and all(atom in known for atom in v.atoms() if INDEX in atom.free)]
         return [space.square(vector) for vector in distinct_polys(v.scale(1 / v.leading()) for v in vectors)]
 
-    def _divisors(self, facts: Sequence[Fact]) -> Iterator[Fact]:
-        """That they are positive, which the context may know for reasons that are not about parameters."""
+    def _signs(self, facts: Sequence[Fact]) -> Iterator[Fact]:
+        """Of divisors and roots, which the context may know for reasons that are not about parameters."""
         for atom in distinct(part for fact in facts for each in fact.poly.atoms() for part in ground_atoms(each)):
-            if atom.op == "inv" and is_about_vectors(atom) and (sign := self.laws.positive(polynomial(atom.args[0]))):
+            if atom.op == "inv" and is_about_vectors(atom) and (sign := self._is_positive(atom.args[0])):
                 yield sign
+            elif is_root(atom) and (known := self.laws.root_facts(atom)):
+                yield known[0]
+
+    def _is_positive(self, divisor: Term) -> Fact | None:
+        """The root of a sum over rounds, as in an adaptive step size, is worth a longer search."""
+        if (sign := self.laws.positive(polynomial(divisor))) or not is_root(divisor):
+            return sign
+        radicand = K.compare("lt", polynomial(divisor.args[0]))
+        is_sum = any(atom.op == "sum" and not self.space.has(atom) for atom in ground_atoms(radicand))
+        search = partial(deepen, self.context, radicand, THOROUGH)
+        if not is_sum or not (proof := self.context.session.memory.remember((radicand, self.context.assumed), search)):
+            return None
+        return Fact.of(conjuncts(consequence(instance(sqrt_positive(), x=divisor.args[0]), proof))[1])
 
 
 def _is_flag(formula: Term) -> bool:
