@@ -23,7 +23,7 @@ class Line:
 
     @property
     def stated(self) -> TypesetStatement | None:
-        return self.result.statement and typeset_statement(self.result.statement)
+        return None if self.result.statement is None else typeset_statement(self.result.statement)
 
     @property
     def mended(self) -> list[tuple[str, TypesetStatement]]:

@@ -28,10 +28,10 @@ from regretless.checking.stages.check import describe, settle
 from regretless.paper import Link
 from regretless.paper.argument.relevance import Instance
 from regretless.paper.formulas.meaning import ASYMPTOTIC
-from regretless.paper.formulas.tree import Unreadable, walk
+from regretless.paper.formulas.tree import Unreadable, letters, walk
 from regretless.result import Evidence, Reading, Repair, Result, Verdict
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
-from regretless.terms import FALSE, Fn, Statement, Term
+from regretless.terms import FALSE, INT, Fn, Statement, Term
 from regretless.terms.text import Card
 
 T = TypeVar("T")
@@ -77,11 +77,11 @@ class _Judge:
         problem, goal = self.problem, self.problem.goal
         if proved := self.prove(problem, goal, [], ROUTINE):
             return self.result("proved", proved)
-        if proved := problem.facts and self.prove(problem, goal, list(problem.facts), ROUTINE):
+        if problem.facts and (proved := self.prove(problem, goal, list(problem.facts), ROUTINE)):
             return self.result("proved", proved)
         facts, samples = self.consistent_facts()
         failures = samples.failures(goal.term) if samples and samples.points else None
-        if proved := not failures and self.prove_in_earnest(facts):
+        if not failures and (proved := self.prove_in_earnest(facts)):
             return self.result("proved", proved)
         statement = problem.statement(goal, problem.hypotheses(goal, facts))
         if failures != 0 and problem.link.is_asserted and not self.is_asymptotic:
@@ -188,6 +188,8 @@ class _Judge:
             f"{each.fact.place}: {each.relation}" + f" ({each.fact.source})" * bool(each.fact.source) for each in facts
         )
         assumed = [card.text(each) for each in statement.hypotheses if each not in problem.facts]
+        counts = [v.name for v in statement.variables if v.term.sort == INT and v.name in letters(problem.relation)]
+        assumed += [f"{name} is an integer" for name in counts]
         reading = Reading(
             link.written, link.part, link.role, card.conclusion(), tuple(assumed), problem.notes(statement)
         )

@@ -6,10 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from regretless.paper import Link
+from regretless.paper.argument.links import Fact
 from regretless.paper.argument.relevance import Instance, relevant
+from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import Kinds
 from regretless.paper.formulas.meaning import Meaning
-from regretless.paper.formulas.tree import Tree, Unreadable, walk
+from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
+from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Statement, Term
 
 
@@ -19,7 +22,10 @@ class Goal(NamedTuple):
 
 
 class Problem:
-    """Raises Unreadable if the link itself has no meaning. A fact that has none is left out."""
+    """Raises Unreadable if the link itself has no meaning. A fact that has none is left out.
+
+    `instances` are given for a refutation. Then what may be a count is one, so that no counterexample has n = 3/2.
+    """
 
     def __init__(self, link: Link, relation: Tree, instances: Sequence[Instance] | None = None) -> None:
         self.link, self.relation = link, relation
@@ -27,6 +33,9 @@ class Problem:
         defined = {fact.defined.data for fact in link.facts if fact.defined is not None and fact.is_given}
         defined |= {fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0")}
         for kinds, is_last in self._kinds():
+            kinds.signless = kinds.signless | _of_any_sign(link.facts)
+            kinds.integers -= _continuous(link.facts) - _indices(relation)
+            kinds.integers |= set(SIZES | set("ijk")) - kinds.reals if instances is not None else set()
             self.meaning = Meaning(kinds, [relation], defined)
             try:
                 self.goal = self.read(relation)
@@ -52,11 +61,10 @@ class Problem:
         chain, around = [self.relation, *filter(None, self.link.neighbours)], self.link.kinds
         yield Kinds.settled([*chain, *(each.formula for each in self.instances)], around), False
         yield (own := Kinds.settled([self.relation], around)), False
-        is_entrywise = not any(part.op in ("norm", "inner", "transpose", "dot") for part in walk(self.relation))
-        yield (
-            own.entrywise() if is_entrywise else Kinds.settled([self.relation], [each.entrywise() for each in around]),
-            True,
-        )
+        if any(part.op in ("norm", "inner", "transpose", "dot") or part.data == "abs" for part in walk(self.relation)):
+            yield Kinds.settled([self.relation], [each.entrywise(each.declared) for each in around]), True
+        else:
+            yield own.entrywise(), True
 
     def read(self, relation: Tree) -> Goal:
         value = self.meaning.condition(relation)
@@ -89,4 +97,36 @@ class Problem:
     @property
     def is_doubtful(self) -> bool:
         """Its reading could be disputed."""
-        return any(part.data == "doubtful" for part in walk(self.relation))
+        has_other_logs = self.link.kinds[-1].has_other_logs
+        is_rounded = self.relation.data == "=" and any(
+            "." in part.data[:-3] for part in walk(self.relation) if part.op == "num"
+        )
+        return is_rounded or any(
+            part.data == DOUBTFUL or part.data == "log" and has_other_logs for part in walk(self.relation)
+        )
+
+
+def _bounds(facts: Iterable[Fact]) -> Iterator[tuple[str, str, Tree]]:
+    """Each symbol that a fact compares with something, the sign as seen from the symbol, and that something."""
+    for fact in facts:
+        (left, right), sign = fact.relation.args, fact.relation.data
+        yield from [(left.data, sign, right)] * (left.op == "sym")
+        yield from [(right.data, sign.translate(str.maketrans("≤≥<>", "≥≤><")), left)] * (right.op == "sym")
+
+
+def _of_any_sign(facts: Iterable[Fact]) -> set[str]:
+    """The symbols that the paper allows to be negative."""
+    return {
+        name
+        for name, sign, bound in _bounds(facts)
+        if bound.op == "neg" or bound.data == "0" and sign in ("<", "≤", "≠")
+    }
+
+
+def _continuous(facts: Iterable[Fact]) -> set[str]:
+    """Of a count, nobody writes t > 0."""
+    return {name for name, sign, bound in _bounds(facts) if (sign, bound.data) == (">", "0") and name not in SIZES}
+
+
+def _indices(relation: Tree) -> set[str]:
+    return letters(*(index for part in walk(relation) if part.op in ("sym", "range") for index in part.args))

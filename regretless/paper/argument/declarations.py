@@ -58,6 +58,7 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     is_named = member.op in ("sym", "call")
     if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
         kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
+    kinds.complex.update([member.data] * (base.data[:1] == "ℂ"))
     if base.op == "sym" and base.data[0] in "ℝℕℤ":
         is_positive = "+" in base.data or base.data[0] == "ℕ" or bool(base.args)
         if size is None and is_named:
@@ -97,6 +98,11 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
             if re.search(pattern % noun, phrase):
                 kinds.declare(symbol, rank)
                 break
+        if re.search(pattern % "real numbers?|reals?", phrase) and not re.search("positive|negative", phrase):
+            kinds.signless.add(symbol.data)
+            kinds.reals.add(symbol.data)
+        if re.search(pattern % "random( variables?| vectors?| times?)?|stopping times?", phrase):
+            kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
             kinds.integers.add(symbol.data)
         sign = r"(?<!non-)(?<!non )\b(positive|non-? ?negative)( (real|integer|number|constant|scalar)s?)*"

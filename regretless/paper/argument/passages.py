@@ -15,7 +15,7 @@ from regretless.paper.formulas.grammar import parse
 from regretless.paper.formulas.kinds import MATRIX, NUMBER, VECTOR, Kinds
 from regretless.paper.formulas.layout import Chain, Piece, pieces_of
 from regretless.paper.formulas.tree import Tree, Unreadable, is_letter, letters, walk
-from regretless.paper.formulas.usage import Usage
+from regretless.paper.formulas.usage import COUNTERS, SIZES, Usage
 from regretless.paper.tex.document import Event, Formula, Mark, Opening, Reference, Sentence
 
 EQUALS = ("=", ":=", "=:", "←")
@@ -103,6 +103,9 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
         kinds.absorb(section.kinds)
         everything += trees
     kinds.learn(everything)
+    kinds.has_other_logs = any(
+        re.search(r"\bbase\b", each.words) and "log" in each.words for s in sections for each in s.passages
+    )
     return found, kinds
 
 
@@ -127,8 +130,17 @@ def _passage(sentence: Sentence, section: Section) -> Passage:
         if any(item.text == "→" for item in first) and [item.text for item in first[1:2]] == [":"]:
             parsed.raw[0] = _side(first[:1])
             section.usage.called[first[0].text, 0] += 2
+        elif len(first) == 1 and len(parsed.raw) == 1 and _is_said_to_be_function(parsed.clause):
+            section.usage.called[first[0].text, 0] += 2
     section.passages.append(passage := Passage(pieces, clauses, section))
     return passage
+
+
+def _is_said_to_be_function(clause: Clause) -> bool:
+    noun = r"(function|map|mapping|curve)s?\b"
+    return bool(
+        re.search(f"{noun}$", clause.before) or re.match(rf"(be|is|denotes?) (an?|the) ([\w-]+ )?{noun}", clause.after)
+    )
 
 
 def _continue_display(pieces: list[Piece], section: Section) -> None:
@@ -184,6 +196,12 @@ def _settle(passage: Passage) -> Iterator[Tree]:
         if isinstance(first := parsed.sides[0], Tree) and not parsed.clause.chain.is_display:
             before, after = _around(passage.clauses, k)
             for symbol in (member for member in members(first) if member.op == "sym"):
+                if (
+                    parsed.clause.role == "every"
+                    and len(parsed.sides) == 1
+                    and not re.search("positive|negative", before)
+                ):
+                    kinds.signless.update([symbol.data] * (symbol.data not in COUNTERS | SIZES))
                 parsed.relations += described(symbol, before, after, kinds)
         yield from parsed.relations or parsed.trees
     passage.properties = list(_properties(passage))

@@ -34,7 +34,10 @@ _EXPLAINS = re.compile(
     r"\W*(here|where|in (the|step|line)|for the|the (first|second|third|fourth|last|final|above|penultimate)|"
     r"(step|inequality|equality|line) |\([a-z]+\))"
 )
-TURNS = re.compile(r"\W*(otherwise|else|on the other hand|conversely|in (the other|either|both|all) cases?)")
+TURNS = re.compile(
+    r"\W*(otherwise|else|on the other hand|conversely|in (the other|either|both|all|any) cases?)|.*in general"
+)
+CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 HEDGES = re.compile(
     r"large|small|enough|sufficient|generality|wlog|w\.l\.o|contradict|probab|assum|choice|chos|defin|case|otherwise|"
     r"induct|exists|some|constant|optim|condition|event|above|previous"

@@ -16,7 +16,7 @@ from pathlib import PurePath
 from regretless.paper.argument.declarations import members, norm_facts
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.passages import Parsed, Passage
-from regretless.paper.argument.prose import HEDGES, TURNS, explains
+from regretless.paper.argument.prose import CONCLUDES, HEDGES, TURNS, explains
 from regretless.paper.formulas.grammar import flattened, text_of
 from regretless.paper.formulas.kinds import Kinds, key_of
 from regretless.paper.formulas.meaning import COMPARISONS, ORDERS
@@ -38,6 +38,7 @@ class Lemma:
     hypotheses: list[Fact] = field(default_factory=list)
     conclusions: list[Fact] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
+    conditions: list[list[Fact]] = field(default_factory=list)  # of each sentence with a conclusion
     links: int = 0
 
 
@@ -50,6 +51,7 @@ class Scope:
     passages: list[Passage] = field(default_factory=list)
     level: int = 0  # of a section
     about: set[str] = field(default_factory=set)  # the symbols that a case is about
+    is_last: bool = False  # a case after another, which a conclusion may draw together
     is_brief: bool = False  # a case that ends with its paragraph
 
 
@@ -115,6 +117,8 @@ class _Reader:
         scope = self.scopes.pop()
         if scope.kind == "statement" and scope.lemma:
             self.last = scope.lemma
+            if len(scope.lemma.conditions) == 1:  # with several, it is unclear which a step of the proof is under
+                scope.lemma.hypotheses += scope.lemma.conditions[0]
             if not scope.lemma.links:
                 fault = "its conclusion is stated in words"
                 self.links.append(Link("", scope.lemma.at, "", self._part(scope.lemma), "lemma", fault=fault))
@@ -173,8 +177,12 @@ class _Reader:
 
     def passage(self, passage: Passage, following: Passage | None) -> None:
         clauses, home = passage.clauses, self.home
-        if TURNS.match(passage.words) and self.scopes[-1].kind == "case":
+        case = self.scopes[-1]
+        if case.kind == "case" and (TURNS.match(passage.words) or case.is_last and CONCLUDES.match(passage.words)):
             self.close()
+        for name in (name for each in clauses if "∈" in _signs(each) for name in _introduced(each, ("given",))):
+            if home.kind != "statement":
+                self.scopes[-1].facts[:] = [fact for fact in self.scopes[-1].facts if not _bounds(fact, {name})]
         self._open_case(passage)
         home.passages.append(passage)
         conditions = [each for each in clauses if each.clause.role in ("every", "condition")]
@@ -200,10 +208,11 @@ class _Reader:
                     home.lemma.conclusions.append(fact)
                 else:
                     self._add(fact, self.scopes[-1])
-        if home.kind == "statement":
-            home.facts += [replace(fact, is_local=False) for fact in ranges if not home.lemma or home.lemma.links < 99]
-        else:
-            self.scopes[-1].facts += [fact for fact in ranges if _is_range(fact) and home.kind == "proof"]
+        if home.lemma and conclusions:
+            home.lemma.conditions.append([replace(fact, is_local=False) for fact in ranges])
+        elif home.kind in ("statement", "proof"):
+            is_all = home.kind == "statement" and not any(each.relations for each in clauses if each not in conditions)
+            self.scopes[-1].facts += [fact for fact in ranges if is_all or _is_sign(fact)]
 
     def _open_case(self, passage: Passage) -> None:
         """A supposition opens a case. So does a condition at the start of a sentence that leads to a display."""
@@ -213,10 +222,13 @@ class _Reader:
         is_case = role == "supposed" or role == "condition" or bool(re.match(r"\W*case\b", passage.words))
         if is_case and self.home.kind in ("proof", "section", "aside") and not passage.is_directive:
             about = letters(*leading[0].trees) if leading else set()
+            depth = len(self.scopes)
             self._end_cases(None if "case" in passage.words[:20] else about)
             is_value = any(r.data == "=" and not letters(r.args[1]) for each in leading[:1] for r in each.relations)
             if role != "condition" or has_display and not is_value:
-                self.scopes.append(Scope("case", about=about, is_brief=role == "condition"))
+                self.scopes.append(
+                    Scope("case", about=about, is_last=len(self.scopes) < depth, is_brief=role == "condition")
+                )
                 held = (each for each in leading if each.clause.role == "condition")
                 self.scopes[-1].facts += [Fact(r, e.place, True, is_local=True) for e in held for r in e.relations]
 
@@ -327,7 +339,9 @@ class _Reader:
         fresh = {name for each in (lemma.passages if lemma else ()) for p in each.clauses for name in _introduced(p)}
         for scope in reversed(self.scopes):
             for fact in reversed(scope.facts[-MAX_FACTS:]):
-                is_hidden = fact.is_local or fact.defined is not None and fact.defined.data in fresh
+                is_hidden = (
+                    fact.is_local or _bounds(fact, fresh) or fact.defined is not None and fact.defined.data in fresh
+                )
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
             is_outside |= scope.kind in ("statement", "proof") and scope.lemma is not None or scope.kind == "section"
@@ -359,6 +373,8 @@ class _Reader:
         if not names:
             return () if not any(each.clause.role == "supposed" for each in passage.clauses) else None
         introduced = {name for each in (*stated, passage) for parsed in each.clauses for name in _introduced(parsed)}
+        if any(_bounds(fact, names) and fact not in given for scope in self.scopes for fact in scope.facts):
+            return None
         if not names <= introduced or not all(
             _PLAIN_WORDS.fullmatch(each.words) and not each.references for each in stated
         ):
@@ -400,7 +416,7 @@ def _is_lasting(fact: Fact) -> bool:
     return fact.is_given and not fact.is_local and (is_sign or is_definition)
 
 
-def _is_range(fact: Fact) -> bool:
+def _is_sign(fact: Fact) -> bool:
     left, right = fact.relation.args
     return (
         fact.relation.data != "="
@@ -413,7 +429,7 @@ def _is_range(fact: Fact) -> bool:
 
 def _is_opaque(parsed: Parsed) -> bool:
     """A condition that was not read, and is more than a membership."""
-    return not parsed.is_understood and [sign.text for sign in parsed.clause.chain.signs] != ["∈"]
+    return not parsed.is_understood and _signs(parsed) != ["∈"]
 
 
 def _is_reason(parsed: Parsed) -> bool:
@@ -429,10 +445,20 @@ def _quantified(parsed: Parsed) -> set[str]:
     return {each.data for each in members(side) if is_letter(each)} if isinstance(side, Tree) else set()
 
 
-def _introduced(parsed: Parsed) -> set[str]:
+def _signs(parsed: Parsed) -> list[str]:
+    return [sign.text for sign in parsed.clause.chain.signs]
+
+
+def _bounds(fact: Fact, names: set[str]) -> bool:
+    """It is the range of one of these symbols, and more than its sign."""
+    is_range = any(is_letter(side) and side.data in names for side in fact.relation.args) and len(fact.names) == 1
+    return is_range and fact.relation.args[1].data != "0"
+
+
+def _introduced(parsed: Parsed, roles: Sequence[str] = ("every", "given", "supposed", "condition")) -> set[str]:
     """The symbols that it brings in as arbitrary, within a range."""
     is_defining = any(sign.text in ("=", ":=") for sign in parsed.clause.chain.signs)
-    is_introducing = parsed.clause.role in ("every", "given", "supposed", "condition") and not is_defining
+    is_introducing = parsed.clause.role in roles and not is_defining
     return _quantified(parsed) if is_introducing else set()
 
 

@@ -7,7 +7,7 @@ symbols are reused. In doubt a symbol takes the higher rank, which proves less: 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from regretless.paper.formulas.tree import Tree, is_letter, letters, summands, walk
@@ -36,6 +36,9 @@ class Kinds:
     signless: set[str] = field(default_factory=set)  # said to range over all reals or all integers
     reals: set[str] = field(default_factory=set)  # said to range over the reals or an interval, and so not whole
     declared: set[Key] = field(default_factory=set)  # the paper says so, and no use overrules it
+    random: set[str] = field(default_factory=set)  # said to be
+    complex: set[str] = field(default_factory=set)
+    has_other_logs: bool = False  # so log may not be natural
     has_matrices: bool = False  # its text speaks of them
     has_other_norms: bool = False  # so ‖x‖ may not be Euclidean
 
@@ -65,9 +68,9 @@ class Kinds:
         for key, rank in other.ranks.items():
             self.ranks[key] = max(rank, self.ranks.get(key, NUMBER))
 
-    def entrywise(self) -> Kinds:
-        """With every vector as one of its entries."""
-        ranks = {key: rank for key, rank in self.ranks.items() if rank != VECTOR}
+    def entrywise(self, kept: Container[Key] = ()) -> Kinds:
+        """With every other vector as one of its entries."""
+        ranks = {key: rank for key, rank in self.ranks.items() if rank != VECTOR or key in kept}
         return replace(self, ranks=ranks, declared=self.declared & ranks.keys())
 
     def about(self, names: set[str]) -> Kinds:
@@ -79,10 +82,10 @@ class Kinds:
     def settled(cls, trees: Sequence[Tree], surroundings: Iterable[Kinds]) -> Kinds:
         """For a link and its facts, given what is known around them, from the nearest outwards."""
         kinds, levels = cls(), list(surroundings)
-        kinds.ranks = {key: levels[0].ranks[key] for key in levels[0].declared if levels[0].ranks[key] != VECTOR}
-        kinds.learn(trees)
-        scalars = (part.args[-1] for part in walk(*trees) if part.op in ("div", "pow") or part.data in ("log", "abs"))
+        scalars = (part.args[-1] for part in walk(*trees) if part.op in ("div", "pow") or part.data == "log")
         numbers = {key_of(part) for part in walk(*scalars) if part.op == "sym"}
+        kinds.ranks = {key: levels[0].ranks[key] for key in levels[0].declared - numbers}
+        kinds.learn(trees)
         for level in levels:
             for key, rank in level.ranks.items():
                 is_weaker = kinds.ranks.get(key) == VECTOR or level is levels[0] and key not in numbers
@@ -93,6 +96,7 @@ class Kinds:
         near = levels[0]
         kinds.has_matrices, kinds.has_other_norms = near.has_matrices, near.has_other_norms
         kinds.reals, kinds.signless = near.reals, near.signless
+        kinds.random, kinds.complex = near.random, near.complex
         kinds.integers = (kinds.integers | near.integers) - kinds.reals
         matrices = {key[0] for key, rank in kinds.ranks.items() if rank == MATRIX}
         for tree in walk(*trees):

@@ -76,7 +76,7 @@ class Meaning:
         self._values: dict[tuple[Tree, Scope], Value] = {}
         self._granted: list[Term] = []
         self._taken = letters(*self.link) | {part.args[0].data for part in walk(*self.link) if part.op == "over"}
-        self._fixed = _outside_means(self.link)
+        self._fixed = _fixed_in(self.link, self.kinds.random)
 
     def condition(self, tree: Tree) -> Value:
         """A relation. Unless it has a mean itself, one about what the link averages holds at every outcome."""
@@ -158,7 +158,7 @@ class Meaning:
     def _chance(self, tree: Tree, scope: Scope) -> list[Expr]:
         """The outcome, if this occurrence depends on it."""
         outcome = dict(scope).get(OUTCOME)
-        is_fixed = outcome is None or _occurrence(tree, dict(scope)) in self._fixed or _is_parameter(tree)
+        is_fixed = outcome is None or _occurrence(tree, dict(scope)) in self._fixed
         return [] if outcome is None or is_fixed else [Expr(outcome)]
 
     def _unknown(self, tree: Tree, scope: Scope, rank: int = 0, sort: str = REAL) -> Expr:
@@ -187,6 +187,8 @@ class Meaning:
             return self._noted(
                 self._variable(("member", name), name, [Expr(bound[name])], rank), f"each {name} in turn"
             )
+        if name in self.kinds.complex:
+            raise Unreadable(f"`{name}` is complex")
         if name in ("∞", "…", "·"):
             raise Unreadable(f"`{name}` is not a number")
         if name in bound or arguments and ASYMPTOTIC.fullmatch(name):
@@ -275,10 +277,11 @@ class Meaning:
             case "mean":
                 return self._mean(tree, scope)
             case "over" | "fn" | "norm" | "inner":
-                read = {"over": self._binder, "fn": self._function, "norm": self._norm, "inner": self._inner}[tree.op]
+                readers: dict[str, Callable[[Tree, Scope], Expr | Value]]
+                readers = {"over": self._binder, "fn": self._function, "norm": self._norm, "inner": self._inner}
                 granted = len(self._granted)
                 try:
-                    return read(tree, scope)
+                    return readers[tree.op](tree, scope)
                 except (Unreadable, SortError):
                     if tree.data == "all":
                         raise
@@ -491,10 +494,6 @@ def _is_plain(name: str) -> bool:
     return len(name) == 1 or name[1] in "_′"
 
 
-def _is_parameter(tree: Tree) -> bool:
-    return all(is_letter(p) and p.data[0] in "ηαβγλ" or p.data in COUNTERS | SIZES for p in walk(tree) if p.op == "sym")
-
-
 def _is_set(tree: Tree) -> bool:
     return tree.op == "sym" and "SCRIPT CAPITAL" in unicodedata.name(tree.data[0], "")
 
@@ -513,14 +512,19 @@ def _occurrences(tree: Tree, bound: frozenset[str]) -> Iterator[Tree]:
         yield from (each for part in tree.args for each in _occurrences(part, bound))
 
 
-def _outside_means(link: Sequence[Tree]) -> set[Tree]:
-    """What is not random. Nobody takes the mean of what is wholly known, so E[X] = X is not read that way."""
-    fixed = {each for tree in link for each in _occurrences(tree, frozenset())}
+def _fixed_in(link: Sequence[Tree], random: set[str]) -> set[Tree]:
+    """What is not random: step sizes and counts, and what stands outside any mean.
+
+    Nobody takes the mean of what is wholly known, so E[X] = X is not read that way.
+    """
     bound = frozenset(part.args[0].data for part in walk(*link) if part.op == "over")
+    called = {part.args[0] for part in walk(*link) if part.op == "call"}
+    fixed = {each for tree in link for each in _occurrences(tree, frozenset())}
+    fixed |= {letter(name) for name in (*"ηαβγλ", *COUNTERS, *SIZES)} - called
     for mean in (part for part in walk(*link) if part.op == "mean" and not _has_mean(part.args[0])):
-        if (inside := {each for each in _occurrences(mean.args[0], bound) if not _is_parameter(each)}) <= fixed:
+        if (inside := set(_occurrences(mean.args[0], bound)) - {letter("#")}) <= fixed:
             fixed -= inside
-    return fixed
+    return {each for each in fixed if each.data not in random}
 
 
 def _anonymous(tree: Tree, depth: int = 0) -> Tree:
