@@ -31,7 +31,9 @@ class Problem:
         self.link, self.relation = link, relation
         self.instances = relevant(relation, link.facts) if instances is None else instances
         defined = {fact.defined.data for fact in link.facts if fact.defined is not None and fact.is_given}
-        defined |= {fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0")}
+        defined |= {
+            fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0") and not fact.source
+        }
         for kinds, is_last in self._kinds():
             kinds.signless = kinds.signless | _of_any_sign(link.facts)
             kinds.integers -= _continuous(link.facts) - _indices(relation)

@@ -132,6 +132,8 @@ def property_facts(function: Tree, name: str, constant: Tree | None, place: str)
         return tree.having(*map(about, tree.args))
 
     said = f"{function} is {f'{constant}-' if constant else ''}{name.replace('strongly', 'strongly convex')}"
+    if constant is not None and is_letter(constant):
+        yield Fact(_compare(constant, "≥", _ZERO), place, True, source=said)
     for formula in _PROPERTIES[name]:
         relation = substitute(about(substitute(_template(formula), _POINTS)), {"c°": constant or ONE})
         yield Fact(relation, place, True, frozenset({"u°", "v°", *letters(*function.args)}), source=said)

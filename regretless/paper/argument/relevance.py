@@ -134,7 +134,7 @@ def relevant(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
         ranked = []
         for age, fact in enumerate(facts):
             is_recursive = fact.defined is not None and key_of(fact.defined)[0] in letters(fact.relation.args[1])
-            is_general = fact.names <= fact.variables and bool(fact.source)
+            is_general = fact.names - {"*"} <= fact.variables and bool(fact.source)
             if (
                 not (is_general or fact.names & names and _is_usable(fact))
                 or round_

@@ -45,7 +45,7 @@ class _Editor(NamedTuple):
 
     def within(self, tree: Tree, parent: str) -> Iterator[tuple[str, Tree, Tree, Tree]]:
         """The kind, the part before and after, and the tree after."""
-        if tree in self.shared or tree.op == "unknown":
+        if tree in self.shared or tree.op in ("unknown", "among", "interval"):
             return
         for kind, new in self._here(tree, parent):
             yield kind, tree, new, new

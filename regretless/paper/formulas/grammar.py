@@ -444,6 +444,10 @@ class _Parser:
             is_list = operand.op == "group" and len(operand.args) > 1 and "…" not in letters(operand)
             return Tree("fn", operand.args, name) if is_list else unknown(self.items[start : self.k])
         body = self.sum() if name.startswith("arg") else self.signed()
+        *integrand, d, variable = (BLANK, BLANK, *factors(body))
+        if name == "int" and below and above and d == letter("d") and is_letter(variable):
+            ends = (self.lenient(below), self.lenient(above))
+            return Tree("over", (variable, Tree("interval", ends), product(integrand[2:])), name)
         if name.endswith("int"):
             while not _has_differential(self.items[start : self.k]) and self.peek() in ("+", "-"):
                 self.signed()
@@ -451,6 +455,8 @@ class _Parser:
         index, domain = self.domain(below or (), above)
         if index is None or name.startswith("arg"):
             return unknown(self.items[start : self.k])
+        if name in _EXTREMA and domain.op != "range":
+            domain = Tree("among", (domain,))
         for inner in index[:0:-1]:
             body = Tree("over", (inner, _for(domain, inner), body), name)
         return Tree("over", (index[0], _for(domain, index[0]), body), name)
@@ -578,6 +584,8 @@ def _has_differential(items: Sequence[Item]) -> bool:
 
 
 def _for(domain: Tree, index: Tree) -> Tree:
+    if domain.op == "among":
+        return domain.having(_for(domain.args[0], index))
     return domain.having(index, domain.args[1]) if domain.op == "rel" else domain
 
 
@@ -592,7 +600,7 @@ def _extended(terms: list[Tree]) -> list[Tree]:
 
 def _open_indices(term: Tree) -> set[str]:
     """Of the sums whose bodies end where this term does."""
-    if term.op == "over":
+    if term.op == "over" and term.data != "int":
         is_closed = term.args[2].op == "group"
         return set() if is_closed and term.data != "sum" else {term.args[0].data} | _open_indices(term.args[2])
     return _open_indices(term.args[-1]) if term.op in ("mul", "neg") else set()

@@ -186,7 +186,7 @@ class Kinds:
             case "transpose":
                 self._expect(args[0], rank or self.rank(args[0]) or (MATRIX if _is_capitals(args[0]) else VECTOR))
             case "over":
-                self._expect(args[2], rank if tree.data in ("sum", "prod", "all") else NUMBER)
+                self._expect(args[2], rank if tree.data in ("sum", "prod", "int", "all") else NUMBER)
             case "norm" | "inner":
                 operands = args[: 1 + (tree.op == "inner")]
                 self._each(operands, max(VECTOR, *(self.rank(each) or 0 for each in operands)))

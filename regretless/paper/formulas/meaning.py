@@ -4,7 +4,8 @@
 - A subterm that has no word is an unknown function of the bound indices in it. What is proved of that holds whatever
   the subterm is.
 - A mean is a weighted sum over outcomes. What stands inside it is random, unless the link also has it outside any mean.
-- A sum over a set is a sum over the integers that an unknown indicator picks.
+- A sum over a set is a sum over the integers that an unknown indicator picks. A series, an integral or a supremum has a
+  finite stand-in of any size, so a weak inequality that is proved of all those holds in the limit.
 
 Along the way it gathers what a paper takes for granted: that what it writes is defined, and that step sizes are
 positive.
@@ -32,6 +33,7 @@ from regretless.paper.formulas.tree import (
     letter,
     letters,
     substitute,
+    summands,
     walk,
 )
 from regretless.paper.formulas.usage import COUNTERS, SIZES
@@ -41,7 +43,7 @@ from regretless.terms.definedness import constant
 from regretless.terms.expr import WORDS, Expr, entrywise, shifted, wrap
 from regretless.terms.sorts import INT, REAL, VECTOR, SortError, function_sort
 from regretless.terms.statement import Variable
-from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num, var
+from regretless.terms.term import ONE, TRUE, ZERO, Term, node, num, spine, var
 
 COMPARISONS = {"=": "eq", "≤": "le", "<": "lt", "≥": "ge", ">": "gt", "≠": "ne"}
 ORDERS = ("⪯", "⪰", "≺", "≻")
@@ -76,6 +78,8 @@ class Meaning:
         self._values: dict[tuple[Tree, Scope], Value] = {}
         self._granted: list[Term] = []
         self._taken = letters(*self.link) | {part.args[0].data for part in walk(*self.link) if part.op == "over"}
+        self._labels: set[Term] = set()  # functions whose values only label the members of a domain
+        self._entries = self._range_of_entries()
         self._fixed = _fixed_in(self.link, self.kinds.random)
 
     def condition(self, tree: Tree) -> Value:
@@ -149,7 +153,36 @@ class Meaning:
         self.notes.setdefault(head, note)
         return value
 
+    def _vector_of(self, entry: Tree) -> Tree | None:
+        """The p_t of p_{t,i} or p_t(i), if that is a vector."""
+        if entry.op == "call":
+            vector, indices = entry.args[0], entry.args[1:]
+        else:
+            vector, indices = entry.having(*entry.args[:-1]), entry.args[-1:] if entry.op == "sym" else ()
+        is_entry = len(indices) == 1 and indices[0].data in ("i", "j") and not self.kinds.rank(entry)
+        return vector if is_entry and self.kinds.rank(vector) == 1 else None
+
+    def _range_of_entries(self) -> Tree | None:
+        """The 1..N over which the link sums the entries of a vector. Then N is the size of the vectors."""
+        for index, domain, body in (part.args for part in walk(*self.link) if part.op == "over"):
+            is_plain = (
+                domain.op == "blank"
+                or domain.op == "range"
+                and domain.args[0].data == "1"
+                and is_letter(domain.args[1])
+            )
+            if (
+                is_plain
+                and INFINITY not in domain.args
+                and any(self._vector_of(part) and part.args[-1] == index for part in walk(body))
+            ):
+                self.kinds.integers.update(letters(domain))
+                return domain
+        return None
+
     def _dimension(self) -> Term:
+        if self._entries is not None and self._entries.args:
+            return self._symbol(self._entries.args[1], ()).term
         return self._variable("dimension", next((n for n in "nd" if n not in self._taken), "dim"), (), sort=INT).term
 
     def _outcomes(self) -> Term:
@@ -182,11 +215,12 @@ class Meaning:
         head, arguments = (tree.args[0], tree.args[1:]) if tree.op == "call" else (tree, ())
         name, bound, rank = head.data, dict(scope), self.kinds.rank(tree) or 0
         if name in bound and is_letter(tree):
-            if name[0] in COUNTERS | SIZES or name in self.kinds.integers:
+            if spine(bound[name])[0] not in self._labels:
                 return Expr(bound[name])
-            return self._noted(
-                self._variable(("member", name), name, [Expr(bound[name])], rank), f"each {name} in turn"
-            )
+            return self._noted(self._variable("member", name, [Expr(bound[name])], rank), "the member with this label")
+        if self._entries is not None and (vector := self._vector_of(tree)) is not None:
+            position = shifted(self._number((arguments or head.args)[-1], scope).term, num(-1))
+            return self._part(vector, scope).expr.at(position)
         if name in self.kinds.complex:
             raise Unreadable(f"`{name}` is complex")
         if name in ("∞", "…", "·"):
@@ -431,9 +465,10 @@ class Meaning:
         body: Tree,
         scope: Scope,
         weight: Callable[[Expr], Expr] | None = None,
+        member: Callable[[Term], Term] | None = None,
     ) -> Value:
         index, shown = var(f"#{len(scope)}", INT), "ω" if name == OUTCOME else _identifier(name)
-        value = self.value(body, (*scope, (name, index)))
+        value = self.value(body, (*scope, (name, index if member is None else member(index))))
 
         def close(op: str, term: Term) -> Term:
             keep = [lam(index, TRUE, shown)] if op.startswith("big") else []
@@ -449,26 +484,88 @@ class Meaning:
 
     def _binder(self, tree: Tree, scope: Scope) -> Value:
         index, domain, body = tree.args
-        op = {"max": "bigmax", "min": "bigmin"}.get(tree.data, tree.data)
-        if domain.op == "range" and op in ("sum", "prod", "all", "bigmax", "bigmin"):
-            low, high = (self._number(end, scope).term for end in domain.args)
+        op = {"max": "bigmax", "sup": "bigmax", "min": "bigmin", "inf": "bigmin"}.get(tree.data, tree.data)
+        if op not in ("sum", "prod", "all", "bigmax", "bigmin", "int"):
+            raise Unreadable(op)
+        if domain.op in ("interval", "among"):
+            return self._sampled(op, tree, scope)
+        if self._entries == domain:
+            return self._over(op, index.data, ZERO, self._dimension(), body, scope, member=lambda k: shifted(k, ONE))
+        if domain.op == "range":
+            low = self._number(domain.args[0], scope).term
+            high = (
+                self._last(low)
+                if domain.args[1] == INFINITY and op != "prod"
+                else self._number(domain.args[1], scope).term
+            )
             if low.sort != INT or high.sort != INT:
                 raise Unreadable("range")
-            if op != "all":
-                self._grant(
-                    Expr(high) >= low if op.startswith("big") or low is ONE and high.op == "var" else wrap(True)
-                )
-            self.kinds.integers.add(index.data)
+            if op.startswith("big") or op != "all" and low is ONE and high.op == "var":
+                self._grant(Expr(high) >= low)
             return self._over(op, index.data, low, shifted(high, ONE), body, scope)
-        if op not in ("sum", "all"):
-            raise Unreadable(op)
-        size = self._variable(("size", index.data * (domain.op == "blank")), "M", (), sort=INT)
-        self._noted(size, "the number of values that an index with no stated range takes")
-        self.unknowns.add(size.term)
-        if domain.op == "blank" or op == "all":
-            return self._over(op, index.data, ZERO, size.term, body, scope)
-        picked = Tree("unknown", (index, domain), "𝟙[\0: \0]")
-        return self._over(op, index.data, ZERO, size.term, Tree("mul", (picked, body)), scope)
+        size = self._size(index.data * (domain.op == "blank"), "the number of values of an index with no stated range")
+        if domain.op != "blank" and op != "all":
+            picked = Tree("unknown", (index, domain), "𝟙[\0: \0]")
+            body = Tree("mul", (picked, body)) if op == "sum" else Tree("pow", (body, picked))
+        is_count = index.data[0] in COUNTERS | SIZES
+        return self._over(op, index.data, ZERO, size, body, scope, member=None if is_count else self._member(None))
+
+    def _size(self, key: object, note: str) -> Term:
+        size = self._noted(self._variable(("size", key), "M", (), sort=INT), note).term
+        self.unknowns.add(size)
+        return size
+
+    def _require_limits(self) -> None:
+        """What holds of every finite stand-in holds in the limit, unless it is strict."""
+        if any(tree.data in ("<", ">", "≠") for tree in self.link):
+            raise Unreadable("strict")
+
+    def _last(self, first: Term) -> Term:
+        self._require_limits()
+        last = self._size("∞", "any point at which the series are cut off")
+        self._grant(Expr(last) >= first)
+        return last
+
+    def _member(self, key: object, is_count: bool = False) -> Callable[[Term], Term]:
+        """From a position to the number that labels a member of this domain."""
+
+        def member(position: Term) -> Term:
+            label = self._variable(("label", key), "J", [Expr(position)], sort=INT)
+            self._labels |= set() if is_count else {spine(label.term)[0]}
+            return self._noted(label, "a list of the members of a domain").term
+
+        return member
+
+    def _sampled(self, op: str, tree: Tree, scope: Scope) -> Value:
+        """An extremum over a set is one over some of its points, and an integral is a rule that is exact for lines."""
+        index, domain, body = tree.args
+        self._require_limits()
+        if (
+            letters(domain) & dict(scope).keys() - {index.data}
+            or self._chance(letter("°"), scope)
+            and domain.op == "interval"
+            and letters(domain)
+        ):
+            raise Unreadable("its domain varies")
+        key = substitute(domain, {index.data: letter("#")} if domain.op == "among" else {})
+        size = self._size(key, "the number of points that stand for a set or an interval")
+        member = self._member(key, index.data in "ijk" and domain.op == "among")
+        self._grant(Expr(size) >= 1)
+        if domain.op == "among":
+            return self._over(op, index.data, ZERO, size, body, scope, member=member)
+        low, high = (self._number(end, scope) for end in domain.args)
+
+        def weight(k: Expr) -> Expr:
+            return self._noted(self._variable(("weights", key), "W", [k]), f"the weights of ∫ over {domain}")
+
+        def point(k: Expr) -> Expr:
+            return self._symbol(index, ((index.data, member(k.term)),))
+
+        self._grant(words.every(size, lambda k: (weight(k) >= 0) & (low <= point(k)) & (point(k) <= high)))
+        self._grant(words.total(size, weight) == high - low)
+        if any(index in factors(part) or index in summands(part) for part in walk(body) if part.op == "mul"):
+            self._grant(words.total(size, lambda k: weight(k) * point(k)) == (high**2 - low**2) / 2)
+        return self._over("sum" if op == "int" else op, index.data, ZERO, size, body, scope, weight, member)
 
     def _mean(self, tree: Tree, scope: Scope) -> Value:
         """Each thing that a mean may be given has weights of its own, and no tower rule ties them."""

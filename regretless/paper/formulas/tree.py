@@ -8,7 +8,7 @@
 | `call` | a `sym`, then the arguments | |
 | `fn` | the arguments | a function that everyone knows: `log`, `abs`, `max` |
 | `norm` | the operand, then any subscript | |
-| `over` | the index, a `range` or another domain, the body | `sum`, `prod`, `max`, `min`, or `all` in a fact |
+| `over` | the index, a `range` or another domain, the body | `sum`, `prod`, `max`, `int`, or `all` in a fact |
 | `mean` | the operand, then what it is given | |
 | `rel` | the two sides | the sign |
 | `unknown` | the letters that it mentions | its text, with a slot for each letter |
@@ -114,7 +114,7 @@ def shifted(index: Tree, by: int) -> Tree:
 
 
 _BRACKETS = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-_SIGNS = {"sum": "Σ", "prod": "Π", "all": "∀"}
+_SIGNS = {"sum": "Σ", "prod": "Π", "all": "∀", "int": "∫"}
 
 
 def _text(tree: Tree) -> str:
@@ -148,9 +148,11 @@ def _text(tree: Tree) -> str:
         case "norm":
             return f"‖{args[0]}‖" + "".join(_script("_", _text(kind)) for kind in args[1:])
         case "over":
-            domain = f"{args[0]}={args[1]}" if args[1].op == "range" else _text(args[1]) or _text(args[0])
+            domain = f"{args[0]}={args[1]}" if args[1].op in ("range", "interval") else _text(args[1]) or _text(args[0])
             return f"{_SIGNS.get(tree.data, tree.data)}{_script('_', domain)} {_within(args[2], 'add neg')}"
-        case "range":
+        case "among":
+            return _text(args[0])
+        case "range" | "interval":
             return f"{args[0]}..{args[1]}"
         case "mean":
             return f"E[{' | '.join(map(_text, args))}]"
