@@ -15,7 +15,11 @@ from regretless.paper.formulas.usage import Usage
 from regretless.paper.tex.tokens import tokenize
 
 _ZERO = Tree("num", (), "0")
-_NOUNS = {"matri(x|ces)|operators?": MATRIX, "vectors?": VECTOR, "scalars?|constants?|(real )?numbers?|reals?": NUMBER}
+_NOUNS = {
+    "matri(x|ces)|operators?|covariances?": MATRIX,
+    "vectors?": VECTOR,
+    "scalars?|constants?|(real )?numbers?|reals?": NUMBER,
+}
 _ADJECTIVES = r"((?!of |in |and |for |with |to |that |on |whose |is )[\w-]+,? ){0,4}"
 _GRADIENT = r"\langle \nabla f(u), v - u \rangle"
 _PROPERTIES = {  # what each gives at two points, with c for its constant

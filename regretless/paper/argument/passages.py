@@ -21,7 +21,9 @@ from regretless.paper.tex.document import Event, Formula, Mark, Opening, Referen
 EQUALS = ("=", ":=", "=:", "←")
 _DIRECTIVE = re.compile(r"(given|accept|vector|matrix|number|integer|function)\b\s*(.*)")
 _PROPERTY = re.compile(
-    r"(?<!non-)(?<!not )\b(strongly)?[- ]?\b(convex|concave|smooth|lipschitz)\b(?! (set|hull|comb|dom|body))"
+    r"(?<![a-z]-)(?:\b(?:(strongly)|strictly)[- ]|(?<!ly )(?<!exp )(?<!log )(?<!quasi )\b)"
+    r"(convex|concave|smooth|lipschitz)\b"
+    r"(?!(,? \w+){0,2} (sub)?(set|hull|comb|dom|body|hessian))"
 )
 
 
@@ -250,7 +252,7 @@ def _properties(passage: Passage) -> Iterator[Fact]:
     usage = passage.section.usage
     functions = {each.trees[0] for each in clauses if each.trees and not each.clause.chain.signs}
     functions = {tree for tree in functions if tree.op == "sym" and usage.is_function(tree)}
-    if len(functions) != 1 or re.search(r"\b(not|non|say|called|iff|only if|respect|w\.r\.t)", passage.words):
+    if len(functions) != 1 or re.search(r"\b(not|non|hessian|say|called|iff|only if|respect|w\.r\.t)", passage.words):
         return
     texts = [(None, clauses[0].clause.before), *((each, each.clause.after) for each in clauses)]
     for parsed, text in texts:

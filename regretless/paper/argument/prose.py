@@ -38,6 +38,8 @@ TURNS = re.compile(
     r"\W*(otherwise|else|on the other hand|conversely|in (the other|either|both|all|any) cases?)|.*in general"
 )
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
+PARTICULAR = re.compile(r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are))\b")
+ON_EVENT = re.compile(r"with (high )?probability|w\.(h\.)?p|(on|under) (the|this|that)( \w+)? event|if the event")
 HEDGES = re.compile(
     r"large|small|enough|sufficient|generality|wlog|w\.l\.o|contradict|probab|assum|choice|chos|defin|case|otherwise|"
     r"induct|exists|some|constant|optim|condition|event|above|previous"
@@ -79,6 +81,8 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
                 governing = None
             is_consequence |= has_display and role == "stated" and not re.match("holds|which", cue[0])
         is_near = bool(cues) and len(before) - cues[-1].end() < 32 and "," not in before[cues[-1].end() :]
+        if cues and re.fullmatch("(sett|tak|putt|choos|lett)ing", cues[-1][0]) and _is_value(chain):
+            role = "condition"
         is_listed = (
             not cues and re.fullmatch(r"[\s,]*(and)?\s*", before) and (not chain.is_display or "," not in before)
         )
@@ -106,6 +110,11 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
         yield Clause(chain, "doubted" if is_alternative or is_premise else shown, before, after, is_consequence)
         has_display |= chain.is_display and not chain.is_remark
         has_relation = bool(chain.signs)
+
+
+def _is_value(chain: Chain) -> bool:
+    """As x = 0 is."""
+    return [sign.text for sign in chain.signs] == ["="] and all(item.text in "-0123456789" for item in chain.sides[1])
 
 
 def _alike(chain: Chain, previous: Piece) -> bool:

@@ -90,6 +90,8 @@ def _instances(fact: Fact, subterms: Sequence[tuple[Tree, Binders]]) -> Iterator
     patterns = [p for p, _ in _subterms(fact.relation) if not is_letter(p) and letters(p) & variables]
     patterns = list(dict.fromkeys(patterns))
 
+    conditions = [c for c in fact.conditions if letters(c) & fact.names or not letters(c) <= variables or fact.source]
+
     def extend(values: Values, binders: Binders, start: int) -> Iterator[tuple[Values, Binders]]:
         is_extended = False
         for k, pattern in enumerate(patterns[start:], start):
@@ -107,7 +109,7 @@ def _instances(fact: Fact, subterms: Sequence[tuple[Tree, Binders]]) -> Iterator
         if any(name.endswith("°") for name in variables - values.keys()):
             continue
         formula = relation = _tidied(substitute(fact.relation, values))
-        for condition in (each for each in fact.conditions if letters(each) & fact.names):
+        for condition in conditions:
             formula = Tree("implies", (_tidied(substitute(condition, values)), formula))
         for index, domain in reversed(binders):
             formula = Tree("over", (index, domain, formula), "all")
@@ -127,6 +129,7 @@ def _is_usable(fact: Fact) -> bool:
 def relevant(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
     """In order of promise. Definitions bring in their own symbols, so there are several rounds."""
     chosen: dict[Tree, Instance] = {}
+    has_mean = any(part.op == "mean" for part in walk(link))
     subjects, known = [link], atoms(link)
     for round_ in range(3):
         names = letters(*subjects)
@@ -134,6 +137,8 @@ def relevant(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
         ranked = []
         for age, fact in enumerate(facts):
             is_recursive = fact.defined is not None and key_of(fact.defined)[0] in letters(fact.relation.args[1])
+            if fact.is_on_event and has_mean:
+                continue
             is_general = fact.names - {"*"} <= fact.variables and bool(fact.source)
             if (
                 not (is_general or fact.names & names and _is_usable(fact))

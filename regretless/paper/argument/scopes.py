@@ -16,12 +16,12 @@ from pathlib import PurePath
 from regretless.paper.argument.declarations import members, norm_facts
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.passages import Parsed, Passage
-from regretless.paper.argument.prose import CONCLUDES, HEDGES, TURNS, explains
+from regretless.paper.argument.prose import CONCLUDES, GATHERS, HEDGES, ON_EVENT, PARTICULAR, TURNS, explains
 from regretless.paper.formulas.grammar import flattened, text_of
 from regretless.paper.formulas.kinds import Kinds, key_of
 from regretless.paper.formulas.meaning import COMPARISONS, ORDERS
 from regretless.paper.formulas.tree import Tree, is_letter, letters, walk
-from regretless.paper.formulas.usage import COUNTERS
+from regretless.paper.formulas.usage import COUNTERS, SIZES
 from regretless.paper.tex.document import Mark, Opening
 
 MAX_FACTS = 120  # that one link is offered, the nearest first
@@ -51,6 +51,8 @@ class Scope:
     passages: list[Passage] = field(default_factory=list)
     level: int = 0  # of a section
     about: set[str] = field(default_factory=set)  # the symbols that a case is about
+    particular: set[str] = field(default_factory=set)  # indices that name one thing, as in "let i be the best arm"
+    is_on_event: bool = False
     is_last: bool = False  # a case after another, which a conclusion may draw together
     is_brief: bool = False  # a case that ends with its paragraph
 
@@ -177,21 +179,28 @@ class _Reader:
 
     def passage(self, passage: Passage, following: Passage | None) -> None:
         clauses, home = passage.clauses, self.home
+        if GATHERS.search(passage.words):
+            self._end_cases()
         case = self.scopes[-1]
         if case.kind == "case" and (TURNS.match(passage.words) or case.is_last and CONCLUDES.match(passage.words)):
             self.close()
+            if re.match(r"\W*(otherwise|else)", passage.words):
+                self.scopes.append(Scope("case", about=case.about, is_last=True))
         for name in (name for each in clauses if "∈" in _signs(each) for name in _introduced(each, ("given",))):
             if home.kind != "statement":
                 self.scopes[-1].facts[:] = [fact for fact in self.scopes[-1].facts if not _bounds(fact, {name})]
         self._open_case(passage)
         home.passages.append(passage)
+        home.is_on_event |= bool(ON_EVENT.search(passage.words)) and home.kind == "proof"
+        named = (each for each in clauses if re.match("(be|denote) the", each.clause.after))
+        home.particular |= {name for each in named for name in _quantified(each) & COUNTERS - SIZES}
         conditions = [each for each in clauses if each.clause.role in ("every", "condition")]
         ranges = [Fact(relation, each.place, True, is_local=True) for each in conditions for relation in each.relations]
         self.scopes[-1].facts += passage.properties if not re.search(r"\bif\b", passage.words) or home.lemma else []
         conclusions = self._conclusions(passage) if home.kind == "statement" else []
         for k, parsed in enumerate(clauses):
             given = self._given(parsed, conclusions)
-            facts = list(self._facts(parsed, conditions, given))
+            facts = [self._limited(fact, passage, conditions) for fact in self._facts(parsed, conditions, given)]
             is_link = parsed in conclusions or parsed.clause.chain.is_display and not parsed.clause.chain.is_remark
             if is_link and parsed not in conditions:
                 later = [*clauses[k + 1 :], *(following.clauses if following and explains(following.pieces) else ())]
@@ -213,6 +222,16 @@ class _Reader:
         elif home.kind in ("statement", "proof"):
             is_all = home.kind == "statement" and not any(each.relations for each in clauses if each not in conditions)
             self.scopes[-1].facts += [fact for fact in ranges if is_all or _is_sign(fact)]
+
+    def _limited(self, fact: Fact, passage: Passage, conditions: list[Parsed]) -> Fact:
+        """One about some index is not about every index, and one that holds on an event does not hold surely."""
+        home = self.home
+        is_among = any(not each.is_understood and _quantified(each) & COUNTERS for each in conditions)
+        is_definition = fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1])
+        if (is_among or PARTICULAR.search(passage.words) or home.particular & fact.names) and not is_definition:
+            fact = replace(fact, is_local=True, variables=frozenset())
+        is_on_event = ON_EVENT.search(passage.words) or home.is_on_event and not fact.is_given
+        return replace(fact, is_on_event=bool(is_on_event))
 
     def _open_case(self, passage: Passage) -> None:
         """A supposition opens a case. So does a condition at the start of a sentence that leads to a display."""

@@ -78,9 +78,9 @@ class _Editor(NamedTuple):
             halved = [int(tree.data) // 2] if tree.data.isdigit() and int(tree.data) % 2 == 0 else []
             others = [Tree("num", (), str(value)) for value in (*halved, *doubled) if value > 0]
             kind = "power" if parent == "exponent" else "factor"
-            yield from (
-                (kind, other) for other in (*others, *self.numerals * (parent != "exponent")) if tree.data != "0"
-            )
+            others += self.numerals * (parent != "exponent")
+            is_dropped = parent in ("exponent", "mul")  # in place of writing 1
+            yield from ((kind, other) for other in others if tree.data != "0" and not (other == ONE and is_dropped))
         elif (is_term or parent == "neg") and tree.op != "neg" and parent != "exponent" or tree.op == "mul":
             yield "factor", product([TWO, *factors(tree)])
             yield "factor", Tree("div", (tree, TWO))

@@ -92,6 +92,11 @@ class Meaning:
         except SortError as error:
             raise Unreadable(f"its numbers, vectors and matrices do not fit: {error}") from None
 
+    def constants(self) -> list[str]:
+        """The symbols that a link with a mean takes not to be random, counts aside."""
+        found = {str(part) for part in walk(*self.link) if part in self._fixed and part.data not in COUNTERS | SIZES}
+        return sorted(found) if any(map(_has_mean, self.link)) else []
+
     def value(self, tree: Tree, scope: Scope) -> Value:
         if (tree, scope) not in self._values:
             self._values[tree, scope] = self._gathering(lambda: self._read(tree, scope))
