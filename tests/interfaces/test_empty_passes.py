@@ -121,3 +121,10 @@ def test_strongly_convex_losses_have_a_certified_point_at_every_seed(seed):
 def test_a_theorem_about_an_algorithm_says_that_its_model_was_sampled():
     [result] = check_all("md.riemannian_gradient.unique")
     assert (result.passed, result.evidence.admissibility) == (True, "sampled")
+
+
+def test_a_claim_about_means_needs_a_random_variable():
+    forgotten = check("E(X**2) == E(X)**2", [], {"X": "real"}, timeout=None)
+    assert forgotten.status == "failed" and "no variable is random" in forgotten.reason
+    assert check("E(X**2) == E(X)**2", [], {"X": "random real"}, timeout=None).verdict == "refuted"
+    assert check("E(c*X) == c*E(X)", [], {"c": "real", "X": "random real"}, timeout=None).passed

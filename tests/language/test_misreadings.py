@@ -237,3 +237,10 @@ def test_a_bound_name_says_nothing_of_a_free_one():
 def test_a_doubtful_name_is_not_made_a_variable(formula, cause):
     with pytest.raises(BadInput, match=cause):
         read_statement(formula, infer=True)
+
+
+def test_a_column_times_a_row_is_not_read_as_a_number():
+    let = {"n": "int", "x": "real[n]", "A": "real[n, n]"}
+    with pytest.raises(BadInput, match="outer"):
+        read_statement("psd(A + x @ x.T)", [], let)
+    assert read_statement("x @ A @ x.T >= x.T @ x", [], let) == read_statement("x @ A @ x >= x @ x", [], let)
