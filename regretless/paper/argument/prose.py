@@ -34,9 +34,8 @@ _EXPLAINS = re.compile(
     r"\W*(here|where|in (the|step|line)|for the|the (first|second|third|fourth|last|final|above|penultimate)|"
     r"(step|inequality|equality|line) |\([a-z]+\))"
 )
-TURNS = re.compile(
-    r"\W*(otherwise|else|on the other hand|conversely|in (the other|either|both|all|any) cases?)|.*in general"
-)
+TURNS = re.compile(r"\W*(otherwise|else|on the other hand|conversely|in the other case)")
+GATHERS = re.compile(r"in (either|both|all|any) cases?|in general|combining (the|these|both) (two|cases)")
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 PARTICULAR = re.compile(r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are))\b")
 ON_EVENT = re.compile(r"with (high )?probability|w\.(h\.)?p|(on|under) (the|this|that)( \w+)? event|if the event")
