@@ -1,6 +1,7 @@
 """How the library cites its main sources."""
 
 ABBASI_YADKORI = "Abbasi-Yadkori, Pál and Szepesvári, Improved algorithms for linear stochastic bandits"
+HAZAN_AGARWAL_KALE = "Hazan, Agarwal and Kale, Logarithmic regret algorithms for online convex optimization"
 
 
 def bubeck(chapter: int) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
@@ -14,7 +15,8 @@ from regretless.terms.words.matrix_operators import from_triangle
 
 def _roots(polynomial: fmpq_poly) -> list[arb]:
     """Balls round the roots, which are all real: in increasing order, each as often as it is a root."""
-    found = sorted(((root.real, count) for root, count in polynomial.complex_roots()), key=lambda pair: pair[0].mid())
+    isolated: list[Any] = polynomial.complex_roots()
+    found = sorted(((root.real, count) for root, count in isolated), key=lambda pair: pair[0].mid())
     if not all(low < high for (low, _), (high, _) in itertools.pairwise(found)):
         raise Undecided("two eigenvalues are too close to put in order")
     return [root for root, count in found for _ in range(count)]
@@ -38,7 +40,7 @@ def enclose_eigenvalue(k: arb, *triangle: arb) -> arb:
     if not all(entry.is_finite() for entry in triangle):
         return arb("nan")
     rows = from_triangle(triangle)
-    root = _roots(fmpq_mat([list(map(_midpoint, row)) for row in rows]).charpoly())[int(k.unique_fmpz())]
+    root = _roots(fmpq_mat([list(map(_midpoint, row)) for row in rows]).charpoly())[int(_midpoint(k).p)]
     return root + sum((entry - entry.mid() for row in rows for entry in row), arb(0))
 
 

@@ -218,12 +218,16 @@ def determinants(space: Workspace, goal: Term) -> None:
                 _scaled(space, A, B, c)
 
 
+def sign_of_determinant(space: Workspace, A: Matrix) -> None:
+    if Matrix.identity(A.rows) == A:
+        space.apply("matrices.det.identity", n=A.rows)
+    elif not (is_definite(space, A) and space.apply("matrices.definite.det", n=A.rows, A=A)):
+        space.apply("matrices.det.nonnegative", n=A.rows, A=A)
+
+
 def _determinant(space: Workspace, B: Matrix) -> None:
     n, expansion = B.rows, space.rewriter.matrix(B)
-    if Matrix.identity(n) == B:
-        space.apply("matrices.det.identity", n=n)
-    elif not (is_definite(space, B) and space.apply("matrices.definite.det", n=n, A=B)):
-        space.apply("matrices.det.nonnegative", n=n, A=B)
+    sign_of_determinant(space, B)
     if update := _rank_one_update(expansion):
         space.apply("matrices.determinant_lemma", n=n, B=B, **update)
     for lead, rule in list(space.rewriter.rules.items()):  # such as QᵀQ = I

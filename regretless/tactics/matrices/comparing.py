@@ -13,6 +13,7 @@ from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
 from regretless.tactics.matrices import classics, hypotheses, inequalities, potentials
 from regretless.tactics.matrices.forms import Forms
 from regretless.tactics.matrices.numbers import by_scalars, unknowns
+from regretless.tactics.matrices.reading import operand
 from regretless.tactics.matrices.words import Expansion
 from regretless.terms import TRUE, Term
 
@@ -34,6 +35,10 @@ def _attempts(space: Workspace, goal: Term, effort: int) -> Iterator[Theorem | N
     target, restore = space.normalisation(goal)
     if target is TRUE:
         yield restore(K.TRUTH)
+    if (poly := side(goal)) is not None and poly.term() in classics.uses(goal, "det"):  # as for an inverse
+        classics.sign_of_determinant(space, operand(poly.term()))
+        signs = [fact for fact in space.facts if side(fact.conclusion) == poly]
+        yield by_scalars(space.context, goal, signs, ROUTINE)
     for fact in [] if space.is_applying else list(space.facts):
         classics.prepare(space, fact.conclusion)
     classics.determinants(space, goal)
@@ -61,7 +66,11 @@ class _Scalars:
         derived = [space.normalised(fact) for fact in space.facts if fact.conclusion not in space.context.known]
         for number in map(space.rewriter.trace, space.rewriter.equations):
             derived.append(space.promise(K.compare("eq", number.value), partial(_theorem, number)))
-        self.forms = forms = Forms(space, [self.target, *[fact.conclusion for fact in self.stated + derived]])
+        spoken = self.stated + derived
+        if not is_thorough:  # only what is linked to the goal, and what says that a length is not 0
+            lengths = [f for f in spoken if f.conclusion.op != "le" and len(unknowns(f.conclusion)) == 1]
+            spoken = _linked(self.target, [], spoken) + lengths
+        self.forms = forms = Forms(space, [self.target, *[fact.conclusion for fact in spoken]])
         forms.complete_squares(forms.formulas if is_thorough else [self.target])
         if is_thorough:
             forms.add_differences()

@@ -183,7 +183,7 @@ class Forms:
 
     def squares(self, longer: int) -> list[Pairing]:
         """Those that speak of the given numbers, and of others only if each of these is bounded from both sides."""
-        found = {}
+        found: dict[Term, Pairing] = {}
         for form, factors in self._each():
             for square in [self.pair(form, factor, factor) for factor in factors]:
                 if not square.value.is_constant():
@@ -205,7 +205,7 @@ class Forms:
     def crossed(self, squares: Sequence[Pairing]) -> list[tuple[Pairing, Pairing, Pairing]]:
         """Instances of the Cauchy-Schwarz inequality whose three pairings are all spoken of."""
         spoken = self.given.keys() | self._numbers(*[square.value.term() for square in squares]).keys()
-        found = {}
+        found: dict[Term, tuple[Pairing, Pairing, Pairing]] = {}
         for form, factors in self._each():
             usable = [self.pair(form, factor, factor) for factor in factors]
             usable = [each for each in usable if self._numbers(each.value.term()).keys() <= spoken]

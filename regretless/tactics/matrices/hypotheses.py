@@ -21,7 +21,7 @@ from regretless.tactics.reasons import Unmet
 from regretless.tactics.theories.lemmas import derive, j, n, u
 from regretless.tactics.theories.sum_lemmas import sum_sign, sum_term
 from regretless.terms import INT, ONE, VECTOR, Term, apply, node, spine, var
-from regretless.terms.expr import Expr, function
+from regretless.terms.expr import Expr, Value, function
 from regretless.terms.vocabulary import every, some, total
 
 if TYPE_CHECKING:
@@ -166,7 +166,8 @@ def _is_nonzero(vector: Matrix) -> Term:
 @cache
 def _nonzero_iff_positive() -> Theorem:
     zero, positive = core(every(n, lambda i: u(i) == 0)), core(total(n, lambda i: u(i) * u(i)) > 0)
-    squares, guard = {"low": 0, "high": n, "u": function(lambda i: u(i) * u(i), INT)}, in_range(j.term, n.term)
+    squares: dict[str, Value] = {"low": 0, "high": n, "u": function(lambda i: u(i) * u(i), INT)}
+    guard = in_range(j.term, n.term)
     entry = derive(Theory(), u(j) == 0, K.assume(negate(positive)), K.assume(guard), instance(sum_term(), **squares))
     vanishes = K.generalize(zero, j.term, K.discharge(guard, entry))
     is_positive = K.by_contradiction(positive, K.contradiction(vanishes, K.assume(negate(zero))))

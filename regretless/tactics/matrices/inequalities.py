@@ -140,7 +140,9 @@ def _operator_norms(space: Workspace, goal: Term) -> None:
     written = (*statement.hypotheses, statement.conclusion) if statement and uses(goal, "eigenvalue") else ()
     named = [use for part in subterms(*written) if not part.depth and (use := use_of(part))]
     arguments = [use.arguments[0] for use in named if use.definition.name == "opnorm"]
-    matrices = list(dict.fromkeys(Matrix(*map(core, A.sizes), core(A.at(ROW).at(COLUMN))) for A in arguments))
+    matrices = list(
+        dict.fromkeys(Matrix(core(A.sizes[0]), core(A.sizes[1]), core(A.at(ROW).at(COLUMN))) for A in arguments)
+    )
     for A in [A for A in matrices if A.rows is A.columns and once(space, "operator norm", A)]:
         space.apply("matrices.opnorm.symmetric", n=A.rows, A=A)
     for (A, B, C), sign in product(permutations(matrices, 3), (ONE, num(-1))):

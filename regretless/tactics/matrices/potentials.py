@@ -131,10 +131,10 @@ def _potential(space: Workspace, rounds: Term, x: Matrix, W: Matrix) -> Term | N
 
 def _weights(goal: Term, atom: Term, factor: int) -> Iterator[Poly]:
     """If the goal is sum <= c * factor * log(...), that c."""
-    poly = side(goal)
-    own = quotient(poly, Poly.product(atom))[0] if poly is not None else Poly()
-    for other in poly.atoms() if poly is not None and own.terms and own.is_constant() else ():
+    poly = side(goal) or Poly()
+    own = quotient(poly, Poly.product(atom))[0]
+    logs = [other for other in poly.atoms() if other.op == "log"]
+    for other in logs[:1] if own.terms and own.is_constant() else ():
         weight = quotient(poly, Poly.product(other))[0].scale(1 / (factor * abs(own.constant)))
-        if other.op == "log" and uses(other, "det") and weight.leading() != 0 and weight != UNIT:
-            yield weight
-            return
+        if uses(other, "det") and weight != UNIT:
+            yield weight if weight.leading() > 0 else -weight

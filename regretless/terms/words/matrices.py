@@ -10,7 +10,7 @@ from regretless.terms.words.matrix_operators import is_symmetric, matrix, operat
 from regretless.terms.words.vectors import inner
 
 __all__ = [
-    "det", "diag", "eigenvalues", "eigenvectors", "eigmax", "eigmin", "eye", "inv", "matrix", "opnorm", "outer", "pd",
+    "det", "diag", "eigenvalues", "eigenvectors", "eigmax", "eigmin", "eye", "inv", "opnorm", "outer", "pd",
     "psd", "sqrtm", "symmetric", "trace",
 ]  # fmt: skip
 

@@ -8,7 +8,7 @@ def is_triangular(A: Expr) -> Expr:
     return notation("{0} is upper triangular", every(A.shape[0], lambda i: every(i, lambda j: A[i, j] == 0)), A)
 
 
-def is_increasing(d: Expr) -> Expr:
+def is_sorted(d: Expr) -> Expr:
     return every(d.shape[0], lambda j: every(j + 1, lambda i: d[i] <= d[j]))
 
 
@@ -34,4 +34,4 @@ def spectral(n: Natural, A: Square) -> None:
     """The spectral theorem: a symmetric matrix is diagonal in some orthonormal basis."""
     given(symmetric(A))
     Q, d = eigenvectors(A), eigenvalues(A)
-    show(Q.T @ Q == eye(n), Q @ Q.T == eye(n), A == Q @ diag(d) @ Q.T, is_increasing(d))
+    show(Q.T @ Q == eye(n), Q @ Q.T == eye(n), A == Q @ diag(d) @ Q.T, is_sorted(d))

@@ -43,7 +43,7 @@ def cauchy_schwarz(n: Natural, k: Natural, A: Square) -> None:
 
 
 def column(x: Expr) -> Expr:
-    return matrix(x.shape[0], 1, lambda i, j: x[i])
+    return vector(x.shape[0], lambda i: vector(1, lambda j: x[i]))
 
 
 @theorem("matrices.forms.entries", source=horn_johnson("7.1"))

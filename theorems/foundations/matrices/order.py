@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.foundations.basics import log_linear, triangle
 from regretless.theorems.foundations.matrices import determinants, forms, spectra
-from regretless.theorems.sources import ABBASI_YADKORI, horn_johnson
+from regretless.theorems.sources import ABBASI_YADKORI, HAZAN_AGARWAL_KALE, horn_johnson
 
 SOURCE = horn_johnson("7.7")
 
@@ -72,6 +72,23 @@ def opnorm_triangle(m: Natural, n: Natural) -> None:
             .le(opnorm(A) + norm(B @ v))
             .le(opnorm(A) + opnorm(B))
         )
+
+
+@theorem("matrices.projection", source=f"{HAZAN_AGARWAL_KALE}, lemma 8")
+def projection_in_a_norm(n: Natural, A: Square, y: Vector, z: Vector, u: Vector) -> None:
+    """The point of a convex set that is nearest to y in the norm of A makes an obtuse angle with y and any other."""
+    K = region("K", n)
+    given(psd(A), K(u))
+    is_convex, nearest = given(convex(K)), given(minimizes(z, lambda v: (v - y) @ A @ (v - y), K))
+    slope, curvature = (z - y) @ A @ (u - z), (u - z) @ A @ (u - z)
+    show(slope >= 0, (z - u) @ A @ (z - u) <= (y - u) @ A @ (y - u))
+    for s in arbitrary("s"):
+        with assuming((s > 0) & (s <= 1)):
+            v = s * u + (1 - s) * z
+            have(K(v), by=is_convex(u, z, s))
+            have((z - y) @ A @ (z - y) <= (v - y) @ A @ (v - y), by=nearest(v))
+            have(2 * slope + s * curvature >= 0)
+    have(slope >= 0)
 
 
 @theorem("matrices.trace.product", source=horn_johnson("7.2"))

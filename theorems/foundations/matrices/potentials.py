@@ -3,10 +3,10 @@
 from regretless.language import *
 from regretless.theorems.foundations.basics import cauchy_schwarz
 from regretless.theorems.foundations.matrices.order import root_tangent
-from regretless.theorems.sources import ABBASI_YADKORI
+from regretless.theorems.sources import ABBASI_YADKORI, HAZAN_AGARWAL_KALE
 
 BANDITS = f"{ABBASI_YADKORI}, lemma 11"
-NEWTON = "Hazan, Agarwal and Kale, Logarithmic regret algorithms for online convex optimization, lemma 11"
+NEWTON = f"{HAZAN_AGARWAL_KALE}, lemma 11"
 ADAGRAD = "Duchi, Hazan and Singer, Adaptive subgradient methods, lemma 10"
 
 

@@ -2,7 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.foundations.matrices import determinants, forms
-from regretless.theorems.foundations.matrices.cited import is_increasing, spectral
+from regretless.theorems.foundations.matrices.cited import is_sorted, spectral
 from regretless.theorems.sources import horn_johnson
 
 
@@ -26,7 +26,7 @@ def rayleigh_largest(n: Size, A: Square) -> None:
     given(symmetric(A))
     gaps = eigmax(A) - eigenvalues(A)
     show(psd(eigmax(A) * eye(n) - A), by=[spectral, forms.diagonal(d=gaps)])
-    in_order = have(is_increasing(eigenvalues(A)), by=spectral)
+    in_order = have(is_sorted(eigenvalues(A)), by=spectral)
     for i in each(n):
         have(gaps[i] >= 0, by=in_order(n - 1, i))
 
@@ -37,7 +37,7 @@ def rayleigh_least(n: Size, A: Square) -> None:
     given(symmetric(A))
     gaps = eigenvalues(A) - eigmin(A)
     show(psd(A - eigmin(A) * eye(n)), by=[spectral, forms.diagonal(d=gaps)])
-    in_order = have(is_increasing(eigenvalues(A)), by=spectral)
+    in_order = have(is_sorted(eigenvalues(A)), by=spectral)
     for i in each(n):
         have(gaps[i] >= 0, by=in_order(i, 0))
 
