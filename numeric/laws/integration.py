@@ -84,14 +84,14 @@ def mean(term: Term, pieces: Mapping[Term, Piece], truth: Truth) -> Expr:
         cut := next((p for p in cuts if not any(q.op in _CUTS and q.free & variables for q in subterms(*p.args))), None)
     ) is not None:
         return _in_pieces(term, cut, pieces, truth)
-    whole = wrap(0)
+    parts = []
     for coefficient, monomial, exponent in _terms(term, variables):
         slopes, rest = affine(exponent.term, variables)
         value = coefficient if constant(rest.term) == 0 else coefficient * exp(rest)
         for variable, piece in pieces.items():
             value *= _moment(piece, monomial.count(variable), slopes.get(variable))
-        whole += value
-    return whole
+        parts.append(value.term)
+    return Expr(node("add", ZERO, *parts))
 
 
 _CUTS = ("le", "lt", "ge", "gt", "eq", "ne", "max", "min", "abs")

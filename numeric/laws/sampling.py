@@ -13,13 +13,16 @@ from regretless.numeric.judge.exact import Settle, as_term
 from regretless.numeric.judge.functions import BadValue, arguments_of
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search import falsifier
-from regretless.terms import FALSE, INT, REAL, Statement, Term, lower, num, spine, substitute
+from regretless.terms import FALSE, INT, REAL, Sort, Statement, Term, lower, num, spine, substitute
 from regretless.terms.definitions import use_of
 from regretless.terms.outcomes import OUTCOME, OUTCOMES
 from regretless.terms.transfer import Clause, clauses, word_of
 
 _DEFAULTS = ("normal(0, 1)", "0", "uniform(0, 1)", "pareto(0, 1)", "pareto(-3/2, 1)", "uniform(-1, 1)", "1")
-_NUMBERS = {INT: ("1", "2", "2", "3"), REAL: ("1", "2", "1/2", "3", "1/10", "-1", "0", "5", "1/100")}
+_NUMBERS: dict[Sort, tuple[str, ...]] = {
+    INT: ("1", "2", "2", "3"),
+    REAL: ("1", "2", "1/2", "3", "1/10", "-1", "0", "5", "1/100"),
+}
 Place = tuple[Term, tuple[int, ...]]  # a random variable, and the position of an entry
 
 

@@ -50,7 +50,7 @@ def falsify(
             whole = replace(whole, finding=finding, admissible=finding.values)
         if found.admissible is not None and whole.admissible is None:
             point = _judged(replace(statement, conclusion=FALSE, presumes=()), design.table, found.admissible, settle)
-            whole = replace(whole, admissible=point and point.values)
+            whole = replace(whole, admissible=point.values if point else None)
         sizes = {name: max(size, whole.sizes.get(name, size)) for name, size in found.sizes.items()}
         whole = replace(
             whole, points=whole.points + found.points, judged=whole.judged + found.judged, sizes=whole.sizes | sizes
@@ -67,8 +67,8 @@ def _with_named_laws(statement: Statement, settle: Settle | None, seed: int, cou
         with suppress(Undecided, Undefined, Inadmissible, BadValue):
             if (finding := Model(statement, values, settle).judged()) and finding.verdict == "refuted":
                 return replace(whole, finding=finding, admissible=values)
-            counts = {"points": whole.points + 1, "judged": whole.judged + 1}
-            whole = replace(whole, finding=whole.finding or finding, admissible=whole.admissible or values, **counts)
+            whole = replace(whole, points=whole.points + 1, judged=whole.judged + 1)
+            whole = replace(whole, finding=whole.finding or finding, admissible=whole.admissible or values)
     return whole
 
 

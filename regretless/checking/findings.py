@@ -61,8 +61,9 @@ class Findings:
     def accept_proof(self, theorem: kernel.Theorem) -> None:
         """Of hypotheses about infinitely many means it may assume instances, which are written out again here."""
         closed, formula = theorem, self.statement.formula
-        for assumed in filter(None, (consequence(self.statement, each) for each in instances_in(theorem))):
-            closed, formula = kernel.discharge(assumed, closed), node("implies", assumed, formula)
+        for instance in instances_in(theorem):
+            if (assumed := consequence(self.statement, instance)) is not None:
+                closed, formula = kernel.discharge(assumed, closed), node("implies", assumed, formula)
         if not kernel.proves(closed, formula):
             raise kernel.Rejected("the proof is of some other statement")
         self.theorem = theorem

@@ -33,18 +33,22 @@ class Instance(NamedTuple):
 
 def consequence(statement: Statement, instance: Instance) -> Term | None:
     """As a formula of the kernel's language. None unless the statement has this consequence."""
+    formula = written(statement, instance)
+    return lower(everywhere(formula)) if formula is not None and is_allowed(formula) else None
+
+
+def written(statement: Statement, instance: Instance) -> Term | None:
     clause, kind, value, ranges = instance
     if any(index in clause.saying(clause.body).free for index, *_ in ranges):
         return None
     if not any(clause in clauses(hypothesis) for hypothesis in statement.hypotheses):
         return None
     body = _alike(statement, clause, value) if kind == "alike" else _of_law(clause.body, kind, Expr(value))
-    written = (part for part in subterms(*statement.hypotheses, statement.conclusion) if word_of(part) == "mean")
-    rest = replace(value, {part: ZERO for part in written if part.sort == REAL})  # other means may be infinite
+    means = (part for part in subterms(*statement.hypotheses, statement.conclusion) if word_of(part) == "mean")
+    rest = replace(value, {part: ZERO for part in means if part.sort == REAL})  # other means may be infinite
     if body is None or (kind != "alike" and not rest.free.isdisjoint(HIDDEN - {OUTCOME})):
         return None
-    formula = Clause((*ranges, *clause.scope), clause.body).saying(body.term)
-    return lower(everywhere(formula)) if is_allowed(formula) else None
+    return Clause((*ranges, *clause.scope), clause.body).saying(body.term)
 
 
 def _of_law(law: Term, kind: str, value: Expr) -> Expr | None:
@@ -99,8 +103,8 @@ def _alike(statement: Statement, clause: Clause, mean: Term) -> Expr | None:
         return None
     other = replace(body, {rows[0]: apply(head, OUTCOME, i)})
     if OUTCOMES in body.free:  # keep the inner means as they are written, where they can be seen to be finitary
-        written = [part for part in subterms(integrand.term) if word_of(part) and OUTCOMES in part.free]
-        other = replace(other, {lower(part): part for part in written if OUTCOME not in part.free})
+        inner = [part for part in subterms(integrand.term) if word_of(part) and OUTCOMES in part.free]
+        other = replace(other, {lower(part): part for part in inner if OUTCOME not in part.free})
 
     def agrees(k: Expr) -> Expr:
         return E(Expr(substitute(other, {i: k.term}), integrand.sizes)) == E(integrand)

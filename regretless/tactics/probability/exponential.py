@@ -168,7 +168,7 @@ def _compensated(
     """From mean(exp(Y)) <= exp(psi)."""
     if bound is None:
         return None
-    facts = [averaged(context, mean, split_exponent(-psi, Y)) or K.TRUTH]
+    facts = [averaged(context, mean, split_exponent(-psi, Y))]
     facts.append(consequence(instance(_lemma("compensated"), m=mean(exp(Y)), c=psi), bound))
     if is_random(psi):
         facts.append(solver.canonical.taken_out(context, mean, core(exp(-psi)), core(exp(Y))))
@@ -206,7 +206,14 @@ def _hoeffding(
     if (lemma := _MOMENTS.result("probability.hoeffding_lemma.law")) is None or not all(sure):
         return None
     v = var("?v", INT)
-    values = {"n": OUTCOMES, "p": lam(v, mean.weight(v)), "x": variable(X), "a": low, "b": high, "lam": slope}
+    values: dict[str, Value] = {
+        "n": OUTCOMES,
+        "p": lam(v, mean.weight(v)),
+        "x": variable(X),
+        "a": low,
+        "b": high,
+        "lam": slope,
+    }
     rule = instance(lemma.as_lemma(), **values)
     centred = context.add(*filter(None, sure), *lemmas.is_distribution(context, mean)).meet(rule, ROUTINE)
     if centred is None:

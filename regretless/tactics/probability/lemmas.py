@@ -100,7 +100,7 @@ def sign(is_given: bool, relation: str) -> Theorem:
         term = multiplied(_weight(is_given), derive(Theory(), U(_v) >= 0, here))
         whole = summed(_v, term, weight * U(_v))
     if relation == "lt":
-        values = {"u": lam(_v.term, (weight * U(_v)).term), "v": lam(_v.term, weight.term)}
+        values: dict[str, Value] = {"u": lam(_v.term, (weight * U(_v)).term), "v": lam(_v.term, weight.term)}
         rule = instance(sum_lemmas.sum_positive_with(), low=0, high=OUTCOMES, **values)
         each = K.conjoin(term, derive(Theory(), (weight > 0) >> (weight * U(_v) > 0), here))
         each = generalized(_v.term, K.discharge(inside(_v.term), each))

@@ -68,8 +68,15 @@ def mean_of_maximum(solver: Solver, context: Context, mean: Mean, atom: Term) ->
         ways = (
             next((c for c in cumulants(solver, inner, mean, slope * Y) if c.kind == general.kind), None) for Y in parts
         )
-        each = follows(sum(map(mean, terms)) <= len(parts), *(way and way.prove() for way in ways))
-        values = {"low": low, "high": high, "u": body, "v": lam(i, core(sum(terms))), "a": slope, "b": psi}
+        each = follows(mean(sum(terms)) <= len(parts), *(way and way.prove() for way in ways))
+        values: dict[str, Value] = {
+            "low": low,
+            "high": high,
+            "u": body,
+            "v": lam(i, core(sum(terms))),
+            "a": slope,
+            "b": psi,
+        }
         largest = each and averaged(context, mean, solver.meet(context, instance(lemmas.largest_term(), **values)))
         if not (each and largest):
             return None

@@ -9,11 +9,11 @@ from itertools import takewhile
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import RELATIONS, core, generalized, ground_atoms, side
+from regretless.tactics.core.derived import RELATIONS, core, generalized, side
 from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.probability import dependence, exponential, maxima, moments, named, recursions, tails
 from regretless.tactics.probability.facts import HERE, Facts, Law, averaged, is_over_outcomes
-from regretless.tactics.probability.means import Mean, is_mean, is_random, read
+from regretless.tactics.probability.means import Mean, is_random, read
 from regretless.tactics.probability.problem import Site, Solver, sites, under
 from regretless.terms import ZERO, Term, apply, node, subterms
 from regretless.terms.definitions import use_of
@@ -76,12 +76,12 @@ def _attempts(solver: Solver, context: Context, goal: Term, effort: int) -> Iter
 def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterable[Law]]:
     """Sets of facts that may settle the goal, the likeliest first."""
     written, again = list(dict.fromkeys(sites(goal))), partial(prove, solver, effort=THOROUGH)
-    own = list(dict.fromkeys(sites(solver.canonical(context, side_of(goal)).new)))
+    own = list(dict.fromkeys(sites(solver.canonical(context, _side(goal)).new)))
     given = [site for law in solver.stated for site in sites(law.body, law.levels)]
     places = list(dict.fromkeys((*own, *given)))
     yield moments.given_the_past(solver, context, own)
     yield from _exponential_moments(solver, context, own)
-    for mean, event in _events(solver, context, goal):
+    for mean, event in _events(solver, goal):
         yield from maxima.over_time(solver, context, again, event[1]) if mean.time is None else ()
         yield from _tails(solver, context, mean, event, places)
     for levels, mean, factors in written:
@@ -102,7 +102,7 @@ def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterabl
     yield moments.vanishing(solver, context, places) if is_random(goal) else ()
 
 
-def side_of(goal: Term) -> Term:
+def _side(goal: Term) -> Term:
     return (goal.args[0] if goal.op == "not" else goal).args[1]
 
 
@@ -116,26 +116,16 @@ def _exponential_moments(solver: Solver, context: Context, places: list[Site]) -
             )
 
 
-def _events(solver: Solver, context: Context, goal: Term) -> Iterator[tuple[Mean, tails.Event]]:
-    """Those whose probability the goal needs to be small. They are read as they were written."""
-    atoms = {atom for atom in ground_atoms(goal) if is_mean(atom)}
-    for part in subterms(*context_written(solver)):
+def _events(solver: Solver, goal: Term) -> Iterator[tuple[Mean, tails.Event]]:
+    """Those whose probability the goal needs to be small. They are read as they were written, the latest first."""
+    terms = polynomial(_side(goal)).terms
+    for part in subterms(*reversed(solver.facts.outer.session.written)):
         if word_of(part).startswith("probability") and not part.depth and (use := use_of(part)):
             mean, event = Mean(*map(core, use.arguments[1:])), core(use.arguments[0])
-            chance = polynomial(core(part))
-            shared = [m for m in chance.terms if len(m) == 1 and m[0] in atoms and read(m[0])[1]]
-            signs = {
-                c * chance.terms[m] > 0
-                for m in shared[:1]
-                for own, c in polynomial(side_of(goal)).terms.items()
-                if m[0] in own
-            }
-            for is_lower_bound in sorted(signs):
-                yield mean, ((), K.negate(event) if is_lower_bound else event)
-
-
-def context_written(solver: Solver) -> list[Term]:
-    return solver.facts.outer.session.written[::-1]
+            chance = polynomial(core(part)).terms
+            atoms = [m[0] for m in chance if len(m) == 1 and m[0] is not mean(1).term][:1]
+            signs = {c * chance[atom,] > 0 for atom in atoms for own, c in terms.items() if atom in own}
+            yield from ((mean, ((), K.negate(event) if is_lower_bound else event)) for is_lower_bound in sorted(signs))
 
 
 def _tails(

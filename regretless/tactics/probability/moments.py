@@ -151,7 +151,13 @@ def convex_functions(solver: Solver, context: Context, places: list[Site]) -> It
         size, entry = (point.args[0], apply(point.args[1], i)) if point.op == "vec" else (ONE, point)
         value = apply(f, u if point.op == "vec" else apply(u, ZERO))
         for sign in [1] * bool(names & {"convex_function", "strongly_convex"}) + [-1] * ("concave" in names):
-            values = {"n": size, "low": 0, "high": OUTCOMES, "w": lam(v, mean.weight(v)), "S": lam(u, TRUE)}
+            values: dict[str, Value] = {
+                "n": size,
+                "low": 0,
+                "high": OUTCOMES,
+                "w": lam(v, mean.weight(v)),
+                "S": lam(u, TRUE),
+            }
             rule = instance(at_average(), F=lam(u, (sign * Expr(value)).term), X=lam(OUTCOME, lam(i, entry)), **values)
             *shape, weights = _conjuncts(rule.conclusion.args[0])
             known = inner.add(*lemmas.is_distribution(inner, mean))
@@ -249,8 +255,8 @@ def smoothness(solver: Solver, context: Context, places: list[Site]) -> Iterator
 
     uses = [(word_of(c.body), use) for c in solver.facts.clauses if not c.scope and (use := use_of(c.body))]
     for levels, mean, factors in places:
-        call = factors[0] if len(factors) == 1 and factors[0].op == "app" and factors[0].args[1].op == "vec" else None
-        for name, use in uses if call is not None else ():
+        call = product_of(factors)
+        for name, use in uses if call.op == "app" and call.args[1].op == "vec" else ():
             f = use.arguments[0]
             if f.term is not call.args[0] or name not in ("smooth", "convex_function", "strongly_convex"):
                 continue

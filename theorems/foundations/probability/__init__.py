@@ -1,4 +1,4 @@
-"""The tools of probability, on any finite tree of draws."""
+"""The tools of probability on a tree of draws. Those for any law are in `martingales` and `concentration`."""
 
 from regretless.theorems.foundations.probability.measures import change_of_measure, pinsker, two_point
 from regretless.theorems.foundations.probability.moments import (

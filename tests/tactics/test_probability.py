@@ -1,0 +1,90 @@
+"""Claims about random variables: each is proved for every law, and its false neighbour is refuted."""
+
+import re
+
+import pytest
+
+from regretless import check
+from regretless.checking.claims import read_statement
+from regretless.checking.findings import Findings
+from regretless.checking.stages.check import settle
+from regretless.language import *
+from regretless.language.proposition import Proposition
+from regretless.numeric import certify, falsify
+from regretless.tactics import prove_statement
+from regretless.tactics.core.method import THOROUGH
+
+TYPES = {
+    **dict.fromkeys(("n", "T", "t", "i"), "int"),
+    **dict.fromkeys("abs", "real"),
+    **dict.fromkeys("XY", "random real"),
+    **dict.fromkeys("pl", "real[n]"),
+    "J": "random int",
+    "Z": "random real[n]",
+    "D": "random real[1..T]",
+    "M": "random real[0..T]",
+    "f": "real -> real",
+}
+STEPS = "all(known(D[k], k) and E(D[k], k - 1) == 0 for k in range(1, T + 1))"
+ADAPTED = "T >= 1; a > 0; M >= 0; all(known(M[k], k) for k in range(T + 1))"
+CLAIMS = {  # hypotheses, conclusion, a value that makes it true, and one that makes it false
+    "variances add": ("independent(X, Y)", "Var(X + Y) == Var(X) + {}*Var(Y)", 1, 2),
+    "Jensen": ("convex(f)", "{}*f(E(X)) <= {}*E(f(X))", 1, -1),
+    "Cauchy-Schwarz": ("", "Cov(X, Y)**2 <= {}*Var(X)*Var(Y)", 1, 0.9),
+    "Markov": ("X >= {}; a > 0", "Pr(X >= a) <= E(X)/a", 0, -1),
+    "Chebyshev": ("a > 0", "Pr(abs(X - E(X)) >= a) <= {}*Var(X)/a**2", 1, 0.9),
+    "union": ("", "Pr(any(Z[k] > a for k in range(n))) <= {}*sum(Pr(Z[k] > a) for k in range(n))", 1, 0.9),
+    "sample mean": ("n >= 1; iid(Z)", "Var(sum(Z)/n) == Var(Z[0])/n**{}", 1, 2),
+    "Chernoff": ("subgaussian(X, 1); a >= 0", "Pr(X >= a) <= exp(-{}*a**2)", 0.5, 1),
+    "Hoeffding's lemma": ("abs(X) <= 1; E(X) == 0", "subgaussian(X, {})", 1, 0.9),
+    "a Gaussian moment": ("normal(X, 0, 1)", "E(X**4) == {}", 3, 2),
+    "a random index": ("0 <= J < n; all(Pr(J == k) == p[k] for k in range(n))", "E(l[J]) == {}*dot(p, l)", 1, 2),
+    "the tower rule": ("t >= 1", "E(E(X, t + {}), t) == E(X, t)", 1, -1),
+    "taking out what is known": ("t >= 0; known(Y, t + {})", "E(X*Y, t) == Y*E(X, t)", 0, 1),
+    "orthogonal increments": (STEPS, "E(sum(D)**2) == {}*E(sum(D**2))", 1, 2),
+    "Azuma": (f"T >= 1; a >= 0; abs(D) <= 1; {STEPS}", "Pr(sum(D) >= a) <= exp(-{}*a**2/T)", 0.5, 1),
+    "Ville": (f"{ADAPTED}; all(E(M[k + 1], k) <= M[k] for k in range(T))", "Pr(max(M) >= a) <= E(M[{}])/a", 0, "T"),
+    "almost surely": ("X <= Y; E(X) {} E(Y)", "X == Y", "==", "<="),
+}
+
+
+def statement_of(given, show):
+    names = set(re.findall(r"\w+", f"{given} {show}"))
+    names |= {size for name in names & TYPES.keys() for size in re.findall(r"[nT]\b", TYPES[name].partition("[")[2])}
+    return read_statement(show, given.split("; ") if given else [], {k: v for k, v in TYPES.items() if k in names})
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_claim_is_proved_and_its_neighbour_refuted(name):
+    given, show, *values = CLAIMS[name]
+    true, false = (statement_of(*(text.replace("{}", str(value)) for text in (given, show))) for value in values)
+    Findings(Proposition.of(name, true)).accept_proof(prove_statement(true, THOROUGH))
+    result = check(false, timeout=None)
+    assert result.verdict == "refuted"
+    assert certify(false, result.counterexample.values, settle).verdict == "refuted"
+
+
+def test_a_claim_about_a_normal_variable_passes_on_a_gaussian_instance():
+    statement = statement_of("s > 0; normal(X, a, s)", "Var(X) == s**2")
+    result = check(statement, timeout=None)
+    assert (result.verdict, result.laws, result.evidence.admissibility) == ("proved", "any", "certified")
+    assert falsify(statement, settle).admissible["X"].startswith("normal(")
+
+
+def test_a_theorem_file_may_use_a_result_about_subgaussian_noise_at_each_index():
+    @theorem("tail")
+    def tail(a: NonNegative):
+        X = random("X")
+        given(subgaussian(X, 1))
+        show(Pr(X >= a) <= exp(-(a**2) / 2))
+
+    @theorem("each")
+    def for_each_arm(n: Size):
+        a, Z = nonnegative("a", n), random("Z", n)
+        given(every(n, lambda i: subgaussian(Z[i], 1)))
+        show(total(n, lambda i: Pr(Z[i] >= a[i])) <= total(exp(-(a**2) / 2)))
+        for i in each(n):
+            have(Pr(Z[i] >= a[i]) <= exp(-(a[i] ** 2) / 2), by=tail(a=a[i], X=Z[i]))
+
+    result = check(for_each_arm, timeout=None)
+    assert (result.verdict, result.laws, result.uses) == ("proved", "any", ("tail",))
