@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from regretless.numeric.construction.grounding import is_first_order
 from regretless.numeric.construction.sampling import Sampler
@@ -53,7 +53,7 @@ class Demand:
     def _evaluator(self, key: tuple[Sketch, ...], numbers: Precise | Exact, effort: int) -> Evaluator:
         point = {v.term: sketches.realise(s, v.term.sort, n) for (v, n), s in zip(self.variables, key, strict=True)}
         evaluator = Evaluator(numbers, [variable for variable, _ in self.variables], point, effort * EVALUATION)
-        evaluator.sampler.effort = effort
+        cast(Sampler, evaluator.sampler).effort = effort
         return evaluator
 
     def _read(self, key: tuple[Sketch, ...], effort: int = 1) -> Reading:
@@ -85,7 +85,7 @@ class Demand:
             return True
         try:
             evaluator = self._evaluator(key, Exact(settle, Sampler), _EFFORT)
-            evaluator.sampler.effort = 1
+            cast(Sampler, evaluator.sampler).effort = 1
             return truth(evaluator.value(self.formula)) is self.holds
         except Undefined:
             return not self.holds

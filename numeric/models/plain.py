@@ -46,7 +46,7 @@ def plain_models(statement: Statement) -> Iterator[dict[str, Term]]:
 
 def identities(statement: Statement) -> Iterator[dict[str, Term]]:
     """The identity for every square matrix, if there is one. It is definite and orthogonal, and commutes with all."""
-    found = {}
+    found: dict[str, Term] = {}
     for variable in statement.variables:
         *_, rows, columns = (None, None, *variable.shape)
         if rows is not None and rows is columns and is_discrete(variable.term.sort):

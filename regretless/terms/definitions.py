@@ -249,7 +249,8 @@ def _from_lambda(body: Callable[..., Value], domain: Sizes | None, may_be_number
 
     if domain is not None:
         return on(domain)
-    fitting, refusal = [], SortError(f"the size of `{names[0]}` is unclear: declare a vector that has it")
+    fitting: list[Function] = []
+    refusal: Exception = SortError(f"the size of `{names[0]}` is unclear: declare a vector that has it")
     for sizes in [()] * may_be_number + [(size,) for size in _dimensions.get()()]:
         try:
             fitting.append(on(sizes))

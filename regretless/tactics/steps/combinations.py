@@ -17,7 +17,7 @@ from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.matching import Rule, applications, head, quotient
 from regretless.tactics.core.method import QUICK, ROUTINE
-from regretless.terms import INT, REAL, VECTOR, ZERO, Term, node, substitute, subterms
+from regretless.terms import INT, REAL, VECTOR, ZERO, Sort, Term, node, substitute, subterms
 
 MAX_CHOICES = 300
 MAX_POINTS = 4
@@ -40,7 +40,9 @@ def at_its_points(context: Context, goal: Term) -> Iterator[Theorem | None]:
     uses = (part for part in subterms(goal, *context.known) if part.op == "vec" and not part.depth)
     stated = {use.args[1] for use in uses}
     points = [row for row in vectors(goal) if normal(node("vec", ZERO, row)).args[1] in stated][:MAX_POINTS]
-    values = {sort: [v for v in context.locals if v.sort == sort and v in goal.free] for sort in (INT, REAL)}
+    values: dict[Sort, list[Term]] = {
+        sort: [v for v in context.locals if v.sort == sort and v in goal.free] for sort in (INT, REAL)
+    }
     for rule in context.every_rule:
         choices = [{VECTOR: points, **values}.get(variable.sort, []) for variable in rule.variables]
         if sum(variable.sort in (VECTOR, REAL) for variable in rule.variables) in (1, 2):

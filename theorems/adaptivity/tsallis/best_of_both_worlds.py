@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.adaptivity.tsallis import runs
 from regretless.theorems.adaptivity.tsallis.key_lemma import exploration, is_stochastic, key_lemma, others, root_mass
-from regretless.theorems.adaptivity.tsallis.leader import entropy, ftrl_regret, gain, is_leader, so_far
+from regretless.theorems.adaptivity.tsallis.leader import ftrl_regret, gain, is_leader, so_far, tsallis_entropy
 from regretless.theorems.adaptivity.tsallis.stability import any_arm, best_arm
 from regretless.theorems.foundations.basics import sqrt_increment, sum_sqrt_simplex
 from regretless.theorems.geometry.bandit.protocol import Bandit, arm_reduction
@@ -41,12 +41,12 @@ def stability(n: Size, j: Index, k: Index, eta: Positive, loss: Vector, x: Vecto
 def penalty(n: Size, j: Index, t: Natural, x: Simplex) -> None:
     """The growth of the regulariser in one round costs no more than the exploration in that round."""
     growth = sqrt(t + 1) - sqrt(t)
-    show(growth * entropy(x) <= root_mass(j, x) / sqrt(t + 1))
+    show(growth * tsallis_entropy(x) <= root_mass(j, x) / sqrt(t + 1))
     calc(x[j]).le(total(x)).eq(1)
-    have(between(0, entropy(x), root_mass(j, x)), by=sum_sqrt_simplex)
+    have(between(0, tsallis_entropy(x), root_mass(j, x)), by=sum_sqrt_simplex)
     (
-        calc(growth * entropy(x))
-        .le(entropy(x) / sqrt(t + 1), by=sqrt_increment(t=t + 1))
+        calc(growth * tsallis_entropy(x))
+        .le(tsallis_entropy(x) / sqrt(t + 1), by=sqrt_increment(t=t + 1))
         .le(root_mass(j, x) / sqrt(t + 1))
     )
 
@@ -61,17 +61,19 @@ def pathwise(n: Size, T: Size, j: Index, a: Positive, loss: Vectors, x: Vectors)
     best, beta = vertex(n, j), vector(T + 1, lambda t: sqrt(t) / a)
     regret, growth = (
         total(T, lambda t: dot(g[t], x[t] - best)),
-        total(T, lambda t: (beta[t + 1] - beta[t]) * entropy(x[t])),
+        total(T, lambda t: (beta[t + 1] - beta[t]) * tsallis_entropy(x[t])),
     )
     show(regret <= exploration(j, x) / a + total(sigma))
     for t in each(T):
-        have((beta[t + 1] - beta[t]) * entropy(x[t]) <= root_mass(j, x[t]) / sqrt(t + 1) / a, by=penalty(x=x[t]))
+        have(
+            (beta[t + 1] - beta[t]) * tsallis_entropy(x[t]) <= root_mass(j, x[t]) / sqrt(t + 1) / a, by=penalty(x=x[t])
+        )
         for v in arbitrary("v", n):
             with assuming(in_simplex(v)):
                 bounded = stability(k=arm[t], eta=step(a, t), loss=loss[t], x=x[t])
                 calc(gain(g[t], x[t], v, 1 / beta[t + 1])).eq(gain(g[t], x[t], v, step(a, t))).le(sigma[t], by=bounded)
     have(sqrt(best) == best)
-    have(entropy(best) == 0)
+    have(tsallis_entropy(best) == 0)
     (
         calc(regret)
         .le(growth + total(sigma), by=ftrl_regret(g=g, beta=beta, sigma=sigma, y=best))

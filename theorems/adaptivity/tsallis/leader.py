@@ -4,12 +4,18 @@ from regretless.language import *
 from regretless.theorems.adaptivity.tsallis import runs
 from regretless.theorems.geometry.bregman.examples import TSALLIS
 from regretless.theorems.geometry.md import simplex as simplex_step
-from regretless.theorems.geometry.md.simplex import has_no_jump, is_constant, is_mirror_descent, is_simplex_step, normal
+from regretless.theorems.geometry.md.simplex import (
+    has_no_jump,
+    is_constant,
+    is_mirror_descent,
+    is_simplex_step,
+    normal_direction,
+)
 from regretless.theorems.robustness.convexity import is_inside
 from regretless.theorems.sources import bubeck
 
 
-def entropy(x: Expr) -> Expr:
+def tsallis_entropy(x: Expr) -> Expr:
     return notation("h({0})", total(sqrt(x)) - 1, x)
 
 
@@ -22,7 +28,7 @@ def divergence(y: Expr, x: Expr) -> Expr:
 
 
 def objective(y: Expr, G: Expr, beta: Expr) -> Expr:
-    return dot(G, y) - beta * entropy(y)
+    return dot(G, y) - beta * tsallis_entropy(y)
 
 
 def is_leader(x: Expr, G: Expr, beta: Value) -> Expr:
@@ -47,11 +53,11 @@ def iterate(G: Vector, beta: Positive, x: Vector, y: Simplex) -> None:
     level = G - beta / (2 * sqrt(x))
     for i in each(x.sizes[0]):
         have(d(y[i], x[i]) == sqrt(x[i]) - sqrt(y[i]) + (y[i] - x[i]) / (2 * sqrt(x[i])))
-    have(divergence(y, x) == entropy(x) - entropy(y) + total((y - x) / (2 * sqrt(x))))
+    have(divergence(y, x) == tsallis_entropy(x) - tsallis_entropy(y) + total((y - x) / (2 * sqrt(x))))
     (
         calc(objective(y, G, beta) - objective(x, G, beta))
         .eq(beta * divergence(y, x) + dot(level, y - x))
-        .eq(beta * divergence(y, x), by=normal(v=level))
+        .eq(beta * divergence(y, x), by=normal_direction(v=level))
     )
 
 
@@ -101,8 +107,8 @@ def ftrl_regret(n: Size, T: Size, g: Vectors, x: Vectors, sigma: Series, y: Simp
     stable = given(
         every(T, lambda t: for_all(lambda v: in_simplex(v) >> (gain(g[t], x[t], v, 1 / beta[t + 1]) <= sigma[t]), n))
     )
-    penalty = vector(T, lambda t: (beta[t + 1] - beta[t]) * entropy(x[t]))
-    show(total(T, lambda t: dot(g[t], x[t] - y)) <= total(penalty) + total(sigma) - beta[T] * entropy(y))
+    penalty = vector(T, lambda t: (beta[t + 1] - beta[t]) * tsallis_entropy(x[t]))
+    show(total(T, lambda t: dot(g[t], x[t] - y)) <= total(penalty) + total(sigma) - beta[T] * tsallis_entropy(y))
 
     def net_loss(t: Expr) -> Expr:
         return total(t, lambda s: dot(g[s], x[s]) - penalty[s] - sigma[s])

@@ -2,7 +2,7 @@
 
 from regretless.language import *
 from regretless.theorems.adaptivity.ucb import runs
-from regretless.theorems.exam.psi_ucb.concentration import sign, strays
+from regretless.theorems.exam.psi_ucb.concentration import either_sign, strays
 from regretless.theorems.exam.psi_ucb.model import Arms
 from regretless.theorems.foundations.probability import exponential_tail, hoeffding_for_law, union_bound
 from regretless.theorems.sources import bubeck
@@ -36,7 +36,7 @@ def all_accurate(arms: Arms) -> Expr:
 @theorem("ucb.concentration.one_count", source=bubeck(5), instances=runs.ONE_COUNT)
 def one_count(arms: BoundedArms, s: Size, epsilon: NonNegative) -> None:
     """Hoeffding's inequality for the first s payments of one arm, under any sampling rule."""
-    T, j, sigma, N = arms.T, index("j", arms.K), sign("sigma"), arms.pulls
+    T, j, sigma, N = arms.T, index("j", arms.K), either_sign("sigma"), arms.pulls
     lam, level = 4 * sigma * epsilon, 2 * s * epsilon**2
     show(Pr(arms.ever_strays(j, s, sigma, epsilon)) <= exp(-level))
     counted = vector(T, lambda u: indicator((arms.arm[u] == j) & (N(j, u) < s)))
@@ -90,7 +90,7 @@ def rare_at_each_count(arms: BoundedArms, j: Expr, sigma: Expr, T: Expr) -> Expr
 @theorem("ucb.concentration.one_side", source=bubeck(5), instances=runs.ONE_SIDE)
 def one_side(arms: BoundedArms) -> None:
     """One arm's average is rarely a radius to one side of its mean: a union bound over its number of pulls."""
-    T, j, sigma = arms.T, index("j", arms.K), sign("sigma")
+    T, j, sigma = arms.T, index("j", arms.K), either_sign("sigma")
     show(Pr(ever_far(arms, j, sigma)) <= 1 / T**3)
     miss = rare_at_each_count(arms, j, sigma, T)
     with assuming(ever_far(arms, j, sigma)):

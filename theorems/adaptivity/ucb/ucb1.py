@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.adaptivity.ucb import runs
 from regretless.theorems.adaptivity.ucb.concentration import BoundedArms, rare_at_each_count
-from regretless.theorems.exam.psi_ucb.concentration import sign
+from regretless.theorems.exam.psi_ucb.concentration import either_sign
 from regretless.theorems.exam.psi_ucb.model import Arms
 from regretless.theorems.exam.psi_ucb.regret import decomposition
 from regretless.theorems.foundations.probability import union_bound
@@ -44,7 +44,7 @@ class UCB1(BoundedArms):
 @theorem("ucb1.confidence", source=SOURCE, instances=runs.UCB1)
 def confidence(arms: BoundedArms, t: Size) -> None:
     """Under any sampling rule, an average is rarely its bonus to one side of its mean."""
-    j, sigma = index("j", arms.K), sign("sigma")
+    j, sigma = index("j", arms.K), either_sign("sigma")
     given(t <= arms.T)
     far = is_far(arms, j, t, sigma)
     show(Pr(far) <= 1 / t**3)

@@ -14,7 +14,7 @@ NOTATION = (
 ROUND = ("As transcribed, the average and the count have the index t + 1, for t - 1.",)
 
 
-def sign(name: str) -> Expr:
+def either_sign(name: str) -> Expr:
     sigma = integer(name)
     given((sigma == 1) | (sigma == -1))
     return sigma
@@ -43,7 +43,7 @@ def strays(arms: Arms, j: Expr, t: Expr, count: Value, sigma: Expr, epsilon: Exp
 @theorem("psi_ucb.fixed_count", source=stoltz(1), notes=ROUND, instances=runs.COUNTS)
 def fixed_count(arms: LightTails, ell: Size, epsilon: Positive, lam: NonNegative) -> None:
     """Chernoff's bound on the event that an arm has been pulled ℓ times. The exam states it for σ = -1."""
-    j, t, sigma = index("j", arms.K), index("t", arms.T + 1), sign("sigma")
+    j, t, sigma = index("j", arms.K), index("t", arms.T + 1), either_sign("sigma")
     event, level = strays(arms, j, t, ell, sigma, epsilon), ell * (lam * epsilon - arms.psi(lam))
     show(Pr(event) <= exp(-level))
     M = arms.martingale(j, sigma * lam, t)
@@ -64,7 +64,7 @@ def fixed_count(arms: LightTails, ell: Size, epsilon: Positive, lam: NonNegative
 @theorem("psi_ucb.fixed_count.conjugate", source=stoltz(1), instances=runs.BEST_COUNTS)
 def fixed_count_conjugate(arms: LightTails, ell: Size, epsilon: Positive) -> None:
     """The same bound at the best λ. The supremum may be infinite: ψ* is any function that does not exceed it."""
-    j, t, sigma = index("j", arms.K), index("t", arms.T + 1), sign("sigma")
+    j, t, sigma = index("j", arms.K), index("t", arms.T + 1), either_sign("sigma")
     psi_star = unknown_function("psi_star")
     least = given(is_conjugate(psi_star, arms.psi)[1])
     chance = Pr(strays(arms, j, t, ell, sigma, epsilon))
@@ -92,7 +92,7 @@ def pulls_after_start(arms: Arms) -> None:
 @theorem("psi_ucb.confidence", source=stoltz(1), notes=ROUND, instances=runs.CONFIDENCE)
 def confidence(arms: Bonuses, t: Integer) -> None:
     """The bonus is a confidence radius: in round t it fails with probability at most (t + 1)^(1 - α)."""
-    K, alpha, j, sigma = arms.K, arms.alpha, index("j", arms.K), sign("sigma")
+    K, alpha, j, sigma = arms.K, arms.alpha, index("j", arms.K), either_sign("sigma")
     given(between(K, t, arms.T))
     failure = Pr(sigma * (arms.average(j, t) - arms.mu[j]) >= arms.bonus(j, t))
     show(failure <= (t + 1 - K) * (t + 1) ** -alpha, (t + 1 - K) * (t + 1) ** -alpha <= (t + 1) ** (1 - alpha))

@@ -11,28 +11,28 @@ from regretless.theorems.geometry.bandit.protocol import (
     tsallis_moment,
 )
 from regretless.theorems.geometry.bregman import examples
-from regretless.theorems.geometry.bregman.examples import LOG_BARRIER, TSALLIS, uniform
+from regretless.theorems.geometry.bregman.examples import LOG_BARRIER, TSALLIS, uniform_point
 from regretless.theorems.geometry.md.local_norms import regret_on_simplex
 from regretless.theorems.geometry.md.simplex import is_mirror_descent
 from regretless.theorems.sources import bubeck
 
 
 def shrunk_vertex(n: Expr, j: Expr, T: Expr) -> Expr:
-    return notation("y_{0}", (1 - 1 / T) * vertex(n, j) + uniform(n) / T, j)
+    return notation("y_{0}", (1 - 1 / T) * vertex(n, j) + uniform_point(n) / T, j)
 
 
 @theorem("bandit.log_barrier.comparator", source=bubeck(4))
 def comparator(n: Size, T: Size, j: Index) -> None:
     """Moving a vertex 1/T of the way to the centre brings it within (n − 1) log T of the centre."""
     y = shrunk_vertex(n, j, T)
-    show(y > 0, total(y) == 1, LOG_BARRIER.divergence(y, uniform(n)) <= (n - 1) * log(T))
+    show(y > 0, total(y) == 1, LOG_BARRIER.divergence(y, uniform_point(n)) <= (n - 1) * log(T))
     have((y > 0) & (total(y) == 1))
     for i in each(n):
         with assuming(i == j):
             have(n * y[i] >= 1)
         have(-log(n * y[i]) <= indicator(i != j) * log(T))
     (
-        calc(LOG_BARRIER.divergence(y, uniform(n)))
+        calc(LOG_BARRIER.divergence(y, uniform_point(n)))
         .eq(-total(log(n * y)), by=examples.log_barrier_range(y=y))
         .le(total(n, lambda i: indicator(i != j) * log(T)))
         .eq((n - 1) * log(T))
@@ -51,7 +51,7 @@ def log_barrier_path(n: Size, T: Size, j: Index, eta: Positive, g: Vectors, x: I
     descent = (examples.log_barrier, regret_on_simplex(**LOG_BARRIER.variables, y=y))
     (
         calc(regret)
-        .le(LOG_BARRIER.divergence(y, uniform(n)) / eta + eta / 2 * moments, by=descent)
+        .le(LOG_BARRIER.divergence(y, uniform_point(n)) / eta + eta / 2 * moments, by=descent)
         .le((n - 1) * log(T) / eta + eta / 2 * moments, by=comparator)
     )
 
@@ -75,7 +75,7 @@ def log_barrier(game: Bandit, eta: Positive) -> None:
     (X, L), A, y = mean_losses(game), (n - 1) * log(T), shrunk_vertex(n, j, T)
     show(X <= L + 1 + A / eta + eta * X / 2)
     for t in each(T):
-        have(dot(loss[t], uniform(n)) <= 1)
+        have(dot(loss[t], uniform_point(n)) <= 1)
         have(dot(loss[t], y) <= loss[t, j] + 1 / T)
     (
         calc(X - L - 1)
@@ -111,7 +111,7 @@ def tsallis_path(n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Si
     descent = (examples.tsallis, regret_on_simplex(**TSALLIS.variables))
     (
         calc(regret)
-        .le(TSALLIS.divergence(y, uniform(n)) / eta + 2 * eta * moments, by=descent)
+        .le(TSALLIS.divergence(y, uniform_point(n)) / eta + 2 * eta * moments, by=descent)
         .le((sqrt(n) - 1) / eta + 2 * eta * moments, by=examples.tsallis_range)
     )
 

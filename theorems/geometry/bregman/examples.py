@@ -10,7 +10,7 @@ LOG_BARRIER = Separable(lambda s: -log(s), lambda s: -1 / s, lambda s: 1 / s**2,
 TSALLIS = Separable(lambda s: -sqrt(s), lambda s: -1 / (2 * sqrt(s)), lambda s: 1 / (4 * s * sqrt(s)), lambda s: s >= 0)
 
 
-def uniform(n: Expr) -> Expr:
+def uniform_point(n: Expr) -> Expr:
     return notation("unif", vector(n, lambda i: 1 / n))
 
 
@@ -36,7 +36,7 @@ def divergences(x: Positive, y: NonNegative) -> None:
 
 
 @theorem("bregman.examples.entropy", source=bubeck(4))
-def entropy() -> None:
+def entropy_map() -> None:
     """s log s − s is continuous at 0, with derivatives log s and 1/s."""
     show(is_flattening(ENTROPY))
     for a in arbitrary("a"):
@@ -64,7 +64,7 @@ VERTEX = Instances(tight=[{"n": 3, "y": [0, 1, 0]}])
 @theorem("bregman.examples.entropy.range", source=bubeck(4), instances=VERTEX)
 def entropy_range(n: Size, y: Simplex) -> None:
     """The entropy's divergence from the uniform distribution is at most log n."""
-    D = ENTROPY.divergence(y, uniform(n))
+    D = ENTROPY.divergence(y, uniform_point(n))
     show(D == log(n) + total(xlogy(y, y)), D <= log(n))
     have(D == log(n) + total(xlogy(y, y)))
     for i in each(n):
@@ -78,13 +78,13 @@ def entropy_range(n: Size, y: Simplex) -> None:
 def log_barrier_range(n: Size, y: Simplex) -> None:
     """The log-barrier's divergence from the uniform distribution has no bound."""
     given(y > 0)
-    show(LOG_BARRIER.divergence(y, uniform(n)) == -total(log(n * y)))
-    calc(LOG_BARRIER.divergence(y, uniform(n))).eq(total(n * y - 1 - log(n * y))).eq(-total(log(n * y)))
+    show(LOG_BARRIER.divergence(y, uniform_point(n)) == -total(log(n * y)))
+    calc(LOG_BARRIER.divergence(y, uniform_point(n))).eq(total(n * y - 1 - log(n * y))).eq(-total(log(n * y)))
 
 
 @theorem("bregman.examples.tsallis.range", source=bubeck(4), instances=VERTEX)
 def tsallis_range(n: Size, y: Simplex) -> None:
     """The Tsallis divergence from the uniform distribution is at most √n − 1."""
-    D = TSALLIS.divergence(y, uniform(n))
+    D = TSALLIS.divergence(y, uniform_point(n))
     show(D == sqrt(n) - total(sqrt(y)), D <= sqrt(n) - 1, by=sum_sqrt_simplex(x=y))
     calc(D).eq(n * sqrt(1 / n) - total(sqrt(y))).eq(sqrt(n) - total(sqrt(y)))

@@ -10,7 +10,7 @@ from regretless.theorems.robustness.convexity import is_convex_set
 from regretless.theorems.sources import bubeck
 
 
-def outer(u: Expr) -> Expr:
+def outer_product(u: Expr) -> Expr:
     return notation("{0}{0}ᵀ", vector(u.shape[0], lambda i: u[i] * u), u)
 
 
@@ -31,7 +31,7 @@ class ExponentialFamily:
         def has_moments(theta: Expr) -> Expr:
             mean, cov = self.mean(theta), self.cov(theta)
             first = every(n, lambda i: self.averages(theta, lambda a: a[i], mean[i]))
-            second = entries(n, lambda i, j: self.averages(theta, lambda a: outer(a - mean)[i, j], cov[i, j]))
+            second = entries(n, lambda i, j: self.averages(theta, lambda a: outer_product(a - mean)[i, j], cov[i, j]))
             return (
                 notation("P_{0} has mass 1", self.averages(theta, lambda a: 1, 1), theta)
                 & notation("P_{0} has mean {1}", first, theta, mean)
@@ -181,12 +181,12 @@ def entropic_regret(family: ExponentialFamily, game: LinearBandit, k: Size, y: V
     weight, b, M_inv = simplex("pi", k), real("b", k, n), real("M_inv", n, n)
     theta, g = known("theta", T + 1, n), revealed("g", T, n)
     eta = notation("η", sqrt(log(T) / (3 * T)))
-    gamma, M = notation("γ", eta * n), notation("M", total(k, lambda j: weight[j] * outer(b[j])))
+    gamma, M = notation("γ", eta * n), notation("M", total(k, lambda j: weight[j] * outer_product(b[j])))
     Q, mean = vector(T, lambda t: covariance(t, a[t])), vector(T, lambda t: family.mean(theta[t]))
     given(T >= 2, 3 * T > n**2 * log(T), K(y), bounded_on(K, loss), every(T, lambda t: K(a[t])))
     given(every(k, lambda j: K(b[j])), M @ M_inv == eye(n), for_all(lambda v: K(v) >> (dot(v, M_inv @ v) <= n), n))
     given(every(T, lambda t: E_t(t, a[t]) == (1 - gamma) * mean[t] + gamma * total(k, lambda j: weight[j] * b[j])))
-    given(every(T, lambda t: Q[t] == (1 - gamma) * (family.cov(theta[t]) + outer(mean[t])) + gamma * M))
+    given(every(T, lambda t: Q[t] == (1 - gamma) * (family.cov(theta[t]) + outer_product(mean[t])) + gamma * M))
     given(every(T, lambda t: Q[t] @ g[t] == dot(loss[t], a[t]) * a[t]))
     given(theta[0] == 0, every(T, lambda t: theta[t + 1] == theta[t] - eta * g[t]))
     show(game.regret(y) <= 2 * n * sqrt(3 * T * log(T)) + 2)

@@ -2,10 +2,10 @@
 
 from regretless.language import *
 from regretless.theorems.foundations.basics import quadratic_max, summation_by_parts, telescoping
-from regretless.theorems.geometry.bregman.examples import uniform
+from regretless.theorems.geometry.bregman.examples import uniform_point
 from regretless.theorems.geometry.bregman.separable import Flattening, flattening, taylor
 from regretless.theorems.geometry.md import runs
-from regretless.theorems.geometry.md.simplex import is_mirror_descent, normal
+from regretless.theorems.geometry.md.simplex import is_mirror_descent, normal_direction
 from regretless.theorems.robustness.convexity import is_convex_set
 from regretless.theorems.sources import bubeck
 
@@ -147,14 +147,14 @@ def regret_local_norm(f: Constrained, T: Size, eta: Positive, g: Vectors, x: Ite
 def regret_on_simplex(f: Flattening, n: Size, T: Size, eta: Positive, g: Vectors, x: Iterates, y: Simplex) -> None:
     """The same on the simplex, where the equations of md.simplex_step define the iterates."""
     given(g >= 0, is_mirror_descent(f, x, g, eta), f.contains(y), every(T, lambda t: f.contains(x[t + 1])))
-    show(local_bound(f, eta, g, x, y, uniform(n)), by=sum_of_steps)
+    show(local_bound(f, eta, g, x, y, uniform_point(n)), by=sum_of_steps)
     by_induction(T, lambda t: x[t] > 0)
     for t in each(T):
         level = f.grad(x[t + 1]) - f.grad(x[t]) + eta * g[t]
-        have(f.is_optimal(x[t + 1], x[t], eta * g[t], y), by=normal(v=level, x=x[t + 1]))
+        have(f.is_optimal(x[t + 1], x[t], eta * g[t], y), by=normal_direction(v=level, x=x[t + 1]))
     for i in each(n):
         have(f.d(y[i], x[0, i]) == f.d(y[i], 1 / n))
-    have(f.divergence(y, x[0]) == f.divergence(y, uniform(n)))
+    have(f.divergence(y, x[0]) == f.divergence(y, uniform_point(n)))
 
 
 @theorem("md.varying_step", source=bubeck(5), instances=runs.separable_descent)

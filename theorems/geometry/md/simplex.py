@@ -36,7 +36,7 @@ def has_no_jump(f: Separable, a: Expr, epsilon: Expr) -> Expr:
 
 
 @theorem("md.simplex_step.normal", source=bubeck(4))
-def normal(n: Size, v: Vector, x: Vector, y: Vector) -> None:
+def normal_direction(n: Size, v: Vector, x: Vector, y: Vector) -> None:
     """A constant vector is normal to the simplex."""
     given(is_constant(v), total(x) == 1, total(y) == 1)
     show(dot(v, y - x) == 0)
@@ -57,7 +57,7 @@ def simplex_step(f: Differentiable, theta: Vector, x: Vector, y: Simplex) -> Non
         have(f.d(y[i], x[i]) >= 0, by=scalar_nonneg(x[i], y[i]))
     (
         calc(f.value(y) - dot(theta, y) - f.value(x) + dot(theta, x))
-        .eq(f.divergence(y, x), by=normal(v=f.grad(x) - theta))
+        .eq(f.divergence(y, x), by=normal_direction(v=f.grad(x) - theta))
         .ge(0)
     )
 
@@ -69,7 +69,7 @@ def unique(f: Function, n: Size, theta: Vector, x: Vector, y: Vector) -> None:
     given(is_simplex_step(f, x, theta), is_simplex_step(f, y, theta))
     show(x == y)
     terms = (f.grad(y) - f.grad(x)) * (y - x)
-    have(total(terms) == 0, by=[normal(v=f.grad(x) - theta), normal(v=f.grad(y) - theta)])
+    have(total(terms) == 0, by=[normal_direction(v=f.grad(x) - theta), normal_direction(v=f.grad(y) - theta)])
     for i in each(n):
         have(terms[i] >= 0, by=[rising(x[i], y[i]), rising(y[i], x[i])])
     for i in each(n, name="k"):

@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import task_runs as runs
-from regretless.theorems.tracking.mts.calculus import integral, integrate
+from regretless.theorems.tracking.mts.calculus import integrate, running_integral
 
 
 class Averages:
@@ -24,7 +24,7 @@ class Averages:
         return total(self.task.sizes[0], lambda t: length(self.x_bar[t + 1] - self.x_bar[t]))
 
 
-def sign(v: Expr) -> Expr:
+def signs(v: Expr) -> Expr:
     return vector(v.sizes[0], lambda i: where(v[i] >= 0, 1, -1))
 
 
@@ -71,7 +71,7 @@ def time_averaging(n: Size, T: Size) -> None:
         return notation("‖{0}‖_w", dot(w, abs(h)), h)
 
     given(path(x, x_dot, 0, T))
-    S, M = integral("S", lambda s: dot(c(s), x(s)), T), integral("M", lambda s: length(x_dot(s)), T)
+    S, M = running_integral("S", lambda s: dot(c(s), x(s)), T), running_integral("M", lambda s: length(x_dot(s)), T)
     mean = Averages(c, x, T)
     task, x_bar, X = mean.task, mean.x_bar, mean.X
     show(mean.service == S(T), mean.movement(length) <= M(T))
@@ -82,7 +82,7 @@ def time_averaging(n: Size, T: Size) -> None:
         both_ways = [increasing(lambda s: k * (S(s) - dot(task[t], X(s))), t, t + 1) for k in (1, -1)]
         calc(dot(task[t], x_bar[t + 1])).eq(dot(task[t], X(t + 1) - X(t))).eq(S(t + 1) - S(t), by=both_ways)
         out, back, behind = x_bar[t + 1] - x(t), x(t + 1) - x_bar[t + 1], x(t) - x_bar[t]
-        p, q = w * sign(out), w * sign(back)
+        p, q = w * signs(out), w * signs(back)
         (
             calc(length(out) + length(back))
             .eq(dot(p, out) + dot(q, back))

@@ -4,7 +4,7 @@ from regretless.language import *
 from regretless.theorems.foundations.basics import log_linear
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import integral
+from regretless.theorems.tracking.mts.calculus import running_integral
 from regretless.theorems.tracking.mts.service import Comparator, below_optimum
 
 
@@ -50,7 +50,7 @@ class EvenEntropy(Entropy):
     ),
     instances=Instances(tight=[{"n": 2, "epsilon": 1, "delta": [1, 1], "a": [1, 0], "b": [0, 1], "h": [1, -1]}]),
 )
-def lipschitz(phi: Entropy, epsilon: Positive, a: Vector, b: Vector, h: Vector) -> None:
+def bounded_gradient(phi: Entropy, epsilon: Positive, a: Vector, b: Vector, h: Vector) -> None:
     """If no shift is below ε, then Λ = log(1 + 1/ε). On a star every shift is ε = 1/n, so Λ = log(n + 1)."""
     given(phi.delta >= epsilon, between(0, a, 1), between(0, b, 1))
     Lambda, w = log(1 + 1 / epsilon), phi.w
@@ -148,7 +148,7 @@ def entropy_service(phi: Entropy, epsilon: Positive, T: NonNegative, eta: Real) 
     cube = given(for_all(lambda v: K(v) >> between(0, v, 1), n))
     given(during(0, T, lambda s: w * x_dot(s) / (x(s) + delta) == -(eta * c(s) + lam(s)), closed=False))
     given(during(0, T, lambda s: for_all(lambda v: K(v) >> (dot(lam(s), v - x(s)) <= 0), n), closed=False))
-    S, rival = integral("S", lambda s: dot(c(s), x(s)), T), Comparator(c, T, K, phi.length)
+    S, rival = running_integral("S", lambda s: dot(c(s), x(s)), T), Comparator(c, T, K, phi.length)
     given(rival.z[0] == x(0))
     tau, y, y_dot = rival.tau, rival.y, rival.y_dot
     abstract = below_optimum(
@@ -166,7 +166,7 @@ def entropy_service(phi: Entropy, epsilon: Positive, T: NonNegative, eta: Real) 
                 have(between(0, a, 1) & between(0, b, 1), by=[cube(a), cube(b)])
                 have(phi.divergence(a, b) >= 0, by=convex(a, b))
                 for h in arbitrary("h", n):
-                    have(dot(phi.grad(a) - phi.grad(b), h) <= Lambda * phi.length(h), by=lipschitz)
+                    have(dot(phi.grad(a) - phi.grad(b), h) <= Lambda * phi.length(h), by=bounded_gradient)
     for s in arbitrary("s"):
         with assuming(s >= 0, s <= T):
             have(x(s) >= 0, by=cube(x(s)))

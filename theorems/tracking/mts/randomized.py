@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import harmonic_number as H
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import uniform_runs as runs
 from regretless.theorems.tracking.mts.offline import states
-from regretless.theorems.tracking.mts.rounding import Walk, couplings, matrix, rounding, transport
+from regretless.theorems.tracking.mts.rounding import Walk, couplings, rounding, square_matrix, transport
 from regretless.theorems.tracking.mts.uniform import Phases, phase, uniform_metric
 
 
@@ -24,7 +24,7 @@ def unmarked(load: Expr) -> Expr:
 
 def redraw(stays: Expr, target: Expr) -> Expr:
     """The law of the next state, from each state: it stays if it may, and is otherwise drawn from the target."""
-    return matrix(stays.sizes[0], lambda i, j: stays[i] * indicator(i == j) + (1 - stays[i]) * target[j])
+    return square_matrix(stays.sizes[0], lambda i, j: stays[i] * indicator(i == j) + (1 - stays[i]) * target[j])
 
 
 @theorem("mts.uniform.randomized.move", source=bubeck(3))
@@ -32,7 +32,7 @@ def one_move(n: Size, x: Simplex, stays: Vector, target: Simplex) -> None:
     """The mass that may not stay is spread over the target, and only that mass moves."""
     Q, kept = real("Q", n, n), dot(stays, x)
     given(between(0, stays, 1), Q == redraw(stays, target))
-    plan, d = matrix(n, lambda i, j: x[i] * Q[i, j]), uniform_metric(n)
+    plan, d = square_matrix(n, lambda i, j: x[i] * Q[i, j]), uniform_metric(n)
     show(
         every(n, lambda j: total(n, lambda i: plan[i, j]) == stays[j] * x[j] + (1 - kept) * target[j]),
         transport(plan, d) <= 1 - kept,

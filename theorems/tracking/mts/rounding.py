@@ -7,7 +7,7 @@ from regretless.theorems.tracking.mts import task_runs as runs
 from regretless.theorems.tracking.mts.masses import Shape
 
 
-def matrix(n: Value, entry: Body) -> Expr:
+def square_matrix(n: Value, entry: Body) -> Expr:
     return vector(n, lambda i: vector(n, lambda j: entry(i, j)))
 
 
@@ -29,14 +29,16 @@ def is_cheapest(plan: Expr, x: Expr, y: Expr, d: Expr) -> Expr:
     """No coupling of x and y has a smaller mean distance."""
 
     def costs_no_less(rival: Expr) -> Expr:
-        other = matrix(x.sizes[0], rival)
+        other = square_matrix(x.sizes[0], rival)
         return is_coupling(other, x, y) >> (transport(plan, d) <= transport(other, d))
 
     return notation("{0} is optimal", for_all(costs_no_less, sort=(plan / 2).term.sort), plan)
 
 
 def star_metric(w: Expr) -> Expr:
-    return matrix(w.sizes[0], lambda i, j: notation("d({0}, {1})", (1 - indicator(i == j)) * (w[i] + w[j]), i, j))
+    return square_matrix(
+        w.sizes[0], lambda i, j: notation("d({0}, {1})", (1 - indicator(i == j)) * (w[i] + w[j]), i, j)
+    )
 
 
 class Walk:
@@ -54,7 +56,7 @@ class Walk:
 
     def plan(self, t: Expr) -> Expr:
         """The joint law of the states before and after round t."""
-        return notation("π_{0}", matrix(self.n, lambda i, j: self.x[t, i] * self.Q[t, i, j]), t)
+        return notation("π_{0}", square_matrix(self.n, lambda i, j: self.x[t, i] * self.Q[t, i, j]), t)
 
     def cost(self, task: Expr, d: Expr) -> Expr:
         p = self.p
@@ -144,7 +146,7 @@ def converse(n: Size, m: Size, T: Size) -> None:
     draws(m, T)
     A, B, d = random("A", sort=INT), random("B", sort=INT), real("d", n, n)
     given(A >= 0, A < n, B >= 0, B < n)
-    joint = matrix(n, lambda i, j: E(indicator(A == i) * indicator(B == j)))
+    joint = square_matrix(n, lambda i, j: E(indicator(A == i) * indicator(B == j)))
     x, y = (vector(n, lambda i: Pr(state == i)) for state in (A, B))
     show(is_coupling(joint, x, y), E(d[A, B]) == transport(joint, d))
     for i in each(n):
@@ -181,7 +183,7 @@ def star_wasserstein(n: Size, x: Simplex, y: Simplex) -> None:
         for i in each(n):
             for part in (spare[i], wanted[i]):
                 have(r * moved * part == part, by=rescaled(r, moved, part))
-        shared = matrix(n, lambda i, j: indicator(i == j) * kept[i] + r * spare[i] * wanted[j])
+        shared = square_matrix(n, lambda i, j: indicator(i == j) * kept[i] + r * spare[i] * wanted[j])
         have(is_coupling(shared, x, y))
         have(every(n, lambda i: shared[i] * d[i] <= r * spare[i] * wanted * (w[i] + w)))
         (
@@ -203,7 +205,7 @@ class Leaves(Shape):
         self.points = given(
             every(N, lambda i: (self.leaf[i] == 1) >> (self.K(under[i]) & (self.leaf * under[i] == vertex(N, i))))
         )
-        self.d = matrix(N, lambda i, j: notation("d({0}, {1})", dot(w, abs(under[j] - under[i])), i, j))
+        self.d = square_matrix(N, lambda i, j: notation("d({0}, {1})", dot(w, abs(under[j] - under[i])), i, j))
 
 
 @theorem(

@@ -4,7 +4,7 @@ from regretless.language import *
 from regretless.theorems.potential.flow import Flow
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import integral, integrate
+from regretless.theorems.tracking.mts.calculus import integrate, running_integral
 from regretless.theorems.tracking.mts.potential import Lipschitz, jump, potential, rate
 
 
@@ -47,7 +47,7 @@ class Chase:
     def __init__(self) -> None:
         self.flow, self.phi = flow, phi = Flow(), Lipschitz()
         self.convex = phi.convex()
-        self.S = integral("S", lambda s: dot(flow.c(s), flow.x(s)), flow.T)
+        self.S = running_integral("S", lambda s: dot(flow.c(s), flow.x(s)), flow.T)
         self.rival = rival = Comparator(flow.c, flow.T, flow.K, phi.length)
         rival.along(lambda s, k: phi.phi(rival.y(s)[k]), lambda s, k: dot(phi.grad(rival.y(s)[k]), rival.y_dot(s)[k]))
 

@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.robustness.convexity import in_normal_cone
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import conserved, integral
+from regretless.theorems.tracking.mts.calculus import conserved, running_integral
 from regretless.theorems.tracking.mts.entropy import Entropy
 
 
@@ -60,7 +60,7 @@ class StarPath(Star):
         return nonnegative("T")
 
     def movement(self) -> Expr:
-        return integral("M", lambda s: self.length(self.x_dot(s)), self.T)
+        return running_integral("M", lambda s: self.length(self.x_dot(s)), self.T)
 
 
 class StarFlow(StarPath):
@@ -71,7 +71,7 @@ class StarFlow(StarPath):
         self.eta, self.mu = eta, mu = positive("eta"), unknown_function("mu")
         self.c, self.xi = c, xi = [unknown_function(name, sizes=(self.n,)) for name in ("c", "xi")]
         self.rule = given(self.always(lambda s: self.moves(eta, c(s), self.x(s), self.x_dot(s), mu(s), xi(s))))
-        self.S = integral("S", lambda s: dot(c(s), self.x(s)), self.T)
+        self.S = running_integral("S", lambda s: dot(c(s), self.x(s)), self.T)
 
     def always(self, formula: Body) -> Expr:
         return during(0, self.T, formula, closed=False)

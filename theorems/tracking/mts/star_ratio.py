@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.robustness.convexity import in_normal_cone
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import integral, integrate, same_slope
+from regretless.theorems.tracking.mts.calculus import integrate, running_integral, same_slope
 from regretless.theorems.tracking.mts.entropy import convex, entropy_service, from_shift
 from regretless.theorems.tracking.mts.service import Comparator
 from regretless.theorems.tracking.mts.star import (
@@ -95,7 +95,7 @@ def reduced_cost(flow: StarFlow) -> None:
 def one_sided(star: StarPath) -> None:
     """What goes up must come down: the movement is twice the fall F, up to a term that is at most W."""
     w, x, x_dot, T, M = star.w, star.x, star.x_dot, star.T, star.movement()
-    F = integral("F", lambda s: dot(w, negative_part(x_dot(s))), T)
+    F = running_integral("F", lambda s: dot(w, negative_part(x_dot(s))), T)
     show(M(T) == 2 * F(T) + dot(w, x(T) - x(0)), dot(w, x(T) - x(0)) <= star.W)
     for s in arbitrary("s"):
         with assuming(s >= 0, s < T):

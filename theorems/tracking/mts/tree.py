@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.robustness.convexity import in_normal_cone
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import tree_runs as runs
-from regretless.theorems.tracking.mts.calculus import conserved, integral
+from regretless.theorems.tracking.mts.calculus import conserved, running_integral
 from regretless.theorems.tracking.mts.entropy import Entropy
 from regretless.theorems.tracking.mts.masses import Shape, by_parts, in_cube, up_to
 from regretless.theorems.tracking.mts.rounding import Leaves
@@ -62,7 +62,10 @@ class TreeFlow(Tree):
         given(path(x, x_dot, 0, T))
         self.inside = given(during(0, T, lambda s: self.K(x(s))))
         given(during(0, T, lambda s: self.moves(eta, **self.at(s)), closed=False))
-        self.S, self.M = integral("S", lambda s: dot(c(s), x(s)), T), integral("M", lambda s: self.length(x_dot(s)), T)
+        self.S, self.M = (
+            running_integral("S", lambda s: dot(c(s), x(s)), T),
+            running_integral("M", lambda s: self.length(x_dot(s)), T),
+        )
 
     def horizon(self) -> Expr:
         return nonnegative("T")

@@ -5,11 +5,11 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import uniform_runs as runs
 from regretless.theorems.tracking.mts.offline import cost, states
-from regretless.theorems.tracking.mts.rounding import matrix
+from regretless.theorems.tracking.mts.rounding import square_matrix
 
 
 def uniform_metric(n: Expr) -> Expr:
-    return matrix(n, lambda i, j: notation("1[{0} ≠ {1}]", 1 - indicator(i == j), i, j))
+    return square_matrix(n, lambda i, j: notation("1[{0} ≠ {1}]", 1 - indicator(i == j), i, j))
 
 
 class Phases:
