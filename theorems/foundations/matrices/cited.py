@@ -3,6 +3,24 @@
 from regretless.language import *
 from regretless.theorems.sources import horn_johnson
 
+# Points that are drawn at random would seldom have C = AB, or a triangular A.
+PRODUCTS = Instances(
+    tight=[
+        {
+            "n": 3,
+            "A": [[2, 1, -1], [0, 3, 4], [0, 0, -1]],
+            "B": [[1, 0, 2], [3, 1, -1], [2, 5, 1]],
+            "C": [[3, -4, 2], [17, 23, 1], [-2, -5, -1]],
+        },
+        {
+            "n": 3,
+            "A": [[0, 2, 1], [1, -1, 3], [4, 1, 1]],
+            "B": [[1, 0, 2], [3, 1, -1], [2, 5, 1]],
+            "C": [[8, 7, -1], [4, 14, 6], [9, 6, 8]],
+        },
+    ]
+)
+
 
 def is_triangular(A: Expr) -> Expr:
     return notation("{0} is upper triangular", every(A.shape[0], lambda i: every(i, lambda j: A[i, j] == 0)), A)
@@ -12,7 +30,7 @@ def is_sorted(d: Expr) -> Expr:
     return every(d.shape[0], lambda j: every(j + 1, lambda i: d[i] <= d[j]))
 
 
-@theorem("matrices.determinant", source=horn_johnson("0.3"), cited=True)
+@theorem("matrices.determinant", source=horn_johnson("0.3"), cited=True, instances=PRODUCTS)
 def determinant(n: Natural, A: Square, B: Square, C: Square) -> None:
     """The determinant is multiplicative, ignores transposing, and multiplies the diagonal of a triangular matrix."""
     show(
