@@ -46,7 +46,6 @@ _METHODS: list[tuple[int, Attack, int]] = [
     (2, _STEADY.by_squares, 15_000),
     (3, partial(bound_root_sum, _THOROUGH), 800_000),
     (3, _THOROUGH, 500_000),
-    (3, partial(_multiply, 4, 2_000), 150_000),
     (3, _THOROUGH.by_squares, 600_000),
 ]
 _SOLUBLE = -1  # stands for all of them

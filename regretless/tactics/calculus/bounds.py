@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from regretless.kernel import UNIT, Poly, Theorem, compare, polynomial
 from regretless.tactics.algebra.facts import Part, follows
-from regretless.tactics.calculus.goal import Goal, Move, Prove, by_sign, established, transport
+from regretless.tactics.calculus.goal import Goal, Move, Prove, established, transport
 from regretless.tactics.calculus.samples import tightest
 from regretless.tactics.calculus.scope import proved, scope
-from regretless.tactics.calculus.shapes import factors, inner, is_transcendental, line, within
+from regretless.tactics.calculus.shapes import inner, is_transcendental, line, within
 from regretless.tactics.core.derived import core, with_atom
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.core.method import Theory
@@ -198,12 +198,3 @@ def assumed_bounds(goal: Goal) -> Iterator[Move]:
 
 def _directly(goal: Goal, gap: Poly, prove: Prove) -> Theorem | None:
     return goal.scope.algebra(compare("le", gap)) or goal.scope.algebra(compare("le", gap), 2)
-
-
-def polarities(goal: Goal) -> Iterator[Move]:
-    """Split on whether the goal gains from an atom."""
-    for atom, gain in _targets(goal):
-        for factor, _ in factors(partial_derivative(goal.poly, atom))[1] if not gain else ():
-            if not goal.scope.samples.sign(factor) and not is_transcendental(factor.term()):
-                yield Move(1, by_sign(goal, factor))
-                return

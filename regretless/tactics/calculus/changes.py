@@ -31,8 +31,8 @@ from regretless.tactics.calculus.goal import (
     transport,
 )
 from regretless.tactics.calculus.scope import Scope
-from regretless.tactics.calculus.shapes import factors, groups, inner, is_transcendental, line, roots, variables, within
-from regretless.tactics.core.derived import Equation, antisymmetry, instance
+from regretless.tactics.calculus.shapes import factors, groups, inner, is_transcendental, line, variables, within
+from regretless.tactics.core.derived import Equation, instance
 from regretless.tactics.core.matching import quotient
 from regretless.tactics.symbolic import call
 from regretless.tactics.theories.exponentials import exp_monotone, log_monotone
@@ -273,26 +273,6 @@ def weakenings(goal: Goal) -> Iterator[Move]:
     for formula in [formula for formula in goal.scope.hypotheses if formula.op == "eq"][:1]:
         for sign in (1, -1):
             yield Move(0, partial(_weaken, goal, formula, compare("le", polynomial(formula.args[1]).scale(sign))))
-
-
-def solutions(goal: Goal) -> Iterator[Move]:
-    """Solve an equation for a variable that is under a root, an exp or a log."""
-    for formula in [formula for formula in goal.scope.hypotheses if formula.op == "eq"]:
-        for variable in [variable for variable in variables(formula) if variable.sort != INT][:2]:
-            for root in roots(polynomial(formula.args[1]), variable):
-                yield Move(0, partial(_solve, goal, formula, variable, root))
-
-
-def _solve(goal: Goal, equation: Term, variable: Term, root: Poly, prove: Prove) -> Theorem | None:
-    poly, gap, halves = polynomial(equation.args[1]), Poly.product(variable) - root, []
-    for sign in (1, -1):
-        half = Goal(goal.scope, compare("le", gap.scale(sign)))
-        weaker = (_weaken(half, equation, compare("le", poly.scale(way)), prove) for way in (sign, -sign))
-        if (proof := goal.scope.algebra(half.formula) or next(filter(None, weaker), None)) is None:
-            return None
-        halves.append(proof)
-    solved = Equation(variable, root.term(), antisymmetry(gap.term(), *halves))
-    return rewritten(Goal(goal.scope.without(equation), goal.formula), solved)(prove)
 
 
 def _weaken(goal: Goal, equation: Term, inequality: Term, prove: Prove) -> Theorem | None:

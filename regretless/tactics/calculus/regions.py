@@ -166,27 +166,6 @@ def turning_points(goal: Goal) -> Iterator[Move]:
             yield Move(1 + rank, split(goal, *conditions))
 
 
-def ranges(goal: Goal) -> Iterator[Move]:
-    """Put plain numbers in place of the hypotheses that bound the goal's variables indirectly."""
-    samples, bounds = goal.scope.samples, []
-    if all(len(h.free) == 1 and polynomial(h.args[1]).atoms() == list(h.free) for h in goal.scope.hypotheses):
-        return
-    for variable in variables(goal.formula):
-        for sign in (1, -1):
-            values = sign * samples(variable)
-            least, spread = float(values.min()), min(float(np.median(values) - values.min()), 1.0)
-            if abs(least) < 1e3 * (1 + abs(float(np.median(values)))) and np.sort(values)[2] - least < spread / 2:
-                end = simplest_fraction(least - spread / 8, least)
-                bounds.append(compare("le", Poly.product(variable).scale(sign) - Poly.number(end)))
-    for where in (
-        goal.scope.only(bounds),
-        goal.scope.only([*bounds, *(f for f in goal.scope.hypotheses if f.free <= goal.formula.free)]),
-    ):
-        if where.points and where.samples.allows(goal.formula) and not all(map(goal.scope.context.settle, bounds)):
-            yield Move(1, partial(_within, goal, where))
-            return
-
-
 def _within(goal: Goal, where: Scope, prove: Prove) -> Theorem | None:
     proof = prove(where, goal.formula)
     for bound in where.hypotheses:

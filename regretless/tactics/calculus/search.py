@@ -16,7 +16,7 @@ from regretless.kernel import Theorem, compare, negate
 from regretless.tactics.calculus import bounds, changes, preparation, regions, slopes
 from regretless.tactics.calculus.goal import Goal, Move, Plan, Prove
 from regretless.tactics.calculus.scope import Scope, scope
-from regretless.tactics.calculus.shapes import is_transcendental, within
+from regretless.tactics.calculus.shapes import is_transcendental
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import antisymmetry
 from regretless.tactics.core.rewriting import parts
@@ -159,13 +159,6 @@ def _algebra(effort: int, cost: int, goal: Goal) -> Iterator[Move]:
     yield Move(cost + extra * effort // 2, lambda _: goal.scope.algebra(goal.formula, effort))
 
 
-def _radicals(goal: Goal) -> Iterator[Move]:
-    """Roots, too, may yield to a derivative or a new variable."""
-    if goal.scope.points and within(goal.formula, "sqrt") and goal.scope.is_solved:
-        moves = (*changes.factorisation(goal), *changes.arguments(goal), *slopes.monotonicity(goal))
-        yield from (Move(max(cost, 1), plan) for cost, plan in moves)
-
-
 def _elementary(where: Scope, formula: Term) -> Theorem | None:
     return Search(_ELEMENTARY, Goal(where, formula)).run(2_000)
 
@@ -185,12 +178,10 @@ _ELEMENTARY: list[Source] = [(0, changes.factorisation), (0, slopes.monotonicity
 # For a goal of algebra, an unsolved equation, or hypotheses that no point was found to meet.
 _INDIRECT: list[Source] = [
     (0, partial(_algebra, 2, 0)),
-    (0, changes.solutions),
     (0, changes.weakenings),
     (0, regions.roundings),
     (0, changes.contrapositives),
     (1, regions.integers),
-    (1, _radicals),
     (3, partial(_algebra, 3, 3)),
 ]
 
@@ -210,11 +201,9 @@ _MOVES: list[Source] = [
     (1, partial(bounds.approximations, bounds.HIGHER_ORDER, 1, _elementary)),
     (1, partial(_algebra, 2, 0)),
     (1, changes.arguments),
-    (1, regions.ranges),
     (1, regions.roundings),
     (1, regions.integers),
     (1, regions.orders),
-    (1, bounds.polarities),
     (2, partial(regions.boxes, 256, 2)),
     (2, changes.contrapositives),
 ]

@@ -5,9 +5,8 @@
 """
 
 from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
-from regretless.tactics.series.enumeration import by_enumeration
 from regretless.tactics.series.search import by_series, has_arrays
 
-SERIES = Theory(methods=(Method("series", by_series, (THOROUGH, FULL)), Method("enumeration", by_enumeration)))
+SERIES = Theory(methods=(Method("series", by_series, (THOROUGH, FULL)),))
 
 __all__ = ["SERIES", "has_arrays"]

@@ -12,22 +12,11 @@ from regretless import kernel as K
 from regretless.kernel import Theorem, polynomial
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import by_cases, core
-from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import simplify_fact
 from regretless.terms import INT, Term
 from regretless.terms.expr import Expr
 
 Prover = Callable[[Context, Term], Theorem | None]
-MAX_VALUES = 128  # that are tried one by one
-
-
-def by_enumeration(context: Context, goal: Term, effort: int) -> Theorem | None:
-    """For a goal about integers alone."""
-    if all(variable.sort == INT for variable in goal.free) and (few := few_values(context, goal, MAX_VALUES)):
-        return by_values(
-            context, goal, *few, lambda inner, same: by_enumeration(inner, same, effort) or deepen(inner, same)
-        )
-    return None
 
 
 def few_values(context: Context, goal: Term, most: int) -> tuple[Term, range] | None:
