@@ -17,7 +17,7 @@ from regretless.tactics import library
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.matching import Binding, applications
-from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
+from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import parts
 from regretless.tactics.lookup.unification import is_arithmetic, placeholder, unbound, unify
@@ -70,9 +70,10 @@ def by_library(source: Source, context: Context, goal: Term, effort: int) -> The
     candidates = sorted(candidates, key=partial(_misfit, context, wanted))[:MAX_ATTEMPTS]
     if source is named:
         candidates += [each for result in results for each in _by_name(result, context.session.statement)]
+    finishing = THOROUGH if effort < FULL else ROUTINE if applications(goal) else QUICK
     for _, result, values in candidates:
         with suppress(Unmet), context.session.budget.goals.limit(GOALS):
-            if proof := _apply(context, goal, result, values, ROUTINE if effort == FULL else THOROUGH):
+            if proof := _apply(context, goal, result, values, finishing):
                 return proof
     return None
 
@@ -160,7 +161,11 @@ def _extended(bindings: list[Binding], patterns: list[Term], targets: list[Term]
         closed = (normal(value) for pattern in patterns if not unbound(value := substitute(pattern, binding)))
         return sum(1 if x in forms else -1 for x in set().union(*map(_normal_landmarks, closed))), len(binding)
 
-    for pattern in sorted(patterns, key=lambda pattern: -len(parts(pattern))):
+    ordered = sorted(patterns, key=lambda pattern: -len(parts(pattern)))
+    for pattern in (
+        *ordered,
+        *ordered[: min(2, len(ordered) - 1)],
+    ):  # the small ones may settle what the large could not
         others = [target for target in targets if target.op == pattern.op]
         found = [more for binding in bindings for other in others for more in unify(pattern, other, binding)]
         distinct = {frozenset(binding.items()): binding for binding in (*found, *bindings)}
@@ -184,11 +189,12 @@ def _apply(context: Context, goal: Term, result: library.Result, values: Binding
     for variable in others:
         formula = node("forall", lam(variable, formula))
     assumed = normal(substitute(formula, values))
+    finish = deepen if effort > QUICK else Context.search  # for scalars, more would repeat the search that has failed
     if assumed.op == "implies":
         premise, conclusion = assumed.args
-        proof = deepen(context.add(K.assume(conclusion), focus=True), goal, effort)
+        proof = finish(context.add(K.assume(conclusion), focus=True), goal, effort)
         if not (proof and (met := deepen(context, premise, THOROUGH))):
             return None
         return K.modus_ponens(K.discharge(conclusion, proof), K.modus_ponens(instance(result.as_lemma()), met))
-    proof = deepen(context.add(K.assume(assumed), focus=True, effort=THOROUGH), goal, effort)
+    proof = finish(context.add(K.assume(assumed), focus=True, effort=THOROUGH), goal, effort)
     return proof and K.modus_ponens(K.discharge(assumed, proof), instance(result.as_lemma()))
