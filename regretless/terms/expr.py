@@ -11,11 +11,12 @@ import inspect
 import itertools
 import math
 import numbers
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
-from regretless.terms.binding import apply, lam
+from regretless.terms.binding import apply, lam, substitute
 from regretless.terms.definedness import split_offset
 from regretless.terms.logic import within
 from regretless.terms.outcomes import AT_OUTCOME
@@ -188,6 +189,9 @@ class Expr(Guarded):
         entry, head = apply(self.term, position), spine(self.term)[0]
         if head.op == "var" and not head.data[0].startswith("#"):  # a declared array's shape says where it is defined
             return self._part(entry)
+        if self._start not in (ZERO, None):
+            i = placeholder(INT)
+            entry = substitute(_with_labels(apply(self.term, i), i, self._start), {i: position})
         size = self.sizes[0]
         inside = make("notation", (within(position, ZERO, size), position, size), IN_RANGE)
         return self._part(node("provided", entry, inside))
@@ -199,7 +203,7 @@ class Expr(Guarded):
         return Expr(apply(self.term, *terms), self.sizes)
 
     def __repr__(self) -> str:
-        return repr(self.term)
+        return re.sub(r"#\d+:", "", repr(self.term))  # a placeholder, by the name that its author gave it
 
 
 class Condition(Expr):
@@ -340,6 +344,18 @@ def _labelled(array: Term, starts: Sequence[Term]) -> Term:
     return lam(i, _labelled(apply(array, position), starts[1:]), "i")
 
 
+def _with_labels(entry: Term, position: Term, start: Term | None) -> Term:
+    """The entries of defined arrays, such as (A @ x)[i], are printed with the index too, and not with the position."""
+    if position not in entry.free or start is None:
+        return entry
+    parts = [_with_labels(part, position, start) for part in entry.args]
+    if type(entry.data) is Name and entry.data not in (POSITION, IN_RANGE):
+        first = 1 + sum(1 + shape.count("n") for shape in entry.data.shapes)
+        label = make("notation", (position, position, start), POSITION)
+        parts[first:] = [label if index is position else index for index in parts[first:]]
+    return make(entry.op, tuple(parts), entry.data)
+
+
 def wrap(value: Value) -> Expr:
     if isinstance(value, Expr):
         return value
@@ -472,9 +488,9 @@ def index_name(size: Term) -> str:
     return "t" if any(variable.data[0] == "T" for variable in size.free) else "i"
 
 
-def placeholder(sort: Sort) -> Term:
+def placeholder(sort: Sort, name: str = "i") -> Term:
     """A variable that no other term has, to be bound."""
-    return var(f"#{next(_placeholders)}", sort)
+    return var(f"#{next(_placeholders)}:{name}", sort)
 
 
 def parameters(body: Callable[..., Any]) -> list[str]:
@@ -485,9 +501,9 @@ def parameters(body: Callable[..., Any]) -> list[str]:
 
 def function(body: Callable[[Expr], Value], sort: Sort = REAL, name: str | None = None) -> Expr:
     """The term for a Python function of one argument, with the sizes of its value."""
-    variable = placeholder(sort)
+    name = name or ("s" if isinstance(body, Expr) else (parameters(body) or ["i"])[0])
+    variable = placeholder(sort, name)
     value = wrap(body(Expr(variable)))
     if any(variable in size.free for size in value.sizes):
         raise SortError(f"the size of `{value}` depends on a bound variable, so these do not make one array")
-    name = name or ("s" if isinstance(body, Expr) else (parameters(body) or ["i"])[0])
     return Expr(lam(variable, value.term, name), value.sizes, value.starts)

@@ -18,6 +18,7 @@ from regretless.terms.definitions import use_of
 from regretless.terms.expr import WORDS
 from regretless.terms.functions import FUNCTIONS
 from regretless.terms.parse import parse
+from regretless.terms.text import Card
 
 LET = {"n": "int", "x": "real[n]", "y": "real[n]", "A": "real[n, n]", "a": "real", "k": "int", "g": "real[1..n]"}
 
@@ -153,3 +154,13 @@ DOUBLING = ", ".join(f'f{k + 1} = "lambda u: f{k}(u) + f{k}(u + 1)"' for k in ra
 def test_a_bad_abbreviation_or_type_is_refused(tmp_path, lines, cause):
     with pytest.raises(BadInput, match=cause):
         claims(tmp_path, f'[[claim]]\nname = "a"\nshow = "True"\n{lines}')
+
+
+@pytest.mark.parametrize("formula", ["(B @ g)[1] > 0", "inv(B)[1, n] + 2*B.T[n, 2] > 0"])
+def test_an_entry_of_a_computed_array_prints_with_the_index_that_was_written(formula):
+    assert Card(read_statement(formula, ["n >= 2"], LET | {"B": "real[1..n, 1..n]"})).conclusion() == formula
+
+
+def test_a_message_calls_a_bound_variable_by_its_name():
+    with pytest.raises(BadInput, match="but `u` is a number"):
+        read_statement("forall(lambda u: f(u) > 0)", let={"f": "real[2] -> real"})
