@@ -258,6 +258,7 @@ def _from_lambda(body: Callable[..., Value], domain: Sizes | None, may_be_number
             refusal = error
         if fitting and not sizes and not fitting[0].sizes and _is_used_as_number(fitting[0].term):
             return fitting[0]
+    fitting = [found for found in fitting if not found.sizes] or fitting  # u - a[i] is a number, not an array
     fitting = [found for found in fitting if found.domain] or fitting
     if len(fitting) > 1:
         sizes_text = " or ".join(str(found.domain[0]) for found in fitting)
@@ -268,7 +269,11 @@ def _from_lambda(body: Callable[..., Value], domain: Sizes | None, may_be_number
 
 
 def _is_used_as_number(function: Term) -> bool:
-    """The parameter meets no array, or is only the length of a step, as in f(x + s*h). In u - x it is a vector."""
+    """The parameter meets no array, or is only the length of a step, as in f(x + s*h). In u - x it is a vector.
+
+    If it only multiplies an array, as in norm(s*x) and norm(w*u), its name decides, as it does for a reader.
+    One that is called s or t is a number wherever it can be.
+    """
     parameter = placeholder(REAL)
     meetings = set()
     for part in subterms(apply(function, parameter)):
@@ -278,4 +283,7 @@ def _is_used_as_number(function: Term) -> bool:
             if is_entry or (part.depth and is_bare):
                 is_sum = part.op in ("add", "sub")
                 meetings.add(("scaled" if part.op in ("mul", "div") else "added") if is_bare else "step" * is_sum)
-    return "added" not in meetings and ("step" in meetings or "scaled" not in meetings)
+    if function.data[1] in ("s", "t"):
+        return True
+    is_named_as_vector = function.data[1][:1] in tuple("pquvwxyz")
+    return "added" not in meetings and ("step" in meetings or "scaled" not in meetings or not is_named_as_vector)

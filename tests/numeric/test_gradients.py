@@ -63,6 +63,17 @@ def test_a_jump_or_an_edge_is_never_given_a_gradient(function):
         exact(f"grad({function}, 0) >= 0")
 
 
+@pytest.mark.parametrize("order", ["1", "2", "inf"])
+def test_a_dual_norm_is_the_greatest_inner_product_on_the_unit_ball(order):
+    rng = random.Random(order)
+    for _ in range(10):
+        weights, g = [rng.randint(1, 4) for _ in range(2)], [rng.randint(-4, 4) or 1 for _ in range(2)]
+        value, rays = f"dual(lambda u: norm({weights}*u, {order}), {g})", "for i in range(-4, 5) for j in range(-4, 5)"
+        rounded = f"[i*{weights[1] ** 2}, j*{weights[0] ** 2}]" if order == "2" else f"[i*{weights[1]}, j*{weights[0]}]"
+        best = f"max(dot({g}, {rounded})/norm({weights}*{rounded}, {order}) {rays} if i != 0 or j != 0)"
+        assert exact(f"abs({value} - {best}) < 1e-12") is True
+
+
 def random_formula(rng, depth):
     if not depth:
         return rng.choice(["u[0]", "u[1]", "1", "-2"])

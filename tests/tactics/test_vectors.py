@@ -135,9 +135,19 @@ def test_a_repair_has_the_best_constant():
     assert (first.verdict, first.change) == ("proved", "show f(x - grad(f, x)/L) <= f(x) - 1/2*(norm(grad(f, x))**2/L)")
 
 
-@pytest.mark.parametrize(("body", "is_vector"), [("norm(v - x)", True), ("sum(x*v**2)", True), ("f(x + v*y)", False)])
-def test_a_lambda_takes_a_number_only_where_it_is_the_length_of_a_step(body, is_vector):
-    function = statement([], f"convex(lambda v: {body})").conclusion.args[1]
+@pytest.mark.parametrize(
+    ("text", "is_vector"),
+    [
+        ("theta: norm(theta - x)", True),
+        ("s: norm(s - x)", False),
+        ("v: sum(abs(v - x[i]) for i in range(n))", False),
+        ("v: sum(x*v**2)", True),
+        ("v: f(x + v*y)", False),
+        ("s: norm(s*x)", False),
+    ],
+)
+def test_a_lambda_takes_a_number_or_a_vector_as_a_reader_would_see_it(text, is_vector):
+    function = statement([], f"convex(lambda {text})").conclusion.args[1]
     assert (function.sort[0] != "real") == is_vector
 
 

@@ -15,6 +15,7 @@ from regretless.tactics.vectors.space import INDEX, Space, is_call
 from regretless.terms import HISTORY, INT, ZERO, Statement, Term, apply, substitute, subterms, within
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Function
+from regretless.terms.lowering import is_described
 
 
 @lru_cache(maxsize=1 << 6)
@@ -28,9 +29,15 @@ def _is_worded(context: Context) -> bool:
     return context.session.statement is not None and _has_properties(context.session.statement)
 
 
+def _is_foreign(context: Context, goal: Term) -> bool:
+    """Means and inverses are sums of products too, and have methods of their own."""
+    is_random = context.session.statement is not None and context.session.statement.is_random
+    return is_random or any(is_described(part.op) and part.op not in ("grad", "dual") for part in subterms(goal))
+
+
 def by_vectors(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Where words such as `convex` are used this goes first. Elsewhere the routine search has its turn before it."""
-    if effort == ROUTINE and not _is_worded(context):
+    if not _is_worded(context) and (effort == ROUTINE or _is_foreign(context, goal)):
         return None
     parts = list(subterms(goal))
     if not any(part.op in ("sum", "grad", "dual", "app") for part in parts):
