@@ -36,6 +36,7 @@ from regretless.terms.text import Card
 
 T = TypeVar("T")
 PATIENCE = 2.0  # seconds of processor time, for a search whose counted budget lets it run on
+FEWEST_POINTS = 4
 MAX_CANDIDATES, MAX_EDITS_TO_PROVE = 12, 2
 
 
@@ -75,10 +76,9 @@ class _Judge:
 
     def decide(self) -> Result:
         problem, goal = self.problem, self.problem.goal
-        if proved := self.prove(problem, goal, [], ROUTINE):
-            return self.result("proved", proved)
-        if problem.facts and (proved := self.prove(problem, goal, list(problem.facts), ROUTINE)):
-            return self.result("proved", proved)
+        for few in dict.fromkeys(map(tuple, ([], problem.first(3), problem.facts))):
+            if proved := self.prove(problem, goal, few, ROUTINE):
+                return self.result("proved", proved)
         facts, samples = self.consistent_facts()
         failures = samples.failures(goal.term) if samples and samples.points else None
         if not failures and (proved := self.prove_in_earnest(facts)):
@@ -86,7 +86,12 @@ class _Judge:
         statement = problem.statement(goal, problem.hypotheses(goal, facts))
         if failures != 0 and problem.link.is_asserted and not self.is_asymptotic:
             refuted = self.refute()
-            repair = self.attempt("numerics", partial(self.mend, facts, samples)) if failures and samples else None
+            is_tried = len(facts) == len(problem.facts) or problem.relation.data == "=" or len(facts) > 4
+            repair = (
+                self.attempt("numerics", partial(self.mend, facts, samples))
+                if failures and samples and is_tried
+                else None
+            )
             if refuted or repair:
                 used = [fact for fact in facts if repair and fact in repair.statement.hypotheses]
                 statement = problem.statement(goal, problem.hypotheses(goal, used))
@@ -113,9 +118,13 @@ class _Judge:
 
     def needed(self, facts: list[Term]) -> list[Term]:
         """The most promising few, if the link seems to follow from them."""
-        for count in (k for k in (1, 2, 4) if k < len(facts)):
-            if (samples := self.sample(facts[:count])) and samples.failures(self.problem.goal.term) == 0:
-                return facts[:count]
+        for few in (self.problem.first(count) for count in (1, 2, 4, 7)):
+            if (
+                len(few) < len(facts)
+                and (samples := self.sample(few))
+                and samples.failures(self.problem.goal.term) == 0
+            ):
+                return few
         return facts
 
     def sample(self, facts: Sequence[Term], count: int = 16) -> Samples | None:
@@ -123,10 +132,11 @@ class _Judge:
         return self.attempt("numerics", partial(Samples, self.problem.hypotheses(goal, facts), goal.term, count))
 
     def consistent_facts(self) -> tuple[list[Term], Samples | None]:
-        """All the facts, or where no point meets them all, the more promising half."""
-        facts = list(self.problem.facts)
-        while not ((samples := self.sample(facts)) and samples.points) and facts:
-            facts = facts[: len(facts) // 2]
+        """All the facts, or where too few points meet them all, the more promising."""
+        choices = (self.problem.facts, self.problem.first(5), self.problem.first(2), [])
+        for facts in map(list, dict.fromkeys(map(tuple, choices))):
+            if (samples := self.sample(facts)) and len(samples.points) >= FEWEST_POINTS:
+                break
         return facts, samples
 
     def mend(self, facts: list[Term], samples: Samples) -> Repair | None:
@@ -135,11 +145,11 @@ class _Judge:
             each for each in candidates[:MAX_CANDIDATES] if slips.is_telling(self.problem, *each, facts, samples)
         )
         for edit, goal in islice(telling, MAX_EDITS_TO_PROVE):
-            hypotheses = self.problem.hypotheses(goal, facts)
-            statement, narrowed = self.problem.statement(goal, hypotheses), partial(self.problem.statement, goal)
-            proved = prove_sparingly(statement, FULL, narrowed)
-            if proved and _is_consistent(proved):
-                return Repair("slip", f"{edit.new}  for  {edit.old}", proved, "proved")
+            few, narrowed = self.problem.first(3), partial(self.problem.statement, goal)
+            for chosen, effort in (([], ROUTINE), (few, ROUTINE), (facts, ROUTINE), (few, FULL)):
+                proved = prove_sparingly(narrowed(self.problem.hypotheses(goal, chosen)), effort, narrowed)
+                if proved and _is_consistent(proved):
+                    return Repair("slip", f"{edit.new}  for  {edit.old}", proved, "proved")
         return None
 
     def refute(self) -> Result | None:

@@ -9,11 +9,11 @@ from regretless.paper import Link
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.relevance import Instance, relevant
 from regretless.paper.formulas.grammar import DOUBTFUL
-from regretless.paper.formulas.kinds import Kinds
-from regretless.paper.formulas.meaning import Meaning
+from regretless.paper.formulas.kinds import MATRIX, Kinds
+from regretless.paper.formulas.meaning import ORDERS, Meaning
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
-from regretless.terms import Statement, Term
+from regretless.terms import Fn, Statement, Term
 
 
 class Goal(NamedTuple):
@@ -38,6 +38,8 @@ class Problem:
             kinds.signless = kinds.signless | _of_any_sign(link.facts)
             kinds.integers -= _continuous(link.facts) - _indices(relation)
             kinds.integers |= set(SIZES | set("ijk")) - kinds.reals if instances is not None else set()
+            norms = {"".join(map(str, part.args[1:])) for part in walk(relation) if part.op == "norm"}
+            kinds.has_other_norms &= norms != {"2"}
             self.meaning = Meaning(kinds, [relation], defined)
             try:
                 self.goal = self.read(relation)
@@ -48,7 +50,8 @@ class Problem:
         self.facts: dict[Term, Instance] = {}
         self.left_out = 0
         self.granted: list[Term] = []  # for the facts
-        for instance in self.instances:
+        has_matrix = any(self.meaning.kinds.rank(part) == MATRIX for part in walk(relation))
+        for instance in (each for each in self.instances if has_matrix or each.relation.data not in ORDERS):
             try:
                 fact = self.read(instance.formula)
             except Unreadable:
@@ -71,6 +74,11 @@ class Problem:
     def read(self, relation: Tree) -> Goal:
         value = self.meaning.condition(relation)
         return Goal(value.expr.term, value.granted)
+
+    def first(self, count: int) -> list[Term]:
+        """The most promising facts, and those about plain numbers, which cost little."""
+        plain = [fact for fact in self.facts if not any(isinstance(each.sort, Fn) for each in fact.free)]
+        return [*[fact for fact in self.facts if fact not in plain][:count], *plain]
 
     def hypotheses(self, goal: Goal, facts: Iterable[Term]) -> list[Term]:
         """With the signs and conditions that concern them."""

@@ -36,7 +36,7 @@ POINTS = 16
 _ENTRY = make("bound", (), (0, INT))
 
 
-def _fingerprint(argument: Term) -> Term:
+def _fingerprint(argument: Term, by_value: bool) -> Term:
     """A symbol is known by its name and indices, so that mending a point does not move it. The rest is rounded."""
     is_vector = argument.op == "vec" and argument.args[1].op == "lam"
     head, indices = spine(
@@ -44,7 +44,13 @@ def _fingerprint(argument: Term) -> Term:
     )
     if is_vector and indices[-1:] == [_ENTRY] and not any(_ENTRY.data in index.loose for index in indices[:-1]):
         indices, is_vector = [shift(index, -1) for index in indices[:-1]], False
-    if head.op == "var" and argument.sort != INT and not is_vector and all(index.sort == INT for index in indices):
+    if (
+        not by_value
+        and head.op == "var"
+        and argument.sort != INT
+        and not is_vector
+        and all(index.sort == INT for index in indices)
+    ):
         code = num(head.key % 1_000_003)
         return reduce(lambda known, index: node("add", node("mul", num(101), known), index), indices, code)
     if argument.op == "vec":
@@ -56,51 +62,54 @@ def _fingerprint(argument: Term) -> Term:
 
 
 @lru_cache(maxsize=1 << 13)
-def _plain(term: Term) -> Term:
+def _plain(term: Term, by_value: bool) -> Term:
     head, arguments = spine(term)
     if head.op == "var" and any(each.sort in (VECTOR, REAL) for each in arguments):
         sorts = [INT] * len(arguments)
-        return apply(var(head.data[0], function_sort(*sorts, term.sort)), *(_fingerprint(_plain(a)) for a in arguments))
-    return make(term.op, tuple(map(_plain, term.args)), term.data) if term.args else term
-
-
-def sampled(formula: Term) -> Term:
-    return normal(_plain(lower(formula)))
+        return apply(
+            var(head.data[0], function_sort(*sorts, term.sort)),
+            *(_fingerprint(_plain(a, by_value), by_value) for a in arguments),
+        )
+    return make(term.op, tuple(_plain(a, by_value) for a in term.args), term.data) if term.args else term
 
 
 class Samples:
     def __init__(self, hypotheses: Sequence[Term], goal: Term, count: int = POINTS) -> None:
         """Every sum has at least two terms, where the hypotheses allow it."""
-        formulas = [part for each in hypotheses for part in conjuncts(sampled(each))]
+        self._by_value = goal.op == "eq"  # an equation between calls is about the values of their arguments
+        formulas = [part for each in hypotheses for part in conjuncts(self._normal(each))]
         self.is_complete = all(map(is_transparent, formulas))
         formulas = list(filter(is_transparent, formulas))
         ends = {part.args[1] for part in subterms(lower(goal), *map(lower, hypotheses)) if part.op in ("sum", "vec")}
         sizes = sorted({each for end in ends for each in end.free if each.sort == INT}, key=lambda term: term.key)
         roomy = [normal(node("le", num(2), size)) for size in sizes]
-        subject = sampled(goal)
+        subject = self._normal(goal)
         self.points: list[Point] = sample([*roomy, *formulas], subject, count)
         if not self.points and roomy:
             self.points = sample([*(normal(node("le", num(1), size)) for size in sizes), *formulas], subject, count)
 
+    def _normal(self, formula: Term) -> Term:
+        return normal(_plain(lower(formula), self._by_value))
+
     def failures(self, formula: Term) -> int | None:
         """At how many points it fails, or None if it cannot be evaluated."""
-        plain = sampled(formula)
+        plain = self._normal(formula)
         return sum(fails(plain, point) for point in self.points) if is_transparent(plain) else None
 
     def ties(self, formula: Term) -> list[Point]:
         """The points at which the sides of a comparison are equal."""
-        plain = sampled(formula)
+        plain = self._normal(formula)
         if plain.op not in ("le", "lt") or not is_transparent(plain):
             return self.points if plain is TRUE else []
         gaps = (measure(plain.args[1])(point, ()) for point in self.points)
         return [point for point, (gap, size) in zip(self.points, gaps, strict=True) if abs(gap) <= 1e-8 * size]
 
     def fails_at(self, formula: Term, points: Sequence[Point]) -> bool:
-        return any(fails(sampled(formula), point) for point in points)
+        return any(fails(self._normal(formula), point) for point in points)
 
     def holds(self, formula: Term) -> bool:
         """At every point. It stops at the first that fails, and skips the normal form, since most formulas fail."""
-        plain = _plain(lower(formula))
+        plain = _plain(lower(formula), self._by_value)
         if plain.op in ("le", "lt", "eq") and is_transparent(
             gap := node("add", plain.args[1], node("mul", num(-1), plain.args[0]))
         ):

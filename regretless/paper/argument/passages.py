@@ -249,18 +249,25 @@ def _relate(parsed: Parsed, k: int, sign: str, usage: Usage, kinds: Kinds) -> No
 def _properties(passage: Passage) -> Iterator[Fact]:
     """From "f is convex and L-smooth", or "an L-smooth convex function f"."""
     clauses = [each for each in passage.clauses if not each.clause.chain.is_display]
-    usage = passage.section.usage
-    functions = {each.trees[0] for each in clauses if each.trees and not each.clause.chain.signs}
-    functions = {tree for tree in functions if tree.op == "sym" and usage.is_function(tree)}
-    if len(functions) != 1 or re.search(r"\b(not|non|hessian|say|called|iff|only if|respect|w\.r\.t)", passage.words):
+    functions = [_function_in(each, passage.section.usage) for each in clauses]
+    if not any(functions) or re.search(r"\b(not|non|hessian|say|called|iff|only if|respect|w\.r\.t)", passage.words):
         return
-    texts = [(None, clauses[0].clause.before), *((each, each.clause.after) for each in clauses)]
-    for parsed, text in texts:
+    for k, text in enumerate([clauses[0].clause.before, *(each.clause.after for each in clauses)]):
         for said in _PROPERTY.finditer(text):
-            has_constant = parsed is not None and said.start() < 2 and parsed.trees and parsed.trees[0] not in functions
-            constant = parsed.trees[0] if parsed and has_constant else None
-            is_of_gradient = said[2] == "lipschitz" and ("gradient" in passage.words or "∇" in str(clauses[0].raw))
+            before, after = [*filter(None, functions[:k])][::-1], [*filter(None, functions[k:])]
+            function = [*after, *before] if re.search(r"(function|loss)e?s?$", text) else [*before, *after]
+            has_constant = k and said.start() < 2 and clauses[k - 1].trees and not functions[k - 1]
+            constant = clauses[k - 1].trees[0] if has_constant and (said[1] or said[2][0] != "c") else None
+            is_of_gradient = said[2] == "lipschitz" and ("gradient" in passage.words or function[0].data[0] == "∇")
             name = "smooth" if is_of_gradient else "strongly" if said[1] and constant else said[2]
             if (constant or name in ("convex", "concave")) and not (said[1] and said[2] != "convex"):
-                constant = constant if name not in ("convex", "concave") else None
-                yield from property_facts(next(iter(functions)), name, constant, clauses[0].place)
+                subject = function[0]._replace(data=function[0].data.removeprefix("∇"))
+                yield from property_facts(subject, name, constant, clauses[0].place)
+
+
+def _function_in(parsed: Parsed, usage: Usage) -> Tree | None:
+    """The f of `f`, `f(·)`, `f: X → R` or `f ∈ C²`."""
+    if not isinstance(first := parsed.sides[0], Tree) or any(sign.text != "∈" for sign in parsed.clause.chain.signs):
+        return None
+    head = first.args[0] if first.op == "call" else first
+    return head if head.op == "sym" and usage.is_function(head) else None

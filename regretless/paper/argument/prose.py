@@ -38,6 +38,7 @@ TURNS = re.compile(r"\W*(otherwise|else|on the other hand|conversely|in the othe
 GATHERS = re.compile(r"in (either|both|all|any) cases?|in general|combining (the|these|both) (two|cases)")
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 PARTICULAR = re.compile(r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are))\b")
+EXAMPLE = re.compile(r"example|e\.g|for instance|such as|special case")
 ON_EVENT = re.compile(r"with (high )?probability|w\.(h\.)?p|(on|under) (the|this|that)( \w+)? event|if the event")
 HEDGES = re.compile(
     r"large|small|enough|sufficient|generality|wlog|w\.l\.o|contradict|probab|assum|choice|chos|defin|case|otherwise|"

@@ -153,7 +153,9 @@ def relevant(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
                 missing = inside - known
                 is_unfolded = fact.defined is not None and atoms(instance.relation.args[0]) <= known
                 if instance.formula not in chosen and (is_unfolded or len(missing) <= min(2, (len(inside) - 1) // 2)):
-                    ranked.append((0 if is_unfolded else len(missing), age, instance))
+                    ranked.append(
+                        (min(len(missing), 0.5) if is_unfolded and not is_recursive else len(missing), age, instance)
+                    )
         ranked.sort(key=lambda entry: entry[:2])
         new = [instance for _, _, instance in ranked][: (MAX_INSTANCES - len(chosen)) * 2 // 3 + 1]
         chosen |= {instance.formula: instance for instance in new}

@@ -16,7 +16,7 @@ from pathlib import PurePath
 from regretless.paper.argument.declarations import members, norm_facts
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.passages import Parsed, Passage
-from regretless.paper.argument.prose import CONCLUDES, GATHERS, HEDGES, ON_EVENT, PARTICULAR, TURNS, explains
+from regretless.paper.argument.prose import CONCLUDES, EXAMPLE, GATHERS, HEDGES, ON_EVENT, PARTICULAR, TURNS, explains
 from regretless.paper.formulas.grammar import flattened, text_of
 from regretless.paper.formulas.kinds import Kinds, key_of
 from regretless.paper.formulas.meaning import COMPARISONS, ORDERS
@@ -230,6 +230,7 @@ class _Reader:
         is_definition = fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1])
         if (is_among or PARTICULAR.search(passage.words) or home.particular & fact.names) and not is_definition:
             fact = replace(fact, is_local=True, variables=frozenset())
+        fact = replace(fact, is_local=True) if EXAMPLE.search(passage.words) else fact
         is_on_event = ON_EVENT.search(passage.words) or home.is_on_event and not fact.is_given
         return replace(fact, is_on_event=bool(is_on_event))
 
@@ -345,6 +346,9 @@ class _Reader:
             link.neighbours = (relations[k] if k > given else None, relations[k + 2])
             link.facts, link.is_asserted = tuple(facts), parsed.clause.role not in ("aim", "doubted")
             link.is_asserted &= not any("contradict" in each.words for each in [*self.home.passages, following] if each)
+            link.is_asserted &= not any(
+                "equivalent" in each.words for each in (lemma.passages if lemma and is_conclusion else ())
+            )
             if link.relation is not None and link.is_asserted:
                 link.hypotheses = self._bearing(link.relation, facts, passage, following)
             self.links.append(link)
@@ -359,7 +363,10 @@ class _Reader:
         for scope in reversed(self.scopes):
             for fact in reversed(scope.facts[-MAX_FACTS:]):
                 is_hidden = (
-                    fact.is_local or _bounds(fact, fresh) or fact.defined is not None and fact.defined.data in fresh
+                    fact.is_local
+                    or _bounds(fact, fresh)
+                    or fact.defined is not None
+                    and key_of(fact.defined)[0] in fresh
                 )
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
@@ -478,7 +485,8 @@ def _introduced(parsed: Parsed, roles: Sequence[str] = ("every", "given", "suppo
     """The symbols that it brings in as arbitrary, within a range."""
     is_defining = any(sign.text in ("=", ":=") for sign in parsed.clause.chain.signs)
     is_introducing = parsed.clause.role in roles and not is_defining
-    return _quantified(parsed) if is_introducing else set()
+    is_recalled = re.match(r"(be|denote|is|are) (the|as|defined|given|generated)|as in", parsed.clause.after)
+    return _quantified(parsed) if is_introducing and not is_recalled else set()
 
 
 def _defines_alike(first: Fact, second: Fact) -> bool:
