@@ -161,7 +161,10 @@ class Rounds:
         ]
         growth = {atom.op for atom in slack.atoms() if self.horizon in atom.free and not is_about_vectors(atom)}
         ways = [partial(self._by_contraction, goal, slack), *ways[::-1]] if growth & {"pow", "exp"} else ways
-        ways.insert(0 if growth & {"sqrt", "log"} else len(ways), partial(by_sequences, self, goal, slack))
+        is_adaptive = any(atom.op == "sqrt" and self._has_sums(atom) for atom in slack.atoms())
+        ways.insert(
+            0 if is_adaptive or growth & {"sqrt", "log"} else len(ways), partial(by_sequences, self, goal, slack)
+        )
         proof = next(filter(None, (way() for way in ways)), None)
         return proof and K.contradiction(proof, denial.theorem)
 
