@@ -119,6 +119,11 @@ def first_family(statement: Statement) -> Term | None:
     return next(filter(is_independence, bodies), None)
 
 
+def has_several_families(statement: Statement) -> bool:
+    """Only the first can be independent by construction, and the others are too hard to search for."""
+    return sum(is_independence(clause.body) for formula in statement.hypotheses for clause in clauses(formula)) > 1
+
+
 def has_filtration(statement: Statement) -> bool:
     return any(KERNEL in formula.free for formula in (*statement.hypotheses, statement.conclusion))
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, permutations, product
 from typing import Any
 
 from regretless.numeric.judge.certification import Finding, Inadmissible
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import BadValue
 from regretless.numeric.judge.systems import Undecided, Undefined
-from regretless.numeric.laws.designs import Design, designs, has_filtration
+from regretless.numeric.laws.designs import Design, designs, has_filtration, has_several_families
 from regretless.numeric.laws.named import Model, is_named
 from regretless.numeric.laws.sampling import needs_named_laws, points
 from regretless.numeric.laws.tables import KEYS, PROBABILITIES, Table, read_table
@@ -41,6 +42,8 @@ def falsify(
     random = {*KEYS, *(variable.name for variable in statement.variables if variable.is_random)}
     known = {name: value for name, value in (fixed or {}).items() if name not in random}
     whole = Search(None, None, 0)
+    if has_several_families(statement) and not known and not failing and (finding := _on_parities(statement, settle)):
+        return Search(finding, finding.values, 0)
     for design, is_deep in () if needs_named_laws(statement) else _schedule(statement, deep):
         to_fail = [design.table.formula(formula) for formula in failing]
         plain = design.statement(statement)
@@ -73,11 +76,27 @@ def _with_named_laws(statement: Statement, settle: Settle | None, seed: int, cou
 
 
 def _schedule(statement: Statement, deep: bool) -> Iterator[tuple[Design, bool]]:
-    """Every design gets the quick search before any gets the deep one."""
-    yield from ((design, False) for design in designs(statement, deep))
+    """A deep search is mostly a wider choice of designs. Only the smallest gets the plain falsifier's deep pass."""
+    is_plain = all(variable.is_random or None not in variable.shape for variable in statement.variables)
+    most = 1 if has_several_families(statement) else None if is_plain else 3
+    yield from ((design, False) for design in islice(designs(statement, deep), most))
     if statement.conclusion is FALSE and not deep:
         yield Design(((ONE,),) * 8), False
-    yield from ((design, True) for design in (designs(statement, False) if deep else ()))
+    if deep and is_plain and not has_several_families(statement):
+        yield next(designs(statement, False)), True
+
+
+def _on_parities(statement: Statement, settle: Settle | None) -> Finding | None:
+    """Two fair signs and their product are independent in pairs, and not all together."""
+    names = [variable.name for variable in statement.variables if variable.is_random]
+    if len(names) > 3 or any(variable.shape[1:] for variable in statement.variables if variable.is_random):
+        return None
+    signs = [(1, 1, -1, -1), (1, -1, 1, -1), (1, -1, -1, 1)]
+    for columns in (*permutations(signs, len(names)), *product(signs[:2], repeat=len(names))):
+        point = {name: list(map(str, column)) for name, column in zip(names, columns, strict=True)}
+        with suppress(WrongWitness):
+            return certify(statement, {PROBABILITIES: ["1/4"] * 4, **point}, settle)
+    return None
 
 
 def _judged(statement: Statement, table: Table, values: Mapping[str, Any], settle: Settle | None) -> Finding | None:

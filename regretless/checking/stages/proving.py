@@ -12,12 +12,13 @@ from regretless.checking.stages.check import Check
 from regretless.checking.suggestions.impasse import impasse
 
 BRIEF = 1.0  # seconds of processor time, in which nearly every proof that is ever found is found
+_FOR_MEANS = 4  # times as long: a proof about random variables is made of several such
 
 
 def patience(check: Check, briefly: bool) -> float | None:
     """The processor time for one search. Those that are not brief share what the settings allow."""
     if briefly or check.settings.patience is None:
-        return BRIEF if briefly else None
+        return BRIEF * (_FOR_MEANS if check.statement.is_random else 1) if briefly else None
     return max(BRIEF, check.settings.patience - check.spent)
 
 
