@@ -15,7 +15,7 @@ from regretless.numeric.judge.certification import Finding, Inadmissible
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import BadValue
 from regretless.numeric.judge.systems import Undecided, Undefined
-from regretless.numeric.laws.designs import Design, designs, has_filtration, has_several_families
+from regretless.numeric.laws.designs import Design, designs, first_family, has_filtration, has_several_families
 from regretless.numeric.laws.named import Model, is_named
 from regretless.numeric.laws.sampling import needs_named_laws, points
 from regretless.numeric.laws.tables import KEYS, PROBABILITIES, Table, read_table
@@ -76,14 +76,14 @@ def _with_named_laws(statement: Statement, settle: Settle | None, seed: int, cou
 
 
 def _schedule(statement: Statement, deep: bool) -> Iterator[tuple[Design, bool]]:
-    """A deep search is mostly a wider choice of designs. Only the smallest gets the plain falsifier's deep pass."""
+    """A deep search is mostly a wider choice of designs. Only one gets the plain falsifier's deep pass."""
     is_plain = all(variable.is_random or None not in variable.shape for variable in statement.variables)
     most = 1 if has_several_families(statement) else None if is_plain else 3
     yield from ((design, False) for design in islice(designs(statement, deep), most))
     if statement.conclusion is FALSE and not deep:
         yield Design(((ONE,),) * 8), False
     if deep and is_plain and not has_several_families(statement):
-        yield next(designs(statement, False)), True
+        yield list(islice(designs(statement, False), 2 if first_family(statement) is not None else 1))[-1], True
 
 
 def _on_parities(statement: Statement, settle: Settle | None) -> Finding | None:

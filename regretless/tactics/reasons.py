@@ -18,6 +18,7 @@ from regretless.tactics.core.method import FULL, QUICK, ROUTINE, THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories import paths, sum_lemmas
 from regretless.terms import HISTORY, Term, conjuncts, lower
+from regretless.terms.outcomes import HIDDEN
 from regretless.terms.trees import OMEGA
 
 
@@ -54,7 +55,7 @@ def lemma(name: str, proof: Callable[[], Theorem], *choices: Mapping[Term, Term]
         result = []
         for values in choices:
             theorem = general
-            for variable in sorted(general.conclusion.free - set(values), key=K.by_key):
+            for variable in sorted(general.conclusion.free - set(values) - HIDDEN, key=K.by_key):
                 theorem = generalized(variable, theorem)
             theorem = K.instantiate(theorem, {variable: lower(value) for variable, value in values.items()})
             result.append(_discharged(context, theorem, len(choices) == 1))
@@ -68,11 +69,13 @@ def _discharged(context: Context, theorem: Theorem, is_only: bool) -> Offer:
     formula = theorem.conclusion
     if formula.op != "implies" or any(variable.data[0].startswith("#") for variable in formula.free):
         return Offer(theorem, THOROUGH)
+    met = {}  # a proof may assume instances of a law, and then the context would not find it again
     for hypothesis in conjuncts(formula.args[0]):
-        if not deepen(context, hypothesis, THOROUGH if is_only else ROUTINE):
+        if not (proof := deepen(context, hypothesis, THOROUGH if is_only else ROUTINE)):
             context.session.unmet.append(hypothesis)
             return Offer(theorem, ROUTINE)
-    return Offer(context.meet(theorem) or theorem)
+        met[hypothesis] = proof
+    return Offer(context.changed(known={**context.known, **met}).meet(theorem) or theorem)
 
 
 def fact(formula: Callable[[], Term], values: Sequence[Term] = ()) -> Reason:

@@ -54,7 +54,7 @@ class Canonical:
     def __init__(self, facts: Facts, rules: dict[Law, Law]) -> None:
         """`rules` has, for each fact that gives the value of a mean, the form in which it is used."""
         self.facts, self.rules, self.steps = facts, rules, (self._step,)
-        self.equations = list(rules.values())
+        self.equations = [rule for rule in rules.values() if rule.body.op == "eq"]
 
     @staticmethod
     def of(facts: Facts) -> Canonical:
@@ -63,7 +63,7 @@ class Canonical:
         for law in list(rules):
             others = Canonical(facts, dict(rules)).without(law)
             rules[law] = law.saying(others.fact(law.within(facts.base), law.theorem))
-        return Canonical(facts, {law: rule for law, rule in rules.items() if rule.body.op == "eq"})
+        return Canonical(facts, rules)
 
     def without(self, law: Law) -> Canonical:
         """For the fact itself, which would otherwise turn into 0 == 0."""

@@ -80,7 +80,7 @@ def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterabl
     given = [site for law in solver.stated for site in sites(law.body, law.levels)]
     places = list(dict.fromkeys((*own, *given)))
     yield moments.given_the_past(solver, context, own)
-    yield from _exponential_moments(solver, context, own)
+    yield from _exponential_moments(solver, context, list(dict.fromkeys((*written, *own))))
     for mean, event in _events(solver, goal):
         yield from maxima.over_time(solver, context, again, event[1]) if mean.time is None else ()
         yield from _tails(solver, context, mean, event, places)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.tactics.core.context import Context
+from regretless.tactics.core.derived import RELATIONS, side
 from regretless.tactics.core.method import ROUTINE
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.probability.facts import Facts, follows
@@ -49,6 +50,13 @@ def _relevant(goal: Term, premises: Sequence[Term]) -> list[Term]:
     return [formula for formula in premises if _unknowns(formula) <= reached or not reached]
 
 
+def _has_free_term(claim: Term, premises: Sequence[Term], means: Iterable[Term]) -> bool:
+    """Some mean is a term of the claim, and nothing else speaks of it, so it could be anything."""
+    terms = polynomial(claim.args[1]).terms if claim.op in RELATIONS and side(claim) is not None else {}
+    unspoken = (mean for mean in means if (mean,) in terms and not any(mean in formula.free for formula in premises))
+    return any(sum(any(mean in atom.free for atom in monomial) for monomial in terms) == 1 for mean in unspoken)
+
+
 def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], effort: int) -> Theorem | None:
     """A normal goal from these theorems and the facts of the context. A sample where it fails saves the search."""
     if proof := context.lookup(goal):
@@ -64,6 +72,8 @@ def solve(facts: Facts, context: Context, goal: Term, given: Sequence[Theorem], 
     sources = {plain[formula]: theorem for formula, theorem in theorems.items()}
     claim = plain[goal]
     premises = _relevant(claim, [formula for formula in sources if formula.free.isdisjoint((OUTCOME, OUTCOMES))])
+    if _has_free_term(claim, premises, means.values):
+        return None
     memory = context.session.memory
     if effort > ROUTINE and memory.remember(("seems false", claim, *premises), lambda: _seems_false(premises, claim)):
         return None

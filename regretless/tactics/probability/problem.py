@@ -12,7 +12,7 @@ from regretless.tactics.core.derived import core, side
 from regretless.tactics.core.method import ROUTINE, THOROUGH
 from regretless.tactics.probability import dependence, plain
 from regretless.tactics.probability.canonical import Canonical
-from regretless.tactics.probability.facts import Facts, Law, averaged, bindings
+from regretless.tactics.probability.facts import Facts, Law, averaged, bindings, follows
 from regretless.tactics.probability.means import (
     EXPECTATION,
     Mean,
@@ -182,6 +182,8 @@ class Solver:
 
     def conclude(self, context: Context, goal: Term, extra: Sequence[Law], effort: int) -> Theorem | None:
         """The goal from the hypotheses and these further facts, all in canonical form."""
+        if proof := follows(goal, *(law.theorem for law in extra if not law.levels)):
+            return proof
         denial = self.canonical.fact(context, K.assume(K.negate(goal)))
         target = K.negate(denial.conclusion)
         laws = [*self.stated, *(self.tidy(context, law) for law in extra)]
