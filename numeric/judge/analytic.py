@@ -8,15 +8,16 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from flint import arb
 
-from regretless.numeric.judge.analysis.values import Trouble, enclose
+from regretless.numeric.judge.analysis.values import Trouble, enclose, interval_of
 from regretless.numeric.judge.compilation import NO_TRUTH, NO_VALUE, WORTH_REMEMBERING, Compiled
-from regretless.numeric.judge.exact import Exact, as_term
+from regretless.numeric.judge.exact import Exact, as_term, is_open
 from regretless.numeric.judge.systems import Undecided, Undefined
-from regretless.terms import BOOL, INT, Fn, Term, lam, node
+from regretless.terms import BOOL, INT, TRUE, Fn, Term, lam, node
 from regretless.terms.words.analysis import ANALYTIC
 
 if TYPE_CHECKING:
@@ -50,9 +51,17 @@ def _seek_hole(s: Evaluator, op: str, operands: tuple[Term, ...], trouble: Troub
                 s.call(operands[0], (point,))
 
 
-def _value(s: Evaluator, op: str, operands: tuple[Term, ...]) -> Term:
+def _call(s: Evaluator, function: Term, argument: Any) -> Any:
+    s.spend(20)
+    return s.call(function, (argument,))
+
+
+def _value(s: Evaluator, op: str, operands: tuple[Term, ...]) -> Any:
     if not isinstance(s.numbers, Exact):
-        raise Undecided(f"only exact numbers give the value of a {op}")
+        values = [partial(_call, s, part) if isinstance(part.sort, Fn) else s.value(part) for part in operands]
+        if op == "integral" and (interval := interval_of(operands[1])).others is TRUE:
+            values.append([None if end is None else s.value(end) for end in (interval.low, interval.high)])
+        return s.numbers.analytic(op, *values)
     term = node(op, *[_at_a_symbol(s, operand) for operand in operands])
     if not term.free:
         s.spend(_WORK)
@@ -74,7 +83,7 @@ def _companion(term: Term, _: bool) -> Compiled:
             value = _value(s, term.op.removeprefix("has_"), term.args)
         except Undefined:  # the function may be what has no value, and then this has none
             raise Undecided("it is not known why a value is missing") from None
-        return node(term.op, *value.args) if value.free else 1
+        return node(term.op, *value.args) if is_open(value) else 1
 
     return Compiled(has_value, 3 * WORTH_REMEMBERING)
 

@@ -20,6 +20,7 @@ from regretless.terms import OPERATORS, REAL, Term, make
 from regretless.terms.words.analysis import ANALYTIC
 
 UNKNOWN = make("bound", (), (0, REAL))  # one real of which only bounds are known; it never reaches the prover
+_SLOW, _SLOW_BITS = ("gamma", "factorial", "erf", "erfc"), 2_500  # which would take minutes at the highest precisions
 _OPERATORS: dict[str, Callable[..., arb]] = {
     "add": operator.add,
     "sub": operator.sub,
@@ -75,6 +76,9 @@ class Balls:
                         known[term] = arb.union(*map(_ball, self._unknown))
                     elif term.op in ANALYTIC and not term.free:
                         known[term] = values.ball(term, is_fine=bits > 64)
+                    elif term.op in _SLOW and bits > _SLOW_BITS:
+                        with ctx.workprec(_SLOW_BITS):
+                            known[term] = _OPERATORS[term.op](known[term.args[0]])
                     elif term.op not in _OPERATORS:
                         raise Undecided(f"`{term}` is not a formula that can be enclosed")
                     else:

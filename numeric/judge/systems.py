@@ -50,6 +50,10 @@ class Numbers:
         """A real function that is known by its record, at a point of its domain."""
         raise NotImplementedError
 
+    def analytic(self, op: str, *operands: Any) -> Any:
+        """An integral or the like, of Python functions. Exact numbers have their own way."""
+        raise Undecided(f"this number system has no {op}")
+
     def convert(self, value: Any) -> Any:
         """A given number as one of this system's."""
         raise NotImplementedError

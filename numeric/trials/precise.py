@@ -18,6 +18,7 @@ from mpmath.libmp import from_man_exp, from_rational, mpf_pos
 from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.judge.balls import Balls
 from regretless.numeric.judge.systems import MAX_BITS, Numbers, TooLarge
+from regretless.numeric.trials import quadrature
 from regretless.terms import Term
 from regretless.terms.functions import FUNCTIONS
 
@@ -131,6 +132,11 @@ class Precise(Numbers):
 
     def function(self, op: str, a: Any) -> Any:
         return getattr(self.ctx, FUNCTIONS[op].mpmath)(self._moderate(a))
+
+    def analytic(self, op: str, *operands: Any) -> Any:
+        if op not in ("integral", "series") or self.takes_floats:
+            return super().analytic(op, *operands)
+        return getattr(quadrature, op)(self.ctx, *operands)
 
     def pi(self) -> Any:
         return +self.ctx.pi

@@ -13,6 +13,7 @@ from regretless.result import Evidence
 from regretless.terms import FALSE, Statement
 from regretless.terms.text import to_text
 
+_ON_A_CITATION = 1.0  # seconds of processor time for the deep search, which on a true one only runs out
 _AFTER_A_PROOF = 1.5  # seconds of processor time. Where a written proof is stuck, its author is waiting to hear where
 
 
@@ -41,6 +42,7 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
     if check.is_refuted or (seed, deep) in check.searches or (deep and check.has_instances and not is_buildable):
         return  # in the last case only its algorithm meets the hypotheses
     patience = _AFTER_A_PROOF if check.impasses and check.proposition.written and not check.proposition.expect else None
+    patience = _ON_A_CITATION if check.proposition.cited and deep and not check.proposition.expect else patience
     if (found := falsify(check, check.statement, deep=deep, seed=seed, patience=patience)) is None:
         return
     check.searches[seed, deep] = found

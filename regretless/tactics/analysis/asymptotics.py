@@ -8,7 +8,7 @@ any positive multiple of n outgrows log n. At the order 0 a `Like` is a limit.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
 from regretless import kernel as K
@@ -22,10 +22,11 @@ from regretless.tactics.core.method import ROUTINE, Theory
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.symbolic import call
 from regretless.tactics.theories.exponentials import exp_monotone, exp_tangent
+from regretless.tactics.theories.field import FIELD, exp_positive
 from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, n, u, x, y
 from regretless.terms import INT, Term, conjuncts, replace, subterms, var
 from regretless.terms.expr import Expr, Value, wrap
-from regretless.terms.vocabulary import ceil, exp, log
+from regretless.terms.vocabulary import ceil, exp, log, sqrt
 from regretless.terms.words.analysis import is_near
 
 T = TypeVar("T")
@@ -245,6 +246,13 @@ def _equal_terms() -> Theorem:
 
 
 @cache
+def _root() -> Theorem:
+    half = log(x) / 2
+    facts = axiom("exp_add", x=half, y=half), axiom("exp_log"), instance(exp_positive(), x=half)
+    return derive(FIELD, (x > 0) >> (sqrt(x) == exp(half)), *facts)
+
+
+@cache
 def power_within() -> Theorem:
     """If |x| <= y and n >= 0 then |x**n| <= y**n."""
     known = K.assume(core(is_near(x, 0, y)))
@@ -428,7 +436,9 @@ class Asymptotics:
                 return rest if rest and rest.term == whole else rest and order and self._plus(order, rest)
             case "sqrt" | "pow" if positive := self.positive(inner.term()):
                 exponent = Expr(atom.args[1]) if atom.op == "pow" else wrap(1) / 2
-                return self._rewritten(whole, _poly(exp(exponent * log(_expr(inner)))), positive)
+                same = instance(K.axiom("power") if atom.op == "pow" else _root(), x=_expr(inner), y=exponent)
+                equal = deduce(self.context, partial(meet, rule=same), positive)
+                return self._rewritten(whole, _poly(exp(exponent * log(_expr(inner)))), equal)
             case "pow":
                 return self._geometric(atom)
             case "max":

@@ -81,8 +81,8 @@ def by_factorials(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     for atom in atoms:
         if (row := _row(atom)) is not None:
-            exponents = row, core(Expr(row) - atom.args[1])
-            is_term = any(power.op == "pow" and power.args[1] in exponents for power in atoms)
+            exponents = {power.args[1] for power in atoms if power.op == "pow"}
+            is_term = row in exponents or len(exponents & {atom.args[1], core(Expr(row) - atom.args[1])}) == 2
             known = by_results(context, goal, *_OF_ONE_TERM) if is_term else None
             return known or _without_binomial(context, goal, atom, row, effort)
     if not any(map(_is_factorial, atoms)):

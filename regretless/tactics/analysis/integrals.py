@@ -178,7 +178,7 @@ def _improper(context: Context, atom: Term, F: Expr, effort: int) -> Evaluated |
     areas = L.deduce(context, Expr(existence(inner.term)) & (limit.term == inner), found)
 
     def covered(there: Context, s: Expr) -> Theorem | None:
-        event = Asymptotics(there).eventually(core((c < s) & (s < d)))
+        event = Asymptotics(there).eventually(core((c <= s) & (s <= d)))
         return event and event.theorem
 
     covers = fills and areas and for_each(context, REAL, members, covered)

@@ -1,5 +1,8 @@
 """The classical theorems of calculus that are taken on trust. Limits and suprema need none of them."""
 
+from collections.abc import Callable
+from typing import Any
+
 from regretless.language import *
 from regretless.language.variables import declare
 from regretless.terms import VECTOR
@@ -14,13 +17,28 @@ def bartle(section: int) -> str:
     return f"Bartle, A modern theory of integration, section {section}"
 
 
+def _tested_on(run: Callable[..., dict[str, object]]) -> Instances:
+    return Instances(run, count=2, long={})
+
+
+def _sine(ctx: Any) -> dict[str, object]:
+    return {"f": ctx.sin, "df": ctx.cos}
+
+
+def _unit(s: Any) -> bool:
+    return 0 <= s <= 1
+
+
 def converges(value: Expr) -> Expr:
     term = value.term
     return Expr(has_value(term.args[0] if term.op == "notation" else term))
 
 
 @theorem(
-    "analysis.derivative", source="Dini's theorem: Saks, Theory of the integral, chapter VI, section 7", cited=True
+    "analysis.derivative",
+    source="Dini's theorem: Saks, Theory of the integral, chapter VI, section 7",
+    cited=True,
+    instances=_tested_on(lambda ctx: _sine(ctx) | {"ddf": lambda s: -ctx.sin(s), "a": -1, "x": 1, "b": 2}),
 )
 def derivative(a: Real, x: Real, b: Real) -> None:
     """A right derivative that is continuous is the derivative."""
@@ -29,7 +47,12 @@ def derivative(a: Real, x: Real, b: Real) -> None:
     show(diff(f, x) == df(x))
 
 
-@theorem("analysis.fundamental", source=rudin("theorems 6.8 and 6.21"), cited=True)
+@theorem(
+    "analysis.fundamental",
+    source=rudin("theorems 6.8 and 6.21"),
+    cited=True,
+    instances=_tested_on(lambda ctx: _sine(ctx) | {"F": lambda s: -ctx.cos(s), "a": -1, "b": 2}),
+)
 def fundamental(a: Real, b: Real) -> None:
     """The fundamental theorem of calculus: a continuous function has an integral, which an antiderivative gives."""
     F, f, df = map(unknown_function, ("F", "f", "df"))
@@ -47,14 +70,21 @@ def exhaustion(L: Real) -> None:
     c, d, areas = (declare(name, VECTOR, (None,)) for name in ("c", "d", "areas"))
     given(
         for_all(lambda s: K(s) >> (f(s) >= 0)),
-        for_all(lambda s: K(s) >> eventually(lambda n: (c(n) < s) & (s < d(n)))),
+        for_all(lambda s: K(s) >> eventually(lambda n: between(c(n), s, d(n)))),
         eventually(lambda n: during(c(n), d(n), K) & converges(over_interval(f, c(n), d(n)))),
     )
     given(eventually(lambda n: areas(n) == over_interval(f, c(n), d(n))), tends(areas, L))
     show(over_set(f, K) == L)
 
 
-@theorem("analysis.linear", source=bartle(3), cited=True)
+@theorem(
+    "analysis.linear",
+    source=bartle(3),
+    cited=True,
+    instances=_tested_on(
+        lambda ctx, a, b: {"f": ctx.sin, "g": ctx.exp, "h": lambda s: a * ctx.sin(s) + b * ctx.exp(s), "K": _unit}
+    ),
+)
 def linear(a: Real, b: Real) -> None:
     """The integral is linear, and keeps order."""
     f, g, h = map(unknown_function, "fgh")
@@ -67,7 +97,20 @@ def linear(a: Real, b: Real) -> None:
     )
 
 
-@theorem("analysis.additive", source=bartle(3), cited=True)
+@theorem(
+    "analysis.additive",
+    source=bartle(3),
+    cited=True,
+    instances=_tested_on(
+        lambda ctx: {
+            "f": ctx.cos,
+            "x": 0,
+            "K": lambda s: -1 < s < 2,
+            "below": lambda s: -1 < s < 0,
+            "above": lambda s: 0 < s < 2,
+        }
+    ),
+)
 def additive(x: Real) -> None:
     """A range may be cut at a point."""
     f = unknown_function("f")
@@ -78,7 +121,12 @@ def additive(x: Real) -> None:
     show(over_set(f, K) == over_set(f, below) + over_set(f, above))
 
 
-@theorem("analysis.dominated", source=bartle(9), cited=True)
+@theorem(
+    "analysis.dominated",
+    source=bartle(9),
+    cited=True,
+    instances=_tested_on(lambda ctx: _sine(ctx) | {"g": lambda s: 1, "K": _unit}),
+)
 def dominated() -> None:
     """A continuous function has an integral if one that is larger in size has."""
     f, df, g = map(unknown_function, ("f", "df", "g"))
@@ -88,7 +136,12 @@ def dominated() -> None:
     show(converges(over_set(f, K)))
 
 
-@theorem("analysis.monotone", source=rudin("theorem 6.9"), cited=True)
+@theorem(
+    "analysis.monotone",
+    source=rudin("theorem 6.9"),
+    cited=True,
+    instances=_tested_on(lambda ctx: {"f": lambda s: ctx.exp(-s), "a": -1, "b": 2}),
+)
 def monotone(a: Real, b: Real) -> None:
     """A monotone function has an integral over a bounded interval."""
     f = unknown_function("f")
@@ -103,7 +156,7 @@ def exponential(x: Real) -> None:
     show(converges(terms), terms == exp(x))
 
 
-@theorem("analysis.sine", source=rudin("theorem 8.7"), cited=True)
+@theorem("analysis.sine", source=rudin("theorem 8.7"), cited=True, instances=_tested_on(_sine))
 def sine(a: Real, b: Real) -> None:
     """The derivatives of sin and cos, and their values at 0 and at π/2."""
     f, df = unknown_function("f"), unknown_function("df")
@@ -118,7 +171,12 @@ def sine(a: Real, b: Real) -> None:
     )
 
 
-@theorem("analysis.erf", source="Abramowitz and Stegun, Handbook of mathematical functions, section 7.1", cited=True)
+@theorem(
+    "analysis.erf",
+    source="Abramowitz and Stegun, Handbook of mathematical functions, section 7.1",
+    cited=True,
+    instances=_tested_on(_sine),
+)
 def error_function(a: Real, b: Real) -> None:
     """The derivative of erf, which is odd, and how fast it tends to 1."""
     f, df = unknown_function("f"), unknown_function("df")

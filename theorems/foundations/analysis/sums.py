@@ -7,13 +7,16 @@ from regretless.theorems.foundations.analysis.cited import additive, converges
 SOURCE = "Orabona, A modern introduction to online learning, lemma 4.13"
 
 
+FALLING = Instances(lambda: {"f": lambda s: 2 - s**3}, count=2, long={})
+
+
 def falling() -> Expr:
     f = unknown_function("f")
     given(is_decreasing(f))
     return f
 
 
-@theorem("analysis.riemann.step", source=SOURCE)
+@theorem("analysis.riemann.step", source=SOURCE, instances=FALLING)
 def step(a: Real, x: Real, y: Real) -> None:
     """From x to y the integral gains at least the lower rectangle, and at most the upper."""
     f = falling()
@@ -30,7 +33,7 @@ def step(a: Real, x: Real, y: Real) -> None:
     have(((y - x) * f(y) <= over_interval(f, x, y)) & (over_interval(f, x, y) <= (y - x) * f(x)))
 
 
-@theorem("analysis.riemann.lower", source=SOURCE)
+@theorem("analysis.riemann.lower", source=SOURCE, instances=FALLING)
 def lower_sum(T: Natural, c: Real, a: Series) -> None:
     """Rectangles of any widths, with the height of their right ends, lie below the graph."""
     f = falling()
@@ -49,7 +52,11 @@ def lower_sum(T: Natural, c: Real, a: Series) -> None:
         have(a[t] * f(end(t + 1)) <= gain, by=step(c, end(t), end(t + 1)))
 
 
-@theorem("analysis.riemann.integers", source="Cormen, Leiserson, Rivest and Stein, Introduction to algorithms, A.2")
+@theorem(
+    "analysis.riemann.integers",
+    source="Cormen, Leiserson, Rivest and Stein, Introduction to algorithms, A.2",
+    instances=FALLING,
+)
 def integer_sums(m: Integer, n: Integer) -> None:
     """The integral test: the integral from m to n lies between the sums that leave out one end."""
     f = falling()
