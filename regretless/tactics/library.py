@@ -19,7 +19,8 @@ from typing import Protocol
 from regretless.kernel import Theorem
 from regretless.terms import Statement
 
-_PACKAGE, _FOUNDATIONS = "regretless.theorems", "foundations"
+_PACKAGE = "regretless.theorems"
+_BASIC = (f"{_PACKAGE}.foundations", f"{_PACKAGE}.robustness.experts")  # about plain numbers, arrays and draws
 _being_proved: ContextVar[str] = ContextVar("being_proved", default="")
 _suggested: ContextVar[Sequence[Result]] = ContextVar("suggested", default=())
 
@@ -67,18 +68,19 @@ class Chapter:
         return None if current in ids and ids.index(current) <= ids.index(id) else self._results[id]
 
 
-def lemmas(of_foundations: bool) -> list[Result]:
-    """The results with proofs, in the foundations or in the other chapters. One of the library's own gets none."""
+def lemmas(basic: bool) -> list[Result]:
+    """The results with proofs, in the basic chapters or in the others. One of the library's own gets none."""
     if _being_proved.get() in _results_in([name for name in sys.modules if name.startswith(_PACKAGE)]):
         return []
-    return _lemmas(of_foundations)
+    return _lemmas(basic)
 
 
 @cache
-def _lemmas(of_foundations: bool) -> list[Result]:
-    root = f"{_PACKAGE}.{_FOUNDATIONS}" if of_foundations else _PACKAGE
-    names = [module.name for module in pkgutil.walk_packages(importlib.import_module(root).__path__, f"{root}.")]
-    results = _results_in(name for name in names if (_FOUNDATIONS in name) == of_foundations)
+def _lemmas(basic: bool) -> list[Result]:
+    names: list[str] = []
+    for root in _BASIC if basic else [_PACKAGE]:
+        names += [module.name for module in pkgutil.walk_packages(importlib.import_module(root).__path__, f"{root}.")]
+    results = _results_in(name for name in names if name.startswith(_BASIC) == basic)
     return [result for result in results.values() if not result.cited and result.expect is None]
 
 

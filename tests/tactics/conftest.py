@@ -2,9 +2,16 @@ import pytest
 
 from regretless import check, kernel
 from regretless.checking.claims import read_statement
+from regretless.checking.memory import seldom_collecting
 from regretless.language import theorem
 from regretless.tactics import prove_statement
 from regretless.tactics.core.method import FULL
+
+
+@pytest.fixture(autouse=True)
+def as_in_a_worker():
+    with seldom_collecting():
+        yield
 
 
 @pytest.fixture

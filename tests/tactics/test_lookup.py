@@ -62,10 +62,16 @@ def test_a_step_finds_a_lemma_about_processes(separates_proofs):
     assert separates_proofs(write, 1, Fraction(1, 2)).uses == {"probability.martingale_variance"}
 
 
+def test_every_chapter_is_searched_but_no_citation_and_no_erratum():
+    results = {result.id: result for basic in (True, False) for result in library.lemmas(basic)}
+    assert {"basics.harmonic", "bregman.three_point", "bandit.exp3"} <= results.keys()
+    assert not any(result.cited or result.expect for result in results.values())
+
+
 def test_a_result_of_the_library_gets_none_of_the_others_unasked():
-    some = library.lemmas(of_foundations=True)
+    some = library.lemmas(basic=True)
     with library.proving(some[0].id):
-        assert library.lemmas(of_foundations=True) == []
+        assert library.lemmas(basic=True) == []
 
 
 def test_a_claim_rests_on_the_claim_that_it_lists(tmp_path):

@@ -8,7 +8,7 @@ from functools import partial
 
 from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
 from regretless.tactics.core.plan import on_each_part
-from regretless.tactics.lookup.search import Source, by_library, foundations, named, other_chapters
+from regretless.tactics.lookup.search import Source, by_library, foundations, foundations_early, named, other_chapters
 
 
 def _method(source: Source, effort: int) -> Theory:
@@ -16,5 +16,5 @@ def _method(source: Source, effort: int) -> Theory:
 
 
 NAMED = _method(named, THOROUGH)  # those that a claim lists under `using`
-FOUNDATIONS = _method(foundations, FULL)
+FOUNDATIONS = _method(foundations_early, THOROUGH) + _method(foundations, FULL)
 OTHER_CHAPTERS = _method(other_chapters, FULL)  # apart, and later, since reading them takes seconds

@@ -70,7 +70,7 @@ def by_library(source: Source, context: Context, goal: Term, effort: int) -> The
     candidates = sorted(candidates, key=partial(_misfit, context, wanted))[:MAX_ATTEMPTS]
     if source is named:
         candidates += [each for result in results for each in _by_name(result, context.session.statement)]
-    finishing = THOROUGH if effort < FULL else ROUTINE if applications(goal) else QUICK
+    finishing = THOROUGH if source is named else ROUTINE if applications(goal) else QUICK
     for _, result, values in candidates:
         with suppress(Unmet), context.session.budget.goals.limit(GOALS):
             if proof := _apply(context, goal, result, values, finishing):
@@ -89,11 +89,17 @@ def named(goal: Term) -> Sequence[library.Result]:
 
 
 def foundations(goal: Term) -> Sequence[library.Result]:
-    return library.lemmas(of_foundations=True) if _normal_landmarks(goal) else ()
+    return library.lemmas(basic=True) if _normal_landmarks(goal) else ()
+
+
+def foundations_early(goal: Term) -> Sequence[library.Result]:
+    """On sums within sums the methods for sums may take many seconds to fail, so there the library goes first."""
+    is_nested = any(part.op == "sum" and part.depth for part in parts(goal))
+    return foundations(goal) if is_nested else ()
 
 
 def other_chapters(goal: Term) -> Sequence[library.Result]:
-    return library.lemmas(of_foundations=False) if _normal_landmarks(goal) and applications(goal) else ()
+    return library.lemmas(basic=False) if _normal_landmarks(goal) and applications(goal) else ()
 
 
 def _by_name(result: library.Result, statement: Statement) -> Iterator[Candidate]:
