@@ -33,7 +33,8 @@ def read_formula(formula: str, given: Sequence[str] = ()) -> list[Link]:
     if not (links := links_of(*passages_of(events_of(expand(tokens))))):
         raise BadInput("the formula has no relation to check, such as `=` or `\\le`")
     for link in links:
-        link.role, link.hypotheses = "question", tuple(fact for fact in link.facts if fact.is_given)
+        link.part, link.role = "", "question"
+        link.hypotheses = tuple(fact for fact in link.facts if fact.is_given)
     return links
 
 

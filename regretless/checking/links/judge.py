@@ -27,7 +27,7 @@ from regretless.checking.settings import Settings
 from regretless.checking.stages.check import describe, settle
 from regretless.paper import Link
 from regretless.paper.argument.relevance import Instance
-from regretless.paper.formulas.meaning import ASYMPTOTIC
+from regretless.paper.formulas.symbols import ASYMPTOTIC
 from regretless.paper.formulas.tree import Unreadable, letters, walk
 from regretless.result import Evidence, Reading, Repair, Result, Verdict
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
@@ -81,22 +81,20 @@ class _Judge:
                 return self.result("proved", proved)
         facts, samples = self.consistent_facts()
         failures = samples.failures(goal.term) if samples and samples.points else None
-        if not failures and (proved := self.prove_in_earnest(facts)):
+        may_alarm = problem.link.is_asserted and not problem.is_doubtful and not self.is_asymptotic
+        refuted = self.refute() if may_alarm else None
+        if not (failures or refuted) and (proved := self.prove_in_earnest(facts)):
             return self.result("proved", proved)
+        has_facts = len(facts) >= min(len(problem.facts), 5) or problem.relation.data == "="
+        may_mend = may_alarm and failures and has_facts
+        if may_mend and samples and (repair := self.attempt("numerics", partial(self.mend, facts, samples))):
+            used = [fact for fact in facts if fact in repair.statement.hypotheses]
+            statement = problem.statement(goal, problem.hypotheses(goal, used))
+            suspect = self.result("suspect", statement, "it fails as read, and one small edit is proved")
+            return replace(refuted or suspect, repairs=(repair,))
+        if refuted:
+            return refuted
         statement = problem.statement(goal, problem.hypotheses(goal, facts))
-        if failures != 0 and problem.link.is_asserted and not self.is_asymptotic:
-            refuted = self.refute()
-            is_tried = len(facts) == len(problem.facts) or problem.relation.data == "=" or len(facts) > 4
-            repair = (
-                self.attempt("numerics", partial(self.mend, facts, samples))
-                if failures and samples and is_tried
-                else None
-            )
-            if refuted or repair:
-                used = [fact for fact in facts if repair and fact in repair.statement.hypotheses]
-                statement = problem.statement(goal, problem.hypotheses(goal, used))
-                result = refuted or self.result("suspect", statement, "it fails as read, and one small edit is proved")
-                return replace(result, repairs=(repair,) if repair else ())
         if failures == 0 and samples:
             result = self.result("tested", statement, "it holds at the points that were tried, but no proof was found")
             return replace(result, evidence=Evidence(points=len(samples.points)))
@@ -153,13 +151,9 @@ class _Judge:
         return None
 
     def refute(self) -> Result | None:
-        """Only a link about numbers alone, with a reading that is beyond doubt."""
+        """Of a paper, only a link about numbers alone, whose hypotheses were all read."""
         link, relation = self.problem.link, self.problem.relation
-        if (
-            link.hypotheses is None
-            or self.problem.is_doubtful
-            or any(fact.variables and fact.defined for fact in link.hypotheses)
-        ):
+        if link.hypotheses is None or any(fact.variables and fact.defined for fact in link.hypotheses):
             return None
         problem = Problem(link, relation, [Instance(fact, fact.relation, fact.relation) for fact in link.hypotheses])
         hypotheses = problem.hypotheses(problem.goal, problem.facts)

@@ -1,12 +1,13 @@
 """Points in floating point that meet a link's hypotheses. They show that those are consistent, and steer the rest.
 
 They are the points that the search for sums uses. Those know no function of a vector, so each vector argument is first
-replaced by a number that tells vectors apart, and any other operator that they lack by an unknown.
+replaced by a number that tells vectors apart. A formula with an operator that they lack is left out.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache, reduce
 
 from regretless.kernel import normal
@@ -90,6 +91,12 @@ class Samples:
 
     def _normal(self, formula: Term) -> Term:
         return normal(_plain(lower(formula), self._by_value))
+
+    def where(self, conditions: Sequence[Term]) -> Samples:
+        """The points at which these hold too."""
+        formulas, fewer = [each for each in map(self._normal, conditions) if is_transparent(each)], copy(self)
+        fewer.points = [point for point in self.points if all(evaluator(each)(point, ()) for each in formulas)]
+        return fewer
 
     def failures(self, formula: Term) -> int | None:
         """At how many points it fails, or None if it cannot be evaluated."""

@@ -28,13 +28,20 @@ def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> lis
     left, right = map(atoms, problem.relation.args)
     explained = atoms(*(problem.facts[fact].relation for fact in facts))
     lone = [len(left - right - explained), len(right - left - explained)]
-    if problem.is_doubtful or min(lone) > 2 or problem.relation.data == "=" and max(lone) > 2:
+    if min(lone) > 2 or problem.relation.data == "=" and max(lone) > 2:
         return []
     found = []
     for edit in islice(edits_of(problem.relation, _factors_of(problem)), MAX_EDITS):
         with suppress(Unreadable):
             goal = problem.read(edit.relation)
-            if edit.relation.args[0] != edit.relation.args[1] and samples.holds(goal.term):
+            defined = samples.where([each for each in goal.granted if each not in problem.goal.granted])
+            if (
+                edit.relation.args[0] == edit.relation.args[1]
+                or len(defined.points) < 3
+                or not defined.holds(goal.term)
+            ):
+                continue
+            if edit.kind == "rounding" or defined.failures(problem.goal.term):
                 found.append((edit, goal))
     fits = {edit: _fit(problem, edit, samples) for edit, _ in found}
     return sorted(
@@ -44,8 +51,9 @@ def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> lis
 
 
 def _factors_of(problem: Problem) -> set[Tree]:
+    rank = problem.meaning.kinds.rank
     parts = (factor for part in walk(problem.relation) if part.op in ("mul", "div") for factor in part.args)
-    return set(sorted({part for part in parts if is_letter(part) or part.op == "norm"})[:4])
+    return set(sorted({part for part in parts if is_letter(part) and not rank(part) or part.op == "norm"})[:4])
 
 
 def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
@@ -64,11 +72,13 @@ def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
 
 def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
     """Whether an edit is evidence of a slip, if it is proved."""
-    if _fit(problem, edit, samples) > 0:
+    if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":
         return True
     left, right = edit.relation.args
     if problem.relation.data == "=":
         return not _is_small(left) or not _is_small(right)
+    if "num" in (left.op, right.op):  # a square, or a sign, makes anything positive
+        return False
     if edit.kind == "direction":
         return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
     ties = samples.ties(mended.term)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from regretless.errors import BadInput
 from regretless.paper.argument.declarations import described, members, membership, property_facts
@@ -66,7 +67,7 @@ class Passage:
     properties: list[Fact] = field(default_factory=list)
     is_directive: bool = False
 
-    @property
+    @cached_property
     def words(self) -> str:
         return words_of(self.pieces)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from regretless.paper.argument.links import Fact
 from regretless.paper.formulas.kinds import key_of
-from regretless.paper.formulas.meaning import ASYMPTOTIC
+from regretless.paper.formulas.symbols import ASYMPTOTIC
 from regretless.paper.formulas.tree import Tree, is_letter, letter, letters, shifted, substitute, summands, walk
 from regretless.paper.formulas.usage import COUNTERS, tidy
 

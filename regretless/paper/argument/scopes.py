@@ -305,6 +305,13 @@ class _Reader:
                 own = {each.data for each in arguments if is_letter(each)} | letters(*head.args) & COUNTERS
                 fact = replace(fact, variables=variables | own)
             is_value = relation.data == "=" and is_letter(relation.args[0]) and not letters(relation.args[1])
+            if (
+                fact.defined is not None
+                and fact.defined.op == "call"
+                and key_of(fact.defined)[0] == "Γ"
+                and "∫" in str(relation)
+            ):
+                continue  # it is known
             if is_given or not is_value:  # in passing, as in "the minimum is at x = 0"
                 yield fact
 
@@ -393,7 +400,8 @@ class _Reader:
         lemma = self.lemma
         stated = lemma.passages if lemma else [passage]
         near = [*stated, *(self.home.passages if lemma else ()), passage, *([following] if following else [])]
-        given = [fact for fact in facts if fact.is_given]
+        given = [f for f in facts if f.is_given and (f.defined is None or key_of(f.defined)[0] in names or f.is_local)]
+        given = [fact for fact in given if not fact.variables or (fact.names - fact.variables) & names]
         for _ in range(4):
             names = names.union(*(fact.names for fact in given if fact.names & names)) - {"e", "π", "Γ"}
         if not names:

@@ -305,6 +305,8 @@ class _Parser:
             if not re.fullmatch(r"[0-9]{0,40}\.?[0-9]{1,40}", digits):
                 raise self.refusal(item)
             return Tree("num", (), digits)
+        if text == "𝟎":
+            return Tree("num", (), "0")
         if text in OPENERS:
             return self.bracketed(item)
         if text in ("|", "‖"):
@@ -592,7 +594,8 @@ def _for(domain: Tree, index: Tree) -> Tree:
 def _extended(terms: list[Tree]) -> list[Tree]:
     """Give each sum the later terms that mention its index."""
     for k, term in enumerate(terms[:-1]):
-        if reach := [j for j in range(k + 1, len(terms)) if _open_indices(term) & bare_letters(terms[j])]:
+        indices = _open_indices(term)
+        if reach := [j for j in range(k + 1, len(terms) if indices else 0) if indices & bare_letters(terms[j])]:
             later = _extended(terms[k + 1 : reach[-1] + 1])
             return [*terms[:k], _with_terms(term, later), *_extended(terms[reach[-1] + 1 :])]
     return terms

@@ -14,7 +14,7 @@ from regretless.paper.formulas.tree import Tree, is_letter, letters, summands, w
 from regretless.paper.formulas.usage import COUNTERS, SIZES, is_bold, is_capital
 
 NUMBER, VECTOR, MATRIX = range(3)
-IDENTITIES = ("I", "𝐈", "Id", "𝕀", "𝟙")
+IDENTITIES = ("I", "𝐈", "Id", "𝕀", "𝟙", "𝟏")
 Key = tuple[str, int, bool]  # a name, how many indices it has, and whether it is called
 _STEP_SIZES = frozenset("ηαβγλτρκεϵδσ")
 _NEVER_ARRAYS = frozenset("ηγρκτe") | COUNTERS - {"h", "ℓ", "l", "m", "s"}

@@ -97,7 +97,7 @@ class _Layout:
             elif is_begun and self._separates(row, k):
                 self._say(item)
                 is_begun = item.text not in ("⇒", "⇔")
-            elif not is_begun and not goes_on and (item.text in _WORDS or _is_prose(row[k:])):
+            elif not is_begun and not goes_on and (item.text in _WORDS or _is_prose(row[k : k + 9])):
                 self._say(item)
             elif item.text not in (COLUMN, GAP):
                 self._add(item, is_main=not is_begun, is_aligned=k > 0 and row[k - 1].text == COLUMN)
@@ -115,7 +115,7 @@ class _Layout:
 
     def _separates(self, row: list[Item], k: int) -> bool:
         item, chain = row[k], self.current
-        if self.depth:
+        if self.depth or item.text not in (*_WORDS, COLUMN, "text"):
             return False
         if chain is None:
             return item.text in _WORDS or item.text == "text" and bool(_PROSE.match(item.name) or " " in item.name)

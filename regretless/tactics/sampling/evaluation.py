@@ -97,6 +97,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log": lambda x: math.log(x) if x > 0 else math.nan,
     "sqrt": lambda x: math.sqrt(max(x, 0)) if x > -ROUNDING else math.nan,
     "floor": lambda x: float(math.floor(x + ROUNDING)) if math.isfinite(x) else x,
+    "gamma": lambda x: math.gamma(x) if 1e-300 < x < 170 else math.inf if x > 0 else math.nan,
     "pow": _power,
     "max": max,
     "pi": lambda: math.pi,

@@ -1,0 +1,157 @@
+"""Sums, extrema, integrals and means, each as a finite sum or maximum. Trusted.
+
+A sum over a set is one over the integers that an unknown indicator picks, and a mean is a weighted sum over outcomes. A
+series, an integral or a supremum has a finite stand-in of any size: a weak inequality that is proved of all of those
+holds in the limit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from regretless.paper.formulas.symbols import OUTCOME, Scope, Symbols, Value, identifier
+from regretless.paper.formulas.tree import (
+    INFINITY,
+    Tree,
+    Unreadable,
+    factors,
+    letter,
+    letters,
+    substitute,
+    summands,
+    walk,
+)
+from regretless.paper.formulas.usage import COUNTERS, SIZES
+from regretless.terms import words
+from regretless.terms.binding import lam
+from regretless.terms.expr import Expr, entrywise, shifted
+from regretless.terms.sorts import INT
+from regretless.terms.term import ONE, TRUE, ZERO, Term, node, spine, var
+
+
+class Binders(Symbols):
+    def _over(
+        self,
+        op: str,
+        name: str,
+        low: Term,
+        high: Term,
+        body: Tree,
+        scope: Scope,
+        weight: Callable[[Expr], Expr] | None = None,
+        member: Callable[[Term], Term] | None = None,
+    ) -> Value:
+        index, shown = var(f"#{len(scope)}", INT), "ω" if name == OUTCOME else identifier(name)
+        value = self.value(body, (*scope, (name, index if member is None else member(index))))
+
+        def close(op: str, term: Term) -> Term:
+            keep = [lam(index, TRUE, shown)] if op.startswith("big") else []
+            return node(op, low, high, *keep, lam(index, term, shown))
+
+        self._granted += [close("all", each) if index in each.free else each for each in value.granted]
+        if op == "all":
+            return Value(Expr(close(op, value.expr.term) if index in value.expr.term.free else value.expr.term))
+        if value.expr.sizes and op != "sum":
+            raise Unreadable(op)
+        weighted = value.expr if weight is None else weight(Expr(index)) * value.expr
+        return value._replace(expr=entrywise(lambda entry: Expr(close(op, entry.term)), weighted))
+
+    def _binder(self, tree: Tree, scope: Scope) -> Value:
+        index, domain, body = tree.args
+        op = {"max": "bigmax", "sup": "bigmax", "min": "bigmin", "inf": "bigmin"}.get(tree.data, tree.data)
+        if op not in ("sum", "prod", "all", "bigmax", "bigmin", "int"):
+            raise Unreadable(op)
+        if domain.op in ("interval", "among"):
+            return self._sampled(op, tree, scope)
+        if self._entries == domain:
+            return self._over(op, index.data, ZERO, self._dimension(), body, scope, member=lambda k: shifted(k, ONE))
+        if domain.op == "range":
+            low = self._number(domain.args[0], scope).term
+            high = (
+                self._last(low)
+                if domain.args[1] == INFINITY and op != "prod"
+                else self._number(domain.args[1], scope).term
+            )
+            if low.sort != INT or high.sort != INT:
+                raise Unreadable("range")
+            if op.startswith("big") or op != "all" and low is ONE and high.op == "var":
+                self._grant(Expr(high) >= low)
+            return self._over(op, index.data, low, shifted(high, ONE), body, scope)
+        size = self._size(index.data * (domain.op == "blank"), "the number of values of an index with no stated range")
+        if domain.op != "blank" and op != "all":
+            picked = Tree("unknown", (index, domain), "𝟙[\0: \0]")
+            body = Tree("mul", (picked, body)) if op == "sum" else Tree("pow", (body, picked))
+        is_count = index.data[0] in COUNTERS | SIZES
+        return self._over(op, index.data, ZERO, size, body, scope, member=None if is_count else self._member(None))
+
+    def _size(self, key: object, note: str) -> Term:
+        size = self._noted(self._variable(("size", key), "M", (), sort=INT), note).term
+        self.unknowns.add(size)
+        return size
+
+    def _require_limits(self) -> None:
+        """What holds of every finite stand-in holds in the limit, unless it is strict."""
+        if any(tree.data in ("<", ">", "≠") for tree in self.link):
+            raise Unreadable("strict")
+
+    def _last(self, first: Term) -> Term:
+        self._require_limits()
+        last = self._size("∞", "any point at which the series are cut off")
+        self._grant(Expr(last) >= first)
+        return last
+
+    def _member(self, key: object, is_count: bool = False) -> Callable[[Term], Term]:
+        """From a position to the number that labels a member of this domain."""
+
+        def member(position: Term) -> Term:
+            label = self._variable(("label", key), "J", [Expr(position)], sort=INT)
+            self._labels |= set() if is_count else {spine(label.term)[0]}
+            return self._noted(label, "a list of the members of a domain").term
+
+        return member
+
+    def _sampled(self, op: str, tree: Tree, scope: Scope) -> Value:
+        """An extremum over a set is one over some of its points, and an integral is a rule that is exact for lines."""
+        index, domain, body = tree.args
+        self._require_limits()
+        if (
+            letters(domain) & dict(scope).keys() - {index.data}
+            or self._chance(letter("°"), scope)
+            and domain.op == "interval"
+            and letters(domain)
+        ):
+            raise Unreadable("its domain varies")
+        key = substitute(domain, {index.data: letter("#")} if domain.op == "among" else {})
+        size = self._size(key, "the number of points that stand for a set or an interval")
+        member = self._member(key, index.data in "ijk" and domain.op == "among")
+        self._grant(Expr(size) >= 1)
+        if domain.op == "among":
+            return self._over(op, index.data, ZERO, size, body, scope, member=member)
+        low, high = (self._number(end, scope) for end in domain.args)
+
+        def weight(k: Expr) -> Expr:
+            return self._noted(self._variable(("weights", key), "W", [k]), f"the weights of ∫ over {domain}")
+
+        def point(k: Expr) -> Expr:
+            return self._symbol(index, ((index.data, member(k.term)),))
+
+        self._grant(words.every(size, lambda k: (weight(k) >= 0) & (low <= point(k)) & (point(k) <= high)))
+        self._grant(words.total(size, weight) == high - low)
+        if any(index in factors(part) or index in summands(part) for part in walk(body) if part.op == "mul"):
+            self._grant(words.total(size, lambda k: weight(k) * point(k)) == (high**2 - low**2) / 2)
+        return self._over("sum" if op == "int" else op, index.data, ZERO, size, body, scope, weight, member)
+
+    def _mean(self, tree: Tree, scope: Scope) -> Value:
+        """Each thing that a mean may be given has weights of its own, and no tower rule ties them."""
+        given, size, bound = tree.args[1:], self._outcomes(), dict(scope)
+        names = [name for name in bound if name in letters(*given)]
+        shape = tuple(substitute(each, {name: letter(f"#{k}") for k, name in enumerate(names)}) for each in given)
+        outer = [Expr(bound[name]) for name in [*names, *[OUTCOME] * (OUTCOME in bound and bool(given))]]
+
+        def weight(outcome: Expr) -> Expr:
+            value = self._variable(("weights", shape), "P", [*outer, outcome])
+            return self._noted(value, " ".join(["the probabilities in E", *map(str, given)]))
+
+        self._grant(words.every(size, lambda ω: weight(ω) >= 0))
+        self._grant(words.total(size, lambda ω: weight(ω)) == 1)
+        return self._over("sum", OUTCOME, ZERO, size, tree.args[0], scope, weight)
