@@ -194,7 +194,7 @@ class _Judge:
         assumed = [card.text(each) for each in statement.hypotheses if each not in problem.facts]
         counts = [v.name for v in statement.variables if v.term.sort == INT and v.name in letters(problem.relation)]
         assumed += [f"{name} is an integer" for name in counts]
-        assumed += [f"{name} is not random inside the means" for name in problem.meaning.constants()]
+        assumed += problem.meaning.presumptions()
         reading = Reading(
             link.written, link.part, link.role, card.conclusion(), tuple(assumed), problem.notes(statement)
         )

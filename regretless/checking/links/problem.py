@@ -9,7 +9,7 @@ from regretless.paper import Link
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.relevance import Instance, relevant
 from regretless.paper.formulas.grammar import DOUBTFUL
-from regretless.paper.formulas.kinds import MATRIX, Kinds
+from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
@@ -30,7 +30,7 @@ class Problem:
     def __init__(self, link: Link, relation: Tree, instances: Sequence[Instance] | None = None) -> None:
         self.link, self.relation = link, relation
         self.instances = relevant(relation, link.facts) if instances is None else instances
-        defined = {fact.defined.data for fact in link.facts if fact.defined is not None and fact.is_given}
+        defined = {key_of(fact.defined)[0] for fact in link.facts if fact.defined is not None and fact.is_given}
         defined |= {
             fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0") and not fact.source
         }
@@ -124,9 +124,10 @@ def _bounds(facts: Iterable[Fact]) -> Iterator[tuple[str, str, Tree]]:
         yield from [(right.data, sign.translate(str.maketrans("≤≥<>", "≥≤><")), left)] * (right.op == "sym")
 
 
-def _of_any_sign(facts: Iterable[Fact]) -> set[str]:
+def _of_any_sign(facts: Sequence[Fact]) -> set[str]:
     """The symbols that the paper allows to be negative."""
-    return {
+    sizes = (fact.relation.args[0] for fact in facts if fact.is_given and fact.relation.args[0].data == "abs")
+    return {size.args[0].data for size in sizes} | {
         name
         for name, sign, bound in _bounds(facts)
         if bound.op == "neg" or bound.data == "0" and sign in ("<", "≤", "≠")

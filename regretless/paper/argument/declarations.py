@@ -62,6 +62,7 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     is_named = member.op in ("sym", "call")
     if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
         kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
+        kinds.sizes[member.data] = size
     kinds.complex.update([member.data] * (base.data[:1] == "ℂ"))
     if base.op == "sym" and base.data[0] in "ℝℕℤ":
         is_positive = "+" in base.data or base.data[0] == "ℕ" or bool(base.args)
@@ -74,6 +75,7 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     if base.op != "group":
         return None
     ends = base.args
+    kinds.signless.update([member.data] * any(part.op == "neg" for part in ends))
     if len(ends) == 1 and base.data == "[]" and size is None:
         ends = (ONE, Tree("sym", (), "…"), ends[0])
     if len(ends) > 2 and "…" in letters(*ends) and ends[-1].data != "…":
@@ -105,6 +107,8 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
         if re.search(pattern % "real numbers?|reals?", phrase) and not re.search("positive|negative", phrase):
             kinds.signless.add(symbol.data)
             kinds.reals.add(symbol.data)
+        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?", phrase):
+            kinds.signless.add(symbol.data)
         if re.search(pattern % "random( variables?| vectors?| times?)?|stopping times?", phrase):
             kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):

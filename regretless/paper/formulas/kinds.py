@@ -36,6 +36,7 @@ class Kinds:
     signless: set[str] = field(default_factory=set)  # said to range over all reals or all integers
     reals: set[str] = field(default_factory=set)  # said to range over the reals or an interval, and so not whole
     declared: set[Key] = field(default_factory=set)  # the paper says so, and no use overrules it
+    sizes: dict[str, Tree] = field(default_factory=dict)  # of the vectors that are declared with one
     random: set[str] = field(default_factory=set)  # said to be
     complex: set[str] = field(default_factory=set)
     has_other_logs: bool = False  # so log may not be natural
@@ -84,7 +85,9 @@ class Kinds:
         kinds, levels = cls(), list(surroundings)
         scalars = (part.args[-1] for part in walk(*trees) if part.op in ("div", "pow") or part.data == "log")
         numbers = {key_of(part) for part in walk(*scalars) if part.op == "sym"}
-        kinds.ranks = {key: levels[0].ranks[key] for key in levels[0].declared - numbers}
+        declared = {key: levels[0].ranks[key] for key in levels[0].declared}
+        kinds.ranks = {key: rank for key, rank in declared.items() if rank == MATRIX or key not in numbers}
+        kinds.declared = {key for key, rank in declared.items() if rank == MATRIX}
         kinds.learn(trees)
         for level in levels:
             for key, rank in level.ranks.items():
@@ -96,7 +99,7 @@ class Kinds:
         near = levels[0]
         kinds.has_matrices, kinds.has_other_norms = near.has_matrices, near.has_other_norms
         kinds.reals, kinds.signless = near.reals, near.signless
-        kinds.random, kinds.complex = near.random, near.complex
+        kinds.random, kinds.complex, kinds.sizes = near.random, near.complex, near.sizes
         kinds.integers = (kinds.integers | near.integers) - kinds.reals
         matrices = {key[0] for key, rank in kinds.ranks.items() if rank == MATRIX}
         for tree in walk(*trees):

@@ -97,7 +97,8 @@ class Meaning(Binders):
         """A denominator, or the operand of a root or a logarithm. The symbols that are its factors are positive."""
         value = self._number(tree, scope)
         parts = [part for whole in (tree.args if tree.op == "div" else [tree]) for part in factors(whole)]
-        signed = [p for p in parts if p.op in ("sym", "call", "unknown") and key_of(p)[0] not in self.kinds.signless]
+        unsigned = self.kinds.signless | self.unsigned
+        signed = [p for p in parts if p.op in ("sym", "call", "unknown") and key_of(p)[0] not in unsigned]
         for part in (part for part in signed if not self.kinds.rank(part)):
             self._grant(entrywise("ge" if relation == "ge" else "gt", self._number(part, scope), 0))
         if not all(part in signed or part.op == "num" for part in parts):

@@ -67,10 +67,11 @@ class Symbols(ABC):
         self._entries = self._range_of_entries()
         self._fixed = _fixed_in(self.link, self.kinds.random)
 
-    def constants(self) -> list[str]:
-        """The symbols that a link with a mean takes not to be random, counts aside."""
+    def presumptions(self) -> list[str]:
+        """In words, what the reading takes for granted of randomness and of sizes."""
         found = {str(part) for part in walk(*self.link) if part in self._fixed and part.data not in COUNTERS | SIZES}
-        return sorted(found) if any(map(has_mean, self.link)) else []
+        said = [f"{name} is not random inside the means" for name in sorted(found) if any(map(has_mean, self.link))]
+        return said + [f"the vectors have {self._dimension()} entries" for _ in filter(None, [self._entries])]
 
     @abstractmethod
     def _read(self, tree: Tree, scope: Scope) -> Expr | Value: ...
@@ -159,6 +160,9 @@ class Symbols(ABC):
                 and INFINITY not in domain.args
                 and any(self._vector_of(part) and part.args[-1] == index for part in walk(body))
             ):
+                declared = {self.kinds.sizes[name] for name in letters(body) & self.kinds.sizes.keys()}
+                if domain.args and declared - {domain.args[1]}:
+                    return None
                 self.kinds.integers.update(letters(domain))
                 return domain
         return None
@@ -213,6 +217,8 @@ class Symbols(ABC):
         if is_letter(tree) and name in ("e", "π") and not rank and name not in self.unsigned:
             return words.e if name == "e" else words.pi
         if name in IDENTITIES and rank == MATRIX and not arguments:
+            if len({part for part in walk(*self.link) if part.op == "sym" and part.data == name and part.args}) > 1:
+                raise Unreadable("it has identity matrices of different sizes")
             return WORDS["eye"](self._dimension())
         if name == "Γ" and len(arguments) == 1 and not head.args and "gamma" in WORDS and name not in self.unsigned:
             self._grant((value := self._number(arguments[0], scope)) > 0)
