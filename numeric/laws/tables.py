@@ -17,7 +17,7 @@ from itertools import pairwise
 from typing import Any
 
 from regretless.numeric.judge.functions import BadValue
-from regretless.terms import INT, ZERO, Statement, Term, apply, lam, make, node, num, spine, substitute, var
+from regretless.terms import INT, ZERO, Statement, Term, apply, lam, make, node, num, spine, substitute, subterms, var
 from regretless.terms.definedness import constant
 from regretless.terms.definitions import use_of
 from regretless.terms.expr import Expr, entrywise, placeholder
@@ -74,7 +74,10 @@ def is_narrow(law: Term) -> Term:
             near = entrywise("implies", Expr(KERNEL)(time[0], OUTCOME, outcome) != 0, near)
         return near
 
-    return ((words.E(X, *time) == 0) & every(OUTCOMES, lambda u: every(OUTCOMES, lambda v: is_near(u, v)))).term
+    narrow = (words.E(X, *time) == 0) & every(OUTCOMES, lambda u: every(OUTCOMES, lambda v: is_near(u, v)))
+    rows = (spine(part) for part in subterms(law.args[0]) if part.op == "app" and not part.depth)
+    here = next((given[1] for head, given in rows if head is KERNEL and given[1:]), OUTCOME)  # where the word is read
+    return substitute(narrow.term, {OUTCOME: here})
 
 
 @dataclass(frozen=True)

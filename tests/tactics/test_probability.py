@@ -44,6 +44,7 @@ CLAIMS = {  # hypotheses, conclusion, a value that makes it true, and one that m
     "orthogonal increments": (STEPS, "E(sum(D)**2) == {}*E(sum(D**2))", 1, 2),
     "Azuma": (f"T >= 1; a >= 0; abs(D) <= 1; {STEPS}", "Pr(sum(D) >= a) <= exp(-{}*a**2/T)", 0.5, 1),
     "Ville": (f"{ADAPTED}; all(E(M[k + 1], k) <= M[k] for k in range(T))", "Pr(max(M) >= a) <= E(M[{}])/a", 0, "T"),
+    "noise given the past": ("t >= 0; subgaussian(X, 1, t)", "E(exp(X), t) <= exp({})", 0.5, 0.4),
     "almost surely": ("X <= Y; E(X) {} E(Y)", "X == Y", "==", "<="),
 }
 
