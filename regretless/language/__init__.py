@@ -60,6 +60,7 @@ from regretless.language.variables import (
     positive,
     real,
     region,
+    running_integral,
     simplex,
     size,
     unit_interval,

@@ -13,7 +13,7 @@ from regretless.terms.definedness import Shape
 from regretless.terms.expr import Axis, Expr, Value, axis, expression_of
 from regretless.terms.ranges import unchecked
 from regretless.terms.sorts import function_sort
-from regretless.terms.words import between, in_simplex, is_norm
+from regretless.terms.words import Body, between, in_simplex, is_norm, path
 
 Range = Callable[[Expr], Expr]
 
@@ -136,6 +136,13 @@ def unknown_function(
         starts=tuple(start for start, _ in family if start is not ZERO),
         domain=None if on is None else sizes_of((on,))[0],
     )
+
+
+def running_integral(name: str, integrand: Body, end: Value) -> Expr:
+    """The integral from time 0, as a function of its upper end: a path up to `end` whose slope is the integrand."""
+    so_far = unknown_function(name)
+    given(so_far(0) == 0, path(so_far, integrand, 0, end))
+    return so_far
 
 
 def unknown_norm(name: str, dimension: Value) -> Expr:

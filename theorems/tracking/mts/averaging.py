@@ -3,7 +3,7 @@
 from regretless.language import *
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import task_runs as runs
-from regretless.theorems.tracking.mts.calculus import integrate, running_integral
+from regretless.theorems.tracking.mts.calculus import integrate
 
 
 class Averages:

@@ -1,16 +1,9 @@
-"""Integrals, and the three facts about derivatives that the flows need."""
+"""The three facts about derivatives that the flows need."""
 
 from regretless.language import *
 from regretless.theorems.sources import bubeck
 
 _SINE = Instances(lambda ctx: {"f": ctx.sin, "df": ctx.cos, "g": lambda s: s, "dg": lambda s: 1}, count=6)
-
-
-def running_integral(name: str, integrand: Body, T: Expr) -> Expr:
-    """The integral from time 0, as a function of its upper end."""
-    so_far = unknown_function(name)
-    given(so_far(0) == 0, path(so_far, integrand, 0, T))
-    return so_far
 
 
 @theorem("mts.flow.integrate", source=bubeck(3), instances=_SINE)

@@ -4,7 +4,6 @@ from regretless.language import *
 from regretless.theorems.foundations.basics import log_linear
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import running_integral
 from regretless.theorems.tracking.mts.service import Comparator, below_optimum
 
 

@@ -4,7 +4,7 @@ from regretless.language import *
 from regretless.theorems.potential.flow import Flow
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import integrate, running_integral
+from regretless.theorems.tracking.mts.calculus import integrate
 from regretless.theorems.tracking.mts.potential import Lipschitz, jump, potential, rate
 
 

@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.robustness.convexity import in_normal_cone
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
-from regretless.theorems.tracking.mts.calculus import integrate, running_integral, same_slope
+from regretless.theorems.tracking.mts.calculus import integrate, same_slope
 from regretless.theorems.tracking.mts.entropy import convex, entropy_service, from_shift
 from regretless.theorems.tracking.mts.service import Comparator
 from regretless.theorems.tracking.mts.star import (

@@ -5,7 +5,7 @@ from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.robustness.convexity import in_normal_cone
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import tree_runs as runs
-from regretless.theorems.tracking.mts.calculus import conserved, running_integral
+from regretless.theorems.tracking.mts.calculus import conserved
 from regretless.theorems.tracking.mts.entropy import Entropy
 from regretless.theorems.tracking.mts.masses import Shape, by_parts, in_cube, up_to
 from regretless.theorems.tracking.mts.rounding import Leaves
