@@ -140,9 +140,9 @@ def designs(statement: Statement, deep: bool) -> Iterator[Design]:
         yield from _products(family, in_time, deep)
     elif not deep:
         yield from (Design((FAIR,)), Design((_unknown("a", 2),)))
-        yield from [Design((FAIR, FAIR))] if in_time else []
+        yield from [Design((FAIR, FAIR)), Design((SKEWED, SKEWED))] if in_time else []
     elif in_time:
-        yield from (Design((FAIR,), ((0, 1),)), Design((SKEWED, SKEWED)), _comb(4), Design((FAIR,) * 3))
+        yield from (Design((FAIR,), ((0, 1),)), _comb(4), Design((FAIR,) * 3))
         yield from (Design((_unknown("a", 2),)), Design((_unknown("a", 3),)), _comb(6))
     else:
         yield from (Design((_unknown("a", 2),)), Design((_digit(1, 1, 1),)), Design((_unknown("a", 3),)))

@@ -64,9 +64,7 @@ def rewritten(term: Term, change: Change) -> Term:
 
 def is_narrow(law: Term) -> Term:
     """The mean is 0 and the values span at most 2σ. By Hoeffding's lemma that is enough to be subgaussian."""
-    use = use_of(law)
-    assert use is not None
-    X, sigma, *time = use.arguments
+    X, sigma, *time = use.arguments if (use := use_of(law)) else ()
 
     def is_near(u: Expr, v: Expr) -> Expr:
         near = words.at(X, u) - words.at(X, v) <= 2 * abs(sigma)

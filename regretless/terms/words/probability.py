@@ -157,7 +157,7 @@ def Cov(X: Value, Y: Value) -> Expr:
     return covariance(*(_number(_variable(each, "Cov"), "an argument of `Cov`") for each in (X, Y)))
 
 
-@_definition("surely({0})", "{0} a.s.", "it holds with probability 1")
+@_definition("surely({0})", "{0}, almost surely", "it holds with probability 1")
 def almost_surely(A: Expr) -> Expr:
     return every(OUTCOMES, lambda v: at(A, v))
 
