@@ -73,7 +73,7 @@ class Design:
         signs = [node("lt", ZERO, weight) for weight in chances]
         # A range makes the search choose an integer before the reals, as it must choose a time.
         integers = [v.term for v in statement.variables if v.term.sort == INT and has_filtration(statement)]
-        ranges = [every(t, lambda _: True).term for t in integers]
+        ranges = [every(t, lambda s: s >= 0).term for t in integers]
         return replace(plain, variables=(*unknown, *plain.variables), hypotheses=(*signs, *ranges, *plain.hypotheses))
 
     def _on_digits(self, family: Term) -> Term:
