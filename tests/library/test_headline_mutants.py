@@ -3,8 +3,8 @@
 import pytest
 
 from regretless import kernel, tactics
+from regretless.checking.audit import proofs
 from regretless.checking.audit.mutants import mutations, without
-from regretless.checking.audit.proofs import replayed
 from regretless.language import *
 from regretless.theorems.adaptivity.tsallis.key_lemma import key_lemma
 from regretless.theorems.exam.psi_ucb.concentration import supermartingale
@@ -25,7 +25,7 @@ def with_steps(changes, **lemmas):
         def stand_in(name):
             lemma = script.lemmas[name]
             if lemma.name in lemmas:
-                return replayed(edit(lemma, lemmas[lemma.name]), without(lemma.statement, mutation.lost), None)
+                return proofs.replayed(edit(lemma, lemmas[lemma.name]), without(lemma.statement, mutation.lost), None)
 
         script = edit(result, changes).script
         return tactics.replay(mutation.statement, script.lines, script.reasons, script.tree, stand_in=stand_in)
@@ -64,7 +64,7 @@ PROOFS = {
         )
     ),
     # The bound on differences of gradients is symmetric.
-    (potential, "y(s) - x(s)⟩ - ⟨grad(y(s)) - grad(x(s)), y_dot(s)⟩ (occurrence 2)"): with_steps(
+    (potential, "y(s) - x(s)) - dot(grad(y(s)) - grad(x(s)), y_dot(s)) (occurrence 2)"): with_steps(
         {
             "have(chain_rule(s) ==": "swing = dot(grad(x(s)) - grad(y(s)), y_dot(s));"
             " have(swing <= phi.Lambda * phi.length(y_dot(s)), by=phi.spread(x(s), y(s), y_dot(s)));"
