@@ -27,6 +27,7 @@ def test_a_macro_is_written_out(links, definition, use):
     "display",
     [
         r"\[ a + b \le c \le d \]",
+        r"\[ a + b \mkern-3mu \mathop{\le}\limits^{\text{C.S.}} \kern 1.5em c \le d \]",
         r"$$ a + b \le c \le d. $$",
         r"\begin{align*} a + b &\le c && \text{by convexity} \\ &\stackrel{(i)}{\le} d \end{align*}",
         r"\begin{eqnarray} a \nonumber \\ + b &\le& c \label{x} \\[2pt] &\le& d \end{eqnarray}",

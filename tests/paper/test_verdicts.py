@@ -22,6 +22,7 @@ def test_a_sign_a_factor_a_square_and_an_index_are_mended(results, typo):
 def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
     assert verdicts(SQUARE % ("- 2", "^2", "t")) == ["unknown"]
     assert verdicts(r"\[ \min_w L(w) \ge 0 \]") == ["unknown"]
+    assert verdicts(r"\[ \Pr(X > \epsilon) \le 2 e^{-2 n \epsilon^2} \]") == ["unknown"]
     assert verdicts(r"\[ a + \eta^2 G \le a + \eta G \]") == ["unknown"]
 
 

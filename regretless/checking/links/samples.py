@@ -6,6 +6,7 @@ replaced by a number that tells vectors apart. A formula with an operator that t
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from functools import lru_cache, reduce
@@ -109,7 +110,9 @@ class Samples:
         if plain.op not in ("le", "lt") or not is_transparent(plain):
             return self.points if plain is TRUE else []
         gaps = (measure(plain.args[1])(point, ()) for point in self.points)
-        return [point for point, (gap, size) in zip(self.points, gaps, strict=True) if abs(gap) <= 1e-8 * size]
+        return [
+            point for point, (gap, size) in zip(self.points, gaps, strict=True) if abs(gap) <= 1e-10 * size < math.inf
+        ]
 
     def fails_at(self, formula: Term, points: Sequence[Point]) -> bool:
         return any(fails(self._normal(formula), point) for point in points)

@@ -72,6 +72,8 @@ def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
 
 def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
     """Whether an edit is evidence of a slip, if it is proved."""
+    if _cancelled(edit.relation) > _cancelled(problem.relation):
+        return False
     if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":
         return True
     left, right = edit.relation.args
@@ -87,7 +89,11 @@ def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term]
             problem, mended
         )
     else:
-        is_sharp = samples.fails_at(problem.goal.term, ties) or _carried(edit.relation) > _carried(problem.relation)
+        is_sharp = (
+            len(ties) > 1
+            and samples.fails_at(problem.goal.term, ties)
+            or _carried(edit.relation) > _carried(problem.relation)
+        )
     return is_sharp and not _may_lack_a_sign(problem, facts)
 
 
@@ -106,6 +112,12 @@ def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
                 caps += [problem.read(Tree("rel", (atom, ONE), "≤")).term] if atom.data[:1] in _SMALL else []
     samples = Samples([*problem.hypotheses(problem.goal, facts), *signs, *caps], problem.goal.term)
     return bool(samples.points) and samples.failures(problem.goal.term) == 0
+
+
+def _cancelled(relation: Tree) -> int:
+    """How many of its terms stand beside their own negatives, as no author writes them."""
+    sums = (part.args for part in walk(relation) if part.op == "add")
+    return sum(Tree("neg", (term,)) in terms for terms in sums for term in terms)
 
 
 def _is_small(side: Tree) -> bool:

@@ -53,7 +53,8 @@ _SILENT = re.compile(
     r"|enspace|enskip|(neg)?(thin|med|thick)space|allow(display)?breaks?|displaybreak|small|footnotesize|normalsize|strut|mathstrut"
     r"|(black)?square|Box|numberthis|IEEE\w+|nobreak|boldmath|/)|~| "
 )
-_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|cite\w*|footnote|addtocounter|stepcounter)")
+_SKIP = re.compile(r"\\(m?kern|[hm]skip)")
+_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|mathpalette|raisebox|cite\w*|footnote|addtocounter|stepcounter)")
 _TRANSPARENT = re.compile(r"\\(boxed|smash|lefteqn|math(op|rel|bin|ord|open|close|[clr]lap)|shove\w+|substack)")
 _KNOWN = re.compile(
     r"\\(\W|log|lg|exp|(arc)?(sin|cos|tan)h?|det|max|min|sup|inf|lim\w*|arg|sum|prod|i+nt|over|choose|partial)"
@@ -101,6 +102,9 @@ def items_of(tokens: list[Token], depth: int = 0) -> list[Item]:
 def _with_names(items: list[Item]) -> list[Item]:
     """KL and Regret are names, though they are often typed as letters."""
     spelt = "".join(item.text if item.text.isascii() and len(item.text) == 1 else " " for item in items)
+    for k in reversed([k for k, item in enumerate(items) if item.text == "𝕍" and spelt[k + 1 : k + 3] == "ar"]):
+        del items[k + 1 : k + 3]
+        spelt = spelt[: k + 1] + spelt[k + 3 :]
     for match in reversed(list(_NAME.finditer(spelt))):
         at = items[match.start()].at
         items[match.start() : match.end()] = [Item("word", at, prose=(at.saying(match[0]),))]
@@ -119,6 +123,18 @@ def _read(token: Token, stream: Stream, before: list[Item], depth: int) -> list[
 
     if len(text) == 1 and text.isalnum():
         return [Item(text, token)]
+    if text in ("^", "_") and (last in RELATIONS or last == "note"):  # a remark on the relation sign
+        note = stream.argument()
+        if spell(note) in ("!", "?") and last in RELATIONS:
+            before[-1] = before[-1]._replace(text="≈")
+        return [Item("note", token, prose=tuple(note))]
+    if _SKIP.fullmatch(text):
+        length = re.match(
+            r"[-+. 0-9]*(mu|pt|em|ex|[cm]m|in|\\[a-z]+)", spell(ahead := [stream.pop() for _ in range(12)])
+        )
+        taken = next(k for k in range(13) if len(spell(ahead[:k])) >= length.end()) if length else 0
+        stream.push([each for each in ahead[taken:] if each.text])
+        return []
     if text in ("^", "_", r"\frac", r"\binom", r"\sqrt"):
         degree = stream.option() if text == r"\sqrt" else None
         groups = [items_of(degree, depth + 1)] if degree else []

@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from regretless.paper.tex.tokens import SPACE, Stream, Token, spell, tokenize
 
 NO_VALUE, STARRED = r"\NoValue", r"\BooleanTrue"
-_MACHINERY = re.compile(r"\\(expandafter|csname|ifx|ifnum|ifdim|ifcase|futurelet|catcode|(?!@ifstar)\w*@.*)")
+_MACHINERY = re.compile(
+    r"\\(expandafter|csname|ifx|ifnum|ifdim|ifcase|futurelet|catcode|(?!@ifstar)\w*@.*)"
+)
 
 Parameter = Callable[[Stream], list[Token]]
 
