@@ -69,6 +69,7 @@ def test_a_counterexample_needs_every_hypothesis_to_be_read(verdicts, hypothesis
         (r"Let $A$ and $B$ be matrices.", r"e^{A + B} = e^A e^B"),
         (r"Let $u = 1 - \eta L$.", r"1/u \ge 0"),
         (r"Let $|\rho| \le 1$.", r"\rho^3 \ge 0"),
+        (r"Let $\pi$ be a probability.", r"\pi^2 \ge \pi"),
         ("", r"O(T) - O(T) = 0"),
         (r"Take any norm, with dual $\|g\|_*$.", r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
     ],

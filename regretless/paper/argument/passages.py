@@ -205,6 +205,8 @@ def _settle(passage: Passage) -> Iterator[Tree]:
                     and not re.search("positive|negative", before)
                 ):
                     kinds.signless.update([symbol.data] * (symbol.data not in COUNTERS | SIZES))
+                is_introduced = parsed.clause.role in ("every", "given", "supposed", "condition")
+                kinds.own.update([symbol.data] * (is_introduced and symbol.data in ("e", "π") and not symbol.args))
                 parsed.relations += described(symbol, before, after, kinds)
         yield from parsed.relations or parsed.trees
     passage.properties = list(_properties(passage))

@@ -417,6 +417,8 @@ class _Reader:
             if each not in stated and HEDGES.search(each.words):
                 return None
             for parsed in each.clauses:
+                if parsed.clause.chain.is_remark and parsed.clause.role == "stated":
+                    return None
                 is_link = parsed.clause.chain.is_display and parsed.clause.role in ("stated", "reason")
                 mentioned = {item.text for side in parsed.clause.chain.sides for item in side} | letters(*parsed.trees)
                 is_plain = parsed.is_understood and (each in stated or parsed.relations)

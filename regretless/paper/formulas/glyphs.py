@@ -51,10 +51,10 @@ _SWITCHES = (r"\bf", r"\cal", r"\rm", r"\sf", r"\it", r"\tt")
 _SILENT = re.compile(
     r"\\([,;:!>/]|par|nonumber|notag|qed(here)?|(display|text|script|scriptscript)style|(no)?limits|middle|delimsize|[bB]igg?m?"
     r"|enspace|enskip|(neg)?(thin|med|thick)space|allow(display)?breaks?|displaybreak|small|footnotesize|normalsize|strut|mathstrut"
-    r"|(black)?square|Box|numberthis|IEEE\w+|nobreak|boldmath|/)|~| "
+    r"|(black)?square|Box|numberthis|IEEE\w+|nobreak|boldmath|/)|[~ $]"
 )
 _SKIP = re.compile(r"\\(m?kern|[hm]skip)")
-_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|mathpalette|raisebox|cite\w*|footnote|addtocounter|stepcounter)")
+_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|cite\w*|footnote|addtocounter|stepcounter)")
 _TRANSPARENT = re.compile(r"\\(boxed|smash|lefteqn|math(op|rel|bin|ord|open|close|[clr]lap)|shove\w+|substack)")
 _KNOWN = re.compile(
     r"\\(\W|log|lg|exp|(arc)?(sin|cos|tan)h?|det|max|min|sup|inf|lim\w*|arg|sum|prod|i+nt|over|choose|partial)"

@@ -37,6 +37,7 @@ class Kinds:
     reals: set[str] = field(default_factory=set)  # said to range over the reals or an interval, and so not whole
     declared: set[Key] = field(default_factory=set)  # the paper says so, and no use overrules it
     sizes: dict[str, Tree] = field(default_factory=dict)  # of the vectors that are declared with one
+    own: set[str] = field(default_factory=set)  # e and π, where they are the paper's symbols and no constants
     random: set[str] = field(default_factory=set)  # said to be
     complex: set[str] = field(default_factory=set)
     has_other_logs: bool = False  # so log may not be natural
@@ -100,6 +101,7 @@ class Kinds:
         kinds.has_matrices, kinds.has_other_norms = near.has_matrices, near.has_other_norms
         kinds.reals, kinds.signless = near.reals, near.signless
         kinds.random, kinds.complex, kinds.sizes = near.random, near.complex, near.sizes
+        kinds.own = near.own
         kinds.integers = (kinds.integers | near.integers) - kinds.reals
         matrices = {key[0] for key, rank in kinds.ranks.items() if rank == MATRIX}
         for tree in walk(*trees):

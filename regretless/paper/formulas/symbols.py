@@ -214,7 +214,7 @@ class Symbols(ABC):
             raise Unreadable(f"`{name}` is not a number")
         if name in bound or arguments and ASYMPTOTIC.fullmatch(name):
             return self._unknown(tree, scope, rank)
-        if is_letter(tree) and name in ("e", "π") and not rank and name not in self.unsigned:
+        if is_letter(tree) and name in ("e", "π") and not rank and name not in self.unsigned | self.kinds.own:
             return words.e if name == "e" else words.pi
         if name in IDENTITIES and rank == MATRIX and not arguments:
             if len({part for part in walk(*self.link) if part.op == "sym" and part.data == name and part.args}) > 1:

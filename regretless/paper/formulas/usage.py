@@ -136,6 +136,10 @@ class Usage:
     def resolve(self, tree: Tree) -> Tree:
         """With calls, iterates and transposes in place of brackets and superscripts."""
         match tree:
+            case Tree("group", (inside,), "[]" | "{}") if is_letter(inside):  # perhaps an integer part
+                return Tree("group", (inside,), DOUBTFUL)
+            case Tree("mul", (Tree("num"), Tree("div", (Tree("num"), Tree("num"))))):  # perhaps a mixed number
+                return Tree("group", (tree,), DOUBTFUL)
             case Tree("group", (inside,), ends) if ends in ("()", "[]", "{}"):
                 return self.resolve(inside)
             case Tree("mul", parts):

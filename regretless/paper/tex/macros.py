@@ -12,9 +12,7 @@ from dataclasses import dataclass
 from regretless.paper.tex.tokens import SPACE, Stream, Token, spell, tokenize
 
 NO_VALUE, STARRED = r"\NoValue", r"\BooleanTrue"
-_MACHINERY = re.compile(
-    r"\\(expandafter|csname|ifx|ifnum|ifdim|ifcase|futurelet|catcode|(?!@ifstar)\w*@.*)"
-)
+_MACHINERY = re.compile(r"\\(expandafter|csname|ifx|ifnum|ifdim|ifcase|futurelet|catcode|(?!@ifstar)\w*@.*)")
 
 Parameter = Callable[[Stream], list[Token]]
 
@@ -146,5 +144,6 @@ CUSTOMARY = r"""
 \DeclarePairedDelimiter\norm\|\| \DeclarePairedDelimiter\abs|| \DeclarePairedDelimiter\ceil\lceil\rceil
 \DeclarePairedDelimiter\floor\lfloor\rfloor \def\R{\mathbb R} \def\N{\mathbb N} \def\E{\mathbb E} \def\eps{\epsilon}
 \def\argmin{\operatorname{argmin}} \def\argmax{\operatorname{argmax}} \def\tr{\operatorname{tr}} \def\Tr{\tr}
+\def\mathpalette#1#2{#1{}{#2}} \def\raisebox#1#2{#2}
 \def\ensuremath#1{#1} \def\xspace{} \def\protect{} \def\relax{} \def\texorpdfstring#1#2{#1} \def\defeq{:=}
 """
