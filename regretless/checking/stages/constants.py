@@ -116,10 +116,12 @@ def _seek_escape(check: Check, broken: list[numeric.Finding], parts: list[Check]
         square = node("pow", size, num(2))
         for bound in (size, square, node("pow", size, num(4)), node("exp", size), node("exp", square)):
             escape = Escape(point, bound, is_undefined)
+            if not check.attempt(
+                "numerics", "the search for an escape", 0.3, partial(_is_far_enough, statement, escape)
+            ):
+                continue
             part = steps.part_of(check, escape.statement(statement))
-            refuting.search(part)
-            if part.is_open:
-                proving.search(part, briefly=True)
+            proving.search(part, briefly=True)
             if part.theorem is not None:
                 check.accept_escape(escape, part.theorem)
                 return True
@@ -140,6 +142,19 @@ def _promising(statement: Statement, bases: list[dict]) -> list[tuple[dict[Term,
                     break
 
     return list(islice(screened(), 2))
+
+
+def _is_far_enough(statement: Statement, escape: Escape) -> bool:
+    """At a few values of the constants, wherever its first point is near enough to judge."""
+    from regretless.numeric.judge.evaluation import Evaluator
+    from regretless.numeric.judge.exact import Exact
+
+    for value in map(Fraction, (1, 3, 9, 100, Fraction(1, 100))):
+        bound = substitute(escape.bound, dict.fromkeys(statement.constants, num(value)))
+        is_near = Evaluator(Exact()).value(node("lt", bound, num(1_000)))
+        if is_near and not _finding(statement, value, escape.point, Evaluator(Exact()).value(node("ceil", bound))):
+            return False
+    return True
 
 
 def _finding(statement: Statement, value: Fraction, point: Mapping[Term, Term], far: int) -> numeric.Finding | None:
