@@ -149,7 +149,7 @@ def _is_far_enough(statement: Statement, escape: Escape) -> bool:
     from regretless.numeric.judge.evaluation import Evaluator
     from regretless.numeric.judge.exact import Exact
 
-    for value in map(Fraction, (1, 3, 9, 100, Fraction(1, 100))):
+    for value in map(Fraction, ("1", "3", "9", "100", "1/100")):
         bound = substitute(escape.bound, dict.fromkeys(statement.constants, num(value)))
         is_near = Evaluator(Exact()).value(node("lt", bound, num(1_000)))
         if is_near and not _finding(statement, value, escape.point, Evaluator(Exact()).value(node("ceil", bound))):
