@@ -26,6 +26,12 @@ def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
     assert verdicts(r"\[ a + \eta^2 G \le a + \eta G \]") == ["unknown"]
 
 
+def test_the_range_of_a_papers_own_pi_bears_on_a_counterexample(verdicts):
+    lemma = r"\begin{lemma} For all $\pi \in (0, 1)$, $\pi %s 1$. \end{lemma}"
+    assert verdicts(lemma % "<") != ["refuted"]
+    assert verdicts(lemma % ">") == ["refuted"]
+
+
 @pytest.mark.parametrize(
     "hypothesis, verdict",
     [("$x > 0$", "refuted"), ("$x > 4$", "proved"), ("$x > 0$ be large enough", "unknown"), (r"$x \in S$", "unknown")],

@@ -396,14 +396,15 @@ class _Reader:
         self, relation: Tree, facts: list[Fact], passage: Passage, following: Passage | None
     ) -> tuple[Fact, ...] | None:
         """The hypotheses on a link's symbols, if the text plainly introduces each and says no more of it."""
-        names = letters(relation) - {"e", "π", "Γ"}
+        constants = {"e", "π", "Γ"} - passage.section.kinds.own
+        names = letters(relation) - constants
         lemma = self.lemma
         stated = lemma.passages if lemma else [passage]
         near = [*stated, *(self.home.passages if lemma else ()), passage, *([following] if following else [])]
         given = [f for f in facts if f.is_given and (f.defined is None or key_of(f.defined)[0] in names or f.is_local)]
         given = [fact for fact in given if not fact.variables or (fact.names - fact.variables) & names]
         for _ in range(4):
-            names = names.union(*(fact.names for fact in given if fact.names & names)) - {"e", "π", "Γ"}
+            names = names.union(*(fact.names for fact in given if fact.names & names)) - constants
         if not names:
             return () if not any(each.clause.role == "supposed" for each in passage.clauses) else None
         introduced = {name for each in (*stated, passage) for parsed in each.clauses for name in _introduced(parsed)}
