@@ -27,9 +27,9 @@ def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
 
 
 def test_the_range_of_a_papers_own_pi_bears_on_a_counterexample(verdicts):
-    lemma = r"\begin{lemma} For all $\pi \in (0, 1)$, $\pi %s 1$. \end{lemma}"
-    assert verdicts(lemma % "<") != ["refuted"]
-    assert verdicts(lemma % ">") == ["refuted"]
+    lemma = r"\begin{lemma} Let $\pi \in (0, 1)$. Then $\pi^3 < 1$. \end{lemma}"
+    assert verdicts(r"\[ \pi - \pi^2 > 0 \]", lemma) in (["proved"], ["unknown"])
+    assert verdicts(r"\[ \pi - \pi^2 < 0 \]", lemma) == ["refuted"]
 
 
 @pytest.mark.parametrize(

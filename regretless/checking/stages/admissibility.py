@@ -26,8 +26,8 @@ _SEEDS = (0, 1, 2)
 
 def require_points(check: Check) -> None:
     if check.finding is None and check.statement.is_random and not any(v.is_random for v in check.statement.variables):
-        how = "give it a type such as `random real`" if check.proposition.is_claim else 'declare it with random("X")'
-        check.faults.append(f"it speaks of means or laws, but no variable is random. If one should be, {how}")
+        mend = "give it a type such as `random real`" if check.proposition.is_claim else 'declare it with random("X")'
+        check.faults.append(f"it speaks of means or laws, but no variable is random. If one should be, {mend}")
     if check.finding is not None or check.contradiction is not None or check.faults:
         return
     if check.proposition.cited:  # it is taken on trust, unless it is shown to be empty
