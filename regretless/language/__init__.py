@@ -68,7 +68,7 @@ from regretless.language.variables import (
     unknown_norm,
 )
 from regretless.numeric import Instances, Undefined, arrays, replayed
-from regretless.terms import BOOL, INT
+from regretless.terms import BOOL, INT, VECTOR
 from regretless.terms.definitions import notation
 from regretless.terms.expr import Expr, Value, indices, wrap
 from regretless.terms.words import *

@@ -418,6 +418,8 @@ class _Reader:
         """A built-in function may be passed by name, as in convex(exp)."""
         if isinstance(tree, ast.Name) and (name := self.source.of(tree)) in WORDS and name not in scope:
             return self._signed(["u"], WORDS[name])
+        if isinstance(tree, ast.Name) and self.source.of(tree) == INT and INT not in scope:
+            return int  # what a quantifier ranges over
         return self.meaning(tree, scope)
 
     def _callee(self, tree: ast.expr, name: str, scope: Scope) -> Meaning | None:

@@ -167,8 +167,10 @@ def _condition(value: Value) -> Expr:
     return formula
 
 
-def _quantify(op: str, body: Body, size: Value | None = None, sort: Sort = REAL) -> Expr:
-    """A quantifier for each parameter of `body`: over reals, or over vectors if a size is given."""
+def _quantify(op: str, body: Body, size: Any = None, sort: Sort = REAL) -> Expr:
+    """A quantifier for each parameter of `body`: over reals, over vectors of a size, or over `int`."""
+    if size is int:
+        size, sort = None, INT
     if not callable(body) or isinstance(body, Expr) or not parameters(body):
         raise SortError(
             "a quantifier takes a `lambda` with named variables, and a size for vectors: lambda u, v: ..., n"

@@ -24,6 +24,7 @@ ALLOWED = {
     "numeric/judge": ["terms"],  # it is trusted
     "report": ["terms", "result", "numeric.algorithms"],  # its plots are of real runs
     "theorems": ["", "language", "numeric.algorithms"],  # "" is the public API
+    "theorems/foundations": ["", "language", "numeric.algorithms", "theorems", "terms.words"],  # it unfolds the words
 }
 
 

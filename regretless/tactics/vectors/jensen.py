@@ -14,9 +14,9 @@ from regretless.tactics.core.plan import deepen
 from regretless.tactics.theories.lemmas import axiom, high, low, n
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, follows, poly_of
+from regretless.tactics.vectors.goals import opened
 from regretless.tactics.vectors.laws import ROUND, SHARE, Law, Laws
 from regretless.tactics.vectors.lemmas import F, cut, i, reciprocal
-from regretless.tactics.vectors.method import opened
 from regretless.tactics.vectors.space import INDEX, Space, coefficient, is_call
 from regretless.terms import BOOL, INT, TRUE, VECTOR, Fn, Term, apply, lam, node, num, subterms, var
 from regretless.terms.expr import Expr, Function, Value, function

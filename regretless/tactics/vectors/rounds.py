@@ -23,9 +23,9 @@ from regretless.tactics.theories.lemmas import axiom
 from regretless.tactics.theories.sum_lemmas import bounded_induction
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, combine, consequence, follows
+from regretless.tactics.vectors.goals import one_step
 from regretless.tactics.vectors.jensen import at_averages
 from regretless.tactics.vectors.laws import ROUND, Laws
-from regretless.tactics.vectors.method import one_step
 from regretless.tactics.vectors.parameters import is_about_vectors
 from regretless.tactics.vectors.space import Space, by_powers, distinct_polys, is_call
 from regretless.terms import (

@@ -24,8 +24,8 @@ from regretless.tactics.theories.sum_lemmas import telescope
 from regretless.tactics.vectors.certificates import exactly
 from regretless.tactics.vectors.equations import Equations
 from regretless.tactics.vectors.facts import Fact, consequence, follows
+from regretless.tactics.vectors.goals import opened
 from regretless.tactics.vectors.laws import rounds_of
-from regretless.tactics.vectors.method import opened
 from regretless.tactics.vectors.parameters import is_about_vectors, is_root
 from regretless.tactics.vectors.space import by_powers, coefficient, is_call, summand
 from regretless.tactics.vectors.step import Step

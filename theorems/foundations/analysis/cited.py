@@ -5,7 +5,6 @@ from typing import Any
 
 from regretless.language import *
 from regretless.language.variables import declare
-from regretless.terms import VECTOR
 from regretless.terms.words.analysis import eventually, has_value, over_interval, over_set, tends
 
 
