@@ -21,7 +21,7 @@ def test_the_example_has_its_two_slips_and_the_rest_is_proved():
     done = run("check", EXAMPLE, "--json", "--jobs", 1)
     results = json.loads(done.stdout)["results"]
     assert done.returncode == 1
-    assert {each["line"]: each["verdict"] for each in results if not each["passed"]} == {26: "suspect", 48: "suspect"}
+    assert {each["line"]: each["verdict"] for each in results if not each["passed"]} == {26: "suspect", 48: "refuted"}
     assert all(each["file"] == str(EXAMPLE) and each["reading"] for each in results)
     assert [encode(decode(each))["link"] for each in results] == [each["link"] for each in results]
     assert "Left to read" in render([decode(each) for each in results])

@@ -76,6 +76,7 @@ def test_a_counterexample_needs_every_hypothesis_to_be_read(verdicts, hypothesis
         (r"Let $u = 1 - \eta L$.", r"1/u \ge 0"),
         (r"Let $|\rho| \le 1$.", r"\rho^3 \ge 0"),
         (r"Let $\pi$ be a probability.", r"\pi^2 \ge \pi"),
+        ("", r"\mathbb{E}[XY] = X \mathbb{E}[Y]"),
         ("", r"O(T) - O(T) = 0"),
         (r"Take any norm, with dual $\|g\|_*$.", r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
     ],
@@ -94,6 +95,7 @@ def test_a_misreading_is_not_proved(verdicts, before, link):
         ("", r"\sum_{i=1}^N p_{t,i} \ell_{t,i} = \langle p_t, \ell_t \rangle"),
         ("", r"\int_0^1 L s \|x\|^2 \, ds = \frac{L}{2} \|x\|^2"),
         ("", r"\sup_{x \in K} (f(x) + g(x)) \le \sup_{x \in K} f(x) + \sup_{y \in K} g(y)"),
+        ("", r"\mathbb{E}[XY \mid X] = X \mathbb{E}[Y \mid X]"),
         (r"Let $f$ be convex.", r"f(x) - f(y) \le \nabla f(x)^\top (x - y)"),
     ],
 )
@@ -104,9 +106,10 @@ def test_its_true_neighbours_are(verdicts, before, link):
 @pytest.mark.parametrize(
     "proof, is_proved",
     [
-        (r"Since $a \le b$, we have \[ 2a \le 2b. \]", True),
-        (r"We have \[ 2a \le 2b, \] where we used $a \le b$.", True),
-        (r"We have \[ 2a \le 2b, \] and hence $a \le b$.", False),
+        (r"Since $a \le b$, we have \[ a + x \le b + x. \]", True),
+        (r"We have \[ a + x \le b + x, \] where we used $a \le b$.", True),
+        (r"We have \[ a + x \le 2b, \] since $a + x - 2b \le 0$.", False),
+        (r"We have \[ a + x \le b + x, \] and hence $a \le b$.", False),
         (r"We have \[ 2a \le 2b, \] because $2a \le 2b$.", False),
         (r"We want to show that $a \le b$. We have \[ 2a \le 2b. \]", False),
         (r"Either $a \le b$ or $c < 0$. We have \[ 2a \le 2b. \]", False),

@@ -20,6 +20,7 @@ class Fact:
     conditions: tuple[Tree, ...] = ()
     source: str = ""  # the words that it comes from, if it is no formula of the paper's
     is_local: bool = False  # supposed for the sake of an argument, and so of no other index
+    is_reason: bool = False  # given inline for a display, and never checked, so it may not just say the link again
     is_on_event: bool = False  # it may fail at some outcomes, and so is of no use under a mean
 
     @cached_property

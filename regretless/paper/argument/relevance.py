@@ -41,7 +41,7 @@ def atoms(*trees: Tree) -> set[Tree]:
             found |= atoms(tree.args[2], *tree.args[1].args * (tree.args[1].op == "range")) - {tree.args[0]}
         else:
             found |= atoms(*tree.args[: 1 if tree.op in ("mean", "norm") else None])
-    return found - {letter("e"), letter("π")}
+    return found - {letter("e"), letter("π")} or found
 
 
 def _subterms(tree: Tree, binders: Binders = ()) -> Iterator[tuple[Tree, Binders]]:
@@ -150,6 +150,8 @@ def relevant(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
                 if round_ and is_recursive and any(each.fact is fact for each in chosen.values()):
                     continue
                 inside = atoms(instance.relation)
+                if fact.is_reason and inside >= atoms(link):
+                    continue
                 missing = inside - known
                 is_unfolded = fact.defined is not None and atoms(instance.relation.args[0]) <= known
                 if instance.formula not in chosen and (is_unfolded or len(missing) <= min(2, (len(inside) - 1) // 2)):

@@ -299,6 +299,7 @@ class _Reader:
             is_defining = bool(signs) and signs[min(k, len(signs) - 1)].text in (":=", "=:", "←")
             is_given = k < given or is_defining or role in ("given", "supposed") and len(signs) < 2 or not signs
             fact = Fact(relation, parsed.place, is_given, variables, limits)
+            fact = replace(fact, is_reason=role == "reason" and not is_given and _is_inline(parsed))
             fact = replace(fact, is_local=self.home.kind == "proof" and role == "supposed")
             if is_given and fact.defined is not None and not fact.is_local:
                 head, *arguments = fact.defined.args if fact.defined.op == "call" else (fact.defined,)
@@ -480,6 +481,10 @@ def _quantified(parsed: Parsed) -> set[str]:
     sides = parsed.sides
     side = sides[1] if len(sides) == 3 or len(sides) == 2 and getattr(sides[0], "op", "") == "num" else sides[0]
     return {each.data for each in members(side) if is_letter(each)} if isinstance(side, Tree) else set()
+
+
+def _is_inline(parsed: Parsed) -> bool:
+    return not parsed.clause.chain.is_display or parsed.clause.chain.is_remark
 
 
 def _signs(parsed: Parsed) -> list[str]:

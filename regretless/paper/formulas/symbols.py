@@ -2,7 +2,7 @@
 
 A symbol with indices or arguments is an unknown function of them, and every vector has one size. A subterm that has no
 word is an unknown function of the bound indices in it, so what is proved holds whatever that subterm is. Inside a mean
-a symbol also depends on the outcome, unless the link has it outside any mean too.
+a symbol also depends on the outcome, unless there is evidence that it is not random.
 """
 
 from __future__ import annotations
@@ -285,14 +285,34 @@ def _occurrences(tree: Tree, bound: frozenset[str]) -> Iterator[Tree]:
         yield from (each for part in tree.args for each in _occurrences(part, bound))
 
 
+def _is_constant(symbol: Tree) -> bool:
+    """By custom: a parameter such as L, an optimum x*, or an arm's mean or gap."""
+    is_parameter = is_letter(symbol) and symbol.data in (*"δεϵσρκLGD", "x*", "w*", "θ*")
+    return (
+        is_parameter or symbol.op == "sym" and symbol.data in ("μ", "μ*", "Δ") and letters(*symbol.args) <= {*"ijka#"}
+    )
+
+
+def _spelt(tree: Tree) -> str:
+    return str(tree).strip()
+
+
 def _fixed_in(link: Sequence[Tree], random: set[str]) -> set[Tree]:
-    """What is not random: step sizes and counts, and what stands outside any mean.
+    """What is not random: step sizes and counts; and, if it also stands outside any mean, a customary constant or
+    the very thing that the means are given.
 
     Nobody takes the mean of what is wholly known, so E[X] = X is not read that way.
     """
     bound = frozenset(part.args[0].data for part in walk(*link) if part.op == "over")
     called = {part.args[0] for part in walk(*link) if part.op == "call"}
-    fixed = {each for tree in link for each in _occurrences(tree, frozenset())}
+    given = {name for part in walk(*link) if part.op == "mean" for name in map(_spelt, part.args[1:])}
+    outside = {each for tree in link for each in _occurrences(tree, frozenset())}
+    fixed = {
+        each
+        for each in outside
+        if _is_constant(each) or each in called and is_letter(each) and each.data.lstrip("∇") in "fF"
+    }
+    fixed |= {each for each in outside if given == {_spelt(each)}}
     fixed |= {letter(name) for name in (*"ηαβγλ", *COUNTERS, *SIZES)} - called
     for mean in (part for part in walk(*link) if part.op == "mean" and not has_mean(part.args[0])):
         if (inside := set(_occurrences(mean.args[0], bound)) - {letter("#")}) <= fixed:
