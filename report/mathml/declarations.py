@@ -66,10 +66,10 @@ def _described(setter: Typesetter, variable: Variable, terms: Sequence[Term]) ->
     if len(shape) != len(arguments) or not shape:
         return name, row(), row()
     if HISTORY not in arguments and None in shape and not variable.is_random:
-        source = [upright("ℝ")] * arguments.count(REAL)
-        if VECTOR in arguments:
-            size = domain_of(variable, terms)
-            source.append(scripted(upright("ℝ"), sup=boxes.letter("·") if size is None else setter.script(size)))
+        size = domain_of(variable, terms) if VECTOR in arguments else None
+        vectors = scripted(upright("ℝ"), sup=boxes.letter("·") if size is None else setter.script(size))
+        taken = [sort for sort, length in zip(arguments, shape, strict=True) if length is None]
+        source = [vectors if sort == VECTOR else upright("ℝ" if sort == REAL else "ℤ") for sort in taken]
         domain = joined(operator("×"), source)
         if (rank := shape.index(None)) > 0:  # one for each index
             indices = [setter.fresh(letter) for letter in "tij"[:rank]]

@@ -229,11 +229,10 @@ def _around(clauses: list[Parsed], k: int) -> tuple[str, str]:
 
 
 def _relate(parsed: Parsed, k: int, sign: str, usage: Usage, kinds: Kinds) -> None:
-    if (relation := parsed.between(k, k + 1)) is None:
+    relation, container = parsed.between(k, k + 1), parsed.raw[k + 1]
+    if relation is None or isinstance(container, str):
         return
     left, right = relation.args
-    container = parsed.raw[k + 1]
-    assert isinstance(container, Tree)
     is_listed = sign == "=" and container.op == "group" and "…" in letters(container) and is_letter(left)
     if sign == "∈" or is_listed:
         for member in members(left):

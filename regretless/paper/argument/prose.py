@@ -65,13 +65,13 @@ def explains(pieces: Sequence[Piece]) -> bool:
 
 
 def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
-    places = [k for k, piece in enumerate(pieces) if isinstance(piece, Chain)]
+    chains = {k: piece for k, piece in enumerate(pieces) if isinstance(piece, Chain)}
+    places = list(chains)
     role: Role = "stated"
     governing: Role | None = None  # an aim or a supposition reaches over the verbs inside it
     has_display = is_consequence = has_relation = False
     for previous, k, following in zip([-1, *places], places, [*places[1:], len(pieces)], strict=False):
-        chain, before, after = pieces[k], words_of(pieces[previous + 1 : k]), words_of(pieces[k + 1 : following])
-        assert isinstance(chain, Chain)
+        chain, before, after = chains[k], words_of(pieces[previous + 1 : k]), words_of(pieces[k + 1 : following])
         cues = list(_CUE.finditer(before))
         for cue in cues:
             role = cue.lastgroup  # type: ignore[assignment]
