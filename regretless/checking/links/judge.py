@@ -131,7 +131,7 @@ class _Judge:
 
     def consistent_facts(self) -> tuple[list[Term], Samples | None]:
         """All the facts, or where too few points meet them all, the more promising."""
-        choices = (list(self.problem.facts), self.problem.first(5), self.problem.first(2), [])
+        choices = [list(self.problem.facts), self.problem.first(5), self.problem.first(2), []]
         for facts in map(list, dict.fromkeys(map(tuple, choices))):
             if (samples := self.sample(facts)) and len(samples.points) >= FEWEST_POINTS:
                 break
