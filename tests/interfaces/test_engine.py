@@ -89,7 +89,7 @@ def test_a_proof_together_with_a_counterexample_fails_loudly(monkeypatch):
         have(x * x >= 0)
 
     monkeypatch.setattr(Proposition, "prove", lambda self: kernel.TRUTH)
-    monkeypatch.setattr(kernel, "establishes", lambda theorem, statement: True)
+    monkeypatch.setattr(kernel, "proves", lambda theorem, formula: True)
     result = decide(wrong)
     assert (result.verdict, result.passed) == ("unknown", False)
     assert "BUG" in result.reason

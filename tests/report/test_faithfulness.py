@@ -16,8 +16,8 @@ from regretless.report import statement_html
 from regretless.report.mathml.boxes import letter
 from regretless.report.mathml.notations import fill_template
 from regretless.result import Result
-from regretless.terms import SortError, lower, make, num, substitute
-from regretless.terms.definitions import DEFINITIONS
+from regretless.terms import SortError, lower, make, num, substitute, subterms
+from regretless.terms.definitions import DEFINITIONS, use_of
 from regretless.terms.text import Card
 
 NEIGHBOURS = {"le": "lt", "lt": "le", "ge": "gt", "eq": "le", "sub": "div", "max": "min", "sum": "prod", "all": "any"}
@@ -37,6 +37,10 @@ def changed(term, variables, rng):
     if term.op == "bound":
         return rng.choice([variable for variable in variables if variable.sort == term.sort] or [term])
     swaps = [(old, new) for old in variables if old in term.free for new in variables if new.sort == old.sort]
+    # A word takes a function at its declared dimension, so no statement differs from another in that alone.
+    uses = filter(None, map(use_of, subterms(term)))
+    fixed = {size for use in uses for argument in use.arguments for size in getattr(argument, "domain", ())}
+    swaps = [(old, new) for old, new in swaps if old not in fixed]
     return substitute(term, dict([rng.choice(swaps)])) if swaps else term
 
 

@@ -11,7 +11,7 @@ from regretless.tactics.core.derived import core
 from regretless.tactics.prover import opening
 from regretless.tactics.sampling.evaluation import evaluator
 from regretless.tactics.series.points import climb, sample
-from regretless.terms import vocabulary as v
+from regretless.terms import words as v
 
 CLAIMS = {claim.name: claim for claim in read_claims(Path(__file__).parents[2] / "benchmarks/claims/series.toml")}
 LET = {"n": "int", "eta": "real", "x": "real[n]", "p": "real[n]", "a": "real[n + 1]"}
