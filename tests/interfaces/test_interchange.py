@@ -51,7 +51,7 @@ def test_a_short_float_is_its_decimal_and_a_rounded_one_is_refused():
 
 @pytest.mark.parametrize(
     "formula",
-    [sympy.sin(x) <= 1, sympy.Eq(sympy.I * x, 0), x < sympy.oo * y, sympy.Symbol("x", positive=True) > x],
+    [sympy.atan(x) <= 1, sympy.Eq(sympy.I * x, 0), x < sympy.oo * y, sympy.Symbol("x", positive=True) > x],
     ids=str,
 )
 def test_what_has_no_counterpart_is_refused(formula):
