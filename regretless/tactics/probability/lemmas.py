@@ -145,7 +145,7 @@ def tower(is_given: bool) -> Theorem:
     chain = Expr(mean.weight(_x.term)) * _K(s, _x, _v)
     gap = (entrywise("sum", 0, OUTCOMES, lam(_x.term, chain.term)) - mean.weight(_v.term)) * U(_v)
     weighted = summed(_v, derive(Theory(), gap == 0, law), gap)
-    ends = {"low": 0, "high": OUTCOMES, "low2": 0, "high2": OUTCOMES}
+    ends: dict[str, Value] = {"low": 0, "high": OUTCOMES, "low2": 0, "high2": OUTCOMES}
     swapped = instance(sum_lemmas.sum_swap(), w=lam(_x.term, lam(_v.term, (chain * U(_v)).term)), **ends)
     whole = derive(Theory(), mean(Mean(s.term)(X)) == mean(X), weighted, swapped)
     return K.discharge(ready.conclusion, K.discharge(order.conclusion, whole))
