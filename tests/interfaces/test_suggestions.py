@@ -11,6 +11,7 @@ from regretless.checking.claims import read_statement
 from regretless.checking.clock import OutOfTime
 from regretless.checking.suggestions.repairs import Mender
 from regretless.checking.summary import explain
+from regretless.checking.workers import kept_pool
 from regretless.language import *
 from regretless.report import render
 from regretless.result import Result
@@ -71,7 +72,9 @@ def test_the_engine_has_the_last_word_on_a_guess(verdict, warnings, shown):
 @pytest.mark.parametrize("fault", ["raise RuntimeError", "import os; os._exit(3)"])
 def test_a_fault_in_the_suggestions_leaves_the_result_alone(fault, monkeypatch):
     monkeypatch.setattr(Mender, "repairs", lambda _: exec(fault))
+    kept_pool().close()  # a worker has the fault only if it is forked now
     result = check("x >= 0", suggest=True)
+    kept_pool().close()
     assert (result.verdict, result.reason, result.warnings, result.repairs) == ("refuted", "", (), ())
 
 

@@ -12,7 +12,7 @@ from trials import analysis, claims, rules, run, terms
 from regretless import check, kernel, tactics
 from regretless.kernel import normal_form
 from regretless.numeric.judge.analysis import growth, spans
-from regretless.terms import SortError, binding, definedness, num, operators, registry
+from regretless.terms import SortError, binding, definedness, lower, num, operators, registry
 
 
 @pytest.mark.parametrize(
@@ -79,9 +79,12 @@ def plant_and_run(trial, module, right, wrong):
     source = Path(module.__file__).read_text(encoding="utf-8")
     assert right in source
     changed = {"__name__": module.__name__}
+    records = dict(registry.OPERATORS)
     if module is operators:
         registry.OPERATORS.clear()
+        lower.cache_clear()
     exec(compile(source.replace(right, wrong), module.__file__, "exec"), changed)
+    registry.OPERATORS.update(records | registry.OPERATORS)  # the words' own operators stay
     pairs = [
         (old, changed[name]) for name, old in vars(module).items() if getattr(old, "__module__", "") == module.__name__
     ]
