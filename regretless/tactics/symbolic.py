@@ -21,7 +21,8 @@ def unknowns(term: Term) -> tuple[Term, ...]:
     is_atom = term.op in ("var", "app") or (term.sort in (INT, REAL) and term.op not in (*SCALAR, "bound"))
     if is_atom and not isinstance(term.sort, Fn):
         return (term,)
-    return tuple(dict.fromkeys(found for part in term.args for found in unknowns(part)))
+    inner = dict.fromkeys(found for part in term.args for found in unknowns(part))
+    return tuple(found for found in inner if term.op != "lam" or not found.depth)  # what it binds has no value outside
 
 
 def quantified_range(formula: Term) -> tuple[Term, Term] | None:

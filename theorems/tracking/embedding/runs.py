@@ -38,12 +38,12 @@ def on_metrics(run: Callable[..., Values | None], *tight: Values, **draw: Any) -
     return Instances(run, {"n": [3, 2, 3], "places": _places, **draw}, tight)
 
 
-def _scales(metric: Any) -> Values:
+def scales_of(metric: Any) -> Values:
     Delta = [metric.diameter, *embeddings.scales(metric)]
     return {"d": metric.distances, "Delta": Delta, "J": len(Delta) - 1, "d_min": metric.least_distance}
 
 
-def _tree(metric: Any, partitions: Sequence[Sequence[int]], x: int, y: int) -> Values:
+def tree_of(metric: Any, partitions: Sequence[Sequence[int]], x: int, y: int) -> Values:
     """What the reference tree says of two points."""
     tree = embeddings.tree_from_partitions(metric, partitions)
     ancestors = [tree.leaves[[x, y]]]
@@ -55,8 +55,8 @@ def _tree(metric: Any, partitions: Sequence[Sequence[int]], x: int, y: int) -> V
 
 def _two_points(places: Places, seed: int, x: int, y: int) -> Values:
     metric, rng = metric_of(places), np.random.default_rng(seed)
-    values = _scales(metric)
-    tree = _tree(metric, [ckr_partition(metric, bound, rng) for bound in values["Delta"][1:]], x, y)
+    values = scales_of(metric)
+    tree = tree_of(metric, [ckr_partition(metric, bound, rng) for bound in values["Delta"][1:]], x, y)
     return values | tree | {"k": max(tree["A"].count(0) - 1, 0)}
 
 
@@ -65,27 +65,31 @@ def _distinct_points(places: Places, seed: int, x: int, y: int) -> Values | None
 
 
 def _only_scales(places: Places) -> Values:
-    return _scales(metric_of(places))
+    return scales_of(metric_of(places))
 
 
 def _independent(metric: Any, laws: list[dict[tuple[int, ...], Any]], x: int, y: int) -> Values:
     """One draw picks a partition for every level."""
     outcomes = list(itertools.product(*(law.items() for law in laws)))
     chances = [math.prod(chance for _, chance in outcome) for outcome in outcomes]
-    trees = [_tree(metric, [labels for labels, _ in outcome], x, y) for outcome in outcomes]
-    random = {name: lambda history, name=name: trees[history[0]][name] for name in trees[0]}
-    return {**_scales(metric), **random, "m": len(trees), "P": lambda t, history: chances}
+    trees = [tree_of(metric, [labels for labels, _ in outcome], x, y) for outcome in outcomes]
+    return scales_of(metric) | one_draw(trees, chances)
+
+
+def one_draw(outcomes: Sequence[Values], chances: Sequence[Any]) -> Values:
+    random = {name: lambda history, name=name: outcomes[history[0]][name] for name in outcomes[0]}
+    return {**random, "T": 1, "m": len(outcomes), "P": lambda t, history: chances}
 
 
 def _frt(places: Places, x: int, y: int) -> Values:
     metric = metric_of(places)
-    return _independent(metric, [ckr_law(metric, bound) for bound in _scales(metric)["Delta"][1:]], x, y)
+    return _independent(metric, [ckr_law(metric, bound) for bound in scales_of(metric)["Delta"][1:]], x, y)
 
 
 def _bartal(ctx: Any, places: Places, x: int, y: int) -> Values:
     metric = metric_of(places)
     epsilon = ctx.one * (metric.least_distance / metric.diameter)
-    laws = [exponential_law(metric, bound, epsilon) for bound in _scales(metric)["Delta"][1:]]
+    laws = [exponential_law(metric, bound, epsilon) for bound in scales_of(metric)["Delta"][1:]]
     return _independent(metric, laws, x, y)
 
 

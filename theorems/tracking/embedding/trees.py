@@ -1,5 +1,8 @@
 """From partitions at halving scales to a tree: the embeddings of Bartal and of Fakcharoenphol, Rao and Talwar."""
 
+from collections.abc import Callable
+from typing import Any
+
 from regretless.language import *
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.embedding import runs
@@ -33,11 +36,15 @@ class Hierarchy(Scales):
         self.x, self.y = index("x", self.n), index("y", self.n)
         self.part, self.A, self.d_T = part, A, d_T = self.declare_tree()
         self.on_path = {"part": part, "A": A, "d_T": d_T}
-        self.bounded = given(every(J, lambda j: self.is_bounded(part[j], Delta[j + 1])))
+        self.are_bounded = every(J, lambda j: self.is_bounded(part[j], Delta[j + 1]))
+        self.bounded = self.declare_partitions()
         given(A[0] == 0, every(J, lambda j: A[j + 1] == where(self.splits(j), 1, A[j])), d_T == self.climb(J))
 
     def declare_tree(self) -> tuple[Expr, Expr, Expr]:
         return integer("part", self.J, self.n), real("A", self.J + 1), real("d_T")
+
+    def declare_partitions(self) -> Callable[..., Any]:
+        return given(self.are_bounded)
 
     def splits(self, j: Expr) -> Expr:
         return self.part[j, self.x] != self.part[j, self.y]
@@ -54,8 +61,11 @@ class RandomHierarchy(Hierarchy):
     """The partitions have any finite joint law: the levels need not be independent."""
 
     def declare_tree(self) -> tuple[Expr, Expr, Expr]:
-        draws(size("m"), 1)
+        draws(size("m"), self.number_of_draws())
         return random("part", self.J, self.n, sort=INT), random("A", self.J + 1), random("d_T")
+
+    def number_of_draws(self) -> Value:
+        return size("T")
 
 
 @theorem("embedding.tree_from_partitions.height", source=bubeck(3), instances=runs.scales)
@@ -137,17 +147,9 @@ def mean_distance(tree: RandomHierarchy) -> None:
     calc(E(tree.d_T)).le(E(charged(J))).eq(total(J, lambda j: 4 * Delta[j + 1] * E(first(j))))
 
 
-@theorem(
-    "embedding.bartal",
-    source=bubeck(3),
-    instances=runs.bartal,
-    notes=(
-        "The hypothesis is the bound of embedding.partition_exponential, with ε = 1/Φ.",
-        "As transcribed, the sum over the levels is O(log n)·d. Each of its J terms is that large.",
-    ),
-)
-def bartal(tree: RandomHierarchy) -> None:
-    """Bartal's embedding stretches by O(log² n) on average, if the aspect ratio Φ is polynomial in n."""
+@theorem("embedding.bartal.from_cuts", source=bubeck(3), instances=runs.bartal)
+def bartal_from_cuts(tree: RandomHierarchy) -> None:
+    """Any partitions that meet the bound of embedding.partition_exponential, with ε = 1/Φ, give Bartal's stretch."""
     n, J, Delta, Phi, d_T, x, y = tree.n, tree.J, tree.Delta, tree.Phi, tree.d_T, tree.x, tree.y
     r = tree.d[x, y]
     given(every(J, lambda j: Pr(tree.splits(j)) <= tree.exponential_rate(Delta[j + 1], 1 / Phi) * r + 1 / Phi))
@@ -234,18 +236,9 @@ def one_level(Delta: Positive, r: NonNegative, ratio: NonNegative, p: NonNegativ
         calc(4 * Delta * p).le(32 * r * p).le(32 * r * (ratio + p))
 
 
-@theorem(
-    "embedding.frt",
-    source=bubeck(3),
-    instances=runs.frt,
-    notes=(
-        "The hypothesis is the bound of embedding.partition_ckr, for the ball round x that just holds y.",
-        "The order log n is the best possible, on expanders.",
-        "The tree has depth J. Depth O(log n) takes the compression of Bansal, Buchbinder, Mądry and Naor (2011).",
-    ),
-)
-def frt(tree: RandomHierarchy) -> None:
-    """Given its partitions' cut bound, the embedding of Fakcharoenphol, Rao and Talwar has mean stretch O(log n)."""
+@theorem("embedding.frt.from_cuts", source=bubeck(3), instances=runs.frt)
+def frt_from_cuts(tree: RandomHierarchy) -> None:
+    """Any partitions that meet the bound of embedding.partition_ckr give a tree of mean stretch O(log n)."""
     n, J, Delta, first, d_T, x = tree.n, tree.J, tree.Delta, tree.first, tree.d_T, tree.x
     r = tree.d[x, tree.y]
     cut = vector(J, lambda j: Pr(tree.cuts(tree.part[j], x, r)))
