@@ -82,10 +82,9 @@ def exponential_tail(tree: Draws, x: Real) -> None:
 @theorem(
     "probability.almost_sure",
     source=stoltz(3),
-    cited=True,
     notes=(
-        "A tree is finite, so the statement shows the form at each horizon T. The cited step is the passage to "
-        "T = ∞, by the continuity of probability. If e_t → 0 then some t0 suits each ε, so limsup X_t ≤ 0 except "
+        "A tree is finite, so this is the form at each horizon T. The passage to T = ∞, by the continuity of "
+        "probability, is not stated. If e_t → 0 then some t0 suits each ε, so limsup X_t ≤ 0 except "
         "with probability δ; if that holds for every δ, it holds almost surely.",
     ),
 )
@@ -97,3 +96,8 @@ def almost_sure(tree: Draws, delta: Positive, epsilon: Positive, t0: Natural) ->
     X, bound = revealed("X", T), real("e", T)
     given(Pr(some(T, lambda t: X[t] > bound[t])) <= delta, every(t0, T, lambda t: bound[t] <= epsilon))
     show(Pr(some(t0, T, lambda t: X[t] > epsilon)) <= delta)
+    late, above = some(t0, T, lambda t: X[t] > epsilon), some(T, lambda t: X[t] > bound[t])
+    with assuming(late):
+        for t in obtain(lambda t: (t >= t0) & (X[t] > epsilon), below=T):
+            have(above, by=taking(t))
+    calc(Pr(late)).le(Pr(above)).le(delta)

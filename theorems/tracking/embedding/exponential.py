@@ -10,7 +10,15 @@ from regretless.theorems.foundations.probability import finite_law, union_bound
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.embedding import partition_runs as runs
 from regretless.theorems.tracking.embedding.orders import subset
-from regretless.theorems.tracking.embedding.space import MetricSpace, gaps, groups_by, inside, ordered, same_part
+from regretless.theorems.tracking.embedding.space import (
+    MetricSpace,
+    gaps,
+    groups_by,
+    inside,
+    ordered,
+    round_centres,
+    same_part,
+)
 
 
 def exponential_law(b: Expr, rho: Expr, L: Expr) -> Expr:
@@ -137,21 +145,8 @@ def bounded(space: Grown) -> None:
     have(space.rho <= Delta / 2, by=ordered)
     for u in each(n, name="u"):
         have(between(0, centre[u], u) & (d[centre[u], u] <= Delta / 2), by=has_centre(u=u))
-    for u in each(n, name="u"):
-        for v in each(n, name="v"):
-            with assuming(growth.label[u] == growth.label[v], u != v):
-                have(centre[u] == centre[v])
-                (
-                    calc(d[u, v])
-                    .le(d[u, centre[u]] + d[centre[u], v], by=space.triangle(u, centre[u], v))
-                    .eq(d[centre[u], u] + d[centre[v], v], by=space.symmetric(u, centre[u]))
-                    .le(Delta)
-                )
-            with assuming(u == v):
-                calc(d[u, v]).eq(d[u, u]).eq(0).le(Delta)
-            with assuming(growth.part[u] == growth.part[v]):
-                have(growth.label[u] == growth.label[v], by=same_part(label=growth.label, u=u, v=v))
-                have(d[u, v] <= Delta)
+        have(between(0, growth.label[u], u) & (d[growth.label[u], u] <= Delta / 2))
+    have(space.is_bounded(growth.part, Delta), by=round_centres(label=growth.label))
 
 
 @theorem("embedding.partition_exponential.swallowed", source=bubeck(3), instances=runs.grown)
@@ -180,11 +175,8 @@ def first_decides(space: Grown, x: Index, c: Index) -> None:
     n, growth, A = space.n, space.growth, subset("A", space.n)
     centre, k, cuts = growth.centre, growth.gap[c], growth.cuts(A, x)
     stops, blamed = growth.stops(A), growth.is_to_blame(A, x, c)
-    given(A[x] == 1, stops[c] == 1, total(c, stops) == 0)
+    given(A[x] == 1, centre[c] == c, stops[c] == 1, total(c, stops) == 0)
     show(blamed)
-    with assuming(centre[c] != c):
-        have(stops[c] == 0)
-    have(centre[c] == c)
     have(growth.meets(A, c, k) == 1)
     have(growth.splits(A, c, k) >= 0)
     with assuming(growth.falls_back):
@@ -318,11 +310,15 @@ def stopped(n: Size, m: Size, K: Size, q: NonNegative) -> None:
     given(every(n, lambda c: every(K, lambda k: (h[c, k] == 0) | (h[c, k] == 1))))
     given(every(n, lambda c: dot(p, e[c]) <= q * dot(p, h[c])))
     stops, loss = (vector(n, lambda c, f=f: indicator(centre[c] == c) * f[c, gap[c]]) for f in (h, e))
-    given(total(stops) >= 1, every(n, lambda c: ((stops[c] == 1) & (total(c, stops) == 0)) >> (B <= loss[c])))
+    is_first = vector(n, lambda c: (stops[c] == 1) & (total(c, stops) == 0))
+    given(total(stops) >= 1, every(n, lambda c: ((centre[c] == c) & is_first[c]) >> (B <= loss[c])))
     show(E(B) <= q)
     going = vector(n, lambda c: indicator(total(c, stops) == 0))
     for c in each(n, name="c"):
         have(((stops[c] == 0) | (stops[c] == 1)) & (loss[c] >= 0))
+        with assuming(is_first[c]):
+            have(centre[c] == c)
+            have(B <= loss[c])
         plays = going[c] * indicator(centre[c] == c)
         for f, value in ((h, stops), (e, loss)):
             have(E_t(c, f[c, gap[c]]) == dot(p, f[c]), by=finite_law(T=n, n=K, t=c, I=gap[c], p=p, f=f[c]))
@@ -354,7 +350,7 @@ def some_ball(space: Grown, x: Index) -> None:
     n, growth, A = space.n, space.growth, subset("A", space.n)
     given(A[x] == 1)
     centre, gap, stops, a = growth.centre, growth.gap, growth.stops(A), growth.centre[x]
-    is_first = vector(n, lambda c: (stops[c] == 1) & (total(c, stops) == 0))
+    is_first = vector(n, lambda c: (centre[c] == c) & (stops[c] == 1) & (total(c, stops) == 0))
     show(total(stops) >= 1, every(n, lambda c: is_first[c] >> growth.is_to_blame(A, x, c)))
     have(between(0, a, x) & (centre[a] == a) & (space.d[a, x] <= space.rho[gap[a]]), by=has_centre(u=x))
     have(growth.reaches(A, a, gap[a]), by=taking(x))

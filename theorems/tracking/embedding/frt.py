@@ -41,9 +41,9 @@ class CarvedHierarchy(RandomHierarchy):
 
 
 @theorem("embedding.frt.average")
-def average(m: Size, L: Size, M: Size) -> None:
+def average(m: Size, T: Size, L: Size, M: Size) -> None:
     """The mean of a function of two independent indices, of which the second is uniform."""
-    draws(m, 1)
+    draws(m, T)
     gap, order, p, f = random("gap", sort=INT), random("order", sort=INT), real("p", L), real("f", L, M)
 
     def falls(k: Expr, i: Expr) -> Expr:
@@ -95,7 +95,7 @@ def frt(tree: CarvedHierarchy) -> None:
             (
                 calc(Pr(cuts))
                 .le(E(ball.at_risk(rank, R)))
-                .eq(total(L, lambda k: p[k] * total(f[k]) / M), by=average(gap=gap[j], order=order[j], p=p, f=f))
+                .eq(total(L, lambda k: p[k] * total(f[k]) / M), by=average(T=1, gap=gap[j], order=order[j], p=p, f=f))
                 .le(tree.ckr_bound(x, r, scale), by=risk(m=M, Delta=scale, rho=rho[j], r=r))
             )
     have(stretch, by=frt_from_cuts(T=1))

@@ -57,7 +57,7 @@ def _grown(places: Places, scale: int, seed: int) -> Values:
     metric = metric_of(places)
     rho = _gaps(metric, Fraction(0), Fraction(scale, 2))
     values = _grow(metric, scale, 1, rho, [(seed + u) % len(rho) for u in range(metric.n)]) | _set(metric)
-    return values | {"d": metric.distances, "Delta": scale, "L": len(rho) - 1, "rho": rho, "c": 0, "low": 0}
+    return values | {"d": metric.distances, "Delta": scale, "L": len(rho) - 1, "rho": rho, "c": 0, "u": 0, "low": 0}
 
 
 def _exponential(ctx: Any, places: Places, scale: int, epsilon: Any) -> Values:

@@ -69,6 +69,25 @@ def same_part(n: Size, label: Vector, u: Index, v: Index) -> None:
             have((together[0] >> together[1]) & (together[1] >> together[0]), by=reason)
 
 
+@theorem("embedding.round_centres")
+def round_centres(space: MetricSpace, Delta: Real) -> None:
+    """If each label is a point within Δ/2 of all that bear it, the parts have diameters at most Δ."""
+    n, d, part, label = space.n, space.d, integer("part", space.n), integer("label", space.n)
+    given((label >= 0) & (label < n), every(n, lambda u: d[label[u], u] <= Delta / 2))
+    given(groups_by(part, lambda u: label[u]))
+    show(space.is_bounded(part, Delta))
+    for u in each(n, name="u"):
+        for v in each(n, name="v"):
+            with assuming(part[u] == part[v]):
+                have(label[u] == label[v], by=same_part(label=label, u=u, v=v))
+                (
+                    calc(d[u, v])
+                    .le(d[u, label[u]] + d[label[u], v], by=space.triangle(u, label[u], v))
+                    .eq(d[label[u], u] + d[label[v], v], by=space.symmetric(u, label[u]))
+                    .le(Delta)
+                )
+
+
 @theorem("embedding.gaps.ordered")
 def ordered(L: Size) -> None:
     """The ends of the gaps are in order."""

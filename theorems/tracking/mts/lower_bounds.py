@@ -115,13 +115,18 @@ class RandomTasks:
         self.n, self.T = n, T = size("n", 2), size("T")
         self.hit = draws(n, T, law=lambda t: vector(n, lambda i: 1 / n))
 
+    def player(self, penalty: Expr) -> tuple[Expr, Expr]:
+        """The states of any online player, and what it pays in each round."""
+        n, T, p = self.n, self.T, known("p", self.T + 1, sort=INT)
+        given(p >= 0, p < n)
+        return p, vector(T, lambda t: penalty * indicator(p[t + 1] == self.hit[t]) + uniform_metric(n)[p[t], p[t + 1]])
+
 
 @theorem("mts.uniform.randomized_lower.player", source=bubeck(3))
 def player_pays(game: RandomTasks, penalty: Real) -> None:
     """Each task finds the player with probability 1/n. Its own coins are independent of the tasks, so fix them."""
-    n, T, hit, p = game.n, game.T, game.hit, known("p", game.T + 1, sort=INT)
-    given(penalty >= 1, p >= 0, p < n)
-    paid = vector(T, lambda t: penalty * indicator(p[t + 1] == hit[t]) + uniform_metric(n)[p[t], p[t + 1]])
+    given(penalty >= 1)
+    n, T, hit, (p, paid) = game.n, game.T, game.hit, game.player(penalty)
     show(E(total(paid)) >= T / n)
     for t in each(T):
         found = indicator(p[t] == hit[t])
@@ -218,14 +223,9 @@ def hides(game: FixedTasks) -> None:
     have(tasks.optimum <= R[T], by=reachable(n, V[T], R[T]))
 
 
-@theorem(
-    "mts.uniform.randomized_lower",
-    source=bubeck(3),
-    instances=runs.random_tasks,
-    notes=("The optimal ratio on the uniform metric is between H_n and (1 + o(1))·H_n.",),
-)
-def randomized_lower(game: RandomTasks, start: Index) -> None:
-    """On random tasks the optimum pays about once in n·H_(n−1) rounds, so no randomised ratio is below H_(n−1)."""
+@theorem("mts.uniform.randomized_lower.optimum", source=bubeck(3), instances=runs.random_tasks)
+def optimum_pays(game: RandomTasks, start: Index) -> None:
+    """On random tasks the optimum pays about once in n·H_(n−1) rounds."""
     n, T, V, H = game.n, game.T, known("V", game.T + 1, game.n), harmonic_number(game.n - 1)
     tasks = Penalties(n, T, game.hit, V, start)
     hiding = Hiding(n, T, game.hit, start, lambda name, *sizes: known(name, *sizes, sort=INT))
@@ -249,3 +249,31 @@ def randomized_lower(game: RandomTasks, start: Index) -> None:
     have(tasks.optimum <= R[T], by=hides(V=V, **on_path))
     have(H * tasks.optimum <= account(T) + H)
     calc(H * E(tasks.optimum)).le(E(account(T) + H)).le(T / n + H)
+
+
+@theorem(
+    "mts.uniform.randomized_lower",
+    source=bubeck(3),
+    instances=runs.random_tasks_and_player,
+    notes=(
+        "The player's own coins are fixed. The bounds on E ALG hold for each outcome of them, and so on average.",
+        "The optimal ratio on the uniform metric is between H_n and (1 + o(1))·H_n.",
+    ),
+)
+def randomized_lower(game: RandomTasks, start: Index, alpha: NonNegative, beta: Real) -> None:
+    """No randomised ratio is below H_(n−1): on random tasks, E ALG ≤ α·E OPT + β forces α ≥ H_(n−1) − O(1/T)."""
+    n, T, H = game.n, game.T, harmonic_number(game.n - 1)
+    OPT = E(Penalties(n, T, game.hit, known("V", T + 1, n), start).optimum)
+    Hiding(n, T, game.hit, start, lambda name, *sizes: known(name, *sizes, sort=INT))
+    ALG = notation("E ALG", E(total(game.player(real("penalty"))[1])))
+    is_competitive, ratio = ALG <= alpha * OPT + beta, alpha >= H * (1 - n * (alpha + beta) / T)
+    show(ALG >= T / n, OPT <= T / (n * H) + 1, ALG >= H * (OPT - 1), is_competitive >> ratio)
+    have(H >= 1, by=harmonic_gap(0, n - 1))
+    have(ALG >= T / n, by=player_pays)
+    have(OPT <= T / (n * H) + 1, by=optimum_pays)
+    calc(H * (OPT - 1)).le(H * (T / (n * H))).eq(T / n).le(ALG)
+    with assuming(is_competitive):
+        calc(T / n).le(alpha * OPT + beta).le(alpha * (T / (n * H) + 1) + beta)
+        calc(H).eq(H * n / T * (T / n)).le(H * n / T * (alpha * (T / (n * H) + 1) + beta)).eq(
+            alpha + H * n * (alpha + beta) / T
+        )

@@ -82,6 +82,15 @@ def _random_tasks(ctx: Any, n: int, penalty: Any, start: int) -> Values:
     return {name: lambda t, history, name=name: so_far(history[:t])[name][t] for name in ("safe", "k", "R", "V")}
 
 
+def _and_player(ctx: Any, n: int, penalty: Any, start: int) -> Values:
+    """The player goes to the state after the one that is charged."""
+
+    def state(t: int, history: tuple[int, ...]) -> int:
+        return (history[t - 1] + 1) % n if t else start
+
+    return _random_tasks(ctx, n, penalty, start) | {"p": state}
+
+
 _RATES = {"rows": lambda n: arrays([2, 0, 1, 3], range(1, 4), n)}
 _PENALTY = {"penalty": [10, 1, 2]}
 # The states are charged one at a time, in the order in which the player visits them.
@@ -94,6 +103,7 @@ random_marking = Instances(
 slot = Instances(_slot, _RATES | {"slots": [1, 2, 3, 4]}, sizes={"n": (2, 4)})
 cruel = Instances(_cruel, _PENALTY, [{"n": 3, "T": 7, "penalty": 10}], sizes={"n": (2, 4), "T": (1, 7)})
 fixed_tasks = Instances(_fixed_tasks, _PENALTY, [{"n": 3, "T": 4, "hit": [0, 0, 1, 2], "start": 0}], {"n": (2, 4)})
-random_tasks = Instances(
-    _random_tasks, _PENALTY, [{"n": 2, "T": 5, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 3)}
+random_tasks, random_tasks_and_player = (
+    Instances(run, _PENALTY, [{"n": 2, "T": 5, "penalty": 10, "start": 0}], sizes={"n": (2, 3), "T": (1, 3)})
+    for run in (_random_tasks, _and_player)
 )
