@@ -103,7 +103,7 @@ BUGS = [
         "bound * (1 + arithmetic.number(rng.random())) / 2",
         "embedding.tree_from_partitions embedding.tree_from_partitions.dominates embedding.cycle_lower",
     ),
-    Bug("partitions", "(high - low) * 4 / bound", "(high - low) * 2 / bound", "embedding.frt"),
+    Bug("partitions", "(high - low) * 4 / bound", "(high - low) * 2 / bound", "embedding.frt.from_cuts"),
     Bug(
         "embeddings",
         "weights += [bound] * len(above)",
@@ -114,7 +114,7 @@ BUGS = [
         "embeddings",
         "parts = _refine(nodes, labels)",
         "parts = canonical(labels)",
-        "embedding.tree_from_partitions embedding.frt",
+        "embedding.tree_from_partitions embedding.frt.from_cuts",
     ),
     Bug("barriers", "2 * (1 + x * x) / (room * room)", "2 / (room * room)", "linear_bandit.barrier_exists.cube"),
     Bug("linear_bandits", "(action - self.x) * self.n", "(action - self.x)", "linear_bandit.dikin_regret"),

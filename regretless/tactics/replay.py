@@ -98,6 +98,7 @@ def _together(stuck: Sequence[Stuck]) -> Stuck:
 class _Proof:
     def __init__(self, context: Context, tree: Tree | None, effort: int) -> None:
         self.effort = effort
+        self.pathless = context  # the hypotheses alone, before a path is fixed
         self.stuck: list[Stuck] = []
         self.granted: dict[str, Theorem] = {}  # lemmas with no proof, by name
         self.on_path = None if tree is None else on_tree(OMEGA.term, core(tree.width), core(tree.depth))
@@ -261,9 +262,7 @@ class _Proof:
             return theorem
         zeros = lam(var("s", INT), ZERO)
         at_zeros = K.instantiate(K.discharge(self.on_path, theorem), {OMEGA.term: zeros})
-        root = self.frames[0].context
-        bare = root.changed(assumed=root.assumed - {self.on_path}, rules={})
-        if (proof := bare.meet(at_zeros, ROUTINE)) is None:
+        if (proof := self.pathless.changed(rules={}).meet(at_zeros, ROUTINE)) is None:
             raise Stuck("cannot show that the tree has at least one outcome")
         return proof
 

@@ -212,4 +212,4 @@ def _bartal(ctx: Any, places: Places, x: int, y: int) -> Values:
     }
 
 
-bartal = on_metrics(_bartal, line(0, 1, 3, x=0, y=1), n=[2])
+bartal = on_metrics(_bartal, line(0, 1, 5, x=0, y=1), n=[2])

@@ -77,8 +77,9 @@ def _independent(metric: Any, laws: list[dict[tuple[int, ...], Any]], x: int, y:
 
 
 def one_draw(outcomes: Sequence[Values], chances: Sequence[Any]) -> Values:
+    """The first draw picks an outcome. Where there is a second, nothing depends on it."""
     random = {name: lambda history, name=name: outcomes[history[0]][name] for name in outcomes[0]}
-    return {**random, "T": 1, "m": len(outcomes), "P": lambda t, history: chances}
+    return {**random, "T": 2, "m": len(outcomes), "P": lambda t, history: chances}
 
 
 def _frt(places: Places, x: int, y: int) -> Values:

@@ -20,7 +20,8 @@ class Forest(Scales):
             return (radius <= Delta[j + 1] / 8) >> (chance <= self.ckr_bound(u, radius, Delta[j + 1]))
 
         given(every(self.m, lambda r: every(J, lambda j: self.is_bounded(part[r, j], Delta[j + 1]))))
-        given(every(J, lambda j: self.pairs(lambda u, v: rarely_cuts(j, u, self.d[u, v]))))
+        rarely = every(J, lambda j: self.pairs(lambda u, v: rarely_cuts(j, u, self.d[u, v])))
+        given(notation("under {1}, {0} rarely cuts a small ball", rarely, part, rho))
 
     def under(self, r: Expr, j: Expr, u: Expr, x: Expr) -> Expr:
         """The sum of x under the node of depth j + 1 above leaf u."""
@@ -76,10 +77,12 @@ def general(forest: Forest, T: Size) -> None:
     def rate(s: Expr) -> Expr:
         return vector(m, lambda r: dot(c(s), x(s)[r]) + forest.length(r, x_dot(s)[r]))
 
-    given(every(T, lambda t: during(t, t + 1, lambda s: c(s) == task[t], closed=False)))
-    given(path(x, x_dot, 0, T), during(0, T, lambda s: every(m, lambda r: in_simplex(x(s)[r]))))
-    given(every(m, lambda r: x(0)[r] == vertex(n, q[0])))
-    given(during(0, T, lambda s: every(m, lambda r: moves(s, r)), closed=False))
-    given(paid(0) == 0, path(paid, rate, 0, T))
+    steady = every(T, lambda t: during(t, t + 1, lambda s: c(s) == task[t], closed=False))
+    inside = path(x, x_dot, 0, T) & during(0, T, lambda s: every(m, lambda r: in_simplex(x(s)[r])))
+    descends = during(0, T, lambda s: every(m, lambda r: moves(s, r)), closed=False)
+    given(notation("c holds each task for one unit of time", steady))
+    given(notation("x is a path of distributions on each tree", inside), every(m, lambda r: x(0)[r] == vertex(n, q[0])))
+    given(notation("x is the entropic flow of c on each tree", descends))
+    given(notation("paid is the service and movement of x", (paid(0) == 0) & path(paid, rate, 0, T)))
     ratio = (1 + 4 * J * log(n + 1)) * (96 * log(n) + 32)
     show(dot(forest.rho, paid(T)) <= ratio * cost(task, forest.d, q, T) + (6 * J - 1) * forest.Delta[0])
