@@ -154,7 +154,13 @@ def barrier_exists(barrier: EntropicBarrier, y: Vector, z: Vector, M: Real) -> N
     )
 
 
-@theorem("linear_bandit.entropic_range", source=bubeck(4), automatic=False, instances=runs.shrunk)
+@theorem(
+    "linear_bandit.entropic_range",
+    source=bubeck(4),
+    automatic=False,
+    instances=runs.shrunk,
+    notes=("It is not proved: the bound on the slope in linear_bandit.barrier_exists is not yet integrated to y_γ.",),
+)
 def entropic_range(barrier: EntropicBarrier, y: Vector, gamma: Positive) -> None:
     """Moving any point of K a share γ of the way to the centroid brings φ within n log(1/γ) of its least value."""
     given(barrier.K(y), gamma <= 1)
@@ -169,6 +175,7 @@ def entropic_range(barrier: EntropicBarrier, y: Vector, gamma: Positive) -> None
     instances=runs.player,
     notes=(
         "Expectations here are finite sums, so a_t has any finite law on K with the two moments of (1 − γ)P_θ + γπ.",
+        "It is not proved: the potential argument for exponential weights on K, with its integrals, is missing.",
         "Such a π exists by the theorem of Kiefer and Wolfowitz. On the cube it is uniform on the vertices.",
         "Some bodies force a regret of order n√T (Dani, Hayes and Kakade, 2008).",
         "As transcribed there is no π, the estimate is centred, and the bound lacks T. That estimate is unbounded in"

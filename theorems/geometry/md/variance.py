@@ -20,7 +20,10 @@ def is_continuous(f: Scalar, a: Expr) -> Expr:
     source=bubeck(4),
     automatic=False,
     instances=runs.mean_value,
-    notes=("As transcribed, x_t·y stands for x_t − y, and the divergence of φ for that of φ* at dual points.",),
+    notes=(
+        "As transcribed, x_t·y stands for x_t − y, and the divergence of φ for that of φ* at dual points.",
+        "It is not proved: the point comes from the intermediate value theorem for f″, which the library lacks.",
+    ),
 )
 def variance_mean_value(f: Differentiable, n: Size, eta: Positive, g: Vector, x: Vector, z: Vector) -> None:
     """The stability term is a local norm at some point between z and x."""
