@@ -66,9 +66,11 @@ def _search_both_ways(check: Check) -> None:
     if check.faults:
         return
     if check.is_open or check.is_undefined:
-        refuting.search(check, deep=True)
+        refuting.search(check, deep=True, briefly=True)
     if check.is_open:
         proving.search(check)
+    if check.is_open or check.is_undefined:
+        refuting.search(check, deep=True)
 
 
 def _check_outline(check: Check) -> None:

@@ -11,7 +11,7 @@ from regretless.tactics.core.derived import core
 from regretless.tactics.core.method import FULL, Theory
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.search import start
-from regretless.tactics.lookup import FOUNDATIONS, NAMED, OTHER_CHAPTERS
+from regretless.tactics.lookup import FOUNDATIONS, LATE_LOOKUPS, NAMED
 from regretless.tactics.matrices import MATRICES
 from regretless.tactics.probability import PROBABILITY
 from regretless.tactics.series import SERIES
@@ -31,7 +31,7 @@ THEORIES = (  # methods of one effort are tried in this order
     STEPS,
     FOUNDATIONS,
     SERIES,
-    OTHER_CHAPTERS,
+    LATE_LOOKUPS,
 )
 THEORY = sum(THEORIES, Theory())
 

@@ -8,6 +8,7 @@ import pytest
 
 from regretless import BadInput, check, check_all, explain, kernel, numeric, tactics
 from regretless.checking.claims import read_statement
+from regretless.checking.workers import kept_pool
 from regretless.language import Instances, Real, Size, Vector, calc, given, have, show, theorem, total
 from regretless.language.proposition import Proposition
 from regretless.tactics.core.method import FULL, ROUTINE
@@ -161,7 +162,9 @@ def test_instances_that_never_meet_the_hypotheses_are_no_pass():
 
 def test_a_prover_that_overruns_leaves_the_claim_tested(monkeypatch):
     monkeypatch.setattr(Proposition, "prove", lambda self: time.sleep(600))
+    kept_pool().close()  # a worker has the slow prover only if it is forked now
     result = check("x**2 >= 0", timeout=3)
+    kept_pool().close()
     assert result.verdict == "tested" and "the prover ran out of time" in result.warnings
 
 

@@ -14,6 +14,7 @@ from regretless.terms import FALSE, Statement
 from regretless.terms.text import to_text
 
 _ON_A_CITATION = 1.0  # seconds of processor time for the deep search, which on a true one only runs out
+_BEFORE_THE_LONG_PROOF = 2.0  # seconds of processor time, so that a true claim leaves the prover most of its limit
 _AFTER_A_PROOF = 1.5  # seconds of processor time. Where a written proof is stuck, its author is waiting to hear where
 
 
@@ -35,7 +36,7 @@ def try_point(check: Check, values: dict[str, Any]) -> str:
     return check.attempt("numerics", "the check of the witness", 0.5, certify) or ""
 
 
-def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None:
+def search(check: Check, *, deep: bool = False, seed: int | None = None, briefly: bool = False) -> None:
     """The falsifier's quick pass or its deep one, unless that is done already."""
     seed = check.settings.seed if seed is None else seed
     is_buildable = any(earlier.admissible is not None for earlier in check.searches.values())
@@ -43,6 +44,7 @@ def search(check: Check, *, deep: bool = False, seed: int | None = None) -> None
         return  # in the last case only its algorithm meets the hypotheses
     patience = _AFTER_A_PROOF if check.impasses and check.proposition.written and not check.proposition.expect else None
     patience = _ON_A_CITATION if check.proposition.cited and deep and not check.proposition.expect else patience
+    patience = patience or (_BEFORE_THE_LONG_PROOF if briefly else None)
     if (found := falsify(check, check.statement, deep=deep, seed=seed, patience=patience)) is None:
         return
     check.searches[seed, deep] = found

@@ -16,5 +16,6 @@ def _method(source: Source, effort: int) -> Theory:
 
 
 NAMED = _method(named, THOROUGH)  # those that a claim lists under `using`
-FOUNDATIONS = _method(foundations_early, THOROUGH) + _method(foundations, FULL)
-OTHER_CHAPTERS = _method(other_chapters, FULL)  # apart, and later, since reading them takes seconds
+FOUNDATIONS = _method(foundations, FULL)
+# These come after the methods for sums at the same effort, since reading the library takes seconds.
+LATE_LOOKUPS = _method(foundations_early, THOROUGH) + _method(other_chapters, FULL)

@@ -93,7 +93,7 @@ def foundations(goal: Term) -> Sequence[library.Result]:
 
 
 def foundations_early(goal: Term) -> Sequence[library.Result]:
-    """On sums within sums the methods for sums may take many seconds to fail, so there the library goes first."""
+    """On sums within sums the full search may take many seconds to fail, so there the library goes before it."""
     is_nested = any(part.op == "sum" and part.depth for part in parts(goal))
     return foundations(goal) if is_nested else ()
 
