@@ -6,7 +6,7 @@ from regretless import check, check_all
 from regretless.checking.claims import read_statement
 from regretless.language import *
 from regretless.tactics import library, prover
-from regretless.tactics.lookup import FOUNDATIONS, OTHER_CHAPTERS
+from regretless.tactics.lookup import FOUNDATIONS, LATE_LOOKUPS
 from regretless.tactics.theories.expectation import EXPECTATION
 
 LET = {"K": "int", "N": "int", "r": "real", "c": "real[N, K]", "w": "real[N + 1, K]", "u": "real[K]"}
@@ -28,7 +28,7 @@ def lookup_alone():
 
     def prove(statement):
         context, admissible, goal = prover.opening(statement)
-        context.session.theory = EXPECTATION + FOUNDATIONS + OTHER_CHAPTERS
+        context.session.theory = EXPECTATION + FOUNDATIONS + LATE_LOOKUPS
         return prover.deepen(context, goal)
 
     return prove
