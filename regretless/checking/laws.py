@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
-from regretless.result import Laws
+from regretless.result import Laws, StepResult
 from regretless.terms import Statement, subterms
+from regretless.terms.outcomes import OUTCOME
 from regretless.terms.transfer import is_allowed, obstacle_on_tree, opened_conclusion
+from regretless.terms.words.probability import as_a_whole
 
 _ANY = "every mean that it writes is assumed to be finite"
 _CARRIED = "only finitely many means matter, so a proof for finite laws carries over by Richter's theorem"
@@ -30,3 +33,15 @@ def why_unprovable(statement: Statement) -> str:
     if not statement.is_random or is_allowed(opened_conclusion(statement.conclusion)):
         return ""
     return "the conclusion is about infinitely many means, so a proof for finite laws would not carry over to every law"
+
+
+def for_every_law(statement: Statement, outcome: StepResult) -> StepResult:
+    """A step is proved on finite spaces. That is enough for the theorem, but it may not hold of every law itself."""
+    if not statement.is_random or outcome.verdict != "proved":
+        return outcome
+    step = replace(outcome.step, scope=tuple(local for local in outcome.step.scope if local.variable is not OUTCOME))
+    if not why_unprovable(replace(statement, conclusion=as_a_whole(step.formula))):
+        return outcome
+    return replace(
+        outcome, verdict="unknown", reason="it is shown on finite spaces only, which is all that the proof needs"
+    )

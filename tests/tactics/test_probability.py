@@ -7,12 +7,15 @@ import pytest
 from regretless import check
 from regretless.checking.claims import read_statement
 from regretless.checking.findings import Findings
+from regretless.checking.laws import for_every_law
 from regretless.checking.stages.check import settle
 from regretless.language import *
 from regretless.language.proposition import Proposition
 from regretless.numeric import certify, falsify
+from regretless.result import StepResult
 from regretless.tactics import prove_statement
 from regretless.tactics.core.method import THOROUGH
+from regretless.terms import Step
 
 TYPES = {
     **dict.fromkeys(("n", "T", "t", "i"), "int"),
@@ -89,3 +92,12 @@ def test_a_theorem_file_may_use_a_result_about_subgaussian_noise_at_each_index()
 
     result = check(for_each_arm, timeout=None)
     assert (result.verdict, result.laws, result.uses) == ("proved", "any", ("tail",))
+
+
+def test_a_step_that_holds_only_on_finite_spaces_is_not_called_proved():
+    statement = read_statement("E(X**2) >= 0", let={"X": "random real"})
+    bounded, plain = (
+        StepResult(Step(read_statement(step, let={"X": "random real"}).conclusion), "proved")
+        for step in ("exists(lambda c: Pr(X <= c) == 1)", "Pr(X <= 1) <= 1")
+    )
+    assert [for_every_law(statement, step).verdict for step in (bounded, plain)] == ["unknown", "proved"]

@@ -36,7 +36,7 @@ def _tolerance(a: Array, b: Array) -> Array:
 _OPERATORS: dict[str, Callable[..., Any]] = {
     **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "pow", "abs", *COMPARISONS)},
     "div": operator.truediv, "inv": lambda a: 1 / a, "max": np.maximum, "min": np.minimum, "floor": np.floor,
-    "ceil": np.ceil, "int": np.rint, "pi": lambda: np.float64(np.pi), "e": lambda: np.float64(np.e),
+    "ceil": np.ceil, "int": np.rint, "pi": lambda: np.float64(np.pi), "e": lambda: np.exp(1.0),
     "xlogy": lambda a, b: np.where(a == 0, 0, a * np.log(b)), "true": lambda: np.True_, "false": lambda: np.False_,
     "not": np.logical_not, "and": np.logical_and, "or": np.logical_or, "implies": lambda p, q: np.logical_not(p) | q,
     "ite": np.where, "provided": lambda value, holds: np.where(holds, value, np.nan),

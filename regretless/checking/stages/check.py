@@ -10,7 +10,7 @@ from typing import TypeVar
 from regretless import kernel, numeric, tactics
 from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
 from regretless.checking.findings import Findings, counterexample_of
-from regretless.checking.laws import laws_of
+from regretless.checking.laws import for_every_law, laws_of
 from regretless.checking.passing import objection
 from regretless.checking.settings import Settings
 from regretless.errors import BadInput
@@ -113,6 +113,7 @@ class Check(Findings):
     def result(self, *, finished: bool = True) -> Result:
         proposition, (verdict, reason) = self.proposition, self.verdict()
         steps = [replace(step, verdict=verdict) if verdict in ("proved", "vacuous") else step for step in self.steps]
+        steps = [for_every_law(self.statement, step) for step in steps]
         theorem = self.theorem if verdict == "proved" else None
         laws, laws_reason = laws_of(self.statement, theorem is not None)
         result = Result(
