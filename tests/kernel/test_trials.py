@@ -88,7 +88,7 @@ def plant_and_run(trial, module, right, wrong):
     pairs = [
         (old, changed[name]) for name, old in vars(module).items() if getattr(old, "__module__", "") == module.__name__
     ]
-    pairs += [(f, vars(new)[name]) for old, new in pairs if isinstance(old, type) for name, f in vars(old).items()]
+    pairs += [(vars(old)[name], f) for old, new in pairs if isinstance(old, type) for name, f in vars(new).items()]
     for old, new in pairs:
         getattr(old, "cache_clear", lambda: None)()
         if hasattr(old := getattr(old, "__wrapped__", old), "__code__"):
