@@ -14,7 +14,7 @@ from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search import batch
 from regretless.numeric.trials.precise import Precise
 from regretless.terms import INT, OPERATORS, ZERO, Variable, lower, node, subterms, var
-from regretless.terms.expr import Expr
+from regretless.terms.expr import Expr, function
 from regretless.terms.words import det, eigenvalues, eigenvectors, eigmax, eye, inv, opnorm, pd, psd, sqrtm
 from regretless.terms.words.matrix_operators import MATRIX
 
@@ -150,6 +150,19 @@ def test_the_kernel_describes_only_described_values_by_candidates_of_their_sort(
     with pytest.raises(kernel.Rejected):
         kernel.modus_ponens(rule, kernel.TRUTH)  # the candidate has to be shown to be an inverse
     for term, candidate in [(entry, ZERO), (lower(det(A).term), identity), (node("exp", ZERO), ZERO)]:
+        with pytest.raises(kernel.Rejected):
+            kernel.description(term, candidate)
+
+
+def test_the_kernel_describes_nothing_that_mentions_the_variable_of_a_binder_outside_it():
+    def under_a_binder(body):
+        return lower(function(body).term).args[0]
+
+    value, number = lower(det(A).term), ZERO
+    assert kernel.description(value, number).conclusion.op == "implies"
+    open_value, open_number = under_a_binder(lambda s: det(s * A)), under_a_binder(lambda s: s + 1)
+    assert open_value.depth and open_number.depth
+    for term, candidate in [(open_value, number), (value, open_number)]:
         with pytest.raises(kernel.Rejected):
             kernel.description(term, candidate)
 

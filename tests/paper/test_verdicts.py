@@ -78,6 +78,9 @@ def test_a_counterexample_needs_every_hypothesis_to_be_read(verdicts, hypothesis
         (r"Let $\pi$ be a probability.", r"\pi^2 \ge \pi"),
         ("", r"\mathbb{E}[XY] = X \mathbb{E}[Y]"),
         ("", r"O(T) - O(T) = 0"),
+        ("", r"\sum_{t=0}^T a_t = \sum_{t=1}^T a_t"),
+        (r"Let $A, B \in \mathbb{R}^{n \times n}$.", r"(AB)^\top = A^\top B^\top"),
+        (r"Let $f$ be concave.", r"f(x) - f(y) \le \nabla f(x)^\top (x - y)"),
         (r"Take any norm, with dual $\|g\|_*$.", r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2"),
     ],
 )
