@@ -19,6 +19,7 @@ from regretless.tactics.series import SERIES
 from regretless.tactics.steps import SEQUENCES, STEPS
 from regretless.tactics.tableau import TABLEAU
 from regretless.tactics.theories.expectation import EXPECTATION
+from regretless.tactics.theories.quotients import QUOTIENTS
 from regretless.tactics.vectors import VECTORS
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
@@ -26,6 +27,7 @@ THEORIES = (  # methods of one effort are tried in this order
     PROBABILITY,
     ANALYSIS,
     EXPECTATION,
+    QUOTIENTS,
     SEQUENCES,
     MATRICES,
     VECTORS,

@@ -82,7 +82,7 @@ def known(facts: Facts, context: Context, value: Term, time: Term) -> Theorem | 
 def says_known(goal: Term) -> bool:
     """It has the form in which `known` is written out."""
     for op in ("forall", "implies", "forall", "implies", "implies"):
-        if goal.op != op:
+        if goal.op != op or (op == "forall" and goal.args[0].sort[0] != INT):
             return False
         last, goal = goal, normal(apply(goal.args[0], placeholder(INT))) if op == "forall" else goal.args[1]
     return cell_of(last.args[0]) is not None

@@ -12,6 +12,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from regretless.patience import checkpoint
 from regretless.tactics.symbolic import OVER_RANGE, quantified_range
 from regretless.terms import ONE, ZERO, Fn, Term, spine, subterms
 
@@ -39,7 +40,7 @@ class Point:
         self.indices: dict[Place, float] = {}  # of the variables that stand for an arbitrary index
         self.memo: dict[Place, float] = {}  # the values of sums
         self._read: list[Place] | None = None
-        self.work = 0  # entries read in repairing it
+        self.work = 0  # ranges run through, and entries read in repairing it
 
     def change(self, values: Mapping[Place, float]) -> None:
         self.values.update(values)
@@ -209,7 +210,7 @@ def _over_range(term: Term) -> Value:
         start, end = low(point, bound), high(point, bound)
         if end - start > MAX_LENGTH:
             return math.inf  # which counts neither for a formula nor against it
-        scopes = [(i, *bound) for i in steps(start, end)]
+        scopes = _scopes(point, bound, start, end)
         value = combine([body(point, scope) for scope in scopes if not keep or keep[0](point, scope)])
         point.memo[key] = value
         return value
@@ -223,7 +224,14 @@ def scopes_of(formula: Term) -> Callable[[Point, Indices], list[Indices]]:
     if (ends := quantified_range(formula)) is None:
         raise Opaque
     low, high = map(evaluator, ends)
-    return lambda point, bound: [(i, *bound) for i in steps(low(point, bound), high(point, bound))]
+    return lambda point, bound: _scopes(point, bound, low(point, bound), high(point, bound))
+
+
+def _scopes(point: Point, bound: Indices, low: float, high: float) -> list[Indices]:
+    """Ranges within ranges can take minutes to run through, so each counts as work and may end the search."""
+    checkpoint()
+    point.work += 1
+    return [(i, *bound) for i in steps(low, high)]
 
 
 def _universal(formula: Term) -> Value:
