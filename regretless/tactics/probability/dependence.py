@@ -17,7 +17,7 @@ from regretless.tactics.core.rewriting import arguments, replace_arguments, simp
 from regretless.tactics.probability import lemmas
 from regretless.tactics.probability.facts import Binding, Facts, Law, bindings, cell_of, granted, variable
 from regretless.tactics.probability.means import entries, product_of
-from regretless.tactics.theories.everywhere import rewrite, solved_for
+from regretless.tactics.theories.everywhere import equal_indicators, rewrite, solved_for
 from regretless.terms import INT, TRUE, ZERO, Term, apply, node, spine, substitute
 from regretless.terms.expr import Expr, placeholder
 from regretless.terms.outcomes import KERNEL, OUTCOME
@@ -38,7 +38,8 @@ def _by_entries(facts: Facts, context: Context, goal: Term, leaf: Callable[[Term
         if atom.op not in ("app", "ite") or v not in atom.free:
             return None
         if atom.op == "ite":
-            return solved_for(atom, equation(here, atom, u, v))
+            same = solved_for(atom, equation(here, atom, u, v))
+            return same or equal_indicators(partial(rewrite, (step,)), here, atom, normal(substitute(atom, {v: u})))
         if v in (indices := arguments(atom)[0])[:2] and not any(v in i.free for i in indices if i is not v):
             return solved_for(atom, equation(here, atom, u, v)) or by_definition(here, atom)
         changed = replace_arguments(atom, [rewrite((step,), here, index) for index in indices])

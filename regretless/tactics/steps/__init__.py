@@ -9,14 +9,15 @@ small claim about arrays. These methods bring a step to one or the other:
 - `combinations` uses a fact about s*a + (1 - s)*b, and `limits` chooses the parameter of a known bound.
 """
 
-from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.core.plan import on_each_part
 from regretless.tactics.steps.combinations import by_combination
 from regretless.tactics.steps.factors import by_common_factor
-from regretless.tactics.steps.isolation import as_sequences, by_isolation
+from regretless.tactics.steps.isolation import as_sequences, by_isolation, from_known_quantities
 from regretless.tactics.steps.limits import by_limit
 from regretless.tactics.steps.restating import by_restating
 
+QUANTITIES = Theory(methods=(Method("known quantities", from_known_quantities, (ROUTINE, FULL)),))  # before all others
 SEQUENCES = Theory(methods=(Method("isolation", as_sequences),))  # before the methods for vectors and matrices
 STEPS = Theory(
     methods=(

@@ -7,10 +7,10 @@ no value at a sample point, such as an expectation or f(x[t]).
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, normal
@@ -37,6 +37,7 @@ from regretless.terms import (
     Fn,
     Term,
     apply,
+    conjuncts,
     lam,
     lower,
     make,
@@ -46,7 +47,9 @@ from regretless.terms import (
     var,
     within,
 )
+from regretless.terms.outcomes import OUTCOMES
 
+Hide = Literal["in turn", "sums", "quantities"]
 Ends = tuple[Term, ...]  # of a range
 _ROUND = var("?k", INT)
 
@@ -58,8 +61,8 @@ class PlainClaim(NamedTuple):
     support: list[Theorem]  # of those facts that the context did not know
 
 
-def plain_claims(context: Context, goal: Term, facts: Sequence[Term], is_scalar: bool = False) -> Iterator[PlainClaim]:
-    """With `is_scalar` there is only one, in which every sum is a number."""
+def plain_claims(context: Context, goal: Term, facts: Sequence[Term], hide: Hide = "in turn") -> Iterator[PlainClaim]:
+    """There is only one if `hide` says what: every sum, or each written mean, supremum and the like."""
     inner = _inner_ranges(context)
     rounds = _rounds(goal, facts, inner)
     rules = signs_of_squares(context)
@@ -72,15 +75,18 @@ def plain_claims(context: Context, goal: Term, facts: Sequence[Term], is_scalar:
         return _is_opaque(term) or (term.op in OVER_RANGE and (normal(term.args[0]), normal(term.args[1])) in inner)
 
     tried = []
-    choices: list[tuple[list[Term], Callable[[Term], bool]]]
-    choices = [(written, is_inner), (scattered, is_inner), (scattered, _is_opaque)]
-    for formulas, is_hidden in [(scattered, _is_whole)] if is_scalar else choices:
+    choices: dict[Hide, list[tuple[list[Term], Callable[[Term], bool]]]] = {
+        "in turn": [(written, is_inner), (scattered, is_inner), (scattered, _is_opaque)],
+        "sums": [(scattered, _is_whole)],
+        "quantities": [(written, lambda term: _is_quantity(term) or _is_opaque(term))],
+    }
+    for formulas, is_hidden in choices[hide]:
         abstraction = Abstraction(formulas, is_hidden)
         if (hidden := set(map(normal, abstraction.values.values()))) not in tried:
             tried.append(hidden)
-            extra = dict(_about_arrays(context, abstraction, rounds))
-            extra |= _within_diameters(context, abstraction, abstraction(formulas[0]), rounds)
             claim, *premises = map(abstraction, formulas)
+            extra = dict(_about_arrays(context, abstraction, _ranges(claim) if hide == "quantities" else rounds))
+            extra |= _within_diameters(context, abstraction, claim, rounds)
             premises = [
                 fact for fact in dict.fromkeys([*premises, *extra]) if fact is not TRUE and is_transparent(fact)
             ]
@@ -90,7 +96,7 @@ def plain_claims(context: Context, goal: Term, facts: Sequence[Term], is_scalar:
 
 @lru_cache(maxsize=1 << 9)
 def _written_parts(formula: Term) -> dict[Term, Term]:
-    """Each conjunct under its quantifiers and conditions, by its normal form."""
+    """Each conjunct, and each under its quantifiers and conditions, by its normal form."""
 
     def parts(term: Term) -> list[Term]:
         if term.op == "forall":
@@ -100,7 +106,7 @@ def _written_parts(formula: Term) -> dict[Term, Term]:
             return [node("implies", term.args[0], part) for part in parts(term.args[1])]
         return [part for half in term.args for part in parts(half)] if term.op == "and" else [term]
 
-    return {normal(part): part for part in parts(lower(formula))}
+    return {normal(part): part for part in (*conjuncts(lower(formula)), *parts(lower(formula)))}
 
 
 def _rounds(goal: Term, facts: Sequence[Term], inner: set[Ends]) -> list[Ends]:
@@ -116,6 +122,24 @@ def _is_opaque(term: Term) -> bool:
     if term.op == "app":
         return any(isinstance(argument.sort, Fn) or argument.sort in (BOOL, REAL) for argument in spine(term)[1])
     return term.op not in (*SCALAR, *OVER_RANGE, "var", "bound")
+
+
+def _is_quantity(term: Term) -> bool:
+    """A number with a theory of its own, which a step need not look into once earlier steps have bounded it."""
+    return term.op in ("supremum", "integral", "series", "limit") or (term.op == "sum" and term.args[1] is OUTCOMES)
+
+
+@lru_cache(maxsize=1 << 9)
+def quantities(formula: Term) -> frozenset[Hashable]:
+    """The outermost in a written formula, each by its shape alone, which is the same at every index."""
+
+    def shape(term: Term) -> Hashable:
+        return (term if term.op == "var" else (term.op, *map(shape, term.args))) if _arrays(term) else None
+
+    def outermost(term: Term) -> list[Term]:
+        return [term] if _is_quantity(term) else [found for part in term.args for found in outermost(part)]
+
+    return frozenset(map(shape, outermost(lower(formula))) if any(map(_is_quantity, subterms(lower(formula)))) else ())
 
 
 def _is_whole(term: Term) -> bool:

@@ -7,7 +7,7 @@ skipped if a sample point shows that it is not enough.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -21,7 +21,7 @@ from regretless.tactics.core.rewriting import simplify_throughout
 from regretless.tactics.sampling.points import seems_to_follow
 from regretless.tactics.series.search import FEW_FACTS, has_arrays, is_crowded
 from regretless.tactics.steps.consequences import with_squared_norms
-from regretless.tactics.steps.hiding import PlainClaim, plain_claims
+from regretless.tactics.steps.hiding import Hide, PlainClaim, plain_claims, quantities
 from regretless.tactics.steps.norms import fact_without_roots, with_roots
 from regretless.tactics.symbolic import OVER_RANGE, quantified_range
 from regretless.terms import INT, TRUE, Fn, Term, subterms
@@ -41,6 +41,17 @@ def as_sequences(context: Context, goal: Term, effort: int) -> Theorem | None:
     return _by_circles(known, goal, claim, effort, is_brief=True) if claim and is_smaller else None
 
 
+def from_known_quantities(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Its means, suprema and the like all stand in earlier facts, so it may follow whatever their values are."""
+    statement = context.session.statement
+    stated = frozenset[Hashable]().union(*map(quantities, statement.hypotheses if statement else ()))
+    if not stated or not (own := quantities(context.as_written(goal))) or not own <= stated:
+        return None
+    known, facts = _with_facts(context)
+    claim = next(plain_claims(known, goal, facts, "quantities"), None)
+    return claim and _by_circles(known, goal, claim, max(effort, THOROUGH))
+
+
 def by_isolation(context: Context, goal: Term, effort: int) -> Theorem | None:
     """A goal about all the rounds comes here early, unless it is a small claim already. Any other comes last."""
     is_due = effort == FULL or (_is_over_rounds(context, goal) and is_crowded(context, goal))
@@ -50,9 +61,9 @@ def by_isolation(context: Context, goal: Term, effort: int) -> Theorem | None:
     return alone(known, goal, facts, effort) or (_in_one_round(known, goal) if effort == FULL else None)
 
 
-def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int, is_scalar: bool = False) -> Theorem | None:
+def alone(context: Context, goal: Term, facts: Sequence[Term], effort: int, hide: Hide = "in turn") -> Theorem | None:
     """The goal from some of these facts, which the context knows."""
-    claims = plain_claims(context, goal, facts, is_scalar)
+    claims = plain_claims(context, goal, facts, hide)
     return next(filter(None, (_by_circles(context, goal, claim, effort) for claim in claims)), None)
 
 
@@ -63,7 +74,7 @@ def _in_one_round(context: Context, goal: Term) -> Theorem | None:
     instances = filter(None, (context.meet(at(fact, index)) for fact in general for index in indices))
     facts = [part for fact in instances for part in conjuncts(fact) if _has_no_quantifier(part.conclusion)]
     known = _knowing(context, facts)
-    return alone(known, goal, [*filter(_has_no_quantifier, known.known)], THOROUGH, is_scalar=True) if facts else None
+    return alone(known, goal, [*filter(_has_no_quantifier, known.known)], THOROUGH, "sums") if facts else None
 
 
 def _has_no_quantifier(formula: Term) -> bool:

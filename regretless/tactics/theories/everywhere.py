@@ -11,13 +11,23 @@ from functools import cache, partial
 
 from regretless import kernel as K
 from regretless.kernel import Theorem, normal, polynomial
+from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import Equation, at, core, forget_witness, instance, side, witness_property
+from regretless.tactics.core.derived import (
+    Equation,
+    at,
+    by_cases,
+    core,
+    forget_witness,
+    instance,
+    side,
+    witness_property,
+)
 from regretless.tactics.core.method import Theory
 from regretless.tactics.core.rewriting import arguments, parts, replace_arguments, rewrite_body, simplify
 from regretless.tactics.theories.lemmas import axiom, derive, high, j, low, u, v
 from regretless.tactics.theories.termwise import rewrite_under
-from regretless.terms import BOOL, HISTORY, INT, TRUE, ZERO, Fn, Term, fits, node, within
+from regretless.terms import BOOL, HISTORY, INT, TRUE, ZERO, Fn, Term, apply, fits, node, within
 from regretless.terms.expr import function
 from regretless.terms.vocabulary import every, largest
 
@@ -58,6 +68,44 @@ def solved_for(atom: Term, fact: Theorem | None) -> Equation | None:
         return None
     step = Equation.solved(atom, fact)
     return step if atom not in parts(step.new) and fits(step.new.sort, atom.sort) else None
+
+
+def equal_indicators(change: Rewrite, context: Context, old: Term, new: Term) -> Equation | None:
+    """Of two events with quantifiers, whose comparisons are the same once they are rewritten."""
+    if new.op != "ite" or old.args[0].op != "forall":
+        return None
+    cases = []
+    for event, other in ((old.args[0], new.args[0]), (K.negate(old.args[0]), K.negate(new.args[0]))):
+        if (follows := _carried(change, context, K.assume(event), other)) is None:
+            return None
+        cases.append(context.blank().add(K.assume(event), follows).prove(node("eq", old, new)))
+    return cases[0] and cases[1] and Equation(old, new, by_cases(old.args[0], cases[0], cases[1]))
+
+
+def _carried(change: Rewrite, context: Context, fact: Theorem, goal: Term) -> Theorem | None:
+    """From a fact, a goal with the same connectives and quantifiers."""
+    formula, carried = fact.conclusion, partial(_carried, change)
+    if formula is goal or formula.op != goal.op:
+        return fact if formula is goal else None
+    match goal.op, goal.args:
+        case "and", _:
+            left, right = (carried(context, *pair) for pair in zip(K.split(fact), goal.args, strict=True))
+            return left and right and K.conjoin(left, right)
+        case "implies", (condition, consequence):
+            inner = context.assuming(condition)
+            met = carried(inner, K.assume(condition), formula.args[0])
+            proof = met and carried(inner, K.modus_ponens(fact, met), consequence)
+            return proof and K.discharge(condition, proof)
+        case "not", (denied,):
+            opposite = carried(context, K.assume(denied), formula.args[0])
+            return opposite and K.by_contradiction(goal, K.contradiction(opposite, fact))
+        case "forall", (body,):
+            inner, variable = context.fix(body.sort[0])
+            proof = carried(inner, K.specialize(fact, variable), normal(apply(body, variable)))
+            return proof and K.generalize(goal, variable, proof)
+    if side(goal) is None:
+        return None
+    return Linear([fact, *(change(context, each.args[1]).theorem for each in (formula, goal))]).prove(goal)
 
 
 def _atom(steps: tuple[Step, ...], fuel: int, context: Context, atom: Term) -> Equation | None:

@@ -45,7 +45,9 @@ def _quotients(problem: Problem) -> Iterator[Theorem | None]:
             dividend, whole = quotient(polynomial(atom.args[0]), Poly.product(inverse))
             divisor = inverse.args[0]
             if whole.term().sort == INT and (positive := problem.settle(node("lt", ZERO, divisor))):
-                yield K.modus_ponens(instance(remainder_range(), x=dividend.term(), y=divisor, n=whole.term()), positive)
+                yield K.modus_ponens(
+                    instance(remainder_range(), x=dividend.term(), y=divisor, n=whole.term()), positive
+                )
                 multiples = quotient(dividend, polynomial(divisor))[0]
                 whole += multiples if multiples.term().sort == INT else Poly()
                 by_divisor.setdefault(divisor, [Poly()]).append(Poly.product(atom) - whole)

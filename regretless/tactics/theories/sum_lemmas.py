@@ -6,7 +6,7 @@ from functools import cache
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
-from regretless.tactics.core.derived import core, generalized, instance
+from regretless.tactics.core.derived import by_cases, core, generalized, instance
 from regretless.tactics.core.method import Theory
 from regretless.tactics.theories.lemmas import axiom, by_induction, derive, high, j, low, n, u, v
 from regretless.terms import BOOL, INT, VECTOR, Fn, var
@@ -54,6 +54,28 @@ def sum_positive_with() -> Theorem:
     step = [axiom("sum_step"), axiom("sum_step", u=v), sum_sign("le")]
     claim = (follows & (_sum(v) > 0)) >> (_sum(u) > 0)
     return by_induction(Theory(), high, low, claim, [axiom("sum_empty", u=v)], lambda _: step)
+
+
+@cache
+def at_most_one() -> Theorem:
+    """Events of which no two happen together."""
+    counted, last = function(lambda i: where(_p(i), 1, 0), INT), _p(high)
+
+    def exclusive(end: Value) -> Expr:
+        return every(low, end, lambda i: _p(i) >> every(low, i, lambda k: ~_p(k)))
+
+    def step(before: Theorem) -> list[Theorem]:
+        given = K.assume(core(exclusive(high + 1)))
+        few = K.modus_ponens(before, derive(Theory(), exclusive(high), given))
+        zeros = instance(sum_sign("eq"), u=counted)
+        facts = (given, K.assume(core(low <= high)), K.assume(last.term))
+        none = K.modus_ponens(zeros, derive(Theory(), zeros.conclusion.args[0], *facts))
+        cases = (none, K.assume(last.term)), (few, K.assume((~last).term))
+        most = by_cases(last.term, *(derive(Theory(), _sum(counted) + counted(high) <= 1, *case) for case in cases))
+        return [K.discharge(given.conclusion, most), axiom("sum_step", u=counted)]
+
+    claim = exclusive(high) >> (_sum(counted) <= 1)
+    return by_induction(Theory(), high, low, claim, [axiom("sum_empty", u=counted)], step)
 
 
 @cache

@@ -18,6 +18,7 @@ from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, ground_atoms, instance, side
 from regretless.tactics.core.matching import Atoms, Rule, head, quotient
 from regretless.tactics.core.method import EFFORTS, FULL, ROUTINE, THOROUGH, Method, Theory
+from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.problem import Problem
 from regretless.tactics.core.rewriting import parts, rewrite_body, simplify
 from regretless.tactics.theories import sum_lemmas as lemmas
@@ -33,7 +34,7 @@ from regretless.tactics.theories.termwise import (
     sign,
     termwise,
 )
-from regretless.terms import INT, ONE, ZERO, Term, apply, lam, node, open_binder, var, within
+from regretless.terms import INT, ONE, ZERO, Term, apply, conjunction, lam, node, open_binder, var, within
 from regretless.terms.expr import Expr, function
 
 MAX_PEELED = 4  # last terms taken off a range
@@ -252,6 +253,22 @@ def _weighted_positive(context: Context, goal: Term, effort: int) -> Theorem | N
     return None
 
 
+def _by_exclusion(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """A count is at most 1 if no two of its events can happen together."""
+    atoms = polynomial(goal.args[1]).atoms() if goal.op == "le" else ()
+    if not atoms or any(atom.op != "sum" or atom.args[:2] != atoms[0].args[:2] for atom in atoms):
+        return None
+    (low, high), index = atoms[0].args[:2], context.fix(INT)[1]
+    term, rest = separate(-polynomial(goal.args[1]), Range((low, high)), index)
+    if rest != -K.UNIT or not term.terms or any(factor.op != "ite" for factor in term.atoms()):
+        return None
+    required = min(term.terms, key=len)  # the indicator of p and not q has the normal form 1[p] - 1[p] 1[q]
+    event = conjunction(f.args[0] if f in required else K.negate(f.args[0]) for f in term.atoms())
+    rule = instance(lemmas.at_most_one(), low=low, high=high, p=lam(index, event))
+    exclusive = rule.conclusion.args[1] is goal and deepen(context, rule.conclusion.args[0], THOROUGH)
+    return K.modus_ponens(rule, exclusive) if exclusive else None
+
+
 SUMS = EXPONENTIALS + Theory(
     rewrites={"sum": _tidy, "prod": _tidy},
     facts={"sum": _sum_facts, "prod": _sum_facts, "bigmax": _extremum_facts},
@@ -259,6 +276,7 @@ SUMS = EXPONENTIALS + Theory(
         WRITTEN_TERMS,
         Method("term by term", termwise, EFFORTS, nested=True),
         Method("positive average", _weighted_positive, EFFORTS, nested=True),
+        Method("exclusive events", _by_exclusion, (ROUTINE,), nested=True),
         Method("one term", _by_one_term, (ROUTINE, THOROUGH, FULL), nested=True),
     ),
     binders={"sum": Range},
