@@ -60,6 +60,7 @@ class Entry:
         card = Card(self.result.statement)
         lines = [f"let    {', '.join(f'{name}: {kind}' for name, kind in card.declarations().items())}"]
         lines += [*(f"given  {line}" for line in card.hypotheses()), f"show   {card.conclusion()}"]
+        lines += [f"needs  {card.text(law)}, or it is undefined" for law in self.result.statement.presumes]
         return "\n".join([*lines, *(f"where  {line}" for line in card.definitions())])
 
     @property

@@ -26,7 +26,7 @@ from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, 
 from regretless.terms.abbreviations import Abbreviation
 from regretless.terms.definitions import Definition
 from regretless.terms.draws import Rounds
-from regretless.terms.legend import Legend, Use, is_prose
+from regretless.terms.legend import Legend, Use, as_written, is_prose
 from regretless.terms.links import failing_link
 from regretless.terms.transfer import assumed_by_draws, obstacle_on_tree
 
@@ -62,6 +62,7 @@ class TypesetStatement:
     variables: list[Markup]
     hypotheses: list[Markup]
     conclusions: list[Markup]
+    needs: list[Markup]  # for the conclusion to be defined: that each law which the author gives is a distribution
     definitions: list[Markup]  # of the author's names in the statement
     glosses: list[tuple[Markup, str]]  # the language's words in the statement and the proof, each with its meaning
     abbreviations: list[Markup]  # of what only the proof names
@@ -108,12 +109,14 @@ def typeset_statement(
         part for whole in pathwise for part in conjuncts(whole) if part not in statement.hypotheses or part in assumed
     ]
     hypotheses, conclusions = _lines(setter, conjunction(pathwise)), _lines(setter, legend.claim(statement.conclusion))
+    needs = [to_html(setter.formula(law)) for law in statement.presumes]
     stated = _definitions(setter)
     proof = list(_scoped(setter, list(enumerate(steps, 1)), 0))
     return TypesetStatement(
         variables=[to_html(box) for box in declared],
         hypotheses=hypotheses,
         conclusions=conclusions or [to_html(words("true"))],
+        needs=needs,
         definitions=stated,
         abbreviations=_definitions(setter),
         glosses=[(_sample(setter, word), word.gloss) for word in list(legend.words)] + formalities,
@@ -167,6 +170,8 @@ def _definitions(setter: Typesetter) -> list[Markup]:
 def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
     template, shown, meaning = abbreviation.template, abbreviation.shown, abbreviation.meaning
     inner = setter.knowing(*meaning.free, within=[meaning])
+    overrun = [part for part in shown if part in abbreviation.parameters and _is_read_past(inner, part, meaning)]
+    inner = replace(inner, shapes={**inner.shapes, **{part: (None,) * len(inner.shapes[part]) for part in overrun}})
     name, indices = inner.filled(Use(template, shown, ((),) * len(shown)), meaning.sort), []
     arrays = [(part, inner.space_of(part)) for part in shown if part in abbreviation.parameters]
     ranges = [row(inner.box(part), boxes.operator("∈"), space) for part, space in arrays if space is not None]
@@ -185,6 +190,12 @@ def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
         return row(name, boxes.operator("≔"), value, *where)
     name = row(words("“"), name, words("”")) if is_prose(template, BOOL) else name
     return row(name, *where[1:], words(" means "), value)
+
+
+def _is_read_past(setter: Typesetter, array: Term, meaning: Term) -> bool:
+    """Whether a definition reads u[L] where u would be said to have L entries. Then no size is given for u."""
+    indices = (as_written(part.args[1]) for part in subterms(meaning) if part.op == "app" and part.args[0] is array)
+    return any(index in setter.shapes.get(array, ())[:1] for index in indices)
 
 
 def _sample(setter: Typesetter, word: Definition) -> Markup:

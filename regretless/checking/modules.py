@@ -21,6 +21,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from regretless.checking.alarm import Alarm, TooSlow
+from regretless.checking.exits import exits_raised
 from regretless.checking.files import outermost
 from regretless.checking.imports import Sandbox, import_file, library_is_edited
 from regretless.errors import BadInput
@@ -115,7 +116,7 @@ class Module:
 def guarded(file: Path, timeout: float | None) -> Iterator[None]:
     """Run an author's code in this process. However it ends early, or fails to end, that is BadInput with its line."""
     try:
-        with redirect_stdout(sys.stderr), Alarm(timeout):
+        with redirect_stdout(sys.stderr), exits_raised(), Alarm(timeout):
             yield
     except (KeyboardInterrupt, Interrupted):
         raise

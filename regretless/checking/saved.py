@@ -110,7 +110,8 @@ def _readable(value: object, card: Card | None) -> dict[str, Any]:
     if isinstance(value, Statement):
         card = card or Card(value)
         stated = {"let": card.declarations(), "given": card.hypotheses(), "show": card.conclusion()}
-        return stated | {"where": card.definitions()}
+        needs = {"needs": list(map(card.text, value.presumes))} if value.presumes else {}
+        return stated | needs | {"where": card.definitions()}
     if isinstance(value, Result):
         if value.link is None:
             return {"status": value.status}

@@ -81,7 +81,7 @@ def suggest(result: Result) -> str:
 def present(statement: Statement, steps: Sequence[Step], facts: Iterable[tuple[str, str]]) -> str:
     """A statement and its proof, as they are written."""
     card = Card(statement, steps)
-    rows = [*facts, *_statement(card)]
+    rows = [*facts, *_statement(card, statement)]
     for number, step in enumerate(steps, 1):
         rows += [(f"step {number}", _step_text(card, step)), ("  for", card.scope(step))]
         rows += [("  where", "\n".join(card.definitions())), ("  by", ", ".join(step.reasons))]
@@ -94,17 +94,18 @@ def _table(rows: Iterable[tuple[str, str]]) -> Iterator[str]:
             yield f"  {label:<9} {textwrap.indent(text, ' ' * 12).lstrip()}"
 
 
-def _statement(card: Card) -> Iterator[tuple[str, str]]:
+def _statement(card: Card, statement: Statement) -> Iterator[tuple[str, str]]:
     yield "let", ", ".join(f"{name}: {kind}" for name, kind in card.declarations().items())
     yield "given", "\n".join(card.hypotheses())
     yield "show", card.conclusion()
+    yield "needs", "\n".join(f"{card.text(law)}, or it is undefined" for law in statement.presumes)
     yield "where", "\n".join(card.definitions())
 
 
 def _claim(result: Result, statement: Statement) -> Iterator[tuple[str, str]]:
     """The statement, and the places at which it or its proof fails."""
     card = Card(statement, [outcome.step for outcome in result.steps])
-    yield from _statement(card)
+    yield from _statement(card, statement)
     yield from _point(result.counterexample, "", _link(card, statement.conclusion, result.counterexample))
     impasses = {impasse.step: impasse for impasse in (result.impasse, *result.later_impasses) if impasse}
     for index, step in enumerate(result.steps):

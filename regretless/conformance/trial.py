@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from regretless.checking.alarm import Alarm, TooSlow
+from regretless.checking.exits import exits_raised
 from regretless.conformance.amendments import amendment
 from regretless.conformance.bounds import Assessment
 from regretless.conformance.findings import broken_condition, expected, first_finding, misbehaviour
@@ -46,7 +47,7 @@ class Trial:
 
     def play(self, game: Game) -> Run:
         try:
-            with np.errstate(**self._numpy_errors), Alarm(self.timeout) as alarm:
+            with np.errstate(**self._numpy_errors), exits_raised(), Alarm(self.timeout) as alarm:
                 return self.spec.protocol.play(self.policy, game, alarm.restart)
         except TooSlow as error:
             frame = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.endswith("alarm.py")][-1]

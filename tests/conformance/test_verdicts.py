@@ -1,6 +1,7 @@
 """Correct float64 code conforms, and its nearest faulty neighbours do not."""
 
 import math
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -151,6 +152,10 @@ def test_an_exception_or_a_nan_is_a_finding(policies, answer, kind, words):
 @pytest.mark.parametrize("arm", [0.0, -1, 10, None])
 def test_a_choice_must_be_an_arm(policies, arm):
     assert conform(policies.ucb(choose=lambda self: arm), **UCB, horizon=20).finding.kind == "protocol"
+
+
+def test_a_policy_that_ends_the_process_does_not_conform(policies):
+    assert conform(policies.exp3(update=lambda *_: os._exit(7)), **EXP3, horizon=20).finding.kind == "exception"
 
 
 def test_a_broken_bound_says_what_it_rests_on(policies):

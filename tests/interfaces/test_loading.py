@@ -169,7 +169,10 @@ def test_one_result_of_a_file_can_be_named(write, claims):
         discover([f"{file}:mine.b"])
 
 
-@pytest.mark.parametrize(("trouble", "cause"), [("raise SystemExit(0)", "exits"), ("while True: pass", "still run")])
+@pytest.mark.parametrize(
+    ("trouble", "cause"),
+    [("raise SystemExit(0)", "exits"), ("import os; os._exit(7)", "exits"), ("while True: pass", "still run")],
+)
 def test_code_that_exits_or_never_ends_is_named_and_hides_nothing_else(write, tmp_path, trouble, cause):
     write("a.py", f"{trouble}\n" + AMGM.format("a", 2))
     write("b.py", AMGM.format("b", 2) + f"    {trouble}\n" + AMGM.format("c", 2))

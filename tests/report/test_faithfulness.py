@@ -188,6 +188,27 @@ def test_another_law_is_printed_and_the_usual_one_is_declared(printed):
     assert "𝔼^{Q}[f]=𝔼[f]" in page and "with the law P_{t}" in page
 
 
+def test_a_law_that_must_be_a_distribution_is_printed_though_no_mean_is_taken(printed):
+    def author(n: Size, T: Size, q: Vector):
+        show(draws(n, T, law=lambda t: q)[0] < n)
+
+    terminal, stated, page = printed(author)
+    assert "needs     surely(all(simplex(q) for t in range(T))), or it is undefined" in terminal
+    assert '"needs": ["surely(all(simplex(q)' in stated and "q is a distribution for all t<T" in page
+
+
+def test_the_page_gives_an_array_no_size_that_its_definition_reads_past(printed):
+    def author(n: Size):
+        def area(u, last):
+            return notation("A({0})", total(n, lambda i: u[i]) + u[last], u)
+
+        x, y = real("x", n + 1), real("y", n + 1)
+        show(area(x, n if is_past else 0) <= area(y, n if is_past else 0))
+
+    for is_past in (True, False):
+        assert ("u∈ℝ^{n}" in printed(author)[2]) != is_past
+
+
 def test_names_that_would_look_alike_are_set_as_typed(printed):
     def author(eta: Real, η: Real, x: Vector, x_0: Real):
         show(eta + x_0 <= η + x[0])
