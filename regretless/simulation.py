@@ -31,6 +31,8 @@ _BATCH = 25_000  # arms times runs, held at once: about what fits in a cache
 
 @dataclass(frozen=True)
 class Subject:
+    """A learner that can be simulated, and the theorem that bounds its regret."""
+
     theorem: str
     make: Callable[..., Any]  # from n, T, batch and the parameters
     defaults: Callable[[int, int], dict[str, float]] = lambda n, T: {}

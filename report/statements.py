@@ -157,8 +157,8 @@ def _lines(setter: Typesetter, formula: Term) -> list[Markup]:
         lines.extend(setter.clauses(conjuncts(formula)))
         return row()
 
-    apology = setter.guarded(build)
-    return [to_html(box) for box in (*lines, apology) if box.xml]
+    too_long = setter.guarded(build)
+    return [to_html(box) for box in (*lines, too_long) if box.xml]
 
 
 def _definitions(setter: Typesetter) -> list[Markup]:

@@ -1,4 +1,4 @@
-"""Nesterov's accelerated gradient method, in the form that couples a cautious sequence with a bold one."""
+"""Nesterov's accelerated gradient method, in the form with two sequences: x takes short steps, and z long ones."""
 
 from collections.abc import Callable
 

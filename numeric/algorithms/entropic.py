@@ -91,16 +91,15 @@ class EntropicBox(EntropicBarrier):
 
     def _cumulants(self, theta: Numbers) -> Array:
         theta = self._vector(theta, "theta")
-        return np.array([_remembered_cumulants(t, Arithmetic.of(t).eps) for t in theta]).T
+        return np.array([_interval_cumulants(t, Arithmetic.of(t).eps) for t in theta]).T
 
 
 @lru_cache(maxsize=64, typed=True)  # the value, the mean and the variance are asked for one after another
-def _remembered_cumulants(t: Number, precision: Number) -> tuple[Number, Number, Number]:
-    return _interval_cumulants(t)
+def _interval_cumulants(t: Number, precision: Number) -> tuple[Number, Number, Number]:
+    """log(2 sinh t / t) and its first two derivatives; near 0, where the formulas cancel, from the moments' series.
 
-
-def _interval_cumulants(t: Number) -> tuple[Number, Number, Number]:
-    """log(2 sinh t / t) and its first two derivatives; near 0, where the formulas cancel, from the moments' series."""
+    `precision` is there only for the cache, which must tell one precision from another.
+    """
     if abs(t) >= 1:
         tail = exp(-2 * abs(t))
         mean = ((1 + tail) / (1 - tail) - 1 / abs(t)) * (1 if t > 0 else -1)

@@ -1,4 +1,4 @@
-"""Roots to the working precision, whatever that is."""
+"""Finds the root of a function of one number, in float64 or at any precision of mpmath."""
 
 from collections.abc import Callable
 

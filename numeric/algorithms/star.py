@@ -50,10 +50,6 @@ class StarFlow(TaskFlow):
             segment.free, segment.cost, np.minimum(segment.cost, self._level(x, segment.cost, segment.free))
         )
 
-    def xi(self, t: Number) -> Array:
-        """The multipliers of x >= 0."""
-        return (self.cost(t) - self.reduced_cost(t)) * self.eta
-
     def _base_cost(self, cost: Array, free: Array) -> Number:
         """That of the lightest free leaf: with costs measured from it, no small weight divides a cancellation."""
         return cost[free][self.weights[free].argmin()]
@@ -99,15 +95,15 @@ class StarFlow(TaskFlow):
         while True:
             yield segment
             free = segment.free
-            dear = free & (cost > cost[free].min())
-            falling = dear & (falling | (self._pull(segment, segment.x) <= 0))
-            event = self._next_event(segment, end - segment.time, falling, dear & ~falling)
+            costly = free & (cost > cost[free].min())
+            falling = costly & (falling | (self._pull(segment, segment.x) <= 0))
+            event = self._next_event(segment, end - segment.time, falling, costly & ~falling)
             if event is None or segment.time + event[0] >= end:
                 return
             elapsed, cause = event
             x = self._at(segment, elapsed).copy()
             if cause == "turn":
-                falling = falling | (cost == cost[dear & ~falling].max())
+                falling = falling | (cost == cost[costly & ~falling].max())
             else:
                 emptied = falling & (x <= max(x[falling].min(), self.delta * self.arithmetic.eps * 8))
                 x[emptied], free = self.times[0], free & ~emptied

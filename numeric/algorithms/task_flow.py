@@ -1,5 +1,6 @@
 """What the flows of metrical task systems share: the shifted entropy, and movement."""
 
+from abc import abstractmethod
 from functools import cached_property
 from itertools import accumulate
 from numbers import Integral
@@ -32,6 +33,13 @@ class TaskFlow(Flow):
         u, z = self._shifted(y), self._shifted(x)
         ratio = np.where(u == 0, z, u) / z  # used twice, so that its rounding cancels when y is near x
         return (self.weights * z * np.where(u == 0, ratio, ratio * log(ratio) - (ratio - 1))).sum()
+
+    @abstractmethod
+    def reduced_cost(self, t: Number) -> Array: ...
+
+    def xi(self, t: Number) -> Array:
+        """The multipliers of x >= 0 at the leaves, and 0 at a tree's other nodes."""
+        return (self.cost(t) - self.reduced_cost(t)) * self.eta
 
     def movement(self, t: Number | None = None) -> Number:
         """The length of the path up to t, by default the horizon."""

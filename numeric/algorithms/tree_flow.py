@@ -62,10 +62,6 @@ class TreeFlow(TaskFlow):
         segment = self._state(t)[0]
         return np.where(self._is_leaf & ~segment.free, np.minimum(segment.cost, self.nu(t) / self.eta), segment.cost)
 
-    def xi(self, t: Number) -> Array:
-        """The multipliers of x >= 0 at the leaves, and 0 elsewhere."""
-        return (self.cost(t) - self.reduced_cost(t)) * self.eta
-
     def _least_cost(self, segment: Segment) -> Number:
         return segment.cost[segment.free & self._is_leaf].min()
 

@@ -21,7 +21,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Scanner:
-    """Reads each file once, so it is for one look at a folder."""
+    """Tells which files make theorems. It reads each file once, so make a new one after an edit."""
 
     def __init__(self) -> None:
         self._neighbours = cache(partial(_neighbours, cache(_listing)))

@@ -98,7 +98,7 @@ def import_file(file: Path) -> ModuleType:
 
 def library_is_edited() -> bool:
     """Whether an imported file of the library may differ from what is on the disk now."""
-    files = [vars(module).get("__file__") for name, module in list(sys.modules.items()) if name.startswith(LIBRARY)]
+    files = [vars(module).get("__file__") for name, module in list(sys.modules.items()) if in_library(name)]
     try:
         changes = [max(status.st_mtime, status.st_ctime) for status in map(os.stat, filter(None, files))]
     except OSError:

@@ -11,7 +11,7 @@ from regretless.terms.outcomes import OUTCOME
 from regretless.terms.transfer import is_allowed, obstacle_on_tree, opened_conclusion
 from regretless.terms.words.probability import as_a_whole
 
-_ANY = "every mean that it writes is assumed to be finite"
+_FINITE_MEANS = "every mean that it writes is assumed to be finite"
 _CARRIED = "only finitely many means matter, so a proof for finite laws carries over by Richter's theorem"
 
 
@@ -19,13 +19,13 @@ _CARRIED = "only finitely many means matter, so a proof for finite laws carries 
 def laws_of(statement: Statement, is_proved: bool) -> tuple[Laws | None, str]:
     formulas = (*statement.hypotheses, *statement.presumes, statement.conclusion)
     if statement.is_random:
-        return "any", f"{_CARRIED}; {_ANY}" if is_proved else _ANY
+        return "any", f"{_CARRIED}; {_FINITE_MEANS}" if is_proved else _FINITE_MEANS
     if not any(part.op in ("expect", "surely") for part in subterms(*formulas)):
         return None, ""
     shapes = {variable.term: variable.shape for variable in statement.variables}
     if (obstacle := obstacle_on_tree(shapes, formulas[:-1], statement.conclusion)) is not None:
         return "finite", obstacle
-    return "any", f"{_CARRIED}; {_ANY}"
+    return "any", f"{_CARRIED}; {_FINITE_MEANS}"
 
 
 def why_unprovable(statement: Statement) -> str:

@@ -39,7 +39,7 @@ def library_folder() -> Path:
 
 @dataclass(frozen=True)
 class Run:
-    """One look at the files. Every process that takes part in it imports each of them at most once."""
+    """One command, or one round of `--watch`. Within it, each process imports each file at most once."""
 
     timeout: float | None = None  # seconds for a file's top level, and for a theorem's body
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -69,18 +69,18 @@ class Module:
     @contextmanager
     def opened(self) -> Iterator[ModuleType]:
         """The imported file, while its own imports are in force. Raises BadInput if it cannot be imported."""
-        memory = _memory(self.run)
-        sandbox = memory.sandbox(self)
+        imports = _imports_of(self.run)
+        sandbox = imports.sandbox(self)
         with nullcontext() if sandbox is None else sandbox.entered():
-            if self.path not in memory.outcomes:
+            if self.path not in imports.outcomes:
                 try:
                     with guarded(self.file, self.run.timeout):
-                        memory.outcomes[self.path] = self._import()
+                        imports.outcomes[self.path] = self._import()
                 except BadInput as error:
-                    memory.outcomes[self.path] = error
+                    imports.outcomes[self.path] = error
                 if sandbox is not None:
-                    memory.share_proofs(sandbox)
-            if isinstance(outcome := memory.outcomes[self.path], BadInput):
+                    imports.share_proofs(sandbox)
+            if isinstance(outcome := imports.outcomes[self.path], BadInput):
                 raise outcome
             yield outcome
 
@@ -134,7 +134,7 @@ def guarded(file: Path, timeout: float | None) -> Iterator[None]:
         raise BadInput(cause if cause.startswith(f"{file}:") else f"{place}: {cause}") from error
 
 
-class _Memory:
+class _Imports:
     """What this process has imported for one run."""
 
     def __init__(self) -> None:
@@ -160,13 +160,13 @@ class _Memory:
 
 
 _importing: set[Path] = set()
-_memories: WeakKeyDictionary[Run, _Memory] = WeakKeyDictionary()
+_imports_by_run: WeakKeyDictionary[Run, _Imports] = WeakKeyDictionary()
 _recent: deque[Run] = deque(maxlen=4)  # a worker is sent a copy of the run with each task, so none holds it for long
 
 
-def _memory(run: Run) -> _Memory:
+def _imports_of(run: Run) -> _Imports:
     """It lasts while a task of the run does, or while the run is recent."""
-    if run not in _memories:
-        _memories[run] = _Memory()
+    if run not in _imports_by_run:
+        _imports_by_run[run] = _Imports()
         _recent.append(run)
-    return _memories[run]
+    return _imports_by_run[run]

@@ -1,10 +1,10 @@
-"""Whether a verdict is a pass. That depends on what the author expects and the run allows, and never changes it."""
+"""Whether a verdict passes. That depends on what the author expects and on the options. The verdict does not."""
 
 from __future__ import annotations
 
-from regretless.checking.modules import LIBRARY
 from regretless.checking.settings import Settings
 from regretless.checking.suggestions.impasse import results_at_hand
+from regretless.language.authorship import in_library
 from regretless.language.proposition import Proposition
 from regretless.result import Result
 
@@ -31,4 +31,4 @@ def _own_citations(result: Result, proposition: Proposition) -> list[str]:
     """What the user takes on trust. The library's citations are named classical theorems, and are not among them."""
     known = {**results_at_hand(proposition), proposition.id: proposition}
     cited = (proposition.id,) if proposition.cited else result.cites
-    return [id for id in cited if id not in known or not known[id].module.startswith(LIBRARY)]
+    return [id for id in cited if id not in known or not in_library(known[id].module)]

@@ -54,6 +54,7 @@ class _Pickler(cloudpickle.Pickler):
         if in_library(theorem.module) and home is not None and theorem in stated_by(home) and not self._is_edited:
             return _from_library, (theorem.module, theorem.id)
         state: dict[str, Any] = vars(theorem) | {"record": partial(_given, theorem.script)}
+        state["record_outline"] = None  # it holds a snapshot of all the author's globals, which may not be sendable
         state |= {"_outcome": None, "shared_proofs": {}}  # the kernel's theorems cannot be copied
         return object.__new__, (Proposition,), state
 

@@ -1,4 +1,4 @@
-"""The life of a worker process: it takes a task, reports as it goes, and waits for the next.
+"""A worker process: it takes a task, reports as it goes, and waits for the next.
 
 `workers.py` is the other end of the pipe. Nothing here relies on having been forked, or on a Unix-only call.
 """

@@ -27,7 +27,7 @@ Work = Callable[[Proposition, Settings, Clock, Callable[[Result], None]], Result
 
 
 class Errand(ABC):
-    """What is decided in a way of its own, having no statement until then: a link of a paper."""
+    """A task that decides itself, since its statement is found only as it is checked. A link of a paper is one."""
 
     @abstractmethod
     def perform(self, settings: Settings, clock: Clock) -> Result: ...

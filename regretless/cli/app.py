@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, MAX_TIMEOUT, Settings
+from regretless.checking.settings import DEFAULT_SUGGESTIONS, DEFAULT_TIMEOUT, MAX_TIMEOUT, Settings, timeout_of
 from regretless.cli.streams import complain, reserve_stdout, say
 from regretless.errors import BadInput
 
@@ -117,16 +117,16 @@ def check(
     """Check claims, theorems, papers. Exit status: 0 all pass, 1 some fail, 2 bad input, 3 some are undecided."""
     from regretless.checking.modules import Run
     from regretless.checking.targets import discover
-    from regretless.cli.run import Outputs, executor, run
+    from regretless.cli.run import Outputs, make_workers, run
     from regretless.cli.terminal import Listing
 
     if suggestions is None:
         suggestions = 0 if json else DEFAULT_SUGGESTIONS
-    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested, depth)
+    settings = Settings.asked(seed, timeout_of(timeout), require_proof, allow_tested, depth)
     outputs = Outputs(json, html, save, suggestions)
     if watch and json:
         raise BadInput("--watch prints many rounds and --json one document: use --watch --save FILE")
-    with closing(executor(jobs, scheduler)) as workers:
+    with closing(make_workers(jobs, scheduler)) as workers:
         if watch:
             from regretless.cli.watch import watch as keep_checking
 
@@ -150,10 +150,10 @@ def ask(
     allow_tested: AllowTested = False,
     suggestions: Suggestions = None,
 ) -> None:
-    """Decide one claim. A name that --let leaves out is a real number."""
+    """Decide one claim. A name that --let leaves out is real, or an integer if it is in a size, a range or an index."""
     from regretless.checking.claims import read_question
     from regretless.checking.tasks import Task
-    from regretless.cli.run import Outputs, executor, run
+    from regretless.cli.run import Outputs, make_workers, run
     from regretless.cli.terminal import Answer
 
     kinds = _named(let, "--let", "NAME=TYPE, such as n=int or x=real[n]")
@@ -166,9 +166,9 @@ def ask(
         tasks = formula_tasks(formula, given or ())
     else:
         tasks = [Task.of(read_question(formula, given or (), kinds, meanings, step or ()))]
-    settings = Settings.asked(seed, "default" if timeout is None else timeout, require_proof, allow_tested)
+    settings = Settings.asked(seed, timeout_of(timeout), require_proof, allow_tested)
     outputs = Outputs(json, html, suggestions=int(suggestions != 0))
-    with closing(executor(1)) as workers:
+    with closing(make_workers(1)) as workers:
         raise typer.Exit(run(tasks, settings, workers, outputs, None if json else Answer()))
 
 
@@ -208,7 +208,7 @@ def audit(
     from regretless.checking.modules import Run
     from regretless.checking.targets import discover
     from regretless.cli.audit import AuditListing
-    from regretless.cli.run import Outputs, executor, run
+    from regretless.cli.run import Outputs, make_workers, run
 
     settings, outputs = Settings(seed, timeout, allow_tested=allow_tested), Outputs(json, html, save)
     tasks = discover(targets or (), Run.within(timeout))
@@ -217,7 +217,7 @@ def audit(
     if sample is not None:
         drawn = sorted(range(len(tasks)), key=lambda k: random.Random(f"{seed} {tasks[k].id}").random())[:sample]
         tasks = [tasks[k] for k in sorted(drawn)]
-    with closing(Auditor(executor(jobs, scheduler))) as workers:
+    with closing(Auditor(make_workers(jobs, scheduler))) as workers:
         raise typer.Exit(run(tasks, settings, workers, outputs, None if json else AuditListing(verbose)))
 
 
@@ -297,7 +297,9 @@ def conform(
 def simulate(
     learners: Annotated[
         list[str] | None,
-        typer.Argument(metavar="LEARNER", help="exp3, tsallis, ucb, ucb-horizon or hedge.  [default: the first three]"),
+        typer.Argument(
+            metavar="LEARNER", help="exp3, tsallis, ucb, ucb1, ucb-horizon or hedge.  [default: the first three]"
+        ),
     ] = None,
     means: Annotated[str, typer.Option(metavar="A,B,...", help="The mean loss of each arm.")] = "0.3" + ",0.6" * 9,
     horizon: Annotated[int, typer.Option(metavar="T", help="Rounds in each run.")] = 2_000,

@@ -1,7 +1,7 @@
-"""One run of the command line: tasks in; the terminal, files and the exit status out.
+"""Runs the tasks of one command, shows the results, writes the output files and gives the exit status.
 
-Files are written before the summary is printed, and a reader of the terminal who leaves early does not end a run
-that has files to write.
+Files are written before the summary is printed. A closed pipe, as after `| head`, ends the run early only if there
+are no files to write.
 """
 
 from __future__ import annotations
@@ -24,10 +24,10 @@ from regretless.errors import BadInput
 from regretless.result import Result
 
 INTERRUPTED = 130
-ABANDONED = 141  # as for any command whose reader has left
+ABANDONED = 141  # the usual status after a closed pipe
 
 
-def executor(jobs: int | None, scheduler: str | None = None) -> Workers:
+def make_workers(jobs: int | None, scheduler: str | None = None) -> Workers:
     if scheduler is not None:
         return Cluster(scheduler)
     return Pool(jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1))

@@ -1,4 +1,7 @@
-"""Standard output and standard error, when others write to them too, or when their reader leaves."""
+"""Printing for the command line.
+
+It keeps what an author's code prints out of `--json`, and carries on quietly when a pipe is closed, as by `| head`.
+"""
 
 from __future__ import annotations
 

@@ -2,7 +2,7 @@
 
 Every round imports the files afresh, as a new command would. A result is carried over only if it passed and nothing
 that it could depend on has changed: its own text, its statement and steps, the lemmas that it names, the rest of its
-file apart from other theorems, and every other file in sight. Only such a certain answer saves a check.
+file apart from other theorems, and every other file in sight. In doubt, it is checked again.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from regretless.checking.modules import Module, Run
 from regretless.checking.settings import Settings
 from regretless.checking.targets import discover, file_and_id
 from regretless.checking.tasks import Task, Workers
-from regretless.cli.reading import Reads, Stamp, apart, decide_noting, stamp
+from regretless.cli.reads import Reads, Stamp, decide_noting, split_reads, stamp
 from regretless.cli.run import INTERRUPTED, Outputs, run
 from regretless.cli.streams import complain, is_abandoned, say
 from regretless.cli.terminal import Listing
@@ -44,13 +44,13 @@ def watch(
 ) -> int:
     """Runs until it is interrupted."""
     files = WatchedFiles(targets, outputs)
-    remembering = Remembering(workers, files)
+    caching = CachingWorkers(workers, files)
     with suppress(KeyboardInterrupt):
         while not is_abandoned(sys.stdout):
             files.begin_round()
             try:
                 tasks = discover(targets, Run.within(settings.timeout, preambles))
-                if run(tasks, settings, remembering, outputs, Listing(verbose)) == INTERRUPTED:
+                if run(tasks, settings, caching, outputs, Listing(verbose)) == INTERRUPTED:
                     break
                 say("Watching for changes; Ctrl-C ends it.")
             except BadInput as error:
@@ -96,7 +96,7 @@ class WatchedFiles(Reads):
         return (file for folder in self._folders for file in source_files(folder))
 
 
-class Remembering:
+class CachingWorkers:
     """Workers that answer from memory for a result that passed and has not been touched."""
 
     def __init__(self, workers: Workers, files: WatchedFiles) -> None:
@@ -120,7 +120,7 @@ class Remembering:
         passed = {}
         try:
             for k, noted in self._workers.run([replace(tasks[k], work=decide_noting) for k in touched], settings):
-                index, (result, read) = touched[k], apart(noted)
+                index, (result, read) = touched[k], split_reads(noted)
                 self._files.stamps = read | self._files.stamps
                 self._require_unchanged()
                 if result.passed and not result.warnings and bases[index]:

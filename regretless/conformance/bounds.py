@@ -63,7 +63,7 @@ def _on_paths(arrays: Sequence[Interval]) -> Interval | OnPaths:
 
 
 class Assessment:
-    """One run can break a bound that holds on every path. For an expectation it only names a suspect."""
+    """Gathers the runs that seem to break the bound, and then says whether it is broken."""
 
     def __init__(self, spec: Specification) -> None:
         self.spec, self.runs, self.unfinished = spec, 0, 0

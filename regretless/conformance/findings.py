@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -43,11 +43,8 @@ def misbehaviour(spec: Specification, run: Run) -> Iterator[Finding]:
         message = "probabilities() gave numbers that are not a distribution"
         yield Finding("protocol", int(t), message, run.history(t), actual=x[t].tolist())
     if run.error is not None:
-        history = run.history(len(run.moves))
-        if isinstance(run.error, Malformed):
-            yield Finding("protocol", run.error_round, describe(run.error), history)
-        else:
-            yield Finding("exception", run.error_round, describe(run.error), history)
+        kind: Literal["protocol", "exception"] = "protocol" if isinstance(run.error, Malformed) else "exception"
+        yield Finding(kind, run.error_round, describe(run.error), run.history(len(run.moves)))
 
 
 def expected(spec: Specification, run: Run, finding: Finding) -> Any:

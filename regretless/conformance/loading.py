@@ -1,4 +1,4 @@
-"""From the names that a user gives to a policy and a theorem."""
+"""Finds the policy and the theorem that a user names, as in `mine.py:Exp3` and `bandit.exp3`."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ UNDERFLOW = 1e-300  # a smaller probability may be reported as any number up to 
 
 
 class Malformed(Exception):
-    """A decision that is not one."""
+    """A policy's answer that is not a distribution, or not an arm."""
 
 
 @dataclass(frozen=True)
@@ -178,7 +178,7 @@ class DrawnArms(Bandit):
     needs = {**Protocol.needs, "ω": ("ω", 1)}
 
 
-class Index(Bandit):
+class UCB(Bandit):
     """`choose()`, then `update(arm, reward)`. The opponent's numbers are the rewards."""
 
     name, query, update, decision = "UCB", "choose", ("arm", "reward"), "I"
@@ -206,7 +206,7 @@ class Index(Bandit):
         return t if t < n else rng.integers(n)
 
 
-class TabledIndex(Index):
+class TabledUCB(UCB):
     """The same, for a statement that lists the rewards of each arm and their chances."""
 
     needs = {"n": ("K n", 0), "T": ("T", 0), "I": ("I", 1), "m": ("m", 0), "nu": ("nu", 2), "reward": ("reward", 2)}
@@ -232,7 +232,7 @@ class Tasks(Protocol):
             best = offline_optimum(Metric.star(weights), run.losses).path
         exact = {"w": weights, "start": 0, "q": best} | (_phases(run.losses) if "load" in self.names else {"ends": []})
         offered = {role: Interval.exactly(value) for role, value in exact.items()}
-        return super().values(run, relative, max(absolute, relative)) | offered  # an empty state comes of subtracting
+        return super().values(run, relative, max(absolute, relative)) | offered  # zeros come from subtraction
 
     def arbitrary(self, rng: np.random.Generator, t: int, n: int) -> Any:
         return rng.dirichlet(np.ones(n)) if t else np.eye(n)[0]
@@ -241,7 +241,7 @@ class Tasks(Protocol):
         return [(0.5, 2.0, 0.125)[k % 3] if "w" in self.names else 0.5 for k in range(n)]
 
 
-class Walk(Tasks):
+class DeterministicTasks(Tasks):
     """The same game for a deterministic algorithm, whose `choose()` gives its state."""
 
     name, query, decision = "deterministic task system", "choose", "I"
@@ -251,7 +251,7 @@ class Walk(Tasks):
         return rng.integers(n) if t else 0
 
 
-PROTOCOLS = (Index, TabledIndex, Bandit, DrawnArms, Tasks, Walk, Protocol)
+PROTOCOLS = (UCB, TabledUCB, Bandit, DrawnArms, Tasks, DeterministicTasks, Protocol)
 
 
 def _phases(tasks: Array) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from regretless import terms
-from regretless.conformance.protocols import PROTOCOLS, UNDERFLOW, Bandit, DrawnArms, Index, Protocol, Run
+from regretless.conformance.protocols import PROTOCOLS, UCB, UNDERFLOW, Bandit, DrawnArms, Protocol, Run
 from regretless.errors import BadInput
 from regretless.numeric.runs import recursions
 from regretless.numeric.runs.clauses import (
@@ -23,7 +23,8 @@ from regretless.numeric.runs.clauses import (
 )
 from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.runs.intervals import Interval
-from regretless.terms import INT, LAW, Fn, Statement, Term, Variable, apply, fits, node, substitute, subterms, var
+from regretless.terms import INT, LAW, Statement, Term, Variable, apply, fits, node, substitute, subterms, var
+from regretless.terms.draws import signature
 from regretless.terms.parse import ParseError, parse_number, suggestion
 from regretless.terms.sorts import Sort
 from regretless.terms.trees import OMEGA
@@ -106,7 +107,7 @@ class Specification:
             raise BadInput(f"{self.id} is about a flow in continuous time, and conform tests decisions in rounds")
         arrays = {name: _arguments(term.sort) for name, term in self.variables.items()}
         for kind in PROTOCOLS:
-            draws_fit = issubclass(kind, Index) or (kind is DrawnArms and self._width is self.variables.get("n", ...))
+            draws_fit = issubclass(kind, UCB) or (kind is DrawnArms and self._width is self.variables.get("n", ...))
             names = {
                 role: name
                 for role, (aliases, rank) in {**kind.needs, **kind.offers}.items()
@@ -170,7 +171,7 @@ class Specification:
         if mentioned and mentioned <= law:
             return True
         claim = self._along_path(clause).claim
-        if type(self.protocol) is Index:
+        if type(self.protocol) is UCB:
             return claim.op == "eq" and any(self._is_law_of_arm(*claim.args[::way]) for way in (1, -1))
         if type(self.protocol) is not Bandit or claim.op != "eq" or not mentioned & law:
             return False
@@ -199,7 +200,7 @@ class Specification:
 
     def _is_premise(self, clause: Clause) -> bool:
         formula = clause.formula
-        is_about_payments = type(self.protocol) is Index and "P" in names_in(formula)
+        is_about_payments = type(self.protocol) is UCB and "P" in names_in(formula)
         return is_about_payments or has_expectation(formula) or not names_in(formula).isdisjoint(self.comparators)
 
     def _define(self, clauses: list[Clause]) -> None:
@@ -233,4 +234,4 @@ class Specification:
 
 
 def _arguments(sort: Sort) -> list[Sort]:
-    return [sort.argument, *_arguments(sort.result)] if isinstance(sort, Fn) else []
+    return signature(sort)[:-1]

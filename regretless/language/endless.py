@@ -22,7 +22,7 @@ from regretless.terms.sorts import function_sort
 from regretless.terms.trees import OMEGA, past
 from regretless.terms.words import every, exists, for_all, inf, some
 
-Map = Callable[..., Expr]
+Process = Callable[[Expr], Expr]  # a value or an event, at each time
 Setting = TypeVar("Setting")
 _COVER = function_sort(INT, HISTORY, BOOL)
 
@@ -44,25 +44,26 @@ class Endless(Generic[Setting]):
         self.rules = [given(every(1, inf, lambda T, rule=rule: self.cut(Expr(rule), T))) for rule in about_rounds]
 
     def cut(self, value: Expr, T: Expr) -> Expr:
+        """A value of the game, when that ends after T rounds."""
         return Expr(substitute(value.term, {self.tree.depth.term: T.term}), value.sizes)
 
-    def process(self, name: str) -> Map:
+    def process(self, name: str) -> Process:
         """The values of a process that the setting declares with `known`."""
         variable = Expr(current().variables[name].term)
         return lambda t: variable(t, past(t))
 
-    def values(self, X: Map) -> dict[str, Expr]:
-        """Those with which a result about any endless draws and a process X is about this game."""
+    def values(self, X: Process) -> dict[str, Expr]:
+        """Values for the variables of a result about any endless draws and a process X, to apply it to this game."""
         return {"m": self.tree.width, "P": self.tree.law, "X": on_histories(X)}
 
     def rules_at(self, T: Expr) -> list[Fact]:
         return [rule(T) for rule in self.rules]
 
-    def chance_by(self, T: Expr, event: Map) -> Expr:
-        """That the event happens at one of the times 1, ..., T."""
+    def chance_by(self, T: Expr, event: Process) -> Expr:
+        """The chance that the event happens at one of the times 1, ..., T."""
         return replace(self.tree, depth=T).probability(some(T, lambda s: event(s + 1)))
 
-    def is_rare(self, event: Map, delta: Expr) -> Expr:
+    def is_rare(self, event: Process, delta: Expr) -> Expr:
         return every(1, inf, lambda T: self.chance_by(T, event) <= delta)
 
     def escapes(self, play: Expr, B: Expr) -> Expr:
@@ -83,12 +84,12 @@ class Endless(Generic[Setting]):
         return for_all(lambda delta: is_risk(delta) >> self.is_likely(holds, delta))
 
 
-def on_histories(X: Map) -> Expr:
+def on_histories(X: Process) -> Expr:
     """A process or an event, as a function of the time and the history before it."""
     return function(lambda t: function(lambda h: Expr(replace_in(X(t).term, {past(t).term: h.term})), HISTORY), INT)
 
 
-def reaches(B: Expr) -> Map:
+def reaches(B: Expr) -> Process:
     """At each time, the event that the history so far is among B."""
     return lambda t: B(t, past(t))
 
@@ -98,4 +99,5 @@ def is_risk(delta: Expr) -> Expr:
 
 
 def along(play: Expr, value: Expr) -> Expr:
+    """A random value, when the draws are those of this play."""
     return Expr(substitute(value.term, {OMEGA.term: play.term}))

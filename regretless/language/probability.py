@@ -23,7 +23,7 @@ from regretless.terms.vocabulary import for_all, vector
 from regretless.terms.words import probability as any_law
 
 Law = Expr | Callable[[Expr], Value]  # for each draw, its distribution given the past
-Clock = Callable[[Expr], Value]  # from a round to a draw, where a round has several
+DrawOfRound = Callable[[Expr], Value]  # needed where a round has several draws
 
 
 def _same(t: Expr) -> Expr:
@@ -56,7 +56,7 @@ def _presume_law(tree: Tree) -> None:
         script.presumes.append(is_law)
 
 
-def known(name: str | Value, rounds: Value, *sizes: Value, sort: Sort = REAL, before: Clock = _same) -> Expr:
+def known(name: str | Value, rounds: Value, *sizes: Value, sort: Sort = REAL, before: DrawOfRound = _same) -> Expr:
     """A process whose value [t] may depend on the draws before draw t, or before draw `before(t)`.
 
     Of a variable with any law, known(X, t) is the condition that it is known at time t.
@@ -69,7 +69,7 @@ def known(name: str | Value, rounds: Value, *sizes: Value, sort: Sort = REAL, be
     return vector(rounds, lambda t: Expr(apply(process, t.term, past(before(t)).term), shape[1:]))
 
 
-def revealed(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, by: Clock = _same) -> Expr:
+def revealed(name: str, rounds: Value, *sizes: Value, sort: Sort = REAL, by: DrawOfRound = _same) -> Expr:
     """A process whose value [t] may depend on the draws up to and including draw t, or draw `by(t)`."""
     script, shape = current(), sizes_of((rounds, *sizes))
     script.processes[name] = lambda values: _as_process(values, by, revealed=True)
@@ -99,12 +99,12 @@ def _with_any_law(name: str, axes: list[Axis], sort: Sort) -> Expr:
     return declare(name, function_sort(*[INT] * len(shape), sort), shape, starts=starts, is_random=True)
 
 
-def _as_process(values: Expr | Callable[[Expr], Value], clock: Clock, revealed: bool) -> Expr:
+def _as_process(values: Expr | Callable[[Expr], Value], draw_of: DrawOfRound, revealed: bool) -> Expr:
     """A value for each round, as a function of the round, the history and (if revealed) the next draw."""
     history, outcome = var("#history", HISTORY), var("#outcome", INT)
 
     def at_round(t: Expr) -> Value:
-        value, now = unchecked(wrap(values[t] if isinstance(values, Expr) else values(t)).term), wrap(clock(t))
+        value, now = unchecked(wrap(values[t] if isinstance(values, Expr) else values(t)).term), wrap(draw_of(t))
         if not revealed:
             return lam(history, replace(value, {past(now).term: history, OMEGA.term: history}), "h")
         value = replace(value, {past(now).term: history, OMEGA(now).term: outcome})

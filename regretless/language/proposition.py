@@ -33,7 +33,7 @@ from regretless.terms.expr import Expr
 
 @dataclass(eq=False)
 class Proposition:
-    """Nothing is recorded or proved until it is asked for."""
+    """A theorem or a claim. Nothing is recorded or proved until it is asked for."""
 
     id: str
     record: Callable[[], Script] = field(repr=False)
@@ -80,9 +80,9 @@ class Proposition:
         return self.statement if self.record_outline is None else self.record_outline().statement
 
     def may_serve(self, statement: Statement) -> bool:
-        """Unless one of its settings has more arrays than the statement, or has draws where that has no means."""
+        """Whether it is worth trying as a lemma. Not if a setting of it has too many arrays, or needless draws."""
         has_means = any(part.op in ("expect", "surely") for part in subterms(statement.formula))
-        scripts = map(_recorded_setting, self.settings)
+        scripts = map(_setting_outline, self.settings)
         most = _unknowns(statement.variables) + 1
         return all(_unknowns(each.variables.values()) <= most and (has_means or not each.tree) for each in scripts)
 
@@ -189,22 +189,33 @@ def _carried_instances(settings: tuple[type, ...]) -> Instances | None:
     """Those of the theorem's first setting that has any: a class may name them, as `instances`."""
     for setting in (base for kind in settings for base in kind.__mro__):
         if isinstance(instances := vars(setting).get("instances"), Instances):
-            return replace(instances, setting=cache(partial(_hypotheses_of, setting)))
+            return replace(instances, setting=_HypothesesOf(setting))
     return None
 
 
-def _hypotheses_of(setting: type) -> list[Term]:
-    with recording() as script:
+@dataclass(eq=False)
+class _HypothesesOf:
+    """Gives a setting's hypotheses, which it reads once. Unlike a cached function, it can be sent to a worker."""
+
+    setting: type
+    hypotheses: list[Term] | None = None
+
+    def __call__(self) -> list[Term]:
+        if self.hypotheses is None:
+            self.hypotheses = _record_setting(self.setting).hypotheses
+        return self.hypotheses
+
+
+def _record_setting(setting: type, *ignored: type[Exception]) -> Script:
+    with recording() as script, suppress(*ignored):
         setting()
-    return script.hypotheses
+    return script
 
 
 @cache
-def _recorded_setting(setting: type) -> Script:
-    """One that builds on an earlier parameter of its theorem is read as far as it can be alone."""
-    with recording() as script, suppress(BadInput):
-        setting()
-    return script
+def _setting_outline(setting: type) -> Script:
+    """A setting that builds on an earlier parameter of its theorem is read as far as it can be alone."""
+    return _record_setting(setting, BadInput)
 
 
 def _unknowns(variables: Iterable[Variable]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from inspect import isfunction
 from typing import Any
@@ -97,6 +97,11 @@ def have(claim: Value, by: By = None) -> Fact:
     return _record(claim, by)
 
 
+def chain_relation(links: Collection[str]) -> str:
+    """How the ends of a chain compare, from the relations of its links."""
+    return next((relation for relation in ("lt", "gt", "le", "ge") if relation in links), "eq")
+
+
 class calc:
     """A chain of comparisons: calc(a).le(b, by=...).eq(c). Later steps can use that a <= c."""
 
@@ -113,7 +118,7 @@ class calc:
         if {relation[0], self._relation[0]} == {"l", "g"}:
             raise BadInput("the links of a chain must point the same way")
         _record(node(relation, self._last, term), by, continues=self._end is not None, is_link=True)
-        self._relation = next((r for r in ("lt", "gt", "le", "ge") if r in (relation, self._relation)), "eq")
+        self._relation = chain_relation((relation, self._relation))
         self._last, self._end = term, len(script.lines)
         return self
 

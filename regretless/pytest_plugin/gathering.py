@@ -12,9 +12,19 @@ if TYPE_CHECKING:
     from argparse import Namespace
 
     from regretless.checking.output import Journal
+    from regretless.checking.settings import Settings
+
+
+def settings_of(option: Namespace) -> Settings:
+    from regretless.checking.settings import Settings, timeout_of
+
+    timeout = timeout_of(option.proof_timeout)
+    return Settings.asked(option.proof_seed, timeout, option.require_proof, option.allow_tested, option.proof_depth)
 
 
 class Gatherer:
+    """A plugin of the controlling process. It also refuses bad options before any test runs."""
+
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
         self._path = config.invocation_params.dir / option.proof_report if option.proof_report else None
@@ -29,16 +39,9 @@ class Gatherer:
 
     def _validate(self, option: Namespace) -> None:
         from regretless.checking.output import REPORT, Journal, is_stream, prepare
-        from regretless.checking.settings import Settings
 
         try:
-            Settings(
-                option.proof_seed,
-                option.proof_timeout,
-                option.require_proof,
-                option.allow_tested,
-                depth=option.proof_depth,
-            )
+            settings_of(option)
             if self._path is not None:
                 prepare(self._path, REPORT)
                 self._journal = None if is_stream(self._path) else Journal(self._path)

@@ -11,13 +11,14 @@ import pytest
 
 from regretless.checking import saved
 from regretless.checking.modules import Run
-from regretless.checking.settings import DEFAULT_SUGGESTIONS, Settings, Timeout
+from regretless.checking.settings import DEFAULT_SUGGESTIONS
 from regretless.checking.suggestions.advice import advised, wants_advice
 from regretless.checking.summary import explain
 from regretless.checking.targets import discover, file_tasks, with_distinct_ids
 from regretless.checking.tasks import Task
 from regretless.checking.workers import Pool
 from regretless.errors import BadInput
+from regretless.pytest_plugin.gathering import settings_of
 from regretless.result import Result
 
 
@@ -26,10 +27,7 @@ class Runner:
 
     def __init__(self, config: pytest.Config) -> None:
         option = config.option
-        timeout: Timeout = "default" if option.proof_timeout is None else option.proof_timeout
-        self.settings = Settings.asked(
-            option.proof_seed, timeout, option.require_proof, option.allow_tested, option.proof_depth
-        )
+        self.settings = settings_of(option)
         self.suggestions = DEFAULT_SUGGESTIONS if option.proof_suggestions is None else option.proof_suggestions
         self.run = Run.within(self.settings.timeout, option.proof_preamble or ())
         self.pool = Pool()

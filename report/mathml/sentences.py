@@ -81,7 +81,7 @@ class _Chain(NamedTuple):
 @dataclass(frozen=True)
 class Typesetter(Expressions):
     def guarded(self, build: Callable[[], Box]) -> Box:
-        """One formula, or an apology: shared subterms can make a small term print at any length."""
+        """One formula, or a remark that it is too long: shared subterms can make a small term print at any length."""
         self.allowance.symbols_left = _LONGEST
         try:
             return build()

@@ -8,7 +8,7 @@ from regretless.checking.settings import Settings
 from regretless.checking.targets import discover
 from regretless.checking.workers import Pool
 from regretless.cli.run import Outputs
-from regretless.cli.watch import Outdated, Remembering, WatchedFiles
+from regretless.cli.watch import CachingWorkers, Outdated, WatchedFiles
 
 SOURCE = """
     from pathlib import Path
@@ -50,7 +50,7 @@ def watcher(write):
         meanwhile()
         return [result.id for _, result in workers.run(tasks, Settings()) if not result.passed], pool.checked
 
-    with closing(workers := Remembering(pool := Counting(), files)):
+    with closing(workers := CachingWorkers(pool := Counting(), files)):
         assert check() == ([], ALL) and not files.changed()
         yield files, check
 
@@ -108,7 +108,7 @@ def test_data_that_only_the_instances_read_is_watched_but_not_what_they_write(wr
         assert not files.changed()
         return result.passed, pool.checked
 
-    with closing(workers := Remembering(pool := Counting(), files)):
+    with closing(workers := CachingWorkers(pool := Counting(), files)):
         assert [check(), check()] == [(True, ["double"]), (True, [])]
         first.write_text("3")
         assert files.changed() == [first] and check() == (False, ["double"])

@@ -160,6 +160,23 @@ def test_a_run_is_of_the_authors_code_as_it_stands_now(held):
     assert "on a run of the algorithm" in check(double).reason
 
 
+def test_a_theorem_with_the_instances_of_its_setting_is_checked_in_a_worker():
+    caller = os.getpid()
+
+    class Doubling:
+        instances = Instances(run=lambda x: {"y": (3 if os.getpid() == caller else 2) * x})
+
+        def __init__(self):
+            self.x, self.y = real("x"), real("y")
+            given(self.x > 0, self.y == 2 * self.x)
+
+    @theorem("double")
+    def double(setting: Doubling):
+        show(setting.y > setting.x)
+
+    assert check(double).passed and not check(double, timeout=None).passed
+
+
 def test_a_theorem_whose_function_never_returns_is_unknown():
     @theorem("endless")
     def endless(x: Real):

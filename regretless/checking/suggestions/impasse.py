@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator, Sequence
 
-from regretless.language.authorship import LIBRARY
+from regretless.language.authorship import in_library
 from regretless.language.proposition import Proposition
+from regretless.language.steps import chain_relation
 from regretless.result import Condition, Impasse
 from regretless.tactics import Stuck
 from regretless.tactics.core.derived import core
@@ -26,7 +27,7 @@ def impasse(proposition: Proposition, stuck: Stuck) -> Impasse:
 
 def results_at_hand(proposition: Proposition) -> dict[str, Proposition]:
     """The results in the part of the library that is imported, and in the author's file."""
-    modules = [m for name, m in list(sys.modules.items()) if name == proposition.module or name.startswith(LIBRARY)]
+    modules = [m for name, m in list(sys.modules.items()) if name == proposition.module or in_library(name)]
     return {value.id: value for module in modules for value in vars(module).values() if type(value) is Proposition}
 
 
@@ -53,8 +54,7 @@ def _facts(statement: Statement, steps: Sequence[Step], index: int | None) -> It
 def _ends(chain: Sequence[Step]) -> Term:
     if len(chain) == 1:
         return chain[0].claim
-    relations = {step.claim.op for step in chain}
-    relation = next(op for op in ("lt", "gt", "le", "ge", "eq") if op in relations)
+    relation = chain_relation([step.claim.op for step in chain])
     return node(relation, chain[0].claim.args[0], chain[-1].claim.args[1])
 
 

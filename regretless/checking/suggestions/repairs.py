@@ -49,6 +49,8 @@ _ATTEMPTS = 3  # by the engine, for one repair
 
 @dataclass
 class Mender:
+    """Finds the repairs of one statement, from a point at which it fails."""
+
     statement: Statement
     witness: dict[str, Any]
     search: Callable[[Statement], numeric.Search]  # the quick one

@@ -72,7 +72,7 @@ def _is_asked_by_author() -> bool:
 
 
 @dataclass(frozen=True)
-class Noted(Result):
+class ResultWithReads(Result):
     """A result on its way from a worker, with the files that its check read and did not itself write."""
 
     read: dict[Path, Stamp] = field(default_factory=dict)
@@ -84,9 +84,11 @@ def decide_noting(
     reads = _in_worker()
     reads.stamps, reads.is_noting = {}, True
 
-    def noted(result: Result) -> Noted:
+    def noted(result: Result) -> ResultWithReads:
         own = reads.written | _engine_files() if reads.stamps else set()
-        return Noted(**_fields(result), read={path: known for path, known in reads.stamps.items() if path not in own})
+        return ResultWithReads(
+            **_fields(result), read={path: known for path, known in reads.stamps.items() if path not in own}
+        )
 
     try:
         return noted(decide(proposition, settings, clock, lambda so_far: publish(noted(so_far))))
@@ -96,9 +98,9 @@ def decide_noting(
         reads.is_noting = False
 
 
-def apart(result: Result) -> tuple[Result, dict[Path, Stamp]]:
+def split_reads(result: Result) -> tuple[Result, dict[Path, Stamp]]:
     """The plain result, and what was read for it."""
-    return Result(**_fields(result)), result.read if isinstance(result, Noted) else {}
+    return Result(**_fields(result)), result.read if isinstance(result, ResultWithReads) else {}
 
 
 def _engine_files() -> set[Path]:
