@@ -26,7 +26,7 @@ from regretless.terms import BOOL, INT, TRUE, ZERO, Fn, Local, Statement, Step, 
 from regretless.terms.abbreviations import Abbreviation
 from regretless.terms.definitions import Definition
 from regretless.terms.draws import Rounds
-from regretless.terms.legend import Legend, Use, as_written, is_prose
+from regretless.terms.legend import Legend, Use, is_prose
 from regretless.terms.links import failing_link
 from regretless.terms.transfer import assumed_by_draws, obstacle_on_tree
 
@@ -170,8 +170,6 @@ def _definitions(setter: Typesetter) -> list[Markup]:
 def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
     template, shown, meaning = abbreviation.template, abbreviation.shown, abbreviation.meaning
     inner = setter.knowing(*meaning.free, within=[meaning])
-    overrun = [part for part in shown if part in abbreviation.parameters and _is_read_past(inner, part, meaning)]
-    inner = replace(inner, shapes={**inner.shapes, **{part: (None,) * len(inner.shapes[part]) for part in overrun}})
     name, indices = inner.filled(Use(template, shown, ((),) * len(shown)), meaning.sort), []
     arrays = [(part, inner.space_of(part)) for part in shown if part in abbreviation.parameters]
     ranges = [row(inner.box(part), boxes.operator("∈"), space) for part, space in arrays if space is not None]
@@ -190,12 +188,6 @@ def _definition(setter: Typesetter, abbreviation: Abbreviation) -> Box:
         return row(name, boxes.operator("≔"), value, *where)
     name = row(words("“"), name, words("”")) if is_prose(template, BOOL) else name
     return row(name, *where[1:], words(" means "), value)
-
-
-def _is_read_past(setter: Typesetter, array: Term, meaning: Term) -> bool:
-    """Whether a definition reads u[L] where u would be said to have L entries. Then no size is given for u."""
-    indices = (as_written(part.args[1]) for part in subterms(meaning) if part.op == "app" and part.args[0] is array)
-    return any(index in setter.shapes.get(array, ())[:1] for index in indices)
 
 
 def _sample(setter: Typesetter, word: Definition) -> Markup:

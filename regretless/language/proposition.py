@@ -19,6 +19,7 @@ from regretless import kernel
 from regretless.errors import BadInput
 from regretless.language.authorship import register
 from regretless.language.citing import Use
+from regretless.language.rounding import require_exact
 from regretless.language.script import Script, Shown, recording
 from regretless.language.snapshot import Snapshot
 from regretless.numeric import Instances
@@ -242,6 +243,7 @@ def _record(author: Callable[..., object], snapshot: Snapshot, is_outline: bool 
     code = inspect.unwrap(author).__code__
     try:
         with snapshot.restored(), recording() as script:
+            require_exact(inspect.unwrap(author))
             parameters = inspect.signature(author, eval_str=True).parameters.values()
             values = {parameter.name: _declare(parameter) for parameter in parameters}
             script.parameters = [name for name, value in values.items() if isinstance(value, Expr)]

@@ -184,9 +184,13 @@ def _term(expression: Any) -> Term:
 
 
 def _range(expression: Any) -> Term:
-    """A sum or a product. A reversed range is empty here, as in Python."""
+    """A sum or a product. Over a reversed range SymPy takes the negative, or the reciprocal, of the terms between."""
     *inner, (symbol, low, high) = expression.limits
     index = sympy.Dummy(symbol.name, integer=True)
     body = (expression.func(expression.function, *inner) if inner else expression.function).xreplace({symbol: index})
     function = lam(_term(index), _term(body), symbol.name)
-    return node("sum" if isinstance(expression, sympy.Sum) else "prod", _term(low), _term(high + 1), function)
+    (op, undo), start, end = ("sum", "neg") if isinstance(expression, sympy.Sum) else ("prod", "inv"), low, high + 1
+    forwards, backwards = (node(op, _term(a), _term(b), function) for a, b in ((start, end), (end, start)))
+    if (end - start).is_nonnegative:
+        return forwards
+    return node("ite", node("le", _term(start), _term(end)), forwards, node(undo, backwards))

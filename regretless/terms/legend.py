@@ -364,9 +364,13 @@ def is_prose(template: str, sort: Sort) -> bool:
 
 
 def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
-    """The sizes at which an undeclared array is first used. A use at any other size is then written out."""
+    """The sizes at which an undeclared array is first used. A use at any other size is then written out.
+
+    One that is read at u[L] is not said to have L entries.
+    """
     rank = len(signature(array.sort)) - 1
     found: dict[int, Term] = {}
+    read: set[tuple[int, Term]] = set()
 
     @cache
     def visit(term: Term, ranges: tuple[Term | None, ...], sizes: tuple[Term | None, ...]) -> None:
@@ -375,6 +379,7 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
         if array not in term.free:
             return
         if head is array:
+            read.update(enumerate(map(as_written, indices)))
             spans = [ranges[i.data[0]] if i.op == "bound" and ranges[i.data[0] :] else None for i in indices]
             for axis, size in enumerate((*spans, *sizes)):
                 if size is not None and not size.depth:
@@ -391,7 +396,7 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
 
     for term in terms if rank else ():
         visit(term, (), ())
-    return tuple(found.get(axis) for axis in range(rank))
+    return tuple(None if (axis, found.get(axis)) in read else found.get(axis) for axis in range(rank))
 
 
 def domain_of(function: Variable, terms: Iterable[Term]) -> Term | None:

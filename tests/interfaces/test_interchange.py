@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from regretless import check
 from regretless.checking.claims import read_statement
 from regretless.terms.interchange import NotConvertible, from_sympy, statement_from_sympy, to_sympy
 from regretless.terms.text import to_text
@@ -102,3 +103,12 @@ def test_one_hypothesis_needs_no_list_and_a_number_is_no_condition():
     assert statement_from_sympy(x > 0, x > 1) == statement_from_sympy(x > 0, [x > 1])
     with pytest.raises(NotConvertible, match="not a condition"):
         statement_from_sympy(x > 0, [y])
+
+
+@pytest.mark.parametrize("kind", [sympy.Sum, sympy.Product])
+def test_a_reversed_range_has_the_value_that_sympy_gives_it(kind):
+    whole = kind(2, (i, 1, n))
+    for size in (-3, 0, 2):
+        value = whole.subs(n, size).doit()
+        assert check(statement_from_sympy(sympy.Eq(whole, value), given=[sympy.Eq(n, size)])).verdict == "proved"
+    assert check(statement_from_sympy(whole >= 1, given=[sympy.Ne(n, 0)])).verdict == "refuted"

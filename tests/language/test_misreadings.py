@@ -260,3 +260,38 @@ def test_a_column_times_a_row_is_not_read_as_a_number():
     with pytest.raises(BadInput, match="outer"):
         read_statement("psd(A + x @ x.T)", [], let)
     assert read_statement("x @ A @ x.T >= x.T @ x", [], let) == read_statement("x @ A @ x >= x @ x", [], let)
+
+
+TINY = 1e-30
+
+
+def a_tiny_literal_is_lost(x: Positive):
+    show(x * (1 + 1e-30) <= x)
+
+
+def a_tiny_global_is_lost(x: Positive):
+    show(x * (1 - TINY) >= x)
+
+
+def a_tiny_local_is_lost(x: Positive):
+    eps = 10**-20
+    show(x * (2 * (1 + eps)) <= 2 * x)
+
+
+def one_is_lost_beside_a_huge_float(x: Positive):
+    show(x + (1e16 + 1) <= x + 1e16)
+
+
+@pytest.mark.parametrize(
+    "body", [a_tiny_literal_is_lost, a_tiny_global_is_lost, a_tiny_local_is_lost, one_is_lost_beside_a_huge_float]
+)
+def test_arithmetic_that_python_rounds_to_a_short_number_is_refused(body):
+    with pytest.raises(BadInput, match="Python rounds .* Fraction"):
+        verdict(body)
+
+
+def test_arithmetic_on_floats_that_loses_nothing_is_read():
+    def exact(x: Positive):
+        show(x * (1 + 0.25) + 2 * TINY > 1 / 4 * 5 * x + 1e-30)
+
+    assert verdict(exact) == "proved"

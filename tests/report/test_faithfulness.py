@@ -197,7 +197,7 @@ def test_a_law_that_must_be_a_distribution_is_printed_though_no_mean_is_taken(pr
     assert '"needs": ["surely(all(simplex(q)' in stated and "q is a distribution for all t<T" in page
 
 
-def test_the_page_gives_an_array_no_size_that_its_definition_reads_past(printed):
+def test_an_array_is_given_no_size_that_its_definition_reads_past(printed):
     def author(n: Size):
         def area(u, last):
             return notation("A({0})", total(n, lambda i: u[i]) + u[last], u)
@@ -206,7 +206,8 @@ def test_the_page_gives_an_array_no_size_that_its_definition_reads_past(printed)
         show(area(x, n if is_past else 0) <= area(y, n if is_past else 0))
 
     for is_past in (True, False):
-        assert ("u∈ℝ^{n}" in printed(author)[2]) != is_past
+        terminal, _, page = printed(author)
+        assert ("u∈ℝ^{n}" in page) == ("u in real[n]" in terminal) != is_past
 
 
 def test_names_that_would_look_alike_are_set_as_typed(printed):
