@@ -83,3 +83,30 @@ def pinsker_for_events(n: Size, p: Simplex, q: Simplex) -> None:
             have(p[i] * (1 + tilt[i] - log(p[i] / q[i])) <= q[i] * exp(tilt[i]))
         calc(dot(p, 1 + tilt - log(p / q))).le(dot(q, exp(tilt))).le(1)
         calc(2 * difference**2).eq(h * difference - h**2 / 8).eq(dot(p, tilt)).le(divergence)
+
+
+@theorem("probability.pinsker.ratio")
+def above_a_square(r: Positive, s: Real) -> None:
+    """A term of the divergence, at the likelihood ratio r, lies above a square and so above that one's tangents."""
+    show(2 * s * abs(r - 1) - s**2 * (2 * r + 4) / 3 <= r * log(r) - r + 1)
+    square = 3 * (r - 1) ** 2 / (2 * r + 4)
+    calc(2 * s * abs(r - 1) - s**2 * (2 * r + 4) / 3).le(square).le(r * log(r) - r + 1)
+
+
+@theorem("probability.pinsker.finite", source="Lattimore and Szepesvári, Bandit Algorithms, section 14.2")
+def pinsker_for_laws(n: Size, p: Simplex, q: Simplex) -> None:
+    """Pinsker's inequality in the 1-norm."""
+    given(every(n, lambda i: (q[i] > 0) | (p[i] == 0)))
+    distance = total(abs(p - q))
+    show(distance**2 / 2 <= kl(p, q))
+    for s in obtain(lambda s: s == distance / 2):
+        tangent, term = 2 * s * abs(p - q) - s**2 * (2 * p + 4 * q) / 3, xlogy(p, p) - xlogy(p, q) - p + q
+        for i in each(n):
+            with assuming(p[i] > 0):
+                for r in obtain(lambda r: (r > 0) & (p[i] == r * q[i]), taking(p[i] / q[i])):
+                    have((abs(p[i] - q[i]) == abs(r - 1) * q[i]) & (log(p[i]) == log(r) + log(q[i])))
+                    have(tangent[i] <= term[i], above_a_square(r, s))
+            with assuming(p[i] == 0):
+                calc(tangent[i]).eq(q[i] * (2 * s - 4 * s**2 / 3)).le(q[i]).eq(term[i])
+            have(tangent[i] <= term[i])
+        calc(distance**2 / 2).eq(total(tangent)).le(total(term)).eq(kl(p, q))
