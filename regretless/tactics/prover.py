@@ -16,7 +16,7 @@ from regretless.tactics.lookup import FOUNDATIONS, LATE_LOOKUPS, NAMED
 from regretless.tactics.matrices import MATRICES
 from regretless.tactics.probability import PROBABILITY
 from regretless.tactics.series import SERIES
-from regretless.tactics.steps import QUANTITIES, SEQUENCES, STEPS
+from regretless.tactics.steps import FROM_STEPS, SEQUENCES, STEPS
 from regretless.tactics.tableau import TABLEAU
 from regretless.tactics.theories.expectation import EXPECTATION
 from regretless.tactics.theories.quotients import QUOTIENTS
@@ -24,7 +24,8 @@ from regretless.tactics.vectors import VECTORS
 from regretless.terms import FALSE, INT, Statement, Term, lower
 
 THEORIES = (  # methods of one effort are tried in this order
-    QUANTITIES,
+    FROM_STEPS,
+    NAMED,
     PROBABILITY,
     ANALYSIS,
     EXPECTATION,
@@ -33,7 +34,6 @@ THEORIES = (  # methods of one effort are tried in this order
     MATRICES,
     VECTORS,
     CALCULUS,
-    NAMED,
     STEPS,
     TABLEAU,
     FOUNDATIONS,

@@ -13,11 +13,17 @@ from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theo
 from regretless.tactics.core.plan import on_each_part
 from regretless.tactics.steps.combinations import by_combination
 from regretless.tactics.steps.factors import by_common_factor
+from regretless.tactics.steps.instances import at_own_values
 from regretless.tactics.steps.isolation import as_sequences, by_isolation, from_known_quantities
 from regretless.tactics.steps.limits import by_limit
 from regretless.tactics.steps.restating import by_restating
 
-QUANTITIES = Theory(methods=(Method("known quantities", from_known_quantities, (ROUTINE, FULL)),))  # before all others
+FROM_STEPS = Theory(  # before all others: the earlier steps were written to be used so
+    methods=(
+        Method("known quantities", from_known_quantities, (ROUTINE, FULL)),
+        Method("own values", at_own_values, (ROUTINE,)),
+    )
+)
 SEQUENCES = Theory(methods=(Method("isolation", as_sequences),))  # before the methods for vectors and matrices
 STEPS = Theory(
     methods=(

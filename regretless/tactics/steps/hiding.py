@@ -90,6 +90,8 @@ def plain_claims(context: Context, goal: Term, facts: Sequence[Term], hide: Hide
             premises = [
                 fact for fact in dict.fromkeys([*premises, *extra]) if fact is not TRUE and is_transparent(fact)
             ]
+            if hide == "quantities":  # what holds outcome by outcome says nothing of them
+                premises = [fact for fact in premises if OUTCOMES not in fact.free]
             if is_transparent(claim):
                 yield PlainClaim(claim, premises, abstraction.values, [*squares, *extra.values()])
 

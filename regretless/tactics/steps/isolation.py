@@ -73,8 +73,13 @@ def _in_one_round(context: Context, goal: Term) -> Theorem | None:
     general = [fact for formula, fact in context.known.items() if formula.op == "forall" and quantified_range(formula)]
     instances = filter(None, (context.meet(at(fact, index)) for fact in general for index in indices))
     facts = [part for fact in instances for part in conjuncts(fact) if _has_no_quantifier(part.conclusion)]
+    return as_numbers(context, goal, facts) if facts else None
+
+
+def as_numbers(context: Context, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    """The goal from these facts and the context's own without quantifiers, whatever the values of their sums."""
     known = _knowing(context, facts)
-    return alone(known, goal, [*filter(_has_no_quantifier, known.known)], THOROUGH, "sums") if facts else None
+    return alone(known, goal, [*filter(_has_no_quantifier, known.known)], THOROUGH, "sums")
 
 
 def _has_no_quantifier(formula: Term) -> bool:
