@@ -107,3 +107,16 @@ def test_a_step_that_holds_only_on_finite_spaces_is_not_called_proved():
         for step in ("exists(lambda c: Pr(X <= c) == 1)", "Pr(X <= 1) <= 1")
     )
     assert [for_every_law(statement, step).verdict for step in (bounded, plain)] == ["unknown", "proved"]
+
+
+def test_an_event_about_all_earlier_rounds_is_known(separates):
+    let = {"T": "int", "t": "int", "X": "random real[T]"}
+    given = ["0 <= t < T", "all(known(X[s], s + 1) and E(X[s], s) == 0 for s in range(T))"]
+    separates(given, "E(X[t]*indicator(all(X[s] <= 0 for s in range(t + {})))) == 0", let, 0, 1)
+
+
+def test_a_random_index_under_a_quantifier_over_vectors_is_checked():
+    let = {"n": "int", "m": "int", "f": "(real[n] -> real)[m]", "J": "random int", "z": "real[n]"}
+    given = ["0 <= J < m + 1", "minimizes(z, lambda u: E(f[J](u)))"]
+    result = check("E(f[J](z)) <= E(f[J](z))", given, let, timeout=None)
+    assert not result.passed and "off f" in result.reason

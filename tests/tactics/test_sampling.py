@@ -52,3 +52,9 @@ def test_a_batch_gives_no_sign_to_what_rounding_can_explain():
 def test_an_operator_that_the_search_does_not_know_is_an_unknown_with_no_value():
     determinant = core(term("det(A)", {"n": "int", "A": "real[n, n]"}))
     assert unknowns(determinant) == (determinant,) and not is_transparent(determinant)
+
+
+def test_a_point_counts_the_ranges_within_ranges_that_it_runs_through():
+    nested = core(read_statement("sum(sum(i*j for j in range(i)) for i in range(n)) >= 0", let={"n": "int"}).conclusion)
+    point = Point(lambda place: 50.0)
+    assert evaluator(nested)(point, ()) and point.work > 50

@@ -162,3 +162,17 @@ def test_a_step_of_a_written_proof_gets_the_method(separates_proofs):
         return descent
 
     separates_proofs(write, 2, 1)
+
+
+FAMILY = {"n": "int", "m": "int", "f": "(real[n] -> real)[m]", "w": "real[m]", "x": "real[n]"}
+FINITE_SUM = "lambda u: sum(w[i]*f[i](u) for i in range(m)) + norm(u)**2/2"
+
+
+def test_the_gradient_of_a_finite_sum_is_the_sum_of_the_gradients(separates):
+    show = f"grad({FINITE_SUM}, x) == sum(w[i]*grad(f[i], x) for i in range(m)) + {{}}*x"
+    separates(["all(differentiable(f[i]) for i in range(m))"], show, FAMILY, 1, 2)
+
+
+def test_the_gradient_of_a_lambda_is_zero_at_its_minimiser(separates):
+    given = ["all(differentiable(f[i]) for i in range(m))", f"minimizes(x, {FINITE_SUM})"]
+    separates(given, f"grad({FINITE_SUM}, {{}}*x) == zeros(n)", FAMILY, 1, 2)

@@ -54,6 +54,14 @@ def first_order_optimality(n: Size, x: Vector, y: Vector) -> None:
     show(dot(grad(f, x), y - x) >= 0)
 
 
+@theorem("convex.stationary", source=f"{NESTEROV}, section 1.2.1")
+def stationary(n: Natural, x: Vector) -> None:
+    """Fermat's rule: the gradient is 0 at a minimiser."""
+    f = unknown_function("f", on=n)
+    given(differentiable_at(f, x), minimizes(x, f))
+    show(norm_squared(grad(f, x)) <= 0)
+
+
 @theorem("convex.quadratic_growth", source=f"{NESTEROV}, section 2.1.3")
 def quadratic_growth(n: Size, mu: Real, x: Vector, y: Vector) -> None:
     """A strongly convex function grows like a square away from its minimiser. It need not be differentiable."""

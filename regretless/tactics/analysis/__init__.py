@@ -6,13 +6,14 @@
 
 from regretless.tactics.analysis import closed_forms, derivatives, factorials, special, stirling, witnesses
 from regretless.tactics.analysis.method import by_analysis
-from regretless.tactics.core.method import FULL, THOROUGH, Method, Theory
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.core.plan import on_each_part
 
 ANALYSIS = Theory(
     methods=(
         Method("analysis", by_analysis, (THOROUGH, FULL)),
         Method("factorials", on_each_part(factorials.by_factorials)),
+        Method("stated logarithms", stirling.by_stated_logs, (ROUTINE,)),
         Method("Stirling", on_each_part(stirling.by_stirling)),
         Method("closed form", on_each_part(closed_forms.by_closed_form)),
         Method("slope from 0", on_each_part(special.by_slope)),

@@ -74,6 +74,16 @@ def by_stirling(context: Context, goal: Term, effort: int) -> Theorem | None:
     return None if gap is None else _by_bounds(context, goal, gap)
 
 
+def by_stated_logs(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """An earlier step may have compared the logarithms of the two sides."""
+    if goal.op not in ("le", "lt") or not (gammas := [atom for atom in ground_atoms(goal) if atom.op == "gamma"]):
+        return None
+    logged = {atom.args[0] for fact in context.literals for atom in ground_atoms(fact.conclusion) if atom.op == "log"}
+    gap = log_ratio(polynomial(goal.args[1])) if logged.issuperset(gammas) else None
+    in_logs = gap and prove(context, K.compare(goal.op, gap), ROUTINE)
+    return as_scalars(context.add(in_logs), goal) if in_logs else None
+
+
 def _with_gamma(context: Context, goal: Term, count: Term, effort: int) -> Theorem | None:
     if not ((found := in_gamma(count)) and (same := found.prove(context))):
         return None

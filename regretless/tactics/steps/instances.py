@@ -39,7 +39,7 @@ def _quantifiers(formula: Term) -> list[Sort]:
 
 
 def _last_part(formula: Term) -> Term:
-    """What a normal formula comes down to, under its quantifiers and conditions, and after it is shown to be defined."""
+    """What a normal formula comes down to, under its quantifiers and conditions, once it is shown to be defined."""
     return _last_part(formula.args[-1]) if formula.op in ("forall", "lam", "implies", "and") else formula
 
 

@@ -8,25 +8,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 
 from regretless import kernel as K
 from regretless.kernel import Poly, Theorem, polynomial
+from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, at, by_example, core, generalized, instance
-from regretless.tactics.core.method import ROUTINE
-from regretless.tactics.theories.lemmas import axiom, n
+from regretless.tactics.core.method import ROUTINE, Theory
+from regretless.tactics.library import Chapter
+from regretless.tactics.theories.lemmas import axiom, by_induction, high, low, n
 from regretless.tactics.vectors import lemmas
 from regretless.tactics.vectors.facts import Fact, Opened, combine, consequence, example, follows, poly_of
-from regretless.tactics.vectors.laws import Laws
+from regretless.tactics.vectors.laws import Laws, rounds_of
 from regretless.tactics.vectors.lemmas import F, c, cut, delta, epsilon, gamma, h, obtain, reciprocal, u, v, x
-from regretless.tactics.vectors.space import by_powers, is_call
-from regretless.terms import ONE, VECTOR, Term, apply, lam, node, subterms, var
-from regretless.terms.expr import Expr, Value
-from regretless.terms.vocabulary import exists, for_all, total
+from regretless.tactics.vectors.space import Space, by_powers, is_call
+from regretless.terms import INT, ONE, VECTOR, ZERO, Fn, Term, apply, lam, node, subterms, var, within
+from regretless.terms.expr import Expr, Value, function
+from regretless.terms.transfer import word_of
+from regretless.terms.vocabulary import every, exists, for_all, total
 from regretless.terms.words import differentiable_at, grad
 from regretless.terms.words.gradients import FIELD, is_gradient
 
 R, Q = (Expr(var(name, FIELD)) for name in "RQ")
+W = Expr(var("W", Fn(INT, FIELD)))
 LENGTH = total(h**2)
+_CONVEX = Chapter("foundations.convex")
 
 
 def _rest(function: Expr) -> Callable[[Expr], Expr]:
@@ -99,6 +105,61 @@ def tiny_sum() -> Theorem:
         return lemmas.below_both(Fact.of(known[0], delta), Fact.of(known[2], gamma), below)
 
     return goal.close(obtain(halves[0], delta, lambda *a: obtain(halves[1], gamma, lambda *b: within(*a, *b))))
+
+
+@cache
+def tiny_zero() -> Theorem:
+    return _tiny(n, h.term, Poly(), combine((1,)), combine((_length(), _length())))
+
+
+@cache
+def tiny_equal() -> Theorem:
+    old, new = _rest(R), _rest(Q)
+    goal = Opened((is_tiny(old) & for_all(lambda h: old(h) == new(h), n)) >> is_tiny(new), "epsilon")
+    tiny, same = K.split(goal.assumptions[0])
+
+    def prove(inner: Opened, near: Theorem) -> Theorem:
+        squares = combine((poly_of(old(h) + new(h)), Fact.of(at(same, h.term), old(h) - new(h))))
+        return follows(inner.goal, consequence(at(near, h.term), inner.assumptions[0]), squares)
+
+    def within(sign: Theorem, near: Theorem) -> Theorem:
+        return _within(goal.goal, delta, sign, lambda inner: prove(inner, near))
+
+    return goal.close(obtain(consequence(at(tiny, epsilon.term), goal.assumptions[1]), delta, within))
+
+
+def _renamed(tiny: Theorem, size: Value, step: Term, old: Term, new: Term, same: Theorem) -> Theorem:
+    """One remainder is o(‖h‖), and the other has the same value at an arbitrary step."""
+    rule = instance(tiny_equal(), n=size, R=lam(step, old), Q=lam(step, new))
+    return K.modus_ponens(rule, K.conjoin(tiny, generalized(step, same)))
+
+
+@cache
+def tiny_total() -> Theorem:
+    def rest(i: Value) -> Callable[[Expr], Expr]:
+        return _rest(Expr(apply(W.term, core(i))))
+
+    def each(end: Value) -> Expr:
+        return every(low, end, lambda i: is_tiny(rest(i)))
+
+    terms = function(lambda i: rest(i)(h), INT)
+    so_far, last = total(low, high, terms), rest(high)(h)
+
+    def step(before: Theorem) -> list[Theorem]:
+        given, started = K.assume(core(each(high + 1))), K.assume(core(low <= high))
+        i = var("i", INT)
+        inside = K.assume(core(within(i, low.term, high.term)))
+        earlier = generalized(i, K.discharge(inside.conclusion, consequence(at(given, i), *K.split(inside))))
+        both = K.conjoin(K.modus_ponens(before, earlier), consequence(at(given, high.term), started))
+        tiny = K.modus_ponens(instance(tiny_sum(), R=lam(h.term, so_far.term), Q=lam(h.term, last.term), c=1), both)
+        same = K.modus_ponens(axiom("sum_step", u=terms), started)
+        longer = _renamed(tiny, n, h.term, core(so_far + last), core(total(low, high + 1, terms)), same)
+        return [K.discharge(given.conclusion, longer)]
+
+    empty = K.modus_ponens(axiom("sum_empty", u=terms), K.assume(core(high <= low)))
+    base = K.discharge(core(each(high)), _renamed(tiny_zero(), n, h.term, ZERO, core(so_far), empty))
+    claim = each(high) >> is_tiny(lambda h: total(low, high, lambda i: rest(i)(h)))
+    return by_induction(Theory(), high, low, claim, [base], step)
 
 
 def _error(slope: Expr) -> Callable[[Expr], Expr]:
@@ -213,19 +274,18 @@ def _of_lambda(laws: Laws, field: Term, p: Poly) -> Iterator[Theorem]:
         exact, keep=set(change.atoms()) - {a for _, clean in values for a in clean.atoms()}
     )
     rest, parts = exact.poly + change, []
-    for atom in [atom for atom in rest.atoms() if is_call(atom) and step in atom.free]:
-        powers, f = by_powers(rest, atom), atom.args[0]
-        flag = laws.is_differentiable(f, p, (), False) if space.point_of(atom) == p + H and max(powers) == 1 else None
-        if not flag or step in powers[1].term().free:
+    for atom in [atom for atom in rest.atoms() if step in atom.free and any(map(is_call, subterms(atom)))]:
+        powers = by_powers(rest, atom)
+        expansion = _expanded(laws, atom, p, step) if max(powers) == 1 and step not in powers[1].term().free else None
+        if expansion is None:
             return
-        error = Poly.product(atom) - space.value(f, p) - space.dot(space.gradient(f, p), H)
-        parts.append((powers[1], error, K.modus_ponens(instance(tiny_error(), F=f, x=space.vector(p), **size), flag)))
-        rest -= powers[1] * error
+        parts.append((powers[1], expansion.error, expansion.is_tiny))
+        rest -= powers[1] * expansion.error
     linear = Poly((m, value) for m, value in rest.terms.items() if sum(step in atom.free for atom in m) == 1)
     powers = by_powers(space.lifted(linear, lambda atom: step in atom.free), H.term())
     slope, square = powers.get(1, Poly()), space.dot(H, H)
     rest -= space.dot(slope, H) + powers.get(2, Poly()) * square
-    parts.append((powers.get(2, Poly()), square, _tiny(laws, step, square, combine((1,)), combine((0,)))))
+    parts.append((powers.get(2, Poly()), square, _tiny(space.n, step, square, combine((1,)), combine((0,)))))
     for form in [Poly.product(atom) for atom in rest.atoms() if space.has(atom) and step in atom.free]:
         weight, a = by_powers(rest, form.term()).get(2, Poly()), by_powers(space.lifted(form), H.term()).get(1, Poly())
         bound = Fact.of(
@@ -233,13 +293,12 @@ def _of_lambda(laws: Laws, field: Term, p: Poly) -> Iterator[Theorem]:
         )
         larger = combine((space.square(a), space.square(H)), (form, form))
         constant = combine((space.dot(a, a), space.dot(a, a)), (1,))
-        parts.append(
-            (weight, form * form, _tiny(laws, step, form * form, constant, combine((bound, larger), (square, square))))
-        )
+        is_small = _tiny(space.n, step, form * form, constant, combine((bound, larger), (square, square)))
+        parts.append((weight, form * form, is_small))
         rest -= weight * form * form
     if rest.terms or any(step in poly.term().free for poly in (slope, *[weight for weight, _, _ in parts])):
         return
-    error, tiny = Poly(), _tiny(laws, step, Poly(), combine((1,)), combine((square, square)))
+    error, tiny = Poly(), instance(tiny_zero(), **size)
     for weight, more, is_small in parts:
         rule = instance(tiny_sum(), R=lam(step, error.term()), Q=lam(step, more.term()), c=weight.term(), **size)
         error, tiny = error + weight * more, K.modus_ponens(rule, K.conjoin(tiny, is_small))
@@ -248,8 +307,67 @@ def _of_lambda(laws: Laws, field: Term, p: Poly) -> Iterator[Theorem]:
     )
     flag, close = K.split(K.modus_ponens(rule, K.conjoin(tiny, generalized(step, exact.theorem))))
     yield from (flag, space.everywhere(space.vanishing(space.gradient(field, p) - slope, close).theorem))
+    yield from _if_least(laws.context.add(flag), space, field, p)
 
 
-def _tiny(laws: Laws, step: Term, rest: Poly, constant: Fact, bound: Fact) -> Theorem:
-    rule = instance(tiny_square(), n=laws.space.n, R=lam(step, rest.term()), c=constant.poly.term())
+def _if_least(context: Context, space: Space, field: Term, p: Poly) -> Iterator[Theorem]:
+    """At a minimiser the gradient is 0. The hypothesis has the `lambda` written out, so no law of it would be found."""
+    statement, fermat = context.session.statement, _CONVEX.result("convex.stationary")
+    if statement is None or fermat is None or "minimiser" not in map(word_of, subterms(*statement.hypotheses)):
+        return
+    rule = instance(fermat.as_lemma(), n=space.n, f=field, x=space.vector(p))
+    if met := context.meet(rule, ROUTINE):
+        small = context.add(met).prove(K.compare("le", -space.square(space.gradient(field, p)).poly))
+        yield from [space.everywhere(space.vanishing(space.gradient(field, p), small).theorem)] if small else ()
+
+
+class _Expansion(NamedTuple):
+    """A value at p + h is that at p, the inner product of h with the slope, and an error that is o(‖h‖)."""
+
+    slope: Poly
+    error: Poly
+    is_tiny: Theorem
+
+
+def _expanded(laws: Laws, atom: Term, p: Poly, step: Term) -> _Expansion | None:
+    """Of a differentiable function, or of a weighted sum of a family of them."""
+    space, H = laws.space, laws.space.entry(step)
+    if atom.op == "sum":
+        return _expanded_sum(laws, atom, p, step)
+    if not is_call(atom) or space.point_of(atom) != p + H:
+        return None
+    f, flag = atom.args[0], laws.is_differentiable(atom.args[0], p, (), False)
+    error = Poly.product(atom) - space.value(f, p) - space.dot(space.gradient(f, p), H)
+    tiny = flag and K.modus_ponens(instance(tiny_error(), F=f, x=space.vector(p), n=space.n), flag)
+    return tiny and _Expansion(space.gradient(f, p), error, tiny)
+
+
+def _expanded_sum(laws: Laws, atom: Term, p: Poly, step: Term) -> _Expansion | None:
+    space, H, (start, end, body) = laws.space, laws.space.entry(step), atom.args
+    inner, i = laws.context.enter(INT, lambda i: within(i, start, end))
+    term = polynomial(apply(body, i))
+    moving = [factor for factor in term.atoms() if step in factor.free]
+    if len(moving) != 1 or max(by_powers(term, moving[0])) != 1:
+        return None
+    if (one := _expanded(Laws(inner, space, list(rounds_of(moving[0]))), moving[0], p, step)) is None:
+        return None
+
+    weight = by_powers(term, moving[0])[1]
+
+    def summed(value: Poly) -> Poly:
+        return polynomial(node("sum", start, end, lam(i, (weight * value).term())))
+
+    scaled = instance(tiny_sum(), n=space.n, R=lam(step, ZERO), Q=lam(step, one.error.term()), c=weight.term())
+    each = K.modus_ponens(scaled, K.conjoin(instance(tiny_zero(), n=space.n), one.is_tiny))
+    rule = instance(tiny_total(), n=space.n, low=start, high=end, W=lam(i, lam(step, (weight * one.error).term())))
+    tiny = K.modus_ponens(rule, generalized(i, K.discharge(core(within(i, start, end)), each)))
+    slope = summed(one.slope)
+    error = summed(one.error + space.dot(one.slope, H)) - space.dot(slope, H)  # the two sums change places
+    same = laws.context.prove(K.compare("eq", summed(one.error) - error), ROUTINE)
+    swapped = same and _renamed(tiny, space.n, step, summed(one.error).term(), error.term(), same)
+    return swapped and _Expansion(slope, error, swapped)
+
+
+def _tiny(size: Value, step: Term, rest: Poly, constant: Fact, bound: Fact) -> Theorem:
+    rule = instance(tiny_square(), n=size, R=lam(step, rest.term()), c=constant.poly.term())
     return consequence(rule, constant, generalized(step, bound.theorem))
