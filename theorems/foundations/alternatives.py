@@ -5,7 +5,6 @@ from dataclasses import replace
 from regretless.language import *
 from regretless.theorems.foundations.analysis.estimates import Map, Number, one_more
 from regretless.theorems.foundations.analysis.runs import tested_on
-from regretless.theorems.foundations.basics import at_most_largest, one_term
 
 MATRIX = function_sort(INT, INT, REAL)
 _SIZES = {"n": (2, 2), "m": (2, 2)}
@@ -48,9 +47,7 @@ def farkas(n: Size, m: Natural, theta: Vector) -> None:
     show(is_generated(theta, vectors.__getitem__, m), by=only(since(every(m + 1, holds))(m, vectors, theta)))
     for A in arbitrary("A", sort=MATRIX):
         for g in whenever(lambda g: follows(g, rows(A), 0), n):
-            have(dot(g, g) <= 0, only(since(follows(g, rows(A), 0))(g)))
             for i in each(n):
-                calc(g[i] ** 2).le(dot(g, g), only(one_term(a=g**2, j=i))).le(0)
                 have(g[i] == 0, only())
             have(is_generated(g, rows(A), 0), taking(0 * ones(m)))
     for k in induction(m, holds):
@@ -83,7 +80,6 @@ def farkas(n: Size, m: Natural, theta: Vector) -> None:
                             have(dot(g, v) <= 0, only(known(v)))
                         have(dot(a(k), v) > 0)
                         for c in obtain(lambda c: c == 1 / dot(a(k), v), only()):
-                            have((c > 0) & (c * dot(a(k), v) == 1), only())
 
                             def projected(b: Expr) -> Expr:
                                 return b - c * dot(b, v) * a(k)
@@ -94,16 +90,13 @@ def farkas(n: Size, m: Natural, theta: Vector) -> None:
                             def last(lam: Expr) -> Expr:
                                 rest = total(k, lambda j: lam[j] * dot(a(j), v))
                                 have(rest <= 0, only(behind, since(every(k, lambda j: lam[j] >= 0))))
-                                have(c * (dot(g, v) - rest) >= 0, only())
                                 return c * (dot(g, v) - rest)
 
                             for w in whenever(lambda w: is_behind(b, k, w), n):
                                 moved = w - c * dot(a(k), w) * v
-                                have(dot(a(k), moved) == 0, only())
                                 one_more(k, lambda j: dot(a(j), moved) <= 0)
                                 have(dot(projected(g), w) <= 0, only(known(moved)))
                             extend(b, projected(g), last)
-                    have(goal)
                 have(goal)
 
 
@@ -125,12 +118,8 @@ def ville(n: Size, m: Size, v: Real) -> None:
         for j in each(m, name="j"):
             calc(-w[j]).eq(dot(a(n + j), w), only()).le(0, only(behind(n + j)))
         with assuming(total(w) > 0):
-            for i in each(n):
-                calc(dot(v - G[i], w)).eq(dot(a(i), w), only()).le(0, only(behind(i)))
-                have(dot(G[i], w) / total(w) >= v, only())
             have(in_simplex(w / total(w)) & (G @ (w / total(w)) >= v))
             have(False, only(none(w / total(w))))
-        have(total(w) <= 0)
     cone = farkas(n=m, m=n + m, theta=ones(m), a=vector(n + m, a))
     for lam in obtain(lambda lam: combines(lam, ones(m), a, n + m), only(cone), size=n + m):
         signs, mass = since(every(n + m, lambda i: lam[i] >= 0)), total(n, lam)
@@ -140,20 +129,15 @@ def ville(n: Size, m: Size, v: Real) -> None:
             def so_far(k: Number) -> Expr:
                 return total(k, lambda i: lam[i] * a(i)[j])
 
-            have(so_far(n) == gain, only())
             by_induction(n + m, lambda k: so_far(k) <= gain, first=n, by=lambda k: only(signs(k)))
             have(so_far(n + m) <= gain)
             enough = have(gain >= 1, only(since(ones(m) == total(n + m, lambda i: lam[i] * a(i)))(j)))
         first = vector(n, lambda i: v - G[i, 0])
         have(mass >= 0, only(signs))
-        for i in each(n):
-            have(lam[i] * first[i] <= lam[i] * largest(first), only(signs(i), at_most_largest(x=first, j=i)))
         calc(1).le(total(n, lambda i: lam[i] * first[i]), only(enough(0))).le(mass * largest(first))
-        have(mass > 0, only())
         p = vector(n, lambda i: lam[i] / mass)
         have(in_simplex(p), only(signs))
         for j in each(m, name="j"):
             have((p @ G)[j] <= v - 1 / mass, only(enough(j)))
-        have(v - 1 / mass < v, only())
         have(exists(lambda c: in_simplex(p) & (c < v) & (p @ G <= c)), only(taking(v - 1 / mass)))
         have(goal, only(taking(p)))

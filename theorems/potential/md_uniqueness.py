@@ -148,7 +148,6 @@ def one_step(p: Tame, y: Vector, a: Real, b: Real) -> None:
         have(p.K(x(s)), only(stays(s)))
         p.admit(x(s))
         have(is_within(x(s), C) & is_within(y, C), only(p.sizes(x(s)), p.sizes(y)))
-        have(is_within(y - x(s), 2 * C), only(since(is_within(x(s), C) & is_within(y, C))))
         known = have(p.K(x(s)) & p.U(x(s)) & p.X(x(s)) & is_within(y - x(s), 2 * C))
     for r, s in whenever(lambda r, s: are_ordered(a, r, s, b)):
         for t in (r, s):
@@ -164,13 +163,10 @@ def one_step(p: Tame, y: Vector, a: Real, b: Real) -> None:
         second = small_product(a=g(a), b=x(s) - x(a), alpha=C, beta=C * (s - a))
         gain = dot(g(s), y - x(s)) - dot(g(a), y - x(a))
         calc(gain).le(3 * n * C**2 * (s - a), only(first, second)).le(3 * n * C**2 * (b - a), only())
-        have(p.pull(x, y, s) <= m, only())
         for eps in whenever(lambda eps: eps > 0):
             for e_ in obtain(lambda e_: (e_ > 0) & (e_ <= eps) & (e_ <= b - s), only(taking(minimum(eps, b - s)))):
                 for d in obtain(lambda d: p.descends(x, y, s, e_, d), only(since(p.approaches(x))(y, s, e_))):
-                    have(d * (m + eps - p.pull(x, y, s) - e_) >= 0, only())
                     have(exists(lambda d: dips(f, b, m, s, eps, d)), only(taking(d)))
-    have(2 * n**2 * C**3 >= 0, only())
     have(f(b) - f(a) <= m * (b - a), only(dini(a, b, m, 2 * n**2 * C**3, f=f)))
     have(p.U(x(b)) & p.X(x(a)), only(known(a), known(b)))
     have(D(x(a), x(b)) >= 0, only(nonneg(x(a), x(b))))
@@ -280,7 +276,6 @@ def never_part(p: TwoFlows, b: Real) -> None:
                 ):
                     for delta in obtain_small(rho, 3 * C):
                         for s in whenever(lambda s: between(0, s, b) & is_near(s, t, delta)):
-                            have(is_near(C * (s - t), 0, C * delta), only())
                             with assuming(s <= t):
                                 have(is_close(x(s), x(t), C * delta), only(slow_x(s, t)))
                             with assuming(s > t):
@@ -291,15 +286,12 @@ def never_part(p: TwoFlows, b: Real) -> None:
                         for r, s in whenever(lambda r, s: are_near(0, b, t, delta, r, s) & P(r)):
                             for u in whenever(lambda u: between(r, u, s)):
                                 h = x(u) - z(u)
-                                have(between(0, C * (u - r), 2 * C * delta), only())
                                 for i in each(n):
                                     have(is_near(x(u)[i], x(t)[i], rho), only(near(u, i)))
                                     have(
                                         is_near(z(u)[i], x(t)[i], rho),
                                         only(near(r, i), since(P(r))(i), slow_z(r, u, i)),
                                     )
-                                have(is_within(h, length(h)), only(length_bounds(u=h)))
-                                have((mu - 2 * n**2 * eta) * length(h) ** 2 >= 0, only())
                                 box = box_expansion(
                                     c=x(t), x=z(u), y=x(u), a=h, eta=eta, alpha=length(h), beta=length(h)
                                 )
@@ -363,11 +355,8 @@ def flow_is_unique(p: Problem, M: Real) -> None:
     show(during(0, T, lambda s: x(s) == z(s)))
     rows = vector(n, lambda i: length(A[i]))
     for i in each(n):
-        have(rows[i] >= 0, only())
-    for i in each(n):
         have(is_within(A[i], total(rows)), only(length_bounds(u=A[i]), one_term(a=rows, j=i)))
     have(is_within(g(0), length(g(0))), only(length_bounds(u=g(0))))
-    have(x(0) == z(0), only(since(x(0) == p.start), since(z(0) == p.start)))
     for L in obtain(lambda L: p.has_speed(g, L)):
         for Lx in obtain(lambda Lx: p.has_speed(x, Lx)):
             for Lz in obtain(lambda Lz: p.has_speed(z, Lz)):
@@ -389,7 +378,6 @@ def flow_is_unique(p: Problem, M: Real) -> None:
                             only(since(p.has_speed(u, speed)), speed_of_entries(L=speed, C=bound, x=u)),
                         )
                     for s in whenever(lambda s: between(0, s, T)):
-                        have(abs(L) * s <= abs(L) * T, only())
                         for i in each(n):
                             have(
                                 is_near(g(s)[i], 0, C),

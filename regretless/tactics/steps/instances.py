@@ -8,7 +8,7 @@ each sum in it is just a number.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from regretless import kernel as K
 from regretless.kernel import Theorem
@@ -26,9 +26,9 @@ def at_own_values(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     sorts = _quantifiers(goal)
     is_spelt_alike = set(sorts) != {INT} and sorts in map(_quantifiers, statement.hypotheses)
-    if not is_spelt_alike and _last_part(goal) not in (_last_part(f) for f in context.known if f.op == "forall"):
+    if not is_spelt_alike and not any(_leaves(goal)[-1] in _leaves(f) for f in context.known if f.op == "forall"):
         return None
-    return on_each_part(partial(_from_instances, len(context.locals)))(context, goal, effort)
+    return on_each_part(partial(_from_instances, len(context.locals), is_spelt_alike))(context, goal, effort)
 
 
 def _quantifiers(formula: Term) -> list[Sort]:
@@ -38,25 +38,29 @@ def _quantifiers(formula: Term) -> list[Sort]:
     return _quantifiers(formula.args[1]) if formula.op == "implies" else []
 
 
-def _last_part(formula: Term) -> Term:
-    """What a normal formula comes down to, under its quantifiers and conditions, once it is shown to be defined."""
-    return _last_part(formula.args[-1]) if formula.op in ("forall", "lam", "implies", "and") else formula
+@lru_cache(maxsize=1 << 10)
+def _leaves(formula: Term) -> tuple[Term, ...]:
+    """What a normal formula says under its quantifiers and conditions. All but the last may be about definedness."""
+    if formula.op == "and":
+        return _leaves(formula.args[0]) + _leaves(formula.args[1])
+    return _leaves(formula.args[-1]) if formula.op in ("forall", "lam", "implies") else (formula,)
 
 
-def _from_instances(outer: int, context: Context, goal: Term, effort: int) -> Theorem | None:
+def _from_instances(outer: int, is_spelt_alike: bool, context: Context, goal: Term, effort: int) -> Theorem | None:
     """`outer` counts the variables that were fixed before the goal's own."""
     general = [fact for formula, fact in context.known.items() if formula.op == "forall"]
     facts = {each.conclusion: each for fact in general for each in _instances(context, fact, context.locals[outer:])}
     if proof := facts.get(goal):
         return proof
-    conditions = (f.args[0] for f in facts if f.op == "implies" and _last_part(f) is goal)
+    conditions = (f.args[0] for f in facts if f.op == "implies" and _leaves(f)[-1] is goal)
     bounds = (part for condition in conditions for part in parts_of(condition) if part.op in ("le", "lt"))
     bound = next((b for b in bounds if not (context.settle(b) or context.settle(K.negate(b)))), None)
     if bound is not None:
-        inside = _from_instances(outer, context.assuming(bound), goal, effort)
-        outside = inside and _from_instances(outer, _denying(context, bound), goal, effort)
+        inside = _from_instances(outer, is_spelt_alike, context.assuming(bound), goal, effort)
+        outside = inside and _from_instances(outer, is_spelt_alike, _denying(context, bound), goal, effort)
         return inside and outside and by_cases(bound, inside, outside)
-    return context.prove(goal) or as_numbers(context, goal, [*facts.values()]) or context.search(goal, ROUTINE)
+    proof = (context.prove(goal) or as_numbers(context, goal, [*facts.values()])) if is_spelt_alike else None
+    return proof or context.search(goal, ROUTINE)
 
 
 def _denying(context: Context, bound: Term) -> Context:

@@ -13,7 +13,6 @@ from regretless.theorems.exam.blackwell.model import (
 from regretless.theorems.exam.blackwell.strategy import rate_by_radius
 from regretless.theorems.foundations.analysis.closeness import close_forms, entry_below_norm, is_close, length
 from regretless.theorems.foundations.analysis.compactness import (
-    are_nested,
     closed_has_limits,
     cluster_point,
     clusters_at,
@@ -103,8 +102,6 @@ def gap(game: Game) -> None:
     closed = have(has_its_limits(C, d), only(closed_has_limits(n=d, K=C)))
     columns = vector(d, lambda k: vector(N, lambda i: total(game.M, lambda j: q[j] * game.loss[i, j, k])))
     sizes = vector(d, lambda k: length(columns[k]))
-    for k in each(d, name="k"):
-        have(sizes[k] >= 0, only())
 
     def comes_near(p: Expr, c: Expr, eps: Number) -> Expr:
         return C(c) & (norm(game.mixed(p, q) - c) < eps)
@@ -113,12 +110,6 @@ def gap(game: Game) -> None:
         return in_simplex(p) & exists(lambda c: comes_near(p, c, eps), d)
 
     with assuming(~goal):
-        for eps in whenever(lambda eps: eps > 0):
-            have(exists(lambda p: A(eps, p), N), only(since(~goal)(eps)))
-        have(are_nested(A, N), only())
-        for u in whenever(lambda u: A(1, u), N):
-            for i in each(N):
-                have(is_near(u[i], 0, 1), only(since(u >= 0)(i), one_term(a=u, j=i)))
         for p in obtain(lambda p: clusters_at(A, p), only(cluster_point(n=N, A=A, R=1)), size=N):
             x = game.mixed(p, q)
             for eps in whenever(lambda eps: eps > 0):
@@ -144,9 +135,6 @@ def gap(game: Game) -> None:
                             have(exists(lambda c: C(c) & is_close(c, x, eps), d), only(taking(c)))
             have(C(x), only(closed(x)))
             have(False, only(since(~game.can_answer(q, C))(p)))
-    for p in arbitrary("p", N):
-        for c in arbitrary("c", d):
-            have(norm_squared(game.mixed(p, q) - c) >= 0, only())
 
 
 class Blocked(Play):

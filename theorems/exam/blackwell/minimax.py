@@ -5,7 +5,6 @@ from regretless.theorems.exam.blackwell import runs
 from regretless.theorems.foundations.alternatives import ville
 from regretless.theorems.foundations.analysis.estimates import Number
 from regretless.theorems.foundations.analysis.reals import obtain_supremum
-from regretless.theorems.foundations.basics import at_most_largest
 from regretless.theorems.sources import stoltz
 
 
@@ -64,8 +63,6 @@ def minimax(game: Matrix) -> None:
             have(c <= most, only(weak_duality(p=p, q=q, c=c, d=most)))
 
     first, lowest, highest = vertex(N, 0), -largest(-G @ vertex(M, 0)), largest(vertex(N, 0) @ G)
-    have(wins(vertex(M, 0), lowest), lambda i: at_most_largest(x=-G @ vertex(M, 0), j=i))
-    have(holds_to(first, highest), lambda j: at_most_largest(x=first @ G, j=j))
     have(can_be_won(lowest), only(taking(vertex(M, 0))))
     for c in whenever(can_be_won):
         bound_winnings(first, highest, c)
@@ -84,12 +81,10 @@ def minimax(game: Matrix) -> None:
                 lambda q: exists(lambda c: in_simplex(q) & (c < -v) & (G @ q >= -c)), only(mirrored), size=M
             ):
                 for c in obtain(lambda c: in_simplex(q) & (c < -v) & (G @ q >= -c)):
-                    have(can_be_won(-c), only(taking(q)))
                     have(False, only(bound(-c)))
         for p in obtain(lambda p: holds_to(p, v), size=N):
             for q in obtain(lambda q: wins(q, v), size=M):
                 have(game.is_saddle(p, q), only(since(holds_to(p, v)), since(wins(q, v))))
-                have(exists(lambda q: game.is_saddle(p, q), M), only(taking(q)))
                 have(goal, only(taking(p)))
 
 

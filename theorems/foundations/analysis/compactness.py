@@ -216,7 +216,6 @@ def extreme_value_within(n: Natural, z: Vector, R: Real, low: Real) -> None:
     def is_depth(y: Number) -> Expr:
         return exists(lambda u: K(u) & (f(u) <= -y), n)
 
-    have(is_depth(-f(z)), only(taking(z)))
     for y in whenever(is_depth):
         for u in obtain(lambda u: K(u) & (f(u) <= -y), size=n):
             have(y <= -low, only(floor_(u)))
@@ -229,7 +228,6 @@ def extreme_value_within(n: Natural, z: Vector, R: Real, low: Real) -> None:
             for y in member_above(top - eps):
                 for u in obtain(lambda u: K(u) & (f(u) <= -y), size=n):
                     have(exists(lambda u: A(eps, u), n), only(taking(u)))
-        have(are_nested(A, n), only())
         for u in whenever(lambda u: A(1, u), n):
             have(every(n, lambda i: is_near(u[i], 0, R)), only(bounded(u)))
         for p in obtain(lambda p: clusters_at(A, p), only(cluster_point(A=A)), size=n):
@@ -243,11 +241,9 @@ def extreme_value_within(n: Natural, z: Vector, R: Real, low: Real) -> None:
                     only(continuous(p, epsilon)),
                 ):
                     for u in obtain_close(A, p, minimum(epsilon, delta)):
-                        have(is_close(u, p, delta), only(since(is_close(u, p, minimum(epsilon, delta)))))
                         have(f(p) + top <= 2 * epsilon, only(since(hardly_falls_within(K, f, p, epsilon, delta))(u)))
             have(f(p) <= -top, only(vanishing(x=f(p) + top, C=2)))
             for v in whenever(lambda v: K(v), n):
-                have(is_depth(-f(v)), only(taking(v)))
                 have(f(p) <= f(v), only(bound(-f(v))))
             have(goal, only(taking(p)))
 

@@ -55,12 +55,9 @@ def half_line(L: Real, C: NonNegative, p: Positive) -> None:
         for N in obtain(lambda N: is_far(s, N) & (N > s), only(taking(maximum(floor(1 / s), floor(s)) + 1)), sort=INT):
             have(eventually(lambda n: between(1 / n, s, n)), only(covered, taking(N)))
     for n in whenever(lambda n: n >= 1, sort=INT):
-        have((1 / n > 0) & (1 / n <= 1), only())
         have(path(f, df, 1 / n, n) & path(F, f, 1 / n, n), only(smooth(1 / n, n), primitive(1 / n, n)))
         have(part(n).converges & (gain(n) == part(n).area), only(fundamental(1 / n, n)))
         have(during(1 / n, n, is_positive) & part(n).converges, only())
-    have(eventually(lambda n: during(1 / n, n, is_positive) & part(n).converges), only(taking(1)))
-    have(eventually(lambda n: part(n).converges & (gain(n) == part(n).area)), only(taking(1)))
     for epsilon in whenever(lambda epsilon: epsilon > 0):
         for delta in obtain_small(epsilon, 2 * C):
             start = exp(-log(delta) / p)
@@ -73,7 +70,6 @@ def half_line(L: Real, C: NonNegative, p: Positive) -> None:
                     have((n >= 1) & (1 / n <= delta), only(reciprocal_is_small(delta, n)))
                     calc(log(n)).ge(log(start), only()).eq(-log(delta) / p, only())
                     have(-p * log(n) <= log(delta), only())
-                    calc(exp(-p * log(n))).le(exp(log(delta)), only()).eq(delta, only())
                     have(C * (1 / n + exp(-p * log(n))) <= 2 * C * delta, only())
                     have(is_near(gain(n), L, epsilon), only(near(n)))
                 have(eventually(lambda n: is_near(gain(n), L, epsilon)), only(taking(N)))
@@ -123,28 +119,16 @@ def by_parts(x: Positive) -> None:
         def lifted_slope(t: Expr) -> Expr:
             return -2 * C / (1 + t) ** 3 + x * (dW(t) / t - W.f(t) / t**2) - dW(t)
 
-        have(C > 0, only())
         for t in whenever(is_positive):
             bound = have((W.f(t) > 0) & (W.f(t) <= roof.f(t)), only(weight_bound(x, t)))
-            have(x * this.f(t) >= 0, only())
-            have(roof.f(t) >= 0)
             have(lifted.f(t) >= 0)
             have((-roof.f(t) <= W.f(t)) & (W.f(t) <= roof.f(t)))
             same = have(following.f(t) == W.f(t), only())
         for n in whenever(lambda n: n >= 1):
-            have((1 / n > 0) & (exp(-x * log(n)) > 0), only())
-            have(-C / (1 + n) + C / (1 + 1 / n) == C - 2 * C / (1 + n), only())
-            have(between(0, C / (1 + n), C / n) & (roof.f(n) <= C / n), only())
-            have(log(1 / n) == -log(n), only())
-            have(x * log(1 / n) == -x * log(n), only())
             have(W.f(1 / n) <= exp(-x * log(n)), only())
-            have((C * exp(-x * log(n)) >= 0) & (W.f(1 / n) > 0), only())
-            have(settles(lambda t: -C / (1 + t), C, 3 * C + 1, x, n), only())
             have(settles(lambda t: W.f(t) - C / (1 + t), C, 3 * C + 1, x, n), only(bound(n)))
         integrate(lambda t: -C / (1 + t), roof.f, lambda t: -2 * C / (1 + t) ** 3, C, 3 * C + 1, x)
         integrate(lambda t: W.f(t) - C / (1 + t), lifted.f, lifted_slope, C, 3 * C + 1, x)
-        for c, d in whenever(lambda c, d: (c > 0) & (d > 0) & (c <= d)):
-            have(path(W.f, dW, c, d), only())
         have(W.converges, only(dominated(f=W.f, df=dW, g=roof.f, K=is_positive)))
         combine(following, (1, W), by=same)
         scaled = Piece(lambda t: x * this.f(t) + roof.f(t), is_positive)

@@ -319,21 +319,12 @@ def truncation(model: Dominated, n: Size, c: Real, d: Real) -> None:
             have(between(-g(s), f(s), g(s)), only(model.bound(s)))
             with assuming(S(s)):
                 have(inside(c, d)(s), only(within(s)))
-                have((roof.f(s) == minimum(n, 2 * g(s))) & (size_.f(s) == f(s) + g(s)), only())
-                have(claim, only())
-            with assuming(~S(s)):
-                have((roof.f(s) == 0) & (size_.f(s) >= 0), only())
                 have(claim, only())
             have(claim, only(by_cases(S(s), claim)))
-        with assuming(~K(s)):
-            have((roof.f(s) == 0) & (size_.f(s) >= 0), only())
-            have(claim, only())
         return by_cases(K(s), claim)
 
     combine(goal, (1, least), by=cases, but=(c, d))
     compare(goal, twice, model.bound)
-    for s in whenever(lambda s: K(s)):
-        have(goal.f(s) >= 0, only(model.bound(s)))
 
 
 @theorem("analysis.dominated", source=bartle(9))
@@ -376,7 +367,6 @@ def dominated(model: Dominated) -> None:
                     for c, above in obtain_end(mirrored, n, -z):
                         for s in whenever(S(n)):
                             have(between(minimum(-c, d), s, d), only(below(s), above(-s)))
-                        have(K(minimum(-c, d)), only())
                         have(
                             is_modest(lambda s: h(n, s), K, 2 * over_set(g, K)),
                             only(truncation(n, minimum(-c, d), d, S=S(n))),

@@ -409,14 +409,11 @@ def dual_hessian(mirror: SmoothConjugate, x: Vector, g: Vector, v: Vector) -> No
         return (delta > 0) & during(-delta, delta, lambda s: abs(error(s)) <= epsilon * s**2)
 
     show(for_all(lambda epsilon: (epsilon > 0) >> exists(lambda delta: is_parabola(epsilon, delta))))
-    image = since(A @ v == g)
     have(has_positive_form(A), only(curved(x)))
-    have((dot(v, A @ v) == dot(g, v)) & (dot(x, A @ v) == dot(x, g)), only(image))
     have(is_within(v, length(v)) & (length(v) >= 0), only(length_bounds(u=v)))
     for mu in obtain(lambda mu: exceeds(A, mu), only(definite_margin(A=A))):
         for epsilon in whenever(lambda epsilon: epsilon > 0):
             for eta in obtain_small(minimum(mu, epsilon), n**2 * (2 + 3 * length(v) ** 2)):
-                have((2 * n**2 * eta <= mu) & (3 * n**2 * eta * length(v) ** 2 <= epsilon), only())
                 for rho in obtain(lambda rho: (rho > 0) & mirror.is_steady(x, rho, eta), only(steady_box(eta=eta))):
                     for delta in obtain_small(rho, 3 * length(v)):
                         for s in whenever(lambda s: between(-delta, s, delta)):
@@ -425,7 +422,6 @@ def dual_hessian(mirror: SmoothConjugate, x: Vector, g: Vector, v: Vector) -> No
                             ):
                                 t, theta = r * length(v), mirror.grad(x) + A @ (s * v)
                                 have(between(0, 3 * t, rho), only())
-                                have(is_within(s * v, t), only(scaled_within(u=v, c=s, alpha=length(v), beta=r)))
                                 for w in whenever(lambda w: is_close(w, x, 3 * t), n):
                                     have(is_close(w, x, rho), only(since(is_close(w, x, 3 * t))))
                                     have(
@@ -437,14 +433,8 @@ def dual_hessian(mirror: SmoothConjugate, x: Vector, g: Vector, v: Vector) -> No
                                     is_near(mirror.dual_divergence(theta, x), s**2 * dot(v, A @ v) / 2, bound),
                                     only(dual_step(v=s * v, t=t, eta=eta)),
                                 )
-                                have(theta == mirror.grad(x) + s * g, only(image))
                                 same = by_axiom("extensionality", n=n, u=theta, v=mirror.grad(x) + s * g)
                                 have(mirror.star(theta) == mirror.star(mirror.grad(x) + s * g), only(same))
-                                calc(bound).le(epsilon * r**2, only()).eq(epsilon * s**2, only())
-                                have(
-                                    (s**2 * dot(v, A @ v) == s**2 * dot(g, v)) & (s * dot(x, A @ v) == s * dot(x, g)),
-                                    only(),
-                                )
                                 have(is_near(error(s), 0, epsilon * s**2), only())
                                 have(abs(error(s)) <= epsilon * s**2, only())
                         have(exists(lambda delta: is_parabola(epsilon, delta)), only(taking(delta)))

@@ -21,7 +21,6 @@ from regretless.theorems.geometry.linear_bandit.exploration import (
     explores,
     form_of_moment,
     grows_slowly,
-    mean_loss,
     mixture,
     outer_product,
     potential,
@@ -204,15 +203,12 @@ def entropic_regret(barrier: EntropicBarrier, game: LinearBandit, k: Size, eta: 
     show(game.regret(y) <= 2 * n * sqrt(3 * T * log(T)) + 2)
     centroid, B = barrier.centroid, n * log(T)
     z = notation("z", (1 - 1 / T) * y + 1 / T * centroid)
-    have((log(T) > 0) & (3 * T * eta**2 == log(T)), only())
-    have((plays.gamma <= 1) & (B >= 0) & (1 / T <= 1), only())
     have(barrier.U(centroid), only(conjugate(y)))
     have(barrier.U(z) & (barrier.phi(z) - barrier.phi(centroid) <= B), only(entropic_range(y, 1 / T)))
     have(K(z) & K(centroid), only(towards(y, 0, x=z), towards(y, 0, x=centroid)))
     for u in arbitrary("u", n):
         have(psi(u) - psi(zeros(n)) >= dot(u, z) - B, only(conjugate(u, x=z)))
         for v in arbitrary("v", n):
-            have(dot(v, S(u) @ v) == dot(v, barrier.cov(u) @ v) + dot(v, barrier.mean(u)) ** 2, only())
             have(dot(v, S(u) @ v) >= 0, only(above_tangent(u, v)))
             with assuming(n * dot(v, plays.M @ v) <= 1):
                 for point in whenever(lambda point: K(point), n):
@@ -223,11 +219,9 @@ def entropic_regret(barrier: EntropicBarrier, game: LinearBandit, k: Size, eta: 
         have(plays.is_explored(a[t]) & (abs(dot(loss[t], a[t])) <= 1), only(explored(a[t]), bounded(t, a[t])))
         for j in each(k, name="j"):
             have(dot(loss[t], b[j]) <= 1, by=bounded(t, b[j]))
-        have(dot(loss[t], mixture(plays.weight, b)) <= 1, by=mean_loss(loss=loss[t]))
         have(dot(loss[t], z) >= -1, only(bounded(t, z)))
         ends = [bounded(t, centroid), bounded(t, y)]
         have(dot(loss[t], z - y) <= 2 / T, only(ends, shrinking_cost(loss=loss[t], x=centroid, gamma=1 / T)))
-    calc(total(T, lambda t: dot(loss[t], z - y))).le(total(T, lambda t: 2 / T)).eq(2)
     calc(game.regret(y) - game.regret(z)).eq(E(total(T, lambda t: dot(loss[t], z - y)))).le(2)
     have(game.regret(z) <= B / eta + 3 * eta * n * T, by=potential(**plays.variables, S=S, z=z, B=B))
     have(log(T) / eta + 3 * T * eta == 2 * sqrt(3 * T * log(T)), only(am_gm_tuned(log(T), 3 * T, eta)))

@@ -31,7 +31,6 @@ def interior(barrier: Barrier, x: Vector, h: Vector) -> None:
     f, p, q, _ = line.values()
     given(U(x), r < 1)
     show(U(x + h))
-    have(q(0) >= 0, only(barrier.curved(x, h)))
     with assuming(q(0) <= 0):
         have(h == 0, by=barrier.curved(x, h))
         same_point(U, x, x + h)
@@ -48,11 +47,7 @@ def interior(barrier: Barrier, x: Vector, h: Vector) -> None:
                     have(top <= 1, only())
             for share in whenever(lambda share: (share > 0) & (share < 1)):
                 s = share * top
-                have(between(0, s, 1), only())
-                with assuming(top == 0):
-                    same_point(U, x, x + s * h)
                 with assuming(top > 0):
-                    have(s < top, only())
                     for b in member_above(s):
                         have(U(x + s * h), by=nearer(b=b, s=s))
                 have(U(x + s * h))
@@ -68,7 +63,6 @@ def interior(barrier: Barrier, x: Vector, h: Vector) -> None:
                     have(U(end), only(before(share)))
             have(U(end))
             for share in obtain(on_the_way(end, x + h, U), only(barrier.open(end, x + h))):
-                have(between(0, top + share * (1 - top), 1), only())
                 have(top + share * (1 - top) <= top, only(bound(top + share * (1 - top))))
                 have(top == 1, only())
             same_point(U, end, x + h)
@@ -217,16 +211,12 @@ def hessian_ratio(barrier: Barrier, x: Vector, y: Vector, v: Vector) -> None:
     have((line["q"](0) >= 0) & (square(0) >= 0), only(barrier.curved(x, h), barrier.curved(x, v)))
     with assuming(line["q"](0) <= 0):
         have(h == 0, by=barrier.curved(x, h))
-        have(x == y)
-        have(r == 0, only())
         have(square(1) == square(0))
-        have(goal, only())
     with assuming(line["q"](0) > 0):
         have(
             path(lambda s: H(x + s * h), lambda s: total(n, lambda k: h[k] * third(x + s * h)[k]), 0, 1),
             by=since(smooth)(x, y),
         )
-        have(path(square, chain_rule, 0, 1))
         for s in whenever(lambda s: between(0, s, 1)):
             u = x + s * h
             facts = [since(is_tensor)(u), barrier.matrices(u), barrier.curved(u), barrier.concordant(u)]
@@ -236,7 +226,6 @@ def hessian_ratio(barrier: Barrier, x: Vector, y: Vector, v: Vector) -> None:
                 by=[*facts, *[banach(n, k * h, v, tensor=third(u), A=H(u)) for k in (1, -1)]],
             )
             have(square(s) >= 0, only(barrier.curved(u, v)))
-            have(1 - s * r > 0, only())
             have(chain_rule(s) == rate(s), only(contracted(n, h, v, tensor=third(u))))
             have(abs(chain_rule(s)) * (1 - s * r) <= 2 * r * square(s), only(speed(h=h, s=s)))
         have(goal, by=compared(r, f=square, df=chain_rule))
@@ -284,9 +273,6 @@ def cube(barrier: Barrier, x: Vector) -> None:
     for epsilon in whenever(lambda epsilon: (epsilon > 0) & (epsilon <= 1)):
         for u in whenever(lambda u: abs(u) <= 1 - epsilon, n):
             beyond = u + epsilon / 2 * (u - x)
-            for k in each(n, name="k"):
-                have(between(-2, u[k] - x[k], 2))
-                have(between(-epsilon, epsilon / 2 * (u[k] - x[k]), epsilon), only())
             in_cube(beyond)
             for share in obtain(lambda share: share == 2 / (2 + epsilon), only()):
                 have((share >= 0) & (share < 1) & (share * (2 + epsilon) == 2), only())
@@ -295,7 +281,6 @@ def cube(barrier: Barrier, x: Vector) -> None:
             is_interior = have(U(u))
     for delta in whenever(is_small):
         for epsilon in obtain(lambda epsilon: epsilon == delta**2 / 2, only()):
-            have((epsilon > 0) & (2 * epsilon <= 1), only())
             corner = -ones(n)
             near = corner + epsilon
             have(U(near), only(is_interior(epsilon, near)))

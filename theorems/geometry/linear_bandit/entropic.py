@@ -264,18 +264,10 @@ def entropic_barrier(barrier: EntropicBarrier, h: Vector, b: NonNegative, v: Vec
     have(barrier.K(x + b * h), only(towards(x, 0, x=x + b * h)))
     for s in whenever(lambda s: (s >= 0) & (s < b)):
         for share in obtain(lambda share: share == s / b, only()):
-            have((share >= 0) & (share < 1) & (share * b == s), only())
             have(U(x + share * b * h), only(towards(x + b * h, share)))
-            have(x + share * b * h == x + s * h)
             have(U(x + s * h))
-        have(mean(curve(s)) == x + s * h, only(barrier.inverts(x + s * h)))
         have(dot(mean(curve(s)), speed(s)) == dot(x + s * h, speed(s)))
-    chain_rule = lambda s: dot(curve(s), h) + dot(x + s * h - mean(curve(s)), speed(s))  # noqa: E731
-    have(path(lambda s: phi(x + s * h), chain_rule, 0, b))
-    have(gradient)
-    have((mean(theta) == x) & (H(x) @ barrier.cov(theta) == eye(barrier.n)), only(barrier.inverts(x)))
     have(dot(theta, mean(theta)) == dot(theta, x))
-    have(trace(H(x) @ barrier.cov(theta)) == barrier.n)
 
 
 @theorem(

@@ -194,14 +194,8 @@ def potential(game: AnyFamily, z: Vector, B: NonNegative) -> None:
             dot(loss[t], mean[t] - z),
         )
         have(((1 - gamma) * own <= leverage) & (eta**2 * n * dot(g[t], plays.M @ g[t]) <= 1), only(square_of_estimate))
-        have(theta[t + 1] == theta[t] - eta * g[t])
         have(psi[t + 1] == Psi(theta[t] - eta * g[t]))
         have(eta * dot(g[t], mean[t] - z) <= fall(t) + eta**2 * own, only(slow(theta[t], eta * g[t])))
-        have(dot(theta[t + 1], z) == dot(theta[t], z) - eta * dot(g[t], z))
-        have(
-            eta * excess(t) <= (1 - gamma) * fall(t),
-            only(one_round(eta, gamma, dot(g[t], mean[t] - z), fall(t), own, leverage)),
-        )
         have((E_t(t, g[t]) == loss[t]) & (E_t(t, leverage) == n), by=estimate)
         have(dot(E_t(t, g[t]), mean[t] - z) == ahead)
         calc(E_t(t, excess(t))).eq((1 - gamma) * dot(E_t(t, g[t]), mean[t] - z) - eta * E_t(t, leverage)).eq(
@@ -220,11 +214,9 @@ def potential(game: AnyFamily, z: Vector, B: NonNegative) -> None:
             .le(E(E_t(t, excess(t)) + 3 * eta * n))
             .eq(E(excess(t)) + 3 * eta * n, only())
         )
-    have((psi[0] == Psi(zeros(n))) & (dot(theta[0], z) == 0))
     by_induction(T, lambda t: total(t, fall) == psi[0] - psi[t] + dot(theta[t], z))
     calc(total(T, fall)).eq(psi[0] - psi[T] + dot(theta[T], z)).le(B, only(conjugate(theta[T])))
     calc(eta * total(T, excess)).le((1 - gamma) * total(T, fall)).le(B, only())
-    have(total(T, excess) <= B / eta, only())
     (
         calc(game.regret(z))
         .eq(total(T, lambda t: E(dot(loss[t], a[t] - z))))

@@ -102,9 +102,7 @@ def finite_regret(game: FiniteBandit) -> None:
         "S": lambda u: second_moment(family(b, u), b),
     }
     psi, mean, S = functions.values()
-    have((log(k) > 0) & (3 * n * T * eta**2 == log(k)), only())
     have(plays.gamma <= 1, only())
-    have(psi(zeros(n)) == log(k), only())
     for u in arbitrary("u", n):
         have(psi(u) - psi(zeros(n)) >= dot(u, b[j]) - log(k), only(finite_family(theta=u, v=u)))
         for v in arbitrary("v", n):

@@ -140,13 +140,8 @@ def existence(f: Steep, n: Size, theta: Vector) -> None:
         return exists(lambda x: reaches(x, level), n)
 
     centre, lowest = ones(n) / n, f.df(1 / n) - largest(theta)
-    have(reaches(centre, lowest), only(lambda i: at_most_largest(x=theta, j=i)))
     have(is_reached(lowest), only(taking(centre)))
     for level in whenever(is_reached):
-        for x in obtain(lambda x: reaches(x, level), size=n):
-            for i in each(n):
-                have(x[i] <= 1, one_term(a=x, j=i))
-                have(level <= f.df(one) - theta[i], only(since(reaches(x, level))(i), order(x[i], 1)))
         capped = have(every(n, lambda i: level <= f.df(one) - theta[i]))
         have(level <= f.df(one) - theta[0], only(capped(0)))
     for top, bound, member_above in obtain_supremum(is_reached, lowest, f.df(one) - theta[0]):
@@ -167,14 +162,11 @@ def existence(f: Steep, n: Size, theta: Vector) -> None:
                 have(is_inside(z), only(solved))
                 with assuming(c > 1):
                     for j in obtain(lambda j: levels(z)[j] == smallest(levels(z)), only(extrema(a=levels(z))), below=n):
-                        have(levels(z) >= levels(z)[j], only(lambda i: at_most_largest(x=-levels(z), j=i)))
                         have(is_reached(levels(z)[j]), only(taking(z)))
-                        have(between(0, x[j], z[j]) & (x[j] < z[j]), only(solved(j)))
                         have(False, only(bound(levels(z)[j]), solved(j), f.rising(x[j], z[j])))
                 with assuming(c < 1):
                     for j in obtain(lambda j: levels(z)[j] == largest(levels(z)), only(extrema(a=levels(z))), below=n):
                         highest = have(levels(z) <= levels(z)[j], only(lambda i: at_most_largest(x=levels(z), j=i)))
-                        have((z[j] > 0) & (z[j] < x[j]), only(solved(j)))
                         have(levels(z)[j] < top, only(solved(j), f.rising(z[j], x[j])))
                         for level in member_above(levels(z)[j]):
                             for w in obtain(lambda w: reaches(w, level), size=n):
@@ -184,8 +176,6 @@ def existence(f: Steep, n: Size, theta: Vector) -> None:
                                     )
                                 have(total(w - z) > 0, only(above, one_term(a=w - z, j=0)))
                                 have(False, only())
-                have(c == 1)
-                have(total(x) == 1, only())
                 have(is_simplex_step(f, x, theta), only(solved, solved(0)))
                 have(goal, only(taking(x)))
 

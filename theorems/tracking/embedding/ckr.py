@@ -100,37 +100,23 @@ def whole(carving: Carving, x: Index, r: NonNegative) -> None:
     """Let S hold every centre that reaches a ball, and A only some that cover it. If A has S's first, it is not cut."""
     n, d, rank, part, R, label = carving.n, carving.d, carving.rank, carving.part, carving.R, carving.label
     S, A, ball, cuts = subset("S", n), subset("A", n), Ball(carving, x, r), carving.cuts(part, x, r)
-    all_in = given(every(n, lambda c: ball.reaches(R, c) >> (S[c] == 1)))
+    given(every(n, lambda c: ball.reaches(R, c) >> (S[c] == 1)))
     given(every(n, lambda c: (A[c] == 1) >> ball.covers(R, c)))
     show(leads(rank, S, A) <= 1 - indicator(cuts))
-    have(ball.reaches(R, x), by=taking(x))
-    have(S[x] == 1, by=all_in(x))
     for c in each(n, name="c"):
         with assuming(A[c] == 1, is_first(rank, S, c)):
             have(ball.covers(R, c))
             for u in each(n, name="u"):
                 with assuming(d[x, u] <= r):
                     for a in each(n, name="a"):
-                        with assuming(d[a, u] <= R):
-                            have(ball.reaches(R, a), by=taking(u))
-                            have(S[a] == 1, by=all_in(a))
-                            have(rank[c] <= rank[a])
                         have(rank[c] <= where(d[a, u] <= R, rank[a], n))
-                    have(d[c, u] <= R)
-                    calc(label(u)).le(where(d[c, u] <= R, rank[c], n)).eq(rank[c])
                     have(label(u) == rank[c])
-            have(label(x) == rank[c])
             for u in each(n, name="u"):
                 with assuming(d[x, u] <= r):
-                    have(label(u) == label(x))
                     have(part[u] == part[x], by=same_part(label=vector(n, label), u=u, v=x))
-            have(~cuts)
         first = indicator(is_first(rank, S, c))
         counted = A[c] * first <= (1 - indicator(cuts)) * first
         with assuming(is_first(rank, S, c)):
-            with assuming(A[c] == 1):
-                have(~cuts)
-                have(A[c] <= 1 - indicator(cuts))
             have(A[c] <= 1 - indicator(cuts))
             have(counted)
         with assuming(~is_first(rank, S, c)):
@@ -286,17 +272,11 @@ def sweep(space: MetricSpace, Delta: Positive, x: Index, r: NonNegative) -> None
     for k in each(L + 1, name="k"):
         for c in each(n, name="c"):
             have(indicator(d[x, c] <= Delta / 8) <= ball.reaching(rho[k])[c], by=centres(R=rho[k], c=c))
-        have(s[k] >= b)
         have(s[k] >= 1)
     for c in each(n, name="c"):
         have(ball.reaching(rho[L])[c] <= indicator(d[x, c] <= Delta), by=centres(R=rho[L], c=c))
     have(s[L] <= space.ball(x, Delta))
     for t in each(L):
-        for c in each(n, name="c"):
-            with assuming(ball.reaches(rho[t], c)):
-                for u in obtain(lambda u: (d[x, u] <= r) & (d[c, u] <= rho[t]), below=n):
-                    have(ball.reaches(rho[t + 1], c), by=taking(u))
-            have(ball.reaching(rho[t])[c] <= ball.reaching(rho[t + 1])[c])
         have(s[t] <= s[t + 1])
         (
             calc(total(t + 1, y))

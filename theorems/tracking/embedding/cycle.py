@@ -201,8 +201,6 @@ def cycle_lower(tree: WeightedTree, n: Integer, D: Real) -> None:
         sort=function_sort(INT, INT),
     ):
         for x in each(n + 1, name="x"):
-            with assuming(x == n):
-                have(g(x) == f[0])
             in_tree = have(between(0, g(x), tree.N - 1))
         for x in each(n + 1, name="x"):
             for y in each(x + 1, name="y"):
@@ -210,12 +208,9 @@ def cycle_lower(tree: WeightedTree, n: Integer, D: Real) -> None:
                 goal = between(gap, length, D * gap) & (d[g(y), g(x)] == length)
                 with assuming(gap == 0):
                     have(g(x) == g(y))
-                    have(length == 0)
                     have(goal)
                 for case, (u, v) in ((x < n, (x, y)), (x == n, (y, 0))):
                     with assuming(gap > 0, case):
-                        have(round_cycle(n, wrap(u), wrap(v)) == gap, only())
-                        have(between(gap, d[f[u], f[v]], D * gap), only(distorts(u, v)))
                         have(length == d[f[u], f[v]])
                         have(goal)
                 apart = have(goal)

@@ -315,10 +315,6 @@ def stopped(n: Size, m: Size, K: Size, q: NonNegative) -> None:
     show(E(B) <= q)
     going = vector(n, lambda c: indicator(total(c, stops) == 0))
     for c in each(n, name="c"):
-        have(((stops[c] == 0) | (stops[c] == 1)) & (loss[c] >= 0))
-        with assuming(is_first[c]):
-            have(centre[c] == c)
-            have(B <= loss[c])
         plays = going[c] * indicator(centre[c] == c)
         for f, value in ((h, stops), (e, loss)):
             have(E_t(c, f[c, gap[c]]) == dot(p, f[c]), by=finite_law(T=n, n=K, t=c, I=gap[c], p=p, f=f[c]))
@@ -328,12 +324,10 @@ def stopped(n: Size, m: Size, K: Size, q: NonNegative) -> None:
                 .eq(E(plays * E_t(c, f[c, gap[c]])))
                 .eq(E(plays) * dot(p, f[c]))
             )
-        have(E(plays) >= 0)
         have(E(going[c] * loss[c]) <= q * E(going[c] * stops[c]))
     have(
         (at_first(stops, stops, n) <= 1) & (B <= at_first(stops, loss, n)), by=first_stop(B=B, stops=stops, value=loss)
     )
-    have(E(at_first(stops, stops, n)) <= 1)
     (
         calc(E(B))
         .le(E(at_first(stops, loss, n)))
@@ -418,13 +412,10 @@ def exponential(space: RandomlyGrown, epsilon: Positive, x: Index, y: Index, r: 
         (r >= epsilon * Delta) >> (cut <= (4 * log(n / epsilon) + 1) * r / Delta),
     )
     have(space.is_bounded(part, Delta), by=bounded(**on_its_path(growth)))
-    have(n / epsilon >= 1)
-    have(b >= 0)
     calc(n * exp(-b * Delta / 2)).eq(n * exp(-log(n / epsilon))).eq(epsilon)
     ball, ends = vector(n, lambda u: indicator(d[x, u] <= r)), vector(n, lambda u: indicator((u == x) | (u == y)))
     near_ball, near_ends = vector(n, lambda c: d[c, x] - r), vector(n, lambda c: minimum(d[c, x], d[c, y]))
     for c in each(n, name="c"):
-        have(d[c, y] <= d[c, x] + d[x, y], by=space.triangle(c, x, y))
         have(d[c, x] <= d[c, y] + d[x, y], by=[space.triangle(c, y, x), space.symmetric(y, x)])
         for u in each(n, name="u"):
             reasons = [space.triangle(c, x, u), space.triangle(c, u, x), space.symmetric(u, x)]

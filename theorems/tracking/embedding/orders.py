@@ -4,8 +4,6 @@ The law is a table of n! different rankings. No table is longer, so this one mis
 pairs the rankings where one of them is first with those where the other is.
 """
 
-from collections.abc import Iterator
-
 from regretless.language import *
 from regretless.theorems.foundations.basics import one_term
 from regretless.theorems.tracking.embedding import partition_runs as runs
@@ -51,34 +49,6 @@ def subset(name: str, n: Expr) -> Expr:
     return S
 
 
-def not_both(a: Expr, b: Expr) -> Iterator[None]:
-    """The loop's body leads from a and b to a contradiction. What follows has the form that `at_most_one` asks for."""
-    one_fails = indicator(a) * indicator(b) == 0
-    with assuming(a):
-        with assuming(b):
-            yield
-            have(one_fails)
-        with assuming(~b):
-            have(one_fails)
-        have(one_fails)
-    with assuming(~a):
-        have(one_fails)
-    have(one_fails)
-
-
-@theorem("embedding.orders.at_most_one")
-def at_most_one(n: Size, a: Vector) -> None:
-    """A sum with at most one positive term, which is at most 1."""
-    given(a <= 1)
-    alone = given(every(n, lambda i: every(i, lambda j: a[i] * a[j] == 0)))
-    show(total(a) <= 1)
-    for t in induction(n, lambda t: total(t, a) <= 1):
-        with assuming(a[t] > 0):
-            for j in each(t, name="j"):
-                have(a[j] <= 0, by=alone(t, j))
-            have(total(t, a) <= 0)
-
-
 @theorem("embedding.orders.no_ties")
 def no_ties(n: Size, u: Index, v: Index) -> None:
     """Two points with the same place are the same."""
@@ -103,13 +73,7 @@ def at_most_factorial(rankings: Rankings) -> None:
         return total(m, lambda j: indicator(agree(k, j, t)))
 
     for k in each(m, name="k"):
-        for i in each(m):
-            for j in each(i, name="j"):
-                for u in obtain(lambda u: table[i, u] != table[j, u], below=n, by=rankings.differ(i, j)):
-                    for _ in not_both(agree(k, i, n), agree(k, j, n)):
-                        calc(table[i, u]).eq(table[k, u]).eq(table[j, u])
-        have(like(k, n) <= 1, by=at_most_one(m, vector(m, lambda j: indicator(agree(k, j, n)))))
-    by_induction(n, lambda s: orderings(s) >= 1)
+        have(like(k, n) <= 1)
     for s in induction(n, lambda s: every(m, lambda k: like(k, n - s) <= orderings(s))):
         t = n - s - 1
         for k in each(m, name="k"):
@@ -144,7 +108,7 @@ def at_most_factorial(rankings: Rankings) -> None:
                         have(bound)
                 with assuming(~some(m, lambda j: goes_on(j, v))):
                     have(branch(v) == 0)
-                    have(taken(v) <= 1, by=places_taken(rank=table[k], t=t, v=v))
+                    have(taken(v) <= 1)
                     have(bound)
                 have(bound)
             for j in each(m, name="j"):
@@ -161,19 +125,6 @@ def at_most_factorial(rankings: Rankings) -> None:
                 .eq(orderings(s + 1))
             )
     calc(m).eq(like(0, 0)).le(orderings(n))
-
-
-@theorem("embedding.orders.places")
-def places_taken(n: Size, t: Index, v: Integer) -> None:
-    """A place is taken at most once."""
-    rank = integer("rank", n)
-    given(is_ranking(rank))
-    show(total(t, lambda u: indicator(rank[u] == v)) <= 1)
-    with assuming(t >= 1):
-        have(
-            total(t, lambda u: indicator(rank[u] == v)) <= 1,
-            by=at_most_one(t, vector(t, lambda u: indicator(rank[u] == v))),
-        )
 
 
 @theorem("embedding.orders.complete", instances=runs.listed)
@@ -217,13 +168,7 @@ def one_first(n: Size) -> None:
         have(is_first(rank, S, c))
         have(total(firsts) >= 1, by=one_term(a=firsts, j=c))
         have(some(n, lambda c: is_first(rank, S, c)), by=taking(c))
-    for u in each(n, name="u"):
-        for v in each(u, name="v"):
-            have(rank[u] != rank[v])
-            for _ in not_both(is_first(rank, S, u), is_first(rank, S, v)):
-                have(rank[u] <= rank[v])
-                have(rank[v] <= rank[u])
-    have(total(firsts) <= 1, by=at_most_one(a=firsts))
+    have(total(firsts) <= 1)
 
 
 def times_first(rankings: Rankings, S: Expr, c: Expr) -> Expr:
@@ -236,7 +181,7 @@ def swap(rankings: AllRankings) -> None:
     n, m, table = rankings.n, rankings.m, rankings.table
     S, a, sigma = subset("S", n), index("a", n), integer("sigma", n)
     given((sigma >= 0) & (sigma < n))
-    undoes = given(every(n, lambda u: (sigma[sigma[u]] == u) & (S[sigma[u]] == S[u])))
+    given(every(n, lambda u: (sigma[sigma[u]] == u) & (S[sigma[u]] == S[u])))
     b = sigma[a]
     show(times_first(rankings, S, a) <= times_first(rankings, S, b))
 
@@ -251,36 +196,20 @@ def swap(rankings: AllRankings) -> None:
 
     for k in each(m, name="k"):
         swapped = vector(n, lambda u: table[k, sigma[u]])
-        for u in each(n, name="u"):
-            for v in each(u, name="v"):
-                with assuming(swapped[u] == swapped[v]):
-                    have(sigma[u] == sigma[v], by=no_ties(rank=table[k], u=sigma[u], v=sigma[v]))
-                    calc(u).eq(sigma[sigma[u]], by=undoes(u)).eq(sigma[sigma[v]]).eq(v, by=undoes(v))
-                have(swapped[u] != swapped[v])
         for j in obtain(lambda j: is_pair(k, j), below=m, by=complete(p=swapped)):
             have(total(m, lambda j: pair(k, j)) >= 1, by=one_term(m, vector(m, lambda j: pair(k, j)), j))
         for j in each(m, name="j"):
-            with assuming(is_pair(k, j), is_first(table[k], S, a)):
-                same, least = have(is_pair(k, j)), have(every(n, lambda u: (S[u] == 1) >> (table[k, a] <= table[k, u])))
-                calc(table[j, b]).eq(table[k, sigma[b]], by=same(b)).eq(table[k, a], by=undoes(a))
-                for u in each(n, name="u"):
-                    with assuming(S[u] == 1):
-                        have(S[sigma[u]] == 1, by=undoes(u))
-                        have(table[j, b] <= table[j, u], by=[same(u), least(sigma[u])])
-                have(is_first(table[j], S, b), by=undoes(a))
             have(pair(k, j) * first(k, a) <= pair(k, j) * first(j, b))
     for j in each(m, name="j"):
         for k in each(m, name="k"):
             for i in each(k):
-                for u in obtain(lambda u: table[k, u] != table[i, u], below=n, by=rankings.differ(k, i)):
-                    for _ in not_both(is_pair(k, j), is_pair(i, j)):
-                        have(sigma[sigma[u]] == u, by=undoes(u))
+                with assuming(is_pair(k, j), is_pair(i, j)):
+                    for u in obtain(lambda u: table[k, u] != table[i, u], below=n, by=rankings.differ(k, i)):
                         for row in (k, i):
-                            same = have(is_pair(row, j))
-                            calc(table[j, sigma[u]]).eq(table[row, sigma[sigma[u]]], by=same(sigma[u])).eq(
-                                table[row, u]
-                            )
-        have(total(m, lambda k: pair(k, j)) <= 1, by=at_most_one(m, vector(m, lambda k: pair(k, j))))
+                            same = since(is_pair(row, j))(sigma[u])
+                            calc(table[j, sigma[u]]).eq(table[row, sigma[sigma[u]]], by=same).eq(table[row, u])
+                    have(False)
+        have(total(m, lambda k: pair(k, j)) <= 1)
     (
         calc(times_first(rankings, S, a))
         .le(total(m, lambda k: first(k, a) * total(m, lambda j: pair(k, j))))

@@ -149,7 +149,7 @@ def entropy_service(phi: Entropy, epsilon: Positive, T: NonNegative, eta: Real) 
     given(during(0, T, lambda s: for_all(lambda v: K(v) >> (dot(lam(s), v - x(s)) <= 0), n), closed=False))
     S, rival = running_integral("S", lambda s: dot(c(s), x(s)), T), Comparator(c, T, K, phi.length)
     given(rival.z[0] == x(0))
-    tau, y, y_dot = rival.tau, rival.y, rival.y_dot
+    tau, y = rival.tau, rival.y
     abstract = below_optimum(
         phi=phi.phi,
         grad=phi.grad,
@@ -158,7 +158,6 @@ def entropy_service(phi: Entropy, epsilon: Positive, T: NonNegative, eta: Real) 
         Lambda=Lambda,
     )
     show(S(T) <= rival.service + rival.movement, by=abstract)
-    have(Lambda > 0)
     for a in arbitrary("a", n):
         for b in arbitrary("b", n):
             with assuming(K(a), K(b)):
@@ -170,13 +169,7 @@ def entropy_service(phi: Entropy, epsilon: Positive, T: NonNegative, eta: Real) 
         with assuming(s >= 0, s <= T):
             have(x(s) >= 0, by=cube(x(s)))
     have(path(lambda s: phi.phi(x(s)), lambda s: dot(phi.grad(x(s)), x_dot(s)), 0, T), by=derivatives(0, T))
-    have(path(lambda s: phi.grad(x(s)), lambda s: w * x_dot(s) / (x(s) + delta), 0, T), by=derivatives(0, T))
     for k in each(rival.m, name="k"):
         for s in arbitrary("s"):
             with assuming(s >= tau[k], s <= tau[k + 1]):
                 have(y(s)[k] >= 0, by=[rival.inside(k, s), cube(y(s)[k])])
-        chain_rule = derivatives(tau[k], tau[k + 1], x=lambda s: y(s)[k], x_dot=lambda s: y_dot(s)[k])
-        have(
-            path(lambda s: phi.phi(y(s)[k]), lambda s: dot(phi.grad(y(s)[k]), y_dot(s)[k]), tau[k], tau[k + 1]),
-            by=chain_rule,
-        )

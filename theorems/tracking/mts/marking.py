@@ -162,22 +162,16 @@ def one_random_task(n: Size, paid: Vector, ends: Natural, after: Vector, k: Size
     show(goal)
     was, stayed = dot(old, before), dot(new, before)
     calc(dot(paid, new)).eq(total(new * (ends + after - before))).eq(ends * k_next + dot(new, after) - stayed)
-    have(dot(paid, new) / k_next == ends + (dot(new, after) - stayed) / k_next)
     for i in each(n):
         have((new[i] * before[i] >= 0) & (old[i] * before[i] <= old[i]))
-    have(stayed >= 0)
-    have(was <= k)
-    have(H(n) >= 1, by=harmonic_gap(0, n))
     with assuming(ends == 0):
         for i in each(n):
             have(after[i] >= before[i])
             have(new[i] <= old[i])
-        have(k_next <= k)
         calc(was).le(total(new * before + old - new)).eq(stayed + k - k_next)
         calc(was / k).le(stayed / k + 1 - k_next / k).le(stayed / k_next + 1 - k_next / k)
         have(goal, by=harmonic_gap(k_next, k))
     with assuming(ends >= 1):
-        have(k_next <= n)
         have(H(k_next) <= H(n), by=harmonic_gap(k_next, n))
         have(H(n) * (ends - 1) >= ends - 1)
         with assuming(k >= 2):
@@ -189,9 +183,7 @@ def one_random_task(n: Size, paid: Vector, ends: Natural, after: Vector, k: Size
                 have(old[i] * (1 - before[i]) <= dot(old, 1 - before), by=one_term(a=old * (1 - before), j=i))
                 have(was <= before[i])
             calc(was * k_next).eq(total(was * new)).le(stayed)
-            have((H(k) == 1) & (was / k <= stayed / k_next))
             have(goal)
-        have(goal)
 
 
 class RandomFilling(Filling):
@@ -281,7 +273,6 @@ def randomized(game: RandomFilling) -> None:
     def Psi(t: Value) -> Expr:
         return potential(level[t], k[t])
 
-    have(k >= 1, by=some_unmarked)
     have(between(0, level, 1) & (game.phases >= 0), by=levels)
     for t in each(T):
         have(x[t + 1] == spread(level[t + 1]), by=law)

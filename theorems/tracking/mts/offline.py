@@ -141,7 +141,6 @@ def water_filling(game: Tasks, m: Size) -> None:
                 filled(least, tau[t, j], tau[t, j + 1]) <= filled(task[t, q[t, j + 1]], tau[t, j], tau[t, j + 1]),
                 by=fills_more(least, task[t, q[t, j + 1]], tau[t, j], tau[t, j + 1]),
             )
-        have(least <= tau[t, m])
         calc(least).eq(filled(least, tau[t, 0], tau[t, m])).eq(
             total(m, lambda j: filled(least, tau[t, j], tau[t, j + 1]))
         ).le(served(t))
@@ -152,14 +151,9 @@ def water_filling(game: Tasks, m: Size) -> None:
             .eq(d[q[t, k], q[t, m]])
             .le(walked(t, m) - walked(t, k), by=polygon(m, k, m, q=q[t]))
         )
-        have(
-            d[p[t], p[t + 1]] + d[p[t + 1], q[t + 1, 0]] - d[p[t], q[t, 0]] <= walked(t, m),
-            by=game.triangle(p[t], q[t, 0], p[t + 1]),
-        )
     by_induction(
         T, lambda t: total(t, lambda s: d[p[s], p[s + 1]]) + d[p[t], q[t, 0]] <= total(t, lambda s: walked(s, m))
     )
-    have(total(T, lambda t: d[p[t], p[t + 1]]) + d[p[T], q[T, 0]] <= total(T, lambda t: walked(t, m)))
 
 
 @theorem("mts.water_filling.dearer", source=bubeck(3))

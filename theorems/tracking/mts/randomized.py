@@ -106,8 +106,6 @@ def law(game: RandomMarking) -> None:
     show(every(T, facts))
     have(every(T + 1, lambda t: in_simplex(x[t])), by=couplings)
     for t in each(T, name="r"):
-        have(in_simplex(game.target(t)))
-        have(between(0, stays(t), 1))
         with assuming(is_level(t)):
             move = one_move(n, x[t], stays(t), game.target(t), Q=game.walk.Q[t])
             have(x[t + 1] == stays(t) * x[t] + (1 - kept(t)) * game.target(t), by=move)
@@ -116,7 +114,6 @@ def law(game: RandomMarking) -> None:
                 have(x[t + 1] == game.target(t))
             with assuming(game.fresh[t] == 0):
                 have(x[t + 1] == game.target(t))
-            have(x[t + 1] == game.target(t))
             with assuming(game.ends[t] == 0):
                 have(load[t + 1] >= load[t])
                 have(unmarked(load[t + 1]) * game.target(t) == unmarked(load[t + 1]) / k[t])
@@ -129,9 +126,6 @@ def law(game: RandomMarking) -> None:
                     .eq(stays(t + 1)[i] / k[t])
                 )
     by_induction(T, is_level)
-    for t in each(T):
-        have(is_level(t))
-        have(facts(t))
 
 
 @theorem(
@@ -162,10 +156,8 @@ def randomized(game: RandomMarking) -> None:
     show(game.walk.cost(task, game.d) <= 2 * H(n) * (game.cost(q, T) + 1) + 1)
     for t in each(T + 1, name="r"):
         with assuming(load[t] == 0):
-            have(unmarked(load[t]) == 1)
             calc(k[t]).eq(total(unmarked(load[t]))).eq(n)
             have(dot(unmarked(load[t]), load[t]) == 0)
-            have(potential(t) == 0)
     for t in each(T):
         after, old = load[t] + task[t], unmarked(load[t])
         served = dot(task[t], old) / k[t]
@@ -178,12 +170,9 @@ def randomized(game: RandomMarking) -> None:
             have((dot(unmarked(after), after) == 0) & (potential(t + 1) == 0))
             have(total(unmarked(after)) == 0)
             have(served + 1 <= 2 * H(k[t]) - dot(old, load[t]) / k[t], by=one_slot(n, load[t], task[t], k[t], 0))
-            have(game.kept(t + 1) == 0)
             have(step(t))
         with assuming(ends[t] == 0):
-            have(load[t + 1] == after)
             have(unmarked(load[t + 1]) == unmarked(after))
-            calc(k[t + 1]).eq(total(unmarked(load[t + 1]))).eq(total(unmarked(after)))
             slot, left = one_slot(n, load[t], task[t], k[t], k[t + 1]), dot(unmarked(load[t + 1]), load[t + 1])
             calc(dot(unmarked(after), after) / k[t]).eq(left / k[t]).le(left / k[t + 1], by=slot)
             have(step(t), by=slot)

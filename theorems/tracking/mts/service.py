@@ -5,7 +5,7 @@ from regretless.theorems.potential.flow import Flow
 from regretless.theorems.sources import bubeck
 from regretless.theorems.tracking.mts import flow_runs as runs
 from regretless.theorems.tracking.mts.calculus import integrate
-from regretless.theorems.tracking.mts.potential import Lipschitz, jump, potential, rate
+from regretless.theorems.tracking.mts.potential import Lipschitz, potential, rate
 
 
 class Comparator:
@@ -80,10 +80,6 @@ def service(chase: Chase) -> None:
             dg=lambda s: eta * dot(c(s), y(s)[k] - x(s)) + Lambda * length(y_dot(s)[k]),
         )
         have(flow.K(x(start)) & flow.K(y(start)[k]), by=rival.inside(k, start))
-        have(
-            D(y(start)[k], x(start)) - D(z[k], x(start)) <= Lambda * rival.jumped(k),
-            by=jump(x=x(start), y=z[k], y_next=y(start)[k]),
-        )
         have(
             D(y(end)[k], x(end)) - D(y(start)[k], x(start))
             <= eta * (rival.paid(k) - S(end) + S(start)) + Lambda * rival.slid(k),

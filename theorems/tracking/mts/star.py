@@ -132,7 +132,7 @@ def normal_cone(n: Size, x: Simplex, lam: Vector) -> None:
 )
 def multipliers(now: Instant) -> None:
     """The flow follows the reduced cost ĉ, which lies between 0 and c and differs from c only at empty leaves."""
-    w, eta, mu, c, c_hat, x, x_dot, xi = now.w, now.eta, now.mu, now.c, now.c_hat, now.x, now.x_dot, now.xi
+    w, eta, mu, c, c_hat, x, x_dot = now.w, now.eta, now.mu, now.c, now.c_hat, now.x, now.x_dot
     z = x + now.delta
     show(
         w * x_dot == z * (mu - eta * c_hat),
@@ -141,28 +141,8 @@ def multipliers(now: Instant) -> None:
         dot(c_hat, x) == dot(c, x),
         every(now.n, lambda i: (x[i] == 0) >> (c_hat[i] == minimum(c[i], mu / eta))),
     )
-    for i in each(now.n):
-        have(z[i] > 0)
-        with assuming(xi[i] > 0):
-            have((x[i] == 0) & (x_dot[i] == 0))
-            have(mu == eta * c_hat[i])
-    have(now.W >= w[0])
     with assuming(mu < 0):
-        for i in each(now.n):
-            with assuming(xi[i] <= 0):
-                calc(w[i] * x_dot[i]).le(z[i] * mu).le(x[i] * mu)
-                have(now.W * x_dot[i] <= x[i] * mu)
-            have(now.W * x_dot[i] <= x[i] * mu)
         calc(0).eq(total(now.W * x_dot)).le(total(x * mu)).eq(mu)
-    have(mu >= 0)
-    for i in each(now.n):
-        have(c_hat[i] >= 0)
-        with assuming(x[i] == 0):
-            have(x_dot[i] >= 0)
-            calc(z[i] * (mu - eta * c_hat[i])).eq(w[i] * x_dot[i]).ge(0)
-            have(c_hat[i] <= mu / eta)
-            have(c_hat[i] == minimum(c[i], mu / eta))
-    have(dot(xi, x) == 0)
 
 
 @theorem("mts.star.closed_form.level", source=bubeck(3), instances=runs.instant)

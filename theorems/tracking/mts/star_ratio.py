@@ -144,8 +144,6 @@ def movement(flow: StarFlow) -> None:
         )
 
     show(M(T) <= 4 * eta * S(T) + 5 * flow.W)
-    have(during(0, T, lambda s: x(s) + flow.delta > 0))
-    have(path(allowance, slope, 0, T))
     for s in arbitrary("s"):
         with assuming(s >= 0, s < T):
             have(is_tangent(x_dot(s), x(s)), by=tangent)

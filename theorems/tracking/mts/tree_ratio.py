@@ -46,7 +46,7 @@ def reduced_rate(now: Instant) -> None:
     x, delta, nu, eta = now.x, now.delta, now.nu, now.eta
     drop = nu - now.above(nu, now.mu)
     show(dot(now.w * now.x_dot / now.z, x - delta) == eta * dot(now.c_hat, now.z) - 2 * eta * dot(now.c, x))
-    have(now.w * now.x_dot / now.z == -drop, by=is_flow)
+    have((now.w * now.x_dot / now.z == -drop) & every(now.N, lambda i: now.z[i] != 0), by=is_flow)
     have(dot(now.xi, x) == 0)
     (
         calc(dot(now.w * now.x_dot / now.z, x - delta))

@@ -96,7 +96,6 @@ def deterministic(game: Phases) -> None:
         return (2 * n - 1) * game.completed(t) + total(worth(load[t]))
 
     show(game.cost(p, T) <= (2 * n - 1) * (game.cost(q, T) + 1))
-    have(total(worth(load[0])) == 0)
     for t in induction(T, lambda t: game.cost(p, t) + due(t) <= allowance(t)):
         j, after = p[t + 1], load[t] + task[t]
         have(game.d[p[t], j] <= due(t))
@@ -106,7 +105,6 @@ def deterministic(game: Phases) -> None:
         )
         step = task[t, j] + due(t + 1) <= (2 * n - 1) * ends[t] + total(worth(load[t + 1]) - worth(load[t]))
         with assuming(ends[t] == 1):
-            have((after >= 1) & (load[t + 1] == 0))
             have((total(worth(after)) == 2 * n) & (total(worth(load[t + 1])) == 0))
             have(step)
         with assuming(ends[t] == 0):
