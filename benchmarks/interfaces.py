@@ -30,6 +30,14 @@ GROWTH = {  # what is timed: the smaller size, and the command
     "`conform`, {} rounds": (2000, "regretless conform exp3.py:Exp3 --theorem bandit.exp3 --set eta=0.1 --horizon {0}"),
     "`simulate`, {} rounds": (2000, "regretless simulate --horizon {0}"),
 }
+DRAFTS = Path(__file__).parents[1] / "tests" / "tactics" / "drafts"
+SLIPS = (  # a result, a part of one of its steps, and that part made false
+    ("classics.py:draft.perceptron", "norm_squared(w[t]) + R**2)", "norm_squared(w[t]) + R**2 / 2)"),
+    ("classics.py:draft.projection", "dot(z - p, u - p) <= 0", "dot(z - p, u - p) >= 0"),
+    ("ogd.py:ogd.strongly_convex", "(2 * eta[t]) + eta[t] * G**2 / 2", "(2 * eta[t]) + eta[t] * G**2 / 4"),
+    ("smooth.py:smooth.gd", "norm_squared(grad(x[t])) / (2 * L)", "norm_squared(grad(x[t])) / L"),
+    ("sgd.py:sgd.nonconvex", "<= N[t] + sigma**2", "<= N[t] + sigma"),
+)
 LOOP = """import sys
 from regretless import check
 
@@ -106,6 +114,7 @@ def rows() -> Iterator[Row]:
         folder = today(Path(name) / "today")
         yield from _start_up(folder)
         yield from _growth(folder)
+        yield from _failing(folder)
 
 
 def _start_up(folder: Path) -> Iterator[Row]:
@@ -136,3 +145,19 @@ def _growth(folder: Path) -> Iterator[Row]:
         small, large = (run(command.format(n), folder, 1) for n in (size, 10 * size))
         yield Row(label.format(f"{10 * size:,}"), large.seconds, "s", small.seconds, f"for {size:,}", 10)
         yield Row("its memory", large.mb, "MB", small.mb, f"for {size:,}", 10)
+
+
+def _failing(folder: Path) -> Iterator[Row]:
+    """A first draft with one false step, beside the draft as it stands."""
+    pairs = []
+    for target, right, wrong in SLIPS:
+        name, costs = target.partition(":")[0], []
+        source = (DRAFTS / name).read_text(encoding="utf-8")
+        for text, statuses in ((source.replace(right, wrong), (1, 3)), (source, (0,))):
+            (folder / name).write_text(text, encoding="utf-8")
+            costs.append(run(f"regretless check {target}", folder, 1, statuses).cpu)
+        pairs.append(costs)
+    pairs.sort(key=lambda pair: pair[0] / pair[1])
+    labels = f"a proof with a false step, median of {len(pairs)}", "the worst of them"
+    for label, (failing, passing) in zip(labels, (pairs[len(pairs) // 2], pairs[-1]), strict=True):
+        yield Row(label, failing, "s", passing, "passing", 2)

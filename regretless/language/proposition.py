@@ -25,7 +25,7 @@ from regretless.language.snapshot import Snapshot
 from regretless.numeric import Instances
 from regretless.patience import one_off
 from regretless.tactics import Interrupted, Line, Stuck, library, prove_statement, replay
-from regretless.tactics.core.method import FULL, ROUTINE
+from regretless.tactics.core.method import FULL
 from regretless.tactics.probability.instances import with_instances_as_hypotheses
 from regretless.tactics.reasons import Unmet, Unproved
 from regretless.terms import Fn, SortError, Statement, Step, Term, Variable, subterms
@@ -99,32 +99,31 @@ class Proposition:
         """This result as a reason, with values for its variables. The others take the same-named ones at hand."""
         return Use(self, arguments, named)
 
-    def prove(self) -> kernel.Theorem:
-        """The kernel's theorem of the statement. Raises `Stuck` if there is none."""
+    def prove(self, lines: Sequence[Line] | None = None) -> kernel.Theorem:
+        """The kernel's theorem of the statement. Raises `Stuck` if there is none.
+
+        `lines` are its own, with other limits on the search. Where they lower an effort, being stuck is not remembered.
+        """
+        lines = self.script.lines if lines is None else lines
         if self._outcome is None or (isinstance(self._outcome, Stuck) and not self._outcome.is_final):
             try:
                 text = (self.statement.formula, self.steps, self.cited)
                 with library.proving(self.id, [*self.script.lemmas.values()] if self.is_claim else ()):
-                    self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search()
+                    self._outcome = self.shared_proofs[text] = self.shared_proofs.get(text) or self._search(lines)
             except Stuck as stuck:
+                if any(line.effort < FULL for line in lines):
+                    raise
                 self._outcome = stuck
         if isinstance(self._outcome, Stuck):
             raise self._outcome
         return self._outcome
 
-    def prove_despite(self, doubted: int) -> kernel.Theorem:
-        """The same, but with only a short search at a step that seems to be false. The outcome is not kept."""
-        script = self.script
-        lines = [replace(line, effort=ROUTINE) if k == doubted else line for k, line in enumerate(script.lines)]
-        with library.proving(self.id):
-            return replay(script.statement, lines, script.reasons, script.tree, self.effort)
-
-    def _search(self) -> kernel.Theorem:
+    def _search(self, lines: Sequence[Line]) -> kernel.Theorem:
         script = self.script
         if self.cited:
             return kernel.cite(self.id, script.statement.formula)
         if self.written or (self.automatic and script.tree is not None):
-            return replay(script.statement, script.lines, script.reasons, script.tree, self.effort)
+            return replay(script.statement, lines, script.reasons, script.tree, self.effort)
         if theorem := self.automatic and prove_statement(script.statement):
             return theorem
         raise Stuck("no proof was found")

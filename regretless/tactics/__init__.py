@@ -6,12 +6,13 @@ one `memory`. Whatever they find is built from the kernel's rules.
 """
 
 from regretless.tactics.prover import prove, prove_statement, prove_vacuous
-from regretless.tactics.replay import Interrupted, Line, Stuck, replay, steps_within
+from regretless.tactics.replay import Interrupted, Line, Slow, Stuck, replay, steps_within
 from regretless.tactics.variations import prove_from, prove_in_turn, prove_without
 
 __all__ = [
     "Interrupted",
     "Line",
+    "Slow",
     "Stuck",
     "prove",
     "prove_from",

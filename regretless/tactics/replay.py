@@ -53,6 +53,13 @@ class Stuck(Exception):
         return all(each.gave_up_after >= _step_seconds.get() for each in (self, *self.later))
 
 
+class Slow(Exception):
+    """Ends a replay at a step that has outlasted its `Line.brief`, so that the caller can ask whether it is false."""
+
+    def __init__(self, step: int) -> None:
+        self.step = step
+
+
 @contextmanager
 def steps_within(seconds: float | None) -> Iterator[None]:
     """A step of a written proof is stuck once it has had this much processor time, apart from its lemmas' steps."""
@@ -76,6 +83,7 @@ class Line:
     reasons: tuple[Reason, ...] = ()
     kept: int = 0  # how many scopes it shares with the line before
     effort: int = FULL  # the most that it deserves
+    brief: float = math.inf  # seconds of processor time, after which a replay that is not stuck raises `Slow`
 
 
 @dataclass
@@ -159,13 +167,19 @@ class _Proof:
         return self._with_instances(context, [theorem], named)
 
     def prove(
-        self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None = None, effort: int = FULL
+        self,
+        claim: Term,
+        reasons: Sequence[Reason],
+        index: int | None,
+        of: Statement | None = None,
+        effort: int = FULL,
+        brief: float = math.inf,
     ) -> Theorem:
         """A theorem of the claim. If it is stuck, that is recorded and the claim is granted."""
         waiting_for: list[Unproved] = []
         while True:
             try:
-                theorem = self._search_in_time(claim, reasons, index, of, effort)
+                theorem = self._search_in_time(claim, reasons, index, of, effort, math.inf if self.stuck else brief)
             except Unproved as lemma:
                 self.granted[lemma.name] = K.cite(_GRANTED, lemma.formula)
                 waiting_for.append(lemma)
@@ -188,13 +202,15 @@ class _Proof:
         return theorem
 
     def _search_in_time(
-        self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None, effort: int
+        self, claim: Term, reasons: Sequence[Reason], index: int | None, of: Statement | None, effort: int, brief: float
     ) -> Theorem:
         context, seconds = self._known(), _step_seconds.get() * (_ONCE_STUCK if self.stuck else 1)
         try:
-            with allowing(seconds):
+            with allowing(min(seconds, brief)):
                 return self._search(context, claim, reasons, index, of, effort)
         except Overdue:
+            if index is not None and brief < seconds:
+                raise Slow(index) from None
             stuck = self._stuck(f"no proof was found in {seconds:.0f} s; a timeout allows longer", index, reasons)
             stuck.gave_up_after = _step_seconds.get()
             raise stuck from None
@@ -249,7 +265,7 @@ class _Proof:
         step = line.step
         if not step.continues:
             self.move_to([local for local in step.scope if local.op != "surely"], line.kept)
-        proof = self.prove(step.claim, line.reasons, index, effort=line.effort)
+        proof = self.prove(step.claim, line.reasons, index, effort=line.effort, brief=line.brief)
         claim = step.claim
         if step.continues and self.chain:
             before, earlier = self.chain

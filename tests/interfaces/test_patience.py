@@ -2,10 +2,11 @@
 
 import pytest
 
-from regretless import numeric
+from regretless import check, numeric
 from regretless.checking.claims import read_statement
 from regretless.checking.clock import Clock, GaveUp
-from regretless.language import Positive, have, log, show, theorem
+from regretless.checking.stages import steps
+from regretless.language import *
 from regretless.patience import Overdue, allowing, checkpoint, one_off, own_time
 from regretless.tactics import Stuck, steps_within
 
@@ -60,3 +61,17 @@ def test_one_off_work_costs_a_search_no_time():
         for _ in range(10_000):
             checkpoint()
         assert own_time() == before
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(2, "proved"), (4, "refuted")])
+def test_a_slow_step_is_searched_for_a_counterexample_and_then_gets_its_time(monkeypatch, share, verdict):
+    @theorem("slow")
+    def slow(x: Positive):
+        show(log(1 + x) > x - x**2 / 2 - 1)
+        have(log(1 + x) >= x - x**2 / share)
+
+    monkeypatch.setattr("regretless.checking.stages.instances.examine", lambda *_, **__: None)
+    monkeypatch.setattr("regretless.checking.stages.proving._SLOW", 1e-9)
+    stopped = []
+    monkeypatch.setattr(steps, "refute", lambda *a, refute=steps.refute: (stopped.append(a[1]), refute(*a)))
+    assert check(slow, timeout=None).steps[0].verdict == verdict and stopped[0] == [0]

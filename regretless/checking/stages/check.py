@@ -43,7 +43,7 @@ class Check(Findings):
     # Work that is done, and is not to be done again
     searches: dict[tuple[int, bool], numeric.Search] = field(default_factory=dict)  # by seed and depth
     examinations: dict[int, numeric.Examination] = field(default_factory=dict)  # by seed
-
+    attacked: set[int] = field(default_factory=set)  # the steps for which a counterexample has been looked for
     uncontradicted: set[Statement] = field(default_factory=set)  # where a search for a contradiction came to its end
 
     # What the result tells besides its verdict

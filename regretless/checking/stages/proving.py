@@ -10,10 +10,14 @@ from regretless.checking.laws import why_unprovable
 from regretless.checking.stages import steps
 from regretless.checking.stages.check import Check
 from regretless.checking.suggestions.impasse import impasse
+from regretless.tactics import library
+from regretless.tactics.core.method import ROUTINE
 
 MOMENT = 0.1  # seconds of processor time, in which most proofs are found
 BRIEF = 1.0  # seconds of processor time, in which nearly every proof that is ever found is found
 _FOR_MEANS = 9  # times as long: a proof about random variables is made of several such, and is not resumed
+_SLOW = 2.0  # seconds of processor time, in which nearly every true step is proved
+_WELL_TESTED = 30  # instances
 _FOR_A_STEP = 2  # times a claim's patience, so that a written proof passes on a slower machine too
 
 
@@ -48,19 +52,23 @@ def search(check: Check, *, briefly: bool = False, seconds: float | None = None)
             check.warn(f"the prover gave up after {check.spent:.0f} s; a timeout lets it search for longer")
 
 
-def replay(check: Check) -> None:
-    """The written proof, to its end. A step that fails on an instance gets only a short search."""
+def replay(check: Check, *, is_wary: bool = True) -> None:
+    """The written proof, to its end. A step that is false gets only a short search.
+
+    Instances show most false steps beforehand. Where they have hardly tested one, and its proof is slow to come, a
+    counterexample is looked for before the replay starts again.
+    """
     proposition = check.proposition
     if check.is_refuted and any(step.verdict == "refuted" for step in check.steps):
         return  # it is known where the proof breaks
-    doubted = [k for k, step in enumerate(check.steps) if step.reason]
+    lines = [_limited(check, k, is_wary) for k in range(len(check.steps))]
 
-    def prove() -> tactics.Stuck | None:
+    def prove() -> tactics.Stuck | tactics.Slow | None:
         try:
             with tactics.steps_within(check.settings.patience and _FOR_A_STEP * check.settings.patience):
-                check.accept_proof(proposition.prove_despite(doubted[0]) if doubted else proposition.prove())
-        except tactics.Stuck as stuck:
-            return stuck
+                check.accept_proof(proposition.prove(lines))
+        except (tactics.Stuck, tactics.Slow) as stopped:
+            return stopped
         except OutOfTime as interruption:
             if interruption.stuck is None:
                 raise
@@ -68,11 +76,23 @@ def replay(check: Check) -> None:
             return interruption.stuck
         return None
 
-    if (stuck := check.attempt("search", "the prover", 0.9, prove)) is not None:
-        for each in (stuck, *stuck.later):
+    stopped = check.attempt("search", "the prover", 0.9, prove)
+    if isinstance(stopped, tactics.Slow):
+        steps.refute(check, [stopped.step])
+        replay(check, is_wary=False)
+    elif stopped is not None:
+        for each in (stopped, *stopped.later):
             _record(check, each)
     elif check.theorem is None:
         check.gaps.append(f"the proof breaks: {check.warnings[-1]}")
+
+
+def _limited(check: Check, index: int, is_wary: bool) -> tactics.Line:
+    line, known = check.proposition.script.lines[index], check.steps[index]
+    if known.reason:
+        return replace(line, effort=ROUTINE)
+    is_trusted = check.is_run or known.evidence.points >= _WELL_TESTED or library.has(check.proposition)
+    return replace(line, brief=_SLOW) if is_wary and not is_trusted else line
 
 
 def _record(check: Check, stuck: tactics.Stuck) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -54,14 +54,17 @@ def alone(statement: Statement, step: Step) -> Statement:
 
 
 def refute_stuck(check: Check) -> None:
-    """Look for a counterexample to each step that is not proved. One that is known gets the values of its scope.
+    """Each step that is not proved. Those that no instance has tested go first."""
+    stuck = [index for index, known in enumerate(check.steps) if known.reason and index not in check.attacked]
+    refute(check, sorted(stuck, key=lambda index: check.steps[index].evidence.points > 0))
 
-    The deep searches share a short time, and steps that no instance has tested get it first.
-    """
+
+def refute(check: Check, indices: Sequence[int]) -> None:
+    """Look for a counterexample to these steps, in a short time. One that is known gets the values of its scope."""
     deadline = check.clock.spent + _PATIENCE
-    for index, known in sorted(enumerate(check.steps), key=lambda pair: pair[1].evidence.points > 0):
-        if not known.reason:
-            continue
+    check.attacked.update(indices)
+    for index in indices:
+        known = check.steps[index]
         claim = alone(check.statement, known.step)
         if known.counterexample is not None:
             numbers = _numbers(claim, known.counterexample.values)
@@ -96,7 +99,9 @@ def _counterexample(check: Check, claim: Statement, deadline: float) -> numeric.
     mentioned = {variable.data[0] for term in (claim.conclusion, *sizes) for variable in term.free}
     kept = {name: value for name, value in _numbers(near, local.values).items() if name in mentioned}
     plain = next(plain_models(claim), {})
-    return next(filter(None, (search(claim, True, start) for start in (plain | kept, kept, plain, {}))), None)
+    functions = {name: value for name, value in plain.items() if name not in _numbers(claim, plain)}
+    starts = (functions, plain | kept, kept, plain, {}) if functions else (plain | kept, kept, plain, {})
+    return next(filter(None, (search(claim, True, start) for start in starts)), None)
 
 
 def _numbers(statement: Statement, values: Mapping[str, Any]) -> dict[str, Any]:
