@@ -22,9 +22,15 @@ _MOST_SECONDS_A_GUESS = 3.0
 
 
 def wants_advice(result: Result) -> bool:
-    is_broken = result.counterexample is not None or result.impasse is not None
+    is_broken = result.counterexample is not None or (result.impasse is not None and not _is_at_false_step(result))
     has_constants = result.statement is not None and bool(result.statement.constants)
     return is_broken and not has_constants and not result.passed and result.expect in (None, "true", "tested")
+
+
+def _is_at_false_step(result: Result) -> bool:
+    """Then no lemma would help."""
+    step = result.impasse and result.impasse.step
+    return isinstance(step, int) and result.steps[step].counterexample is not None
 
 
 def advised(

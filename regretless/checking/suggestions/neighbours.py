@@ -13,6 +13,7 @@ from regretless.checking.targets import discover
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Lemma
+from regretless.tactics import library
 from regretless.terms import REAL, Term, conjuncts, spine
 
 _MOST = 3
@@ -31,7 +32,7 @@ def neighbours(proposition: Proposition, goal: Term, named: Sequence[str]) -> tu
         if lemma.id not in (proposition.id, *named)
         and lemma.expect in (None, "true")
         and _is_usable(lemma, proposition)
-        for part in conjuncts(lemma.statement.conclusion)
+        for part in conjuncts(lemma.outline.conclusion)
     ]
     counts = Counter(feature for *_, features in shapes for feature in features)
 
@@ -43,7 +44,7 @@ def neighbours(proposition: Proposition, goal: Term, named: Sequence[str]) -> tu
     for lemma, part, features in shapes:
         if shared := weight(features & wanted):
             likeness = (shared / weight(features)) ** 0.7 * (shared / weight(wanted)) ** 0.3
-            strangers = sum(bool(v.shape) + 0.3 for v in lemma.statement.variables if v.name not in names)
+            strangers = sum(bool(v.shape) + 0.3 for v in lemma.outline.variables if v.name not in names)
             scored.append((likeness / (1 + 0.1 * strangers), lemma, part))
     found: dict[str, Lemma] = {}
     for likeness, lemma, part in sorted(scored, key=lambda entry: (-entry[0], entry[1].id)):
@@ -59,7 +60,12 @@ def _import_library() -> None:
 
 
 def _is_usable(lemma: Proposition, user: Proposition) -> bool:
-    """It can be read, may have a proof, and does not come later in the same file."""
+    """It can be read, may have a proof, and does not come later in the same file.
+
+    Reading the whole library takes seconds, so its results about settings that are too large are left unread.
+    """
+    if library.has(lemma):
+        return lemma.may_serve(user.statement) and (lemma.module != user.module or _line(lemma) < _line(user))
     if lemma.module == user.module and _line(lemma) > _line(user):
         return False
     with suppress(BadInput):
