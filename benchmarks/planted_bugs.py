@@ -118,7 +118,7 @@ BUGS = [
     ),
     Bug("barriers", "2 * (1 + x * x) / (room * room)", "2 / (room * room)", "linear_bandit.barrier_exists.cube"),
     Bug("linear_bandits", "(action - self.x) * self.n", "(action - self.x)", "linear_bandit.dikin_regret"),
-    Bug("linear_bandits", "self.theta - self.estimate", "self.theta + self.estimate", "linear_bandit.dikin_regret"),
+    Bug("linear_bandits", " theta = self.theta -", " theta = self.theta +", "linear_bandit.dikin_regret"),
 ]
 
 

@@ -16,7 +16,7 @@ TREES = {
     "cherry": ([-1, 0, 0, 1, 1], [0, 1, Fraction(1, 2), Fraction(1, 2), Fraction(1, 4)]),
     "deep": ([-1, 0, 0, 1, 1, 3], [0, Fraction(1, 2), 1, 1, Fraction(1, 4), Fraction(1, 2)]),
 }
-COSTS = [[4, 0, 1], [1, 3, 0], [0, 2, 3], [2, 2, 0], [1, 0, 4]]
+COSTS = [[4, 0, 1], [1, 3, 0], [0, 2, 3], [2, 2, 0], [1, 0, 4], [3, 1, 2]]
 
 
 def reference_tree(ctx: Any, shape: str) -> Any:
@@ -84,6 +84,7 @@ def _masses(ctx: Any, shape: str, first: Point) -> Values:
 DRAW = {"shape": list(TREES), "first": COSTS}
 CHERRY = {"shape": "cherry", "first": COSTS[0]}
 _MOMENTS = [CHERRY | {"time": time} for time in (0, Fraction(7, 8))]  # on the move, and at rest
+_MOMENTS += [CHERRY | {"first": COSTS[-1], "time": Fraction(1, 8)}]  # no leaf is free of cost
 masses = Instances(_masses, DRAW, [CHERRY])
 instant = Instances(_instant, DRAW | {"time": [Fraction(1, 8), 0]}, _MOMENTS, count=2)
 flow = Instances(_flow, DRAW, [CHERRY], count=1)
