@@ -90,12 +90,7 @@ BUGS = [
     Bug("offline", "int(values[-1].argmin())", "int(values[-1].argmax())", "mts.offline_dp.attained"),
     Bug("marking", "self._room > 0)\n\n", "self._room >= 0.5)\n\n", "mts.uniform.deterministic"),
     Bug("water_filling", "int(min(visited,", "int(max(visited,", "mts.water_filling"),
-    Bug(
-        "transport",
-        "2 * lengths.max() - lengths",
-        "lengths",
-        "mts.tree_wasserstein",
-    ),
+    Bug("trees", "while givers and takers:", "while givers and takers and u == 0:", "mts.tree_wasserstein"),
     Bug("transport", "plan / plan.sum(axis=1, keepdims=True)", "plan", "mts.rounding"),
     Bug(
         "partitions",
