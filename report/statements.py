@@ -209,18 +209,14 @@ def _is_pathwise(step: Step) -> bool:
     return any(is_random(part, path) for path in paths for part in parts)
 
 
-def _locals(step: Step) -> list[Local]:
-    return [local for local in step.scope if local.op != "surely"]
-
-
 def _scoped(setter: Typesetter, steps: list[tuple[int, Step]], depth: int) -> Iterator[Scope | Chain]:
     """Neighbouring steps share the scopes that they have in common."""
-    for head, group in groupby(steps, key=lambda pair: _locals(pair[1])[depth : depth + 1]):
+    for head, group in groupby(steps, key=lambda pair: pair[1].written_scope[depth : depth + 1]):
         inside = list(group)
         if not head:
             yield from _chains(setter, inside)
             continue
-        scopes = [_locals(step)[depth:] for _, step in inside]
+        scopes = [step.written_scope[depth:] for _, step in inside]
         shared = list(head)
         while all(scope[len(shared) :] and scope[len(shared)] == scopes[0][len(shared)] for scope in scopes):
             shared.append(scopes[0][len(shared)])

@@ -12,7 +12,7 @@ from functools import lru_cache
 from regretless.numeric.construction.grounding import is_first_order, meaning
 from regretless.numeric.construction.solving import Solver
 from regretless.numeric.judge.exact import as_term
-from regretless.numeric.judge.systems import COMPARISONS, TooLarge
+from regretless.numeric.judge.systems import TooLarge
 from regretless.terms import (
     REAL,
     ZERO,
@@ -26,6 +26,7 @@ from regretless.terms import (
     replace,
 )
 from regretless.terms.derivatives import derivative
+from regretless.terms.logic import COMPARISONS
 
 _FAR = 1024
 _LARGEST = 400  # subterms of a quantifier's body

@@ -25,9 +25,9 @@ from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is
 from regretless.numeric.judge.functions import Index, Table
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import INT, Fn, Term, Variable, conjuncts, substitute, var
+from regretless.terms.logic import INEQUALITIES
 
 _GENERATIONS = 2  # of constraints that are derived by eliminating a cell
-_ORDERS = ("le", "lt", "ge", "gt")
 
 
 class Rule(NamedTuple):
@@ -290,7 +290,7 @@ class Plan:
         checks: dict[Term, list[Term]] = {}
         for formula in self._formulas:
             cell = max(formula.free, key=position.__getitem__)
-            is_bound = formula.op in _ORDERS and all(side is cell or side.op == "num" for side in formula.args)
+            is_bound = formula.op in INEQUALITIES and all(side is cell or side.op == "num" for side in formula.args)
             if cell in self._definitions or not is_bound:
                 checks.setdefault(cell, []).append(formula)
         return checks

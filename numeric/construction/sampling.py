@@ -20,7 +20,7 @@ from regretless.numeric.construction.polynomials import random_function
 from regretless.numeric.judge.exact import is_open
 from regretless.numeric.judge.functions import Function
 from regretless.numeric.judge.quantifiers import HORIZON, Hints, Quantifier, Scan
-from regretless.numeric.judge.systems import COMPARISONS, Undefined
+from regretless.numeric.judge.systems import Undefined
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -37,6 +37,7 @@ from regretless.terms import (
     var,
 )
 from regretless.terms.derivatives import derivative
+from regretless.terms.logic import COMPARISONS
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from regretless.numeric.judge import quantifiers
 from regretless.numeric.judge.exact import as_term, from_term
 from regretless.numeric.judge.functions import trimmed
-from regretless.numeric.judge.systems import COMPARISONS, Undecided, Undefined
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import (
     BOOL,
     HISTORY,
@@ -31,6 +31,7 @@ from regretless.terms import (
     subterms,
     var,
 )
+from regretless.terms.logic import COMPARISONS
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
@@ -341,3 +342,8 @@ RULES: dict[str, Callable[[Term, bool], Compiled]] = {
     "provided": _provided,
     "app": _application,
 }
+
+
+def known_if(valid: Any, value: Any) -> Any:
+    """Elsewhere it has no value, so that the prover can show neither a formula about it nor the negation."""
+    return value if valid is True else node("ite", valid, as_term(value), NO_VALUE)

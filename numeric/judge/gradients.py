@@ -23,12 +23,14 @@ from regretless.numeric.judge.compilation import (
     compiled,
     fold,
     integer,
+    known_if,
     remembered,
 )
 from regretless.numeric.judge.exact import Exact, Number, as_term, from_term, is_open
-from regretless.numeric.judge.systems import COMPARISONS, Undecided, Undefined
+from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import ONE, OPERATORS, REAL, TRUE, ZERO, Term, node, num
 from regretless.terms.functions import FUNCTIONS
+from regretless.terms.logic import COMPARISONS
 
 if TYPE_CHECKING:
     from regretless.numeric.judge.evaluation import Evaluator
@@ -259,11 +261,6 @@ def _gradient(term: Term) -> Callable[[Evaluator], tuple[Any, Vector]]:
     return remembered(gradient, [function, point])
 
 
-def _known_if(valid: Any, value: Any) -> Any:
-    """Elsewhere it has no value, so that the prover can show neither a formula about it nor the negation."""
-    return value if valid is True else node("ite", valid, as_term(value), NO_VALUE)
-
-
 def _grad(term: Term, _: bool) -> Compiled:
     gradient, index = _gradient(term), compiled(term.args[3], False).code
 
@@ -273,14 +270,14 @@ def _grad(term: Term, _: bool) -> Compiled:
             return s.numbers.undefined("the function has no gradient there")
         if not 0 <= (position := integer(index(s))) < len(slopes):
             return s.numbers.undefined("an index is outside a gradient")
-        return _known_if(valid, slopes[position])
+        return known_if(valid, slopes[position])
 
     return Compiled(entry, WORTH_REMEMBERING)
 
 
 def _differentiable(term: Term, _: bool) -> Compiled:
     gradient = _gradient(term)
-    return Compiled(lambda s: 0 if (valid := gradient(s)[0]) is False else _known_if(valid, 1), WORTH_REMEMBERING)
+    return Compiled(lambda s: 0 if (valid := gradient(s)[0]) is False else known_if(valid, 1), WORTH_REMEMBERING)
 
 
 GRADIENTS = {"grad": _grad, "differentiable": _differentiable}

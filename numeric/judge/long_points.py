@@ -22,9 +22,10 @@ from regretless.numeric.judge.exact import Settle, as_term
 from regretless.numeric.judge.formulas import meaning
 from regretless.numeric.judge.functions import Function, Point, arguments_of
 from regretless.numeric.judge.points import check_lengths, sides_text, write_point
-from regretless.numeric.judge.systems import ARITHMETIC, COMPARISONS, TooLarge, Undecided, Undefined
+from regretless.numeric.judge.systems import ARITHMETIC, TooLarge, Undecided, Undefined
 from regretless.terms import INT, OPERATORS, Fn, Statement, Term, conjunction, conjuncts, implies, node, substitute
 from regretless.terms.definedness import Definedness
+from regretless.terms.logic import COMPARISONS
 
 BUDGET = 12_000_000  # operations, for all the passes together
 _SHORT = 2_000  # operations that `Exact` gets for one formula

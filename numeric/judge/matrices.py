@@ -14,12 +14,12 @@ from functools import cache, partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from regretless.numeric.judge.compilation import (
-    NO_VALUE,
     WORTH_REMEMBERING,
     Compiled,
     compiled_parts,
     fold,
     integer,
+    known_if,
     remembered,
 )
 from regretless.numeric.judge.eigenvalues import rational_eigenvalues
@@ -114,7 +114,7 @@ class _Square:
     def eigenvalue(self) -> list[Any]:
         if (truth := fold("and", self._symmetry())) is False:
             return self._undefined("is not symmetric")[0]
-        return [_only_if(truth, value) for value in self.spectrum()]
+        return [known_if(truth, value) for value in self.spectrum()]
 
     def spectrum(self) -> list[Any]:
         if not isinstance(self.s.numbers, Exact):
@@ -148,7 +148,7 @@ class _Square:
         sqrt = self.s.operators["sqrt"]
         if isinstance(self.s.numbers, Exact):
             root = self._root(list(map(sqrt, dict.fromkeys(self.spectrum()))))
-            return self._table(lambda i, j: _only_if(truth, root[max(i, j)][min(i, j)]))
+            return self._table(lambda i, j: known_if(truth, root[max(i, j)][min(i, j)]))
         values, vectors = self._decomposed()
         scaled = [[self.mul(a, sqrt(value)) for a, value in zip(row, values, strict=True)] for row in vectors]
         return self._product(scaled, self._table(lambda i, j: vectors[j][i]))
@@ -188,10 +188,6 @@ class _Square:
 
 def _without(indices: tuple[int, ...], index: int) -> tuple[int, ...]:
     return tuple(other for other in indices if other != index)
-
-
-def _only_if(truth: Any, value: Any) -> Any:
-    return value if truth is True else node("ite", truth, as_term(value), NO_VALUE)
 
 
 def _operator(compute: Callable[[_Square], Any], term: Term, _: bool) -> Compiled:

@@ -12,12 +12,12 @@ from functools import cached_property, partial
 from typing import Any
 
 from regretless.terms import OPERATORS
+from regretless.terms.logic import COMPARISONS
 
 ARITHMETIC = (
     "add", "sub", "mul", "div", "neg", "inv", "pow", "abs", "max", "min", "floor", "ceil", "int",
     "exp", "log", "sqrt", "xlogy", "pi", "e",
 )  # fmt: skip
-COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 MAX_BITS = 20_000  # of an exact number
 
 

@@ -19,8 +19,9 @@ from regretless.numeric.runs.clauses import Clause, has_expectation, split
 from regretless.numeric.runs.evaluation import Evaluator, Scope
 from regretless.numeric.runs.intervals import Array, Interval
 from regretless.numeric.trials.examination import Failure
-from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, small_and_large
+from regretless.numeric.trials.nearness import Nearness, small_and_large
 from regretless.terms import ZERO, Fn, Term
+from regretless.terms.logic import INEQUALITIES
 
 Promise = tuple[bool, float, float]
 RISK = 1e-6  # that the interval for one simulated expectation misses it, in any of up to three simulations

@@ -30,8 +30,9 @@ from regretless.numeric.runs.stretching import Stretch, Stretcher, horizon_of
 from regretless.numeric.trials.drawing import Instance, Source, parameters
 from regretless.numeric.trials.examination import Examination, Examiner
 from regretless.numeric.trials.floats import Floats
-from regretless.numeric.trials.nearness import INEQUALITIES, small_and_large
+from regretless.numeric.trials.nearness import small_and_large
 from regretless.terms import INT, REAL, TRUE, Statement, Step, Term, Variable, subterms
+from regretless.terms.logic import INEQUALITIES
 
 HORIZON, WIDTH = 10_000, 50  # a tenth of that horizon at depth 1
 _SCREENING = 48  # the horizon at which the ways to stretch are compared

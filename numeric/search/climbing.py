@@ -23,6 +23,7 @@ from regretless.numeric.search.batch import TIE, Array
 from regretless.numeric.search.genes import SIMPLE, Genes, complexity
 from regretless.patience import checkpoint
 from regretless.terms import INT, Term, conjuncts
+from regretless.terms.logic import INEQUALITIES
 
 _MOST_PARTS = 12  # of a conjunction that are climbed separately
 _ESTIMATING = 400  # operations that an integral or the like counts for
@@ -101,7 +102,7 @@ class Climber:
     def _measures(self, part: Term, values: dict[Term, Any], passing: Array) -> list[Array]:
         """Ties are no guide: a true inequality has them wherever it is tight."""
         margin = values[part]
-        if part.op not in ("le", "lt", "ge", "gt"):
+        if part.op not in INEQUALITIES:
             return [margin] * _MEASURES
         (left, _), (right, _) = (values[side] for side in part.args)
         gap = np.where(abs(margin) > 1e3 * TIE, right - left if part.op in ("le", "lt") else left - right, np.inf)

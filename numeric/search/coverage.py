@@ -15,8 +15,7 @@ from regretless.numeric.judge.evaluation import Leaf
 from regretless.numeric.judge.functions import Point
 from regretless.numeric.search.batch import Array
 from regretless.terms import INT, Term, Variable
-
-ORDERS = ("le", "lt", "ge", "gt")
+from regretless.terms.logic import INEQUALITIES
 
 
 class Coverage:
@@ -45,7 +44,7 @@ class Coverage:
 
     def add_exact(self, leaves: Iterable[Leaf]) -> None:
         self.exact += 1
-        for left, right in (leaf.sides for leaf in leaves if leaf.op in ORDERS):
+        for left, right in (leaf.sides for leaf in leaves if leaf.op in INEQUALITIES):
             if left == right:
                 self.least_slack = 0
             elif type(left) is not Term and type(right) is not Term and 1e-300 < abs(left - right) < 1e300:

@@ -26,9 +26,10 @@ from regretless.numeric.search.falsifier import confirm
 from regretless.numeric.trials.adversary import Adversary
 from regretless.numeric.trials.drawing import Instance, Source, sampler_of
 from regretless.numeric.trials.instances import Instances
-from regretless.numeric.trials.nearness import INEQUALITIES, Nearness, nearest
+from regretless.numeric.trials.nearness import Nearness, nearest
 from regretless.numeric.trials.precise import DIGITS, Precise
 from regretless.terms import Statement, Step, Term
+from regretless.terms.logic import INEQUALITIES
 
 # Budgets count operations, so that a seed gives the same instances on every machine. Depth multiplies the last four.
 _INSTANCE_BUDGET = 300_000  # for one instance at one precision

@@ -10,8 +10,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from regretless.numeric.judge.evaluation import Leaf
-
-INEQUALITIES = ("le", "lt", "ge", "gt")
+from regretless.terms.logic import INEQUALITIES
 
 
 class Nearness(NamedTuple):

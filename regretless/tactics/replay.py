@@ -264,7 +264,7 @@ class _Proof:
     def step(self, line: Line, index: int) -> None:
         step = line.step
         if not step.continues:
-            self.move_to([local for local in step.scope if local.op != "surely"], line.kept)
+            self.move_to(step.written_scope, line.kept)
         proof = self.prove(step.claim, line.reasons, index, effort=line.effort, brief=line.brief)
         claim = step.claim
         if step.continues and self.chain:

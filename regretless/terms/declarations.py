@@ -141,7 +141,3 @@ def declare(name: str, text: str, known: Iterable[Variable] = ()) -> tuple[Varia
 
 def _are_norms(family: Expr, rank: int) -> Expr:
     return every(family.sizes[0], lambda t: _are_norms(family.at(t), rank - 1)) if rank else WORDS["is_norm"](family)
-
-
-def parse_variable(name: str, text: str, known: Iterable[Variable] = ()) -> Variable:
-    return declare(name, text, known)[0]

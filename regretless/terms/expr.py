@@ -30,7 +30,6 @@ Sizes: TypeAlias = tuple[Term, ...]
 
 IN_RANGE, POSITION = Name("in_range", ("", "")), Name("position", ("", ""))
 _SHORT_DECIMAL = 10  # significant digits
-_COMPARISONS = ("le", "lt", "ge", "gt", "eq", "ne")
 _CONNECTIVES = ("and", "or", "not", "implies")
 _KEEP_INTEGERS = {
     "add",

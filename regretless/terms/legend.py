@@ -42,14 +42,13 @@ from regretless.terms.draws import (
 )
 from regretless.terms.expr import IN_RANGE, POSITION, Function, shifted
 from regretless.terms.glossary import CONSTRUCTS, explained, is_of_the_language
-from regretless.terms.logic import conjunction, conjuncts
+from regretless.terms.logic import OVER_A_RANGE, conjunction, conjuncts
 from regretless.terms.outcomes import HIDDEN, UNSAID, at_outcome
 from regretless.terms.sorts import BOOL, HISTORY, INT, VECTOR, Fn, Sort
 from regretless.terms.statement import Statement, Step, Variable
 from regretless.terms.term import ZERO, Term, num, spine, subterms, var
 
 _PLAIN_SIGNS = re.compile(r"[\x00-\x7f≤≥≠−–·⋅×∗√∑∏∈∉⌊⌋⌈⌉⊙⁰¹²³⁴⁵⁶⁷⁸⁹⁻\s]*")
-_OVER_A_RANGE = ("sum", "prod", "bigmax", "bigmin", "all", "any")
 
 
 @dataclass(frozen=True)
@@ -390,7 +389,7 @@ def shape_of(array: Term, terms: Iterable[Term]) -> Shape:
             for part, own in zip(use.shown, use.sizes, strict=True):
                 visit(part, ranges, own)
         else:
-            is_whole = term.op in _OVER_A_RANGE and term.args[0] is ZERO
+            is_whole = term.op in OVER_A_RANGE and term.args[0] is ZERO
             for part in term.args:
                 visit(part, ranges, term.args[1:2] if is_whole else term.args[:1] if term.op == "vec" else ())
 

@@ -1,4 +1,4 @@
-"""Small builders for formulas."""
+"""Small builders for formulas, and the kinds of their operators."""
 
 from __future__ import annotations
 
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 
 from regretless.terms.binding import lam
 from regretless.terms.term import FALSE, ONE, TRUE, ZERO, Term, node
+
+INEQUALITIES = ("le", "lt", "ge", "gt")
+COMPARISONS = (*INEQUALITIES, "eq", "ne")
+OVER_A_RANGE = ("sum", "prod", "bigmax", "bigmin", "all", "any")
 
 
 def conjunction(parts: Iterable[Term]) -> Term:

@@ -14,12 +14,10 @@ from functools import lru_cache
 from regretless.terms.binding import lam, open_binder
 from regretless.terms.definedness import Definedness, Shape, split_offset
 from regretless.terms.expr import IN_RANGE
-from regretless.terms.logic import conjuncts
+from regretless.terms.logic import INEQUALITIES, OVER_A_RANGE, conjuncts
 from regretless.terms.sorts import INT, Fn
 from regretless.terms.statement import Statement, Variable
 from regretless.terms.term import TRUE, ZERO, Term, make, node, subterms
-
-_OVER_RANGE = ("sum", "prod", "bigmax", "bigmin", "all", "any")
 
 
 def _is_check(term: Term) -> bool:
@@ -43,7 +41,7 @@ def without_idle_checks(formula: Term, variables: Iterable[Variable], hypotheses
 
 def _gap(fact: Term) -> tuple[Term, Term, Fraction] | None:
     """An inequality between integers, as (a, b, k) for a + k <= b."""
-    if fact.op not in ("le", "lt", "ge", "gt") or any(side.sort != INT for side in fact.args):
+    if fact.op not in INEQUALITIES or any(side.sort != INT for side in fact.args):
         return None
     (low, more), (high, less) = map(split_offset, fact.args if fact.op[0] == "l" else fact.args[::-1])
     return low, high, more - less + (fact.op[1] == "t")
@@ -71,7 +69,9 @@ def _pruned(term: Term, at: Definedness, facts: set[Term]) -> Term:
         return make(term.op, (meaning, *shown), term.data)
     if term.op == "lam":
         return _under(term, at, facts, None)
-    bounds = args[:2] if term.op in _OVER_RANGE else (ZERO, args[0]) if term.op in ("vec", "surely", "expect") else None
+    bounds = (
+        args[:2] if term.op in OVER_A_RANGE else (ZERO, args[0]) if term.op in ("vec", "surely", "expect") else None
+    )
     parts = [
         _under(part, at, facts, bounds)
         if part.op == "lam" and (term.op != "expect" or part is args[3])

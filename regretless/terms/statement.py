@@ -114,6 +114,11 @@ class Step:
     continues: bool = False  # a later link of a chain: its left side is the previous step's right side
 
     @property
+    def written_scope(self) -> list[Local]:
+        """Without the sample path, which the author does not open."""
+        return [local for local in self.scope if local.op != "surely"]
+
+    @property
     def formula(self) -> Term:
         """The claim with its scope, over the statement's variables alone."""
         formula = self.claim

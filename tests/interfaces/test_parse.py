@@ -9,7 +9,7 @@ import pytest
 
 from regretless.checking.claims import read_statement
 from regretless.terms import HISTORY, INT, REAL, VECTOR, Fn, apply, lam, lower, make, node, num, subterms, var
-from regretless.terms.declarations import parse_variable
+from regretless.terms.declarations import declare
 from regretless.terms.inference import mentions
 from regretless.terms.parse import parse
 from regretless.terms.source import MAX_LENGTH, ParseError
@@ -48,7 +48,7 @@ def test_what_people_type_has_its_usual_meaning(typed, meant, not_meant):
 
 def test_a_declared_name_hides_a_constant():
     assert parse("e").op == "e"
-    assert parse("e", [parse_variable("e", "real")]) is var("e")
+    assert parse("e", [declare("e", "real")[0]]) is var("e")
 
 
 def test_names_that_python_would_merge_or_reserve_stay_distinct():

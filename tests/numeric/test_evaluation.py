@@ -17,12 +17,12 @@ from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.search import batch
 from regretless.numeric.trials.precise import Precise, Total
 from regretless.terms import HISTORY, INT, LAW, ONE, ZERO, Statement, Variable, apply, lam, node, num, var
-from regretless.terms.declarations import parse_variable
+from regretless.terms.declarations import declare
 from regretless.terms.definedness import Definedness
 from regretless.terms.parse import parse
 
-N = parse_variable("n", "int")
-X, Y, V = parse_variable("x", "real"), parse_variable("y", "real"), parse_variable("v", "real[n]", [N])
+N = declare("n", "int")[0]
+X, Y, V = declare("x", "real")[0], declare("y", "real")[0], declare("v", "real[n]", [N])[0]
 VARIABLES = (N, X, Y, V)
 SYSTEMS = pytest.mark.parametrize("numbers", [Exact, Precise])
 

@@ -6,11 +6,11 @@ import pytest
 
 from regretless.numeric.runs.evaluation import Evaluator
 from regretless.numeric.runs.intervals import Interval
-from regretless.terms.declarations import parse_variable
+from regretless.terms.declarations import declare
 from regretless.terms.parse import parse
 
-T = parse_variable("T", "int")
-VARIABLES = [T, parse_variable("v", "real[T]", [T]), parse_variable("k", "int[T]", [T])]
+T = declare("T", "int")[0]
+VARIABLES = [T, declare("v", "real[T]", [T])[0], declare("k", "int[T]", [T])[0]]
 RNG = np.random.default_rng(0)
 V, K = RNG.normal(size=40), RNG.integers(3, size=40)
 EVALUATOR = Evaluator({"T": Interval.exactly(40), "v": Interval.exactly(V), "k": Interval.exactly(K)}, {})

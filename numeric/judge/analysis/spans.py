@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from flint import arb, arb_series, fmpq
 
-from regretless.numeric.judge.systems import COMPARISONS, Undecided
+from regretless.numeric.judge.systems import Undecided
 from regretless.terms import INT, OPERATORS, Term, node
+from regretless.terms.logic import COMPARISONS
 
 End = Any  # an fmpq, or an arb with no radius
 INFINITY = arb.pos_inf()

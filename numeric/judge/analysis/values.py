@@ -21,6 +21,7 @@ from regretless.numeric.judge.analysis.growth import EARLIEST, Growth, Order
 from regretless.numeric.judge.analysis.spans import INFINITY, NOUGHT, UNIT, Formulas, Span, Taylor, between
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.terms import ONE, TRUE, ZERO, Term, apply, conjunction, conjuncts, lam, node, num, open_binder, subterms
+from regretless.terms.logic import INEQUALITIES
 
 _BITS = 128
 _FAR = 1 << 2_000  # a piece that starts here is not cut again
@@ -203,7 +204,7 @@ def interval_of(members: Term) -> Interval:
     ends: dict[bool, Term] = {}
     closed, others = [], []
     for part in conjuncts(condition):
-        is_bound = part.op in ("le", "lt", "ge", "gt") and s in part.args
+        is_bound = part.op in INEQUALITIES and s in part.args
         end, is_upper = (
             (part.args[part.args[0] is s], (part.args[0] is s) == (part.op[0] == "l")) if is_bound else (s, False)
         )

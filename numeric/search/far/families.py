@@ -39,6 +39,7 @@ from regretless.terms import (
     substitute,
     var,
 )
+from regretless.terms.logic import INEQUALITIES
 
 T = TypeVar("T")
 Tidy = Callable[[Term, bool], Number]  # a short number for a scale factor; the flag says that it must be exact
@@ -207,7 +208,7 @@ class Families:
         entry, ends = var("entry"), {1: [], -1: []}  # type: tuple[Term, dict[int, list[Number]]]
         for leaf, scope in self.leaves:
             uses = _uses(leaf, array)
-            if leaf.op not in ("le", "lt", "ge", "gt") or len(uses) != 1 or uses[0].depth:
+            if leaf.op not in INEQUALITIES or len(uses) != 1 or uses[0].depth:
                 continue
             if len(renaming := _renaming(uses, scope, array)) == len(array.shape) == len(scope):
                 gap = replace(node("sub", *(leaf.args[::-1] if leaf.op[0] == "l" else leaf.args)), {uses[0]: entry})

@@ -18,10 +18,11 @@ import numpy as np
 from regretless.numeric.judge.blocks import blocks_of
 from regretless.numeric.judge.completion import Rule, lead
 from regretless.numeric.judge.formulas import meaning
-from regretless.numeric.judge.systems import COMPARISONS, TooLarge, Undecided
+from regretless.numeric.judge.systems import TooLarge, Undecided
 from regretless.numeric.search.batch import Array
 from regretless.terms import INT, ZERO, Fn, Term, apply, fresh, num, replace, spine, substitute, var
 from regretless.terms.functions import FUNCTIONS
+from regretless.terms.logic import COMPARISONS
 
 MOST_ENTRIES = 1 << 21  # of one NumPy array
 _EVERY_TERM = 1 << 12  # a longer range is sampled, if its arrays are formulas

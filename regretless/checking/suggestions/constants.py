@@ -9,12 +9,12 @@ from fractions import Fraction
 from functools import cache, partial
 
 from regretless.terms import ONE, Term, make, node, num
+from regretless.terms.logic import INEQUALITIES
 
 # Every number of three digits from 0.001 to 9,990.
 MAGNITUDES = [Fraction(digits * 10**power, 10**5) for power in range(7) for digits in range(100, 1000)]
-_INEQUALITIES = ("le", "lt", "ge", "gt")
 _BINDERS = ("all", "surely", "forall", "lam", "implies", "sum", "expect")  # only the last argument has constants
-_OPEN = ("add", "sub", "mul", "div", "neg", "sqrt", "exp", "and", *_INEQUALITIES)  # not indices, powers or notations
+_OPEN = ("add", "sub", "mul", "div", "neg", "sqrt", "exp", "and", *INEQUALITIES)  # not indices, powers or notations
 
 Fill = Callable[[Term], Term]
 
@@ -35,14 +35,14 @@ def slots(term: Term, around: Fill = lambda term: term, compared: bool = False) 
     for k in places:
         inside, part = partial(_put, around, term, k), term.args[k]
         if part is not ONE or not term.loose and term.op != "div":  # the 1 of 1/x or of t + 1 is not there to be tuned
-            yield from slots(part, inside, compared or term.op in _INEQUALITIES)
-        if term.op in _INEQUALITIES and part.op != "num":
+            yield from slots(part, inside, compared or term.op in INEQUALITIES)
+        if term.op in INEQUALITIES and part.op != "num":
             yield Slot(Fraction(1), partial(_put, inside, node("mul", ONE, part), 0))
 
 
 def weights(formula: Term) -> Iterator[Slot]:
     """A factor for the last term on each side of an inequality, from right to left."""
-    for k in (1, 0) if formula.op in _INEQUALITIES else ():
+    for k in (1, 0) if formula.op in INEQUALITIES else ():
         if (side := formula.args[k]).op in ("add", "sub"):
             last = partial(_put, partial(_put, lambda term: term, formula, k), side, len(side.args) - 1)
             yield Slot(Fraction(1), partial(_put, last, node("mul", ONE, side.args[-1]), 0))

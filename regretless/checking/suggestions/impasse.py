@@ -11,7 +11,7 @@ from regretless.language.steps import chain_relation
 from regretless.result import Condition, Impasse
 from regretless.tactics import Stuck
 from regretless.tactics.core.derived import core
-from regretless.terms import Local, Statement, Step, Term, conjuncts, node, substitute
+from regretless.terms import Statement, Step, Term, conjuncts, node, substitute
 
 _MOST_FACTS = 10
 _MOST_CONDITIONS = 3
@@ -31,20 +31,16 @@ def results_at_hand(proposition: Proposition) -> dict[str, Proposition]:
     return {value.id: value for module in modules for value in vars(module).values() if type(value) is Proposition}
 
 
-def _locals(step: Step) -> list[Local]:
-    return [local for local in step.scope if local.op != "surely"]
-
-
 def _facts(statement: Statement, steps: Sequence[Step], index: int | None) -> Iterator[Term]:
     """The hypotheses, the earlier steps with each chain as one fact, and the assumptions in force."""
     for hypothesis in statement.hypotheses:
         yield from conjuncts(hypothesis)
-    scope = [] if index is None else _locals(steps[index])
+    scope = [] if index is None else steps[index].written_scope
     chains: list[list[Step]] = []
     for step in steps[: None if index is None else index + 1]:
         chains += [chains.pop() + [step]] if step.continues else [[step]]
     for chain in chains if index is None else chains[:-1]:
-        fact, closed = _ends(chain), _locals(chain[0])
+        fact, closed = _ends(chain), chain[0].written_scope
         while closed and closed != scope[: len(closed)]:
             fact = closed.pop().close(fact)
         yield fact

@@ -18,10 +18,10 @@ from regretless.tactics.algebra.problem import Problem, Satisfiable
 from regretless.tactics.algebra.signs import Signs
 from regretless.terms import REAL, Term, substitute
 
-Search = Callable[[Problem, Sequence[Fact]], Theorem | None]
+Attack = Callable[[Problem, Sequence[Fact]], Theorem | None]
 
 
-def bound_root_sum(search: Search, problem: Problem, facts: Sequence[Fact]) -> Theorem | None:
+def bound_root_sum(search: Attack, problem: Problem, facts: Sequence[Fact]) -> Theorem | None:
     goal, *others = facts
     groups = _by_radicals(goal.poly)
     if len(groups) < 3 or goal.is_equation:

@@ -17,12 +17,10 @@ from regretless.tactics.algebra.linear import is_comparison
 from regretless.tactics.algebra.problem import Problem, Satisfiable
 from regretless.tactics.algebra.products import cancelling_products
 from regretless.tactics.algebra.relevance import about, connected, constraining
-from regretless.tactics.algebra.root_sums import bound_root_sum
+from regretless.tactics.algebra.root_sums import Attack, bound_root_sum
 from regretless.tactics.budget import Meter
 from regretless.tactics.memory import Memory
 from regretless.terms import INT
-
-Attack = Callable[[Problem, Sequence[Fact]], Theorem | None]
 
 
 def _multiply(factors: int, limit: int, problem: Problem, facts: Sequence[Fact]) -> Theorem | None:

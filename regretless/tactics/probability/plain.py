@@ -14,7 +14,7 @@ from regretless.tactics.probability.facts import Facts, follows
 from regretless.tactics.probability.means import is_mean
 from regretless.tactics.sampling.evaluation import fails, is_transparent
 from regretless.tactics.sampling.points import sample
-from regretless.tactics.steps.abstraction import Abstraction
+from regretless.tactics.steps.abstraction import Abstraction, linking_unknowns
 from regretless.terms import INT, TRUE, Term, apply, lam, replace, subterms, var
 from regretless.terms.outcomes import OUTCOME, OUTCOMES
 
@@ -38,16 +38,12 @@ class _Means(Abstraction):
         return super()._replaced(term, depth)
 
 
-def _unknowns(formula: Term) -> frozenset[Term]:
-    return frozenset(variable for variable in formula.free if variable.sort != INT or variable.data[0][0] == "?")
-
-
 def _relevant(goal: Term, premises: Sequence[Term]) -> list[Term]:
     """Those that are linked to the goal by unknowns, and those about integers alone."""
-    reached = _unknowns(goal)
-    while (wider := reached.union(*(u for u in map(_unknowns, premises) if u & reached))) != reached:
+    reached = linking_unknowns(goal)
+    while (wider := reached.union(*(u for u in map(linking_unknowns, premises) if u & reached))) != reached:
         reached = wider
-    return [formula for formula in premises if _unknowns(formula) <= reached or not reached]
+    return [formula for formula in premises if linking_unknowns(formula) <= reached or not reached]
 
 
 def _has_free_term(claim: Term, premises: Sequence[Term], means: Iterable[Term]) -> bool:

@@ -5,6 +5,7 @@ small claim about arrays. These methods bring a step to one or the other:
 
 - `restating` puts the goal and the facts near it in one form (`forms`), with what they imply at once (`consequences`);
 - `isolation` makes the step a claim of its own, from the facts that bear on it, over plain arrays (`hiding`);
+- `instances` takes earlier steps about all values at the goal's own;
 - `norms` takes the root out of a squared norm, and `factors` cancels what both sides share;
 - `combinations` uses a fact about s*a + (1 - s)*b, and `limits` chooses the parameter of a known bound.
 """

@@ -71,14 +71,19 @@ class Abstraction:
             arity, body = 0, function
             while body.op == "lam":
                 arity, body = arity + 1, body.args[0]
-            if arity and body.op == atom.op and _functions(body) == _functions(atom):
+            if arity and body.op == atom.op and functions_in(body) == functions_in(atom):
                 for indices in product([*dict.fromkeys([*integers, *_indices(atom)])], repeat=arity):
                     if normal(apply(function, *indices)) is normal(atom):
                         return apply(name, *indices)
         return None
 
 
-def _functions(term: Term) -> set[Term]:
+def linking_unknowns(formula: Term) -> frozenset[Term]:
+    """Sizes and indices link everything, and so do not count."""
+    return frozenset(variable for variable in formula.free if variable.sort != INT or variable.data[0][0] == "?")
+
+
+def functions_in(term: Term) -> set[Term]:
     return {variable for variable in term.free if isinstance(variable.sort, Fn)}
 
 

@@ -20,7 +20,7 @@ from regretless.tactics.core.matching import applications
 from regretless.tactics.core.method import THOROUGH
 from regretless.tactics.core.plan import deepen
 from regretless.tactics.sampling.evaluation import is_transparent
-from regretless.tactics.steps.abstraction import Abstraction
+from regretless.tactics.steps.abstraction import Abstraction, functions_in
 from regretless.tactics.steps.consequences import signs_of_squares
 from regretless.tactics.steps.forms import unfolded
 from regretless.tactics.steps.norms import written_without_roots
@@ -136,7 +136,7 @@ def quantities(formula: Term) -> frozenset[Hashable]:
     """The outermost in a written formula, each by its shape alone, which is the same at every index."""
 
     def shape(term: Term) -> Hashable:
-        return (term if term.op == "var" else (term.op, *map(shape, term.args))) if _arrays(term) else None
+        return (term if term.op == "var" else (term.op, *map(shape, term.args))) if functions_in(term) else None
 
     def outermost(term: Term) -> list[Term]:
         return [term] if _is_quantity(term) else [found for part in term.args for found in outermost(part)]
@@ -193,7 +193,7 @@ def _within_diameters(
     """Where any two points of a set are near, the squared distances between its iterates are small."""
     members = frozenset[Term]().union(*(f.args[1].free for f in context.known if f.op == "app" and f.sort == BOOL))
     for (name, function), bound, (low, high) in product([*abstraction.values.items()], _diameters(context), rounds):
-        if name in goal.free and function.sort == VECTOR and _arrays(function) <= members:
+        if name in goal.free and function.sort == VECTOR and functions_in(function) <= members:
             plain, claim = (_in_all_rounds(node("le", apply(a, _ROUND), bound), low, high) for a in (name, function))
             search = partial(deepen, context, claim, THOROUGH)
             if proof := context.session.memory.remember((claim, context.assumed), search):
@@ -207,10 +207,6 @@ def _diameters(context: Context) -> Iterator[Term]:
         squares = Poly(term for term in poly.terms.items() if applications(Poly([term]).term())) if poly else Poly()
         if poly and squares.terms and poly != squares and all(atom.op == "sum" for atom in squares.atoms()):
             yield (poly - squares).scale(-1 / min(squares.terms.values())).term()
-
-
-def _arrays(term: Term) -> set[Term]:
-    return {variable for variable in term.free if isinstance(variable.sort, Fn)}
 
 
 def _in_every_round(

@@ -20,6 +20,7 @@ from regretless.tactics.core.plan import deepen
 from regretless.tactics.core.rewriting import simplify_throughout
 from regretless.tactics.sampling.points import seems_to_follow
 from regretless.tactics.series.search import FEW_FACTS, has_arrays, is_crowded
+from regretless.tactics.steps.abstraction import linking_unknowns
 from regretless.tactics.steps.consequences import with_squared_norms
 from regretless.tactics.steps.hiding import Hide, PlainClaim, plain_claims, quantities
 from regretless.tactics.steps.norms import fact_without_roots, with_roots
@@ -106,7 +107,7 @@ def _taken_apart(context: Context, fact: Theorem) -> list[Theorem]:
     """That several comparisons hold in every round is several facts. With anything else in it, it also stays whole."""
     parts = _parts(context, fact) if fact.conclusion.op == "forall" else []
     plain = [part for part in parts if _is_plain(part.conclusion)]
-    return [part for part in plain if _unknowns(part.conclusion)] + [fact] * (not parts or plain != parts)
+    return [part for part in plain if linking_unknowns(part.conclusion)] + [fact] * (not parts or plain != parts)
 
 
 def _is_plain(formula: Term) -> bool:
@@ -175,24 +176,21 @@ def _is_about_indices(formula: Term) -> bool:
 
 def _circles(goal: Term, facts: list[Term]) -> Iterator[list[Term]]:
     """All that is said of the goal's unknowns; then of one more fact's, the latest first; then of ever more."""
-    own = reached = _unknowns(goal)
-    near = [own | _unknowns(fact) for fact in reversed(facts) if _is_linked(fact, own)]
+    own = reached = linking_unknowns(goal)
+    near = [own | linking_unknowns(fact) for fact in reversed(facts) if _is_linked(fact, own)]
     choices = [own, *sorted(dict.fromkeys(near), key=len)[:MAX_NEAR]]
     for _ in range(2):
-        choices.append(reached := reached.union(*(_unknowns(fact) for fact in facts if _is_linked(fact, reached))))
+        choices.append(
+            reached := reached.union(*(linking_unknowns(fact) for fact in facts if _is_linked(fact, reached)))
+        )
     for unknowns in dict.fromkeys(choices):
-        yield [fact for fact in facts if _unknowns(fact) <= unknowns]
-
-
-def _unknowns(formula: Term) -> frozenset[Term]:
-    """Sizes and indices link everything, and so do not count."""
-    return frozenset(variable for variable in formula.free if variable.sort != INT or variable.data[0][0] == "?")
+        yield [fact for fact in facts if linking_unknowns(fact) <= unknowns]
 
 
 def _is_linked(fact: Term, reached: frozenset[Term]) -> bool:
     """Between two formulas about arrays or hidden terms, a shared constant is no link."""
-    shared = reached & _unknowns(fact)
-    return bool(_has_arrays(shared) if _has_arrays(reached) and _has_arrays(_unknowns(fact)) else shared)
+    shared = reached & linking_unknowns(fact)
+    return bool(_has_arrays(shared) if _has_arrays(reached) and _has_arrays(linking_unknowns(fact)) else shared)
 
 
 def _has_arrays(unknowns: frozenset[Term]) -> bool:

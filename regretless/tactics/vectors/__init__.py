@@ -8,6 +8,7 @@ fact is that the matrix is positive semidefinite. A solver proposes multipliers,
 | --- | --- |
 | `laws`, `derivation`, `lemmas` | what follows from convexity, smoothness, and minimality |
 | `step`, `points`, `equations` | the facts at the points of one step |
+| `gradients`, `remainders` | the gradient of a `lambda` |
 | `norms`, `lengths`, `pieces` | norms that are not squared |
 | `elimination`, `certificates`, `parameters` | multipliers that depend on step sizes and constants |
 | `rounds`, `sequences`, `jensen` | T steps, and averages |

@@ -83,8 +83,10 @@ def _masses(ctx: Any, shape: str, first: Point) -> Values:
 
 DRAW = {"shape": list(TREES), "first": COSTS}
 CHERRY = {"shape": "cherry", "first": COSTS[0]}
-_MOMENTS = [CHERRY | {"time": time} for time in (0, Fraction(7, 8))]  # on the move, and at rest
-_MOMENTS += [CHERRY | {"first": COSTS[-1], "time": Fraction(1, 8)}]  # no leaf is free of cost
+_MOMENTS: list[Values] = [
+    *(CHERRY | {"time": time} for time in (0, Fraction(7, 8))),  # on the move, and at rest
+    CHERRY | {"first": COSTS[-1], "time": Fraction(1, 8)},  # no leaf is free of cost
+]
 masses = Instances(_masses, DRAW, [CHERRY])
 instant = Instances(_instant, DRAW | {"time": [Fraction(1, 8), 0]}, _MOMENTS, count=2)
 flow = Instances(_flow, DRAW, [CHERRY], count=1)
