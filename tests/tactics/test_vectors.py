@@ -176,3 +176,8 @@ def test_the_gradient_of_a_finite_sum_is_the_sum_of_the_gradients(separates):
 def test_the_gradient_of_a_lambda_is_zero_at_its_minimiser(separates):
     given = ["all(differentiable(f[i]) for i in range(m))", f"minimizes(x, {FINITE_SUM})"]
     separates(given, f"grad({FINITE_SUM}, {{}}*x) == zeros(n)", FAMILY, 1, 2)
+
+
+def test_a_field_at_a_fixed_point_is_a_constant_of_a_lambda(separates):
+    let = {"n": "int", "F": "real[n] -> real[n]", "x": "real[n]", "z": "real[n]"}
+    separates([], "grad(lambda u: dot(F(z), u), x) == {}*F(z)", let, 1, 2)

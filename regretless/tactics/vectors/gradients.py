@@ -57,7 +57,7 @@ def _of_lambda(laws: Laws, field: Term, p: Poly) -> Iterator[Theorem]:
         exact, keep=set(change.atoms()) - {a for _, clean in values for a in clean.atoms()}
     )
     rest, parts = exact.poly + change, []
-    for atom in [atom for atom in rest.atoms() if step in atom.free and any(map(is_call, subterms(atom)))]:
+    for atom in [atom for atom in rest.atoms() if any(is_call(part) and step in part.free for part in subterms(atom))]:
         powers = by_powers(rest, atom)
         expansion = _expanded(laws, atom, p, step) if max(powers) == 1 and step not in powers[1].term().free else None
         if expansion is None:
