@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 from regretless import tactics
 from regretless.checking.audit.mutants import Mutation, hypotheses, without
@@ -11,6 +11,8 @@ from regretless.kernel import Theorem
 from regretless.language.proposition import Proposition
 from regretless.tactics.core.method import FULL, ROUTINE
 from regretless.terms import Statement, Term
+
+_efforts: dict[Proposition, int] = {}
 
 
 def is_provable(proposition: Proposition) -> bool:
@@ -54,12 +56,16 @@ def _proved_without(lemma: Proposition, lost: Term) -> Theorem | None:
     return None
 
 
-@cache
 def least_effort(proposition: Proposition) -> int:
-    """The least at which its proof goes through. A step that fails at a greater one takes much longer."""
+    """The least at which its proof goes through. A step that fails at a greater one takes much longer.
+
+    If a mutant's time runs out at one effort, the next mutant takes the one above and does not try again.
+    """
     script = proposition.script
-    for effort in range(ROUTINE, FULL):
+    for effort in range(ROUTINE, FULL) if proposition not in _efforts else ():
+        _efforts[proposition] = effort + 1
         with suppress(tactics.Stuck):
             tactics.replay(script.statement, script.lines, script.reasons, script.tree, effort)
-            return effort
-    return FULL
+            _efforts[proposition] = effort
+            break
+    return _efforts[proposition]
