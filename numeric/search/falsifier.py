@@ -77,6 +77,9 @@ def _search(
 ) -> Search:
     if not has_shapes(statement):
         return _Falsifier(statement, known, settle, seed, deep, failing).search()
+    is_given = known and all(is_discrete(v.term.sort) or v.term in known for v in statement.variables)  # each function
+    if is_given and (found := _Falsifier(statement, known, settle, seed, deep, failing).search()).finding is not None:
+        return found
 
     def on_parameters(reduced: Statement, point: Point, to_fail: Sequence[Term], is_deep: bool) -> Search:
         return _Falsifier(reduced, point, settle, seed, is_deep, to_fail).search()

@@ -2,9 +2,10 @@
 
 import pytest
 
-from regretless import kernel, tactics
+from regretless import kernel, numeric, tactics
 from regretless.checking.audit import proofs
 from regretless.checking.audit.mutants import mutations, without
+from regretless.checking.stages.check import settle
 from regretless.language import *
 from regretless.theorems.adaptivity.tsallis.key_lemma import key_lemma
 from regretless.theorems.exam.psi_ucb.concentration import supermartingale
@@ -91,3 +92,10 @@ PROOFS = {
 def test_a_survivor_is_true(result, text, neighbour):
     [mutation] = [each for each in mutations(result.statement) if text in each.mutant.change]
     assert kernel.establishes(PROOFS[result, text](result, mutation, neighbour), mutation.statement)
+
+
+@pytest.mark.parametrize("result", [regret, potential], ids=lambda result: result.id)
+def test_a_probe_gives_a_certified_point_where_the_bound_is_reversed(result):
+    reversed_ = next(each for each in mutations(result.statement) if each.mutant.kind == "sign").statement
+    found = numeric.falsify(reversed_, settle, deep=True, fixed=result.instances.probes_of(reversed_)[0])
+    assert found.finding.verdict == "refuted"

@@ -34,12 +34,16 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     """What is likeliest to decide it cheaply goes first. A theorem's own instances are tried too."""
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
     probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
-    trial.attack(0.3, trial.search)
+    trial.attack(0.1, trial.search)
     if mutation.lost is not None:
-        trial.defend(0.3, trial.replay)
+        trial.defend(0.4, trial.replay)
+    elif proposition.instances and proposition.instances.run:  # it fails at once, if at all; certifying that is slow
+        trial.attack(0.3, partial(trial.try_instances, certify=False))
     for probe in probes:
-        trial.attack(1 / (len(probes) + 1), partial(trial.search, deep=True, fixed=probe))
-    if not proposition.is_claim:
+        trial.attack(2 / (len(probes) + 2), partial(trial.search, deep=True, fixed=probe))
+    if trial.mutant.outcome == "fails":
+        trial.attack(0.7, trial.try_instances)
+    elif not proposition.is_claim and trial.examination is None:
         trial.attack(0.3, trial.try_instances)
     if mutation.mutant.kind == "constant":
         trial.attack(0.7, trial.try_long_runs)
@@ -120,13 +124,14 @@ class _Trial:
             if self.is_open:
                 self.search(deep=True, fixed={name: value for name, value in skeleton.items() if name not in loose})
 
-    def try_instances(self) -> None:
+    def try_instances(self, certify: bool = True) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
         with suppress(BadInput):
             statement, instances = self.mutation.statement, self.proposition.instances
-            examination = numeric.examine(statement, (), instances, seed=self.seed, depth=self.depth, settle=_settle)
-            self.examination = examination
-            self._failed(examination.failure)
+            self.examination = numeric.examine(
+                statement, (), instances, seed=self.seed, depth=self.depth, settle=_settle, certify=certify
+            )
+            self._failed(self.examination.failure)
 
     def try_long_runs(self) -> None:
         """A constant that is too tight may fail only at a real horizon."""

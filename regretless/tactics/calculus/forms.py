@@ -47,7 +47,8 @@ class Chain:
             self._steps.append((change, proof))
 
     def put(self, atom: Term, value: Poly, proof: Proof) -> None:
-        self.add(_evaluate(coefficients(self.new, atom), value) - self.new, proof)
+        if self.new.terms:  # earlier steps may have cancelled everything
+            self.add(_evaluate(coefficients(self.new, atom), value) - self.new, proof)
 
     def absorb(self, other: Chain, factor: Poly) -> None:
         """Rewrite the summand factor * other.old."""
