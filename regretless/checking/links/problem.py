@@ -38,13 +38,14 @@ class Problem:
         defined |= {
             fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0") and not fact.source
         }
+        values = _values(link.facts)
         for kinds, is_last in self._kinds():
             kinds.signless = kinds.signless | _of_any_sign(link.facts)
             kinds.integers -= _continuous(link.facts) - _indices(relation)
             kinds.integers |= set(SIZES | set("ijk")) - kinds.reals if instances is not None else set()
             norms = {"".join(map(str, part.args[1:])) for part in walk(relation) if part.op == "norm"}
             kinds.has_other_norms &= norms != {"2"}
-            self.meaning = Meaning(kinds, [relation], defined, [each.relation for each in self.instances])
+            self.meaning = Meaning(kinds, [relation], defined, [each.relation for each in self.instances], values)
             try:
                 self.goal = self.read(relation)
                 break
@@ -124,6 +125,12 @@ class Problem:
             each for each in parts if each.data == DOUBTFUL and (edit not in ("sign", "index") or each.op == "add")
         ]
         return is_rounded or has_other_logs or bool(disputed)
+
+
+def _values(facts: Sequence[Fact]) -> dict[Tree, Tree]:
+    """What the paper defines its symbols to be. The nearest definition counts."""
+    pairs = (fact.relation.args for fact in reversed(facts) if fact.is_given and fact.defined and not fact.source)
+    return {name: value for name, value in pairs if name.op == "sym" and name.data not in letters(value)}
 
 
 def _bounds(facts: Iterable[Fact]) -> Iterator[tuple[str, str, Tree]]:

@@ -105,6 +105,8 @@ def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term]
     if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":
         return True
     left, right = edit.relation.args
+    if problem.link.has_unspelt_reason:
+        return False
     if problem.relation.data == "=":
         return not _is_small(left) or not _is_small(right)
     if "num" in (left.op, right.op):  # a square, or a sign, makes anything positive

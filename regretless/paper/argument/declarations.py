@@ -24,14 +24,15 @@ from regretless.paper.formulas.tree import (
     substitute,
     walk,
 )
-from regretless.paper.formulas.usage import Usage
+from regretless.paper.formulas.usage import Usage, is_capital
 from regretless.paper.tex.tokens import tokenize
 
 _NOUNS = {
-    "matri(x|ces)|operators?|covariances?": MATRIX,
+    "matri(x|ces)|operators?|covariances?|hessians?|(semi-?)?definite|psd|projectors?": MATRIX,
     "vectors?": VECTOR,
     "scalars?|constants?|(real )?numbers?|reals?": NUMBER,
 }
+_RANDOM = "random( variables?| vectors?| times?)?|stopping times?|drawn|sampled|first (time|round)|number of (times|pulls|plays)"
 _ADJECTIVES = r"((?!of |in |and |for |with |to |that |on |whose |is )[\w-]+,? ){0,4}"
 _GRADIENT = r"\langle \nabla f(u), v - u \rangle"
 _CHANGE = r"\|\nabla f(u) - \nabla f(v)\|_{\mathrm{dual}}"
@@ -164,9 +165,11 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
         if re.search(pattern % "real numbers?|reals?", phrase) and not re.search("positive|negative", phrase):
             kinds.signless.add(symbol.data)
             kinds.reals.add(symbol.data)
-        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?", phrase):
+        if re.search(pattern % "projections?", phrase) and is_capital(symbol.data) and symbol.data != "Π":
+            kinds.declare(symbol, MATRIX)
+        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalues?|rademacher|noise|signs?", phrase):
             kinds.signless.add(symbol.data)
-        if re.search(pattern % "random( variables?| vectors?| times?)?|stopping times?", phrase):
+        if re.search(pattern % _RANDOM, phrase):
             kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
             kinds.integers.add(symbol.data)

@@ -18,6 +18,8 @@ PLAIN_WORDS = re.compile(
     r"(\W|\b(let|for|all|any|every|each|and|if|then|be|is|are|an?|we|have|it|holds?|that|the|following|inequality|identity|"
     r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
 )
+_SPECIAL_BEFORE = re.compile(r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$")
+_SPECIAL_AFTER = re.compile(r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b")
 
 
 def quantified(parsed: Parsed) -> set[str]:
@@ -40,6 +42,13 @@ def fresh(parsed: Parsed) -> set[str]:
     return introduced(parsed) | (letters(*parsed.trees) - COUNTERS - SIZES if is_any else set())
 
 
+def renewed(parsed: Parsed) -> set[str]:
+    """The symbols that a proof takes afresh, as in "now let x be arbitrary"."""
+    before, after = parsed.clause.before, parsed.clause.after
+    is_new = "now" in before and (before.endswith(("any", "arbitrary")) or re.match("be (an )?(arbitrary|any)", after))
+    return quantified(parsed) - COUNTERS - SIZES if is_new else set()
+
+
 def is_arbitrary(parsed: Parsed) -> bool:
     """It introduces points, with no words that restrict them."""
     after = re.split(r"[,.]|\b(then|and|we|it)\b", parsed.clause.after)[0]
@@ -54,6 +63,18 @@ def particular(passages: Sequence[Passage]) -> Iterator[str]:
         if is_named or role in ("given", "supposed"):
             yield from bare_letters(*parsed.trees)
         yield from (each.args[0].data for each in parsed.relations if each.data == "=" and is_letter(each.args[0]))
+
+
+def singled_out(passage: Passage) -> Iterator[tuple[str, bool]]:
+    """Each index that a sentence introduces, and whether it is a special one, as in "the best arm i"."""
+    for parsed in (each for each in passage.clauses if each.is_inline and each.clause.role not in ("aim", "doubted")):
+        before, after = parsed.clause.before, parsed.clause.after
+        if parsed.signs:
+            is_special = bool(_SPECIAL_BEFORE.search(before)) or parsed.signs == ["∈"] and not parsed.is_understood
+        else:
+            is_special = bool(_SPECIAL_BEFORE.search(before) or _SPECIAL_AFTER.match(after))
+        if is_special or parsed.clause.role == "every":
+            yield from ((name, is_special) for name in quantified(parsed) & COUNTERS - SIZES)
 
 
 def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:

@@ -21,6 +21,7 @@ class Lemma:
     passages: list[Passage] = field(default_factory=list)
     conditions: list[list[Fact]] = field(default_factory=list)  # of each sentence with a conclusion
     setting: list[Fact] = field(default_factory=list)  # in force where it is stated, for a proof that stands elsewhere
+    rests_on: set[Lemma] = field(default_factory=set)  # the lemmas that its proof names, and those that theirs name
     links: int = 0
     ending: Link | None = None  # the last link of its proof so far
 
@@ -30,11 +31,13 @@ class Lemma:
         clauses = [parsed for each in self.passages for parsed in each.clauses]
         is_plain = all(PLAIN_WORDS.fullmatch(each.words) for each in self.passages)
         names = {name for parsed in clauses if is_plain or is_arbitrary(parsed) for name in introduced(parsed)}
+        left = dict.fromkeys(each.source or str(each.relation) for each in self.hypotheses if _is_unchecked(each))
+        source = self.title + f", whose hypotheses are not checked: {'; '.join(left)}" * bool(left)
         for fact in self.conclusions:
             unnamed = (bare_letters(fact.relation) & ANY).difference(particular(self.passages))
             variables = fact.variables | names | (unnamed if len(unnamed) > 1 else set())
             conditions = tuple(dict.fromkeys((*fact.conditions, *limits)))
-            yield replace(fact, variables=variables, conditions=conditions, source=self.title)
+            yield replace(fact, variables=variables, conditions=conditions, source=source)
 
     def by_induction(self, proof: Sequence[Passage]) -> Iterator[Fact]:
         """A proof by induction has its lemma at n - 1, or at n if its text speaks of n + 1."""
@@ -55,3 +58,7 @@ class Lemma:
         signs = [each.relation.data for each in self.conclusions]
         if last is not None and last.relation is not None and signs == [last.relation.data] != ["="]:
             last.aim = self.conclusions[0]
+
+
+def _is_unchecked(hypothesis: Fact) -> bool:
+    return bool(hypothesis.source or hypothesis.variables and hypothesis.defined is None)

@@ -66,5 +66,6 @@ class Link:
     is_asserted: bool = True  # or part of a chain; not only aimed at, denied, or one of several alternatives
     hypotheses: tuple[Fact, ...] | None = None  # all that bears on it, if all of that was read
     is_accepted: bool = False
+    has_unspelt_reason: bool = False  # such as symmetry or independence
     so_far: Fact | None = None  # what its chain has shown before it, which it may use at earlier rounds
     offsets: tuple[tuple[int, ...], ...] = field(default=(), repr=False)  # in its file, of each side's tokens

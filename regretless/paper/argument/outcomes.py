@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from regretless.paper.argument.links import Fact
@@ -10,6 +11,7 @@ from regretless.paper.formulas.randomness import has_mean, round_of
 from regretless.paper.formulas.tree import Tree, is_condition, letters
 
 MAX_INSTANCES = 24
+_EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[A-Za-z]{4})")
 Context = tuple[tuple[Tree, ...], ...]  # what each enclosing mean is given, outermost first
 
 
@@ -68,7 +70,10 @@ def _surely(formula: Tree, context: Context) -> Tree:
 
 
 def _is_conditional(mean: Tree) -> bool:
-    return mean.op == "mean" and len(mean.args) == 2 and bool(is_condition(mean.args[1]) or round_of(mean.args[1]))
+    """It is given a variable or the past. A mean given an event is one number, and has no tower rule."""
+    if mean.op != "mean" or len(mean.args) != 2 or _EVENT.search(str(given := mean.args[1])):
+        return False
+    return bool(is_condition(given) or round_of(given))
 
 
 def _laws(link: Tree, instances: list[Instance]) -> Iterator[Instance]:

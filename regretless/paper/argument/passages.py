@@ -30,6 +30,10 @@ from regretless.paper.tex.document import Event, Formula, Mark, Opening, Referen
 
 EQUALS = ("=", ":=", "=:", "←")
 _DIRECTIVE = re.compile(r"(given|accept|vector|matrix|number|integer|function)\b\s*(.*)")
+_OTHER_LOGS = re.compile(r"^(?!.*natural).*(\blog.*\bbase\b|\bbase\b.*\blog|binary log)")
+_OTHER_NORMS = re.compile(r"\b(dual|any|arbitrary|general|some|(be|fix|with) a) norm\b|banach|normed")
+_NOT_LEAST = re.compile(r"(be|is|denotes?) (any|an?|the) (local|saddle|stationary|critical|arbitrary|comparator)")
+_OTHER_SETS = re.compile(r"\b(finite|discrete|non-?convex) (set|domain)")
 _CONSTRAINS = re.compile(r"\bconstrain|project|feasib")
 
 
@@ -127,6 +131,7 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
         section.kinds.has_matrices = any("matri" in passage.words for passage in section.passages)
         section.kinds.has_other_norms = any(map(_has_other_norms, section.passages))
         section.sets = _sets(section.passages)
+        section.kinds.has_other_sets = any(_OTHER_SETS.search(passage.words) for passage in section.passages)
         kinds.absorb(section.kinds)
         everything += trees
     kinds.learn(everything)
@@ -143,9 +148,7 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
             for function, point in _optima(section.passages, section.usage) or usual:
                 is_free = not (section.sets.keys() & {point.data[0], point.data} or _CONSTRAINS.search(near))
                 section.customs += minimiser_facts(function, point, is_free, "")
-    kinds.has_other_logs = any(
-        re.search(r"\bbase\b", each.words) and "log" in each.words for s in sections for each in s.passages
-    )
+    kinds.has_other_logs = any(_OTHER_LOGS.search(each.words) for each in passages)
     return found, kinds
 
 
@@ -196,6 +199,7 @@ def _optima(passages: Sequence[Passage], usage: Usage) -> list[tuple[Tree, Tree]
     found = []
     for function, point in sorted(at_stars) if len({head for head, _ in at_stars}) == 1 else ():
         is_other = point in values and point.data[0] != function.data and "min" not in str(values[point])
+        is_other |= any(_NOT_LEAST.match(each.clause.after) for each in clauses if each.sides[:1] == [point])
         if is_letter(function) and function.data in "fFℒL" and not is_other and "max" not in str(values.get(point)):
             found.append((function, point))
     return found
@@ -276,7 +280,17 @@ def _directive(mark: Mark, section: Section) -> Passage | Mark:
 def _has_other_norms(passage: Passage) -> bool:
     trees = (tree for parsed in passage.clauses for tree in walk(*parsed.trees))
     has_dual = any(tree.op == "norm" and tree.args[1:] and tree.args[1].data == "*" for tree in trees)
-    return has_dual or bool(re.search(r"\b(dual|any|arbitrary|general|some|be a) norm", passage.words))
+    return has_dual or any(map(_defines_norm, passage.clauses)) or bool(_OTHER_NORMS.search(passage.words))
+
+
+def _defines_norm(parsed: Parsed) -> bool:
+    """It says what ‖·‖ is, and that is not the Euclidean norm."""
+    first, said = parsed.sides[0], "".join(map(str, parsed.sides[1:]))
+    if not isinstance(first, Tree) or first.op != "norm" or first.args[1:] or not is_letter(first.args[0]):
+        return False
+    if parsed.signs:
+        return parsed.signs[0] in EQUALS and bool(re.match(r"max|sup|Σ.*\|$|‖.*‖_[1∞p]$", said))
+    return bool(re.fullmatch("(denotes?|be|is|for) the", parsed.clause.after))
 
 
 def _settle(passage: Passage) -> Iterator[Tree]:
@@ -287,6 +301,7 @@ def _settle(passage: Passage) -> Iterator[Tree]:
         parsed.is_understood = len(parsed.trees) == len(parsed.sides)
         for j, sign in enumerate(parsed.clause.chain.signs):
             _relate(parsed, j, sign.text, usage, kinds)
+        _note_ranges(parsed, kinds)
         if isinstance(first := parsed.sides[0], Tree) and not parsed.clause.chain.is_display:
             before, after = _around(passage.clauses, k)
             for symbol in (member for member in members(first) if member.op == "sym"):
@@ -301,6 +316,15 @@ def _settle(passage: Passage) -> Iterator[Tree]:
                 parsed.relations += described(symbol, before, after, kinds)
         yield from parsed.relations or parsed.trees
     passage.properties = list(_properties(passage))
+
+
+def _note_ranges(parsed: Parsed, kinds: Kinds) -> None:
+    """A draw, or a member of {±1}, has no customary sign. What lies between 0 and 1 is no count."""
+    texts = [[item.text for item in side] for side in parsed.clause.chain.sides]
+    if parsed.signs == ["∼"] or parsed.signs == ["∈"] and r"\pm" in texts[1]:
+        kinds.signless.update(texts[0][:1])
+    if len(texts) == 3 and (texts[0], texts[2]) == (["0"], ["1"]) and len(texts[1]) == 1:
+        kinds.reals.update(texts[1])
 
 
 def _around(clauses: list[Parsed], k: int) -> tuple[str, str]:

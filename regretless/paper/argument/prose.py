@@ -1,6 +1,7 @@
 """What each formula of a sentence is there for, from the English around it.
 
-The last telling word before a formula gives its role, and "and" or a comma passes that on to the next.
+The last telling word before a formula gives its role, and "and" or a comma passes that on to the next. An inline
+formula is stated only between words that are known to assert it. Anywhere else it is merely mentioned, and is no fact.
 """
 
 from __future__ import annotations
@@ -17,9 +18,10 @@ Role = Literal["stated", "reason", "given", "supposed", "condition", "every", "a
 _CUES: dict[Role, str] = {
     "every": r"for (all|any|every|each)|for arbitrary|fix",
     "aim": r"to (show|prove|establish|verify|check|ensure|guarantee|get|obtain|have|make|achieve)( that)?(?!.*,)|"
-    r"(we|will|now|first|next|us|also|must|can) (show|prove|claim)|want|wish|suffices|enough to|need|remains|goal|"
+    r"(we|will|now|first|next|us|also|must|can) (show|prove|claim|argue)|want|wish|suffices|enough to|need|remains|goal|"
+    r"our aim|we (shall|will) see|let us (check|verify)|once we|"
     r"equivalent(ly)?|whether|iff|if and only if|would|solv(e|ing)|requires?|prove that|show that",
-    "doubted": r"not|never|cannot|unless|either|or(?! equal| equivalently)|neither|false|impossible",
+    "doubted": r"not|\w+n't|never|cannot|unless|either|or(?! equal| equivalently)|neither|false|impossible",
     "supposed": r"suppose|supposing|assum(e|ing)|case|hypothesis that",
     "condition": r"if|when|whenever|provided|as long as|so long as|for(?! some)|while|on the event|in case|at",
     "given": r"let|letting|defin(e|es|ed|ing)|denot(e|es|ed|ing)|set|setting|choos(e|ing)|choice|tak(e|ing)|pick(ing)?|"
@@ -36,10 +38,52 @@ _EXPLAINS = re.compile(
     r"(step|inequality|equality|line) |\([a-z]+\)|(note that |above,? )?we( have)? used?\b(?! th\w+ (and|to))|"
     r"(this|that) (is|holds|follows) (because|since|from|by))"
 )
-TURNS = re.compile(r"\W*(otherwise|else|on the other hand|conversely|in the other case)")
-GATHERS = re.compile(r"in (either|both|all|any) cases?|in general|combining (the|these|both) (two|cases)")
+_ASSERTS = re.compile(  # the words just before a formula that is stated
+    r"(^|[,:;(\]).]|\b(and|but|then|so|hence|thus|therefore|consequently|since|because|as|where|while|whereas|also|now|"
+    r"\w+ly|moreover|further(more)?|here|indeed|ha(ve|s)|gets?|obtains?|gives?( us)?|yields?|impl(y|ies|ying)|means|"
+    r"us(e[ds]?|ing)|appl(y|ying|ied)|by|from|with|to|of|is|are|know|see|find|shows|note|notice|observe|recall|conclude|"
+    r"deduce|satisf\w+|fact|inequality|identity|bound|estimate|relation|property|assumption|definition|convexity|"
+    r"smoothness|again|case|words|particular|is given by|write|becomes|holds|follows)|"
+    r"\b(not(e|ice|ing)|observ\w+|recall\w*|remember|see|seen|know\w*|have|get|obtain|find|follows|impl\w+|mean\w+|gives|"
+    r"yields|show\w+|proved|fact|conclude|deduce|so|such|holds|ensures|guarantees|says|states|us|us(e[ds]?|ing)|verif\w+|"
+    r"check\w*|clear|given|assum\w+|definition|\w+ity)( \w+)?,? that)$"
+)
+_QUALIFIES = re.compile(  # the words just after one that is not
+    r"\W*(only|except|unless|may|might|can|could|would|defines?|(is|are|was) (not|violated|wrong|needed|required)|but this)"
+)
+_SELECTS = re.compile(
+    r"\b((set|number|fraction) of( \w+){1,3}|those( \w+)?|(the|count) \w+s) (with|where|(in|for|at) which|such that)$|"
+    r"\b(until|cases|no \w+ (has|have|satisf\w+))$"
+)
+_LOOSELY = re.compile(
+    r"\b(in expectation|on average|asymptotically|up to (\w+ )?(constants?|factors?|terms)|roughly|approximately|"
+    r"ideally|heuristically|intuitively|informally)\b"
+)
+_OTHERS_WORK = re.compile(r"\b((earlier|prior|previous|existing) (work|analys|result|paper)|simple choice|one choice)")
+_IN_WORDS = re.compile(  # a condition that ends before any formula
+    r"\b(?<!as )(?<!even )(if|when|whenever|in (the )?(rounds|steps) (where|in which))\b(?! (we|one|you|and only))"
+    r"[^,]+?(,|\bthen\b)"
+)
+TURNS = re.compile(
+    r"\W*(otherwise|else|on the other hand|conversely|if not|if (this|that|it) (fails|does not|is not)|(iff|implies) \)|"
+    r"(now,? )?(in|for) the (other|remaining|second|opposite|converse|reverse))|.*\b(drop|remove) th\w+ (assum|restr)"
+)
+GATHERS = re.compile(
+    r"in (either|both|all|any) cases?|in general|general case|combining (the|these|both) (two|cases)"
+)
+ABSURD = re.compile(r"contradict(s|ing)|(a|is) contradiction|absurd|is impossible")
+ARGUES = re.compile(r"\W*(indeed|to (see|prove|show|verify|check) (this|it|that claim)|this (is|holds|follows) (because|since))")
+SUPPOSES = re.compile(r"\W*((now|first|next|then|finally),? )?(suppose|assume)\b")
+# Reasons that a formula does not spell out, and that can make a link true which is one edit away from an identity.
+UNSPELT = re.compile(
+    r"orthogonal|orthonormal|symmetr|independen|identically|unit (length|norm|vector)|zero[- ]mean|mean (is )?zero|"
+    r"centered|vanish|\b(is|are) zero"
+)
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
-PARTICULAR = re.compile(r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are))\b")
+PARTICULAR = re.compile(
+    r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are)|for most|"
+    r"(in|at|for) the (first|last|final) (round|iteration))\b"
+)
 EXAMPLE = re.compile(r"example|e\.g|for instance|such as|special case")
 ON_EVENT = re.compile(r"with (high )?probability|w\.(h\.)?p|(on|under) (the|this|that)( \w+)? event|if the event")
 SETTING = re.compile(r"prelim|setting|set-?up|notation|formulation|problem (statement|definition)|assumption|model")
@@ -79,12 +123,20 @@ def explains(pieces: Sequence[Piece]) -> bool:
     return bool(pieces) and isinstance(pieces[0], str) and bool(_EXPLAINS.match(pieces[0].lower()))
 
 
+def is_conditional(pieces: Sequence[Piece]) -> bool:
+    """The sentence holds under a condition in words, as in "if the learner errs, then"."""
+    marked = ["\0" if isinstance(piece, Chain) and piece.signs else piece for piece in pieces]
+    *leading, last = words_of(marked).split("\0")
+    return any(map(_IN_WORDS.search, leading)) or bool(leading and _IN_WORDS.search(last + ","))
+
+
 def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
     chains = {k: piece for k, piece in enumerate(pieces) if isinstance(piece, Chain)}
     places = list(chains)
     role: Role = "stated"
     governing: Role | None = None  # an aim or a supposition reaches over the verbs inside it
     has_display = is_consequence = has_relation = False
+    words = words_of(pieces)
     for previous, k, following in zip([-1, *places], places, [*places[1:], len(pieces)], strict=False):
         chain, before, after = chains[k], words_of(pieces[previous + 1 : k]), words_of(pieces[k + 1 : following])
         cues = list(_CUE.finditer(before))
@@ -116,7 +168,9 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
             role = "supposed" if is_supposed else "stated"
         if role == "stated" and chain.is_remark and _is_short(chain) and not cues:
             role = "every"
-        if role == "supposed" and not cues and chain.is_display and "," in before:
+        if role == "supposed" and chain.is_display and "," in before[cues[-1].end() if cues else 0 :] and (
+            not cues or cues[-1][0] == "case"
+        ):
             role, governing = "stated", None
         shown = governing if governing in ("aim", "supposed", "given") and role in ("stated", "reason") else role
         shown = "supposed" if governing == "condition" and role == "stated" and "satisf" in before else shown
@@ -127,11 +181,21 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
         )
         is_premise = re.match(r"\W*implies", after) and not chain.is_display and shown == "stated" and not cues
         is_limit = _is_short(chain) and chain.signs and chain.signs[0].text == "=" and _is_limit(before, after)
-        yield Clause(
-            chain, "doubted" if is_alternative or is_premise or is_limit else shown, before, after, is_consequence
-        )
+        is_doubted = is_alternative or is_premise or is_limit or _is_mentioned(chain, shown, before, after, words)
+        yield Clause(chain, "doubted" if is_doubted else shown, before, after, is_consequence)
         has_display |= chain.is_display and not chain.is_remark
         has_relation = bool(chain.signs)
+
+
+def _is_mentioned(chain: Chain, role: Role, before: str, after: str, sentence: str) -> bool:
+    """An inline relation that its sentence speaks of, and does not assert."""
+    if chain.is_display or not chain.signs or role in ("every", "condition", "aim"):
+        return False
+    if _SELECTS.search(before) or _OTHERS_WORK.search(sentence):
+        return True
+    if role not in ("stated", "reason") or chain.signs[0].text in ("=", ":=", "∈") and not before.endswith("that"):
+        return False  # a name is introduced in passing, as in "the gap Δ = a - b"
+    return not _ASSERTS.search(before) or bool(_QUALIFIES.match(after) or _LOOSELY.search(sentence))
 
 
 def _is_limit(before: str, after: str) -> bool:

@@ -117,6 +117,7 @@ def _is_recursive(fact: Fact) -> bool:
 def relevant(link: Link, relation: Tree) -> list[Instance]:
     """In order of promise. Definitions bring in their own symbols, so there are several rounds."""
     facts = [*link.facts, *customary(relation, link.facts, link.sets), *norm_laws(link, relation)]
+    facts = [fact for fact in facts if not (link.kinds[0].has_other_sets and "convex set" in fact.source)]
     definitions = {fact.defined: fact for fact in facts if fact.is_given and fact.defined is not None}
     usable = [(fact, _frozen(fact, definitions)) for fact in facts if _is_usable(fact)]
     stated = {name for fact in facts if fact.defined is None and not fact.source for name in fact.names}

@@ -14,11 +14,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from regretless.paper.argument.declarations import norm_facts, property_facts
-from regretless.paper.argument.generality import PLAIN_WORDS, conditions_of, fresh, generalised, introduced, quantified
+from regretless.paper.argument.generality import PLAIN_WORDS, conditions_of, fresh, generalised, introduced, quantified, renewed, singled_out
 from regretless.paper.argument.lemmas import Lemma
 from regretless.paper.argument.links import Fact, Link, Property
 from regretless.paper.argument.passages import Parsed, Passage
 from regretless.paper.argument.prose import (
+    ABSURD,
+    ARGUES,
     ASSUMES,
     CONCLUDES,
     EXAMPLE,
@@ -30,8 +32,11 @@ from regretless.paper.argument.prose import (
     RECALLS,
     RESCALES,
     SETTING,
+    SUPPOSES,
     TURNS,
+    UNSPELT,
     explains,
+    is_conditional,
 )
 from regretless.paper.formulas.grammar import flattened, text_of
 from regretless.paper.formulas.kinds import Kinds, key_of
@@ -39,6 +44,7 @@ from regretless.paper.formulas.meaning import COMPARISONS, ORDERS
 from regretless.paper.formulas.randomness import has_mean
 from regretless.paper.formulas.tree import (
     Tree,
+    bare_letters,
     is_letter,
     letters,
     walk,
@@ -47,6 +53,7 @@ from regretless.paper.formulas.usage import COUNTERS, SIZES
 from regretless.paper.tex.document import Mark, Opening
 
 MAX_FACTS = 120  # that one link is offered, the nearest first
+IN_WORDS = ""  # stands for the symbols of a case that has none
 
 
 @dataclass
@@ -62,6 +69,8 @@ class Scope:
     is_on_event: bool = False
     is_last: bool = False  # a case after another, which a conclusion may draw together
     is_brief: bool = False  # a case that ends with its paragraph
+    latest: list[Fact] = field(default_factory=list)  # what its last sentence claimed
+    pending: list[Fact] = field(default_factory=list)  # claims that the rest of the paragraph is to prove
 
 
 def links_of(events: Sequence[Passage | Opening | Mark], kinds: Kinds) -> list[Link]:
@@ -85,6 +94,7 @@ class _Reader:
         self.scopes = [Scope("paper"), Scope("section")]
         self.links: list[Link] = []
         self.labelled: dict[str, Lemma | list[Fact]] = {}
+        self.supposed: dict[str, list[Fact]] = {}  # what each labelled display was derived under
         self.last: Lemma | None = None
         self.accepted: list[Mark] = []
         self.defined: set[object] = set()
@@ -158,6 +168,8 @@ class _Reader:
             is_item = mark.text != r"\par" and self.home.kind != "algorithm"
             while self.scopes[-1].kind == "case" and (is_item or self.scopes[-1].is_brief):
                 self.close()
+            self.scopes[-1].facts += self.scopes[-1].pending
+            self.scopes[-1].pending = []
         elif mark.kind == "label" and self.home.kind in ("statement", "assumption", "definition", "algorithm"):
             self.labelled.setdefault(mark.text, self.home.lemma or self.home.facts)
         elif mark.kind == "accept":
@@ -205,14 +217,22 @@ class _Reader:
         for name in (name for each in clauses if "∈" in each.signs for name in introduced(each, ("given",))):
             if home.kind != "statement":
                 self.scopes[-1].facts[:] = [fact for fact in self.scopes[-1].facts if not _bounds(fact, {name})]
+        for name in (name for each in clauses for name in renewed(each) if home.kind == "proof"):
+            self.scopes[-1].facts[:] = [f for f in self.scopes[-1].facts if name not in bare_letters(f.relation)]
+        if ARGUES.match(passage.words):
+            self._suspend()
         self._open_case(passage)
+        scope = self.scopes[-1]
+        scope.latest = []
         home.passages.append(passage)
         home.is_on_event |= bool(ON_EVENT.search(passage.words)) and home.kind == "proof"
-        named = (each for each in clauses if re.match("(be|denote) the", each.clause.after))
-        home.particular |= {name for each in named for name in quantified(each) & COUNTERS - SIZES}
+        for name, is_special in singled_out(passage):
+            (home.particular.add if is_special else home.particular.discard)(name)
         self._take_properties(passage)
-        conclusions = self._conclusions(passage) if home.kind == "statement" else []
+        conclusions = self._conclusions(passage, is_last=following is None) if home.kind == "statement" else []
         for k, parsed in enumerate(clauses):
+            if not parsed.is_inline and re.search("(because|since)$", parsed.clause.before):
+                self._suspend()
             given, conditions = self._given(parsed, conclusions), conditions_of(parsed, clauses)
             facts = [self._limited(fact, passage, conditions) for fact in self._facts(parsed, conditions, given)]
             if (parsed in conclusions or not parsed.is_inline) and not parsed.is_condition:
@@ -223,17 +243,36 @@ class _Reader:
             facts = [self._general(fact, conditions) for fact in facts] if parsed not in conclusions else facts
             for label in parsed.clause.chain.labels:
                 self.labelled[label] = facts
+                self.supposed[label] = list(self._suppositions())
             for fact in facts if not parsed.is_condition else ():
                 if parsed in conclusions and home.lemma:
                     home.lemma.conclusions.append(fact)
                 else:
-                    self._add(fact, self.scopes[-1])
+                    self._add(fact, scope)
+                    scope.latest += [fact] * (not fact.is_given and not fact.is_reason)
+        if home.kind != "statement" and is_conditional(passage.pieces):
+            scope.facts[:] = [fact for fact in scope.facts if fact not in scope.latest]
         ranges = _ranges(_shared_conditions(clauses))
         if home.lemma and conclusions:
             home.lemma.conditions.append([replace(fact, is_local=False) for fact in ranges])
         elif home.kind in ("statement", "proof"):
-            is_all = home.kind == "statement" and not any(each.relations for each in clauses if not each.is_condition)
-            self.scopes[-1].facts += [fact for fact in ranges if is_all or _is_sign(fact)]
+            is_all = not any(each.relations for each in clauses if not each.is_condition)
+            is_all &= home.kind == "statement" or bool(re.match(r"\W*(now,? )?fix", passage.words))
+            scope.facts += [fact for fact in ranges if is_all or _is_sign(fact)]
+        if scope.kind == "case" and ABSURD.search(passage.words) and not SUPPOSES.match(passage.words):
+            self.close()
+
+    def _suspend(self) -> None:
+        """What was just claimed is about to be proved, so it is no fact until the paragraph ends."""
+        scope = self.scopes[-1]
+        scope.facts[:] = [fact for fact in scope.facts if fact not in scope.latest]
+        scope.pending += scope.latest
+
+    def _suppositions(self) -> Iterator[Fact]:
+        """The hypotheses of the open cases, and of the lemma that is being proved."""
+        facts = [fact for scope in self.scopes if scope.kind == "case" for fact in scope.facts if fact.is_local]
+        facts += [fact for fact in self.lemma.hypotheses if fact.defined is None] if self.lemma else []
+        return (fact for fact in facts if fact.is_given and not fact.variables and not fact.source)
 
     def _take_properties(self, passage: Passage) -> None:
         """Those that it gives to functions. A lemma also takes the assumptions that it names, or another lemma's."""
@@ -241,6 +280,9 @@ class _Reader:
         self.scopes[-1].facts += passage.properties if not re.search(r"\bif\b", passage.words) or home.lemma else []
         for said in dict.fromkeys(fact.property for fact in passage.properties if fact.property):
             self.properties[said.function, said.name] = [fact for fact in passage.properties if fact.property == said]
+        for target in map(self.labelled.get, passage.references) if home.kind == "proof" else ():
+            if isinstance(target, Lemma) and home.lemma:
+                home.lemma.rests_on |= {target, *target.rests_on}
         for target in map(self.labelled.get, passage.references) if home.kind == "statement" else ():
             if isinstance(target, list) and target is not home.facts and ASSUMES.search(passage.words):
                 home.facts += [fact for fact in target if fact.is_given]
@@ -266,9 +308,16 @@ class _Reader:
         is_among = any(not each.is_understood and quantified(each) & COUNTERS for each in conditions)
         is_definition = bool(fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1]))
         is_definition &= not re.search("(exists?|there is).* such that", passage.words)
-        if (is_among or PARTICULAR.search(passage.words) or home.particular & fact.names) and not is_definition:
+        special = home.particular.union(*(scope.about & COUNTERS - SIZES for scope in self.scopes))
+        is_special = PARTICULAR.search(passage.words) or special & fact.names - fact.variables
+        if (is_among or is_special or home.particular & fact.names) and not is_definition:
             fact = replace(fact, is_local=True, variables=frozenset())
-        fact = replace(fact, is_local=True) if EXAMPLE.search(passage.words) else fact
+        if EXAMPLE.search(passage.words) or home.kind != "statement" and is_conditional(passage.pieces):
+            fact = replace(fact, is_local=True)
+        if home.kind == "proof" and not fact.is_given:  # after "fix t ≥ 2", it is of no other t
+            indices = fact.names & COUNTERS - SIZES - fact.variables
+            ranges = (each.relation for each in home.facts if each.is_given and _is_range(each, indices))
+            fact = replace(fact, conditions=tuple(dict.fromkeys((*fact.conditions, *ranges))))
         is_on_event = ON_EVENT.search(passage.words) or home.is_on_event and not fact.is_given
         is_named = re.search("probabilit|event", passage.words) and not is_definition and not has_mean(fact.relation)
         return replace(fact, is_on_event=bool(is_on_event or is_named and not fact.is_given))
@@ -279,7 +328,11 @@ class _Reader:
         role = leading[0].clause.role if leading else ""
         has_display = any(each.clause.chain.is_display for each in leading[1:])
         is_case = role == "supposed" or role == "condition" or bool(re.match(r"\W*case\b", passage.words))
-        if is_case and self.home.kind in ("proof", "section", "aside") and not passage.is_directive:
+        if not leading and self.home.kind == "proof" and SUPPOSES.match(passage.words):  # in words alone
+            depth = len(self.scopes)
+            self._end_cases({IN_WORDS})
+            self.scopes.append(Scope("case", about={IN_WORDS}, is_last=len(self.scopes) < depth))
+        elif is_case and self.home.kind in ("proof", "section", "aside") and not passage.is_directive:
             about = letters(*leading[0].trees) if leading else set()
             depth = len(self.scopes)
             self._end_cases(None if "case" in passage.words[:20] else about)
@@ -291,18 +344,23 @@ class _Reader:
                 held = _shared_conditions(passage.clauses)
                 self.scopes[-1].facts += _ranges([each for each in held if each.clause.role == "condition"])
 
-    def _conclusions(self, passage: Passage) -> list[Parsed]:
+    def _conclusions(self, passage: Passage, is_last: bool) -> list[Parsed]:
+        """A lemma with no other conclusion ends in one, whatever words lead up to it."""
+        compared = [each for each in passage.clauses if {*COMPARISONS, *ORDERS, "≈"}.intersection(each.signs)]
         stated = [
             each
-            for each in passage.clauses
+            for each in compared
             if each.clause.role in ("stated", "reason", "aim", "doubted")
-            and any(sign.text in (*COMPARISONS, *ORDERS, "≈") for sign in each.clause.chain.signs)
             and (each.clause.chain.is_display or each.clause.role != "reason")
         ]
         is_setup = (
             re.match(r"\W*(let|assume|suppose|consider|define|fix)\b", passage.words) and "then" not in passage.words
         )
-        return [] if is_setup and not re.search(r"we have|holds", passage.words) else stated
+        stated = [] if is_setup and not re.search(r"we have|holds", passage.words) else stated
+        if stated or not is_last or self.lemma is None or self.lemma.links:
+            return stated
+        last = [each for each in compared if each.clause.role != "every"][-1:]
+        return [each for each in last if not re.search(r"\b(then|is|are)\b", each.clause.after)]
 
     def _given(self, parsed: Parsed, conclusions: list[Parsed]) -> int:
         """How many of a chain's first links are hypotheses or definitions, and so nothing to check."""
@@ -433,6 +491,7 @@ class _Reader:
             if k and is_claimed and (shown := parsed.between(0, k)):
                 link.so_far = self._general(self._limited(Fact(shown, parsed.place), passage, []), [])
             link.facts, link.is_asserted = tuple(facts), is_claimed or len(chain.signs) > 1 and not is_conclusion
+            link.has_unspelt_reason = any(UNSPELT.search(each.words) for each in near)
             if (
                 link.relation is not None
                 and is_claimed
@@ -468,6 +527,9 @@ class _Reader:
         words = " ".join(each.words for each in passages)
         called = {part.args[0] for part in walk(*parsed.trees) if part.op == "call"}
         functions = {each._replace(data=each.data.lstrip("∇")) for each in called}
+        named = (each for p in passages for each in p.clauses if re.search("(ity|ness) of$", each.clause.before))
+        if owners := letters(*(tree for each in named for tree in each.trees)):
+            functions = {each for each in functions if each.data in owners}
         for name, cue in RECALLS.items():
             if re.search(cue, words):
                 said = [
@@ -480,7 +542,8 @@ class _Reader:
                     not said
                     and name == "convex"
                     and len({f.data for f in functions}) == 1
-                    and not re.search("convexity of|concav", words)
+                    and (owners or not re.search("convexity of", words))
+                    and "concav" not in words
                 ):
                     yield from (
                         fact for f in sorted(functions) for fact in property_facts(Property(f, name), parsed.place)
@@ -493,10 +556,12 @@ class _Reader:
 
     def _referenced(self, labels: list[str]) -> Iterator[Fact]:
         """An earlier display, or another lemma's conclusion where its hypotheses hold."""
-        for target in map(self.labelled.get, labels):
+        held, lemma = list(self._suppositions()), self.lemma
+        for label, target in zip(labels, map(self.labelled.get, labels), strict=True):
             if isinstance(target, list):
-                yield from target
-            elif target is not None and target is not self.lemma:
+                ended = [fact.relation for fact in self.supposed.get(label, ()) if fact not in held]
+                yield from (f if f.is_given else replace(f, conditions=(*f.conditions, *ended)) for f in target)
+            elif target is not None and target is not lemma and lemma not in target.rests_on:
                 yield from target.cited()
 
     def _bearing(
@@ -602,6 +667,11 @@ def _bounds(fact: Fact, names: set[str]) -> bool:
     """It is the range of one of these symbols, and more than its sign."""
     is_range = any(is_letter(side) and side.data in names for side in fact.relation.args) and len(fact.names) == 1
     return is_range and fact.relation.args[1].data != "0"
+
+
+def _is_range(fact: Fact, indices: set[str]) -> bool:
+    is_bound = fact.relation.data != "=" and not fact.variables
+    return is_bound and any(is_letter(side) and side.data in indices for side in fact.relation.args)
 
 
 def _defines_alike(first: Fact, second: Fact) -> bool:

@@ -44,6 +44,7 @@ class Kinds:
     complex: set[str] = field(default_factory=set)
     has_other_logs: bool = False  # so log may not be natural
     has_matrices: bool = False  # its text speaks of them
+    has_other_sets: bool = False  # so a projection may not be onto a convex one
     has_other_norms: bool = False  # so ‖x‖ may not be Euclidean
 
     _is_direct: bool = False  # evidence that only spreads from another symbol overrules nothing
@@ -103,7 +104,7 @@ class Kinds:
         kinds.has_matrices, kinds.has_other_norms = near.has_matrices, near.has_other_norms
         kinds.reals, kinds.signless = near.reals, near.signless
         kinds.random, kinds.complex, kinds.sizes = near.random, near.complex, near.sizes
-        kinds.own, kinds.positive = near.own, near.positive
+        kinds.own, kinds.positive, kinds.has_other_logs = near.own, near.positive, levels[-1].has_other_logs
         kinds.integers = (kinds.integers | near.integers) - kinds.reals
         matrices = {key[0] for key, rank in kinds.ranks.items() if rank == MATRIX}
         for tree in walk(*trees):

@@ -178,7 +178,12 @@ class Meaning(Binders):
         if name not in WORDS or name == "abs" and _is_set(tree.args[0]):
             raise Unreadable(name)
         if name in ("log", "log2", "sqrt"):
-            return WORDS[name](*(self._restricted(part, scope, "ge" if name == "sqrt" else "gt") for part in tree.args))
+            operands = [self._restricted(part, scope, "ge" if name == "sqrt" else "gt") for part in tree.args]
+            if name == "log" and self.kinds.has_other_logs and len(operands) == 1:
+                base = self._noted(self._variable("base", "base", ()), "the base of the logarithms")
+                self._grant(base > 1)
+                operands.append(base)
+            return WORDS[name](*operands)
         if name == "indicator":
             return WORDS[name](self._event(tree.args[0], scope))
         if name in ("trace", "det", "diag"):

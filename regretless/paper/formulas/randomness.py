@@ -9,7 +9,7 @@ presumption is recorded, to be listed with the verdict.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from regretless.paper.formulas.tree import Tree, is_condition, is_letter, letter, letters, shifted, walk
 from regretless.paper.formulas.usage import COUNTERS, SIZES
@@ -17,6 +17,7 @@ from regretless.paper.formulas.usage import COUNTERS, SIZES
 _STEP_SIZES = frozenset("ηαβγλ")
 _CONSTANTS = frozenset("δεϵσρκνμBCDGHLMRcu")
 _OBJECTIVES = frozenset("fFℒ")
+_DRAWN = frozenset("XYZξ")
 _POINTS = frozenset("xwθ𝐱𝐰𝛉")
 _ITERATES = _POINTS | frozenset("p𝐩") | _STEP_SIZES
 _PAST = re.compile(r"(?:[ℱℋ𝒢FH]|[xwθ𝐱𝐰])_\{?(?P<round>\w)(-1)?\}?|(?P<bare>\w)(-1)?")
@@ -35,7 +36,7 @@ def round_of(given: Tree) -> str | None:
 
 
 class Randomness:
-    def __init__(self, link: Tree, facts: Sequence[Tree], random: set[str]) -> None:
+    def __init__(self, link: Tree, facts: Sequence[Tree], random: set[str], definitions: Mapping[Tree, Tree]) -> None:
         self._link, self._trees, self._random = link, [link, *filter(has_mean, facts)], random
         self._known: dict[tuple[Tree, ...], set[Tree]] = {}
         self.presumed: set[str] = set()
@@ -43,6 +44,7 @@ class Randomness:
         outside = set(_symbols(link, lambda mean: False))
         fixed = {each for each in outside if _is_constant(each) or each in called and _is_objective(each)}
         fixed |= {letter(name) for name in _STEP_SIZES | COUNTERS | SIZES} - called
+        fixed -= {each for each in fixed if each in definitions and _varies(definitions[each], link)}
         self._fixed = self._short_of_all(fixed, set(), lambda mean: True)
 
     def is_known(self, symbol: Tree, given: tuple[Tree, ...]) -> bool:
@@ -100,6 +102,15 @@ def _is_constant(symbol: Tree) -> bool:
     is_start = symbol.data[0] in _ITERATES and [each.data for each in symbol.args] in (["0"], ["1"])
     is_arms = symbol.data in ("μ", "μ*", "Δ") and letters(*symbol.args) <= set("ijka")
     return is_start or is_arms or symbol.data in ("η", "α", "γ", "h") and letters(*symbol.args) <= COUNTERS
+
+
+def _varies(value: Tree, link: Tree) -> bool:
+    """The value that defines a symbol is made of what the link takes means of, and is no optimum or mean itself."""
+    if any(part.op == "mean" or part.op == "over" and part.data != "sum" for part in walk(value)):
+        return False
+    inside = letters(*(part.args[0] for part in walk(link) if part.op == "mean")) - COUNTERS - SIZES - _STEP_SIZES
+    parts = [part for part in _symbols(value, lambda _: False) if not _is_constant(part)]
+    return any(part.data in inside or part.data in _DRAWN for part in parts)
 
 
 def _is_objective(symbol: Tree) -> bool:

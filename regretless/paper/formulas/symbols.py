@@ -10,7 +10,7 @@ from __future__ import annotations
 import keyword
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,6 +63,7 @@ class Symbols(ABC):
     link: Sequence[Tree]
     unsigned: set[str] = field(default_factory=set)  # names that the paper defines, so their signs are not ours to give
     facts: Sequence[Tree] = ()
+    definitions: Mapping[Tree, Tree] = field(default_factory=dict)  # of symbols, which depend on all that is in them
     variables: dict[object, Variable] = field(default_factory=dict)
     notes: dict[Term, str] = field(default_factory=dict)  # what a variable stands for, if its name does not say
     unknowns: set[Term] = field(default_factory=set)  # the variables that stand for what was not understood
@@ -74,7 +75,7 @@ class Symbols(ABC):
         self._labels: set[Term] = set()  # functions whose values only label the members of a domain
         self._entries = self._range_of_entries()
         self._means: dict[str, Mean] = {}  # by the names of their indices
-        self._randomness = Randomness(self.link[0], self.facts, self.kinds.random)
+        self._randomness = Randomness(self.link[0], self.facts, self.kinds.random, self.definitions)
 
     def presumptions(self) -> list[str]:
         """In words, what the reading takes for granted of randomness and of sizes."""
@@ -171,7 +172,7 @@ class Symbols(ABC):
                 and INFINITY not in domain.args
                 and any((entry := self._as_entry(part)) and entry[1] == index for part in walk(body))
             ):
-                declared = {self.kinds.sizes[name] for name in letters(body) & self.kinds.sizes.keys()}
+                declared = {self.kinds.sizes[name] for name in letters(*self.link) & self.kinds.sizes.keys()}
                 if domain.args and declared - {domain.args[1]}:
                     return None
                 self.kinds.integers.update(letters(domain))
@@ -227,6 +228,9 @@ class Symbols(ABC):
             raise Unreadable(f"`{name}` is complex")
         if name in ("∞", "…", "·"):
             raise Unreadable(f"`{name}` is not a number")
+        hidden = letters(self.definitions.get(tree, tree)) - letters(tree)  # as t is in g = ∇f(x_t)
+        if hidden & bound.keys():
+            return self._part(self.definitions[tree], scope).expr
         if name in bound or arguments and ASYMPTOTIC.fullmatch(name):
             return self._unknown(tree, scope, rank)
         if is_letter(tree) and name in ("e", "π") and not rank and name not in self.unsigned | self.kinds.own:
