@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,7 +19,7 @@ from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
-from regretless.terms import Fn, Statement, Term
+from regretless.terms import Fn, Statement, Term, make
 
 
 class Goal(NamedTuple):
@@ -33,6 +35,7 @@ class Problem:
 
     def __init__(self, link: Link, relation: Tree, instances: Sequence[Instance] | None = None) -> None:
         self.link, self.relation = link, relation
+        self.fine: Problem | None = None  # of which it is the coarse reading
         self.instances = relevant(link, relation) if instances is None else instances
         defined = {key_of(fact.defined)[0] for fact in link.facts if fact.defined is not None and fact.is_given}
         defined |= {
@@ -52,11 +55,14 @@ class Problem:
             except Unreadable:
                 if is_last:
                     raise
+        has_matrix = any(self.meaning.kinds.rank(part) == MATRIX for part in walk(relation))
+        self._read_facts(each for each in self.instances if has_matrix or each.relation.data not in ORDERS)
+
+    def _read_facts(self, instances: Iterable[Instance]) -> None:
         self.facts: dict[Term, Instance] = {}
         self.left_out = 0
         self.granted: dict[Term, tuple[Term, ...]] = {}  # for each fact
-        has_matrix = any(self.meaning.kinds.rank(part) == MATRIX for part in walk(relation))
-        for instance in (each for each in self.instances if has_matrix or each.relation.data not in ORDERS):
+        for instance in instances:
             try:
                 fact = self.read(instance.formula)
             except Unreadable:
@@ -88,15 +94,49 @@ class Problem:
                 return self.read(core).term
         return None
 
-    def first(self, count: int) -> list[Term]:
-        """The most promising facts, and those about plain numbers, which cost little."""
-        plain = [fact for fact in self.facts if not any(isinstance(each.sort, Fn) for each in fact.free)]
-        return [*[fact for fact in self.facts if fact not in plain][:count], *plain]
+    @cached_property
+    def coarse(self) -> Problem | None:
+        """The same link with each mean, norm and inner product as an unknown, if it has any."""
+        rank, coarse = self.meaning.kinds.rank, copy(self)
+        if rank(self.relation) or not any(map(self.meaning.is_compound, walk(self.relation))):
+            return None
+        coarse.fine, coarse.meaning = (
+            self,
+            replace(self.meaning, variables={}, notes={}, unknowns=set(), is_coarse=True),
+        )
+        try:
+            coarse.goal = coarse.read(self.relation)
+        except Unreadable:
+            return None
+        plain = (each for each in self.facts.values() if all(part.op != "surely" for part in walk(each.formula)))
+        coarse._read_facts(each for each in plain if not rank(each.relation))
+        return coarse
+
+    def in_full(self, statement: Statement) -> Statement:
+        """The same, with nothing hidden in an unknown that could make its facts contradict each other."""
+        if self.fine is None:
+            return statement
+        used = [self.facts[each] for each in statement.hypotheses if each in self.facts]
+        facts = [term for term, instance in self.fine.facts.items() if instance in used]
+        return self.fine.statement(self.fine.goal, self.fine.hypotheses(self.fine.goal, facts))
+
+    @staticmethod
+    def among(facts: Sequence[Term], count: int | None) -> list[Term]:
+        """The most promising, and those about plain numbers, which cost little."""
+        plain = [fact for fact in facts if not any(isinstance(each.sort, Fn) for each in fact.free)]
+        kept = {*[fact for fact in facts if fact not in plain][:count], *plain}
+        return [fact for fact in facts if fact in kept]
+
+    def choices(self, *counts: int | None) -> list[list[Term]]:
+        """The most promising facts, so many at a time."""
+        return list(map(list, dict.fromkeys(tuple(self.among(list(self.facts), count)) for count in counts)))
 
     def hypotheses(self, goal: Goal, facts: Iterable[Term]) -> list[Term]:
         """With the signs and conditions that concern them."""
         facts = list(facts)
-        return list(dict.fromkeys([*goal.granted, *(each for fact in facts for each in self.granted[fact]), *facts]))
+        granted = dict.fromkeys([*goal.granted, *(each for fact in facts for each in self.granted[fact])])
+        strongest = (each for each in granted if (strict := _strict(each)) is each or strict not in granted)
+        return list(dict.fromkeys([*strongest, *facts]))
 
     def statement(self, goal: Goal, hypotheses: Sequence[Term]) -> Statement:
         free = goal.term.free.union(*(each.free for each in hypotheses))
@@ -125,6 +165,13 @@ class Problem:
             each for each in parts if each.data == DOUBTFUL and (edit not in ("sign", "index") or each.op == "add")
         ]
         return is_rounded or has_other_logs or bool(disputed)
+
+
+def _strict(sign: Term) -> Term:
+    """With > for ≥."""
+    if sign.op in ("all", "lam"):
+        return make(sign.op, (*sign.args[:-1], _strict(sign.args[-1])), sign.data)
+    return make("gt", sign.args, sign.data) if sign.op == "ge" else sign
 
 
 def _values(facts: Sequence[Fact]) -> dict[Tree, Tree]:

@@ -24,7 +24,14 @@ class Effort(NamedTuple):
     share: float  # of that work
 
 
-GLANCE, SHORT, LONG = Effort(ROUTINE, 0.15), Effort(THOROUGH, 0.4), Effort(FULL, 1)
+class Step(NamedTuple):
+    """What is proved first. The goal is then proved from it and from a few of the hypotheses."""
+
+    term: Term
+    hypotheses: Sequence[Term]
+
+
+GLANCE, SHORT, LONG = Effort(ROUTINE, 0.15), Effort(THOROUGH, 0.4), Effort(FULL, 2.5)
 
 
 def prove_sparingly(
@@ -32,12 +39,9 @@ def prove_sparingly(
     effort: Effort,
     narrowed: Callable[[Sequence[Term]], Statement],
     scale: float = 1,
-    step: Term | None = None,
+    step: Step | None = None,
 ) -> Statement | None:
-    """The statement that the kernel has proved: `narrowed` of the hypotheses that were used.
-
-    A `step` is proved first, and may then be used.
-    """
+    """The statement that the kernel has proved: `narrowed` of the hypotheses that were used."""
     holds = statement.definedness.holds
     parts = {each: conjuncts(normal(lower(holds(each)))) for each in statement.conditions}
     goal = normal(lower(statement.formula)).args[1]
@@ -53,11 +57,12 @@ def prove_sparingly(
         budget.moves.limit(MOVES * scale),
         budget.guesses.limit(GUESSES * scale),
     ):
-        context = context.add(*(kernel.assume(part) for each in parts.values() for part in each))
+        known = context.add(*(kernel.assume(part) for each in parts.values() for part in each))
         if step is None:
-            proof = deepen(context, goal, effort.level)
-        elif lemma := deepen(context, normal(lower(step)), effort.level):
-            proof = deepen(context.add(lemma), goal, effort.level)
+            proof = deepen(known, goal, effort.level)
+        elif lemma := deepen(known, normal(lower(step.term)), effort.level):
+            few = (kernel.assume(part) for each in step.hypotheses for part in parts.get(each, ()))
+            proof = deepen(context.add(*few, lemma), goal, effort.level)
     if proof is None:
         return None
     needed, used = set(proof.assumptions), []

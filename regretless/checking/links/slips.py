@@ -29,12 +29,18 @@ from regretless.paper.formulas.tree import (
 )
 from regretless.terms import Term
 
-MAX_EDITS = 400
+MAX_EDITS, MAX_CANDIDATES, MAX_TO_PROVE = 400, 12, 2
 _SMALL = frozenset("ηαγδεϵp")
 _ORDER = ("sign", "index", "power", "factor", "rounding", "extremum", "direction")
 
 
-def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
+def likely(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
+    """The edits that are worth proving."""
+    found = _candidates(problem, facts, samples)[:MAX_CANDIDATES]
+    return list(islice((each for each in found if _is_telling(problem, *each, facts, samples)), MAX_TO_PROVE))
+
+
+def _candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
     """The edits after which the link holds at every point, the likeliest first."""
     left, right = map(atoms, problem.relation.args)
     explained = atoms(*(problem.facts[fact].relation for fact in facts))
@@ -96,7 +102,7 @@ def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
     return after - before
 
 
-def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
+def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
     """Whether an edit is evidence of a slip, if it is proved."""
     if cancellations(edit.relation) > cancellations(problem.relation):
         return False

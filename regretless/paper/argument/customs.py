@@ -37,6 +37,8 @@ def customary(link: Tree, facts: Sequence[Fact], sets: Sets) -> Iterator[Fact]:
         if part.op == "over" and part.data in ("min", "inf", "max", "sup") and part.args[1].op == "among":
             bound = Tree("rel", (part, _at(part, POINT)), "≤" if part.data in _LEAST else "≥")
             points = _members(_set_of(part), facts, sets)
+            best = {part.args[0].data + mark for mark in "*\u0302"} - sets.keys()  # as ĥ and h* are in H
+            points = points and points | best
             yield Fact(bound, "", True, frozenset({POINT.data}), source=f"a {part.data} is a bound", points=points)
     for fact in (Fact(link, ""), *definitions):
         for part in walk(fact.relation):

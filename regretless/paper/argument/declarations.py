@@ -83,9 +83,7 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
         base, size = base._replace(data=base.data[:-1]), base.args[-1]
     is_named = member.op in ("sym", "call")
     if member.op == "sym" and (simplex := _simplex(container)) is not None:
-        index = letter("j" if "i" in letters(member) else "i")
-        totals = [_compare(Tree("over", (index, simplex, each), "sum"), "=", ONE) for each in _entries(member, index)]
-        return [*totals, *(_compare(each, "≥", ZERO) for each in _entries(member, _ENTRY))]
+        return _distribution(member, simplex)
     if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
         kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
         kinds.sizes[member.data] = size
@@ -119,6 +117,12 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     bounds = [(">" if base.data[0] == "(" else "≥", ends[0]), ("<" if base.data[1] == ")" else "≤", ends[1])]
     bounded = [member, *(_entries(member, _ENTRY) if size is not None and member.op == "sym" else ())]
     return [_compare(each, sign, end) for each in bounded for sign, end in bounds if INFINITY not in walk(end)]
+
+
+def _distribution(vector: Tree, entries: Tree) -> list[Tree]:
+    index = letter("j" if "i" in letters(vector) else "i")
+    totals = [_compare(Tree("over", (index, entries, each), "sum"), "=", ONE) for each in _entries(vector, index)]
+    return [*totals, *(_compare(each, "≥", ZERO) for each in _entries(vector, _ENTRY))]
 
 
 def _entries(vector: Tree, index: Tree) -> list[Tree]:
@@ -173,6 +177,11 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
             kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
             kinds.integers.add(symbol.data)
+        if (
+            re.search(pattern % "probability (distributions?|vectors?)|distributions? (over|on)", phrase)
+            and symbol.data in "pq𝐩𝐪"
+        ):
+            found += _distribution(symbol, BLANK)
         sign = r"(?<!non-)(?<!non )\b(positive|non-? ?negative)( (real|integer|number|constant|scalar)s?)*"
         if said := re.search(rf"^(strictly )?{sign}($|\W*$| and| with| such|,)" if is_after else f"{sign}$", phrase):
             found.append(_compare(symbol, ">" if "positive" in said[0] else "≥", ZERO))

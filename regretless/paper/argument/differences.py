@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from regretless.paper.formulas.tree import ZERO, Tree, factors, product, summands
+from regretless.paper.formulas.tree import ZERO, Tree, factors, product, rewritten, summands
 
 _FLIPPED = str.maketrans("≤≥<>", "≥≤><")
 _INCREASING = ("log", "exp", "sqrt", "max", "min")
@@ -25,6 +25,8 @@ def core_of(relation: Tree) -> Tree:
         each and each[0].op != "dot" for each in rest
     ):
         return core_of(relation.having(*map(product, rest)))
+    if (termwise := _termwise(relation)) is not None:
+        return termwise
     if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)) or left.op in (
         "sym",
         "add",
@@ -48,6 +50,30 @@ def core_of(relation: Tree) -> Tree:
         if (is_increasing or is_congruent) and "rel" not in (pair[0].op, pair[1].op)
         else relation
     )
+
+
+def _termwise(relation: Tree) -> Tree | None:
+    """A comparison of several means, at one outcome; or of several sums over one range, at one index."""
+    terms = [term for side in relation.args for term in summands(side)]
+    found = [binder for term in terms if (binder := _binder_of(term))]
+    kinds = {
+        binder.having(*binder.args[: 2 * (binder.op == "over")], *binder.args[1:] * (binder.op == "mean"))
+        for binder in found
+    }
+    if len(found) < 3 or len(kinds) > 1 or found[0].op == "over" and len(found) < len(terms):
+        return None
+    k = 2 * (found[0].op == "over")
+    inside = relation.having(
+        *(rewritten(side, lambda part: part.args[k] if part in found else part) for side in relation.args)
+    )
+    return Tree("over", (*found[0].args[:2], inside), "all") if k else Tree("surely", (inside, *found[0].args[1:]))
+
+
+def _binder_of(term: Tree) -> Tree | None:
+    """The mean or the sum of which it is a multiple."""
+    if term.op in ("neg", "div", "mul"):
+        return _binder_of(term.args[-1 if term.op == "mul" else 0])
+    return term if term.op == "mean" or (term.op, term.data) == ("over", "sum") else None
 
 
 def _unshared(left: tuple[Tree, ...], right: tuple[Tree, ...]) -> list[tuple[Tree, ...]] | None:

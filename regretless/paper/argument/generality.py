@@ -18,7 +18,9 @@ PLAIN_WORDS = re.compile(
     r"(\W|\b(let|for|all|any|every|each|and|if|then|be|is|are|an?|we|have|it|holds?|that|the|following|inequality|identity|"
     r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
 )
-_SPECIAL_BEFORE = re.compile(r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$")
+_SPECIAL_BEFORE = re.compile(
+    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$"
+)
 _SPECIAL_AFTER = re.compile(r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b")
 
 
@@ -37,9 +39,9 @@ def introduced(parsed: Parsed, roles: Sequence[str] = ("every", "given", "suppos
 
 
 def fresh(parsed: Parsed) -> set[str]:
-    """The symbols that a lemma makes its own, as in "let F_t be a sequence of functions"."""
+    """The symbols that a lemma makes its own at every index, as in "let F_t be a sequence of functions"."""
     is_any = parsed.clause.role == "given" and not parsed.signs and re.match("be (an?|any) ", parsed.clause.after)
-    return introduced(parsed) | (letters(*parsed.trees) - COUNTERS - SIZES if is_any else set())
+    return letters(*parsed.trees) - COUNTERS - SIZES if is_any else set()
 
 
 def renewed(parsed: Parsed) -> set[str]:
@@ -86,6 +88,10 @@ def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:
     here = next(k for k, (_, run) in enumerate(runs) if parsed in run)
     own = here if here in groups else here - 1 if 0 in groups else here + 1
     rivals = {k for k in groups for j in groups if j != k and about[j] & about[k]}
+    for k in (k for k in groups if 0 < k < here):  # in "A(x) for x > 0, and B", the range is that of A alone
+        names = letters(*(tree for each in runs[k - 1][1] for tree in each.trees))
+        is_spent = about[k] and about[k] <= names & ANY and about[k].isdisjoint(letters(*parsed.trees))
+        rivals, own = (rivals | {k}, -1 if own == k else own) if is_spent else (rivals, own)
     return [each for k, run in groups.items() if k == own or k not in rivals for each in run]
 
 

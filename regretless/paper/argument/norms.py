@@ -7,10 +7,11 @@ The engine knows nothing of such a norm. So its operand is split by the triangle
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.formulas.kinds import MATRIX, Kinds
-from regretless.paper.formulas.tree import Tree, product, walk
+from regretless.paper.formulas.tree import ONE, Tree, product, walk
 
 _SUBMULTIPLICATIVE = ("", "2", "op", "F")
 _NORMS = (*_SUBMULTIPLICATIVE, "*", "1", "∞")  # and not ‖x‖_0
@@ -20,6 +21,7 @@ def norm_laws(link: Link, relation: Tree) -> Iterator[Fact]:
     norms = list(dict.fromkeys(part for part in walk(relation) if part.op == "norm"))
     if len(norms) < 2:
         return
+    yield from _weighted_products(norms)
     kinds = Kinds.settled([relation], link.kinds)
     for norm in norms:
         has_matrix = any(kinds.rank(part) == MATRIX for part in walk(norm.args[0]))
@@ -27,6 +29,16 @@ def norm_laws(link: Link, relation: Tree) -> Iterator[Fact]:
             others = {each.args[0]: each for each in norms if each != norm and _is_alike(each, norm)}
             if bound := _bound(norm.args[0], others, kinds, _name(norm) in _SUBMULTIPLICATIVE):
                 yield Fact(Tree("rel", (norm, bound), "≤"), "", True, source="the laws of a norm")
+
+
+def _weighted_products(norms: list[Tree]) -> Iterator[Fact]:
+    """|⟨u, v⟩| ≤ ‖u‖_V ‖v‖_{V⁻¹}."""
+    weighted = [norm for norm in norms if norm.args[1:]]
+    for first, second in permutations(weighted, 2):
+        if second.args[1] == Tree("pow", (first.args[1], Tree("neg", (ONE,)))):
+            size = Tree("fn", (Tree("inner", (first.args[0], second.args[0])),), "abs")
+            source = f"Cauchy-Schwarz, with {first.args[1]} taken to be positive definite"
+            yield Fact(Tree("rel", (size, product([first, second])), "≤"), "", True, source=source)
 
 
 def _name(norm: Tree) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.matching import Binders, Instance, atoms, for_all, subterms
 from regretless.paper.formulas.randomness import has_mean, round_of
-from regretless.paper.formulas.tree import Tree, is_condition, letters
+from regretless.paper.formulas.tree import Tree, is_condition, letters, walk
+from regretless.paper.formulas.usage import COUNTERS
 
 MAX_INSTANCES = 24
 _EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[A-Za-z]{4})")
@@ -49,12 +50,9 @@ def _variants(instance: Instance, places: dict[Tree, dict[Context, bool]], outsi
     in_events = {context for atom in own for context, is_in_event in places.get(atom, {}).items() if is_in_event}
     if fact.is_on_event or not all(map(_is_conditional, means)):
         contexts = {}
-    if (
-        not any(contexts)
-        or outside.intersection(means or own)
-        or any(atom.op != "mean" for atom in outside)
-        and not means
-    ):
+    is_about_terms = any(atom.args for atom in own) and not means
+    rivals = [atom for atom in outside if atom.op != "mean" and (atom.args or not is_about_terms)]
+    if not any(contexts) or outside.intersection(means) or rivals and not means:
         contexts[()] = True
     else:
         contexts.pop((), None)
@@ -85,8 +83,13 @@ def _laws(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
             each = mean.having(mean.args[0].having(event.args[2]), *mean.args[1:])
             bound = Tree("rel", (mean, Tree("over", (*event.args[:2], each), "sum")), "≤")
             yield Instance(Fact(bound, "", True, source="the union bound"), bound, for_all(around, bound))
+    events = letters(
+        *(part.args[0] for part in walk(link) if part.data == "indicator" and "?" in str(part.args[0].args))
+    )
     for tree in (link, *(each.formula for each in instances)) if plain else ():
         for mean, around in (each for each in subterms(tree) if _is_conditional(each[0])):
+            if letters(mean.args[1]) & events - COUNTERS:
+                continue
             operand, given = mean.args
             holding = [each for each in terms if atoms(operand) <= atoms(each[0])]
             for term, binders in [(operand, around), *holding]:

@@ -87,6 +87,7 @@ class Passage:
     section: Section
     properties: list[Fact] = field(default_factory=list)
     is_directive: bool = False
+    has_other_norms: bool = False  # so ‖x‖ may not be Euclidean here
 
     @cached_property
     def words(self) -> str:
@@ -129,12 +130,12 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
         trees = [tree for passage in section.passages for tree in _settle(passage)]
         section.kinds.learn(trees)
         section.kinds.has_matrices = any("matri" in passage.words for passage in section.passages)
-        section.kinds.has_other_norms = any(map(_has_other_norms, section.passages))
         section.sets = _sets(section.passages)
         section.kinds.has_other_sets = any(_OTHER_SETS.search(passage.words) for passage in section.passages)
         kinds.absorb(section.kinds)
         everything += trees
     kinds.learn(everything)
+    _mark_other_norms(found)
     passages = [each for section in sections for each in section.passages]
     words, sets = " ".join(each.words for each in passages), _sets(passages)
     usual = _optima(passages, whole)
@@ -148,6 +149,7 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
             for function, point in _optima(section.passages, section.usage) or usual:
                 is_free = not (section.sets.keys() & {point.data[0], point.data} or _CONSTRAINS.search(near))
                 section.customs += minimiser_facts(function, point, is_free, "")
+    kinds.has_bregman = "bregman" in words
     kinds.has_other_logs = any(_OTHER_LOGS.search(each.words) for each in passages)
     return found, kinds
 
@@ -277,6 +279,18 @@ def _directive(mark: Mark, section: Section) -> Passage | Mark:
     return passage
 
 
+def _mark_other_norms(events: Sequence[Passage | Opening | Mark]) -> None:
+    """From the lemma in which a section first speaks of them, to the end of that section."""
+    start, is_on = 0, False
+    for k, event in enumerate(events):
+        if isinstance(event, Opening) and event.kind in ("section", "statement"):
+            start, is_on = k, is_on and event.kind == "statement"
+        elif isinstance(event, Passage) and (is_on or _has_other_norms(event)):
+            for passage in (each for each in events[start : k + 1] if isinstance(each, Passage)):
+                passage.has_other_norms = True
+            start, is_on = k, True
+
+
 def _has_other_norms(passage: Passage) -> bool:
     trees = (tree for parsed in passage.clauses for tree in walk(*parsed.trees))
     has_dual = any(tree.op == "norm" and tree.args[1:] and tree.args[1].data == "*" for tree in trees)
@@ -313,7 +327,7 @@ def _settle(passage: Passage) -> Iterator[Tree]:
                     kinds.signless.update([symbol.data] * (symbol.data not in COUNTERS | SIZES))
                 is_introduced = parsed.clause.role in ("every", "given", "supposed", "condition")
                 kinds.own.update([symbol.data] * (is_introduced and symbol.data in ("e", "π") and not symbol.args))
-                parsed.relations += described(symbol, before, after, kinds)
+                parsed.relations += map(usage.resolve, described(symbol, before, after, kinds))
         yield from parsed.relations or parsed.trees
     passage.properties = list(_properties(passage))
 

@@ -19,7 +19,7 @@ _CUES: dict[Role, str] = {
     "every": r"for (all|any|every|each)|for arbitrary|fix",
     "aim": r"to (show|prove|establish|verify|check|ensure|guarantee|get|obtain|have|make|achieve)( that)?(?!.*,)|"
     r"(we|will|now|first|next|us|also|must|can) (show|prove|claim|argue)|want|wish|suffices|enough to|need|remains|goal|"
-    r"our aim|we (shall|will) see|let us (check|verify)|once we|"
+    r"find (an?|some)|our aim|we (shall|will) see|let us (check|verify)|once we|"
     r"equivalent(ly)?|whether|iff|if and only if|would|solv(e|ing)|requires?|prove that|show that",
     "doubted": r"not|\w+n't|never|cannot|unless|either|or(?! equal| equivalently)|neither|false|impossible",
     "supposed": r"suppose|supposing|assum(e|ing)|case|hypothesis that",
@@ -68,11 +68,11 @@ TURNS = re.compile(
     r"\W*(otherwise|else|on the other hand|conversely|if not|if (this|that|it) (fails|does not|is not)|(iff|implies) \)|"
     r"(now,? )?(in|for) the (other|remaining|second|opposite|converse|reverse))|.*\b(drop|remove) th\w+ (assum|restr)"
 )
-GATHERS = re.compile(
-    r"in (either|both|all|any) cases?|in general|general case|combining (the|these|both) (two|cases)"
-)
+GATHERS = re.compile(r"in (either|both|all|any) cases?|in general|general case|combining (the|these|both) (two|cases)")
 ABSURD = re.compile(r"contradict(s|ing)|(a|is) contradiction|absurd|is impossible")
-ARGUES = re.compile(r"\W*(indeed|to (see|prove|show|verify|check) (this|it|that claim)|this (is|holds|follows) (because|since))")
+ARGUES = re.compile(
+    r"\W*(indeed|to (see|prove|show|verify|check) (this|it|that claim)|this (is|holds|follows) (because|since))"
+)
 SUPPOSES = re.compile(r"\W*((now|first|next|then|finally),? )?(suppose|assume)\b")
 # Reasons that a formula does not spell out, and that can make a link true which is one edit away from an identity.
 UNSPELT = re.compile(
@@ -166,10 +166,15 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
         if role in ("every", "condition") and chain.is_display and not chain.is_remark and not _is_short(chain):
             is_supposed = is_near and cues[-1][0] not in ("for", "at") and role == "condition"
             role = "supposed" if is_supposed else "stated"
+        if role == "every" and not cues and _is_claim(chain):  # for all i, w_i = ...
+            role = "stated"
         if role == "stated" and chain.is_remark and _is_short(chain) and not cues:
             role = "every"
-        if role == "supposed" and chain.is_display and "," in before[cues[-1].end() if cues else 0 :] and (
-            not cues or cues[-1][0] == "case"
+        if (
+            role == "supposed"
+            and chain.is_display
+            and "," in before[cues[-1].end() if cues else 0 :]
+            and (not cues or cues[-1][0] == "case")
         ):
             role, governing = "stated", None
         shown = governing if governing in ("aim", "supposed", "given") and role in ("stated", "reason") else role
@@ -206,6 +211,12 @@ def _is_limit(before: str, after: str) -> bool:
 def _is_value(chain: Chain) -> bool:
     """As x = 0 is."""
     return [sign.text for sign in chain.signs] == ["="] and all(item.text in "-0123456789" for item in chain.sides[1])
+
+
+def _is_claim(chain: Chain) -> bool:
+    """It compares something with a subscript or an argument, and so is no range."""
+    is_compound = any(item.text in ("_", "^", "(") for item in chain.sides[0])
+    return is_compound and bool(chain.signs) and all(sign.text != "∈" for sign in chain.signs)
 
 
 def _alike(chain: Chain, previous: Piece) -> bool:

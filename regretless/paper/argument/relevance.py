@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from regretless.paper.argument.customs import customary
 from regretless.paper.argument.differences import core_of
+from regretless.paper.argument.functions import divergences, gradients
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.matching import Binders, Instance, atoms, instances, is_pattern, subterms
 from regretless.paper.argument.norms import norm_laws
@@ -23,9 +24,11 @@ from regretless.paper.formulas.tree import (
     letter,
     letters,
     rewritten,
+    shifted,
     substitute,
     walk,
 )
+from regretless.paper.formulas.usage import COUNTERS, SIZES
 
 MAX_INSTANCES = 14  # for one link
 
@@ -114,15 +117,28 @@ def _is_recursive(fact: Fact) -> bool:
     return fact.defined is not None and key_of(fact.defined)[0] in letters(fact.relation.args[1])
 
 
+def _is_recurrence(fact: Fact) -> bool:
+    """It ties one term of a sequence to another, so each of its instances calls for the next."""
+    terms = {part for part in walk(fact.relation) if part.op == "sym" and part.args}
+    return _is_recursive(fact) or any(
+        part.having(*part.args[:k], shifted(index, 1), *part.args[k + 1 :]) in terms
+        for part in terms
+        for k, index in enumerate(part.args)
+    )
+
+
 def relevant(link: Link, relation: Tree) -> list[Instance]:
     """In order of promise. Definitions bring in their own symbols, so there are several rounds."""
     facts = [*link.facts, *customary(relation, link.facts, link.sets), *norm_laws(link, relation)]
+    facts += [*divergences(relation, facts, link.kinds[-1].has_bregman)]
+    facts += gradients(relation, facts, not link.kinds[0].has_other_norms)
     facts = [fact for fact in facts if not (link.kinds[0].has_other_sets and "convex set" in fact.source)]
     definitions = {fact.defined: fact for fact in facts if fact.is_given and fact.defined is not None}
     usable = [(fact, _frozen(fact, definitions)) for fact in facts if _is_usable(fact)]
     stated = {name for fact in facts if fact.defined is None and not fact.source for name in fact.names}
     chosen: dict[Tree, Instance] = {}
     subjects, known, changed = [relation], atoms(relation), atoms(core_of(relation))
+    indices = {letter(name) for name in letters(relation) & (COUNTERS | SIZES)}
     implied = _implied(relation, facts)
     for round_ in range(3):
         names = letters(*subjects, *(each for each, _ in implied), *(each for each in known if is_letter(each)))
@@ -136,12 +152,20 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
         ranked = []
         for age, (fact, frozen) in enumerate(usable):
             is_general = fact.names - {"*"} <= fact.variables
-            is_spent = round_ and _is_recursive(fact) and (round_ > 1 or any(e.fact is fact for e in chosen.values()))
+            is_used = any(each.fact is fact for each in chosen.values())
+            is_spent = round_ and (_is_recursive(fact) and round_ > 1 or _is_recurrence(fact) and is_used)
             if is_spent or not (is_general or fact.names & names) or round_ > 1 and fact.source:
                 continue
             fresh = (each for each in instances(fact, targets, frozen) if each.formula not in chosen)
-            costs = ((sight.cost(each), each) for each in fresh if _is_apt(each, relation, bound))
-            best = sorted((each for each in costs if each[0] < math.inf), key=lambda each: each[0])
+            costs = (
+                (0 if atoms(each.relation) <= indices else sight.cost(each), each)
+                for each in fresh
+                if _is_apt(each, relation, bound)
+            )
+            best = sorted(
+                (each for each in costs if each[0] < math.inf),
+                key=lambda each: (each[0], each[1].relation != each[1].fact.relation),
+            )
             ranked += [(cost + k / 4 * (fact.defined is None), age, each) for k, (cost, each) in enumerate(best)]
         ranked.sort(key=lambda entry: entry[:2])
         found = {each.formula: each for _, _, each in ranked}.values()

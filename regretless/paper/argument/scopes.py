@@ -14,7 +14,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from regretless.paper.argument.declarations import norm_facts, property_facts
-from regretless.paper.argument.generality import PLAIN_WORDS, conditions_of, fresh, generalised, introduced, quantified, renewed, singled_out
+from regretless.paper.argument.generality import (
+    PLAIN_WORDS,
+    conditions_of,
+    fresh,
+    generalised,
+    introduced,
+    quantified,
+    renewed,
+    singled_out,
+)
 from regretless.paper.argument.lemmas import Lemma
 from regretless.paper.argument.links import Fact, Link, Property
 from regretless.paper.argument.passages import Parsed, Passage
@@ -152,6 +161,8 @@ class _Reader:
             kept = (f for f in scope.facts if is_assumed or _is_lasting(f) or is_setting and _is_standing(f))
             for fact in kept if not scope.lemma else ():
                 self._add(fact, self.scopes[0] if scope.kind != "definition" else self.home)
+            for fact in filter(_is_choice, scope.facts) if scope.kind == "algorithm" else ():
+                self._add(fact, self.home)
         elif scope.kind == "proof" and scope.lemma:
             scope.lemma.end_proof()
         elif scope.kind == "list":
@@ -308,7 +319,7 @@ class _Reader:
         is_among = any(not each.is_understood and quantified(each) & COUNTERS for each in conditions)
         is_definition = bool(fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1]))
         is_definition &= not re.search("(exists?|there is).* such that", passage.words)
-        special = home.particular.union(*(scope.about & COUNTERS - SIZES for scope in self.scopes))
+        special = {name for scope in self.scopes for name in scope.about & COUNTERS - SIZES if home.kind == "proof"}
         is_special = PARTICULAR.search(passage.words) or special & fact.names - fact.variables
         if (is_among or is_special or home.particular & fact.names) and not is_definition:
             fact = replace(fact, is_local=True, variables=frozenset())
@@ -471,10 +482,11 @@ class _Reader:
         facts += (fact for fact in earlier if fact.is_given or fact.relation.args not in own)
         facts = _unshadowed(facts)[:MAX_FACTS]
         facts += passage.section.customs
-        facts += norm_facts(parsed.place) if passage.section.kinds.has_other_norms else ()
+        facts += norm_facts(parsed.place) if passage.has_other_norms else ()
         names = letters(*parsed.trees).union(*(fact.names for fact in facts))
         sections = [passage.section, *(each.section for each in (lemma.passages[:1] if lemma else ()))]
         kinds = (*(section.kinds.about(names) for section in sections), self.kinds.about(names))
+        kinds[0].has_other_norms = any(each.has_other_norms for each in (passage, *(lemma.passages if lemma else ())))
         role = "lemma" if is_conclusion else "proof" if lemma or self.home.kind == "proof" else "step"
         is_claimed = parsed.clause.role not in ("aim", "doubted")
         is_claimed &= not any("contradict" in each.words for each in (passage, following) if each)
@@ -507,17 +519,15 @@ class _Reader:
         """The nearest first. Inside a lemma or a proof, only the hypotheses of the text around it count."""
         is_outside = False
         lemma = self.lemma
-        own = {name for each in (lemma.passages if lemma else ()) for p in each.clauses for name in fresh(p)}
+        clauses = [parsed for each in (lemma.passages if lemma else ()) for parsed in each.clauses]
+        points, families = ({name for each in clauses for name in named(each)} for named in (introduced, fresh))
         for scope in reversed(self.scopes):
             setting = lemma.setting if lemma and is_outside else []
             lemma = None if setting else lemma
             for fact in (*setting, *reversed(scope.facts[-MAX_FACTS:])):
-                is_hidden = (
-                    fact.is_local
-                    or _bounds(fact, own)
-                    or fact.defined is not None
-                    and key_of(fact.defined)[0].lstrip("∇²") in own
-                )
+                name, indices, _ = key_of(fact.defined) if fact.defined is not None else ("", 0, False)
+                is_hidden = fact.is_local or _bounds(fact, points | families)
+                is_hidden |= name.lstrip("∇²") in (families if indices else points | families)
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
             is_outside |= scope.kind in ("statement", "proof") and scope.lemma is not None or scope.kind == "section"
@@ -633,6 +643,13 @@ def _is_lasting(fact: Fact) -> bool:
         part.args for part in walk(fact.relation) if part.op in ("sym", "call")
     )
     return fact.is_given and not fact.is_local and (is_sign or is_definition)
+
+
+def _is_choice(fact: Fact) -> bool:
+    """A parameter's value, and not a variable's first or next one."""
+    name, value = fact.relation.args
+    is_formula = bool(letters(value)) and value.op != "sym" and name.data not in letters(value)
+    return fact.is_given and not fact.is_local and fact.defined is not None and is_letter(name) and is_formula
 
 
 def _is_standing(fact: Fact) -> bool:

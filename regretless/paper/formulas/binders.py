@@ -1,13 +1,15 @@
 """Sums, extrema, integrals and means, each as a finite sum or maximum. Trusted.
 
 A sum over a set is one over the integers that an unknown indicator picks, and a mean is a weighted sum over outcomes. A
-series, an integral or a supremum has a finite stand-in of any size: a weak inequality that is proved of all of those
+supremum, or a series or an integral of unknown functions, has a finite stand-in of any size: a weak inequality that is proved of all of those
 holds in the limit.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from regretless.paper.formulas.symbols import OUTCOME, Mean, Scope, Symbols, Value, identifier
 from regretless.paper.formulas.tree import (
@@ -15,6 +17,7 @@ from regretless.paper.formulas.tree import (
     Tree,
     Unreadable,
     factors,
+    is_letter,
     letter,
     letters,
     substitute,
@@ -24,9 +27,26 @@ from regretless.paper.formulas.tree import (
 from regretless.paper.formulas.usage import COUNTERS, SIZES
 from regretless.terms import words
 from regretless.terms.binding import lam
-from regretless.terms.expr import Expr, entrywise, shifted
-from regretless.terms.sorts import INT
+from regretless.terms.expr import WORDS, Expr, entrywise, shifted
+from regretless.terms.sorts import INT, SortError
 from regretless.terms.term import ONE, TRUE, ZERO, Term, node, spine, var
+
+_INFINITE = {INFINITY: math.inf, Tree("neg", (INFINITY,)): -math.inf}
+
+
+def _is_endless(tree: Tree) -> bool:
+    is_series = (
+        tree.op == "over" and tree.data == "sum" and tree.args[1].op == "range" and INFINITY in tree.args[1].args
+    )
+    return is_series or tree.op == "over" and tree.args[1].op == "interval"
+
+
+def _is_elementary(binder: Tree) -> bool:
+    """Its index stands in no subscript, no unknown function and no array."""
+    holding = (part for part in walk(binder.args[2]) if binder.args[0].data in letters(part) and not is_letter(part))
+    return all(
+        part.op in ("add", "neg", "mul", "div", "pow", "fn", "group") and part.data != "indicator" for part in holding
+    )
 
 
 class Binders(Symbols):
@@ -67,6 +87,8 @@ class Binders(Symbols):
             raise Unreadable(op)
         if op in ("each", "any") and (domain.op != "range" or domain.args[1] == INFINITY):
             raise Unreadable(op)
+        if _is_endless(tree) and all(map(_is_elementary, filter(_is_endless, walk(tree, *self.link)))):
+            return self._exact(tree, scope)
         if domain.op in ("interval", "among"):
             return self._sampled(op, tree, scope)
         if self._entries == domain:
@@ -92,6 +114,20 @@ class Binders(Symbols):
             body = Tree("mul", (picked, body)) if op == "sum" else Tree("pow", (body, picked))
         is_count = index.data[0] in COUNTERS | SIZES
         return self._over(op, index.data, ZERO, size, body, scope, member=None if is_count else self._member(None))
+
+    def _exact(self, tree: Tree, scope: Scope) -> Value:
+        """A series or an integral of known functions is read as itself, and has to be shown to converge."""
+        index, (start, end), body = tree.args[0].data, tree.args[1].args, tree.args[2]
+
+        def at(point: Expr) -> Expr:
+            value = self.value(body, (*scope, (index, point.term)))
+            self._granted += [each for each in value.granted if each.free.isdisjoint(point.term.free)]
+            return value.expr
+
+        if tree.data == "sum":
+            return Value(WORDS["series"](at, self._number(start, scope)))
+        low, high = (_INFINITE[each] if each in _INFINITE else self._number(each, scope) for each in (start, end))
+        return Value(WORDS["integral"](at, low, high))
 
     def _size(self, key: object, note: str) -> Term:
         size = self._noted(self._variable(("size", key), "M", (), sort=INT), note).term
@@ -135,6 +171,9 @@ class Binders(Symbols):
         member = self._member(key, index.data in "ijk" and domain.op == "among")
         self._grant(Expr(size) >= 1)
         if domain.op == "among":
+            if domain.args[0].op == "rel" and domain.args[0].data in "<≤>≥=" and self._is_fixed(domain, index, scope):
+                with suppress(Unreadable, SortError):  # as in the supremum over ‖w‖ ≤ B
+                    self._grant(self._over("all", index.data, ZERO, size, domain.args[0], scope, member=member).expr)
             return self._over(op, index.data, ZERO, size, body, scope, member=member)
         low, high = (self._number(end, scope) for end in domain.args)
 
@@ -149,6 +188,11 @@ class Binders(Symbols):
         if any(index in factors(part) or index in summands(part) for part in walk(body) if part.op == "mul"):
             self._grant(words.total(size, lambda k: weight(k) * point(k)) == (high**2 - low**2) / 2)
         return self._over("sum" if op == "int" else op, index.data, ZERO, size, body, scope, weight, member)
+
+    def _is_fixed(self, domain: Tree, index: Tree, scope: Scope) -> bool:
+        """Its members are the same at every outcome."""
+        symbols = (part for part in walk(domain) if part.op in ("sym", "unknown") and part != index)
+        return all(is_letter(part) and not self._chance(part, scope) for part in symbols)
 
     def _outcome(self, given: Sequence[Tree], scope: Scope) -> tuple[str, Scope]:
         """The name of a mean's index, and the scope around it. A mean that is given nothing depends on no other."""

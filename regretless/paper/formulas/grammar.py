@@ -19,6 +19,7 @@ from regretless.paper.formulas.tree import (
     INFINITY,
     ONE,
     SLOT,
+    TWO,
     Tree,
     Unreadable,
     bare_letters,
@@ -57,7 +58,7 @@ def text_of(items: Sequence[Item]) -> str:
 
 def unknown(items: Sequence[Item], kind: str = "") -> Tree:
     """Two unknowns are the same if they are spelt alike."""
-    found: list[Tree] = []
+    items, found = _with_primes(items), []
     own = set()  # the indices of the sums and extrema that it starts with
     for k, item in enumerate(items[:-2]):
         script = [each.text for each in items[k + 2].inside]
@@ -70,7 +71,7 @@ def unknown(items: Sequence[Item], kind: str = "") -> Tree:
             found.append(letter(item.text))
             return SLOT
         if item.text in ("{}", "table"):
-            inside = "".join(map(spelt, item.inside))
+            inside = "".join(map(spelt, _with_primes(item.inside)))
             return inside if len(inside) == 1 else f"{{{inside}}}"
         if item.text in ("word", "text"):
             found.extend(letter(name) for name in re.findall(r"\b[b-zB-Z]\b", item.name))
@@ -81,6 +82,19 @@ def unknown(items: Sequence[Item], kind: str = "") -> Tree:
     return Tree("unknown", tuple(found), text)
 
 
+def _with_primes(items: Sequence[Item]) -> list[Item]:
+    """s′ is one letter, as it is in a tree."""
+    found: list[Item] = []
+    for item in items:
+        is_raised = bool(found) and found[-1].text == "^" and [each.text for each in item.inside] == ["'"]
+        base = found[-1 - is_raised :][:1] if len(found) > is_raised else []
+        if (is_raised or item.text == "'") and base and _is_letter(base[0].text):
+            found[-1 - is_raised :] = [base[0]._replace(text=base[0].text + "′")]
+        else:
+            found.append(item)
+    return found
+
+
 def flattened(items: Sequence[Item]) -> Iterator[Item]:
     for item in items:
         yield item
@@ -88,7 +102,9 @@ def flattened(items: Sequence[Item]) -> Iterator[Item]:
 
 
 def _is_letter(text: str) -> bool:
-    return bool(text) and (text[0].isalpha() or text[0] in "𝟙𝟏𝟎") and all(map(unicodedata.combining, text[1:]))
+    return (
+        bool(text) and (text[0].isalpha() or text[0] in "𝟙𝟏𝟎") and all(map(unicodedata.combining, text[1:].rstrip("′")))
+    )
 
 
 def _name(item: Item) -> str:
@@ -459,6 +475,8 @@ class _Parser:
             return Tree("fn", operand.args, name) if is_list else unknown(self.items[start : self.k])
         body = self.sum() if name.startswith("arg") else self.signed()
         *integrand, d, variable = (BLANK, BLANK, *factors(body))
+        if body.op == "div" and len(factors(body.args[0])) == 2 and not integrand[1:]:  # ∫ dx/x
+            (d, variable), integrand = factors(body.args[0]), [BLANK, BLANK, body.having(ONE, body.args[1])]
         if name == "int" and below and above and d == letter("d") and is_letter(variable):
             is_named = [item.text for item in below[:2]] == [variable.data, "="]
             ends = (self.lenient(below[2:] if is_named else below), self.lenient(above))
@@ -552,6 +570,14 @@ class _Parser:
             if len(bars) % 2:
                 inside, given = inside[: bars[-1]], [*given, unknown(inside[bars[-1] + 1 :], " ")]
             return Tree("mean", (Tree("fn", (self.event(inside),), "indicator"), *given))
+        if (
+            name == "𝕍"
+            and inside
+            and not _outermost(inside, "|", ",")
+            and (operand := self.lenient(inside)).op != "unknown"
+        ):
+            gap = Tree("add", (operand, Tree("neg", (Tree("mean", (operand, *given)),))))
+            return Tree("mean", (Tree("pow", (Tree("group", (gap,), "()"), TWO)), *given))
         if name != "𝔼":
             if inside is None and not below:
                 return letter(name)

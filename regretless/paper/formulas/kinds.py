@@ -44,6 +44,7 @@ class Kinds:
     complex: set[str] = field(default_factory=set)
     has_other_logs: bool = False  # so log may not be natural
     has_matrices: bool = False  # its text speaks of them
+    has_bregman: bool = False  # its text speaks of such divergences
     has_other_sets: bool = False  # so a projection may not be onto a convex one
     has_other_norms: bool = False  # so ‖x‖ may not be Euclidean
 
@@ -238,6 +239,8 @@ class Kinds:
             wanted = dict.fromkeys(open_, NUMBER)
         elif rank == VECTOR and likely and VECTOR not in ranks.values() and ranks[likely[-1]] is None:
             wanted = {likely[-1]: VECTOR}
+        elif rank is None and likely[1:] and ranks[likely[-2]] == MATRIX and not _is_capitals(likely[-1]):
+            wanted = {likely[-1]: VECTOR} if ranks[likely[-1]] is None and likely[-1].op != "dot" else {}
         elif rank == MATRIX and VECTOR not in ranks.values():
             wanted = {part: MATRIX for part in likely if _is_capitals(part) and str(part) not in _CONSTANTS}
         for part in parts:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from regretless.paper.formulas.glyphs import CLOSERS, COLUMN, GAP, OPENERS, RELATIONS, ROW, Item, items_of
 from regretless.paper.formulas.tree import Unreadable
@@ -76,6 +77,7 @@ class _Layout:
             for side in chain.sides:
                 while side and side[-1].text in (".", ",", ";"):
                     side.pop()
+            _skip_dots(chain)
         return [piece for piece in self.pieces if not isinstance(piece, Chain) or piece.signs or piece.sides[0]]
 
     def _row(self, row: list[Item]) -> None:
@@ -172,14 +174,23 @@ class _Layout:
             chain.sides[-1].append(item)
 
 
+def _skip_dots(chain: Chain) -> None:
+    """A displayed a = … ≤ b says that a ≤ b."""
+    for k in reversed(range(1, len(chain.signs) if chain.is_display else 0)):
+        first, second = (sign.text for sign in chain.signs[k - 1 : k + 1])
+        if [item.text for item in chain.sides[k]] == ["…"] and (first == second or "=" in (first, second)):
+            del chain.sides[k], chain.signs[k - (first == "=")]
+
+
 def _margin(row: list[Item]) -> int:
     """The length of a remark that stands before a row's relation sign, as "(by Lemma 2)" may. 0 if there is none."""
-    end = next((k for k, item in enumerate(row) if item.text == COLUMN), 0)
-    cell = [item for item in row[:end] if item.text != GAP]
-    if not cell or not row[end + 1 :] or row[end + 1].text not in RELATIONS:
-        return 0
-    is_bracketed = [item.text for item in cell] in (["(", "word", ")"], ["(", "text", ")"])
-    return end * (is_bracketed or len(cell) == 1 and cell[0].text == "text" and cell[0].name.startswith("("))
+    depths = list(accumulate((item.text in OPENERS) - (item.text in CLOSERS) for item in row))
+    end = next((k for k, item in enumerate(row) if item.text in RELATIONS and not depths[k]), 0)
+    cell = [(item, depth) for item, depth in zip(row[:end], depths, strict=False) if item.text not in (GAP, COLUMN)]
+    if len(cell) == 1:
+        return end * (cell[0][0].text == "text" and cell[0][0].name.startswith("("))
+    is_bracketed = bool(cell) and cell[0][0].text == "(" and all(depth for _, depth in cell[:-1])
+    return end * (is_bracketed and any(item.text in ("word", "text", *RELATIONS) for item, _ in cell))
 
 
 def _is_prose(items: list[Item]) -> bool:

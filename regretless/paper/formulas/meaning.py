@@ -48,6 +48,8 @@ class Meaning(Binders):
         args = tree.args
         if tree.op in ("add", "mul") and any(part.data == "…" or part.args[:1] == (letter("…"),) for part in args):
             return self._unknown(tree, scope, self.kinds.rank(tree) or 0)
+        if self.is_coarse and self.is_compound(tree):
+            return self._as_sequence(tree, scope)
         match tree.op:
             case "num":
                 return Expr(num(Fraction(tree.data)))

@@ -64,6 +64,7 @@ class Symbols(ABC):
     unsigned: set[str] = field(default_factory=set)  # names that the paper defines, so their signs are not ours to give
     facts: Sequence[Tree] = ()
     definitions: Mapping[Tree, Tree] = field(default_factory=dict)  # of symbols, which depend on all that is in them
+    is_coarse: bool = False  # so that each mean, norm and inner product is an unknown
     variables: dict[object, Variable] = field(default_factory=dict)
     notes: dict[Term, str] = field(default_factory=dict)  # what a variable stands for, if its name does not say
     unknowns: set[Term] = field(default_factory=set)  # the variables that stand for what was not understood
@@ -74,12 +75,13 @@ class Symbols(ABC):
         self._taken = letters(*self.link) | {part.args[0].data for part in walk(*self.link) if part.op == "over"}
         self._labels: set[Term] = set()  # functions whose values only label the members of a domain
         self._entries = self._range_of_entries()
+        self._declared_size = self._size_of_vectors()
         self._means: dict[str, Mean] = {}  # by the names of their indices
         self._randomness = Randomness(self.link[0], self.facts, self.kinds.random, self.definitions)
 
     def presumptions(self) -> list[str]:
         """In words, what the reading takes for granted of randomness and of sizes."""
-        sizes = [f"the vectors have {self._dimension()} entries"] if self._entries else []
+        sizes = [f"the vectors have {self._dimension()} entries"] if self._entries or self._declared_size else []
         return [*sorted(self._randomness.presumed), *sizes]
 
     @abstractmethod
@@ -179,9 +181,20 @@ class Symbols(ABC):
                 return domain
         return None
 
+    def _size_of_vectors(self) -> Tree | None:
+        """The d of x ∈ ℝ^d, if the link speaks of d and each of its vectors is said to have that size."""
+        vectors = {part.data for part in walk(*self.link) if part.op == "sym" and self.kinds.rank(part)}
+        sizes = {self.kinds.sizes.get(name, INFINITY) for name in vectors}
+        if len(sizes) != 1 or not is_letter(size := sizes.pop()) or size.data not in letters(*self.link) & SIZES:
+            return None
+        self.kinds.integers.add(size.data)
+        return size
+
     def _dimension(self) -> Term:
         if self._entries is not None and self._entries.args:
             return self._symbol(self._entries.args[1], ()).term
+        if self._declared_size is not None:
+            return self._symbol(self._declared_size, ()).term
         return self._variable("dimension", next((n for n in "nd" if n not in self._taken), "dim"), (), sort=INT).term
 
     def _outcomes(self) -> Term:
@@ -199,7 +212,7 @@ class Symbols(ABC):
         names = [
             name for name in dict.fromkeys(part.data for part in walk(tree)) if name in bound.keys() & letters(tree)
         ]
-        shape = _anonymous(substitute(tree, {name: letter(f"#{k}") for k, name in enumerate(names)}))
+        shape = _anonymous(substitute(tree, {name: letter(f"#_{k}") for k, name in enumerate(names)}))
         chance = self._chance(tree, scope)
         arguments = [*(outcome for _, outcome in chance), *(Expr(bound[name]) for name in names)]
         value = self._variable(
@@ -212,6 +225,33 @@ class Symbols(ABC):
             self._grant(value >= 0)
         if is_probability:
             self._grant(value <= 1)
+        return value
+
+    def is_compound(self, tree: Tree) -> bool:
+        """A number that is made of outcomes or of entries."""
+        has_arrays = tree.op in ("call", "mul") and any(
+            self.kinds.rank(part) for part in tree.args[tree.op == "call" :]
+        )
+        return (has_arrays or tree.op in ("mean", "norm", "inner")) and not self.kinds.rank(tree)
+
+    def _as_sequence(self, tree: Tree, scope: Scope) -> Expr:
+        """An unknown function of the whole subscripts in it, so that E[f(x_t)] and E[f(x_0)] are its values."""
+        own, slots = {part.args[0].data for part in walk(tree) if part.op == "over"}, []
+
+        def slot(index: Tree) -> Tree:
+            value = None if letters(index) & own else self._argument(index, scope, is_index=True)
+            if value is None:
+                return index
+            slots.append((f"#{len(slots) + 1}", value.term))
+            return letter(slots[-1][0])
+
+        def opened(part: Tree) -> Tree:
+            return part.having(*map(slot if part.op == "sym" else opened, part.args))
+
+        pattern = opened(tree)
+        value = self._unknown(pattern, (*scope, *slots))
+        if tree.op == "mean" and _is_square(tree.args[0]):
+            self._grant(value >= 0)
         return value
 
     def _symbol(self, tree: Tree, scope: Scope) -> Expr:
@@ -253,7 +293,10 @@ class Symbols(ABC):
             else:
                 labels.append((k, part))
         if labels and any(letters(part) & bound.keys() or self._chance(part, scope) for _, part in labels):
-            return self._unknown(tree, scope, rank)
+            value = self._unknown(tree, scope, rank)
+            if name[0] in "Ppπ" and len(arguments) == 1 and "|" in arguments[0].data and not rank:  # P(s′ | s, a)
+                self._grant(value >= 0)
+            return value
         is_whole = is_letter(tree) and name in self.kinds.integers and not rank and not given
         shown = name + "".join(f"_{part}" for _, part in labels)
         key = (shown, len(head.args), len(arguments), tuple(labels), *(mean for mean, _ in chance))
@@ -284,6 +327,13 @@ class Symbols(ABC):
             return None
         self._granted += value.granted
         return value.expr
+
+
+def _is_square(tree: Tree) -> bool:
+    """Or is never negative for another plain reason."""
+    return (
+        tree.op == "norm" or tree.data in ("abs", "indicator", "exp") or tree.op == "pow" and tree.args[1].data == "2"
+    )
 
 
 def _is_plain(name: str) -> bool:

@@ -1,0 +1,117 @@
+"""Which facts to prove a link from, and in what order.
+
+A search that succeeds is nearly free, and one among many facts seldom does. So sample points first find the few facts
+from which the link seems to follow. It is then tried in its simplest forms first: with its means and norms as plain
+sequences, and by way of the part that changes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
+from regretless.checking.links.consistency import is_consistent
+from regretless.checking.links.problem import Goal, Problem
+from regretless.checking.links.proving import LONG, SHORT, Effort, Step, prove_sparingly
+from regretless.checking.links.samples import Samples
+from regretless.checking.settings import Settings
+from regretless.checking.stages.check import describe
+from regretless.terms import Statement, Term
+
+T = TypeVar("T")
+PATIENCE = 2.0  # seconds of processor time, for a search whose counted budget lets it run on
+FEWEST_POINTS = 5  # two of those that are tried are constant
+
+
+class Proof(NamedTuple):
+    problem: Problem
+    statement: Statement
+
+
+class Search:
+    """Of one link, in any of its readings. Nothing is sampled or tried twice."""
+
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self.clock = clock
+        self.scale = 1 if settings.patience is not None else max(1, (settings.timeout or 60) / 10)
+        self.warnings: list[str] = []
+        self._samples: dict[tuple[Problem, frozenset[Term]], Samples | None] = {}
+        self._tried: set[object] = set()
+        self._has_given_up = False  # one search has had all its time, so no long one is begun
+
+    def attempt(self, phase: Phase, work: Callable[[], T]) -> T | None:
+        try:
+            return self.clock.run(phase, 0.5, work, PATIENCE * self.scale)
+        except (GaveUp, OutOfTime):
+            self._has_given_up |= phase == "search"
+            return None
+        except Exception as error:
+            self.warnings.append(f"a search failed with {describe(error)}")
+            return None
+
+    def sample(self, problem: Problem, facts: Sequence[Term]) -> Samples | None:
+        if (key := (problem, frozenset(facts))) not in self._samples:
+            hypotheses = problem.hypotheses(problem.goal, facts)
+            self._samples[key] = self.attempt("numerics", partial(Samples, hypotheses, problem.goal.term))
+        return self._samples[key]
+
+    def consistent_facts(self, problem: Problem) -> tuple[list[Term], Samples | None]:
+        """All the facts, or where too few points meet them all, the more promising."""
+        for facts in problem.choices(None, 5, 2, 0):
+            if (samples := self.sample(problem, facts)) and len(samples.points) >= FEWEST_POINTS:
+                return facts, samples
+        return [], self.sample(problem, [])
+
+    def prove(
+        self, problem: Problem, goal: Goal, facts: Sequence[Term], effort: Effort, step: Term | None = None
+    ) -> Proof | None:
+        """What was proved, if its hypotheses are consistent."""
+        statement = problem.statement(goal, problem.hypotheses(goal, facts))
+        key = (statement.hypotheses, goal.term, effort, step)
+        if key in self._tried or self._has_given_up and effort > SHORT:
+            return None
+        self._tried.add(key)
+        way = None if step is None else Step(step, problem.hypotheses(goal, problem.among(facts, 0)))
+        narrowed = partial(problem.statement, goal)
+        proved = self.attempt("search", partial(prove_sparingly, statement, effort, narrowed, self.scale, way))
+        if proved and self.attempt("numerics", partial(is_consistent, problem.in_full(proved))):
+            return Proof(problem, proved)
+        return None
+
+    def prove_in_earnest(self, problem: Problem) -> Proof | None:
+        """Of a link that no point has shown to fail under all its facts."""
+        attempts = self._attempts(problem)
+        return next(filter(None, (self.prove(each, each.goal, *how) for each, *how in attempts)), None)  # type: ignore[arg-type]
+
+    def _attempts(
+        self, problem: Problem
+    ) -> Iterator[tuple[Problem, list[Term], Effort, Term | None]]:
+        coarse = problem.coarse
+        plain = self._needed(coarse) if coarse else None
+        if coarse and plain is not None:
+            yield coarse, plain, SHORT, None
+            yield coarse, plain, LONG, None
+        needed = self._needed(problem)
+        few = list(problem.facts) if needed is None else needed
+        samples, core = self.sample(problem, few), problem.core
+        core = None if core is None or samples and samples.failures(core) else core
+        yield problem, few, SHORT, core
+        yield problem, list(problem.facts), SHORT, None
+        if plain is None and needed is not None:
+            yield problem, few, LONG, core
+            yield problem, few, LONG, None
+
+    def _needed(self, problem: Problem) -> list[Term] | None:
+        """Facts from which the link seems to follow, with none to spare but those about plain numbers."""
+
+        def is_enough(facts: list[Term]) -> bool:
+            samples = self.sample(problem, facts)
+            return bool(samples and len(samples.points) >= FEWEST_POINTS and not samples.failures(problem.goal.term))
+
+        found = next(filter(is_enough, problem.choices(0, 2, 5, 9, None)), None)
+        for fact in reversed(found or ()):
+            fewer = [each for each in found or () if each is not fact]
+            found = fewer if fact not in problem.among([fact], 0) and is_enough(fewer) else found
+        return found
