@@ -13,10 +13,12 @@ from regretless.paper import Link
 from regretless.paper.argument.differences import core_of
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.matching import Instance
+from regretless.paper.argument.outcomes import TOWER
 from regretless.paper.argument.relevance import relevant
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
+from regretless.paper.formulas.randomness import is_conditional
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Fn, Statement, Term, make
@@ -68,7 +70,7 @@ class Problem:
             except Unreadable:
                 self.left_out += 1
                 continue
-            if fact.term.free:
+            if fact.term.free and (self.fine is None or instance.fact.source != TOWER):
                 self.facts.setdefault(fact.term, instance)
                 self.granted.setdefault(fact.term, fact.granted)
 
@@ -108,9 +110,12 @@ class Problem:
             coarse.goal = coarse.read(self.relation)
         except Unreadable:
             return None
-        plain = (each for each in self.facts.values() if all(part.op != "surely" for part in walk(each.formula)))
-        coarse._read_facts(each for each in plain if not rank(each.relation))
+        coarse._read_facts(each for each in self.facts.values() if not rank(each.relation))
         return coarse
+
+    @property
+    def has_conditional_means(self) -> bool:
+        return any(map(is_conditional, walk(self.relation)))
 
     def in_full(self, statement: Statement) -> Statement:
         """The same, with nothing hidden in an unknown that could make its facts contradict each other."""

@@ -94,12 +94,14 @@ class Search:
             yield coarse, plain, SHORT, None
             yield coarse, plain, LONG, None
         needed = self._needed(problem)
+        if needed is None:  # so no point meets them all
+            yield from ((problem, few, SHORT, None) for few in problem.choices(1, 3))
         few = list(problem.facts) if needed is None else needed
         samples, core = self.sample(problem, few), problem.core
         core = None if core is None or samples and samples.failures(core) else core
         yield problem, few, SHORT, core
         yield problem, list(problem.facts), SHORT, None
-        if plain is None and needed is not None:
+        if plain is None and needed is not None and not problem.has_conditional_means:
             yield problem, few, LONG, core
             yield problem, few, LONG, None
 

@@ -117,6 +117,8 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return not _is_small(left) or not _is_small(right)
     if "num" in (left.op, right.op):  # a square, or a sign, makes anything positive
         return False
+    if any(part.data == "indicator" for part in walk(edit.old, edit.new)):  # and a probability is easily sharp
+        return False
     if edit.kind == "direction":
         return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
     if edit.kind == "factor" and atoms(edit.old) - atoms(edit.new):  # the factor may be at most 1

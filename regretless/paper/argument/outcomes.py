@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.matching import Binders, Instance, atoms, for_all, subterms
-from regretless.paper.formulas.randomness import has_mean, round_of
-from regretless.paper.formulas.tree import Tree, is_condition, letters, walk
+from regretless.paper.formulas.randomness import has_mean, is_conditional
+from regretless.paper.formulas.tree import Tree, is_letter, letters, rewritten, walk
 from regretless.paper.formulas.usage import COUNTERS
 
 MAX_INSTANCES = 24
-_EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[A-Za-z]{4})")
+TOWER = "the tower rule"
 Context = tuple[tuple[Tree, ...], ...]  # what each enclosing mean is given, outermost first
 
 
@@ -48,7 +47,7 @@ def _variants(instance: Instance, places: dict[Tree, dict[Context, bool]], outsi
     means = [atom for atom in own if atom.op == "mean"]
     contexts = {context: True for atom in means or own for context in places.get(atom, ())}
     in_events = {context for atom in own for context, is_in_event in places.get(atom, {}).items() if is_in_event}
-    if fact.is_on_event or not all(map(_is_conditional, means)):
+    if fact.is_on_event or not all(map(is_conditional, means)):
         contexts = {}
     is_about_terms = any(atom.args for atom in own) and not means
     rivals = [atom for atom in outside if atom.op != "mean" and (atom.args or not is_about_terms)]
@@ -67,17 +66,11 @@ def _surely(formula: Tree, context: Context) -> Tree:
     return Tree("surely", (_surely(formula, context[1:]), *context[0])) if context else formula
 
 
-def _is_conditional(mean: Tree) -> bool:
-    """It is given a variable or the past. A mean given an event is one number, and has no tower rule."""
-    if mean.op != "mean" or len(mean.args) != 2 or _EVENT.search(str(given := mean.args[1])):
-        return False
-    return bool(is_condition(given) or round_of(given))
-
-
 def _laws(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
     """The union bound, and the tower rule for each conditional mean and each plain term that has its operand."""
     plain = [(part.args[0], around) for part, around in subterms(link) if part.op == "mean" and not part.args[1:]]
     terms = [each for operand, around in plain for each in _terms(operand, around) if not has_mean(each[0])]
+    yield from _unbiased(link, instances)
     for mean, around in subterms(link):
         if mean.op == "mean" and mean.args[0].data == "indicator" and (event := mean.args[0].args[0]).data == "any":
             each = mean.having(mean.args[0].having(event.args[2]), *mean.args[1:])
@@ -87,7 +80,7 @@ def _laws(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
         *(part.args[0] for part in walk(link) if part.data == "indicator" and "?" in str(part.args[0].args))
     )
     for tree in (link, *(each.formula for each in instances)) if plain else ():
-        for mean, around in (each for each in subterms(tree) if _is_conditional(each[0])):
+        for mean, around in (each for each in subterms(tree) if is_conditional(each[0])):
             if letters(mean.args[1]) & events - COUNTERS:
                 continue
             operand, given = mean.args
@@ -95,7 +88,38 @@ def _laws(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
             for term, binders in [(operand, around), *holding]:
                 rule = Tree("rel", (Tree("mean", (Tree("mean", (term, given)),)), Tree("mean", (term,))), "=")
                 if letters(given) & {index.data for index, _ in around} <= letters(term):
-                    yield Instance(Fact(rule, "", True, source="the tower rule"), rule, for_all(binders, rule))
+                    yield Instance(Fact(rule, "", True, source=TOWER), rule, for_all(binders, rule))
+
+
+def _unbiased(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
+    """Where E[g | past] = v, the mean of ⟨g, y⟩ is that of ⟨v, y⟩, if y is made of what v is and of optima."""
+    estimates = {
+        each.relation.args[0].args[0]: each
+        for each in instances
+        if each.relation.data == "=" and is_conditional(each.relation.args[0]) and "implies" not in _ops(each.formula)
+    }
+    contexts = {part.args[1:] for part in walk(link) if part.op == "mean"}
+    products = (each for tree in (link, *(i.formula for i in instances)) for each in subterms(tree) if _is_product(each[0]))
+    for product, around in dict.fromkeys(products) if estimates else ():
+        operands = [part.args[0] if part.op == "transpose" else part for part in product.args]
+        for estimate, other in (operands, operands[::-1]):
+            if (known := estimates.get(estimate)) is None or known.fact.is_on_event:
+                continue
+            mean, value = known.relation.args
+            rest = {atom for atom in atoms(other) - atoms(value) if not (is_letter(atom) and atom.data[1:] == "*")}
+            for given in sorted(contexts & {(), mean.args[1:]}) if not rest and other != estimate else ():
+                exact = rewritten(product, lambda part, old=estimate, new=value: new if part == old else part)  # type: ignore[misc]
+                rule = Tree("rel", tuple(Tree("mean", (each, *given)) for each in (product, exact)), "=")
+                source = f"{known.relation}, and {other} is taken to be known there"
+                yield Instance(Fact(rule, known.fact.place, True, source=source), rule, for_all(around, rule))
+
+
+def _ops(tree: Tree) -> set[str]:
+    return {part.op for part in walk(tree)}
+
+
+def _is_product(tree: Tree) -> bool:
+    return tree.op == "inner" or tree.op == "mul" and len(tree.args) == 2 and tree.args[0].op == "transpose"
 
 
 def _terms(tree: Tree, binders: Binders) -> Iterator[tuple[Tree, Binders]]:

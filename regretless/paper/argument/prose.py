@@ -200,7 +200,9 @@ def _is_mentioned(chain: Chain, role: Role, before: str, after: str, sentence: s
         return True
     if role not in ("stated", "reason") or chain.signs[0].text in ("=", ":=", "∈") and not before.endswith("that"):
         return False  # a name is introduced in passing, as in "the gap Δ = a - b"
-    return not _ASSERTS.search(before) or bool(_QUALIFIES.match(after) or _LOOSELY.search(sentence))
+    is_range = _is_short(chain) and any(side and side[0].text.isdigit() for side in chain.sides)  # a step size h > 0
+    is_asserted = _ASSERTS.search(before) or is_range and not re.search("(that|why)$", before)
+    return not is_asserted or bool(_QUALIFIES.match(after) or _LOOSELY.search(sentence))
 
 
 def _is_limit(before: str, after: str) -> bool:

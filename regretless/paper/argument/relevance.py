@@ -202,4 +202,5 @@ def _is_apt(instance: Instance, link: Tree, bound: set[str]) -> bool:
 
 def _repeats(reason: Instance, link: Tree) -> bool:
     """An inline reason is never checked, so it may not just say the link again. A general one is more than that."""
-    return atoms(reason.relation) >= atoms(link) and reason.relation == reason.fact.relation
+    is_value = reason.fact.defined is not None and reason.fact.defined not in link.args and link.data != "="
+    return not is_value and atoms(reason.relation) >= atoms(link) and reason.relation == reason.fact.relation

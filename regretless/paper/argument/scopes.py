@@ -431,7 +431,9 @@ class _Reader:
             if is_given and fact.defined is not None and not fact.is_local:
                 head, *arguments = fact.defined.args if fact.defined.op == "call" else (fact.defined,)
                 own, body = {each.data for each in arguments if is_letter(each)}, letters(relation.args[1])
-                own &= body or own  # in f(u) = (ŷ - y)², it is ŷ that depends on u
+                own &= body  # in f(u) = (ŷ - y)², it is ŷ that depends on u
+                is_solved = re.search(r"(such that|s\.t|satisf\w+|(for|at) which|point with)\W*$", parsed.clause.before)
+                own = set() if is_solved else {name for name in own if name[-1] not in "*\u0302"}
                 own |= letters(*head.args) & COUNTERS
                 own |= letters(*head.args) & {part.args[0].data for part in walk(relation.args[1]) if part.op == "call"}
                 fact = replace(fact, variables=variables & letters(fact.defined) | own)

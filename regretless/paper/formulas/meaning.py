@@ -40,7 +40,7 @@ _WORDS = {"tr": "trace", "lg": "log2", "Γ": "gamma"}
 class Meaning(Binders):
     def condition(self, tree: Tree) -> Value:
         try:
-            return self.value(tree, ())
+            return self.value(self.by_linearity(tree), ())
         except SortError as error:
             raise Unreadable(f"its numbers, vectors and matrices do not fit: {error}") from None
 

@@ -21,6 +21,7 @@ _DRAWN = frozenset("XYZξ")
 _POINTS = frozenset("xwθ𝐱𝐰𝛉")
 _ITERATES = _POINTS | frozenset("p𝐩") | _STEP_SIZES
 _PAST = re.compile(r"(?:[ℱℋ𝒢FH]|[xwθ𝐱𝐰])_\{?(?P<round>\w)(-1)?\}?|(?P<bare>\w)(-1)?")
+_EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[A-Za-z]{4})")
 _DRAW = re.compile(r"[ijzξζωSBI𝒮ℬ]_\{?(\w)\}?(∼.*)?")
 
 
@@ -33,6 +34,13 @@ def round_of(given: Tree) -> str | None:
     past, draw = _PAST.fullmatch(_spelt(given)), not is_condition(given) and _DRAW.fullmatch(_spelt(given))
     name = draw[1] if draw else past and past["round" if is_condition(given) else "bare"]
     return name if name in COUNTERS - set("ij") else None
+
+
+def is_conditional(mean: Tree) -> bool:
+    """It is given a variable or the past. A mean given an event is one number, and has no tower rule."""
+    if mean.op != "mean" or len(mean.args) != 2 or _EVENT.search(str(given := mean.args[1])):
+        return False
+    return bool(is_condition(given) or round_of(given))
 
 
 class Randomness:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import IDENTITIES, MATRIX, Kinds, key_of
+from regretless.paper.formulas.linearity import Linearity
 from regretless.paper.formulas.randomness import Randomness
 from regretless.paper.formulas.tree import (
     INFINITY,
@@ -226,6 +227,9 @@ class Symbols(ABC):
         if is_probability:
             self._grant(value <= 1)
         return value
+
+    def by_linearity(self, formula: Tree) -> Tree:
+        return Linearity(self._randomness).expanded(formula) if self.is_coarse else formula
 
     def is_compound(self, tree: Tree) -> bool:
         """A number that is made of outcomes or of entries."""

@@ -1,0 +1,69 @@
+"""A mean written out by linearity, for the coarse reading of a link, in which each mean is an unknown. Trusted.
+
+E[η X - Σ Y_t] becomes η E[X] - Σ E[Y_t], and what holds at every outcome becomes a comparison of means. A step such as
+"taking expectations and summing" is then about plain sequences, with no outcomes in it.
+"""
+
+from __future__ import annotations
+
+from regretless.paper.formulas.randomness import Randomness, is_conditional
+from regretless.paper.formulas.tree import Tree, Unreadable, letters, product, rewritten
+
+
+class Linearity:
+    def __init__(self, randomness: Randomness) -> None:
+        self._randomness = randomness
+
+    def expanded(self, formula: Tree) -> Tree:
+        return rewritten(formula, self._expand)
+
+    def _expand(self, tree: Tree) -> Tree:
+        """Its parts have been expanded."""
+        if tree.op == "mean":
+            return self._mean(tree.args[0], tree.args[1:])
+        return self._averaged(tree.args[0], tree.args[1:]) if tree.op == "surely" else tree
+
+    def _averaged(self, fact: Tree, given: tuple[Tree, ...]) -> Tree:
+        if fact.op == "implies" and self._is_known(fact.args[0], given):
+            return fact.having(fact.args[0], self._averaged(fact.args[1], given))
+        if fact.op != "rel" or fact.data not in "=≤≥<>":
+            raise Unreadable("it says nothing of means")
+        sign = fact.data.replace("<", "≤").replace(">", "≥")
+        return Tree("rel", tuple(self._mean(side, given) for side in fact.args), sign)
+
+    def _mean(self, tree: Tree, given: tuple[Tree, ...], indices: frozenset[str] = frozenset()) -> Tree:
+        """`indices` are those of the sums that it has been moved into."""
+
+        def mean(part: Tree, *more: str) -> Tree:
+            return self._mean(part, given, indices.union(more))
+
+        def is_known(part: Tree) -> bool:
+            return self._is_known(part, given, indices)
+
+        args = tree.args
+        if is_known(tree):
+            return tree
+        if tree.op in ("add", "neg"):
+            return tree.having(*map(mean, args))
+        if tree.op == "div" and is_known(args[1]):
+            return tree.having(mean(args[0]), args[1])
+        if tree.op == "mul" and (count := next(k for k, part in enumerate(args) if not is_known(part))):
+            if all(part.op != "transpose" for part in args[:count]):
+                return product([*args[:count], mean(product(args[count:]))])
+        if (tree.op, tree.data) == ("over", "sum") and args[1].op == "range" and is_known(args[1]):
+            if args[0].data not in letters(*given):
+                return tree.having(*args[:2], mean(args[2], args[0].data))
+        if is_conditional(tree) and not given:  # the tower rule
+            return mean(args[0])
+        return Tree("mean", (tree, *given))
+
+    def _is_known(self, tree: Tree, given: tuple[Tree, ...], indices: frozenset[str] = frozenset()) -> bool:
+        if tree.op == "mean":
+            return tree.args[1:] in ((), given)
+        if tree.op in ("sym", "unknown"):
+            is_known = not tree.args and tree.data in indices or self._randomness.is_known(tree, given)
+            return is_known and (tree.op == "unknown" or all(self._is_known(p, given, indices) for p in tree.args))
+        if tree.op == "over":
+            indices |= {tree.args[0].data}
+        parts = tree.args[:1] if tree.op == "norm" and all(p.data in "12∞dual*" for p in tree.args[1:]) else tree.args
+        return all(self._is_known(part, given, indices) for part in parts)
