@@ -31,7 +31,7 @@ from regretless.paper import read_paper
 TYPOS = {  # a pattern at one token of a link, and what replaces its match
     "sign": [(r"\+(?=\s*[^\s1}])", "-"), (r"-(?=\s*[^\s1}])", "+")],
     "factor": [(r"(?<![\^_\d.])(?<![\^_]\{)2(?![\d.])", "4"), (r"(?<![\^_\d.])(?<![\^_]\{)4(?![\d.])", "2")],
-    "square": [(r"\^(2|\{2\})", "")],
+    "square": [(r"\^(2|\{2\})", " ")],
     "index": [
         (r"_\{([tks])\s*[+-]\s*1\}", r"_\1 "),
         (r"_([tks])(?![a-zA-Z])", r"_{\1+1}"),

@@ -12,7 +12,7 @@ from copy import copy
 from functools import lru_cache, reduce
 from random import Random
 
-from regretless.kernel import normal
+from regretless.kernel import negate, normal
 from regretless.tactics.sampling.evaluation import Point, evaluator, fails, is_transparent, measure
 from regretless.tactics.sampling.points import mend, undrawn
 from regretless.terms import (
@@ -36,6 +36,7 @@ from regretless.terms.binding import shift
 from regretless.terms.sorts import function_sort
 
 POINTS, PASSES, WORK = 14, 4, 12_000  # the work of one sample, as a point counts it
+PUSHED = 4  # points that are moved towards a failure
 PATIENCE = 5  # attempts for each point
 _FILLS = {2: 0.0, 4: 1.0}  # at these attempts every entry has this value
 _ENTRY = make("bound", (), (0, INT))
@@ -98,6 +99,17 @@ def _points(formulas: Sequence[Term], sizes: set[Term], count: int) -> list[Poin
     return found
 
 
+def _failing(formulas: Sequence[Term], goal: Term, points: Sequence[Point]) -> list[Point]:
+    """Copies of a few points, mended so that the goal fails. Under loose facts, a point seldom does so by chance."""
+    random, found = Random(0), []
+    for point in points[:PUSHED]:
+        moved = Point(point.draw)
+        moved.values, moved.indices = dict(point.values), point.indices
+        if mend(moved, [negate(goal), *formulas], random, PASSES) and fails(goal, moved):
+            found.append(moved)
+    return found
+
+
 class Samples:
     def __init__(self, hypotheses: Sequence[Term], goal: Term, count: int = POINTS) -> None:
         self._by_value = goal.op == "eq"  # an equation between calls is about the values of their arguments
@@ -106,6 +118,8 @@ class Samples:
         parts = list(subterms(lower(goal), *map(lower, hypotheses)))
         sizes = {each for part in parts if part.op in ("sum", "vec") for each in part.args[part.op == "sum"].free}
         self.points = _points(formulas, sizes, count)
+        if (plain := self._normal(goal)).op in ("le", "lt") and formulas and self.failures(goal) == 0:
+            self.points += _failing(formulas, plain, self.points)
 
     def _normal(self, formula: Term) -> Term:
         return normal(_plain(lower(formula), self._by_value))

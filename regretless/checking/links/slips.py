@@ -2,7 +2,8 @@
 
 Either fails as read. But a slip is one edit away from a link that is proved, and that edit fits its chain: it does not
 break a neighbour that holds. An equation that one edit makes true is hardly chance. An inequality easily is, so there
-the same edit must mend a neighbour too, or else the mended link must be sharp, and a missed sign not explain it.
+the same edit must mend a neighbour too. Or else a missed sign must not explain the failure, and the edit must make the
+link sharp, or restore a term that the paper has just written.
 """
 
 from __future__ import annotations
@@ -63,7 +64,7 @@ def _candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> li
     fits = {edit: _fit(problem, edit, samples) for edit, _ in found}
     return sorted(
         (each for each in found if fits[each[0]] >= 0),
-        key=lambda e: (-fits[e[0]], _ORDER.index(e[0].kind), str(e[0].new)[0] == "-"),
+        key=lambda e: (-fits[e[0]], not _restores(problem, e[0]), _ORDER.index(e[0].kind), str(e[0].new)[0] == "-"),
     )
 
 
@@ -119,6 +120,8 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return False
     if any(part.data == "indicator" for part in walk(edit.old, edit.new)):  # and a probability is easily sharp
         return False
+    if _restores(problem, edit):
+        return not _may_lack_a_sign(problem, facts)
     if edit.kind == "direction":
         return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
     if edit.kind == "factor" and atoms(edit.old) - atoms(edit.new):  # the factor may be at most 1
@@ -139,6 +142,18 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
     return is_sharp and not _may_lack_a_sign(problem, facts)
 
 
+def _restores(problem: Problem, edit: Edit) -> bool:
+    """The mended part stands on the other side or in an earlier formula, and the part as written does not.
+
+    An index is left out, since a sequence is often monotone for a reason that was missed.
+    """
+    if edit.kind not in ("sign", "power", "factor") or len(list(walk(edit.new))) < 3 or atoms(edit.old) != atoms(edit.new):
+        return False
+    stated = (each.relation for each in problem.facts.values() if not each.fact.source)
+    written = set(walk(problem.relation.args[1 - edit.side], *stated))
+    return edit.new in written and edit.old not in written
+
+
 def _is_identity(problem: Problem, goal: Goal) -> bool:
     samples = Samples(problem.hypotheses(goal, []), goal.term, 4)
     return len(samples.ties(goal.term)) == len(samples.points)
@@ -147,7 +162,9 @@ def _is_identity(problem: Problem, goal: Goal) -> bool:
 def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
     """It would hold if its numbers were positive, or its step sizes small, as the paper may say in words."""
     signs, caps = [], []
-    for atom in sorted(atoms(problem.relation)):
+    parts = list(walk(problem.relation))
+    gaps = {part.args[-1] for part in parts if part.op == "mul" and part.args[-1].op in ("add", "inner", "mean")}
+    for atom in sorted(atoms(problem.relation) | gaps):
         if not problem.meaning.kinds.rank(atom) and atom.data not in problem.meaning.kinds.integers:
             with suppress(Unreadable):
                 signs.append(problem.read(Tree("rel", (atom, Tree("num", (), "0")), "≥")).term)

@@ -9,6 +9,7 @@ from regretless.paper.formulas.tree import ONE, TWO, Tree, factors, is_letter, l
 from regretless.paper.formulas.usage import COUNTERS, SIZES
 
 _REVERSED = {"≤": "≥", "≥": "≤", "<": ">", ">": "<"}
+_SQUARED = ("sym", "call", "norm", "fn", "inner", "mean")
 _SWAPPED = {"floor": "ceil", "ceil": "floor", "max": "min", "min": "max"}
 
 
@@ -47,17 +48,15 @@ class _Editor(NamedTuple):
         """The kind, the part before and after, and the tree after."""
         if tree in self.shared or tree.op in ("unknown", "among", "interval"):
             return
-        for kind, new in self._here(tree, parent):
+        for kind, new in self._here(tree, parent) if parent != "head" else ():
             yield kind, tree, new, new
         for k, part in enumerate(tree.args):
-            if tree.op in ("over", "call") and not k or tree.op in ("norm", "mean") and k or part.op == "dot":
+            if tree.op == "over" and not k or tree.op in ("norm", "mean") and k or part.op == "dot":
                 continue
             is_index = tree.op in ("sym", "range") or tree.op == "call" and summands(part)[0].data in COUNTERS
-            changes = (
-                self._index(part)
-                if is_index
-                else self.within(part, "exponent" if (tree.op, k) == ("pow", 1) else tree.op)
-            )
+            place = {("pow", 1): "exponent", ("call", 0): "head"}.get((tree.op, k), tree.op)
+            is_index &= place != "head"
+            changes = self._index(part) if is_index else self.within(part, place)
             for kind, old, new, whole in changes:
                 after = tree.having(*tree.args[:k], whole, *tree.args[k + 1 :])
                 if tree.op == "range" and letters(after.args[0]) & letters(after.args[1]) - letters(tree.args[0]):
@@ -94,7 +93,7 @@ class _Editor(NamedTuple):
             yield from (("factor", product(tree.args[:k] + tree.args[k + 1 :])) for k in range(len(tree.args)))
         if tree.op == "pow" and tree.args[1].op == "num" or tree.op == "fn" and tree.data == "sqrt":
             yield "power", tree.args[0]
-        elif tree.op in ("sym", "call", "norm", "fn") and parent != "pow" or tree.op == "add" and parent == "mul":
+        elif tree.op in _SQUARED and parent != "pow" or tree.op in ("add", "neg", "div") and parent in ("mul", "add"):
             yield "power", Tree("pow", (tree, TWO))
             yield from [("power", Tree("fn", (tree,), "sqrt"))] * (tree.op == "sym")
         if tree.op == "fn" and tree.data in _SWAPPED:
