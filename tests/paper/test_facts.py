@@ -103,6 +103,32 @@ STEPS = {
     "a label under a brace": ("", r"\[ 2 \underbrace{(a + b)}_%s = 2a + %s. \]", (r"\text{sum}", "2b"), (r"\text{sum}", "b"), (r"\frac{1}{2}", "b")),
     "an argument that hides in a symbol": (r"Define $f(u) = (%s - y)^2$.", r"\[ f(a) - f(b) = (%s - y)^2 - (%s - y)^2. \]", ("u", "a", "b"), (r"\hat y",) * 3),
     "a remark in the margin": ("", r"\begin{align} x &= (a + b)^2 \\ \text{(expanding)} &= a^2 + %s ab + b^2. \end{align}", "2", ""),
+    "a reason in the margin": ("", r"\begin{align} x &= a \\ &= (a + b)^2 \\ (b \ge 0) &= a^2 + %s ab + b^2. \end{align}", "2", ""),
+    "steps that are left out": ("", r"\[ (a + b)^2 = \dots \le %s (a^2 + b^2). \]", "2", ""),
+    "a mean given an event is a number": ("", r"\[ \E[\E[X \mid %s]] = \E[X]. \]", "Y", "Y > 0", "A_t = i"),
+    "a primed index is bound": ("", r"\[ \sum_{s'} P(%s | s) V(s') = P(%s | s) \sum_{s'} V(s'). \]", ("a", "a"), ("s'", "s'")),
+    "a variance by name": ("", r"\[ \mathrm{Var}(X) %s \E[X^2]. \]", r"\le", "="),
+    "a series of known terms": (r"Let $\gamma \in (0, 1)$.", r"\[ \sum_{t=%s}^\infty \gamma^t = \frac{1}{1 - \gamma}. \]", "0", "1"),
+    "an integral of a known function": ("", r"\[ \sum_{t=%s}^T \frac1t \le \int_1^T \frac{dx}{x}. \]", "2", "1"),
+    "the points of a ball": ("", r"\[ \sup_{\|w\|_2 \le B} \|w\|_2^2 \le %s. \]", "B^2", "B"),
+    "a dual norm": ("", r"\[ \sup_{\|w\|_1 \le B} \langle w, v \rangle = B \|v\|_%s. \]", r"\infty", "1"),
+    "a weighted norm": ("", r"\[ |\langle x, y \rangle| \le \|x\|_V \|y\|_{%s}. \]", "V^{-1}", "V"),
+    "the size of the vectors": (r"Let $x \in \R^%s$.", r"\[ \|x\|_1 \le \sqrt{d} \|x\|_2. \]", "d", "k"),
+    "a Bregman divergence": (r"We use Bregman divergences.", r"\[ D_\psi(a, b) + D_\psi(b, a) = \langle \nabla \psi(a) - \nabla \psi(b), %s \rangle. \]", "a - b", "b - a"),
+    "the gradient of a definition": (r"Let $g(x) = %s$.", r"\[ \|\nabla g(y)\| = \|\nabla f(y) - a\|. \]", r"f(x) - \langle a, x \rangle", r"f(2x) - \langle a, x \rangle", r"f(x) - \langle x, x \rangle"),
+    "a distribution in words": (r"Let $p_t$ be a %s.", r"\[ \sum_{i=1}^N p_{t,i} (1 - \ell_i) = 1 - \sum_{i=1}^N p_{t,i} \ell_i. \]", "distribution over the arms", "vector"),
+    "a range belongs to its own claim": ("", r"Since $e^{-x} \le 1 - x + x^2$ for $x \ge 0$, and $\ell_i \ge %s$, \[ \sum_{i=1}^N e^{-\ell_i} \le \sum_{i=1}^N (1 - \ell_i + \ell_i^2). \]", "0", "-5"),
+    "smoothness under a mean": (
+        r"Let $f$ be $L$-smooth. " + DESCENT,
+        r"\[ \E[f(x_{t+1})] \le \E[f(x_t)] - \eta \E \langle \nabla f(x_t), g_t \rangle + \frac{L \eta^2}{%s} \E \|g_t\|^2. \]",
+        "2", "4",
+    ),
+    "means are taken and summed": (
+        "",
+        r"We have \[ \E_t[a_{t+1}] \le a_t - \eta b_t + \eta^2. \] So \[ \E\left[\sum_{t=1}^T b_t\right] \le \frac{\E[a_1] - \E[a_{%s}]}{\eta} + T \eta. \]",
+        "T+1", "T",
+    ),
+    "only what is known comes out of a mean": (r"Assume that $\E[X \mid Y] \le Y$.", r"\[ \E[%s X] \le %s \E[Y]. \]", (r"\eta", r"\eta"), ("Z", "Z")),
 }  # fmt: skip
 CASES = [(name, k) for name, step in STEPS.items() for k, filling in enumerate(step[2:]) if filling is not None]
 

@@ -19,10 +19,16 @@ def test_a_sign_a_factor_a_square_and_an_index_are_mended(results, typo):
     assert result.repairs[0].verdict == "proved"
 
 
+def test_a_term_that_is_miscopied_from_an_earlier_formula_is_restored(results):
+    [_, result] = results(r"We have \[ R \le \|x - u\|^2 + a. \] So \[ R \le \|x + u\|^2 + a + \eta^2. \]")
+    assert (result.verdict, result.repairs[0].change) == ("suspect", "x - u  for  x + u")
+
+
 def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
     assert verdicts(SQUARE % ("- 2", "^2", "t")) == ["unknown"]
     assert verdicts(r"\[ \min_w L(w) \ge 0 \]") == ["unknown"]
     assert verdicts(r"\[ \Pr(X > \epsilon) \le 2 e^{-2 n \epsilon^2} \]") == ["unknown"]
+    assert verdicts(r"\[ \sup_{\|w\| = 1} |f(w)| \le \sup_{\|w\| \le 1} |f(w)| \]") == ["unknown"]
     assert verdicts(r"\[ a + \eta^2 G \le a + \eta G \]") == ["unknown"]
 
 

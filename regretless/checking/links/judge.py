@@ -17,7 +17,7 @@ from regretless.checking.clock import Clock
 from regretless.checking.findings import counterexample_of
 from regretless.checking.links import slips
 from regretless.checking.links.problem import Problem
-from regretless.checking.links.proving import GLANCE, LONG, SHORT, prove_sparingly
+from regretless.checking.links.proving import GLANCE, SHORT, prove_sparingly
 from regretless.checking.links.samples import Samples
 from regretless.checking.links.search import Search
 from regretless.checking.settings import Settings
@@ -64,14 +64,14 @@ class _Judge:
         failures = samples.failures(goal.term) if samples and samples.points else None
         may_alarm = problem.link.is_asserted and not self.is_asymptotic
         if not (refuted := self.refute() if may_alarm and not problem.is_doubtful(problem.relation) else None):
-            proof = None if failures and facts == everything else search.prove_in_earnest(problem)
+            proof = search.prove_in_earnest(problem, may_hold=not failures or facts != everything)
             # The points know too little of functions to rule a proof out.
             if proof := proof or search.prove(problem, goal, everything, GLANCE):
                 return self.result("proved", proof.statement, problem=proof.problem)
         has_facts = len(facts) >= min(len(problem.facts), 5) or problem.relation.data == "="
         may_mend = may_alarm and failures and has_facts
-        if may_mend and samples and (repair := self.mend(facts, samples)):
-            used = [fact for fact in facts if fact in repair.statement.hypotheses]
+        if may_mend and samples and (mended := self.mend(facts, samples)):
+            repair, used = mended[0], [fact for fact in everything if fact in mended[1].hypotheses]
             statement = problem.statement(goal, problem.hypotheses(goal, used))
             suspect = self.result("suspect", statement, "it fails as read, and one small edit is proved")
             return replace(refuted or suspect, repairs=(repair,))
@@ -83,14 +83,17 @@ class _Judge:
             return replace(result, evidence=Evidence(points=len(samples.points)))
         return self.result("unknown", statement, self.why_not(failures))
 
-    def mend(self, facts: list[Term], samples: Samples) -> Repair | None:
+    def mend(self, facts: list[Term], samples: Samples) -> tuple[Repair, Statement] | None:
+        """With the mended link in its full reading."""
         problem, search = self.problem, self.search
         edits = search.attempt("numerics", partial(slips.likely, problem, facts, samples))
         for edit, goal in edits or ():
             few = problem.among(facts, 3)
-            for chosen, effort in (([], GLANCE), (few, GLANCE), (facts, SHORT), (few, LONG)):
-                if proof := search.prove(problem, goal, chosen, effort):
-                    return Repair("slip", f"{edit.new}  for  {edit.old}", proof.statement, "proved")
+            quick = (search.prove(problem, goal, chosen, GLANCE) for chosen in ([], few))
+            proof = next(filter(None, quick), None) or search.prove_in_earnest(problem.about(edit.relation), True)
+            if proof:
+                used = proof.problem.in_full(proof.statement)
+                return Repair("slip", f"{edit.new}  for  {edit.old}", proof.statement, "proved"), used
         return None
 
     def miss_of_aim(self) -> Result | None:

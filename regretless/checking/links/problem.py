@@ -18,7 +18,7 @@ from regretless.paper.argument.relevance import relevant
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
-from regretless.paper.formulas.randomness import is_conditional
+from regretless.paper.formulas.randomness import has_mean
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Fn, Statement, Term, make
@@ -37,7 +37,7 @@ class Problem:
 
     def __init__(self, link: Link, relation: Tree, instances: Sequence[Instance] | None = None) -> None:
         self.link, self.relation = link, relation
-        self.fine: Problem | None = None  # of which it is the coarse reading
+        self.fine: Problem | None = None  # of which it is a coarser reading
         self.instances = relevant(link, relation) if instances is None else instances
         defined = {key_of(fact.defined)[0] for fact in link.facts if fact.defined is not None and fact.is_given}
         defined |= {
@@ -70,7 +70,7 @@ class Problem:
             except Unreadable:
                 self.left_out += 1
                 continue
-            if fact.term.free and (self.fine is None or instance.fact.source != TOWER):
+            if fact.term.free:
                 self.facts.setdefault(fact.term, instance)
                 self.granted.setdefault(fact.term, fact.granted)
 
@@ -97,25 +97,38 @@ class Problem:
         return None
 
     @cached_property
-    def coarse(self) -> Problem | None:
-        """The same link with each mean, norm and inner product as an unknown, if it has any."""
-        rank, coarse = self.meaning.kinds.rank, copy(self)
-        if rank(self.relation) or not any(map(self.meaning.is_compound, walk(self.relation))):
-            return None
-        coarse.fine, coarse.meaning = (
-            self,
-            replace(self.meaning, variables={}, notes={}, unknowns=set(), is_coarse=True),
+    def coarser(self) -> list[Problem]:
+        """The same link with its norms and inner products as unknowns: with its means too, and then without."""
+        choices = (True, False) if has_mean(self.relation) else (True,)
+        return [] if self.meaning.kinds.rank(self.relation) else list(filter(None, map(self._coarse, choices)))
+
+    def about(self, relation: Tree) -> Problem:
+        """Another relation, with the same symbols and facts."""
+        other = self._copy()
+        other.relation, other.goal = relation, self.read(relation)
+        return other
+
+    def _copy(self) -> Problem:
+        other = copy(self)
+        for cached in ("core", "coarser"):
+            vars(other).pop(cached, None)
+        return other
+
+    def _coarse(self, hides_means: bool) -> Problem | None:
+        coarse, rank = self._copy(), self.meaning.kinds.rank
+        coarse.fine = self
+        coarse.meaning = replace(
+            self.meaning, variables={}, notes={}, unknowns=set(), hides_arrays=True, hides_means=hides_means
         )
+        if not any(map(coarse.meaning.is_hidden, walk(self.relation))):
+            return None
         try:
             coarse.goal = coarse.read(self.relation)
         except Unreadable:
             return None
-        coarse._read_facts(each for each in self.facts.values() if not rank(each.relation))
+        useful = (each for each in self.facts.values() if not (hides_means and each.fact.source == TOWER))
+        coarse._read_facts(each for each in useful if not rank(each.relation))
         return coarse
-
-    @property
-    def has_conditional_means(self) -> bool:
-        return any(map(is_conditional, walk(self.relation)))
 
     def in_full(self, statement: Statement) -> Statement:
         """The same, with nothing hidden in an unknown that could make its facts contradict each other."""

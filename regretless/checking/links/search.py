@@ -7,7 +7,7 @@ sequences, and by way of the part that changes.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +18,8 @@ from regretless.checking.links.proving import LONG, SHORT, Effort, Step, prove_s
 from regretless.checking.links.samples import Samples
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import describe
+from regretless.paper.formulas.randomness import has_mean, is_conditional
+from regretless.paper.formulas.tree import walk
 from regretless.terms import Statement, Term
 
 T = TypeVar("T")
@@ -80,30 +82,33 @@ class Search:
             return Proof(problem, proved)
         return None
 
-    def prove_in_earnest(self, problem: Problem) -> Proof | None:
-        """Of a link that no point has shown to fail under all its facts."""
-        attempts = self._attempts(problem)
-        return next(filter(None, (self.prove(each, each.goal, *how) for each, *how in attempts)), None)  # type: ignore[arg-type]
+    def prove_in_earnest(self, problem: Problem, may_hold: bool) -> Proof | None:
+        """Unless it `may_hold`, a point meets all its facts and fails it, so only the laws of means can prove it."""
+        is_averaged = False
+        for coarse in problem.coarser:
+            is_tried = may_hold or coarse.meaning.hides_means and has_mean(problem.relation)
+            if is_tried and (needed := self._needed(coarse)) is not None:
+                if proof := self._from(coarse, needed, (SHORT, LONG)):
+                    return proof
+                is_averaged |= coarse.meaning.hides_means
+        if not may_hold:
+            return None
+        if (needed := self._needed(problem)) is not None:
+            is_hopeless = is_averaged or any(map(is_conditional, walk(problem.relation)))
+            proof = self._from(problem, needed, (SHORT,) if is_hopeless else (SHORT, LONG))
+            return proof or self.prove(problem, problem.goal, problem.among(list(problem.facts), 5), SHORT)
+        open_ = (few for few in problem.choices(1, 3, None) if not self._fails(problem, few, problem.goal.term))
+        return next(filter(None, (self._from(problem, few, (SHORT,)) for few in open_)), None)
 
-    def _attempts(
-        self, problem: Problem
-    ) -> Iterator[tuple[Problem, list[Term], Effort, Term | None]]:
-        coarse = problem.coarse
-        plain = self._needed(coarse) if coarse else None
-        if coarse and plain is not None:
-            yield coarse, plain, SHORT, None
-            yield coarse, plain, LONG, None
-        needed = self._needed(problem)
-        if needed is None:  # so no point meets them all
-            yield from ((problem, few, SHORT, None) for few in problem.choices(1, 3))
-        few = list(problem.facts) if needed is None else needed
-        samples, core = self.sample(problem, few), problem.core
-        core = None if core is None or samples and samples.failures(core) else core
-        yield problem, few, SHORT, core
-        yield problem, list(problem.facts), SHORT, None
-        if plain is None and needed is not None and not problem.has_conditional_means:
-            yield problem, few, LONG, core
-            yield problem, few, LONG, None
+    def _from(self, problem: Problem, facts: list[Term], efforts: Sequence[Effort]) -> Proof | None:
+        """By way of the part that changes, if that seems to hold."""
+        core = None if problem.core is None or self._fails(problem, facts, problem.core) else problem.core
+        ways = [*((effort, core) for effort in efforts), (SHORT, None)]
+        return next(filter(None, (self.prove(problem, problem.goal, facts, *way) for way in ways)), None)
+
+    def _fails(self, problem: Problem, facts: list[Term], formula: Term) -> bool:
+        samples = self.sample(problem, facts)
+        return bool(samples and samples.failures(formula))
 
     def _needed(self, problem: Problem) -> list[Term] | None:
         """Facts from which the link seems to follow, with none to spare but those about plain numbers."""
@@ -112,8 +117,11 @@ class Search:
             samples = self.sample(problem, facts)
             return bool(samples and len(samples.points) >= FEWEST_POINTS and not samples.failures(problem.goal.term))
 
-        found = next(filter(is_enough, problem.choices(0, 2, 5, 9, None)), None)
-        for fact in reversed(found or ()):
-            fewer = [each for each in found or () if each is not fact]
-            found = fewer if fact not in problem.among([fact], 0) and is_enough(fewer) else found
+        if self._fails(problem, list(problem.facts), problem.goal.term):
+            return None
+        if (found := next(filter(is_enough, problem.choices(0, 2, 5, 9, None)), None)) is None:
+            return None
+        for fact in reversed(found):
+            fewer = [each for each in found if each is not fact]
+            found = fewer if not problem.among([fact], 0) and is_enough(fewer) else found
         return found

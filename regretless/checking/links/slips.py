@@ -120,6 +120,8 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return False
     if any(part.data == "indicator" for part in walk(edit.old, edit.new)):  # and a probability is easily sharp
         return False
+    if len({frozenset(part for part in walk(side) if part.op == "among") for side in (left, right)}) > 1:
+        return False  # how the sets of its extrema compare is not known
     if _restores(problem, edit):
         return not _may_lack_a_sign(problem, facts)
     if edit.kind == "direction":
@@ -147,7 +149,11 @@ def _restores(problem: Problem, edit: Edit) -> bool:
 
     An index is left out, since a sequence is often monotone for a reason that was missed.
     """
-    if edit.kind not in ("sign", "power", "factor") or len(list(walk(edit.new))) < 3 or atoms(edit.old) != atoms(edit.new):
+    if (
+        edit.kind not in ("sign", "power", "factor")
+        or len(list(walk(edit.new))) < 3
+        or atoms(edit.old) != atoms(edit.new)
+    ):
         return False
     stated = (each.relation for each in problem.facts.values() if not each.fact.source)
     written = set(walk(problem.relation.args[1 - edit.side], *stated))

@@ -39,7 +39,8 @@ def customary(link: Tree, facts: Sequence[Fact], sets: Sets) -> Iterator[Fact]:
             points = _members(_set_of(part), facts, sets)
             best = {part.args[0].data + mark for mark in "*\u0302"} - sets.keys()  # as ĥ and h* are in H
             points = points and points | best
-            yield Fact(bound, "", True, frozenset({POINT.data}), source=f"a {part.data} is a bound", points=points)
+            source = f"the {part.data} bounds each point of its set"
+            yield Fact(bound, "", True, frozenset({POINT.data}), source=source, points=points)
     for fact in (Fact(link, ""), *definitions):
         for part in walk(fact.relation):
             if part.op == "call" and len(part.args) == 2 and PROJECTION.fullmatch(part.args[0].data):

@@ -32,7 +32,10 @@ _NOUNS = {
     "vectors?": VECTOR,
     "scalars?|constants?|(real )?numbers?|reals?": NUMBER,
 }
-_RANDOM = "random( variables?| vectors?| times?)?|stopping times?|drawn|sampled|first (time|round)|number of (times|pulls|plays)"
+_RANDOM = (
+    "random( variables?| vectors?| times?)?|stopping times?|drawn|sampled|first (time|round)|"
+    "number of (times|pulls|plays)"
+)
 _ADJECTIVES = r"((?!of |in |and |for |with |to |that |on |whose |is )[\w-]+,? ){0,4}"
 _GRADIENT = r"\langle \nabla f(u), v - u \rangle"
 _CHANGE = r"\|\nabla f(u) - \nabla f(v)\|_{\mathrm{dual}}"
@@ -63,7 +66,7 @@ _OF_ANY_NORM = {
 }
 _POINTS = {name: Tree("sym", (), f"{name}°") for name in "uvc"}  # no symbol of a paper has these names
 POINT, _ENTRY = _POINTS["u"], letter("i°")
-_DUALS = {"1": "∞", "2": "2", "∞": "1"}
+DUALS = {"1": "∞", "2": "2", "∞": "1"}
 
 
 def members(tree: Tree) -> tuple[Tree, ...]:
@@ -223,7 +226,7 @@ def norm_facts(place: str) -> Iterator[Fact]:
 def property_facts(said: Property, place: str) -> Iterator[Fact]:
     """A property such as convexity, as the inequalities that it gives at any two points."""
     function, name, constant, norm = said
-    dual = _DUALS.get(norm[0].data, f"{norm[0]},*") if norm else "dual"
+    dual = DUALS.get(norm[0].data, f"{norm[0]},*") if norm else "dual"
 
     def about(tree: Tree) -> Tree:
         if tree.op == "sym" and tree.data in ("f", "∇f"):

@@ -32,6 +32,8 @@ def gradients(link: Tree, facts: Sequence[Fact], is_euclidean: bool) -> list[Fac
             point, gradient = call.args[1], _gradient_of(call)
             is_wanted = is_letter(point) and point.data in fact.variables and gradient.args[0].data in letters(link)
             is_wanted &= is_euclidean or all(part.op != "norm" or part.args[1:] for part in walk(fact.relation))
+            values = (each.relation.args for each in facts if each.defined is not None and each.defined.op == "sym")
+            is_wanted &= not any(point.data in letters(value) and name.data in fact.names for name, value in values)
             if is_wanted and (value := _derivative(fact.relation.args[1], point)) is not None:
                 relation = Tree("rel", (gradient, value), "=")
                 found.append(replace(fact, relation=relation, source=f"the gradient of {call.args[0]}"))

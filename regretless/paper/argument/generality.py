@@ -21,7 +21,9 @@ PLAIN_WORDS = re.compile(
 _SPECIAL_BEFORE = re.compile(
     r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$"
 )
-_SPECIAL_AFTER = re.compile(r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b")
+_SPECIAL_AFTER = re.compile(
+    r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b|(that|who) (?!is (given|defined))"
+)
 
 
 def quantified(parsed: Parsed) -> set[str]:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from regretless.paper.formulas.kinds import Kinds
-from regretless.paper.formulas.tree import Tree, letters
+from regretless.paper.formulas.tree import Tree, is_letter, letters
 
 
 class Property(NamedTuple):
@@ -45,6 +45,11 @@ class Fact:
         left, right = self.relation.args
         is_named = self.relation.data == "=" and left.op in ("sym", "call") and left != right
         return left if is_named else None
+
+    def bounds(self, names: set[str]) -> bool:
+        """It is the range of one of these symbols, and more than its sign."""
+        is_range = any(is_letter(side) and side.data in names for side in self.relation.args) and len(self.names) == 1
+        return is_range and self.relation.args[1].data != "0"
 
 
 @dataclass

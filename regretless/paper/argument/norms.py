@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
+from regretless.paper.argument.declarations import DUALS
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.formulas.kinds import MATRIX, Kinds
-from regretless.paper.formulas.tree import ONE, Tree, product, walk
+from regretless.paper.formulas.tree import ONE, ZERO, Tree, letter, letters, product, walk
 
 _SUBMULTIPLICATIVE = ("", "2", "op", "F")
 _NORMS = (*_SUBMULTIPLICATIVE, "*", "1", "∞")  # and not ‖x‖_0
@@ -19,6 +20,7 @@ _NORMS = (*_SUBMULTIPLICATIVE, "*", "1", "∞")  # and not ‖x‖_0
 
 def norm_laws(link: Link, relation: Tree) -> Iterator[Fact]:
     norms = list(dict.fromkeys(part for part in walk(relation) if part.op == "norm"))
+    yield from _dual_norms(relation)
     if len(norms) < 2:
         return
     yield from _weighted_products(norms)
@@ -29,6 +31,22 @@ def norm_laws(link: Link, relation: Tree) -> Iterator[Fact]:
             others = {each.args[0]: each for each in norms if each != norm and _is_alike(each, norm)}
             if bound := _bound(norm.args[0], others, kinds, _name(norm) in _SUBMULTIPLICATIVE):
                 yield Fact(Tree("rel", (norm, bound), "≤"), "", True, source="the laws of a norm")
+
+
+def _dual_norms(relation: Tree) -> Iterator[Fact]:
+    """The largest ⟨w, v⟩ over ‖w‖ ≤ B is B times the dual norm of v."""
+    for part in dict.fromkeys(walk(relation)):
+        match part:
+            case Tree(
+                "over", (w, Tree("among", (Tree("rel", (Tree("norm", ball), radius), "≤"),)), body), "sup" | "max"
+            ):
+                is_row = body.op == "mul" and len(body.args) == 2 and body.args[0].op == "transpose"
+                pair = (body.args[0].args[0], body.args[1]) if is_row else body.args if body.op == "inner" else ()
+                others, dual = [each for each in pair if each != w], DUALS.get("".join(map(str, ball[1:])))
+                if ball[0] == w and len(others) == 1 and dual and w.data not in letters(others[0], radius):
+                    value = product([radius, Tree("norm", (others[0], letter(dual)))])
+                    limits = (Tree("rel", (radius, ZERO), "≥"),)
+                    yield Fact(Tree("rel", (part, value), "="), "", True, conditions=limits, source="the dual norm")
 
 
 def _weighted_products(norms: list[Tree]) -> Iterator[Fact]:

@@ -99,7 +99,9 @@ def _unbiased(link: Tree, instances: list[Instance]) -> Iterator[Instance]:
         if each.relation.data == "=" and is_conditional(each.relation.args[0]) and "implies" not in _ops(each.formula)
     }
     contexts = {part.args[1:] for part in walk(link) if part.op == "mean"}
-    products = (each for tree in (link, *(i.formula for i in instances)) for each in subterms(tree) if _is_product(each[0]))
+    products = (
+        each for tree in (link, *(i.formula for i in instances)) for each in subterms(tree) if _is_product(each[0])
+    )
     for product, around in dict.fromkeys(products) if estimates else ():
         operands = [part.args[0] if part.op == "transpose" else part for part in product.args]
         for estimate, other in (operands, operands[::-1]):

@@ -18,8 +18,8 @@ Role = Literal["stated", "reason", "given", "supposed", "condition", "every", "a
 _CUES: dict[Role, str] = {
     "every": r"for (all|any|every|each)|for arbitrary|fix",
     "aim": r"to (show|prove|establish|verify|check|ensure|guarantee|get|obtain|have|make|achieve)( that)?(?!.*,)|"
-    r"(we|will|now|first|next|us|also|must|can) (show|prove|claim|argue)|want|wish|suffices|enough to|need|remains|goal|"
-    r"find (an?|some)|our aim|we (shall|will) see|let us (check|verify)|once we|"
+    r"(we|will|now|first|next|us|also|must|can) (show|prove|claim|argue)|want|wish|suffices|enough to|need|"
+    r"remains|goal|find (an?|some)|look for|seek|our aim|we (shall|will) see|let us (check|verify)|once we|"
     r"equivalent(ly)?|whether|iff|if and only if|would|solv(e|ing)|requires?|prove that|show that",
     "doubted": r"not|\w+n't|never|cannot|unless|either|or(?! equal| equivalently)|neither|false|impossible",
     "supposed": r"suppose|supposing|assum(e|ing)|case|hypothesis that",
@@ -41,15 +41,16 @@ _EXPLAINS = re.compile(
 _ASSERTS = re.compile(  # the words just before a formula that is stated
     r"(^|[,:;(\]).]|\b(and|but|then|so|hence|thus|therefore|consequently|since|because|as|where|while|whereas|also|now|"
     r"\w+ly|moreover|further(more)?|here|indeed|ha(ve|s)|gets?|obtains?|gives?( us)?|yields?|impl(y|ies|ying)|means|"
-    r"us(e[ds]?|ing)|appl(y|ying|ied)|by|from|with|to|of|is|are|know|see|find|shows|note|notice|observe|recall|conclude|"
-    r"deduce|satisf\w+|fact|inequality|identity|bound|estimate|relation|property|assumption|definition|convexity|"
+    r"us(e[ds]?|ing)|appl(y|ying|ied)|by|from|with|to|of|is|are|know|see|find|shows|note|notice|observe|recall|"
+    r"conclude|deduce|satisf\w+|fact|inequality|identity|bound|estimate|relation|property|assumption|definition|convexity|"
     r"smoothness|again|case|words|particular|is given by|write|becomes|holds|follows)|"
-    r"\b(not(e|ice|ing)|observ\w+|recall\w*|remember|see|seen|know\w*|have|get|obtain|find|follows|impl\w+|mean\w+|gives|"
-    r"yields|show\w+|proved|fact|conclude|deduce|so|such|holds|ensures|guarantees|says|states|us|us(e[ds]?|ing)|verif\w+|"
-    r"check\w*|clear|given|assum\w+|definition|\w+ity)( \w+)?,? that)$"
+    r"\b(not(e|ice|ing)|observ\w+|recall\w*|remember|see|seen|know\w*|have|get|obtain|find|follows|impl\w+|mean\w+|"
+    r"gives|yields|show\w+|proved|fact|conclude|deduce|so|such|holds|ensures|guarantees|says|states|us(e[ds]?|ing)?|"
+    r"verif\w+|check\w*|clear|given|assum\w+|definition|\w+ity)( \w+)?,? that)$"
 )
 _QUALIFIES = re.compile(  # the words just after one that is not
-    r"\W*(only|except|unless|may|might|can|could|would|defines?|(is|are|was) (not|violated|wrong|needed|required)|but this)"
+    r"\W*(only|except|unless|may|might|can|could|would|defines?|"
+    r"(is|are|was) (not|violated|wrong|needed|required)|but this)"
 )
 _SELECTS = re.compile(
     r"\b((set|number|fraction) of( \w+){1,3}|those( \w+)?|(the|count) \w+s) (with|where|(in|for|at) which|such that)$|"
@@ -65,19 +66,22 @@ _IN_WORDS = re.compile(  # a condition that ends before any formula
     r"[^,]+?(,|\bthen\b)"
 )
 TURNS = re.compile(
-    r"\W*(otherwise|else|on the other hand|conversely|if not|if (this|that|it) (fails|does not|is not)|(iff|implies) \)|"
-    r"(now,? )?(in|for) the (other|remaining|second|opposite|converse|reverse))|.*\b(drop|remove) th\w+ (assum|restr)"
+    r"\W*(otherwise|else|on the other hand|conversely|if not|if (this|that|it) (fails|does not|is not)|"
+    r"(iff|implies) \)|(now,? )?(in|for) the (other|remaining|second|opposite|converse|reverse))|"
+    r".*\b(drop|remove) th\w+ (assum|restr)"
 )
 GATHERS = re.compile(r"in (either|both|all|any) cases?|in general|general case|combining (the|these|both) (two|cases)")
 ABSURD = re.compile(r"contradict(s|ing)|(a|is) contradiction|absurd|is impossible")
 ARGUES = re.compile(
     r"\W*(indeed|to (see|prove|show|verify|check) (this|it|that claim)|this (is|holds|follows) (because|since))"
 )
+BRANCHES = re.compile(r"\b(?:(?P<end>end ?if|return|break|stop|output)|[leu]?(?:if|else|else?if))\b")
+EXISTS = re.compile(r"\W*(then,? )?there (is|are|exists?)\b")
 SUPPOSES = re.compile(r"\W*((now|first|next|then|finally),? )?(suppose|assume)\b")
 # Reasons that a formula does not spell out, and that can make a link true which is one edit away from an identity.
 UNSPELT = re.compile(
     r"orthogonal|orthonormal|symmetr|independen|identically|unit (length|norm|vector)|zero[- ]mean|mean (is )?zero|"
-    r"centered|vanish|\b(is|are) zero"
+    r"similarly|same way|likewise|analogous|sharper|tighter|centered|vanish|\b(is|are) zero"
 )
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 PARTICULAR = re.compile(

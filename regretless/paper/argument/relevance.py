@@ -40,7 +40,7 @@ def _is_usable(fact: Fact) -> bool:
         return False
     if right.data.startswith("arg") and fact.defined is not None:  # `customs` says what it means
         return False
-    is_closed = fact.relation.data == "=" and atoms(left) == atoms(right)
+    is_closed = fact.relation.data == "=" and atoms(left) == atoms(right) and not fact.source
     return not is_closed or any(part.op in ("mean", "over") for part in walk(fact.relation))
 
 

@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
+from regretless.paper.argument.bearing import bearing
 from regretless.paper.argument.declarations import norm_facts, property_facts
 from regretless.paper.argument.generality import (
-    PLAIN_WORDS,
     conditions_of,
     fresh,
     generalised,
@@ -31,10 +31,11 @@ from regretless.paper.argument.prose import (
     ABSURD,
     ARGUES,
     ASSUMES,
+    BRANCHES,
     CONCLUDES,
     EXAMPLE,
+    EXISTS,
     GATHERS,
-    HEDGES,
     INHERITS,
     ON_EVENT,
     PARTICULAR,
@@ -78,6 +79,7 @@ class Scope:
     is_on_event: bool = False
     is_last: bool = False  # a case after another, which a conclusion may draw together
     is_brief: bool = False  # a case that ends with its paragraph
+    is_branching: bool = False  # an algorithm, inside an `if`
     latest: list[Fact] = field(default_factory=list)  # what its last sentence claimed
     pending: list[Fact] = field(default_factory=list)  # claims that the rest of the paragraph is to prove
 
@@ -218,6 +220,11 @@ class _Reader:
 
     def passage(self, passage: Passage, following: Passage | None) -> None:
         clauses, home = passage.clauses, self.home
+        if home.kind == "algorithm":
+            is_branch, keywords = home.is_branching, list(BRANCHES.finditer(passage.words))
+            home.is_branching = not keywords[-1]["end"] if keywords else is_branch
+            if is_branch or any(not each["end"] for each in keywords):
+                return
         if GATHERS.search(passage.words):
             self._end_cases()
         case = self.scopes[-1]
@@ -227,7 +234,7 @@ class _Reader:
                 self.scopes.append(Scope("case", about=case.about, is_last=True))
         for name in (name for each in clauses if "∈" in each.signs for name in introduced(each, ("given",))):
             if home.kind != "statement":
-                self.scopes[-1].facts[:] = [fact for fact in self.scopes[-1].facts if not _bounds(fact, {name})]
+                self.scopes[-1].facts[:] = [fact for fact in self.scopes[-1].facts if not fact.bounds({name})]
         for name in (name for each in clauses for name in renewed(each) if home.kind == "proof"):
             self.scopes[-1].facts[:] = [f for f in self.scopes[-1].facts if name not in bare_letters(f.relation)]
         if ARGUES.match(passage.words):
@@ -240,6 +247,7 @@ class _Reader:
         for name, is_special in singled_out(passage):
             (home.particular.add if is_special else home.particular.discard)(name)
         self._take_properties(passage)
+        known = len(scope.facts)
         conclusions = self._conclusions(passage, is_last=following is None) if home.kind == "statement" else []
         for k, parsed in enumerate(clauses):
             if not parsed.is_inline and re.search("(because|since)$", parsed.clause.before):
@@ -255,14 +263,15 @@ class _Reader:
             for label in parsed.clause.chain.labels:
                 self.labelled[label] = facts
                 self.supposed[label] = list(self._suppositions())
-            for fact in facts if not parsed.is_condition else ():
+            is_criterion = home.kind == "definition" and parsed.clause.role == "supposed"  # x is stationary if ...
+            for fact in facts if not parsed.is_condition and not is_criterion else ():
                 if parsed in conclusions and home.lemma:
                     home.lemma.conclusions.append(fact)
                 else:
                     self._add(fact, scope)
                     scope.latest += [fact] * (not fact.is_given and not fact.is_reason)
         if home.kind != "statement" and is_conditional(passage.pieces):
-            scope.facts[:] = [fact for fact in scope.facts if fact not in scope.latest]
+            del scope.facts[known:]
         ranges = _ranges(_shared_conditions(clauses))
         if home.lemma and conclusions:
             home.lemma.conditions.append([replace(fact, is_local=False) for fact in ranges])
@@ -319,12 +328,14 @@ class _Reader:
         is_among = any(not each.is_understood and quantified(each) & COUNTERS for each in conditions)
         is_definition = bool(fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1]))
         is_definition &= not re.search("(exists?|there is).* such that", passage.words)
+        is_definition &= is_among or not any(is_one and name in fact.names for name, is_one in singled_out(passage))
         special = {name for scope in self.scopes for name in scope.about & COUNTERS - SIZES if home.kind == "proof"}
         is_special = PARTICULAR.search(passage.words) or special & fact.names - fact.variables
         if (is_among or is_special or home.particular & fact.names) and not is_definition:
             fact = replace(fact, is_local=True, variables=frozenset())
-        if EXAMPLE.search(passage.words) or home.kind != "statement" and is_conditional(passage.pieces):
-            fact = replace(fact, is_local=True)
+        if home.kind != "statement" and is_conditional(passage.pieces):
+            fact = replace(fact, is_local=True, variables=fact.variables - COUNTERS)
+        fact = replace(fact, is_local=True) if EXAMPLE.search(passage.words) else fact
         if home.kind == "proof" and not fact.is_given:  # after "fix t ≥ 2", it is of no other t
             indices = fact.names & COUNTERS - SIZES - fact.variables
             ranges = (each.relation for each in home.facts if each.is_given and _is_range(each, indices))
@@ -368,6 +379,8 @@ class _Reader:
             re.match(r"\W*(let|assume|suppose|consider|define|fix)\b", passage.words) and "then" not in passage.words
         )
         stated = [] if is_setup and not re.search(r"we have|holds", passage.words) else stated
+        if EXISTS.match(passage.words):
+            return [each for each in compared if not each.is_condition and each.signs != ["="]] or stated
         if stated or not is_last or self.lemma is None or self.lemma.links:
             return stated
         last = [each for each in compared if each.clause.role != "every"][-1:]
@@ -511,7 +524,10 @@ class _Reader:
                 and is_claimed
                 and not any("contradict" in each.words for each in self.home.passages)
             ):
-                link.hypotheses = self._bearing(link.relation, facts, passage, following)
+                stated = lemma.passages if lemma else [passage]
+                around = [*(self.home.passages if lemma else ()), *filter(None, [following])]
+                held = [fact for scope in self.scopes for fact in scope.facts]
+                link.hypotheses = bearing(link.relation, passage, facts, stated, around, held)
             self.links.append(link)
             if lemma:
                 lemma.links += is_conclusion
@@ -528,7 +544,7 @@ class _Reader:
             lemma = None if setting else lemma
             for fact in (*setting, *reversed(scope.facts[-MAX_FACTS:])):
                 name, indices, _ = key_of(fact.defined) if fact.defined is not None else ("", 0, False)
-                is_hidden = fact.is_local or _bounds(fact, points | families)
+                is_hidden = fact.is_local or fact.bounds(points | families)
                 is_hidden |= name.lstrip("∇²") in (families if indices else points | families)
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
@@ -575,42 +591,6 @@ class _Reader:
                 yield from (f if f.is_given else replace(f, conditions=(*f.conditions, *ended)) for f in target)
             elif target is not None and target is not lemma and lemma not in target.rests_on:
                 yield from target.cited()
-
-    def _bearing(
-        self, relation: Tree, facts: list[Fact], passage: Passage, following: Passage | None
-    ) -> tuple[Fact, ...] | None:
-        """The hypotheses on a link's symbols, if the text plainly introduces each and says no more of it."""
-        constants = {"e", "π", "Γ"} - passage.section.kinds.own
-        names = letters(relation) - constants
-        lemma = self.lemma
-        stated = lemma.passages if lemma else [passage]
-        near = [*stated, *(self.home.passages if lemma else ()), passage, *([following] if following else [])]
-        given = [f for f in facts if f.is_given and (f.defined is None or key_of(f.defined)[0] in names or f.is_local)]
-        given = [fact for fact in given if not fact.variables or (fact.names - fact.variables) & names]
-        for _ in range(4):
-            names = names.union(*(fact.names for fact in given if fact.names & names)) - constants
-        if not names:
-            return () if not any(each.clause.role == "supposed" for each in passage.clauses) else None
-        plainly = {name for each in (*stated, passage) for parsed in each.clauses for name in introduced(parsed)}
-        if any(_bounds(fact, names) and fact not in given for scope in self.scopes for fact in scope.facts):
-            return None
-        if not names <= plainly or not all(
-            PLAIN_WORDS.fullmatch(each.words) and not each.references for each in stated
-        ):
-            return None
-        for each in near:
-            if each not in stated and HEDGES.search(each.words):
-                return None
-            for parsed in each.clauses:
-                if parsed.clause.chain.is_remark and parsed.clause.role == "stated":
-                    return None
-                is_link = parsed.clause.chain.is_display and parsed.clause.role in ("stated", "reason")
-                mentioned = {item.text for side in parsed.clause.chain.sides for item in side} | letters(*parsed.trees)
-                is_plain = parsed.is_understood and (each in stated or parsed.relations)
-                is_held = each in stated or all(any(fact.relation == r for fact in given) for r in parsed.relations)
-                if mentioned & names and not is_link and not (is_plain and (is_held or parsed.clause.role == "reason")):
-                    return None
-        return tuple(fact for fact in given if fact.names & names)
 
     def finish(self) -> list[Link]:
         """Name each link by its place, and apply each `accept` to the link on its line, or else to the next."""
@@ -680,12 +660,6 @@ def _is_reason(parsed: Parsed) -> bool:
     clause = parsed.clause
     is_aside = not clause.chain.is_display or clause.chain.is_remark or clause.role == "given"
     return clause.role in ("reason", "given") and is_aside and not clause.is_consequence
-
-
-def _bounds(fact: Fact, names: set[str]) -> bool:
-    """It is the range of one of these symbols, and more than its sign."""
-    is_range = any(is_letter(side) and side.data in names for side in fact.relation.args) and len(fact.names) == 1
-    return is_range and fact.relation.args[1].data != "0"
 
 
 def _is_range(fact: Fact, indices: set[str]) -> bool:

@@ -1,8 +1,8 @@
 """Sums, extrema, integrals and means, each as a finite sum or maximum. Trusted.
 
 A sum over a set is one over the integers that an unknown indicator picks, and a mean is a weighted sum over outcomes. A
-supremum, or a series or an integral of unknown functions, has a finite stand-in of any size: a weak inequality that is proved of all of those
-holds in the limit.
+supremum, or a series or an integral of unknown functions, has a finite stand-in of any size: a weak inequality that is
+proved of all of those holds in the limit.
 """
 
 from __future__ import annotations

@@ -6,6 +6,8 @@ E[η X - Σ Y_t] becomes η E[X] - Σ E[Y_t], and what holds at every outcome be
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from regretless.paper.formulas.randomness import Randomness, is_conditional
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, product, rewritten
 
@@ -47,12 +49,13 @@ class Linearity:
             return tree.having(*map(mean, args))
         if tree.op == "div" and is_known(args[1]):
             return tree.having(mean(args[0]), args[1])
-        if tree.op == "mul" and (count := next(k for k, part in enumerate(args) if not is_known(part))):
-            if all(part.op != "transpose" for part in args[:count]):
-                return product([*args[:count], mean(product(args[count:]))])
-        if (tree.op, tree.data) == ("over", "sum") and args[1].op == "range" and is_known(args[1]):
-            if args[0].data not in letters(*given):
-                return tree.having(*args[:2], mean(args[2], args[0].data))
+        if tree.op == "mul" and (
+            known := list(takewhile(lambda part: part.op != "transpose" and is_known(part), args))
+        ):
+            return product([*known, mean(product(args[len(known) :]))])
+        is_sum = (tree.op, tree.data) == ("over", "sum") and args[1].op == "range"
+        if is_sum and is_known(args[1]) and args[0].data not in letters(*given):
+            return tree.having(*args[:2], mean(args[2], args[0].data))
         if is_conditional(tree) and not given:  # the tower rule
             return mean(args[0])
         return Tree("mean", (tree, *given))

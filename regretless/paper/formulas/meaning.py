@@ -15,6 +15,7 @@ from functools import reduce
 from regretless.paper.formulas.binders import Binders
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, key_of
+from regretless.paper.formulas.linearity import Linearity
 from regretless.paper.formulas.symbols import ASYMPTOTIC, Scope, Value
 from regretless.paper.formulas.tree import (
     INFINITY,
@@ -40,7 +41,7 @@ _WORDS = {"tr": "trace", "lg": "log2", "Γ": "gamma"}
 class Meaning(Binders):
     def condition(self, tree: Tree) -> Value:
         try:
-            return self.value(self.by_linearity(tree), ())
+            return self.value(Linearity(self._randomness).expanded(tree) if self.hides_means else tree, ())
         except SortError as error:
             raise Unreadable(f"its numbers, vectors and matrices do not fit: {error}") from None
 
@@ -48,7 +49,7 @@ class Meaning(Binders):
         args = tree.args
         if tree.op in ("add", "mul") and any(part.data == "…" or part.args[:1] == (letter("…"),) for part in args):
             return self._unknown(tree, scope, self.kinds.rank(tree) or 0)
-        if self.is_coarse and self.is_compound(tree):
+        if self.is_hidden(tree):
             return self._as_sequence(tree, scope)
         match tree.op:
             case "num":
@@ -107,7 +108,7 @@ class Meaning(Binders):
         signed = [p for p in parts if p.op in ("sym", "call", "unknown") and key_of(p)[0] not in unsigned]
         for part in (part for part in signed if not self.kinds.rank(part)):
             self._grant(entrywise("ge" if relation == "ge" else "gt", self._number(part, scope), 0))
-        for part in (part for part in parts if _is_complement(part, unsigned)):
+        for part in (part for part in parts if _is_complement(part, self.kinds.signless | letters(*self.definitions))):
             self._grant(self._number(part, scope) > 0)
         if not all(part in signed or part.op == "num" for part in parts):
             self._grant(entrywise(relation, value, 0))

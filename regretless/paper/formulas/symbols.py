@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import IDENTITIES, MATRIX, Kinds, key_of
-from regretless.paper.formulas.linearity import Linearity
 from regretless.paper.formulas.randomness import Randomness
 from regretless.paper.formulas.tree import (
     INFINITY,
@@ -65,7 +64,8 @@ class Symbols(ABC):
     unsigned: set[str] = field(default_factory=set)  # names that the paper defines, so their signs are not ours to give
     facts: Sequence[Tree] = ()
     definitions: Mapping[Tree, Tree] = field(default_factory=dict)  # of symbols, which depend on all that is in them
-    is_coarse: bool = False  # so that each mean, norm and inner product is an unknown
+    hides_arrays: bool = False
+    hides_means: bool = False
     variables: dict[object, Variable] = field(default_factory=dict)
     notes: dict[Term, str] = field(default_factory=dict)  # what a variable stands for, if its name does not say
     unknowns: set[Term] = field(default_factory=set)  # the variables that stand for what was not understood
@@ -228,19 +228,22 @@ class Symbols(ABC):
             self._grant(value <= 1)
         return value
 
-    def by_linearity(self, formula: Tree) -> Tree:
-        return Linearity(self._randomness).expanded(formula) if self.is_coarse else formula
-
-    def is_compound(self, tree: Tree) -> bool:
-        """A number that is made of outcomes or of entries."""
-        has_arrays = tree.op in ("call", "mul") and any(
-            self.kinds.rank(part) for part in tree.args[tree.op == "call" :]
+    def is_hidden(self, tree: Tree) -> bool:
+        """In a coarse reading, a number that is made of entries or of outcomes is an unknown."""
+        if not self.hides_arrays or self.kinds.rank(tree):
+            return False
+        operands = tree.args[tree.op == "call" :] if tree.op in ("call", "mul") else ()
+        return (
+            tree.op in ("norm", "inner")
+            or tree.op == "mean"
+            and self.hides_means
+            or any(map(self.kinds.rank, operands))
         )
-        return (has_arrays or tree.op in ("mean", "norm", "inner")) and not self.kinds.rank(tree)
 
     def _as_sequence(self, tree: Tree, scope: Scope) -> Expr:
         """An unknown function of the whole subscripts in it, so that E[f(x_t)] and E[f(x_0)] are its values."""
-        own, slots = {part.args[0].data for part in walk(tree) if part.op == "over"}, []
+        own = {part.args[0].data for part in walk(tree) if part.op == "over"}
+        slots: list[tuple[str, Term]] = []
 
         def slot(index: Tree) -> Tree:
             value = None if letters(index) & own else self._argument(index, scope, is_index=True)

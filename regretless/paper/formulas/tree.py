@@ -112,7 +112,7 @@ def product(parts: list[Tree] | tuple[Tree, ...]) -> Tree:
 
 
 def cancellations(tree: Tree) -> int:
-    """How many of its terms stand beside their own negatives or are compared with themselves, as no author writes them."""
+    """How many of its terms stand beside their own negatives or are compared with themselves. No author does that."""
     sums = (part.args for part in walk(tree) if part.op == "add")
     empty = sum(part.op == "rel" and part.args[0] == part.args[1] for part in walk(*tree.args))
     return empty + sum(Tree("neg", (term,)) in terms for terms in sums for term in terms)

@@ -27,6 +27,7 @@ REFERENCE = re.compile(r"\\(eq|c|C|auto|v|name)?ref")
 _DROPPED = re.compile(r"\\(cite\w*|footnote|index|[hv]space|includegraphics|caption|todo|color|bibliography\w*|tcp)")
 _BREAKS = (PARAGRAPH, r"\item", r"\State", r"\STATE", r"\paragraph")
 _GOES_ON = re.compile(r"(\\\\|\\q?quad|[\s&])*([-+=<>]|\\([lg]eq?(slant)?|stackrel|overset|approx|lesssim)(?![a-z]))")
+_KEYWORD = re.compile(r"(?i)\\[leu]?(if|for|while|else|else?if|endif|return)")  # of an algorithm
 _RESUME = r"\resume until "  # stands where a display goes on after its \intertext
 _ABBREVIATION = re.compile(r"(\b(eqs?|eqn|resp|cf|fig|thm|lem|prop|sec|ineq|def|al|vs)|\b[a-z]\.[a-z])$", re.IGNORECASE)
 
@@ -194,7 +195,7 @@ class _Reader:
         elif text == r"\textcolor":
             stream.argument()
         else:
-            self.letters.append(f" {text[1:].lower()} " if re.fullmatch(r"(?i)\\[le]?(if|for|while)", text) else SPACE)
+            self.letters.append(f" {text[1:].lower()} " if _KEYWORD.fullmatch(text) else SPACE)
 
     def _begin(self, token: Token, name: str) -> None:
         if _DISPLAYS.fullmatch(name):

@@ -1,0 +1,129 @@
+"""A formula is a fact only where the paper asserts it, within its case, and at the indices that it is said of."""
+
+# ruff: noqa: E501
+import pytest
+
+DOUBLED = r"\[ 2a \le 2b. \]"
+SUMMED = r"So \[ \sum_{t=1}^T a_t \le T b. \]"
+ALGORITHM = r"\begin{algorithm} %s \end{algorithm}"
+LEMMA = r"\begin{lemma}%s\end{lemma} "
+
+# A link; the words before it from which it follows; and those from which it does not.
+PROOFS = {
+    "what is only mentioned": (
+        DOUBLED,
+        [r"We know that $a \le b$.", r"Clearly $a \le b$.", r"The step size $a \le 1$ is small, and we have $b \ge 1$."],
+        [
+            r"There is no reason why $a \le b$.", r"One might hope that $a \le b$.", r"The bound $a \le b$ may fail.",
+            r"We don't know that $a \le b$.", r"Up to constants, $a \le b$.", r"We have $a \le b$ except in the first round.",
+            r"We shall see that $a \le b$.", r"We look for a point with $a \le b$.",
+        ],
+    ),
+    "a claim before its argument": (
+        DOUBLED,
+        ["We have $a \\le b$. Indeed, it is clear.\n\nSo"],
+        [r"We have $a \le b$. Indeed,", r"We have $a \le b$, because", r"We have \[ a \le b. \] To see this, note that"],
+    ),
+    "a case in words": (
+        DOUBLED,
+        [r"Suppose that the learner errs. Then $a \le b$. So", r"If the learner errs, then $a \le b$, and so"],
+        [r"If the learner errs, then $a \le b$. In every round,", r"Suppose that it errs. Then $a \le b$. Suppose now that it is right. Then"],
+    ),
+    "the end of a case": (
+        r"Suppose $a \le b$. Then $c < 0$%s " + DOUBLED,
+        [". So"],
+        [". If not,", ". For the general case,", ". For the converse,", ", which is absurd. Hence", r". Now take any $a$. Then"],
+    ),
+    "one round is not every round": (
+        SUMMED,
+        [r"Fix $t$. Then $a_t \le b$.", r"Fix $t \ge 1$. Then $a_t \le b$.", r"For every round $t$ we have $a_t \le b$."],
+        [
+            r"Fix $t \ge 2$. Then $a_t \le b$.", r"Fix $t \in S$. Then $a_t \le b$.", r"Let $t$ be a round such that $a_t \le b$.",
+            r"We count the rounds in which $a_t \le b$.", r"In the last round, $a_t \le b$.", r"Suppose $y_t > 0$. Then $a_t \le b$.",
+            r"For every bad round $t$ we have $a_t \le b$.", r"The loop runs until $a_t \le b$.",
+        ],
+    ),
+    "a display keeps its case": (
+        r"Suppose $a > 1$. Then \begin{equation}\label{e} a \le b. \end{equation} %s \eqref{e}, " + DOUBLED,
+        ["By"],
+        ["Otherwise, unlike in"],
+    ),
+    "a value at one point": (r"\[ h(y) \ge 0. \]", [r"Let $h(x) = x^2$."], [r"Let $x$ be such that $h(x) = x^2$.", r"Let $h(x^*) = 0$."]),
+    "an index that hides in a symbol": (r"\[ \sum_{t=1}^T g^2 = T g^2. \]", [r"Let $g = a_1$."], [r"Let $g = a_t$."]),
+    "an outcome that hides in a symbol": (
+        r"\[ \E[\eta X] = \eta \E[X]. \]",
+        [r"Let $\eta = 1/L$."],
+        [r"Let $\eta = 1/X$.", r"Let $\eta$ be the number of pulls of the arm."],
+    ),
+    "a customary sign": (r"\[ |\epsilon| = \epsilon. \]", [""], [r"Let $\epsilon \sim N(0, 1)$.", r"Let $\epsilon$ be a Rademacher variable."]),
+    "matrices by other names": (r"\[ AB - BA = 0. \]", [""], [r"Let $A, B$ be positive semidefinite.", r"Let $A$ and $B$ be projections."]),
+    "other norms": (
+        r"\[ \|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2. \]",
+        [""],
+        ["We work in a Banach space.", r"Let $\|x\| = \max_i |x_i|$.", r"Let $\|\cdot\|$ denote the $\ell_1$ norm."],
+    ),
+    "other logarithms": (r"\[ \log(1 + x) \le x. \]", ["The base of the logarithm is the natural one."], ["All logarithms are to base 2."]),
+}  # fmt: skip
+
+# The same, with the text that stands before the proof.
+SETTINGS = {
+    "a conclusion is no hypothesis": (
+        DOUBLED,
+        [LEMMA % r"Let $a \le b$. Then the game is fair."],
+        [LEMMA % r"With probability $1 - \delta$, $a \le b$.", LEMMA % r"There is a constant $b \le 1$ such that $a \le b$."],
+    ),
+    "a definition asserts nothing": (
+        DOUBLED,
+        [r"\begin{assumption} We have \[ a \le b. \] \end{assumption}"],
+        [r"\begin{definition} A round is good when \[ a \le b. \] \end{definition}"],
+    ),
+    "a branch of an algorithm": (
+        r"\[ \|w_{t+1}\| = \|w_t - g_t\|. \]",
+        [ALGORITHM % r"\If{$g_t = 0$} \State \Return \EndIf \State $w_{t+1} = w_t - g_t$"],
+        [ALGORITHM % r"\If{$y_t > 0$} \State $v = 0$ \Else \State $w_{t+1} = w_t - g_t$ \EndIf", "If it errs, it updates $w_{t+1} = w_t - g_t$."],
+    ),
+    "an algorithm's parameters": (r"\[ \eta L = 1. \]", [ALGORITHM % r"\State Let $\eta = 1/L$"], [ALGORITHM % r"\If{$t = 1$} \State $\eta = 1/L$ \EndIf"]),
+    "an optimum that is not least": (r"\[ f(x) - f(x^*) \ge 0. \]", ["We minimise $f(x)$."], [r"We minimise $f(x)$. Let $x^*$ be a local minimiser."]),
+    "a set that is not convex": (
+        r"Let $u \in K$ and $x = \Pi_K(y)$. \[ \|x - u\| \le \|y - u\|. \]",
+        ["Let $K$ be a convex set."],
+        ["Let $K$ be a finite set."],
+    ),
+}  # fmt: skip
+
+
+def cases(table):
+    return [
+        pytest.param(link, text, group is true, id=f"{name}-{group is true}-{k}")
+        for name, (link, true, false) in table.items()
+        for group in (true, false)
+        for k, text in enumerate(group)
+    ]
+
+
+@pytest.mark.parametrize("link, words, follows", cases(PROOFS))
+def test_a_link_follows_only_from_what_its_proof_asserts(verdicts, link, words, follows):
+    assert (verdicts(link % words if "%s" in link else f"{words} {link}")[-1] == "proved") == follows
+
+
+@pytest.mark.parametrize("link, before, follows", cases(SETTINGS))
+def test_a_link_follows_only_from_what_the_paper_assumes(verdicts, link, before, follows):
+    assert (verdicts(link, before)[-1] == "proved") == follows
+
+
+def test_two_lemmas_do_not_prove_each_other(verdicts):
+    lemmas = LEMMA % r"\label{a} We have $a \le b$." + LEMMA % r"\label{b} We have $3a \le 3b$."
+    proof = r"[Proof of Lemma \ref{a}] By Lemma \ref{b}, " + DOUBLED
+    assert verdicts(proof, lemmas + r"\begin{proof} Clear. \end{proof}") == ["proved"]
+    assert verdicts(proof, lemmas + r"\begin{proof} By Lemma \ref{a}. \end{proof}") == ["unknown"]
+
+
+def test_a_cited_lemma_shows_the_hypotheses_that_were_not_checked(results):
+    lemmas = LEMMA % r"\label{a} Assume that $c_t \le 1$ for all $t$. Then $a \le b$." + LEMMA % "We have $0 < 1$."
+    [result] = results(r"By Lemma \ref{a}, " + DOUBLED, lemmas)
+    assert "not checked: c_t ≤ 1" in result.uses[0]
+
+
+@pytest.mark.parametrize("words, verdict", [("Hence", "suspect"), ("They are orthogonal, so", "unknown")])
+def test_a_reason_in_words_holds_back_an_alarm(verdicts, words, verdict):
+    assert verdicts(rf"{words} \[ \|x + y\|^2 = \|x - y\|^2. \]") == [verdict]
