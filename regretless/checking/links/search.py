@@ -41,6 +41,7 @@ class Search:
         self.warnings: list[str] = []
         self._samples: dict[tuple[Problem, frozenset[Term]], Samples | None] = {}
         self._tried: set[object] = set()
+        self._doubted: list[set[Term]] = []  # hypotheses that gave a proof, but that no point was found to meet
         self._has_given_up = False  # one search has had all its time, so no long one is begun
 
     def attempt(self, phase: Phase, work: Callable[[], T]) -> T | None:
@@ -74,12 +75,15 @@ class Search:
         key = (statement.hypotheses, goal.term, effort, step)
         if key in self._tried or self._has_given_up and effort > SHORT:
             return None
+        if any(each.issubset(statement.hypotheses) for each in self._doubted):
+            return None
         self._tried.add(key)
         way = None if step is None else Step(step, problem.hypotheses(goal, problem.among(facts, 0)))
         narrowed = partial(problem.statement, goal)
         proved = self.attempt("search", partial(prove_sparingly, statement, effort, narrowed, self.scale, way))
         if proved and self.attempt("numerics", partial(is_consistent, problem.in_full(proved))):
             return Proof(problem, proved)
+        self._doubted += [set(proved.hypotheses)] if proved and not set(proved.hypotheses) <= set(goal.granted) else []
         return None
 
     def prove_in_earnest(self, problem: Problem, may_hold: bool) -> Proof | None:
@@ -97,7 +101,7 @@ class Search:
             is_hopeless = is_averaged or any(map(is_conditional, walk(problem.relation)))
             proof = self._from(problem, needed, (SHORT,) if is_hopeless else (SHORT, LONG))
             return proof or self.prove(problem, problem.goal, problem.among(list(problem.facts), 5), SHORT)
-        open_ = (few for few in problem.choices(1, 3, None) if not self._fails(problem, few, problem.goal.term))
+        open_ = (few for few in problem.choices(1, 3, 6) if not self._fails(problem, few, problem.goal.term))
         return next(filter(None, (self._from(problem, few, (SHORT,)) for few in open_)), None)
 
     def _from(self, problem: Problem, facts: list[Term], efforts: Sequence[Effort]) -> Proof | None:

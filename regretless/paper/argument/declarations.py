@@ -174,7 +174,7 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
             kinds.reals.add(symbol.data)
         if re.search(pattern % "projections?", phrase) and is_capital(symbol.data) and symbol.data != "Π":
             kinds.declare(symbol, MATRIX)
-        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalues?|rademacher|noise|signs?", phrase):
+        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalue|rademacher|noise|signs?", phrase):
             kinds.signless.add(symbol.data)
         if re.search(pattern % _RANDOM, phrase):
             kinds.random.add(symbol.data)

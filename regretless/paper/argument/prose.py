@@ -77,6 +77,8 @@ ARGUES = re.compile(
 )
 BRANCHES = re.compile(r"\b(?:(?P<end>end ?if|return|break|stop|output)|[leu]?(?:if|else|else?if))\b")
 EXISTS = re.compile(r"\W*(then,? )?there (is|are|exists?)\b")
+FIXES = re.compile(r"\W*(now,? )?fix")
+SETS_UP = re.compile(r"\W*(fix|for|if|when|given|let|suppose|assume|consider|take|then|under|in|at)\b")
 SUPPOSES = re.compile(r"\W*((now|first|next|then|finally),? )?(suppose|assume)\b")
 # Reasons that a formula does not spell out, and that can make a link true which is one edit away from an identity.
 UNSPELT = re.compile(
@@ -205,7 +207,7 @@ def _is_mentioned(chain: Chain, role: Role, before: str, after: str, sentence: s
     if role not in ("stated", "reason") or chain.signs[0].text in ("=", ":=", "∈") and not before.endswith("that"):
         return False  # a name is introduced in passing, as in "the gap Δ = a - b"
     is_range = _is_short(chain) and any(side and side[0].text.isdigit() for side in chain.sides)  # a step size h > 0
-    is_asserted = _ASSERTS.search(before) or is_range and not re.search("(that|why)$", before)
+    is_asserted = _ASSERTS.search(before) or (is_range or role == "reason") and not re.search("(that|why)$", before)
     return not is_asserted or bool(_QUALIFIES.match(after) or _LOOSELY.search(sentence))
 
 

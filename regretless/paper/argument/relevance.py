@@ -46,7 +46,11 @@ def _is_usable(fact: Fact) -> bool:
 
 def _frozen(fact: Fact, definitions: Mapping[Tree, Fact]) -> set[str]:
     """With y = x + 1, a fact about x and y says nothing of another x. A value chosen much later is no part of it."""
-    mentioned = [definitions[part] for part in walk(fact.relation) if part.op == "sym" and part in definitions]
+    arguments = (
+        fact.defined.args[1:] if fact.is_given and fact.defined is not None and fact.defined.op == "call" else ()
+    )
+    symbols = (part for part in walk(fact.relation) if part.op == "sym" and part not in arguments)
+    mentioned = [definitions[part] for part in symbols if part in definitions]
     mentioned = [each for each in mentioned if not (fact.is_given and _is_well_after(each.place, fact.place))]
     return {name for each in mentioned for name in each.names - letters(each.relation.args[0])}
 

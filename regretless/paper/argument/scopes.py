@@ -35,12 +35,14 @@ from regretless.paper.argument.prose import (
     CONCLUDES,
     EXAMPLE,
     EXISTS,
+    FIXES,
     GATHERS,
     INHERITS,
     ON_EVENT,
     PARTICULAR,
     RECALLS,
     RESCALES,
+    SETS_UP,
     SETTING,
     SUPPOSES,
     TURNS,
@@ -160,6 +162,8 @@ class _Reader:
         elif scope.kind in ("assumption", "algorithm", "definition", "section"):
             is_setting = scope.kind == "section" and bool(SETTING.search(scope.title.lower()))
             is_assumed = scope.kind == "assumption"
+            if scope.kind == "algorithm":
+                self._end_updates(scope)
             kept = (f for f in scope.facts if is_assumed or _is_lasting(f) or is_setting and _is_standing(f))
             for fact in kept if not scope.lemma else ():
                 self._add(fact, self.scopes[0] if scope.kind != "definition" else self.home)
@@ -171,6 +175,15 @@ class _Reader:
             self.scopes[-1].facts += scope.facts
         elif scope.kind == "case" and self.home.kind == "statement":
             self.scopes[-1].facts += [fact for fact in scope.facts if fact.is_given and not fact.is_local]
+
+    def _end_updates(self, algorithm: Scope) -> None:
+        """An algorithm that solves for y_{t+1} in any way ends the update that an earlier one gave it."""
+        sides = (
+            each.args[0] for p in algorithm.passages for c in p.clauses for each in c.relations if each.data == "="
+        )
+        updated = {key_of(part) for part in walk(*sides) if part.op == "sym" and part.args}
+        paper = self.scopes[0]
+        paper.facts[:] = [fact for fact in paper.facts if fact.defined is None or key_of(fact.defined) not in updated]
 
     def mark(self, mark: Mark) -> None:
         if mark.kind == "close":
@@ -277,7 +290,7 @@ class _Reader:
             home.lemma.conditions.append([replace(fact, is_local=False) for fact in ranges])
         elif home.kind in ("statement", "proof"):
             is_all = not any(each.relations for each in clauses if not each.is_condition)
-            is_all &= home.kind == "statement" or bool(re.match(r"\W*(now,? )?fix", passage.words))
+            is_all &= bool((SETS_UP if home.kind == "statement" else FIXES).match(passage.words))
             scope.facts += [fact for fact in ranges if is_all or _is_sign(fact)]
         if scope.kind == "case" and ABSURD.search(passage.words) and not SUPPOSES.match(passage.words):
             self.close()

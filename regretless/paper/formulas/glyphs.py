@@ -63,7 +63,7 @@ _KNOWN = re.compile(
     r"\\(\W|log|lg|exp|(arc)?(sin|cos|tan)h?|det|max|min|sup|inf|lim\w*|arg|sum|prod|i+nt|over|choose|partial)"
 )
 _NAME = re.compile(
-    r"(?<![a-zA-Z])((KL|kl|Var|Cov|Pr|[tT]r|det|sign|diag)(?=[(\[])|log|exp|ln(?=\()|(arg)?(max|min)|"
+    r"(?<![a-zA-Z])((KL|kl|Var|Cov|Pr|[tT]r|det|sign|diag)(?=[(\[])|log|exp|ln(?=\()|(arg)?(max|min)|arg|"
     r"OPT|ALG|[UL]CB|Reg|[gG]ap|[lL]oss|[cC]ost|dist|[pP]ro[xj]|"
     r"[A-Z]?[a-z]{0,20}[aeiou][a-z]{0,20}(?<=[a-zA-Z]{5}))(?![a-zA-Z])"
 )

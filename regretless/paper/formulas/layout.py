@@ -84,6 +84,8 @@ class _Layout:
         if self.main is not None and self.main.signs and (end := _margin(row)):
             row = [*(item._replace(text="note") for item in row[:end] if item.prose), *row[end:]]
         shown = [item for item in row if item.text not in (COLUMN, GAP, "label", "note")]
+        if [item.text for item in shown] == ["…"]:  # it stands for rows that are left out
+            return
         if shown and shown[0].text in RELATIONS:
             self.depth = 0
         goes_on = self.main is not None and bool(shown) and self._continues(self.main, shown)
