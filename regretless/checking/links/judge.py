@@ -57,7 +57,7 @@ class _Judge:
     def decide(self) -> Result:
         problem, search, goal, everything = self.problem, self.search, self.problem.goal, list(self.problem.facts)
         needs_facts = bool((bare := search.sample(problem, [])) and bare.failures(goal.term))
-        for few in ([], problem.among(everything, 3))[needs_facts:]:
+        for few in ([], problem.among(everything, 3), problem.derived)[needs_facts:]:
             if proof := search.prove(problem, goal, few, GLANCE):
                 return self.result("proved", proof.statement)
         facts, samples = search.consistent_facts(problem)
@@ -90,7 +90,8 @@ class _Judge:
         for edit, goal in edits or ():
             few = problem.among(facts, 3)
             quick = (search.prove(problem, goal, chosen, GLANCE) for chosen in ([], few))
-            proof = next(filter(None, quick), None) or search.prove_in_earnest(problem.about(edit.relation), True)
+            proof = next(filter(None, quick), None)
+            proof = proof or search.prove_in_earnest(problem.about(edit.relation), may_hold=True, efforts=[SHORT])
             if proof:
                 used = proof.problem.in_full(proof.statement)
                 return Repair("slip", f"{edit.new}  for  {edit.old}", proof.statement, "proved"), used

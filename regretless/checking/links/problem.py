@@ -145,6 +145,12 @@ class Problem:
         kept = {*[fact for fact in facts if fact not in plain][:count], *plain}
         return [fact for fact in facts if fact in kept]
 
+    @property
+    def derived(self) -> list[Term]:
+        """The argument's earlier formulas, and the facts about plain numbers."""
+        found = [fact for fact, each in self.facts.items() if not each.fact.is_given or self.among([fact], 0)]
+        return found if found != self.among(found, 0) else self.among(list(self.facts), 3)
+
     def choices(self, *counts: int | None) -> list[list[Term]]:
         """The most promising facts, so many at a time."""
         return list(map(list, dict.fromkeys(tuple(self.among(list(self.facts), count)) for count in counts)))

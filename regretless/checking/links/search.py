@@ -86,20 +86,22 @@ class Search:
         self._doubted += [set(proved.hypotheses)] if proved and not set(proved.hypotheses) <= set(goal.granted) else []
         return None
 
-    def prove_in_earnest(self, problem: Problem, may_hold: bool) -> Proof | None:
+    def prove_in_earnest(
+        self, problem: Problem, may_hold: bool, efforts: Sequence[Effort] = (SHORT, LONG)
+    ) -> Proof | None:
         """Unless it `may_hold`, a point meets all its facts and fails it, so only the laws of means can prove it."""
         is_averaged = False
         for coarse in problem.coarser:
             is_tried = may_hold or coarse.meaning.hides_means and has_mean(problem.relation)
             if is_tried and (needed := self._needed(coarse)) is not None:
-                if proof := self._from(coarse, needed, (SHORT, LONG)):
+                if proof := self._from(coarse, needed, efforts):
                     return proof
                 is_averaged |= coarse.meaning.hides_means
         if not may_hold:
             return None
         if (needed := self._needed(problem)) is not None:
             is_hopeless = is_averaged or any(map(is_conditional, walk(problem.relation)))
-            proof = self._from(problem, needed, (SHORT,) if is_hopeless else (SHORT, LONG))
+            proof = self._from(problem, needed, (SHORT,) if is_hopeless else efforts)
             return proof or self.prove(problem, problem.goal, problem.among(list(problem.facts), 5), SHORT)
         open_ = (few for few in problem.choices(1, 3, 6) if not self._fails(problem, few, problem.goal.term))
         return next(filter(None, (self._from(problem, few, (SHORT,)) for few in open_)), None)

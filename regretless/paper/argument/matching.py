@@ -100,6 +100,11 @@ def _whole(tree: Tree) -> int:
     return int(tree.data) if tree.op == "num" and tree.data.isdigit() else 0
 
 
+def _is_word(tree: Tree) -> bool:
+    """A name that is typed as capitals side by side, as an algorithm's often is. It is no index."""
+    return tree.op == "mul" and all(is_letter(part) and part.data.isupper() for part in tree.args)
+
+
 def _entered(fact: Fact) -> set[str]:
     """The letters that also stand with an index of entries, as p does in Σ p_i."""
     indexed = (part for part in walk(fact.relation) if part.op == "sym" and part.args)
@@ -179,6 +184,7 @@ def instances(fact: Fact, targets: Sequence[tuple[Tree, Binders]], frozen: set[s
     for values, binders in islice(extend({}, (), 0), _MATCHES):
         is_open = any(name.endswith("°") for name in fact.names - values.keys())
         is_misfit = any(value.op != "sym" for name, value in values.items() if name in entered | called)
+        is_misfit |= any(_is_word(value) for name, value in values.items() if name in COUNTERS)
         if (
             is_open
             or is_misfit

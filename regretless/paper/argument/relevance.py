@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ from regretless.paper.formulas.tree import (
 from regretless.paper.formulas.usage import COUNTERS, SIZES
 
 MAX_INSTANCES = 14  # for one link
+MAX_LATEST = 5  # formulas that it may be combining
 
 
 def _is_usable(fact: Fact) -> bool:
@@ -184,10 +186,23 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
         subjects += [each.formula for each in wider if not each.fact.property]
         known |= atoms(*(each.relation for each in wider if not each.fact.property))
         known |= atoms(*(each.fact.property.constant or ZERO for each in wider if each.fact.property))
+    chosen |= {each.formula: each for each in _to_combine(relation, link.facts) if each.formula not in chosen}
     return under_means(
         relation,
         [*unrolled(relation, [*filter(None, [link.so_far]), *link.facts]), *sorted(chosen.values(), key=_is_sign)],
     )
+
+
+def _to_combine(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
+    """The argument's latest formulas, if each term that they bring in stands in two of them, and so may cancel."""
+    latest = [fact for fact in facts if not fact.is_given and not fact.is_reason and _is_usable(fact)][:MAX_LATEST]
+    found, own = [each for fact in latest for each in instances(fact, [], set())], atoms(link)
+    bound = {part.args[0].data for part in walk(link) if part.op == "over"}
+    found = [each for each in found if _is_apt(each, link, bound)]
+    for _ in latest:
+        counts = Counter(atom for each in found for atom in atoms(each.relation) if atom.args)
+        found = [each for each in found if all(counts[atom] != 1 for atom in atoms(each.relation) - own)]
+    return found if any(atom.args for each in found for atom in atoms(each.relation) & own) else []
 
 
 def _is_sign(instance: Instance) -> bool:
