@@ -129,6 +129,13 @@ STEPS = {
         "T+1", "T",
     ),
     "only what is known comes out of a mean": (r"Assume that $\E[X \mid Y] \le Y$.", r"\[ \E[%s X] \le %s \E[Y]. \]", (r"\eta", r"\eta"), ("Z", "Z")),
+    "a power in brackets": ("", r"\[ n \cdot n^{(1 - \alpha)} = n^{%s - \alpha}. \]", "2", "1"),
+    "a name in capitals is no index": (r"Let $M(i) = a_i^2$.", r"\[ M(%s) \ge 0. \]", "j", "WMA"),
+    "the latest formulas are combined": (
+        "",
+        r"We have \[ f(u) \le p_1 + q_1 + r_1, \] and \[ p_1 + q_1 + r_1 \le %s. \] So \[ f(u) \le b. \]",
+        "b", "2b",
+    ),
 }  # fmt: skip
 CASES = [(name, k) for name, step in STEPS.items() for k, filling in enumerate(step[2:]) if filling is not None]
 

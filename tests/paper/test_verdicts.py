@@ -29,6 +29,8 @@ def test_a_link_that_needs_a_missed_fact_raises_no_alarm(verdicts):
     assert verdicts(r"\[ \min_w L(w) \ge 0 \]") == ["unknown"]
     assert verdicts(r"\[ \Pr(X > \epsilon) \le 2 e^{-2 n \epsilon^2} \]") == ["unknown"]
     assert verdicts(r"\[ \sup_{\|w\| = 1} |f(w)| \le \sup_{\|w\| \le 1} |f(w)| \]") == ["unknown"]
+    assert verdicts(r"\[ r - d + 2c \ge a + 2c \]", "Let $d = |r - a|$.") == ["unknown"]
+    assert verdicts(r"Let $\epsilon > 0$. \[ \Pr(A) \le \Pr(|X - Y| > \epsilon/2) \]") == ["unknown"]
     assert verdicts(r"\[ a + \eta^2 G \le a + \eta G \]") == ["unknown"]
 
 

@@ -118,15 +118,19 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return not _is_small(left) or not _is_small(right)
     if "num" in (left.op, right.op):  # a square, or a sign, makes anything positive
         return False
-    if any(part.data == "indicator" for part in walk(edit.old, edit.new)):  # and a probability is easily sharp
-        return False
+    values = (each.relation.args[1] for each in problem.facts.values() if each.fact.defined is not None)
+    if edit.kind in ("sign", "direction") and any(value.data == "abs" for value in values):
+        return False  # the link may be about one case of a definition by |·|
     if len({frozenset(part for part in walk(side) if part.op == "among") for side in (left, right)}) > 1:
         return False  # how the sets of its extrema compare is not known
     if _restores(problem, edit):
         return not _may_lack_a_sign(problem, facts)
+    if any(part.data == "indicator" for part in walk(problem.relation)):  # an empty event is a sharp bound
+        return False
     if edit.kind == "direction":
         return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
-    if edit.kind == "factor" and atoms(edit.old) - atoms(edit.new):  # the factor may be at most 1
+    dropped = set(factors(edit.old)) - set(factors(edit.new)) if edit.old.op == "mul" else set()
+    if edit.kind == "factor" and (atoms(edit.old) - atoms(edit.new) or atoms(*dropped)):  # the factor may be at most 1
         return False
     if edit.kind == "factor" and atoms(edit.new) - atoms(problem.relation.args[edit.side]):  # or the other side's
         return False

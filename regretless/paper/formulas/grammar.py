@@ -685,8 +685,11 @@ def _label(script: Sequence[Item]) -> str:
 
 
 def _is_arithmetic(script: Tree) -> bool:
-    """x^{(1/2)} is a power, and x^{(t)} an iterate."""
-    return script.op == "group" and any(part.op in ("div", "neg") for part in script.args)
+    """x^{(1/2)} and x^{(1 - α)} are powers, and x^{(t)} an iterate."""
+    is_difference = any(
+        part.op == "add" and part.args[0].op == "num" and part.args[1].op == "neg" for part in script.args
+    )
+    return script.op == "group" and (is_difference or any(part.op in ("div", "neg") for part in script.args))
 
 
 def _is_large(tree: Tree) -> bool:
