@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,13 +13,15 @@ from regretless.paper import Link
 from regretless.paper.argument.differences import core_of
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.matching import Instance
+from regretless.paper.argument.outcomes import TOWER
 from regretless.paper.argument.relevance import relevant
 from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
+from regretless.paper.formulas.randomness import has_mean
 from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
-from regretless.terms import Fn, Statement, Term
+from regretless.terms import Fn, Statement, Term, make
 
 
 class Goal(NamedTuple):
@@ -33,29 +37,34 @@ class Problem:
 
     def __init__(self, link: Link, relation: Tree, instances: Sequence[Instance] | None = None) -> None:
         self.link, self.relation = link, relation
+        self.fine: Problem | None = None  # of which it is a coarser reading
         self.instances = relevant(link, relation) if instances is None else instances
         defined = {key_of(fact.defined)[0] for fact in link.facts if fact.defined is not None and fact.is_given}
         defined |= {
             fact.relation.args[0].data for fact in link.facts if str(fact.relation).endswith("≥ 0") and not fact.source
         }
+        values = _values(link.facts)
         for kinds, is_last in self._kinds():
             kinds.signless = kinds.signless | _of_any_sign(link.facts)
             kinds.integers -= _continuous(link.facts) - _indices(relation)
             kinds.integers |= set(SIZES | set("ijk")) - kinds.reals if instances is not None else set()
             norms = {"".join(map(str, part.args[1:])) for part in walk(relation) if part.op == "norm"}
             kinds.has_other_norms &= norms != {"2"}
-            self.meaning = Meaning(kinds, [relation], defined, [each.relation for each in self.instances])
+            self.meaning = Meaning(kinds, [relation], defined, [each.relation for each in self.instances], values)
             try:
                 self.goal = self.read(relation)
                 break
             except Unreadable:
                 if is_last:
                     raise
+        has_matrix = any(self.meaning.kinds.rank(part) == MATRIX for part in walk(relation))
+        self._read_facts(each for each in self.instances if has_matrix or each.relation.data not in ORDERS)
+
+    def _read_facts(self, instances: Iterable[Instance]) -> None:
         self.facts: dict[Term, Instance] = {}
         self.left_out = 0
         self.granted: dict[Term, tuple[Term, ...]] = {}  # for each fact
-        has_matrix = any(self.meaning.kinds.rank(part) == MATRIX for part in walk(relation))
-        for instance in (each for each in self.instances if has_matrix or each.relation.data not in ORDERS):
+        for instance in instances:
             try:
                 fact = self.read(instance.formula)
             except Unreadable:
@@ -87,15 +96,71 @@ class Problem:
                 return self.read(core).term
         return None
 
-    def first(self, count: int) -> list[Term]:
-        """The most promising facts, and those about plain numbers, which cost little."""
-        plain = [fact for fact in self.facts if not any(isinstance(each.sort, Fn) for each in fact.free)]
-        return [*[fact for fact in self.facts if fact not in plain][:count], *plain]
+    @cached_property
+    def coarser(self) -> list[Problem]:
+        """The same link with its norms and inner products as unknowns: with its means too, and then without."""
+        choices = (True, False) if has_mean(self.relation) else (True,)
+        return [] if self.meaning.kinds.rank(self.relation) else list(filter(None, map(self._coarse, choices)))
+
+    def about(self, relation: Tree) -> Problem:
+        """Another relation, with the same symbols and facts."""
+        other = self._copy()
+        other.relation, other.goal = relation, self.read(relation)
+        return other
+
+    def _copy(self) -> Problem:
+        other = copy(self)
+        for cached in ("core", "coarser"):
+            vars(other).pop(cached, None)
+        return other
+
+    def _coarse(self, hides_means: bool) -> Problem | None:
+        coarse, rank = self._copy(), self.meaning.kinds.rank
+        coarse.fine = self
+        coarse.meaning = replace(
+            self.meaning, variables={}, notes={}, unknowns=set(), hides_arrays=True, hides_means=hides_means
+        )
+        if not any(map(coarse.meaning.is_hidden, walk(self.relation))):
+            return None
+        try:
+            coarse.goal = coarse.read(self.relation)
+        except Unreadable:
+            return None
+        useful = (each for each in self.facts.values() if not (hides_means and each.fact.source == TOWER))
+        coarse._read_facts(each for each in useful if not rank(each.relation))
+        return coarse
+
+    def in_full(self, statement: Statement) -> Statement:
+        """The same, with nothing hidden in an unknown that could make its facts contradict each other."""
+        if self.fine is None:
+            return statement
+        used = [self.facts[each] for each in statement.hypotheses if each in self.facts]
+        facts = [term for term, instance in self.fine.facts.items() if instance in used]
+        return self.fine.statement(self.fine.goal, self.fine.hypotheses(self.fine.goal, facts))
+
+    @staticmethod
+    def among(facts: Sequence[Term], count: int | None) -> list[Term]:
+        """The most promising, and those about plain numbers, which cost little."""
+        plain = [fact for fact in facts if not any(isinstance(each.sort, Fn) for each in fact.free)]
+        kept = {*[fact for fact in facts if fact not in plain][:count], *plain}
+        return [fact for fact in facts if fact in kept]
+
+    @property
+    def derived(self) -> list[Term]:
+        """The argument's earlier formulas, and the facts about plain numbers."""
+        found = [fact for fact, each in self.facts.items() if not each.fact.is_given or self.among([fact], 0)]
+        return found if found != self.among(found, 0) else self.among(list(self.facts), 3)
+
+    def choices(self, *counts: int | None) -> list[list[Term]]:
+        """The most promising facts, so many at a time."""
+        return list(map(list, dict.fromkeys(tuple(self.among(list(self.facts), count)) for count in counts)))
 
     def hypotheses(self, goal: Goal, facts: Iterable[Term]) -> list[Term]:
         """With the signs and conditions that concern them."""
         facts = list(facts)
-        return list(dict.fromkeys([*goal.granted, *(each for fact in facts for each in self.granted[fact]), *facts]))
+        granted = dict.fromkeys([*goal.granted, *(each for fact in facts for each in self.granted[fact])])
+        strongest = (each for each in granted if (strict := _strict(each)) is each or strict not in granted)
+        return list(dict.fromkeys([*strongest, *facts]))
 
     def statement(self, goal: Goal, hypotheses: Sequence[Term]) -> Statement:
         free = goal.term.free.union(*(each.free for each in hypotheses))
@@ -124,6 +189,19 @@ class Problem:
             each for each in parts if each.data == DOUBTFUL and (edit not in ("sign", "index") or each.op == "add")
         ]
         return is_rounded or has_other_logs or bool(disputed)
+
+
+def _strict(sign: Term) -> Term:
+    """With > for ≥."""
+    if sign.op in ("all", "lam"):
+        return make(sign.op, (*sign.args[:-1], _strict(sign.args[-1])), sign.data)
+    return make("gt", sign.args, sign.data) if sign.op == "ge" else sign
+
+
+def _values(facts: Sequence[Fact]) -> dict[Tree, Tree]:
+    """What the paper defines its symbols to be. The nearest definition counts."""
+    pairs = (fact.relation.args for fact in reversed(facts) if fact.is_given and fact.defined and not fact.source)
+    return {name: value for name, value in pairs if name.op == "sym" and name.data not in letters(value)}
 
 
 def _bounds(facts: Iterable[Fact]) -> Iterator[tuple[str, str, Tree]]:

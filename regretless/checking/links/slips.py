@@ -2,7 +2,8 @@
 
 Either fails as read. But a slip is one edit away from a link that is proved, and that edit fits its chain: it does not
 break a neighbour that holds. An equation that one edit makes true is hardly chance. An inequality easily is, so there
-the same edit must mend a neighbour too, or else the mended link must be sharp, and a missed sign not explain it.
+the same edit must mend a neighbour too. Or else a missed sign must not explain the failure, and the edit must make the
+link sharp, or restore a term that the paper has just written.
 """
 
 from __future__ import annotations
@@ -29,12 +30,18 @@ from regretless.paper.formulas.tree import (
 )
 from regretless.terms import Term
 
-MAX_EDITS = 400
+MAX_EDITS, MAX_CANDIDATES, MAX_TO_PROVE = 400, 12, 2
 _SMALL = frozenset("ηαγδεϵp")
 _ORDER = ("sign", "index", "power", "factor", "rounding", "extremum", "direction")
 
 
-def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
+def likely(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
+    """The edits that are worth proving."""
+    found = _candidates(problem, facts, samples)[:MAX_CANDIDATES]
+    return list(islice((each for each in found if _is_telling(problem, *each, facts, samples)), MAX_TO_PROVE))
+
+
+def _candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
     """The edits after which the link holds at every point, the likeliest first."""
     left, right = map(atoms, problem.relation.args)
     explained = atoms(*(problem.facts[fact].relation for fact in facts))
@@ -57,7 +64,7 @@ def candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> lis
     fits = {edit: _fit(problem, edit, samples) for edit, _ in found}
     return sorted(
         (each for each in found if fits[each[0]] >= 0),
-        key=lambda e: (-fits[e[0]], _ORDER.index(e[0].kind), str(e[0].new)[0] == "-"),
+        key=lambda e: (-fits[e[0]], not _restores(problem, e[0]), _ORDER.index(e[0].kind), str(e[0].new)[0] == "-"),
     )
 
 
@@ -96,7 +103,7 @@ def _fit(problem: Problem, edit: Edit, samples: Samples) -> int:
     return after - before
 
 
-def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
+def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term], samples: Samples) -> bool:
     """Whether an edit is evidence of a slip, if it is proved."""
     if cancellations(edit.relation) > cancellations(problem.relation):
         return False
@@ -105,13 +112,25 @@ def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term]
     if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":
         return True
     left, right = edit.relation.args
+    if problem.link.has_unspelt_reason:
+        return False
     if problem.relation.data == "=":
         return not _is_small(left) or not _is_small(right)
     if "num" in (left.op, right.op):  # a square, or a sign, makes anything positive
         return False
+    values = (each.relation.args[1] for each in problem.facts.values() if each.fact.defined is not None)
+    if edit.kind in ("sign", "direction") and any(value.data == "abs" for value in values):
+        return False  # the link may be about one case of a definition by |·|
+    if len({frozenset(part for part in walk(side) if part.op == "among") for side in (left, right)}) > 1:
+        return False  # how the sets of its extrema compare is not known
+    if _restores(problem, edit):
+        return not _may_lack_a_sign(problem, facts)
+    if any(part.data == "indicator" for part in walk(problem.relation)):  # an empty event is a sharp bound
+        return False
     if edit.kind == "direction":
         return _carried(problem.relation) > 0 and not _may_lack_a_sign(problem, facts)
-    if edit.kind == "factor" and atoms(edit.old) - atoms(edit.new):  # the factor may be at most 1
+    dropped = set(factors(edit.old)) - set(factors(edit.new)) if edit.old.op == "mul" else set()
+    if edit.kind == "factor" and (atoms(edit.old) - atoms(edit.new) or atoms(*dropped)):  # the factor may be at most 1
         return False
     if edit.kind == "factor" and atoms(edit.new) - atoms(problem.relation.args[edit.side]):  # or the other side's
         return False
@@ -129,6 +148,22 @@ def is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term]
     return is_sharp and not _may_lack_a_sign(problem, facts)
 
 
+def _restores(problem: Problem, edit: Edit) -> bool:
+    """The mended part stands on the other side or in an earlier formula, and the part as written does not.
+
+    An index is left out, since a sequence is often monotone for a reason that was missed.
+    """
+    if (
+        edit.kind not in ("sign", "power", "factor")
+        or len(list(walk(edit.new))) < 3
+        or atoms(edit.old) != atoms(edit.new)
+    ):
+        return False
+    stated = (each.relation for each in problem.facts.values() if not each.fact.source)
+    written = set(walk(problem.relation.args[1 - edit.side], *stated))
+    return edit.new in written and edit.old not in written
+
+
 def _is_identity(problem: Problem, goal: Goal) -> bool:
     samples = Samples(problem.hypotheses(goal, []), goal.term, 4)
     return len(samples.ties(goal.term)) == len(samples.points)
@@ -137,7 +172,9 @@ def _is_identity(problem: Problem, goal: Goal) -> bool:
 def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
     """It would hold if its numbers were positive, or its step sizes small, as the paper may say in words."""
     signs, caps = [], []
-    for atom in sorted(atoms(problem.relation)):
+    parts = list(walk(problem.relation))
+    gaps = {part.args[-1] for part in parts if part.op == "mul" and part.args[-1].op in ("add", "inner", "mean")}
+    for atom in sorted(atoms(problem.relation) | gaps):
         if not problem.meaning.kinds.rank(atom) and atom.data not in problem.meaning.kinds.integers:
             with suppress(Unreadable):
                 signs.append(problem.read(Tree("rel", (atom, Tree("num", (), "0")), "≥")).term)

@@ -24,14 +24,18 @@ from regretless.paper.formulas.tree import (
     substitute,
     walk,
 )
-from regretless.paper.formulas.usage import Usage
+from regretless.paper.formulas.usage import Usage, is_capital
 from regretless.paper.tex.tokens import tokenize
 
 _NOUNS = {
-    "matri(x|ces)|operators?|covariances?": MATRIX,
+    "matri(x|ces)|operators?|covariances?|hessians?|(semi-?)?definite|psd|projectors?": MATRIX,
     "vectors?": VECTOR,
     "scalars?|constants?|(real )?numbers?|reals?": NUMBER,
 }
+_RANDOM = (
+    "random( variables?| vectors?| times?)?|stopping times?|drawn|sampled|first (time|round)|"
+    "number of (times|pulls|plays)"
+)
 _ADJECTIVES = r"((?!of |in |and |for |with |to |that |on |whose |is )[\w-]+,? ){0,4}"
 _GRADIENT = r"\langle \nabla f(u), v - u \rangle"
 _CHANGE = r"\|\nabla f(u) - \nabla f(v)\|_{\mathrm{dual}}"
@@ -62,7 +66,7 @@ _OF_ANY_NORM = {
 }
 _POINTS = {name: Tree("sym", (), f"{name}°") for name in "uvc"}  # no symbol of a paper has these names
 POINT, _ENTRY = _POINTS["u"], letter("i°")
-_DUALS = {"1": "∞", "2": "2", "∞": "1"}
+DUALS = {"1": "∞", "2": "2", "∞": "1"}
 
 
 def members(tree: Tree) -> tuple[Tree, ...]:
@@ -82,9 +86,7 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
         base, size = base._replace(data=base.data[:-1]), base.args[-1]
     is_named = member.op in ("sym", "call")
     if member.op == "sym" and (simplex := _simplex(container)) is not None:
-        index = letter("j" if "i" in letters(member) else "i")
-        totals = [_compare(Tree("over", (index, simplex, each), "sum"), "=", ONE) for each in _entries(member, index)]
-        return [*totals, *(_compare(each, "≥", ZERO) for each in _entries(member, _ENTRY))]
+        return _distribution(member, simplex)
     if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
         kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
         kinds.sizes[member.data] = size
@@ -118,6 +120,12 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     bounds = [(">" if base.data[0] == "(" else "≥", ends[0]), ("<" if base.data[1] == ")" else "≤", ends[1])]
     bounded = [member, *(_entries(member, _ENTRY) if size is not None and member.op == "sym" else ())]
     return [_compare(each, sign, end) for each in bounded for sign, end in bounds if INFINITY not in walk(end)]
+
+
+def _distribution(vector: Tree, entries: Tree) -> list[Tree]:
+    index = letter("j" if "i" in letters(vector) else "i")
+    totals = [_compare(Tree("over", (index, entries, each), "sum"), "=", ONE) for each in _entries(vector, index)]
+    return [*totals, *(_compare(each, "≥", ZERO) for each in _entries(vector, _ENTRY))]
 
 
 def _entries(vector: Tree, index: Tree) -> list[Tree]:
@@ -164,12 +172,19 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
         if re.search(pattern % "real numbers?|reals?", phrase) and not re.search("positive|negative", phrase):
             kinds.signless.add(symbol.data)
             kinds.reals.add(symbol.data)
-        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?", phrase):
+        if re.search(pattern % "projections?", phrase) and is_capital(symbol.data) and symbol.data != "Π":
+            kinds.declare(symbol, MATRIX)
+        if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalue|rademacher|noise|signs?", phrase):
             kinds.signless.add(symbol.data)
-        if re.search(pattern % "random( variables?| vectors?| times?)?|stopping times?", phrase):
+        if re.search(pattern % _RANDOM, phrase):
             kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
             kinds.integers.add(symbol.data)
+        if (
+            re.search(pattern % "probability (distributions?|vectors?)|distributions? (over|on)", phrase)
+            and symbol.data in "pq𝐩𝐪"
+        ):
+            found += _distribution(symbol, BLANK)
         sign = r"(?<!non-)(?<!non )\b(positive|non-? ?negative)( (real|integer|number|constant|scalar)s?)*"
         if said := re.search(rf"^(strictly )?{sign}($|\W*$| and| with| such|,)" if is_after else f"{sign}$", phrase):
             found.append(_compare(symbol, ">" if "positive" in said[0] else "≥", ZERO))
@@ -211,7 +226,7 @@ def norm_facts(place: str) -> Iterator[Fact]:
 def property_facts(said: Property, place: str) -> Iterator[Fact]:
     """A property such as convexity, as the inequalities that it gives at any two points."""
     function, name, constant, norm = said
-    dual = _DUALS.get(norm[0].data, f"{norm[0]},*") if norm else "dual"
+    dual = DUALS.get(norm[0].data, f"{norm[0]},*") if norm else "dual"
 
     def about(tree: Tree) -> Tree:
         if tree.op == "sym" and tree.data in ("f", "∇f"):

@@ -18,6 +18,12 @@ PLAIN_WORDS = re.compile(
     r"(\W|\b(let|for|all|any|every|each|and|if|then|be|is|are|an?|we|have|it|holds?|that|the|following|inequality|identity|"
     r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
 )
+_SPECIAL_BEFORE = re.compile(
+    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$"
+)
+_SPECIAL_AFTER = re.compile(
+    r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b|(that|who) (?!is (given|defined))"
+)
 
 
 def quantified(parsed: Parsed) -> set[str]:
@@ -35,9 +41,16 @@ def introduced(parsed: Parsed, roles: Sequence[str] = ("every", "given", "suppos
 
 
 def fresh(parsed: Parsed) -> set[str]:
-    """The symbols that a lemma makes its own, as in "let F_t be a sequence of functions"."""
+    """The symbols that a lemma makes its own at every index, as in "let F_t be a sequence of functions"."""
     is_any = parsed.clause.role == "given" and not parsed.signs and re.match("be (an?|any) ", parsed.clause.after)
-    return introduced(parsed) | (letters(*parsed.trees) - COUNTERS - SIZES if is_any else set())
+    return letters(*parsed.trees) - COUNTERS - SIZES if is_any else set()
+
+
+def renewed(parsed: Parsed) -> set[str]:
+    """The symbols that a proof takes afresh, as in "now let x be arbitrary"."""
+    before, after = parsed.clause.before, parsed.clause.after
+    is_new = "now" in before and (before.endswith(("any", "arbitrary")) or re.match("be (an )?(arbitrary|any)", after))
+    return quantified(parsed) - COUNTERS - SIZES if is_new else set()
 
 
 def is_arbitrary(parsed: Parsed) -> bool:
@@ -56,6 +69,18 @@ def particular(passages: Sequence[Passage]) -> Iterator[str]:
         yield from (each.args[0].data for each in parsed.relations if each.data == "=" and is_letter(each.args[0]))
 
 
+def singled_out(passage: Passage) -> Iterator[tuple[str, bool]]:
+    """Each index that a sentence introduces, and whether it is a special one, as in "the best arm i"."""
+    for parsed in (each for each in passage.clauses if each.is_inline and each.clause.role not in ("aim", "doubted")):
+        before, after = parsed.clause.before, parsed.clause.after
+        if parsed.signs:
+            is_special = bool(_SPECIAL_BEFORE.search(before)) or parsed.signs == ["∈"] and not parsed.is_understood
+        else:
+            is_special = bool(_SPECIAL_BEFORE.search(before) or _SPECIAL_AFTER.match(after))
+        if is_special or parsed.clause.role == "every":
+            yield from ((name, is_special) for name in quantified(parsed) & COUNTERS - SIZES)
+
+
 def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:
     """All those of its sentence, except in "A for x > 0 and B for x < 0", where each claim has its own."""
     stating = [each for each in clauses if each.signs or each.is_condition or each is parsed]
@@ -65,6 +90,10 @@ def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:
     here = next(k for k, (_, run) in enumerate(runs) if parsed in run)
     own = here if here in groups else here - 1 if 0 in groups else here + 1
     rivals = {k for k in groups for j in groups if j != k and about[j] & about[k]}
+    for k in (k for k in groups if 0 < k < here):  # in "A(x) for x > 0, and B", the range is that of A alone
+        names = letters(*(tree for each in runs[k - 1][1] for tree in each.trees))
+        is_spent = about[k] and about[k] <= names & ANY and about[k].isdisjoint(letters(*parsed.trees))
+        rivals, own = (rivals | {k}, -1 if own == k else own) if is_spent else (rivals, own)
     return [each for k, run in groups.items() if k == own or k not in rivals for each in run]
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from regretless.paper.formulas.kinds import Kinds
-from regretless.paper.formulas.tree import Tree, letters
+from regretless.paper.formulas.tree import Tree, is_letter, letters
 
 
 class Property(NamedTuple):
@@ -46,6 +46,11 @@ class Fact:
         is_named = self.relation.data == "=" and left.op in ("sym", "call") and left != right
         return left if is_named else None
 
+    def bounds(self, names: set[str]) -> bool:
+        """It is the range of one of these symbols, and more than its sign."""
+        is_range = any(is_letter(side) and side.data in names for side in self.relation.args) and len(self.names) == 1
+        return is_range and self.relation.args[1].data != "0"
+
 
 @dataclass
 class Link:
@@ -66,5 +71,6 @@ class Link:
     is_asserted: bool = True  # or part of a chain; not only aimed at, denied, or one of several alternatives
     hypotheses: tuple[Fact, ...] | None = None  # all that bears on it, if all of that was read
     is_accepted: bool = False
+    has_unspelt_reason: bool = False  # such as symmetry or independence
     so_far: Fact | None = None  # what its chain has shown before it, which it may use at earlier rounds
     offsets: tuple[tuple[int, ...], ...] = field(default=(), repr=False)  # in its file, of each side's tokens

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from regretless.paper.argument.customs import customary
 from regretless.paper.argument.differences import core_of
+from regretless.paper.argument.functions import divergences, gradients
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.matching import Binders, Instance, atoms, instances, is_pattern, subterms
 from regretless.paper.argument.norms import norm_laws
@@ -23,11 +25,14 @@ from regretless.paper.formulas.tree import (
     letter,
     letters,
     rewritten,
+    shifted,
     substitute,
     walk,
 )
+from regretless.paper.formulas.usage import COUNTERS, SIZES
 
 MAX_INSTANCES = 14  # for one link
+MAX_LATEST = 5  # formulas that it may be combining
 
 
 def _is_usable(fact: Fact) -> bool:
@@ -37,13 +42,17 @@ def _is_usable(fact: Fact) -> bool:
         return False
     if right.data.startswith("arg") and fact.defined is not None:  # `customs` says what it means
         return False
-    is_closed = fact.relation.data == "=" and atoms(left) == atoms(right)
+    is_closed = fact.relation.data == "=" and atoms(left) == atoms(right) and not fact.source
     return not is_closed or any(part.op in ("mean", "over") for part in walk(fact.relation))
 
 
 def _frozen(fact: Fact, definitions: Mapping[Tree, Fact]) -> set[str]:
     """With y = x + 1, a fact about x and y says nothing of another x. A value chosen much later is no part of it."""
-    mentioned = [definitions[part] for part in walk(fact.relation) if part.op == "sym" and part in definitions]
+    arguments = (
+        fact.defined.args[1:] if fact.is_given and fact.defined is not None and fact.defined.op == "call" else ()
+    )
+    symbols = (part for part in walk(fact.relation) if part.op == "sym" and part not in arguments)
+    mentioned = [definitions[part] for part in symbols if part in definitions]
     mentioned = [each for each in mentioned if not (fact.is_given and _is_well_after(each.place, fact.place))]
     return {name for each in mentioned for name in each.names - letters(each.relation.args[0])}
 
@@ -114,14 +123,28 @@ def _is_recursive(fact: Fact) -> bool:
     return fact.defined is not None and key_of(fact.defined)[0] in letters(fact.relation.args[1])
 
 
+def _is_recurrence(fact: Fact) -> bool:
+    """It ties one term of a sequence to another, so each of its instances calls for the next."""
+    terms = {part for part in walk(fact.relation) if part.op == "sym" and part.args}
+    return _is_recursive(fact) or any(
+        part.having(*part.args[:k], shifted(index, 1), *part.args[k + 1 :]) in terms
+        for part in terms
+        for k, index in enumerate(part.args)
+    )
+
+
 def relevant(link: Link, relation: Tree) -> list[Instance]:
     """In order of promise. Definitions bring in their own symbols, so there are several rounds."""
     facts = [*link.facts, *customary(relation, link.facts, link.sets), *norm_laws(link, relation)]
+    facts += [*divergences(relation, facts, link.kinds[-1].has_bregman)]
+    facts += gradients(relation, facts, not link.kinds[0].has_other_norms)
+    facts = [fact for fact in facts if not (link.kinds[0].has_other_sets and "convex set" in fact.source)]
     definitions = {fact.defined: fact for fact in facts if fact.is_given and fact.defined is not None}
     usable = [(fact, _frozen(fact, definitions)) for fact in facts if _is_usable(fact)]
     stated = {name for fact in facts if fact.defined is None and not fact.source for name in fact.names}
     chosen: dict[Tree, Instance] = {}
     subjects, known, changed = [relation], atoms(relation), atoms(core_of(relation))
+    indices = {letter(name) for name in letters(relation) & (COUNTERS | SIZES)}
     implied = _implied(relation, facts)
     for round_ in range(3):
         names = letters(*subjects, *(each for each, _ in implied), *(each for each in known if is_letter(each)))
@@ -135,12 +158,20 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
         ranked = []
         for age, (fact, frozen) in enumerate(usable):
             is_general = fact.names - {"*"} <= fact.variables
-            is_spent = round_ and _is_recursive(fact) and (round_ > 1 or any(e.fact is fact for e in chosen.values()))
+            is_used = any(each.fact is fact for each in chosen.values())
+            is_spent = round_ and (_is_recursive(fact) and round_ > 1 or _is_recurrence(fact) and is_used)
             if is_spent or not (is_general or fact.names & names) or round_ > 1 and fact.source:
                 continue
             fresh = (each for each in instances(fact, targets, frozen) if each.formula not in chosen)
-            costs = ((sight.cost(each), each) for each in fresh if _is_apt(each, relation, bound))
-            best = sorted((each for each in costs if each[0] < math.inf), key=lambda each: each[0])
+            costs = (
+                (0 if atoms(each.relation) <= indices else sight.cost(each), each)
+                for each in fresh
+                if _is_apt(each, relation, bound)
+            )
+            best = sorted(
+                (each for each in costs if each[0] < math.inf),
+                key=lambda each: (each[0], each[1].relation != each[1].fact.relation),
+            )
             ranked += [(cost + k / 4 * (fact.defined is None), age, each) for k, (cost, each) in enumerate(best)]
         ranked.sort(key=lambda entry: entry[:2])
         found = {each.formula: each for _, _, each in ranked}.values()
@@ -155,10 +186,23 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
         subjects += [each.formula for each in wider if not each.fact.property]
         known |= atoms(*(each.relation for each in wider if not each.fact.property))
         known |= atoms(*(each.fact.property.constant or ZERO for each in wider if each.fact.property))
+    chosen |= {each.formula: each for each in _to_combine(relation, link.facts) if each.formula not in chosen}
     return under_means(
         relation,
         [*unrolled(relation, [*filter(None, [link.so_far]), *link.facts]), *sorted(chosen.values(), key=_is_sign)],
     )
+
+
+def _to_combine(link: Tree, facts: Sequence[Fact]) -> list[Instance]:
+    """The argument's latest formulas, if each term that they bring in stands in two of them, and so may cancel."""
+    latest = [fact for fact in facts if not fact.is_given and not fact.is_reason and _is_usable(fact)][:MAX_LATEST]
+    found, own = [each for fact in latest for each in instances(fact, [], set())], atoms(link)
+    bound = {part.args[0].data for part in walk(link) if part.op == "over"}
+    found = [each for each in found if _is_apt(each, link, bound)]
+    for _ in latest:
+        counts = Counter(atom for each in found for atom in atoms(each.relation) if atom.args)
+        found = [each for each in found if all(counts[atom] != 1 for atom in atoms(each.relation) - own)]
+    return found if any(atom.args for each in found for atom in atoms(each.relation) & own) else []
 
 
 def _is_sign(instance: Instance) -> bool:
@@ -177,4 +221,5 @@ def _is_apt(instance: Instance, link: Tree, bound: set[str]) -> bool:
 
 def _repeats(reason: Instance, link: Tree) -> bool:
     """An inline reason is never checked, so it may not just say the link again. A general one is more than that."""
-    return atoms(reason.relation) >= atoms(link) and reason.relation == reason.fact.relation
+    is_value = reason.fact.defined is not None and reason.fact.defined not in link.args and link.data != "="
+    return not is_value and atoms(reason.relation) >= atoms(link) and reason.relation == reason.fact.relation
