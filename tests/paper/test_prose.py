@@ -7,6 +7,7 @@ DOUBLED = r"\[ 2a \le 2b. \]"
 SUMMED = r"So \[ \sum_{t=1}^T a_t \le T b. \]"
 ALGORITHM = r"\begin{algorithm} %s \end{algorithm}"
 LEMMA = r"\begin{lemma}%s\end{lemma} "
+ASSUMPTION = r"\begin{assumption}\label{a} We have $a \le b$. \end{assumption} "
 
 # A link; the words before it from which it follows; and those from which it does not.
 PROOFS = {
@@ -71,6 +72,31 @@ SETTINGS = {
         DOUBLED,
         [LEMMA % r"Let $a \le b$. Then the game is fair."],
         [LEMMA % r"With probability $1 - \delta$, $a \le b$.", LEMMA % r"There is a constant $b \le 1$ such that $a \le b$."],
+    ),
+    "a hypothesis for a later conclusion": (
+        r"We have \[ \eta L \le 1. \]",
+        [LEMMA % r"Let $\eta = 1/L$. Then $a \le b$."],
+        [LEMMA % r"Let $\eta > 0$. Then $a \le \eta b$. In particular, with $\eta = 1/L$, we have $a \le b/L$."],
+    ),
+    "the proof comes to that hypothesis": (
+        r"With this choice, \[ \eta L \le 1. \]",
+        [LEMMA % r"Let $\eta > 0$. Then $a \le \eta b$. In particular, with $\eta = 1/L$, we have $a \le b/L$."],
+        [LEMMA % r"Let $\eta > 0$. Then $a \le \eta b$."],
+    ),
+    "an assumption that is waived": (
+        DOUBLED,
+        [ASSUMPTION + LEMMA % r"Under Assumption \ref{a}, we have $c \le 1$."],
+        [ASSUMPTION + LEMMA % f"{words} Assumption \\ref{{a}}, we have $c \\le 1$." for words in ("Without", "Even if we drop")],
+    ),
+    "a definition on a set of indices": (
+        r"\[ \sum_{i=1}^n w_i = \sum_{i=1}^n 2 a_i. \]",
+        [r"Define $w_i = 2 a_i$ for all $i \in [n]$."],
+        [r"Define $w_i = 2 a_i$ for all $i \in S$."],
+    ),
+    "a sum over that set": (
+        r"\[ \sum_{i \in S} w_i = \sum_{i \in S} 2 a_i. \]",
+        [r"Define $w_i = 2 a_i$ for all $i \in S$."],
+        [r"Define $w_i = 2 a_i$ for all $i \in B$."],
     ),
     "a definition asserts nothing": (
         DOUBLED,

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, replace
 from regretless.paper.argument.generality import ANY, PLAIN_WORDS, introduced, is_arbitrary, particular
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.passages import Passage
+from regretless.paper.argument.prose import WAIVES
+from regretless.paper.formulas.kinds import key_of
 from regretless.paper.formulas.tree import bare_letters, letter, rewritten, shifted, substitute
 from regretless.paper.formulas.usage import COUNTERS, SIZES, tidy
 
@@ -17,6 +19,7 @@ class Lemma:
     title: str
     at: str
     hypotheses: list[Fact] = field(default_factory=list)
+    later: list[Fact] = field(default_factory=list)  # those of them that only a later conclusion has
     conclusions: list[Fact] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
     conditions: list[list[Fact]] = field(default_factory=list)  # of each sentence with a conclusion
@@ -24,6 +27,21 @@ class Lemma:
     rests_on: set[Lemma] = field(default_factory=set)  # the lemmas that its proof names, and those that theirs name
     links: int = 0
     ending: Link | None = None  # the last link of its proof so far
+
+    @property
+    def premises(self) -> list[Fact]:
+        """What its proof starts from."""
+        return [fact for fact in self.hypotheses if fact not in self.later]
+
+    @property
+    def waives(self) -> bool:
+        """It does without some of the paper's assumptions, so it gets none."""
+        return any(WAIVES.search(each.words) for each in self.passages)
+
+    def postpone(self, facts: Sequence[Fact]) -> None:
+        """Its last sentence says these for a further conclusion. A name that is new there restricts nothing."""
+        earlier = {name for each in self.passages[:-1] for name in each.names}
+        self.later += [fact for fact in facts if fact.defined is None or key_of(fact.defined)[0] in earlier]
 
     def cited(self) -> Iterator[Fact]:
         """Its conclusions, for any values of the letters that it introduces with no more than a kind or a range."""

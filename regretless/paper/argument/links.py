@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from regretless.paper.formulas.kinds import Kinds
-from regretless.paper.formulas.tree import Tree, is_letter, letters
+from regretless.paper.formulas.tree import Tree, is_letter, letters, walk
 
 
 class Property(NamedTuple):
@@ -33,6 +33,7 @@ class Fact:
     is_reason: bool = False  # given inline for a display, and never checked, so it may not just say the link again
     is_on_event: bool = False  # it may fail at some outcomes, and so is of no use under a mean
     property: Property | None = None  # that it spells out
+    among: frozenset[str] = frozenset()  # the letters of the set of indices for which alone it is a definition
     points: frozenset[str] | None = None  # if it is about the points u° of a set, the names of those
 
     @cached_property
@@ -45,6 +46,11 @@ class Fact:
         left, right = self.relation.args
         is_named = self.relation.data == "=" and left.op in ("sym", "call") and left != right
         return left if is_named else None
+
+    def reaches(self, relation: Tree) -> bool:
+        """It is not defined on a set of indices while the relation runs over some other."""
+        ranges = (part.args[1] for part in walk(relation) if part.op == "over" and self.names & letters(part.args[2]))
+        return not self.among or all(self.among <= letters(each) for each in ranges)
 
     def bounds(self, names: set[str]) -> bool:
         """It is the range of one of these symbols, and more than its sign."""

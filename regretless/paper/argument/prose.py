@@ -85,6 +85,14 @@ UNSPELT = re.compile(
     r"orthogonal|orthonormal|symmetr|independen|identically|unit (length|norm|vector)|zero[- ]mean|mean (is )?zero|"
     r"similarly|same way|likewise|analogous|sharper|tighter|centered|vanish|\b(is|are) zero"
 )
+FURTHER = re.compile(
+    r"\W*(in particular|moreover|furthermore|in addition|additionally|if,? (in addition|moreover|also))"
+)
+SPECIALISES = re.compile(  # a proof comes to the later hypotheses of its lemma
+    r"choos|choice|plug|substitut|tuning|setting|optimi[sz]|(value|definition) of|in particular|moreover|finally|"
+    r"(second|last|next|other) (part|claim|statement|bound|assertion)"
+)
+WAIVES = re.compile(r"\b(without|drop\w*|remov\w+|relax\w*|instead of|in place of|except)( \w+){0,3} (assum|hypothes)")
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 PARTICULAR = re.compile(
     r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are)|for most|"

@@ -36,6 +36,7 @@ from regretless.paper.argument.prose import (
     EXAMPLE,
     EXISTS,
     FIXES,
+    FURTHER,
     GATHERS,
     INHERITS,
     ON_EVENT,
@@ -44,9 +45,11 @@ from regretless.paper.argument.prose import (
     RESCALES,
     SETS_UP,
     SETTING,
+    SPECIALISES,
     SUPPOSES,
     TURNS,
     UNSPELT,
+    WAIVES,
     explains,
     is_conditional,
 )
@@ -136,7 +139,7 @@ class _Reader:
             ):
                 self.close()
             if opening.title.lower().startswith("proof") and lemma:
-                scope.lemma, scope.facts, self.last = lemma, list(lemma.hypotheses), lemma
+                scope.lemma, scope.facts, self.last = lemma, lemma.premises, lemma
             elif opening.level < 2:
                 self.last = None
         elif opening.kind == "statement":
@@ -146,7 +149,7 @@ class _Reader:
             scope.facts, scope.passages = scope.lemma.hypotheses, scope.lemma.passages
         elif opening.kind == "proof":
             scope.lemma = lemma or (None if opening.references else self.last or self.lemma)
-            scope.facts, self.last = list(scope.lemma.hypotheses if scope.lemma else ()), None
+            scope.facts, self.last = scope.lemma.premises if scope.lemma else [], None
         self.scopes.append(scope)
 
     def close(self) -> None:
@@ -260,7 +263,9 @@ class _Reader:
         for name, is_special in singled_out(passage):
             (home.particular.add if is_special else home.particular.discard)(name)
         self._take_properties(passage)
-        known = len(scope.facts)
+        if (lemma := self.lemma) and home.kind != "statement" and SPECIALISES.search(passage.words):
+            home.facts += [fact for fact in lemma.later if fact not in home.facts]
+        known, has_concluded = len(scope.facts), bool(home.lemma and home.lemma.conclusions)
         conclusions = self._conclusions(passage, is_last=following is None) if home.kind == "statement" else []
         for k, parsed in enumerate(clauses):
             if not parsed.is_inline and re.search("(because|since)$", parsed.clause.before):
@@ -285,6 +290,8 @@ class _Reader:
                     scope.latest += [fact] * (not fact.is_given and not fact.is_reason)
         if home.kind != "statement" and is_conditional(passage.pieces):
             del scope.facts[known:]
+        elif home.kind == "statement" and home.lemma and has_concluded and FURTHER.match(passage.words):
+            home.lemma.postpone([*passage.properties, *scope.facts[known:]])
         ranges = _ranges(_shared_conditions(clauses))
         if home.lemma and conclusions:
             home.lemma.conditions.append([replace(fact, is_local=False) for fact in ranges])
@@ -317,7 +324,8 @@ class _Reader:
             if isinstance(target, Lemma) and home.lemma:
                 home.lemma.rests_on |= {target, *target.rests_on}
         for target in map(self.labelled.get, passage.references) if home.kind == "statement" else ():
-            if isinstance(target, list) and target is not home.facts and ASSUMES.search(passage.words):
+            is_assumed = ASSUMES.search(passage.words) and not WAIVES.search(passage.words)
+            if isinstance(target, list) and target is not home.facts and is_assumed:
                 home.facts += [fact for fact in target if fact.is_given]
             elif isinstance(target, Lemma) and target is not home.lemma and INHERITS.search(passage.words):
                 home.facts += target.hypotheses
@@ -338,7 +346,10 @@ class _Reader:
     def _limited(self, fact: Fact, passage: Passage, conditions: list[Parsed]) -> Fact:
         """One about some index is not about every index, and one that holds on an event does not hold surely."""
         home = self.home
-        is_among = any(not each.is_understood and quantified(each) & COUNTERS for each in conditions)
+        sets = [each.sides[-1] for each in conditions if not each.is_understood and quantified(each) & COUNTERS]
+        is_among = bool(sets)
+        named = (each for each in sets if isinstance(each, Tree) and each.op == "sym")
+        fact = replace(fact, among=frozenset(letters(*named)))
         is_definition = bool(fact.is_given and fact.defined and fact.variables and letters(fact.relation.args[1]))
         is_definition &= not re.search("(exists?|there is).* such that", passage.words)
         is_definition &= is_among or not any(is_one and name in fact.names for name, is_one in singled_out(passage))
@@ -530,7 +541,8 @@ class _Reader:
             link.neighbours = (relations[k] if k > given else None, relations[k + 2])
             if k and is_claimed and (shown := parsed.between(0, k)):
                 link.so_far = self._general(self._limited(Fact(shown, parsed.place), passage, []), [])
-            link.facts, link.is_asserted = tuple(facts), is_claimed or len(chain.signs) > 1 and not is_conclusion
+            link.facts = tuple(fact for fact in facts if link.relation is None or fact.reaches(link.relation))
+            link.is_asserted = is_claimed or len(chain.signs) > 1 and not is_conclusion
             link.has_unspelt_reason = any(UNSPELT.search(each.words) for each in near)
             if (
                 link.relation is not None
@@ -550,6 +562,7 @@ class _Reader:
         """The nearest first. Inside a lemma or a proof, only the hypotheses of the text around it count."""
         is_outside = False
         lemma = self.lemma
+        waives = lemma is not None and lemma.waives
         clauses = [parsed for each in (lemma.passages if lemma else ()) for parsed in each.clauses]
         points, families = ({name for each in clauses for name in named(each)} for named in (introduced, fresh))
         for scope in reversed(self.scopes):
@@ -557,7 +570,7 @@ class _Reader:
             lemma = None if setting else lemma
             for fact in (*setting, *reversed(scope.facts[-MAX_FACTS:])):
                 name, indices, _ = key_of(fact.defined) if fact.defined is not None else ("", 0, False)
-                is_hidden = fact.is_local or fact.bounds(points | families)
+                is_hidden = fact.is_local or fact.bounds(points | families) or waives and not _is_lasting(fact)
                 is_hidden |= name.lstrip("∇²") in (families if indices else points | families)
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
