@@ -17,6 +17,7 @@ PROOFS = {
         [
             r"There is no reason why $a \le b$.", r"One might hope that $a \le b$.", r"The bound $a \le b$ may fail.",
             r"We don't know that $a \le b$.", r"Up to constants, $a \le b$.", r"We have $a \le b$ except in the first round.",
+            r"Let $a \le b$ in Case 1. In Case 2,", r"We have $a \le b$ before the update. After it,",
             r"We shall see that $a \le b$.", r"We look for a point with $a \le b$.",
         ],
     ),
@@ -153,3 +154,11 @@ def test_a_cited_lemma_shows_the_hypotheses_that_were_not_checked(results):
 @pytest.mark.parametrize("words, verdict", [("Hence", "suspect"), ("They are orthogonal, so", "unknown")])
 def test_a_reason_in_words_holds_back_an_alarm(verdicts, words, verdict):
     assert verdicts(rf"{words} \[ \|x + y\|^2 = \|x - y\|^2. \]") == [verdict]
+
+
+@pytest.mark.parametrize("true, false", [
+    (r"\|LB\| = \|BL\|", r"\|AB\| = \|BA\|"),
+    (r"\mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E}[X]", r"\mathbb{E}[\mathbb{E}[X \mid A]] = \mathbb{E}[X]"),
+])  # fmt: skip
+def test_a_capital_may_be_a_matrix_or_an_event(verdicts, true, false):
+    assert verdicts(rf"\[ {true}. \]") == ["proved"] != verdicts(rf"\[ {false}. \]")

@@ -49,7 +49,7 @@ _ASSERTS = re.compile(  # the words just before a formula that is stated
     r"verif\w+|check\w*|clear|given|assum\w+|definition|\w+ity)( \w+)?,? that)$"
 )
 _QUALIFIES = re.compile(  # the words just after one that is not
-    r"\W*(only|except|unless|may|might|can|could|would|defines?|"
+    r"\W*((before|after) (the|this|that|an?|each) |only|except|unless|may|might|can|could|would|defines?|"
     r"(is|are|was) (not|violated|wrong|needed|required)|but this)"
 )
 _SELECTS = re.compile(
@@ -196,7 +196,7 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
         is_defined = bool(cues) and re.match("update|defin|where|let", cues[-1][0])
         shown = "aim" if governing == "aim" and shown in ("given", "supposed") and not is_defined else shown
         is_alternative = re.match(
-            r"\W*(or\b(?! equiv)|iff|if and only|is (false|impossible|equivalent)|does not|fails)", after
+            r"\W*(or\b(?! equiv)|iff|if and only|in case|is (false|impossible|equivalent)|does not|fails)", after
         )
         is_premise = re.match(r"\W*implies", after) and not chain.is_display and shown == "stated" and not cues
         is_limit = _is_short(chain) and chain.signs and chain.signs[0].text == "=" and _is_limit(before, after)

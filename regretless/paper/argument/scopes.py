@@ -15,6 +15,15 @@ from pathlib import PurePath
 
 from regretless.paper.argument.bearing import bearing
 from regretless.paper.argument.declarations import norm_facts, property_facts
+from regretless.paper.argument.facts import (
+    defines_alike,
+    is_choice,
+    is_lasting,
+    is_range,
+    is_sign,
+    is_standing,
+    unshadowed,
+)
 from regretless.paper.argument.generality import (
     conditions_of,
     fresh,
@@ -167,10 +176,10 @@ class _Reader:
             is_assumed = scope.kind == "assumption"
             if scope.kind == "algorithm":
                 self._end_updates(scope)
-            kept = (f for f in scope.facts if is_assumed or _is_lasting(f) or is_setting and _is_standing(f))
+            kept = (f for f in scope.facts if is_assumed or is_lasting(f) or is_setting and is_standing(f))
             for fact in kept if not scope.lemma else ():
                 self._add(fact, self.scopes[0] if scope.kind != "definition" else self.home)
-            for fact in filter(_is_choice, scope.facts) if scope.kind == "algorithm" else ():
+            for fact in filter(is_choice, scope.facts) if scope.kind == "algorithm" else ():
                 self._add(fact, self.home)
         elif scope.kind == "proof" and scope.lemma:
             scope.lemma.end_proof()
@@ -221,7 +230,7 @@ class _Reader:
     def _add(self, fact: Fact, scope: Scope) -> None:
         """A new definition ends all that was said of the old one."""
         if fact.is_given and fact.defined is not None:
-            old = [each for each in scope.facts if each.is_given and _defines_alike(each, fact)]
+            old = [each for each in scope.facts if each.is_given and defines_alike(each, fact)]
             if old and all(each.relation != fact.relation for each in old) and is_letter(fact.defined):
                 since = scope.facts.index(old[0])
                 scope.facts[since:] = [each for each in scope.facts[since:] if fact.defined.data not in each.names]
@@ -298,7 +307,7 @@ class _Reader:
         elif home.kind in ("statement", "proof"):
             is_all = not any(each.relations for each in clauses if not each.is_condition)
             is_all &= bool((SETS_UP if home.kind == "statement" else FIXES).match(passage.words))
-            scope.facts += [fact for fact in ranges if is_all or _is_sign(fact)]
+            scope.facts += [fact for fact in ranges if is_all or is_sign(fact)]
         if scope.kind == "case" and ABSURD.search(passage.words) and not SUPPOSES.match(passage.words):
             self.close()
 
@@ -362,7 +371,7 @@ class _Reader:
         fact = replace(fact, is_local=True) if EXAMPLE.search(passage.words) else fact
         if home.kind == "proof" and not fact.is_given:  # after "fix t ≥ 2", it is of no other t
             indices = fact.names & COUNTERS - SIZES - fact.variables
-            ranges = (each.relation for each in home.facts if each.is_given and _is_range(each, indices))
+            ranges = (each.relation for each in home.facts if each.is_given and is_range(each, indices))
             fact = replace(fact, conditions=tuple(dict.fromkeys((*fact.conditions, *ranges))))
         is_on_event = ON_EVENT.search(passage.words) or home.is_on_event and not fact.is_given
         is_named = re.search("probabilit|event", passage.words) and not is_definition and not has_mean(fact.relation)
@@ -519,7 +528,7 @@ class _Reader:
         definitions = list(self._facts(parsed, [], given))[: min(given, 1)]
         facts = [*ranges, *(fact for fact in reasons if fact.relation.args not in own), *definitions]
         facts += (fact for fact in earlier if fact.is_given or fact.relation.args not in own)
-        facts = _unshadowed(facts)[:MAX_FACTS]
+        facts = unshadowed(facts)[:MAX_FACTS]
         facts += passage.section.customs
         facts += norm_facts(parsed.place) if passage.has_other_norms else ()
         names = letters(*parsed.trees).union(*(fact.names for fact in facts))
@@ -570,7 +579,7 @@ class _Reader:
             lemma = None if setting else lemma
             for fact in (*setting, *reversed(scope.facts[-MAX_FACTS:])):
                 name, indices, _ = key_of(fact.defined) if fact.defined is not None else ("", 0, False)
-                is_hidden = fact.is_local or fact.bounds(points | families) or waives and not _is_lasting(fact)
+                is_hidden = fact.is_local or fact.bounds(points | families) or waives and not is_lasting(fact)
                 is_hidden |= name.lstrip("∇²") in (families if indices else points | families)
                 if not is_outside or fact.is_given and not is_hidden:
                     yield fact
@@ -644,39 +653,6 @@ def _shared_conditions(clauses: Sequence[Parsed]) -> list[Parsed]:
     return [each for each in clauses if all(each in conditions for conditions in own)]
 
 
-def _is_lasting(fact: Fact) -> bool:
-    """A definition or a sign. A choice such as η = 1/L belongs to its section."""
-    is_sign = fact.relation.data in "≥>" and fact.relation.args[1].data == "0" and is_letter(fact.relation.args[0])
-    is_definition = fact.defined is not None and any(
-        part.args for part in walk(fact.relation) if part.op in ("sym", "call")
-    )
-    return fact.is_given and not fact.is_local and (is_sign or is_definition)
-
-
-def _is_choice(fact: Fact) -> bool:
-    """A parameter's value, and not a variable's first or next one."""
-    name, value = fact.relation.args
-    is_formula = bool(letters(value)) and value.op != "sym" and name.data not in letters(value)
-    return fact.is_given and not fact.is_local and fact.defined is not None and is_letter(name) and is_formula
-
-
-def _is_standing(fact: Fact) -> bool:
-    """A property of a function or a bound on a sequence, which a section on the setting assumes for the whole paper."""
-    is_indexed = any(part.op == "sym" and part.args for part in walk(fact.relation))
-    return fact.is_given and not fact.is_local and (is_indexed or bool(fact.source) or fact.names <= set("γδηεϵ"))
-
-
-def _is_sign(fact: Fact) -> bool:
-    left, right = fact.relation.args
-    return (
-        fact.relation.data != "="
-        and is_letter(left)
-        and right.op == "num"
-        and right.data in "01"
-        and ">" in (fact.relation.data.replace("≥", ">"))
-    )
-
-
 def _is_opaque(parsed: Parsed) -> bool:
     """A condition that was not read, and is more than a membership."""
     return not parsed.is_understood and parsed.signs != ["∈"]
@@ -686,28 +662,3 @@ def _is_reason(parsed: Parsed) -> bool:
     clause = parsed.clause
     is_aside = not clause.chain.is_display or clause.chain.is_remark or clause.role == "given"
     return clause.role in ("reason", "given") and is_aside and not clause.is_consequence
-
-
-def _is_range(fact: Fact, indices: set[str]) -> bool:
-    is_bound = fact.relation.data != "=" and not fact.variables
-    return is_bound and any(is_letter(side) and side.data in indices for side in fact.relation.args)
-
-
-def _defines_alike(first: Fact, second: Fact) -> bool:
-    if first.defined is None or second.defined is None or key_of(first.defined) != key_of(second.defined):
-        return False
-    return first.defined == second.defined or bool(first.variables and second.variables)
-
-
-def _unshadowed(facts: list[Fact]) -> list[Fact]:
-    """Each once, and of the definitions of one symbol only the nearest."""
-    found: dict[tuple[Tree, tuple[Tree, ...]], Fact] = {}
-    definitions: dict[object, list[Fact]] = {}
-    for fact in facts:
-        if fact.is_given and fact.defined is not None:
-            nearer = definitions.setdefault(key_of(fact.defined), [])
-            if any(_defines_alike(each, fact) and each.place != fact.place for each in nearer):
-                continue
-            nearer.append(fact)
-        found.setdefault((fact.relation, fact.conditions), fact)
-    return list(found.values())

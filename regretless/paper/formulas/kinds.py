@@ -206,6 +206,7 @@ class Kinds:
                 self._each(args[: 1 if tree.op == "surely" else None], None)
             case "norm" | "inner":
                 operands = args[: 1 + (tree.op == "inner")]
+                self._each([each for each in operands if _ends_in_matrices(each) and not self.rank(each)], MATRIX)
                 self._each(operands, max(VECTOR, *(self.rank(each) or 0 for each in operands)))
                 if tree.op == "norm" and args[1:] and args[1].data in ("F", "op"):
                     self._expect(args[0], MATRIX)
@@ -249,6 +250,13 @@ class Kinds:
 
 def _has_row(tree: Tree) -> bool:
     return tree.op == "mul" and any(part.op == "transpose" for part in tree.args)
+
+
+def _ends_in_matrices(tree: Tree) -> bool:
+    """As AB does. Read as a number times a vector, it would commute."""
+    return tree.op == "mul" and all(
+        is_letter(p) and _is_capitals(p) and p.data not in _CONSTANTS for p in tree.args[-2:]
+    )
 
 
 def _is_step_size(tree: Tree) -> bool:

@@ -21,7 +21,7 @@ _DRAWN = frozenset("XYZξ")
 _POINTS = frozenset("xwθ𝐱𝐰𝛉")
 _ITERATES = _POINTS | frozenset("p𝐩") | _STEP_SIZES
 _PAST = re.compile(r"(?:[ℱℋ𝒢FH]|[xwθ𝐱𝐰])_\{?(?P<round>\w)(-1)?\}?|(?P<bare>\w)(-1)?")
-_EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[A-Za-z]{4})")
+_EVENT = re.compile(r"[=<>≤≥≠∈¬]|^ ([Eℰ𝒜]|[AB]$|[A-Za-z]{4})")
 _DRAW = re.compile(r"[ijzξζωSBI𝒮ℬ]_\{?(\w)\}?(∼.*)?")
 
 
