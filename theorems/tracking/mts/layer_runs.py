@@ -14,11 +14,12 @@ from regretless.numeric.algorithms.tree_step import TreeStep
 from regretless.numeric.algorithms.trees import Tree
 from regretless.theorems.geometry.runs import Point, Values
 
-# Parents and edge lengths: a cherry beside a leaf, a star, and two cherries.
+# Parents and edge lengths: a cherry beside a leaf, a star, two cherries, and a cherry between two leaves.
 TREES = {
     "cherry": ([-1, 0, 0, 1, 1], [0, 1, Fraction(1, 2), Fraction(1, 2), Fraction(1, 4)]),
     "star": ([-1, 0, 0, 0], [0, 1, Fraction(1, 2), 2]),
     "pairs": ([-1, 0, 0, 1, 1, 2, 2], [0, 2, 1, 1, Fraction(1, 2), 1, 1]),
+    "between": ([-1, 0, 0, 0, 2, 2], [0, 1, 1, 1, Fraction(1, 2), Fraction(1, 2)]),
 }
 COSTS = [[1, 0, Fraction(1, 2), 0], [0, 3, Fraction(1, 4), 1], [6, 1, 0, 2]]
 
@@ -98,9 +99,9 @@ def _two_plans(ctx: Any, shape: str, first: Point, second: Point) -> Values:
     return values | {"j": 0, "a": a, "b": b, "near": near, "far": plan - near, "x": a, "y": b, "other": plan}
 
 
-def _on_trees(run: Callable[..., Values], **options: Any) -> Instances:
+def _on_trees(run: Callable[..., Values], *more: Values, **options: Any) -> Instances:
     always = {"shape": "cherry", "first": COSTS[0], "second": COSTS[1]}
-    return Instances(run, {"shape": list(TREES), "first": COSTS, "second": COSTS}, [always], count=2, **options)
+    return Instances(run, {"shape": list(TREES), "first": COSTS, "second": COSTS}, [always, *more], count=2, **options)
 
 
 def _matrix(rows: Any) -> list[Any]:
@@ -127,7 +128,8 @@ matching, same_mass = (
     for run in (lambda: {"node": [0, 1]}, lambda a: {"b": a})
 )
 two_plans = _on_trees(_two_plans)
-coupling = _on_trees(_two_plans, samples={"A": lambda other: _matrix(other)}, with_steps=False)
+_PAST_A_CHERRY = {"shape": "between", "first": [1, 0, 1, 0], "second": [0, 1, 0, 1]}  # which must settle its own
+coupling = _on_trees(_two_plans, _PAST_A_CHERRY, samples={"A": lambda other: _matrix(other)}, with_steps=False)
 tree, multipliers, game = _on_trees(_step), _on_trees(_multipliers), _on_trees(_game)
 existence, star_existence = (_on_trees(run, samples=_move(run), with_steps=False) for run in (_step, _on_star(_step)))
 star_game = _on_trees(_on_star(_game))
