@@ -110,6 +110,7 @@ STEPS = {
     "a variance by name": ("", r"\[ \mathrm{Var}(X) %s \E[X^2]. \]", r"\le", "="),
     "a series of known terms": (r"Let $\gamma \in (0, 1)$.", r"\[ \sum_{t=%s}^\infty \gamma^t = \frac{1}{1 - \gamma}. \]", "0", "1"),
     "an integral of a known function": ("", r"\[ \sum_{t=%s}^T \frac1t \le \int_1^T \frac{dx}{x}. \]", "2", "1"),
+    "an integral may run backwards": (r"Let $%s$.", r"\[ \int_a^b f(x)^2 \, dx \ge 0. \]", r"a \le b", r"b \le a", r"a \ge 0"),
     "the points of a ball": ("", r"\[ \sup_{\|w\|_2 \le B} \|w\|_2^2 \le %s. \]", "B^2", "B"),
     "a dual norm": ("", r"\[ \sup_{\|w\|_1 \le B} \langle w, v \rangle = B \|v\|_%s. \]", r"\infty", "1"),
     "a weighted norm": ("", r"\[ |\langle x, y \rangle| \le \|x\|_V \|y\|_{%s}. \]", "V^{-1}", "V"),

@@ -45,7 +45,8 @@ def atoms(*trees: Tree) -> set[Tree]:
         elif tree.op == "call":
             found |= {tree._replace(data=""), *atoms(*tree.args[1:])}
         elif tree.op == "over":
-            found |= atoms(tree.args[2], *tree.args[1].args * (tree.args[1].op == "range")) - {tree.args[0]}
+            ends = tree.args[1].args if tree.args[1].op in ("range", "interval") else ()
+            found |= atoms(tree.args[2], *ends) - {tree.args[0]}
         else:
             found |= atoms(*tree.args[: 1 if tree.op in ("mean", "norm") else None])
     return found - {letter("e"), letter("π")} or found

@@ -183,7 +183,8 @@ class Binders(Symbols):
         def point(k: Expr) -> Expr:
             return self._symbol(index, ((index.data, member(k.term)),))
 
-        self._grant(words.every(size, lambda k: (weight(k) >= 0) & (low <= point(k)) & (point(k) <= high)))
+        inside = words.every(size, lambda k: (weight(k) >= 0) & (low <= point(k)) & (point(k) <= high))
+        self._grant((low <= high) >> inside)  # an integral from x to y may run backwards, with negative weights
         self._grant(words.total(size, weight) == high - low)
         if any(index in factors(part) or index in summands(part) for part in walk(body) if part.op == "mul"):
             self._grant(words.total(size, lambda k: weight(k) * point(k)) == (high**2 - low**2) / 2)
