@@ -79,7 +79,7 @@ def test_a_proof_with_no_admissible_point_does_not_pass(monkeypatch):
 
 def test_a_proof_of_another_statement_is_not_accepted(monkeypatch):
     other = claim("x**2 >= 0").prove()
-    monkeypatch.setattr(Proposition, "prove", lambda self: other)
+    monkeypatch.setattr(Proposition, "prove", lambda self, lines=None: other)
     assert decide("x**2 + 1 >= 0").verdict == "tested"
 
 
@@ -89,7 +89,7 @@ def test_a_proof_together_with_a_counterexample_fails_loudly(monkeypatch):
         show(x > 0)
         have(x * x >= 0)
 
-    monkeypatch.setattr(Proposition, "prove", lambda self: kernel.TRUTH)
+    monkeypatch.setattr(Proposition, "prove", lambda self, lines=None: kernel.TRUTH)
     monkeypatch.setattr(kernel, "proves", lambda theorem, formula: True)
     result = decide(wrong)
     assert (result.verdict, result.passed) == ("unknown", False)
@@ -161,7 +161,7 @@ def test_instances_that_never_meet_the_hypotheses_are_no_pass():
 
 
 def test_a_prover_that_overruns_leaves_the_claim_tested(monkeypatch):
-    monkeypatch.setattr(Proposition, "prove", lambda self: time.sleep(600))
+    monkeypatch.setattr(Proposition, "prove", lambda self, lines=None: time.sleep(600))
     kept_pool().close()  # a worker has the slow prover only if it is forked now
     result = check("x**2 >= 0", timeout=3)
     kept_pool().close()
@@ -169,7 +169,7 @@ def test_a_prover_that_overruns_leaves_the_claim_tested(monkeypatch):
 
 
 def test_a_prover_that_crashes_loses_only_the_proof(monkeypatch):
-    monkeypatch.setattr(Proposition, "prove", lambda self: 1 / 0)
+    monkeypatch.setattr(Proposition, "prove", lambda self, lines=None: 1 / 0)
     result = decide("x**2 >= 0")
     assert result.verdict == "tested" and "ZeroDivisionError" in result.warnings[0]
 

@@ -173,7 +173,7 @@ def test_a_hidden_hypothesis_is_refused(body, cause):
 
 def test_a_conclusion_that_python_rounded_is_refused():
     def rounded():
-        show((1 + 1 / 10**20) ** 10**20 < 2)
+        show(0.1 + 0.2 > 0.3)
 
     def exact():
         show(wrap(0.1) + 0.2 == 0.3)
