@@ -242,7 +242,8 @@ def _record(author: Callable[..., object], snapshot: Snapshot, is_outline: bool 
     code = inspect.unwrap(author).__code__
     try:
         with snapshot.restored(), recording() as script:
-            require_exact(inspect.unwrap(author))
+            if not is_outline:  # an outline only serves to choose lemmas
+                require_exact(inspect.unwrap(author))
             parameters = inspect.signature(author, eval_str=True).parameters.values()
             values = {parameter.name: _declare(parameter) for parameter in parameters}
             script.parameters = [name for name, value in values.items() if isinstance(value, Expr)]

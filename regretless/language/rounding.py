@@ -31,9 +31,9 @@ Number = tuple[float, Fraction]  # as Python has it, and as it is written
 def require_exact(function: FunctionType) -> None:
     """Raises BadInput at arithmetic whose rounded value would pass for an exact one."""
     values = {name: function.__globals__.get(name) for code in _codes(function.__code__) for name in code.co_names}
-    constants = (constant for code in _codes(function.__code__) for constant in code.co_consts)
-    if not any(isinstance(value, float) for value in (*constants, *values.values())):
-        return
+    for outer, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # not assigned yet
+            values[outer] = cell.cell_contents
     with suppress(OSError, SyntaxError):  # a function that was typed at a prompt has no source
         lines, first = inspect.getsourcelines(function)
         names = {name: _as_number(value) for name, value in values.items()}

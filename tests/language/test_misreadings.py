@@ -262,7 +262,7 @@ def test_a_column_times_a_row_is_not_read_as_a_number():
     assert read_statement("x @ A @ x.T >= x.T @ x", [], let) == read_statement("x @ A @ x >= x @ x", [], let)
 
 
-TINY = 1e-30
+TINY, HUGE = 1e-30, 10**30
 
 
 def a_tiny_literal_is_lost(x: Positive):
@@ -282,8 +282,38 @@ def one_is_lost_beside_a_huge_float(x: Positive):
     show(x + (1e16 + 1) <= x + 1e16)
 
 
+def a_quotient_of_integers_is_lost(x: Positive):
+    show(x * (1 + 1 / HUGE) <= x)
+
+
+def a_negative_power_is_lost(x: Positive):
+    k = 60
+    show(x * (1 + 2**-k) <= x)
+
+
+def the_base_of_a_power_is_lost():
+    show((1 + 1 / 10**20) ** 10**20 < 2)
+
+
+def lost_in_a_closure(eps):
+    def body(x: Positive):
+        show(x * (1 + eps) <= x)
+
+    return body
+
+
 @pytest.mark.parametrize(
-    "body", [a_tiny_literal_is_lost, a_tiny_global_is_lost, a_tiny_local_is_lost, one_is_lost_beside_a_huge_float]
+    "body",
+    [
+        a_tiny_literal_is_lost,
+        a_tiny_global_is_lost,
+        a_tiny_local_is_lost,
+        one_is_lost_beside_a_huge_float,
+        a_quotient_of_integers_is_lost,
+        a_negative_power_is_lost,
+        the_base_of_a_power_is_lost,
+        lost_in_a_closure(1e-30),
+    ],
 )
 def test_arithmetic_that_python_rounds_to_a_short_number_is_refused(body):
     with pytest.raises(BadInput, match="Python rounds .* Fraction"):
