@@ -19,7 +19,7 @@ from regretless import kernel
 from regretless.errors import BadInput
 from regretless.language.authorship import register
 from regretless.language.citing import Use
-from regretless.language.rounding import require_exact
+from regretless.language.rounding import exact_arithmetic
 from regretless.language.script import Script, Shown, recording
 from regretless.language.snapshot import Snapshot
 from regretless.numeric import Instances
@@ -241,9 +241,8 @@ def _recorded_now(author: Callable[..., object], snapshot: Snapshot) -> Callable
 def _record(author: Callable[..., object], snapshot: Snapshot, is_outline: bool = False) -> Script:
     code = inspect.unwrap(author).__code__
     try:
-        with snapshot.restored(), recording() as script:
-            if not is_outline:  # an outline only serves to choose lemmas
-                require_exact(inspect.unwrap(author))
+        guard = nullcontext() if is_outline else exact_arithmetic()  # an outline only serves to choose lemmas
+        with snapshot.restored(), recording() as script, guard:
             parameters = inspect.signature(author, eval_str=True).parameters.values()
             values = {parameter.name: _declare(parameter) for parameter in parameters}
             script.parameters = [name for name, value in values.items() if isinstance(value, Expr)]

@@ -302,9 +302,86 @@ def lost_in_a_closure(eps):
     return body
 
 
+def grown(x, by):
+    return x * (1 + 1 / by)
+
+
+def lost_in_a_helper(x: Positive):
+    show(grown(x, 10**30) <= x)
+
+
+def tiny():
+    return 1e-30
+
+
+def lost_beside_what_a_helper_returns(x: Positive):
+    show(x * (1 + tiny()) <= x)
+
+
+class Growth:
+    eps = 1e-30
+
+    def __init__(self):
+        self.rate = 1 + self.eps
+
+
+def lost_in_a_setting(growth: Growth, x: Positive):
+    show(x * growth.rate <= x)
+
+
+GROWN = 1 + TINY
+TWICE_GROWN = 2 * GROWN
+
+
+def lost_on_import(x: Positive):
+    show(x * TWICE_GROWN <= 2 * x)
+
+
+def scaled(x, by=1 + 1e-30):
+    return x * by
+
+
+def lost_in_a_default_value(x: Positive):
+    show(scaled(x) <= x)
+
+
+def lost_in_the_last_round_of_a_loop(x: Positive):
+    rate = 1
+    for eps in (0.5, 1e-30):
+        rate += eps
+    show(x * rate <= 3 * x / 2)
+
+
+def an_entry_is_lost(x: Positive):
+    errors = {"small": 1e-30}
+    show(x * (1 + errors["small"]) <= x)
+
+
+def the_value_of_a_function_is_lost(x: Positive):
+    show(x * (1 + math.exp(-100)) <= x)
+
+
+def a_function_rounds_to_its_limit(x: Positive):
+    show(x * np.tanh(100) >= x)
+
+
+def a_root_rounds_to_one(x: Positive):
+    show(x * 2**1e-30 <= x)
+
+
 @pytest.mark.parametrize(
     "body",
     [
+        lost_in_a_helper,
+        lost_beside_what_a_helper_returns,
+        lost_in_a_setting,
+        lost_on_import,
+        lost_in_a_default_value,
+        lost_in_the_last_round_of_a_loop,
+        an_entry_is_lost,
+        the_value_of_a_function_is_lost,
+        a_function_rounds_to_its_limit,
+        a_root_rounds_to_one,
         a_tiny_literal_is_lost,
         a_tiny_global_is_lost,
         a_tiny_local_is_lost,
@@ -322,6 +399,9 @@ def test_arithmetic_that_python_rounds_to_a_short_number_is_refused(body):
 
 def test_arithmetic_on_floats_that_loses_nothing_is_read():
     def exact(x: Positive):
-        show(x * (1 + 0.25) + 2 * TINY > 1 / 4 * 5 * x + 1e-30)
+        show(x * (1 + 0.25) + 2 * TINY > 1 / 3 * 3.75 * x + 1e-30)
 
-    assert verdict(exact) == "proved"
+    def exact_functions(x: Positive):
+        show(x * math.sqrt(4) * np.log2(8) * 9**0.5 * math.log(8, 2) == 54 * x + math.log(1))
+
+    assert verdict(exact) == verdict(exact_functions) == "proved"
