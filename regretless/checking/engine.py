@@ -90,7 +90,7 @@ def _take_short_turns(check: Check) -> None:
 def _check_outline(check: Check) -> None:
     """A claim with steps: each is searched both ways."""
     refuting.search(check)
-    outline.follow(check, _search_both_ways)
+    outline.follow(check)
     if check.is_open or check.is_undefined:
         refuting.search(check, deep=True)
 

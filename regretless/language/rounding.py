@@ -14,7 +14,7 @@ import math
 import numbers
 import operator
 import sys
-from collections import ChainMap, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -66,9 +66,9 @@ def exact_arithmetic() -> Iterator[None]:
         source = sources[path]
         try:
             for part in source.arithmetic.get(frame.f_lineno, ()):
-                _Values(ChainMap(frame.f_locals, frame.f_globals), returned).of(part)
+                _Values(frame, returned).of(part)
             for part in source.definitions.get(frame.f_lineno, ()):
-                _Values(frame.f_globals, {}).of(part)
+                _Values(frame, {}, is_global=True).of(part)
         except _Rounded as rounded:
             part, value = rounded.args
             faults.append(f"Python rounds {ast.unparse(part)} to {value}, on line {part.lineno} of {path}")
@@ -122,7 +122,7 @@ def _read(text: str) -> _Source:
             part = ast.copy_location(ast.BinOp(part.target, part.op, part.value), part)
         if isinstance(part, ast.BinOp | ast.Call):
             source.arithmetic[part.lineno].append(part)
-        elif isinstance(part, ast.Name | ast.Attribute):
+        elif isinstance(part, ast.Name | ast.Attribute) and _name(part) in constants:
             source.definitions[part.lineno] += defining(part, frozenset())
     return source
 
@@ -133,7 +133,7 @@ def _constants(scope: ast.Module | ast.ClassDef) -> Iterator[tuple[str, ast.expr
         match line:
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
                 yield name, value
-            case ast.FunctionDef(name, arguments):
+            case ast.FunctionDef(name, arguments) if arguments.defaults or arguments.kw_defaults:
                 yield name, ast.Tuple([*arguments.defaults, *filter(None, arguments.kw_defaults)])
             case ast.ClassDef():
                 yield from _constants(line)
@@ -147,15 +147,17 @@ def _name(part: ast.AST) -> str:
 class _Values:
     """Evaluates what needs none of the author's code to run again. Anything else is None."""
 
-    names: Mapping[str, Any]
+    frame: FrameType
     returned: Mapping[str, Any]  # by the helper that has just been called
+    is_global: bool = False
 
     def of(self, part: ast.AST) -> Any:
         match part:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self.names.get(name)
+                value = self.frame.f_globals.get(name)
+                return value if self.is_global else self.frame.f_locals.get(name, value)
             case ast.Attribute(owner, name):
                 holder = self.of(owner)
                 value = getattr(holder, "__dict__", {}).get(name, getattr(type(holder), name, None))

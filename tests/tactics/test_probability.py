@@ -120,3 +120,10 @@ def test_a_random_index_under_a_quantifier_over_vectors_is_checked():
     given = ["0 <= J < m + 1", "minimizes(z, lambda u: E(f[J](u)))"]
     result = check("E(f[J](z)) <= E(f[J](z))", given, let, timeout=None)
     assert not result.passed and "off f" in result.reason
+
+
+def test_two_samples_concentrate_together(separates):
+    let = {"m": "int", "k": "int", "r": "real", "X": "random real[m + k]"}
+    given = ["m >= 1", "k >= 1", "r >= 0", "independent(X)", "0 <= X <= 1"]
+    first, second = (f"sum(X[i] - E(X[i]) for i in range({ends}))" for ends in ("m", "m, m + k"))
+    separates(given, f"Pr({first}/m - {second}/k >= r) <= exp(-{{}}*m*k/(m + k)*r**2)", let, 2, 8)

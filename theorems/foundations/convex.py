@@ -101,3 +101,24 @@ def jensen(n: Size, T: Size, x: Vectors) -> None:
     f, w = unknown_function("f", on=n), simplex("w", T)
     given(convex(f))
     show(f(total(T, lambda t: w[t] * x[t])) <= total(T, lambda t: w[t] * f(x[t])))
+
+
+@theorem("convex.hessian_bound", source=f"{NESTEROV}, section 1.2.2")
+def hessian_bound(n: Size, M: Real, step: Real, x: Vector, v: Vector) -> None:
+    """Taylor's bound: if the curvature along v is at most M, a step along v ends below a parabola."""
+    f = unknown_function("f", on=n)
+    given(differentiable(f), for_all(lambda u: v @ hessian(f, u) @ v <= M, n))
+    show(f(x + step * v) <= f(x) + step * dot(grad(f, x), v) + M * step**2 / 2)
+    h, bend = step * v, M * step**2
+
+    def slope(s: Value) -> Expr:
+        return dot(grad(f, x + s * h), h)
+
+    for s in whenever(lambda s: between(0, s, 1)):
+        have(h @ hessian(f, x + s * h) @ h <= bend)
+    for s in whenever(lambda s: between(0, s, 1)):
+        have(slope(s) <= slope(0) + bend * s, by=increasing(lambda r: bend * r - slope(r), 0, s))
+    have(
+        f(x + h) <= f(x) + slope(0) + bend / 2,
+        by=increasing(lambda s: slope(0) * s + bend * s**2 / 2 - f(x + s * h), 0, 1),
+    )

@@ -14,6 +14,8 @@ ANALYSIS = Theory(
         Method("analysis", by_analysis, (THOROUGH, FULL)),
         Method("factorials", on_each_part(factorials.by_factorials)),
         Method("stated logarithms", stirling.by_stated_logs, (ROUTINE,)),
+        Method("Wendel", on_each_part(stirling.by_wendel)),
+        Method("recursion of gamma", on_each_part(stirling.by_recursion), (ROUTINE, THOROUGH)),
         Method("Stirling", on_each_part(stirling.by_stirling)),
         Method("closed form", on_each_part(closed_forms.by_closed_form)),
         Method("slope from 0", on_each_part(special.by_slope)),
@@ -21,5 +23,5 @@ ANALYSIS = Theory(
         Method("far witness", on_each_part(witnesses.by_witness), (THOROUGH, FULL)),
     ),
     facts=special.FACTS,
-    paths=dict.fromkeys((*special.SMOOTH, "grad"), derivatives.path_of),
+    paths=dict.fromkeys((*special.SMOOTH, "grad", "app"), derivatives.path_of),
 )

@@ -21,12 +21,28 @@ from regretless.tactics.analysis.support import (
     use,
 )
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import by_example, core, side
+from regretless.tactics.core.derived import by_example, core, instance, side
 from regretless.tactics.core.method import THOROUGH, Theory
 from regretless.tactics.symbolic import partial_derivative
 from regretless.tactics.theories.lemmas import derive, x, y
 from regretless.tactics.theories.paths import Derivative, differentiate
-from regretless.terms import INT, ONE, REAL, VECTOR, ZERO, Term, apply, lam, node, subterms, var
+from regretless.tactics.vectors.lemmas import along_line
+from regretless.terms import (
+    INT,
+    ONE,
+    REAL,
+    VECTOR,
+    ZERO,
+    Term,
+    apply,
+    fits,
+    lam,
+    node,
+    replace,
+    substitute,
+    subterms,
+    var,
+)
 from regretless.terms.expr import Expr, wrap
 from regretless.terms.vocabulary import between, minimum
 
@@ -127,7 +143,7 @@ def path_of(derivative: Derivative, atom: Term) -> Theorem | None:
         inner = derivative.of(atom.args[0])
         return inner and chain_rule(atom, inner)
     if not is_explicit(atom):
-        return None
+        return _along_line(derivative, atom)
     values, curve = list[Term](), lam(derivative.time, atom)
 
     def pointwise(inner: Context, s: Expr) -> Theorem | None:
@@ -138,3 +154,20 @@ def path_of(derivative: Derivative, atom: Term) -> Theorem | None:
     same = for_each(derivative.context, REAL, lambda s: between(derivative.start, s, derivative.end), pointwise)
     path = same and derivative.of(values[0])
     return path and same and derivative.renamed(path, atom, same)
+
+
+def _along_line(derivative: Derivative, atom: Term) -> Theorem | None:
+    """An unknown function, or an entry of its gradient, at a point that moves in a straight line."""
+    time, u = derivative.time, var("u′", VECTOR)
+    moving = [part for part in atom.args if time in part.free]
+    is_said = any(part.op == "differentiable" for part in subterms(*derivative.context.known))
+    if not is_said or len(moving) != 1 or not (moving[0].op == "vec" or fits(moving[0].sort, REAL)):
+        return None
+    point = moving[0]
+    size, entries = point.args if point.op == "vec" else (ONE, lam(var("i", INT), point))
+    field = lam(u, replace(atom, {point: node("vec", size, u) if point.op == "vec" else apply(u, ZERO)}))
+    field = atom.args[0] if atom.op == "app" and point.op == "vec" else field
+    start, later = (Expr(substitute(entries, {time: value}), (size,)) for value in (ZERO, ONE))
+    rule = instance(along_line(), n=size, F=field, x=start, h=later - start, a=derivative.start, b=derivative.end)
+    path = derivative.context.meet(rule, THOROUGH)
+    return path and derivative.renamed(path, atom)

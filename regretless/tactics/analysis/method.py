@@ -66,7 +66,8 @@ class _Analysis:
         self.effort, self.edges = effort, _EDGES
 
     def solve(self, context: Context, goal: Term) -> Theorem | None:
-        if proof := context.lookup(goal):
+        is_plain = goal.op == "implies" and not _mentions_analysis(goal)
+        if proof := context.search_briefly(goal) if is_plain else context.lookup(goal):
             return proof
         match goal.op, goal.args:
             case "and", _:

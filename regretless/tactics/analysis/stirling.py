@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
 from regretless import kernel as K
@@ -18,13 +19,16 @@ from regretless.tactics.analysis.factorials import as_quotient, as_scalars, is_f
 from regretless.tactics.analysis.support import CHAPTER, cited, linearly, prove, use
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import Equation, core, ground_atoms, side
-from regretless.tactics.core.method import FULL, ROUTINE
+from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH
+from regretless.tactics.core.plan import deepen
 from regretless.terms import Term, replace
-from regretless.terms.expr import Expr
-from regretless.terms.vocabulary import log, pi
+from regretless.terms.expr import Expr, wrap
+from regretless.terms.vocabulary import between, log, pi, sqrt
 from regretless.terms.words.special import factorial, gamma
 
 _SHIFTS = (-1, 0, 2)
+_KNOWN_POINTS: dict[Fraction, Expr] = {Fraction(1): wrap(1), Fraction(1, 2): sqrt(pi)}
+_MOST_RECURSIONS = 25
 
 
 class InGamma(NamedTuple):
@@ -72,6 +76,52 @@ def by_stirling(context: Context, goal: Term, effort: int) -> Theorem | None:
         return _with_gamma(context, goal, counts[0], effort) if has_gamma or goal.op != "eq" else None
     gap = log_ratio(polynomial(goal.args[1])) if goal.op != "eq" else None
     return None if gap is None else _by_bounds(context, goal, gap)
+
+
+def by_wendel(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Γ at two points that are at most 1 apart: their ratio lies between two powers, by log-convexity."""
+    points = [Expr(atom.args[0]) for atom in ground_atoms(goal) if atom.op == "gamma"] if goal.op == "le" else []
+    for x, y in permutations(points) if len(points) == 2 and CHAPTER.result("analysis.stirling") else ():
+        if context.settle(core(between(x, y, x + 1))) and (
+            gap := log_ratio(polynomial(goal.args[1])) or polynomial(goal.args[1])
+        ):
+            wendel = cited("stirling.between")
+            facts = [use(context, wendel, x=x, s=y - x), use(context, wendel, x=y, s=x + 1 - y)]
+            facts += [use(context, cited("stirling.recursion"), x=point) for point in (x, y)]
+            known = context.add(*filter(None, facts))
+            in_logs = known.prove(K.compare("le", gap), THOROUGH)
+            return in_logs and (known.add(in_logs).lookup(goal) or as_scalars(known.add(in_logs), goal))
+    return None
+
+
+def by_recursion(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """Γ(x + k) is brought down to Γ(x), where the goal has both; and Γ of a whole or half number to its value."""
+    steps: list[tuple[Term, Equation]] = []
+    while side(goal) is not None and (step := _lowered(context, goal)):
+        steps.append((goal, step))
+        goal = core(replace(goal, {step.old: step.new}))
+    proof = deepen(context, goal, effort) if steps else None
+    for earlier, step in reversed(steps):
+        proof = proof and step.reversed().carry(proof, partial(_put, earlier, step.old))
+    return proof
+
+
+def _lowered(context: Context, goal: Term) -> Equation | None:
+    atoms = list(ground_atoms(goal))
+    points = [Expr(atom.args[0]) for atom in atoms if atom.op == "gamma"]
+    for x in points if CHAPTER.result("analysis.stirling") else ():
+        rises = (core(x - other) for other in [*points, *map(wrap, _KNOWN_POINTS)])
+        if any(rise.op == "num" and rise.data in range(1, _MOST_RECURSIONS) for rise in rises):
+            old, new = gamma(x), (x - 1) * gamma(x - 1)
+            old, new = (log(old), log(x - 1) + log(gamma(x - 1))) if core(log(old)) in atoms else (old, new)
+            fact = use(context, cited("stirling.recursion"), x=x - 1)
+        elif x.term.op == "num" and x.term.data in _KNOWN_POINTS:
+            old, new, fact = gamma(x), _KNOWN_POINTS[x.term.data], use(context, cited("gamma"), x=1, y=1)
+        else:
+            continue
+        if same := linearly(old == new, fact):
+            return Equation(core(old), core(new), same)
+    return None
 
 
 def by_stated_logs(context: Context, goal: Term, effort: int) -> Theorem | None:

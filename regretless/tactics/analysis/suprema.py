@@ -6,7 +6,7 @@ value at such a point, or the limit towards an open end, is a lower bound; if it
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
@@ -28,12 +28,14 @@ from regretless.tactics.analysis.support import (
     meet,
     prove,
     remembered,
+    root,
 )
 from regretless.tactics.core.context import Context
-from regretless.tactics.core.derived import core, forget_witness, witness_property
+from regretless.tactics.core.derived import core, forget_witness, side, witness_property
+from regretless.tactics.steps.instances import instances
 from regretless.tactics.symbolic import derivative, ratio
 from regretless.tactics.theories.lemmas import axiom
-from regretless.terms import REAL, Term, apply, replace, var
+from regretless.terms import REAL, TRUE, Term, apply, conjuncts, replace, subterms, var
 from regretless.terms.expr import Expr
 from regretless.terms.vocabulary import maximum, minimum
 
@@ -44,8 +46,21 @@ def _height(atom: Term, point: Term) -> Term:
     return core(apply(atom.args[0], point))
 
 
+def _said_of(context: Context, values: Sequence[Term]) -> list[Theorem]:
+    """What is known for all values, at these."""
+    universal = [fact for formula, fact in context.known.items() if formula.op == "forall" and values]
+    return [each for fact in universal for each in instances(context, fact, values)]
+
+
+def _at_own_index(context: Context, atom: Term) -> list[Theorem]:
+    return _said_of(context, [index for index in context.locals if index in atom.free][-1:])
+
+
 def _member(context: Context, atom: Term, point: Term) -> Theorem | None:
-    return remembered(context, (atom.args[1], point), lambda: prove(context, apply(atom.args[1], point)))
+    def work() -> Theorem | None:
+        return prove(context.add(*_at_own_index(context, atom)), apply(atom.args[1], point))
+
+    return remembered(context, (atom.args[1], point), work)
 
 
 def _special_points(context: Context, atom: Term) -> list[Term]:
@@ -77,6 +92,24 @@ def _clipped(context: Context, atom: Term) -> Iterator[Term]:
         yield from (pick(point, end).term for pick, end in ((minimum, high), (maximum, low)) if end is not None)
 
 
+def _stated_points(context: Context, atom: Term) -> list[Term]:
+    """Members that a step has named, of a set that is more than an interval: its last condition is a fact there."""
+    condition = [TRUE, *conjuncts(core(apply(atom.args[1], _S)))][-1]
+    if (poly := side(condition)) is None or _S not in condition.free or line(poly, _S):
+        return []
+    facts = {*context.known, *(fact.conclusion for fact in _at_own_index(context, atom))}
+    alike = [fact for fact in facts if fact.op == condition.op and condition.free - {_S} <= fact.free]
+    points = (core(x) for x in subterms(*alike, *context.session.written) if x.sort == REAL and not x.depth)
+    return sorted({x for x in points if alike and core(replace(condition, {_S: x})) in alike}, key=K.by_key)
+
+
+def _stated_bounds(context: Context, atom: Term) -> Iterator[Term]:
+    """The function at each number that a fact says no member passes."""
+    inside = context.assuming(core(apply(atom.args[1], _S)))
+    polys = (side(fact.conclusion) for fact in _said_of(inside, [_S]))
+    yield from (_height(atom, end) for poly in polys if poly and (end := root(poly, _S)) is not None)
+
+
 def _plain_points(atom: Term) -> Iterator[Term]:
     low, high = ends_of(atom.args[1])
     inner = (
@@ -95,7 +128,7 @@ def _upper(context: Context, atom: Term, bound: Term, effort: int) -> Theorem | 
     f, members = map(Expr, atom.args)
 
     def work(inner: Context, s: Expr) -> Theorem | None:
-        return prove(inner, f(s) <= bound, effort)
+        return prove(inner.add(*_said_of(inner, [s.term])), f(s) <= bound, effort)
 
     return remembered(context, (atom, bound, effort), lambda: for_each(context, REAL, members, work))
 
@@ -122,7 +155,8 @@ def _reached(context: Context, atom: Term, exists: Theorem, points: Iterable[Ter
 def _by_completeness(context: Context, atom: Term, bound: Term, effort: int) -> Theorem | None:
     if not (is_bound := _upper(context, atom, bound, effort)):
         return None
-    for point in distinct(chain(_plain_points(atom), _special_points(context, atom)), 12):
+    stated = _stated_points(context, atom)
+    for point in distinct(stated or chain(_plain_points(atom), _special_points(context, atom)), 12):
         rule = axiom("completeness", f=atom.args[0], K=atom.args[1], x=point, y=bound)
         if least := meet(context, rule, _member(context, atom, point), is_bound):
             return forget_witness(least, _TOP, described(atom, _TOP, K.assume(witness_property(least, _TOP)))[1])
@@ -137,7 +171,7 @@ def _heights(context: Context, atom: Term) -> Iterator[Term]:
 
 
 def evaluate(context: Context, atom: Term, effort: int) -> Evaluated | None:
-    for value in _heights(context, atom):
+    for value in () if _stated_points(context, atom) else _heights(context, atom):
         if exists := _by_completeness(context, atom, value, effort):
             below = (
                 bound.theorem
@@ -164,7 +198,7 @@ def _crude_bounds(atom: Term) -> Iterator[Term]:
 
 
 def exists(context: Context, atom: Term, hints: list[Term], effort: int) -> Theorem | None:
-    candidates = distinct(chain(_crude_bounds(atom), hints, _heights(context, atom)), 10)
+    candidates = distinct(chain(_crude_bounds(atom), hints, _stated_bounds(context, atom), _heights(context, atom)), 10)
     return next(filter(None, (_by_completeness(context, atom, bound, effort) for bound in candidates)), None)
 
 
@@ -173,12 +207,8 @@ def bounds(
 ) -> Iterator[Bound]:
     if sign < 0:
         hinted = () if wanted is None else _hinted_points(atom, wanted)
-        yield from _reached(
-            context,
-            atom,
-            exists,
-            chain(hinted, _special_points(context, atom), _clipped(context, atom), _plain_points(atom)),
-        )
+        guesses = chain(hinted, _special_points(context, atom), _clipped(context, atom), _plain_points(atom))
+        yield from _reached(context, atom, exists, chain(_stated_points(context, atom), guesses))
         return
     for value in distinct(chain([] if wanted is None else [wanted], _crude_bounds(atom)), 4):
         if proof := _at_most(context, atom, exists, value, effort):

@@ -12,9 +12,10 @@ from functools import partial
 from typing import NamedTuple
 
 from regretless import kernel as K
-from regretless.kernel import Theorem, normal
+from regretless.kernel import Theorem, normal, polynomial
 from regretless.patience import checkpoint
 from regretless.tactics import library
+from regretless.tactics.algebra import Linear
 from regretless.tactics.core.context import Context
 from regretless.tactics.core.derived import generalized
 from regretless.tactics.core.matching import Binding, applications
@@ -71,6 +72,7 @@ def by_library(source: Source, context: Context, goal: Term, effort: int) -> The
     candidates = [each for each in candidates if len(unexplained - each.landmarks) <= len(wanted & each.landmarks)]
     candidates = sorted(candidates, key=partial(_misfit, context, wanted))[:MAX_ATTEMPTS]
     if source is named:
+        candidates = [_completed(each, lower(context.as_written(goal))) for each in candidates]
         candidates += [each for result in results for each in _by_name(result, context.session.statement)]
     finishing = THOROUGH if source is named else ROUTINE if applications(goal) else QUICK
     for _, result, values in candidates:
@@ -84,6 +86,19 @@ def _misfit(context: Context, wanted: set[Term], candidate: Candidate) -> tuple[
     """The landmarks that it does not share with the goal; and among equals, fewer hypotheses known as they stand."""
     premises = (normal(substitute(lower(h), candidate.values)) for h in candidate.result.outline.hypotheses)
     return len(candidate.landmarks ^ wanted), -sum(premise in context.known for premise in premises)
+
+
+def _completed(candidate: Candidate, goal: Term) -> Candidate:
+    """A number that is in no landmark, such as a bound's constant, is read off the two sides of the goal."""
+    statement = candidate.result.outline
+    others = {v.term: placeholder(v.term) for v in statement.variables if v.term not in candidate.values}
+    conclusion = substitute(lower(statement.conclusion), {**candidate.values, **others})
+    if len(others) != 1 or not conclusion.op == goal.op == "le":
+        return candidate
+    ((variable, name),) = others.items()
+    pattern, target = (lower(node("sub", *formula.args)) for formula in (conclusion, goal))
+    value = unify(pattern, target, {})[0].get(name) if variable.sort == REAL else None
+    return candidate if value is None else candidate._replace(values={**candidate.values, variable: value})
 
 
 def named(goal: Term) -> Sequence[library.Result]:
@@ -201,9 +216,26 @@ def _apply(context: Context, goal: Term, result: library.Result, values: Binding
     finish = deepen if effort > QUICK else Context.search  # for scalars, more would repeat the search that has failed
     if assumed.op == "implies":
         premise, conclusion = assumed.args
-        proof = finish(context.add(K.assume(conclusion), focus=True), goal, effort)
+        known = K.assume(conclusion)
+        proof = finish(context.add(known, focus=True), goal, effort) or _by_weakening(context, known, goal)
         if not (proof and (met := deepen(context, premise, THOROUGH))):
             return None
         return K.modus_ponens(K.discharge(conclusion, proof), K.modus_ponens(instance(result.as_lemma()), met))
     proof = finish(context.add(K.assume(assumed), focus=True, effort=THOROUGH), goal, effort)
     return proof and K.modus_ponens(K.discharge(assumed, proof), instance(result.as_lemma()))
+
+
+def _by_weakening(context: Context, bound: Theorem, goal: Term) -> Theorem | None:
+    """The goal has the bound's sums, and a looser formula beside them. Compare the two formulas."""
+    while bound.conclusion.op == "and":  # its definedness comes first
+        bound = K.split(bound)[1]
+    if goal.op not in ("le", "lt") or bound.conclusion.op != "le":
+        return None
+    ours, theirs = polynomial(goal.args[1]), polynomial(bound.conclusion.args[1])
+    shared = [m for m in theirs.terms if m in ours.terms and any(atom.op == "sum" for atom in m)]
+    weight = ours.terms[shared[0]] / theirs.terms[shared[0]] if shared else 0
+    rest = ours - theirs.scale(weight)
+    if weight <= 0 or any(part.op == "sum" for part in parts(rest.term())):
+        return None
+    looser = context.search_gently(K.compare(goal.op, rest), THOROUGH)
+    return looser and Linear([looser, bound]).prove(goal)

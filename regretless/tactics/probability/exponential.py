@@ -44,6 +44,7 @@ from regretless.terms.outcomes import OUTCOME, OUTCOMES
 from regretless.terms.vocabulary import exp, log
 
 Lazy = Callable[[], Theorem | None]
+Earlier = tuple[Expr, Lazy]  # an exponent, and the proof that the mean of its exponential is at most 1
 SLOPE = Expr(var("?slope"))  # the λ of Chernoff's method, before it is chosen
 _MOMENTS = Chapter("foundations.probability.moments")
 x, y, h, m, a, b, c = (Expr(var(name)) for name in "xyhmabc")
@@ -91,8 +92,8 @@ def cumulants(solver: Solver, context: Context, mean: Mean, exponent: Value) -> 
         return
     parts = [(atom, Expr(slope)) for atom, slope in slopes.items() if slope is not None]
     rest = Expr(core(wrap(exponent) - sum(slope * atom for atom, slope in parts)))
-    if all(atom.op == "sum" and atom.args[:2] == parts[0][0].args[:2] for atom, _ in parts) and mean.time is None:
-        found = _of_sum(solver, context, parts)
+    if all(atom.op == "sum" for atom, _ in parts) and mean.time is None:
+        found = _of_blocks(solver, context, parts)
     elif len(parts) == 1:
         found = _of_one(solver, context, mean, *parts[0])
     else:
@@ -291,7 +292,23 @@ def _after_the_past(
     return follows(core(EXPECTATION(exp(A + B)) <= 1), *facts)
 
 
-def _of_sum(solver: Solver, context: Context, parts: list[tuple[Term, Expr]]) -> Iterator[Cumulant]:
+def _of_blocks(solver: Solver, context: Context, parts: list[tuple[Term, Expr]]) -> Iterator[Cumulant]:
+    """Sums over several ranges, as of two samples. The induction over each starts from the bound on those before it."""
+    ranges = [*dict.fromkeys(atom.args[:2] for atom, _ in parts)]
+    last = next((r for r in ranges if all(context.settle(core(Expr(s[0]) <= r[0])) for s in ranges)), ranges[-1])
+    own, others = ([part for part in parts if (part[0].args[:2] == last) == is_own] for is_own in (True, False))
+    if not others:
+        yield from _of_sum(solver, context, own, None)
+        return
+    exponent = sum((slope * atom for atom, slope in others), wrap(0))
+    for first in _of_blocks(solver, context, others):
+        later = _of_sum(solver, context, own, (Expr(core(exponent - first.psi)), first.prove))
+        yield from [each._replace(psi=first.psi + each.psi) for each in later if each.kind == first.kind][:1]
+
+
+def _of_sum(
+    solver: Solver, context: Context, parts: list[tuple[Term, Expr]], earlier: Earlier | None
+) -> Iterator[Cumulant]:
     low, high = parts[0][0].args[:2]
     if is_random(low) or is_random(high):
         return
@@ -302,7 +319,7 @@ def _of_sum(solver: Solver, context: Context, parts: list[tuple[Term, Expr]]) ->
     for mean in [*map(Mean, latest[:1]), *[EXPECTATION] * bool(solver.facts.families)]:
         for each in cumulants(solver, inner, mean, term):
             step = lam(i, core(term - each.psi))
-            prove = partial(by_induction, solver, context, (inner, i), mean, (low, high, step), each.prove)
+            prove = partial(by_induction, solver, context, (inner, i), mean, (low, high, step), each.prove, earlier)
             yield Cumulant(each.kind, Expr(normal(node("sum", low, high, lam(i, each.psi.term)))), prove)
 
 
@@ -313,6 +330,7 @@ def by_induction(
     mean: Mean,
     whole: tuple[Term, Term, Term],
     one: Lazy,
+    earlier: Earlier | None = None,
 ) -> Theorem | None:
     """The mean of exp of a sum is at most 1, if that of each term is, given the earlier ones."""
     (inner, i), (low, high, step) = entered, whole
@@ -320,21 +338,25 @@ def by_induction(
     def so_far(end: Value) -> Expr:
         return Expr(normal(node("sum", low, core(end), step)))
 
+    start, bound = earlier or (wrap(0), lambda: rule_of(context, EXPECTATION, lemmas.total(False)))
+
     def claim(end: Value) -> Term:
-        return core(EXPECTATION(exp(so_far(end))) <= 1)
+        return core(EXPECTATION(exp(start + so_far(end))) <= 1)
+
+    def grown(more: Term) -> Term:
+        return exp(start + more).term
 
     def trivially(where: Context, end: Term) -> Theorem | None:
         empty = granted(where, axiom("sum_empty", low=low, high=end, u=step))
-        is_one = empty and Equation(so_far(end).term, ZERO, empty).within(lambda e: node("exp", e)).theorem
-        facts = [averaged(where, EXPECTATION, is_one), rule_of(where, EXPECTATION, lemmas.total(False))]
-        return follows(claim(end), *facts)
+        is_one = empty and Equation(so_far(end).term, ZERO, empty).within(grown).theorem
+        return follows(claim(end), averaged(where, EXPECTATION, is_one), first)
 
-    before, A, B = K.assume(claim(i)), so_far(i), Expr(normal(apply(step, i)))
+    first, before, A, B = bound(), K.assume(claim(i)), start + so_far(i), Expr(normal(apply(step, i)))
     if mean.time is None:
         after = _together(solver, inner, A, B, before, one())
     else:
         after = _after_the_past(solver, inner, mean, A, B, before, one())
     longer = granted(inner, axiom("sum_step", low=low, high=i, u=step))
-    same = longer and Equation(so_far(Expr(i) + 1).term, core(A + B), longer).within(lambda e: node("exp", e)).theorem
+    same = longer and Equation(so_far(Expr(i) + 1).term, core(so_far(i) + B), longer).within(grown).theorem
     following = after and follows(claim(Expr(i) + 1), after, averaged(inner, EXPECTATION, same))
     return following and lemmas.up_to(context, i, low, high, claim, following, trivially)

@@ -62,15 +62,17 @@ def prove(solver: Solver, context: Context, goal: Term, effort: int) -> Theorem 
 
 
 def _attempts(solver: Solver, context: Context, goal: Term, effort: int) -> Iterator[Theorem | None]:
-    yield solver.conclude(context, goal, (), effort)
-    yield _by_integrands(solver, context, goal, ROUTINE)
+    """The probability of one event is seldom bounded with no further fact, so there the plain attempts come last."""
+    is_tail = [[factor.op for factor in factors] for _, _, factors in sites(goal)] == [["ite"]]
+    yield solver.conclude(context, goal, (), ROUTINE if is_tail else effort)
+    yield None if is_tail else _by_integrands(solver, context, goal, ROUTINE)
     tried: dict[Term, Law] = {}
     for proposal in _proposals(solver, context, goal) if effort > ROUTINE and side(goal) is not None else ():
         if laws := list(proposal):
             tried |= {law.closed.conclusion: law for law in laws}
             yield solver.conclude(context, goal, laws, effort)
     yield _by_integrands(solver, context, goal, effort) if effort > ROUTINE else None
-    yield solver.conclude(context, goal, list(tried.values()), effort) if tried else None
+    yield solver.conclude(context, goal, list(tried.values()), effort) if tried or is_tail else None
 
 
 def _proposals(solver: Solver, context: Context, goal: Term) -> Iterator[Iterable[Law]]:
@@ -118,15 +120,23 @@ def _exponential_moments(solver: Solver, context: Context, places: list[Site]) -
 
 
 def _events(solver: Solver, goal: Term) -> Iterator[tuple[Mean, tails.Event]]:
-    """Those whose probability the goal needs to be small. They are read as they were written, the latest first."""
+    """Those whose probability the goal needs to be small. They are read as they were written, the latest first.
+
+    One that was written under a quantifier is read from the goal.
+    """
     terms = polynomial(_side(goal)).terms
-    for part in subterms(*reversed(solver.facts.outer.session.written)):
-        if word_of(part) in ("probability", "probability_given") and not part.depth and (use := use_of(part)):
-            mean, event = Mean(*map(core, use.arguments[1:])), core(use.arguments[0])
-            chance = polynomial(core(part)).terms
-            atoms = [m[0] for m in chance if len(m) == 1 and m[0] is not mean(1).term][:1]
-            signs = {c * chance[atom,] > 0 for atom in atoms for own, c in terms.items() if atom in own}
+    parts = subterms(*reversed(solver.facts.outer.session.written))
+    uses = (use_of(part) for part in parts if word_of(part) in ("probability", "probability_given") and not part.depth)
+    written = [(Mean(*map(core, use.arguments[1:])), core(use.arguments[0])) for use in uses if use]
+    own = [(mean, f[0].args[0]) for levels, mean, f in sites(goal) if not levels and [x.op for x in f] == ["ite"]]
+    seen: set[Term] = set()
+    for mean, event in (*written, *own):
+        chance = polynomial(core(tails.chance(mean, event))).terms
+        atoms = [m[0] for m in chance if len(m) == 1 and m[0] is not mean(1).term]
+        if (mean, event) in written or seen.isdisjoint(atoms):
+            signs = {c * chance[atom,] > 0 for atom in atoms[:1] for factors, c in terms.items() if atom in factors}
             yield from ((mean, ((), K.negate(event) if is_lower_bound else event)) for is_lower_bound in sorted(signs))
+        seen.update(atoms)
 
 
 def _tails(

@@ -49,7 +49,7 @@ def _leaves(formula: Term) -> tuple[Term, ...]:
 def _from_instances(outer: int, is_spelt_alike: bool, context: Context, goal: Term, effort: int) -> Theorem | None:
     """`outer` counts the variables that were fixed before the goal's own."""
     general = [fact for formula, fact in context.known.items() if formula.op == "forall"]
-    facts = {each.conclusion: each for fact in general for each in _instances(context, fact, context.locals[outer:])}
+    facts = {each.conclusion: each for fact in general for each in instances(context, fact, context.locals[outer:])}
     if proof := facts.get(goal):
         return proof
     conditions = (f.args[0] for f in facts if f.op == "implies" and _leaves(f)[-1] is goal)
@@ -70,15 +70,15 @@ def _denying(context: Context, bound: Term) -> Context:
     return outside.add(edge).substituting(edge) if edge else outside
 
 
-def _instances(context: Context, fact: Theorem, values: Sequence[Term]) -> Iterator[Theorem]:
+def instances(context: Context, fact: Theorem, values: Sequence[Term]) -> Iterator[Theorem]:
     """With the conditions met where they can be."""
     formula = fact.conclusion
     if formula.op == "and":
-        yield from (instance for part in conjuncts(fact) for instance in _instances(context, part, values))
+        yield from (instance for part in conjuncts(fact) for instance in instances(context, part, values))
     elif formula.op == "forall":
         if values and values[0].sort == formula.args[0].sort[0]:
-            yield from _instances(context, K.specialize(fact, values[0]), values[1:])
+            yield from instances(context, K.specialize(fact, values[0]), values[1:])
     elif formula.op == "implies" and (met := context.meet(fact)):
-        yield from _instances(context, met, values)
+        yield from instances(context, met, values)
     else:
         yield fact

@@ -301,21 +301,31 @@ def limit() -> Theorem:
     )
 
 
+def _rate(s: Value) -> Expr:
+    return total(grad(F, x + s * h) * h)
+
+
+def _on_segment(known: Theorem, condition: Term, prove: Callable[[Theorem], Theorem]) -> Theorem:
+    """A condition for each s of a segment, from what is known at each."""
+    inner = Opened(condition, "s")
+    return inner.close(prove(consequence(at(known, s.term), *conjuncts(inner.assumptions[0]))))
+
+
+@cache
+def along_line() -> Theorem:
+    """Where F is differentiable on a segment, F(x + sh) is a path."""
+    premise = K.assume(core(during(a, b, lambda s: differentiable_at(F, x + s * h))))
+    rule = axiom("path_slope", f=function(lambda s: F(x + s * h)), df=function(_rate))
+    slopes = _on_segment(premise, rule.conclusion.args[0], lambda has: K.modus_ponens(instance(slope(), a=s), has))
+    return K.discharge(premise.conclusion, K.modus_ponens(rule, slopes))
+
+
 @cache
 def descent() -> Theorem:
     """If c⟨∇F, h⟩ grows by at most Cs along a segment, then cF exceeds its tangent by at most C/2."""
-
-    def rate(s: Value) -> Expr:
-        return total(grad(F, x + s * h) * h)
-
-    premise = during(0, 1, lambda s: differentiable_at(F, x + s * h) & (c * (rate(s) - rate(0)) <= C * s))
-    goal = Opened(premise >> (c * (F(x + h) - F(x) - rate(0)) <= C / 2))
+    premise = during(0, 1, lambda s: differentiable_at(F, x + s * h) & (c * (_rate(s) - _rate(0)) <= C * s))
+    goal = Opened(premise >> (c * (F(x + h) - F(x) - _rate(0)) <= C / 2))
     ends = {"a": 0, "b": 1}
-
-    def on_segment(condition: Term, prove: Callable[[Theorem, Theorem], Theorem]) -> Theorem:
-        inner = Opened(condition, "s")
-        at_s = consequence(at(goal.assumptions[0], s.term), *conjuncts(inner.assumptions[0]))
-        return inner.close(prove(*K.split(at_s)))
 
     def joined(name: str, left: Theorem, right: Theorem) -> Theorem:
         parts = dict(zip(("f", "df", "g", "dg"), (*left.conclusion.args[:2], *right.conclusion.args[:2]), strict=True))
@@ -324,12 +334,12 @@ def descent() -> Theorem:
     def line(c: Value, d: Value) -> Theorem:
         return axiom("path_affine", c=c, d=d, **ends)
 
-    rule = axiom("path_slope", f=function(lambda s: F(x + s * h)), df=function(rate), **ends)
-    slopes = on_segment(rule.conclusion.args[0], lambda has, _: K.modus_ponens(instance(slope(), a=s), has))
+    rule = instance(along_line(), **ends)
+    slopes = _on_segment(goal.assumptions[0], rule.conclusion.args[0], lambda both: K.split(both)[0])
     along = joined("path_mul", line(0, -c), K.modus_ponens(rule, slopes))
-    whole = joined("path_add", along, joined("path_mul", line(C / 2, c * rate(0)), line(1, 0)))
+    whole = joined("path_add", along, joined("path_mul", line(C / 2, c * _rate(0)), line(1, 0)))
     rule = axiom("path_monotone", f=whole.conclusion.args[0], df=whole.conclusion.args[1], **ends)
-    rising = on_segment(rule.conclusion.args[0].args[1], lambda _, bound: bound)
+    rising = _on_segment(goal.assumptions[0], rule.conclusion.args[0].args[1], lambda both: K.split(both)[1])
     return goal.close(follows(goal.goal, consequence(rule, whole, rising)))
 
 
