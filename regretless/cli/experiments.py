@@ -37,7 +37,7 @@ def run_conform(
         from regretless.report.experiments import conformance_page
 
         _write(html, conformance_page(result, list(summary.rows(result))), as_json)
-    return 0 if result.passed else 1
+    return 0 if result.passed else 1 if result.failed else 3
 
 
 def run_simulate(

@@ -79,6 +79,7 @@ def conform(
         assumed=tuple(clause.formula for clause in spec.assumed),
         notes=tuple(trial.notes),
         seconds=time.perf_counter() - started,
+        is_complete=trial.is_complete,
     )
 
 

@@ -55,14 +55,19 @@ class Conformance:
     assumed: tuple[Term, ...]
     notes: tuple[str, ...]
     seconds: float
+    is_complete: bool = True  # no run was too long to be tested
+
+    @property
+    def failed(self) -> bool:
+        return self.finding is not None or self.bound.status == "broken"
 
     @property
     def passed(self) -> bool:
-        return self.finding is None and self.bound.status != "broken"
+        return self.is_complete and not self.failed
 
     @property
     def verdict(self) -> str:
-        return "conforms" if self.passed else "does not conform"
+        return "conforms" if self.passed else "does not conform" if self.failed else "is not shown to conform"
 
     def __bool__(self) -> bool:
         return self.passed

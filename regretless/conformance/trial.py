@@ -36,6 +36,7 @@ class Trial:
         self.spec, self.policy, self.timeout, self.assessment = spec, policy, timeout, Assessment(spec)
         self.runs = self.rounds = 0  # on which the hypotheses were tested
         self.finding: Finding | None = None
+        self.is_complete = True
         self._admitted: list[Run] = []
         untested = [clause for clause in spec.premises if spec.decision in spec.needs(clause.formula)]
         self.notes = dict.fromkeys(f"Not tested, and only a condition of the bound: {c.formula}" for c in untested)
@@ -70,7 +71,8 @@ class Trial:
                 self.runs, self.rounds = self.runs + 1, self.rounds + len(run.moves)
             self.assessment.add(run)
         except TooLarge:
-            cause = "the statement needs work that grows faster than the rounds"
+            cause = "the statement needs work that grows faster than the rounds. Give a shorter horizon"
+            self.is_complete = False
             self.notes[f"Runs of {run.game.horizon:,} rounds were NOT tested in full: {cause}"] = None
             finding = finding or next(misbehaviour(self.spec, run), None)
         if finding is not None and self.finding is None:

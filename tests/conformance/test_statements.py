@@ -92,6 +92,7 @@ class Fading:
 def test_runs_too_long_for_a_quadratic_statement_are_not_counted_as_tested():
     result = conform(Fading, fading, n=2, horizon=2_100)
     assert result.rounds < 3_000 and "2,100 rounds were NOT tested" in result.notes[0]
+    assert not result and not result.failed and result.verdict == "is not shown to conform"
 
 
 class Marking:

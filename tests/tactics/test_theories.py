@@ -6,10 +6,11 @@ import pkgutil
 
 import pytest
 
-from regretless.kernel import Theorem
+from regretless.kernel import Theorem, establishes
 from regretless.language import *
-from regretless.tactics import theories
-from regretless.tactics.core.method import ROUTINE
+from regretless.tactics import prove_statement, theories
+from regretless.tactics.core.method import ROUTINE, THOROUGH
+from regretless.terms.words.gradients import pairing
 
 LET = {"n": "int", "j": "int", "x": "real[n]", "p": "real[n]", "z": "real[n + 1]", "a": "real", "b": "real"}
 CASES = {
@@ -74,3 +75,15 @@ def test_every_built_in_lemma_rests_on_the_axioms_alone():
     lemmas = [lemma(*arguments) for lemma, arguments in built_in_lemmas()]
     assert len(lemmas) > 40
     assert all(type(lemma) is Theorem and not lemma.assumptions and not lemma.cites for lemma in lemmas)
+
+
+@pytest.mark.parametrize("is_differentiable", [True, False])
+@pytest.mark.parametrize("sizes", [(), (3,)], ids=["number", "vector"])
+def test_a_differentiable_function_is_a_path_along_a_line(sizes, is_differentiable):
+    @theorem("line")
+    def line():
+        f, x, h = unknown_function("f", on=sizes[0] if sizes else None), real("x", *sizes), real("h", *sizes)
+        given(differentiable(f) if is_differentiable else differentiable_at(f, x))
+        show(path(lambda s: f(x + s * h), lambda s: pairing(grad(f, x + s * h), h), 0, 1))
+
+    assert establishes(prove_statement(line.statement, THOROUGH), line.statement) == is_differentiable
