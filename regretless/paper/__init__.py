@@ -13,7 +13,7 @@ from pathlib import Path
 from regretless.errors import BadInput
 from regretless.paper.argument.links import Link
 from regretless.paper.argument.passages import passages_of
-from regretless.paper.argument.scopes import links_of
+from regretless.paper.argument.reader import links_of
 from regretless.paper.tex.document import events_of
 from regretless.paper.tex.source import expand, read_source
 from regretless.paper.tex.tokens import tokenize

@@ -15,11 +15,10 @@ from regretless.paper.argument.links import Fact
 from regretless.paper.argument.matching import Instance
 from regretless.paper.argument.outcomes import TOWER
 from regretless.paper.argument.relevance import relevant
-from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, Kinds, key_of
 from regretless.paper.formulas.meaning import ORDERS, Meaning
 from regretless.paper.formulas.randomness import has_mean
-from regretless.paper.formulas.tree import Tree, Unreadable, letters, walk
+from regretless.paper.formulas.tree import DOUBTFUL, Tree, Unreadable, letters, walk
 from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Fn, Statement, Term, make
 

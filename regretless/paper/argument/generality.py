@@ -97,6 +97,16 @@ def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:
     return [each for k, run in groups.items() if k == own or k not in rivals for each in run]
 
 
+def shared_conditions(clauses: Sequence[Parsed]) -> list[Parsed]:
+    """Those that hold of a whole sentence."""
+    own = [conditions_of(each, clauses) for each in clauses]
+    return [each for each in clauses if all(each in conditions for conditions in own)]
+
+
+def ranges_of(conditions: Sequence[Parsed]) -> list[Fact]:
+    return [Fact(relation, each.place, True, is_local=True) for each in conditions for relation in each.relations]
+
+
 def generalised(
     fact: Fact, sentence: Sequence[Parsed], statement: Sequence[Passage], before: Sequence[Passage], given: list[Fact]
 ) -> Fact:

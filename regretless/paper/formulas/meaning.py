@@ -13,20 +13,10 @@ from fractions import Fraction
 from functools import reduce
 
 from regretless.paper.formulas.binders import Binders
-from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import MATRIX, key_of
 from regretless.paper.formulas.linearity import Linearity
 from regretless.paper.formulas.symbols import ASYMPTOTIC, Scope, Value
-from regretless.paper.formulas.tree import (
-    INFINITY,
-    ONE,
-    Tree,
-    Unreadable,
-    factors,
-    letter,
-    letters,
-    walk,
-)
+from regretless.paper.formulas.tree import DOUBTFUL, INFINITY, ONE, Tree, Unreadable, factors, letter, letters, walk
 from regretless.terms import words
 from regretless.terms.definedness import constant
 from regretless.terms.expr import WORDS, Expr, entrywise, wrap

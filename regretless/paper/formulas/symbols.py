@@ -14,10 +14,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.kinds import IDENTITIES, MATRIX, Kinds, key_of
 from regretless.paper.formulas.randomness import Randomness
 from regretless.paper.formulas.tree import (
+    DOUBTFUL,
     INFINITY,
     Tree,
     Unreadable,

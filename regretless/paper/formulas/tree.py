@@ -24,6 +24,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 SLOT = "\0"
+DOUBTFUL = "doubtful"  # marks a reading that could be disputed
 
 
 class Tree(NamedTuple):

@@ -12,9 +12,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from regretless.paper.formulas.ellipses import with_sums
-from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.tree import (
     BLANK,
+    DOUBTFUL,
     ONE,
     Tree,
     factors,
