@@ -52,7 +52,7 @@ STEPS = {
         r"By Lemma \ref{a}, \[ f(%s) + 1 \le f(%s) + 2. \]",
         None, ("z", "y"),
     ),
-    "a lemma about any point": (CITED % r"Let $f$ be nice, and let $x$ %s. Then $f(x) \le g(x)$.", r"By Lemma \ref{a}, \[ f(y_t) \le g(y_t) + 1. \]", "be a vector", "be a minimiser"),
+    "a lemma about any point": (CITED % r"Let $f$ be a function, and let $x$ %s. Then $f(x) \le g(x)$.", r"By Lemma \ref{a}, \[ f(y_t) \le g(y_t) + 1. \]", "be a vector", "be a minimiser"),
     "the hypothesis of an induction": (
         r"\begin{lemma} We have $a_n \le b_n$. \end{lemma}",
         r"By induction, from $n - 1$ to the next, \[ a_{%s} + c \le b_{%s} + c. \]",

@@ -21,6 +21,32 @@ PROOFS = {
             r"We shall see that $a \le b$.", r"We look for a point with $a \le b$.",
         ],
     ),
+    "what is qualified": (
+        DOUBLED,
+        [r"We have $a \le b$ by the choice of $b$.", r"Finally $a \le b$.", r"In view of $a \le b$,"],
+        [
+            r"We have $a \le b$ in the limit.", r"We have $a = b$ in distribution.", r"Typically $a \le b$.", r"We have $a \le b$ most of the time.",
+            r"The probability of $a \le b$ is small.", r"Let $E$ be the event that $a \le b$.", r"Initially $a = b$. At the end,",
+        ],
+    ),
+    "another object under the same letters": (
+        DOUBLED,
+        [r"For the first term, $a \le b$. For the second term,", r"The first player has $a \le b$. So for the first player,"],
+        [
+            r"The first player has $a \le b$. For the second player,", r"For Algorithm 1 we have $a \le b$. For Algorithm 2,",
+            r"For the upper bound, let $a = b$. For the lower bound,", r"We have $a \le b$. Now let $a$ denote the other loss.",
+            r"We have $a \le b$. After doubling $a$,", r"We have $a \le b$. Exchanging the roles of $a$ and $b$,",
+        ],
+    ),
+    "a list of values": (r"\[ 2x = 2. \]", [r"Let $x = 1$."], [r"Let $x = 1, 2$."]),
+    "a point outside the set": (r"Let $y \in K$. %s \[ \min_{x \in K} f(x) \le f(y). \]", [""], [r"Now move to $y \notin K$."]),
+    "a point outside the domain": (
+        r"Let $f$ be convex on $K$. Let $y %s K$. \[ f(y) \ge f(x) + \langle \nabla f(x), y - x \rangle. \]", [r"\in"], [r"\notin"],
+    ),
+    "a cross product": (r"Let $u, v \in \R^3$. \[ u %s v = \langle v, u \rangle. \]", [r"\cdot"], [r"\times"]),
+    "the size of a set": (r"\[ |S + U| \le |S| + |U|. \]", [""], [r"Let $S$ and $U$ be finite sets.", r"Consider the set $S$."]),
+    "a determinant": (r"\[ |A| \ge 0. \]", [""], [r"Let $A$ be a matrix."]),
+    "a coordinate above": (r"\[ x^1 x^2 = x^3. \]", [""], [r"Let $x^i$ be the $i$th coordinate of $x$."]),
     "a claim before its argument": (
         DOUBLED,
         ["We have $a \\le b$. Indeed, it is clear.\n\nSo"],
@@ -43,6 +69,7 @@ PROOFS = {
             r"Fix $t \ge 2$. Then $a_t \le b$.", r"Fix $t \in S$. Then $a_t \le b$.", r"Let $t$ be a round such that $a_t \le b$.",
             r"We count the rounds in which $a_t \le b$.", r"In the last round, $a_t \le b$.", r"Suppose $y_t > 0$. Then $a_t \le b$.",
             r"For every bad round $t$ we have $a_t \le b$.", r"The loop runs until $a_t \le b$.",
+            r"In the first phase, $a_t \le b$.", r"We have $a_t \le b$ for all but one round.",
         ],
     ),
     "a display keeps its case": (
@@ -145,10 +172,33 @@ def test_two_lemmas_do_not_prove_each_other(verdicts):
     assert verdicts(proof, lemmas + r"\begin{proof} By Lemma \ref{a}. \end{proof}") == ["unknown"]
 
 
-def test_a_cited_lemma_shows_the_hypotheses_that_were_not_checked(results):
-    lemmas = LEMMA % r"\label{a} Assume that $c_t \le 1$ for all $t$. Then $a \le b$." + LEMMA % "We have $0 < 1$."
-    [result] = results(r"By Lemma \ref{a}, " + DOUBLED, lemmas)
-    assert "not checked: c_t ≤ 1" in result.uses[0]
+@pytest.mark.parametrize("hypothesis, other", [
+    (r"Assume that $c_t \le 1$ for all $t$.", r"Assume that $c_t \le 2$ for all $t$."),
+    ("Let $f$ be convex.", "Let $g$ be convex."),
+    (r"Let $x \in S$.", r"Let $x \in U$."),
+    ("Let $n$ be even.", "Let $n$ be odd."),
+    ("Suppose that the losses are stochastic.", "Suppose that the losses are adversarial."),
+])  # fmt: skip
+def test_a_cited_lemma_proves_a_link_only_where_its_hypotheses_hold(results, hypothesis, other):
+    cited = LEMMA % (r"\label{a} " + hypothesis + r" Then $a \le b$.")
+    [same], [different] = (
+        results(r"By Lemma \ref{a}, " + DOUBLED, cited + LEMMA % f"{each} Then $0 < 1$.")
+        for each in (hypothesis, other)
+    )
+    assert (same.verdict, different.verdict) == ("proved", "unknown")
+    assert "if that applies; not checked" in different.reason
+
+
+def test_a_display_of_another_proof_keeps_that_lemmas_hypotheses(verdicts):
+    convex = LEMMA % "Let $f$ be convex. Then $0 < 1$."
+    first = convex + r"\begin{proof} We have \begin{equation}\label{e} a \le b. \end{equation} \end{proof}"
+    assert verdicts(r"By \eqref{e}, " + DOUBLED, first + convex)[-1] == "proved"
+    assert verdicts(r"By \eqref{e}, " + DOUBLED, first + LEMMA % "We have $0 < 1$.")[-1] == "unknown"
+
+
+def test_an_index_that_is_taken_to_be_in_range_is_listed_as_assumed(results):
+    [result] = results(r"\[ \sum_{j=1, j \ne i}^n a_j = \sum_{j=1}^n a_j - a_i. \]")
+    assert {"i >= 1", "i <= n"} <= set(result.link.assumed)
 
 
 @pytest.mark.parametrize("words, verdict", [("Hence", "suspect"), ("They are orthogonal, so", "unknown")])

@@ -1,6 +1,7 @@
 """From one link to its result: the order of the work, and what each verdict needs.
 
 - `proved`: the kernel proves it from the facts and signs that are listed, and an exact point meets them all.
+  None of them is a cited result with a hypothesis that was not checked.
 - `refuted`: the exact judge certifies a counterexample, and everything that bears on the link was read.
 - `suspect`: it fails at points that meet its facts, and one small edit of it is proved (`slips.py`).
 
@@ -153,11 +154,15 @@ class _Judge:
         problem = problem or self.problem
         link, card = problem.link, Card(statement)
         facts = [problem.facts[each] for each in statement.hypotheses if each in problem.facts]
+        if verdict == "proved" and (cited := next((each.fact for each in facts if each.fact.owed), None)):
+            verdict = "unknown"
+            reason = f"it follows from {cited.place}, if that applies; not checked: {'; '.join(cited.owed)}"
         uses = (
             f"{each.fact.place or link.place}: {each.relation}" + f" ({each.fact.source})" * bool(each.fact.source)
             for each in facts
         )
-        assumed = [card.text(each) for each in statement.hypotheses if each not in problem.facts]
+        stated = {term for term, each in problem.facts.items() if not each.fact.is_presumed}
+        assumed = [card.text(each) for each in statement.hypotheses if each not in stated]
         counts = [v.name for v in statement.variables if v.term.sort == INT and v.name in letters(problem.relation)]
         assumed += [f"{name} is an integer" for name in counts]
         assumed += problem.meaning.presumptions()

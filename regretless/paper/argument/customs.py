@@ -82,7 +82,8 @@ def _free_indices(link: Tree, definitions: Sequence[Fact]) -> Iterator[Fact]:
                 {each.args[-1] for each in free if each.data in summed and each.args[-1].data[0] in "ijk"}
             ):
                 for bound in (Tree("rel", (index, ONE), "≥"), Tree("rel", (index, part.args[1].args[1]), "≤")):
-                    yield Fact(bound, "", True, source=f"{index} is taken to be one of the indices", is_local=True)
+                    said = f"{index} is taken to be one of the indices"
+                    yield Fact(bound, "", True, source=said, is_local=True, is_presumed=True)
 
 
 def _at(extremum: Tree, point: Tree) -> Tree:

@@ -88,9 +88,9 @@ def membership(member: Tree, container: Tree, kinds: Kinds) -> list[Tree] | None
     if member.op == "sym" and (simplex := _simplex(container)) is not None:
         return _distribution(member, simplex)
     if is_named and size is not None and (base.data[:1] in ("ℝ", "ℂ", "𝕊", "R") or base.op == "group"):
-        kinds.declare(member, MATRIX if base.data[0] == "𝕊" or Tree("dot") in walk(size) else VECTOR)
+        kinds.declare(member, MATRIX if base.data[0] == "𝕊" or any(part.op == "dot" for part in walk(size)) else VECTOR)
         kinds.sizes[member.data] = size
-    kinds.complex.update([member.data] * (base.data[:1] == "ℂ"))
+    kinds.foreign.update({member.data: "complex"} if base.data[:1] == "ℂ" else {})
     if base.op == "sym" and base.data[0] in "ℝℕℤ":
         is_positive = "+" in base.data or base.data[0] == "ℕ" or bool(base.args)
         if size is None and is_named:
@@ -176,6 +176,9 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
             kinds.declare(symbol, MATRIX)
         if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalue|rademacher|noise|signs?", phrase):
             kinds.signless.add(symbol.data)
+        is_set = re.search(pattern % "(sub)?set", phrase) and (is_after or re.search(r"\b(an?|the) ", phrase))
+        if is_set and is_letter(symbol) and is_capital(symbol.data):
+            kinds.foreign[symbol.data] = "a set"
         if re.search(pattern % _RANDOM, phrase):
             kinds.random.add(symbol.data)
         if re.search(pattern % "integers?|natural numbers?", phrase) and is_letter(symbol):
@@ -207,10 +210,17 @@ def minimiser_facts(function: Tree, point: Tree, is_free: bool, place: str) -> I
     """Of the x* of f(x*). It `is_free` if no set constrains it."""
     least = Tree("call", (function, point)) if point.data != function.data + "*" else point
     said = f"{least} is taken to be the minimum"
-    yield Fact(_compare(least, "≤", Tree("call", (function, POINT))), place, True, frozenset({"u°"}), source=said)
+    yield Fact(
+        _compare(least, "≤", Tree("call", (function, POINT))),
+        place,
+        True,
+        frozenset({"u°"}),
+        source=said,
+        is_presumed=True,
+    )
     if is_free and least.op == "call":
         gradient = Tree("call", (function._replace(data="∇" + function.data), point))
-        yield Fact(_compare(gradient, "=", ZERO), place, True, source=said)
+        yield Fact(_compare(gradient, "=", ZERO), place, True, source=said, is_presumed=True)
 
 
 def diameter_fact(diameter: Tree, points: frozenset[str], place: str) -> Fact:

@@ -46,13 +46,6 @@ def fresh(parsed: Parsed) -> set[str]:
     return letters(*parsed.trees) - COUNTERS - SIZES if is_any else set()
 
 
-def renewed(parsed: Parsed) -> set[str]:
-    """The symbols that a proof takes afresh, as in "now let x be arbitrary"."""
-    before, after = parsed.clause.before, parsed.clause.after
-    is_new = "now" in before and (before.endswith(("any", "arbitrary")) or re.match("be (an )?(arbitrary|any)", after))
-    return quantified(parsed) - COUNTERS - SIZES if is_new else set()
-
-
 def is_arbitrary(parsed: Parsed) -> bool:
     """It introduces points, with no words that restrict them."""
     after = re.split(r"[,.]|\b(then|and|we|it)\b", parsed.clause.after)[0]

@@ -1,16 +1,15 @@
-"""A lemma, and what other proofs and its own induction may take from it."""
+"""A lemma, with its hypotheses, and what its own proof may take from it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from regretless.paper.argument.generality import ANY, PLAIN_WORDS, introduced, is_arbitrary, particular
 from regretless.paper.argument.links import Fact, Link
 from regretless.paper.argument.passages import Passage
 from regretless.paper.argument.prose import WAIVES
 from regretless.paper.formulas.kinds import key_of
-from regretless.paper.formulas.tree import bare_letters, letter, rewritten, shifted, substitute
+from regretless.paper.formulas.tree import letter, rewritten, shifted, substitute
 from regretless.paper.formulas.usage import COUNTERS, SIZES, tidy
 
 
@@ -43,20 +42,6 @@ class Lemma:
         earlier = {name for each in self.passages[:-1] for name in each.names}
         self.later += [fact for fact in facts if fact.defined is None or key_of(fact.defined)[0] in earlier]
 
-    def cited(self) -> Iterator[Fact]:
-        """Its conclusions, for any values of the letters that it introduces with no more than a kind or a range."""
-        limits = tuple(fact.relation for fact in self.hypotheses if not fact.variables and not fact.source)
-        clauses = [parsed for each in self.passages for parsed in each.clauses]
-        is_plain = all(PLAIN_WORDS.fullmatch(each.words) for each in self.passages)
-        names = {name for parsed in clauses if is_plain or is_arbitrary(parsed) for name in introduced(parsed)}
-        left = dict.fromkeys(each.source or str(each.relation) for each in self.hypotheses if _is_unchecked(each))
-        source = self.title + f", whose hypotheses are not checked: {'; '.join(left)}" * bool(left)
-        for fact in self.conclusions:
-            unnamed = (bare_letters(fact.relation) & ANY).difference(particular(self.passages))
-            variables = fact.variables | names | (unnamed if len(unnamed) > 1 else set())
-            conditions = tuple(dict.fromkeys((*fact.conditions, *limits)))
-            yield replace(fact, variables=variables, conditions=conditions, source=source)
-
     def by_induction(self, proof: Sequence[Passage]) -> Iterator[Fact]:
         """A proof by induction has its lemma at n - 1, or at n if its text speaks of n + 1."""
         if not any("induct" in each.words for each in proof):
@@ -76,7 +61,3 @@ class Lemma:
         signs = [each.relation.data for each in self.conclusions]
         if last is not None and last.relation is not None and signs == [last.relation.data] != ["="]:
             last.aim = self.conclusions[0]
-
-
-def _is_unchecked(hypothesis: Fact) -> bool:
-    return bool(hypothesis.source or hypothesis.variables and hypothesis.defined is None)

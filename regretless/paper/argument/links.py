@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from regretless.paper.formulas.kinds import Kinds
-from regretless.paper.formulas.tree import Tree, is_letter, letters, walk
+from regretless.paper.formulas.tree import Tree, bare_letters, is_letter, letters, walk
 
 
 class Property(NamedTuple):
@@ -34,6 +34,8 @@ class Fact:
     is_on_event: bool = False  # it may fail at some outcomes, and so is of no use under a mean
     property: Property | None = None  # that it spells out
     among: frozenset[str] = frozenset()  # the letters of the set of indices for which alone it is a definition
+    owed: tuple[str, ...] = ()  # hypotheses of a cited result that are not known to hold where it is used
+    is_presumed: bool = False  # the paper does not say it, so it is listed with the signs that are assumed
     points: frozenset[str] | None = None  # if it is about the points u° of a set, the names of those
 
     @cached_property
@@ -51,6 +53,10 @@ class Fact:
         """It is not defined on a set of indices while the relation runs over some other."""
         ranges = (part.args[1] for part in walk(relation) if part.op == "over" and self.names & letters(part.args[2]))
         return not self.among or all(self.among <= letters(each) for each in ranges)
+
+    def is_about(self, names: set[str]) -> bool:
+        """It has one of these letters, and not as the variable of a definition or a hypothesis."""
+        return bool(names & bare_letters(self.relation) - (self.variables if self.is_given else set()))
 
     def bounds(self, names: set[str]) -> bool:
         """It is the range of one of these symbols, and more than its sign."""

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
+from regretless.paper.argument.citing import cited, under
 from regretless.paper.argument.declarations import property_facts
 from regretless.paper.argument.facts import is_lasting
 from regretless.paper.argument.generality import fresh, introduced
+from regretless.paper.argument.lemmas import Lemma
 from regretless.paper.argument.links import Fact, Property
 from regretless.paper.argument.passages import Parsed, Passage
 from regretless.paper.argument.prose import RECALLS
@@ -73,7 +74,7 @@ def _recalled(scopes: Scopes, passages: list[Passage], parsed: Parsed) -> Iterat
                 yield from (fact for f in sorted(functions) for fact in property_facts(Property(f, name), parsed.place))
     if re.search(r"(previous|preceding|above|last) (lemma|proposition|claim)|(lemma|proposition|claim) above", words):
         previous = [each for each in scopes.lemmas[-2:] if each is not scopes.lemma]
-        yield from previous[-1].cited() if previous else ()
+        yield from _cited(scopes, previous[-1]) if previous else ()
 
 
 def _referenced(scopes: Scopes, labels: list[str]) -> Iterator[Fact]:
@@ -81,7 +82,12 @@ def _referenced(scopes: Scopes, labels: list[str]) -> Iterator[Fact]:
     held, lemma = list(scopes.suppositions()), scopes.lemma
     for label, target in zip(labels, map(scopes.labelled.get, labels), strict=True):
         if isinstance(target, list):
-            ended = [fact.relation for fact in scopes.supposed.get(label, ()) if fact not in held]
-            yield from (f if f.is_given else replace(f, conditions=(*f.conditions, *ended)) for f in target)
+            ended = [fact for fact in scopes.supposed.get(label, ()) if fact not in held]
+            yield from (f if f.is_given or not ended else under(ended, f, list(_in_force(scopes))) for f in target)
         elif target is not None and target is not lemma and lemma not in target.rests_on:
-            yield from target.cited()
+            yield from _cited(scopes, target)
+
+
+def _cited(scopes: Scopes, lemma: Lemma) -> Iterator[Fact]:
+    said = [*(scopes.lemma.passages if scopes.lemma else ()), *scopes.home.passages]
+    return cited(lemma, list(_in_force(scopes)), said)

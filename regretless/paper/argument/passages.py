@@ -155,7 +155,7 @@ def passages_of(events: Sequence[Event]) -> tuple[list[Passage | Opening | Mark]
 
 
 def _sets(passages: Sequence[Passage]) -> dict[str, frozenset[str]]:
-    """From x ∈ K, also below a min."""
+    """From x ∈ K, also below a min. A letter that is somewhere outside a set is in none."""
     pairs = [
         parsed.between(k, k + 1)
         for passage in passages
@@ -169,6 +169,9 @@ def _sets(passages: Sequence[Passage]) -> dict[str, frozenset[str]]:
     for left, right in (pair.args for pair in pairs if pair is not None):
         for member in (each for each in members(left) if each.op == "sym" and not str(right).startswith(("ℝ", "arg"))):
             found[member.data] = found.get(member.data, frozenset()) | {str(right)}
+    for parsed in (parsed for passage in passages for parsed in passage.clauses):
+        if parsed.signs == ["∉"] or re.match(r"(\w+ ){0,4}(outside|not in)\b", parsed.clause.after):
+            found.update({tree.data: frozenset() for tree in parsed.trees[:1] if is_letter(tree)})
     return found
 
 
@@ -224,7 +227,9 @@ def _passage(sentence: Sentence, section: Section) -> Passage:
         pairs = zip(parsed.raw, parsed.raw[1:], parsed.clause.chain.signs, strict=False)
         whole = [Tree("rel", (a, b), sign.text) for a, b, sign in pairs if isinstance(a, Tree) and isinstance(b, Tree)]
         section.usage.observe(whole or [side for side in parsed.raw if isinstance(side, Tree)])
-        first = parsed.clause.chain.sides[0]
+        first, tree = parsed.clause.chain.sides[0], parsed.raw[0]
+        if isinstance(tree, Tree) and tree.op == "pow" and not parsed.signs and _is_said_to_be_entry(parsed, clauses):
+            section.usage.iterates.add(tree.args[0].data)
         if any(item.text == "→" for item in first) and [item.text for item in first[1:2]] == [":"]:
             parsed.raw[0] = _side(first[:1])
             section.usage.called[first[0].text, 0] += 2
@@ -234,6 +239,12 @@ def _passage(sentence: Sentence, section: Section) -> Passage:
             section.usage.bare[first[0].text, 0] += 2
     section.passages.append(passage := Passage(pieces, clauses, section))
     return passage
+
+
+def _is_said_to_be_entry(parsed: Parsed, sentence: list[Parsed]) -> bool:
+    """As in "x^i is the i-th coordinate"."""
+    words = " ".join(each.clause.after for each in sentence[sentence.index(parsed) :][:2])
+    return bool(re.match(r"(be|is|denotes?|for) (the|its)( \S+){0,2} (coordinate|entry|component|iterate)", words))
 
 
 def _is_said_to_be_function(clause: Clause) -> bool:

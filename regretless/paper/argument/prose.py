@@ -40,20 +40,32 @@ _EXPLAINS = re.compile(
 )
 _ASSERTS = re.compile(  # the words just before a formula that is stated
     r"(^|[,:;(\]).]|\b(and|but|then|so|hence|thus|therefore|consequently|since|because|as|where|while|whereas|also|now|"
-    r"\w+ly|moreover|further(more)?|here|indeed|ha(ve|s)|gets?|obtains?|gives?( us)?|yields?|impl(y|ies|ying)|means|"
-    r"us(e[ds]?|ing)|appl(y|ying|ied)|by|from|with|to|of|is|are|know|see|find|shows|note|notice|observe|recall|"
-    r"conclude|deduce|satisf\w+|fact|inequality|identity|bound|estimate|relation|property|assumption|definition|convexity|"
+    r"(clear|obvious|evident|trivial|consequent|according|final|last|first|second|third|similar|analogous|equivalent|"
+    r"additional|specifical|name|precise|explicit|concrete|formal|actual|necessari|sure|certain|immediate|direct|simp|"
+    r"easi|crucial|important|converse|alternative|inductive|recursive)ly|moreover|further(more)?|here|indeed|ha(ve|s)|"
+    r"gets?|obtains?|gives?( us)?|yields?|impl(y|ies|ying)|means|"
+    r"us(e[ds]?|ing)|appl(y|ying|ied)|by|from|with|to|(because|view|light|virtue|consequence|use) of|is|are|know|see|"
+    r"find|shows|note|notice|observe|recall|"
+    r"conclude|deduce|satisf\w+|fact|inequality|identity|bound|estimate|relation|property|assumption|definition|"
+    r"convexity|"
     r"smoothness|again|case|words|particular|is given by|write|becomes|holds|follows)|"
     r"\b(not(e|ice|ing)|observ\w+|recall\w*|remember|see|seen|know\w*|have|get|obtain|find|follows|impl\w+|mean\w+|"
     r"gives|yields|show\w+|proved|fact|conclude|deduce|so|such|holds|ensures|guarantees|says|states|us(e[ds]?|ing)?|"
     r"verif\w+|check\w*|clear|given|assum\w+|definition|\w+ity)( \w+)?,? that)$"
 )
-_QUALIFIES = re.compile(  # the words just after one that is not
-    r"\W*((before|after) (the|this|that|an?|each) |only|except|unless|may|might|can|could|would|defines?|"
-    r"(is|are|was) (not|violated|wrong|needed|required)|but this)"
+_GOES_ON = re.compile(  # the words just after it, if they leave it as it stands
+    r"\W*$|\s*[,.;:()\]](?!\s*(except|unless|but this|at least|only))|\W*(and|so|for|where|since|because|as|by|from|"
+    r"due|thanks|using|which|we|it|one|this|that|then|thus|hence|therefore|to|with|in (the )?(first|second|third|last|"
+    r"above|step|line|ineq|eq|lemma|definition)|in(to)?$|when|whenever|if|while|holds?|impl\w+|gives?|yields?|shows?|"
+    r"means|"
+    r"follows?|leads?|the|there|always|almost|a\.s|everywhere|here|again|too|also|respectively|together|i\.e|"
+    r"(is|are) (an?|the|true|satisfied|used)|ha(s|ve))\b"
 )
+_WEAKENS = re.compile(r"\W*(in (distribution|law|probability|the limit)|mod(ulo)?\b)")
+_MOMENT = re.compile(r"\b(initially|at (first|the (start|beginning|outset|end)))\b")
 _SELECTS = re.compile(
     r"\b((set|number|fraction) of( \w+){1,3}|those( \w+)?|(the|count) \w+s) (with|where|(in|for|at) which|such that)$|"
+    r"\b(event|time|round|probability|chance|possibility|question) (that|of|when|where|(in|at) which)$|"
     r"\b(until|cases|no \w+ (has|have|satisf\w+))$"
 )
 _LOOSELY = re.compile(
@@ -96,7 +108,8 @@ WAIVES = re.compile(r"\b(without|drop\w*|remov\w+|relax\w*|instead of|in place o
 CONCLUDES = re.compile(r"\W*(therefore|thus|hence|so|consequently|combining|putting|overall|altogether|this)\b")
 PARTICULAR = re.compile(
     r"\b(exists?|some|even|odd|large|infinitely|eventually|at least one|there (is|are)|for most|"
-    r"(in|at|for) the (first|last|final) (round|iteration))\b"
+    r"all but|half of|(in|at|for) the (first|last|final) (round|iteration)|(in|during) (the \w+ )?(phase|stage|"
+    r"epoch))\b"
 )
 EXAMPLE = re.compile(r"example|e\.g|for instance|such as|special case")
 ON_EVENT = re.compile(r"with (high )?probability|w\.(h\.)?p|(on|under) (the|this|that)( \w+)? event|if the event")
@@ -166,7 +179,8 @@ def clauses_of(pieces: Sequence[Piece]) -> Iterator[Clause]:
             role = "condition"
         if role == "every" and re.search(r"(up to|than|at most|at least|below|above|before|after|except|but)$", before):
             role = "stated"
-        if _is_value(chain) and before.endswith(" in"):
+        is_first_value = re.fullmatch(r"\s*(,|or)\s*", after) and _is_number(chains.get(following))  # x = 1, 2
+        if _is_value(chain) and (before.endswith(" in") or is_first_value):
             role = "condition"
         is_listed = (
             not cues and re.fullmatch(r"[\s,]*(and)?\s*", before) and (not chain.is_display or "," not in before)
@@ -210,13 +224,15 @@ def _is_mentioned(chain: Chain, role: Role, before: str, after: str, sentence: s
     """An inline relation that its sentence speaks of, and does not assert."""
     if chain.is_display or not chain.signs or role in ("every", "condition", "aim"):
         return False
-    if _SELECTS.search(before) or _OTHERS_WORK.search(sentence):
+    if _SELECTS.search(before) or _OTHERS_WORK.search(sentence) or _WEAKENS.match(after):
+        return True
+    if len(chain.sides[0]) == 1 and _MOMENT.search(before):  # of a variable that changes, and has no index to say when
         return True
     if role not in ("stated", "reason") or chain.signs[0].text in ("=", ":=", "∈") and not before.endswith("that"):
         return False  # a name is introduced in passing, as in "the gap Δ = a - b"
     is_range = _is_short(chain) and any(side and side[0].text.isdigit() for side in chain.sides)  # a step size h > 0
     is_asserted = _ASSERTS.search(before) or (is_range or role == "reason") and not re.search("(that|why)$", before)
-    return not is_asserted or bool(_QUALIFIES.match(after) or _LOOSELY.search(sentence))
+    return not is_asserted or not (is_range or _GOES_ON.match(after)) or bool(_LOOSELY.search(sentence))
 
 
 def _is_limit(before: str, after: str) -> bool:
@@ -227,6 +243,10 @@ def _is_limit(before: str, after: str) -> bool:
 def _is_value(chain: Chain) -> bool:
     """As x = 0 is."""
     return [sign.text for sign in chain.signs] == ["="] and all(item.text in "-0123456789" for item in chain.sides[1])
+
+
+def _is_number(chain: Chain | None) -> bool:
+    return chain is not None and not chain.signs and all(item.text in "-0123456789" for item in chain.sides[0])
 
 
 def _is_claim(chain: Chain) -> bool:

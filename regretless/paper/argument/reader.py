@@ -18,9 +18,7 @@ from regretless.paper.argument.declarations import norm_facts
 from regretless.paper.argument.facts import is_sign, unshadowed
 from regretless.paper.argument.generality import (
     conditions_of,
-    introduced,
     ranges_of,
-    renewed,
     shared_conditions,
     singled_out,
 )
@@ -49,7 +47,7 @@ from regretless.paper.argument.prose import (
 from regretless.paper.argument.scopes import MAX_FACTS, Scope, Scopes
 from regretless.paper.formulas.kinds import Kinds
 from regretless.paper.formulas.spelling import flattened, text_of
-from regretless.paper.formulas.tree import bare_letters, letters
+from regretless.paper.formulas.tree import letters
 from regretless.paper.tex.document import Mark, Opening
 
 
@@ -104,15 +102,7 @@ class _Reader:
             self.scopes.close()
             if re.match(r"\W*(otherwise|else)", passage.words):
                 self.scopes.stack.append(Scope("case", about=case.about, is_last=True))
-        for name in (name for each in clauses if "∈" in each.signs for name in introduced(each, ("given",))):
-            if home.kind != "statement":
-                self.scopes.stack[-1].facts[:] = [
-                    fact for fact in self.scopes.stack[-1].facts if not fact.bounds({name})
-                ]
-        for name in (name for each in clauses for name in renewed(each) if home.kind == "proof"):
-            self.scopes.stack[-1].facts[:] = [
-                f for f in self.scopes.stack[-1].facts if name not in bare_letters(f.relation)
-            ]
+        self.scopes.turn(passage)
         if ARGUES.match(passage.words):
             self.scopes.suspend()
         self.scopes.open_case(passage)

@@ -142,6 +142,7 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
     definitions = {fact.defined: fact for fact in facts if fact.is_given and fact.defined is not None}
     usable = [(fact, _frozen(fact, definitions)) for fact in facts if _is_usable(fact)]
     stated = {name for fact in facts if fact.defined is None and not fact.source for name in fact.names}
+    outside = {name for name, within in link.sets.items() if not within}  # perhaps of a function's domain
     chosen: dict[Tree, Instance] = {}
     subjects, known, changed = [relation], atoms(relation), atoms(core_of(relation))
     indices = {letter(name) for name in letters(relation) & (COUNTERS | SIZES)}
@@ -166,7 +167,7 @@ def relevant(link: Link, relation: Tree) -> list[Instance]:
             costs = (
                 (0 if atoms(each.relation) <= indices else sight.cost(each), each)
                 for each in fresh
-                if _is_apt(each, relation, bound)
+                if _is_apt(each, relation, bound) and not (fact.property and outside & letters(each.relation))
             )
             best = sorted(
                 (each for each in costs if each[0] < math.inf),

@@ -13,11 +13,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from regretless.paper.argument.facts import defines_alike, is_choice, is_lasting, is_standing
-from regretless.paper.argument.generality import ranges_of, shared_conditions
+from regretless.paper.argument.generality import introduced, ranges_of, shared_conditions
 from regretless.paper.argument.lemmas import Lemma
 from regretless.paper.argument.links import Fact
 from regretless.paper.argument.passages import Passage
 from regretless.paper.argument.prose import ASSUMES, INHERITS, SETTING, SUPPOSES, WAIVES
+from regretless.paper.argument.turns import renewed, topic_of
 from regretless.paper.formulas.kinds import key_of
 from regretless.paper.formulas.tree import Tree, is_letter, letters, walk
 from regretless.paper.tex.document import Mark, Opening
@@ -26,7 +27,7 @@ MAX_FACTS = 120  # that one link is offered, the nearest first
 IN_WORDS = ""  # stands for the symbols of a case that has none
 
 
-@dataclass
+@dataclass(eq=False)
 class Scope:
     kind: str
     title: str = ""
@@ -40,6 +41,7 @@ class Scope:
     is_last: bool = False  # a case after another, which a conclusion may draw together
     is_brief: bool = False  # a case that ends with its paragraph
     is_branching: bool = False  # an algorithm, inside an `if`
+    topics: dict[str, tuple[str, list[Fact]]] = field(default_factory=dict)  # which player, say, and the facts before
     latest: list[Fact] = field(default_factory=list)  # what its last sentence claimed
     pending: list[Fact] = field(default_factory=list)  # claims that the rest of the paragraph is to prove
 
@@ -166,6 +168,23 @@ class Scopes:
         for _ in range(max(ended, default=0)):
             self.close()
 
+    def turn(self, passage: Passage) -> None:
+        """End what was said of the letters that a sentence takes afresh, or of the rival of its topic."""
+        home, scope = self.home, self.stack[-1]
+        if home.kind == "statement":
+            return
+        ranged = {name for each in passage.clauses if "∈" in each.signs for name in introduced(each, ("given",))}
+        scope.facts[:] = [fact for fact in scope.facts if not fact.bounds(ranged)]
+        if home.kind == "proof" and (names := set(renewed(passage))):
+            for each in self.stack[self.stack.index(home) :]:
+                each.facts[:] = [fact for fact in each.facts if not fact.is_about(names)]
+        if topic := topic_of(passage):
+            which, before = home.topics.setdefault(topic.noun, (topic.which, list(home.facts)))
+            if which != topic.which:
+                self.end_cases()
+                home.facts[:] = [fact for fact in home.facts if fact in before]
+                home.topics[topic.noun] = (topic.which, before)
+
     def add(self, fact: Fact, scope: Scope) -> None:
         """A new definition ends all that was said of the old one."""
         if fact.is_given and fact.defined is not None:
@@ -201,7 +220,7 @@ class Scopes:
         """The hypotheses of the open cases, and of the lemma that is being proved."""
         facts = [fact for scope in self.stack if scope.kind == "case" for fact in scope.facts if fact.is_local]
         facts += [fact for fact in self.lemma.hypotheses if fact.defined is None] if self.lemma else []
-        return (fact for fact in facts if fact.is_given and not fact.variables and not fact.source)
+        return (fact for fact in facts if fact.is_given)
 
     def part(self, lemma: Lemma | None) -> str:
         if lemma is not None:

@@ -77,8 +77,9 @@ class _Parser(Events):
         """A dot stays among the factors, since f·(x) is no call, and x·y may be an inner product."""
         parts = self.run()
         while self.peek() in ("·", "*", "/"):
-            if self.next().text != "/":
-                parts += [Tree("dot"), *([Tree("group", (self.signed(),), "()")] if self.peek() == "-" else self.run())]
+            if (sign := self.next()).text != "/":
+                dot = Tree("dot", (), "×" * (sign.at.text in (r"\times", "×")))
+                parts += [dot, *([Tree("group", (self.signed(),), "()")] if self.peek() == "-" else self.run())]
                 continue
             below = self.run()
             is_plain = len(below) == 1 or len(below) == 2 and below[0].op == "sym" and below[1].op == "group"

@@ -41,7 +41,7 @@ class Kinds:
     own: set[str] = field(default_factory=set)  # e and π, where they are the paper's symbols and no constants
     positive: set[Key] = field(default_factory=set)  # under a root or a logarithm, or in a denominator
     random: set[str] = field(default_factory=set)  # said to be
-    complex: set[str] = field(default_factory=set)
+    foreign: dict[str, str] = field(default_factory=dict)  # what each symbol is that is made of no real numbers
     has_other_logs: bool = False  # so log may not be natural
     has_matrices: bool = False  # its text speaks of them
     has_bregman: bool = False  # its text speaks of such divergences
@@ -104,7 +104,7 @@ class Kinds:
         near = levels[0]
         kinds.has_matrices, kinds.has_other_norms = near.has_matrices, near.has_other_norms
         kinds.reals, kinds.signless = near.reals, near.signless
-        kinds.random, kinds.complex, kinds.sizes = near.random, near.complex, near.sizes
+        kinds.random, kinds.foreign, kinds.sizes = near.random, near.foreign, near.sizes
         kinds.own, kinds.positive, kinds.has_other_logs = near.own, near.positive, levels[-1].has_other_logs
         kinds.integers = (kinds.integers | near.integers) - kinds.reals
         matrices = {key[0] for key, rank in kinds.ranks.items() if rank == MATRIX}

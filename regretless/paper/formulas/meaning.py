@@ -121,7 +121,7 @@ class Meaning(Binders):
         array, has_dot = None, False
         for part in tree.args:
             if part.op == "dot":
-                has_dot = True
+                has_dot = not part.data  # u × v is no inner product
                 continue
             value = self._part(part, scope)
             if value.expr.sizes and array is not None:

@@ -222,7 +222,8 @@ class Symbols(ABC):
         self._noted(value, str(tree).replace("?", "", 1))
         self.unknowns |= {each for each in value.term.free if each in self.notes and each.data[0][0] == "U"}
         is_probability = tree.op == "unknown" and tree.data[0] in "ℙ𝟙" or tree.data == "indicator"
-        if is_probability or tree.op == "norm" or tree.data in ("abs", "sqrt") or tree.data.startswith("𝕍("):
+        is_size = tree.data == "abs" and self.kinds.rank(tree.args[0]) != MATRIX  # and no determinant
+        if is_probability or is_size or tree.op == "norm" or tree.data == "sqrt" or tree.data.startswith("𝕍("):
             self._grant(value >= 0)
         if is_probability:
             self._grant(value <= 1)
@@ -271,8 +272,8 @@ class Symbols(ABC):
         if self._entries is not None and (entry := self._as_entry(tree)) is not None:
             position = shifted(self._number(entry[1], scope).term, num(-1))
             return self._part(entry[0], scope).expr.at(position)
-        if name in self.kinds.complex:
-            raise Unreadable(f"`{name}` is complex")
+        if name in self.kinds.foreign and (self.kinds.foreign[name] != "a set" or is_letter(tree)):
+            raise Unreadable(f"`{name}` is {self.kinds.foreign[name]}")
         if name in ("∞", "…", "·"):
             raise Unreadable(f"`{name}` is not a number")
         hidden = letters(self.definitions.get(tree, tree)) - letters(tree)  # as t is in g = ∇f(x_t)

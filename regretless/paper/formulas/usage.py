@@ -219,7 +219,7 @@ class Usage:
             part = rest.pop(0)
             following = rest[0] if rest else _DOT
             if part.op == "pow":
-                head = self._superscript(part.args[0], part.args[1], is_followed=following != _DOT)
+                head = self._superscript(part.args[0], part.args[1], is_followed=following.op != "dot")
             else:
                 head = self.resolve(part)
             named = head.args[0] if head.op == "pow" else head
