@@ -28,6 +28,7 @@ from regretless.paper.formulas.tree import (
     summands,
     walk,
 )
+from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Term
 
 MAX_EDITS, MAX_CANDIDATES, MAX_TO_PROVE = 400, 12, 2
@@ -170,7 +171,7 @@ def _is_identity(problem: Problem, goal: Goal) -> bool:
 
 
 def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
-    """It would hold if its numbers were positive, or its step sizes small, as the paper may say in words."""
+    """It would hold with positive numbers, large sizes or small step sizes, which the paper may ask for in words."""
     signs, caps = [], []
     parts = list(walk(problem.relation))
     gaps = {part.args[-1] for part in parts if part.op == "mul" and part.args[-1].op in ("add", "inner", "mean")}
@@ -179,6 +180,7 @@ def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
             with suppress(Unreadable):
                 signs.append(problem.read(Tree("rel", (atom, Tree("num", (), "0")), "≥")).term)
                 caps += [problem.read(Tree("rel", (atom, ONE), "≤")).term] if atom.data[:1] in _SMALL else []
+                caps += [problem.read(Tree("rel", (atom, ONE), "≥")).term] if atom.data in SIZES else []
     samples = Samples([*problem.hypotheses(problem.goal, facts), *signs, *caps], problem.goal.term)
     return bool(samples.points) and samples.failures(problem.goal.term) == 0
 

@@ -20,9 +20,15 @@ from regretless.paper.formulas.tree import bare_letters
 
 _NEUTRAL = re.compile(
     r"\b((functions?|vectors?|points?|sequences?|scalars?|constants?|bounds?|two|of|satisf\w+|get|obtain|also|moreover|"
-    r"furthermore|in particular|always|define|denote|as|follows)\b)"
+    r"furthermore|in particular|always|define|denote|as|follows|gradients?|continuous(ly)?|differentiable)\b)"
 )
-_PROPERTIES = re.compile(r"\b(strongly|convex|concave|smooth|lipschitz|continuous(ly)?|differentiable|gradients?)\b")
+_PROPERTIES = {
+    "convex": "convex",
+    "concave": "concave",
+    "strongly": "strongly[- ]convex",
+    "smooth": "smooth|lipschitz",
+    "lipschitz": "lipschitz",
+}
 
 
 def cited(lemma: Lemma, held: Sequence[Fact], said: Sequence[Passage]) -> Iterator[Fact]:
@@ -33,16 +39,20 @@ def cited(lemma: Lemma, held: Sequence[Fact], said: Sequence[Passage]) -> Iterat
     clauses = [parsed for each in lemma.passages for parsed in each.clauses]
     is_plain = all(PLAIN_WORDS.fullmatch(each.words) for each in lemma.passages)
     names = {name for parsed in clauses if is_plain or is_arbitrary(parsed) for name in introduced(parsed)}
-    repeated = set(map(_wording, said))
-    phrases = [f'"{_wording(each)}"' for each in lemma.passages if _restricts(each) and _wording(each) not in repeated]
     for fact in lemma.conclusions:
         unnamed = (bare_letters(fact.relation) & ANY).difference(particular(lemma.passages))
         variables = fact.variables | names | (unnamed if len(unnamed) > 1 else set())
         setting = (
             each for each in lemma.setting if is_standing(each) and not _is_checked(each) and _bears(each, fact, names)
         )
-        fact = under([*lemma.hypotheses, *setting], replace(fact, variables=variables, source=lemma.title), held)
-        yield replace(fact, owed=(*fact.owed, *phrases))
+        general = replace(fact, variables=variables, source=lemma.title, owed=unrepeated(lemma, said))
+        yield under([*lemma.hypotheses, *setting], general, held)
+
+
+def unrepeated(lemma: Lemma, said: Sequence[Passage]) -> tuple[str, ...]:
+    """What its statement asks for in words, and these sentences do not."""
+    repeated = set(map(_wording, said))
+    return tuple(f'"{asked}"' for asked in map(_wording, filter(_restricts, lemma.passages)) if asked not in repeated)
 
 
 def under(hypotheses: Sequence[Fact], fact: Fact, held: Sequence[Fact]) -> Fact:
@@ -55,7 +65,7 @@ def under(hypotheses: Sequence[Fact], fact: Fact, held: Sequence[Fact]) -> Fact:
         fact,
         variables=fact.variables - fixed,
         conditions=tuple(dict.fromkeys(conditions)),
-        owed=tuple(dict.fromkeys(owed)),
+        owed=tuple(dict.fromkeys((*fact.owed, *owed))),
     )
 
 
@@ -83,7 +93,9 @@ def _is_met(hypothesis: Fact, held: Iterable[Fact]) -> bool:
 
 def _restricts(passage: Passage) -> bool:
     """It has a set, or a word, of which no fact was made."""
-    words = _NEUTRAL.sub("", _PROPERTIES.sub("", passage.words) if passage.properties else passage.words)
+    words = _NEUTRAL.sub("", passage.words)
+    for said in {fact.property for fact in passage.properties if fact.property}:
+        words = re.sub(_PROPERTIES[said.name], "", words, count=1)
     is_read = all(each.is_understood for each in passage.clauses if each.signs and each.clause.role != "stated")
     return not (is_read and PLAIN_WORDS.fullmatch(words))
 

@@ -15,6 +15,7 @@ from regretless.paper.formulas.tree import (
     ONE,
     ZERO,
     Tree,
+    is_condition,
     letters,
     product,
     substitute,
@@ -48,6 +49,7 @@ def customary(link: Tree, facts: Sequence[Fact], sets: Sets) -> Iterator[Fact]:
                 name = fact.defined if fact.defined is not None and fact.relation.args[1] == part else part
                 yield from _of_projection(fact, name, part.args[1], link, _members(onto, facts, sets))
     yield from _free_indices(link, definitions)
+    yield from _given_events(link)
     properties = [fact.property for fact in facts if fact.property]
     for function in dict.fromkeys(each.function for each in properties if each.name in ("convex", "strongly")):
         yield from _jensen(function, link, definitions)
@@ -84,6 +86,22 @@ def _free_indices(link: Tree, definitions: Sequence[Fact]) -> Iterator[Fact]:
                 for bound in (Tree("rel", (index, ONE), "≥"), Tree("rel", (index, part.args[1].args[1]), "≤")):
                     said = f"{index} is taken to be one of the indices"
                     yield Fact(bound, "", True, source=said, is_local=True, is_presumed=True)
+
+
+def _given_events(link: Tree) -> Iterator[Fact]:
+    """E[X | B] P(B) = E[X 1_B], where the link has both factors."""
+    means = [part for part in dict.fromkeys(walk(link)) if part.op == "mean"]
+    chances = {
+        _spelt(each.args[0].args[0]): each for each in means if each.args[0].data == "indicator" and not each.args[1:]
+    }
+    for mean in (each for each in means if len(each.args) == 2 and is_condition(each.args[1])):
+        if (chance := chances.get(_spelt(mean.args[1]))) is not None:
+            joint = Tree("mean", (product([mean.args[0], chance.args[0]]),))
+            yield Fact(Tree("rel", (product([mean, chance]), joint), "="), "", True, source="a mean given an event")
+
+
+def _spelt(event: Tree) -> str:
+    return re.sub(r"[\s{}]", "", f"{event.args[0]}^c" if event.op == "not" else str(event))
 
 
 def _at(extremum: Tree, point: Tree) -> Tree:

@@ -176,7 +176,7 @@ def described(symbol: Tree, before: str, after: str, kinds: Kinds) -> list[Tree]
             kinds.declare(symbol, MATRIX)
         if re.search(pattern % "(?<!non-)(?<!non )negative( \\w+)?|eigenvalue|rademacher|noise|signs?", phrase):
             kinds.signless.add(symbol.data)
-        is_set = re.search(pattern % "(sub)?set", phrase) and (is_after or re.search(r"\b(an?|the) ", phrase))
+        is_set = re.search(pattern % "(sub)?sets?", phrase) and (is_after or re.search(r"\b(an?|the) ", phrase))
         if is_set and is_letter(symbol) and is_capital(symbol.data):
             kinds.foreign[symbol.data] = "a set"
         if re.search(pattern % _RANDOM, phrase):

@@ -25,6 +25,8 @@ def core_of(relation: Tree) -> Tree:
         each and each[0].op != "dot" for each in rest
     ):
         return core_of(relation.having(*map(product, rest)))
+    if relation.data in "≤≥" and (inward := _inward(relation)) is not None:
+        return core_of(inward)
     if (termwise := _termwise(relation)) is not None:
         return termwise
     if (left.op, left.data, len(left.args)) != (right.op, right.data, len(right.args)) or left.op in (
@@ -52,6 +54,17 @@ def core_of(relation: Tree) -> Tree:
     )
 
 
+def _inward(relation: Tree) -> Tree | None:
+    """For ‖Σ a‖ ≤ Σ b, the comparison Σ ‖a‖ ≤ Σ b. The same goes for an integral or a mean."""
+    k = int(relation.data == "≥")
+    size, bound = relation.args[k], relation.args[1 - k]
+    if not (size.op == "norm" or size.data == "abs") or _binder_of(whole := size.args[0]) is not whole:
+        return None
+    at = 2 * (whole.op == "over")
+    inside = whole.having(*whole.args[:at], size.having(whole.args[at], *size.args[1:]), *whole.args[at + 1 :])
+    return relation.having(*((bound, inside) if k else (inside, bound))) if inside != bound else None
+
+
 def _termwise(relation: Tree) -> Tree | None:
     """A comparison of several means, at one outcome; or of several sums over one range, at one index."""
     terms = [term for side in relation.args for term in summands(side)]
@@ -73,7 +86,7 @@ def _binder_of(term: Tree) -> Tree | None:
     """The mean or the sum of which it is a multiple."""
     if term.op in ("neg", "div", "mul"):
         return _binder_of(term.args[-1 if term.op == "mul" else 0])
-    return term if term.op == "mean" or (term.op, term.data) == ("over", "sum") else None
+    return term if term.op == "mean" or term.op == "over" and term.data in ("sum", "int") else None
 
 
 def _unshared(left: tuple[Tree, ...], right: tuple[Tree, ...]) -> list[tuple[Tree, ...]] | None:

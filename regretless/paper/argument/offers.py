@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from regretless.paper.argument.citing import cited, under
+from regretless.paper.argument.citing import cited, under, unrepeated
 from regretless.paper.argument.declarations import property_facts
 from regretless.paper.argument.facts import is_lasting
 from regretless.paper.argument.generality import fresh, introduced
@@ -82,12 +83,17 @@ def _referenced(scopes: Scopes, labels: list[str]) -> Iterator[Fact]:
     held, lemma = list(scopes.suppositions()), scopes.lemma
     for label, target in zip(labels, map(scopes.labelled.get, labels), strict=True):
         if isinstance(target, list):
-            ended = [fact for fact in scopes.supposed.get(label, ()) if fact not in held]
-            yield from (f if f.is_given or not ended else under(ended, f, list(_in_force(scopes))) for f in target)
+            supposed, origin = scopes.supposed.get(label, ([], None))
+            ended, phrases = [f for f in supposed if f not in held], unrepeated(origin, _said(scopes)) if origin else ()
+            for fact in target:
+                yield fact if fact.is_given else under(ended, replace(fact, owed=phrases), list(_in_force(scopes)))
         elif target is not None and target is not lemma and lemma not in target.rests_on:
             yield from _cited(scopes, target)
 
 
 def _cited(scopes: Scopes, lemma: Lemma) -> Iterator[Fact]:
-    said = [*(scopes.lemma.passages if scopes.lemma else ()), *scopes.home.passages]
-    return cited(lemma, list(_in_force(scopes)), said)
+    return cited(lemma, list(_in_force(scopes)), _said(scopes))
+
+
+def _said(scopes: Scopes) -> list[Passage]:
+    return [*(scopes.lemma.passages if scopes.lemma else ()), *scopes.home.passages]

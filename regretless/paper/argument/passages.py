@@ -262,6 +262,8 @@ def _continue_display(pieces: list[Piece], section: Section) -> None:
         words += piece if isinstance(piece, str) else ""
         if isinstance(piece, Chain) and not piece.is_remark:
             if last and last.is_display and piece.is_display and not piece.sides[0] and len(words) < 12:
+                if not last.sides[-1] and last.signs and any(last is each for each in pieces):  # the sign is repeated
+                    del last.sides[-1], last.signs[-1]
                 piece.sides[0] = last.sides[-1]
             last, words = piece, ""
 

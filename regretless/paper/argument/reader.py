@@ -137,7 +137,7 @@ class _Reader:
             facts = [general(self.scopes, fact, conditions) for fact in facts] if parsed not in conclusions else facts
             for label in parsed.clause.chain.labels:
                 self.scopes.labelled[label] = facts
-                self.scopes.supposed[label] = list(self.scopes.suppositions())
+                self.scopes.supposed[label] = list(self.scopes.suppositions()), self.scopes.lemma
             is_criterion = home.kind == "definition" and parsed.clause.role == "supposed"  # x is stationary if ...
             for fact in facts if not parsed.is_condition and not is_criterion else ():
                 if parsed in conclusions and home.lemma:

@@ -51,7 +51,7 @@ class Scopes:
         self._on_lemma = on_lemma  # called at the end of each lemma's statement
         self.stack = [Scope("paper"), Scope("section")]
         self.labelled: dict[str, Lemma | list[Fact]] = {}
-        self.supposed: dict[str, list[Fact]] = {}  # what each labelled display was derived under
+        self.supposed: dict[str, tuple[list[Fact], Lemma | None]] = {}  # what each display was derived under
         self.last: Lemma | None = None
         self.defined: set[object] = set()
         self.properties: dict[tuple[Tree, str], list[Fact]] = {}  # the latest that was said of each function

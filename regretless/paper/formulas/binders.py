@@ -49,6 +49,10 @@ def _is_elementary(binder: Tree) -> bool:
     )
 
 
+def _picked(index: Tree, domain: Tree) -> Tree:
+    return Tree("unknown", (index, domain), "𝟙[\0: \0]")
+
+
 class Binders(Symbols):
     def _over(
         self,
@@ -91,6 +95,10 @@ class Binders(Symbols):
             return self._exact(tree, scope)
         if domain.op in ("interval", "among"):
             return self._sampled(op, tree, scope)
+        if op in ("sum", "all") and (whole := self._superset(index, domain)) is not None:
+            picked = _picked(index, domain._replace(data="∈"))
+            picked = picked if domain.data == "∈" else Tree("add", (Tree("num", (), "1"), Tree("neg", (picked,))))
+            return self._binder(tree.having(index, whole, Tree("mul", (picked, body)) if op == "sum" else body), scope)
         if self._entries == domain:
             return self._over(op, index.data, ZERO, self._dimension(), body, scope, member=lambda k: shifted(k, ONE))
         if domain.op == "range":
@@ -104,16 +112,34 @@ class Binders(Symbols):
                 raise Unreadable("range")
             if op.startswith("big") or op in ("sum", "prod") and low is ONE and high.op == "var":
                 self._grant(Expr(high) >= low)
+            elif op != "all" and tree in walk(*self.link) and letters(domain).isdisjoint(dict(scope)):
+                self._grant(Expr(high) + 1 >= low)  # it may be empty, but does not run backwards
             return self._over(op, index.data, low, shifted(high, ONE), body, scope)
         size = self._size(index.data * (domain.op == "blank"), "the number of values of an index with no stated range")
         if domain.op != "blank" and op != "all":
             is_comparison = domain.op == "rel" and domain.data in "<≤>≥≠=" and index.data in COUNTERS
-            picked = (
-                Tree("fn", (domain,), "indicator") if is_comparison else Tree("unknown", (index, domain), "𝟙[\0: \0]")
-            )
+            picked = Tree("fn", (domain,), "indicator") if is_comparison else _picked(index, domain)
             body = Tree("mul", (picked, body)) if op == "sum" else Tree("pow", (body, picked))
         is_count = index.data[0] in COUNTERS | SIZES
         return self._over(op, index.data, ZERO, size, body, scope, member=None if is_count else self._member(None))
+
+    def _superset(self, index: Tree, domain: Tree) -> Tree | None:
+        """For i ∈ S or i ∉ S, the one whole range over which the link also sums i."""
+        if domain.op != "rel" or domain.data not in ("∈", "∉") or domain.args[0] != index:
+            return None
+        sums = [part.args[1] for part in walk(*self.link) if part.data == "sum" and part.args[0] == index]
+        wholes = {each for each in sums if each.op in ("range", "blank")}
+        if len(wholes) != 1 or not letters(whole := wholes.pop()) <= SIZES:
+            return None
+        self._presumed.add(f"each {index} in {domain.args[1]} is in {str(whole) or f'the range of Σ_{index}'}")
+        return whole
+
+    def _count_of(self, named: Tree) -> Tree | None:
+        """The size of a set over which the link sums."""
+        for index, domain, _ in (part.args for part in walk(*self.link) if (part.op, part.data) == ("over", "sum")):
+            if domain == Tree("rel", (index, named), "∈") and index.data not in letters(named):
+                return Tree("over", (index, domain, Tree("num", (), "1")), "sum")
+        return None
 
     def _exact(self, tree: Tree, scope: Scope) -> Value:
         """A series or an integral of known functions is read as itself, and has to be shown to converge."""

@@ -13,6 +13,14 @@ from regretless.paper.formulas.tree import DOUBTFUL, ONE, TWO, Tree, Unreadable,
 _JOINTS = {"or": ("∪", "∨", "or"), "and": ("∩", "∧", ",", "and")}
 
 
+def _with_small_joints(items: Sequence[Item]) -> list[Item]:
+    """A ⋂ that has no index is a ∩."""
+    return [
+        item._replace(text={"⋂": "∩", "⋃": "∪"}.get(item.text, item.text)) if following.text != "_" else item
+        for item, following in zip(items, [*items[1:], *items[-1:]], strict=True)
+    ]
+
+
 class Events(Ranges):
     def is_operator(self, text: str) -> bool:
         """A plain E is a mean before square brackets, and a plain P or I is about an event if it is given one."""
@@ -75,7 +83,7 @@ class Events(Ranges):
         return Tree("rel", (unknown(items, "?"), ONE), "=")
 
     def _event(self) -> Tree:
-        items, first = self.items, self.peek()
+        items, first = _with_small_joints(self.items), self.peek()
         if first in ("∃", "∀", "⋃", "⋂"):
             self.next()
             if first in "⋃⋂":

@@ -215,6 +215,11 @@ class _Parser(Events):
             return self.gradient(start)
         if text == r"\partial" and is_alphabetic(self.peek()) and (head := self.factor()).op == "sym":
             return head._replace(data="∂" + head.data)
+        if text == r"\partial" and self.take("_"):  # ∂_i f is one more symbol
+            indices = self.indices(self.next().inside)
+            if is_alphabetic(self.peek()) and (head := self.factor()).op == "sym":
+                return Tree("sym", (*head.args, *indices), f"∂{head.data}_d")
+            raise self.refusal(item)
         if text in ("∞", "…"):
             return letter(text)
         if text == "·" and self.peek() in ("", ",", ";"):

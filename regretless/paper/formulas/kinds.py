@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from regretless.paper.formulas.tree import Tree, factors, is_letter, letters, summands, walk
+from regretless.paper.formulas.tree import ONE, Tree, factors, is_letter, letters, walk
 from regretless.paper.formulas.usage import COUNTERS, SIZES, is_bold, is_capital
 
 NUMBER, VECTOR, MATRIX = range(3)
@@ -34,6 +34,7 @@ def key_of(tree: Tree) -> Key:
 class Kinds:
     ranks: dict[Key, int] = field(default_factory=dict)
     integers: set[str] = field(default_factory=set)
+    counts: set[Key] = field(default_factory=set)  # with an index or an argument, and at the end of a range
     signless: set[str] = field(default_factory=set)  # said to range over all reals or all integers
     reals: set[str] = field(default_factory=set)  # said to range over the reals or an interval, and so not whole
     declared: set[Key] = field(default_factory=set)  # the paper says so, and no use overrules it
@@ -132,7 +133,13 @@ class Kinds:
             parts = parts if tree.op == "div" or len(parts) < 4 else []
             self.positive |= {key_of(p) for p in parts if p.op in ("sym", "call") and key_of(p)[0][0] not in _SIGNED}
         elif tree.op == "range":
-            self.integers |= {part.data for end in tree.args for part in summands(end) if is_letter(part)} - {"∞"}
+            ends = [part for end in tree.args for part in _multiples(end)]
+            self.integers |= {part.data for part in ends if is_letter(part)} - {"∞"}
+            self.counts |= {key_of(part) for part in ends if part.op in ("sym", "call") and part.args}
+        elif tree.op == "fn" and tree.data in ("comb", "factorial"):
+            self.integers |= letters(tree) & (COUNTERS | SIZES)
+        elif tree.op == "pow" and is_contraction(tree.args[0]):
+            self.integers |= {part.data for part in _multiples(tree.args[1]) if is_letter(part)} & (COUNTERS | SIZES)
         elif tree.op == "sym":
             self.integers |= {name for name in letters(*tree.args) if name[0] in COUNTERS | SIZES}
 
@@ -207,10 +214,15 @@ class Kinds:
             case "norm" | "inner":
                 operands = args[: 1 + (tree.op == "inner")]
                 self._each([each for each in operands if _ends_in_matrices(each) and not self.rank(each)], MATRIX)
-                self._each(operands, max(VECTOR, *(self.rank(each) or 0 for each in operands)))
-                if tree.op == "norm" and args[1:] and args[1].data in ("F", "op"):
-                    self._expect(args[0], MATRIX)
-                elif tree.op == "norm" and args[1:] and _is_capitals(args[1]) and args[1].data.isascii():
+                is_of_matrix = tree.op == "norm" and args[1:] and args[1].data in ("F", "op")
+                self._each(operands, max(MATRIX if is_of_matrix else VECTOR, *(self.rank(e) or 0 for e in operands)))
+                if (
+                    tree.op == "norm"
+                    and args[1:]
+                    and not is_of_matrix
+                    and _is_capitals(args[1])
+                    and args[1].data.isascii()
+                ):
                     self._expect(args[1], MATRIX)
             case "fn":
                 self._each(
@@ -246,6 +258,18 @@ class Kinds:
             wanted = {part: MATRIX for part in likely if _is_capitals(part) and str(part) not in _CONSTANTS}
         for part in parts:
             self._expect(part, wanted.get(part))
+
+
+def _multiples(tree: Tree) -> list[Tree]:
+    """The n and τ of 2n - τ."""
+    is_whole = tree.op in ("add", "neg", "mul")
+    return [each for part in tree.args for each in _multiples(part)] if is_whole else [tree]
+
+
+def is_contraction(tree: Tree) -> bool:
+    """As 1 - ημ is: 1, less what is made of parameters."""
+    is_shaped = tree.op == "add" and len(tree.args) == 2 and tree.args[0] == ONE and tree.args[1].op == "neg"
+    return is_shaped and bool(letters(tree)) and all(name[0] in "ηαβγδεϵλμρκhLmp" for name in letters(tree))
 
 
 def _has_row(tree: Tree) -> bool:

@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import reduce
 
 from regretless.paper.formulas.binders import Binders
-from regretless.paper.formulas.kinds import MATRIX, key_of
+from regretless.paper.formulas.kinds import MATRIX, is_contraction, key_of
 from regretless.paper.formulas.linearity import Linearity
 from regretless.paper.formulas.symbols import ASYMPTOTIC, Scope, Value
 from regretless.paper.formulas.tree import DOUBTFUL, INFINITY, ONE, Tree, Unreadable, factors, letter, letters, walk
@@ -125,6 +125,7 @@ class Meaning(Binders):
                 continue
             value = self._part(part, scope)
             if value.expr.sizes and array is not None:
+                has_dot |= any(key_of(each)[0][:1] == "∇" for each in tree.args if each.op == "call")  # ∇f(x)(y - x)
                 shape = (len(array.expr.sizes), array.is_row, len(value.expr.sizes), value.is_row)
                 if shape == (1, False, 1, True):
                     value = Value(WORDS["outer"](array.expr, value.expr))
@@ -159,7 +160,7 @@ class Meaning(Binders):
         if fixed is None and constant(base.term) is None or fixed is not None and fixed.denominator != 1:
             is_natural = fixed is None and exponent.term.sort == INT
             if is_natural:
-                self._grant(base > 0 if _is_contraction(written) else base != 0)
+                self._grant(base > 0 if is_contraction(written) else base != 0)
             else:
                 self._restricted(written, scope, "ge" if fixed and fixed > 0 else "gt")
         elif fixed is not None and fixed < 0:
@@ -168,6 +169,10 @@ class Meaning(Binders):
 
     def _function(self, tree: Tree, scope: Scope) -> Expr:
         name = _WORDS.get(tree.data, tree.data)
+        if name == "abs" and (count := self._count_of(tree.args[0])) is not None:
+            return self._part(count, scope).expr
+        if name == "factorial":
+            self._grant(self._number(tree.args[0], scope) >= 0)
         if name not in WORDS or name == "abs" and _is_set(tree.args[0]):
             raise Unreadable(name)
         if name in ("log", "log2", "sqrt"):
@@ -248,12 +253,6 @@ class Meaning(Binders):
 def _is_complement(tree: Tree, unsigned: set[str]) -> bool:
     """As 1 - γ is."""
     return any(tree == Tree("add", (ONE, Tree("neg", (letter(name),)))) for name in set("γδρβϵε") - unsigned)
-
-
-def _is_contraction(tree: Tree) -> bool:
-    """As 1 - ημ is: 1, less what is made of parameters."""
-    is_shaped = tree.op == "add" and len(tree.args) == 2 and tree.args[0] == ONE and tree.args[1].op == "neg"
-    return is_shaped and bool(letters(tree)) and all(name[0] in "ηαβγδεϵλμρκhLmp" for name in letters(tree))
 
 
 def _unsigned(vector: Tree) -> Tree:

@@ -52,6 +52,8 @@ class Ranges(Cursor):
             if name != "sum":
                 return unknown(self.items[start : self.k])
             domain, body = domain.args[0], Tree("mul", (Tree("fn", domain.args[1:], "indicator"), *factors(body)))
+        if domain.op == "pairs":
+            domain, body = domain.args[0], Tree("over", (index.pop(), domain.args[1], body), name)
         if name in EXTREMA and domain.op != "range":
             domain = Tree("among", (domain,))
         for inner in index[:0:-1]:
@@ -88,6 +90,10 @@ class Ranges(Cursor):
                 return [*others, index], Tree("range", (low, high))
             case Tree("rel", (Tree("sym", ()) as index, Tree("group", (size,), "[]")), "∈") if high is None:
                 return [*others, index], Tree("range", (ONE, size))
+            case Tree("rel", (Tree("rel", (Tree("rel", (low, first), "≤"), second), "<" | "≤" as sign), end), "≤"):
+                if not others and is_letter(first) and is_letter(second):  # 1 ≤ i < j ≤ n
+                    later = Tree("range", (shifted(first, int(sign == "<")), end))
+                    return [first, second], Tree("pairs", (Tree("range", (low, end)), later))
             case Tree("rel", (Tree("rel", (low, Tree("sym", ()) as index), "≤" | "<" as sign), end), "≤" | "<") if (
                 not others
             ):

@@ -77,13 +77,14 @@ class Symbols(ABC):
         self._labels: set[Term] = set()  # functions whose values only label the members of a domain
         self._entries = self._range_of_entries()
         self._declared_size = self._size_of_vectors()
+        self._presumed: set[str] = set()
         self._means: dict[str, Mean] = {}  # by the names of their indices
         self._randomness = Randomness(self.link[0], self.facts, self.kinds.random, self.definitions)
 
     def presumptions(self) -> list[str]:
-        """In words, what the reading takes for granted of randomness and of sizes."""
+        """In words, what the reading takes for granted of randomness, of sets and of sizes."""
         sizes = [f"the vectors have {self._dimension()} entries"] if self._entries or self._declared_size else []
-        return [*sorted(self._randomness.presumed), *sizes]
+        return [*sorted(self._randomness.presumed | self._presumed), *sizes]
 
     @abstractmethod
     def _read(self, tree: Tree, scope: Scope) -> Expr | Value: ...
@@ -306,13 +307,16 @@ class Symbols(ABC):
                 self._grant(value >= 0)
             return value
         is_whole = is_letter(tree) and name in self.kinds.integers and not rank and not given
+        is_whole |= key_of(tree) in self.kinds.counts and name not in self.kinds.reals and not rank
         shown = name + "".join(f"_{part}" for _, part in labels)
         key = (shown, len(head.args), len(arguments), tuple(labels), *(mean for mean, _ in chance))
         count = len(given) - len(arguments) + sum(k >= len(head.args) for k, _ in labels)
         value = self._variable(key, shown, given, rank, INT if is_whole else REAL, count)
         if not rank and not arguments and name not in self.kinds.signless:
             if is_whole:
-                self._grant(value >= (1 if name[0] in SIZES else 0))
+                self._grant(value >= (1 if name[0] in SIZES and is_letter(tree) else 0))
+            elif is_letter(tree) and name in "TNn" and name not in self.kinds.reals | self.unsigned:
+                self._grant(value >= 1)
             elif name[0] in (_POSITIVE_WITH_INDEX if head.args else _POSITIVE | SIZES) and _is_plain(name):
                 self._grant(value > 0) if name not in self.unsigned or name[0] in "ηT" else None
         is_size = key_of(tree) in self.kinds.positive and name not in self.kinds.signless and not is_whole

@@ -87,6 +87,8 @@ class Usage:
                 self.ranges[tree.args[0], tree.args[1]] += 1
             elif tree.op == "pow" and tree.args[0].op == "sym" and tree.args[1].data == "0":
                 self.iterates.add(tree.args[0].data)
+            if tree.op == "over" and tree.args[2].op == "sym":
+                self.bare[key_of(tree.args[2])] += 1
             if tree.op in ("norm", "inner", "transpose"):
                 operands = (part for arg in tree.args[: 1 + (tree.op == "inner")] for part in summands(arg))
                 bases = (_base(part.args[0] if part.op == "neg" else part) for part in operands)
