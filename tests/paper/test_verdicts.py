@@ -156,3 +156,17 @@ def test_hypotheses_end_with_their_lemma(verdicts):
 def test_a_referee_gives_and_accepts_in_a_file_beside_the_paper(write, verdicts):
     write("3: given a \\le b\n4: accept\n", "paper.regretless")
     assert verdicts("\\[ 2a \\le 2b. \\]\n\\[ c \\le d. \\]") == ["proved", "cited"]
+
+
+@pytest.mark.parametrize("before, link, change", [
+    (r"Let $\|\cdot\|$ be any norm.", r"\langle g, w - v \rangle \le \|g\|_* \|w + v\|", "w - v  for  w + v"),
+    ("Let $f$ be convex.", r"f(x) - f(y) \le \langle \nabla f(x), x + y \rangle", "x - y  for  x + y"),
+    ("", r"\mathbb{E} \|a + b\|^2 \le 2 \mathbb{E} \|a\|^2 + 2 \mathbb{E} \|b\|", "‖b‖^2  for  ‖b‖"),
+])  # fmt: skip
+def test_a_slip_is_mended_in_a_term_that_the_link_needs(results, before, link, change):
+    [result] = results(rf"\[ {link}. \]", before)
+    assert (result.verdict, result.repairs[0].change) == ("suspect", change)
+
+
+def test_a_sign_that_only_makes_a_term_harmless_raises_no_alarm(verdicts):
+    assert verdicts(r"\[ c (a^2 - y^2) + b \le c (a^2 - x^2) + b. \]") == ["unknown"]

@@ -10,6 +10,8 @@ Anything else is undecided, since a link that fails as read usually needs a fact
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -20,11 +22,12 @@ from regretless.checking.links import slips
 from regretless.checking.links.problem import Problem
 from regretless.checking.links.proving import GLANCE, SHORT, prove_sparingly
 from regretless.checking.links.samples import Samples
-from regretless.checking.links.search import Search
+from regretless.checking.links.search import Proof, Search
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import settle
 from regretless.paper import Link
 from regretless.paper.argument.matching import Instance
+from regretless.paper.formulas.edits import Edit
 from regretless.paper.formulas.symbols import ASYMPTOTIC
 from regretless.paper.formulas.tree import Unreadable, letters, walk
 from regretless.result import Evidence, Reading, Repair, Result, Verdict
@@ -86,17 +89,21 @@ class _Judge:
 
     def mend(self, facts: list[Term], samples: Samples) -> tuple[Repair, Statement] | None:
         """With the mended link in its full reading."""
-        problem, search = self.problem, self.search
-        edits = search.attempt("numerics", partial(slips.likely, problem, facts, samples))
-        for edit, goal in edits or ():
-            few = problem.among(facts, 3)
-            quick = (search.prove(problem, goal, chosen, GLANCE) for chosen in ([], few))
-            proof = next(filter(None, quick), None)
-            proof = proof or search.prove_in_earnest(problem.about(edit.relation), may_hold=True, efforts=[SHORT])
+        for edit, proof in self.mends(facts, samples):
             if proof:
                 used = proof.problem.in_full(proof.statement)
                 return Repair("slip", f"{edit.new}  for  {edit.old}", proof.statement, "proved"), used
         return None
+
+    def mends(self, facts: list[Term], samples: Samples) -> Iterator[tuple[Edit, Proof | None]]:
+        """Each edit that is tried, with its proof from the link's own facts, or from those of the edited link."""
+        problem, search = self.problem, self.search
+        for edit, _ in search.attempt("numerics", partial(slips.likely, problem, facts, samples)) or ():
+            yield edit, search.prove_briefly(problem.about(edit.relation), facts)
+        for edit in search.attempt("numerics", partial(slips.restoring, problem, facts, samples)) or ():
+            with suppress(Unreadable):
+                edited = Problem(problem.link, edit.relation)
+                yield edit, search.prove_briefly(edited, list(edited.facts))
 
     def miss_of_aim(self) -> Result | None:
         """A proof's last bound does not give its lemma's, but one small edit makes it that very bound."""

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 from regretless.checking.clock import Clock, GaveUp, OutOfTime, Phase
 from regretless.checking.links.consistency import is_consistent
 from regretless.checking.links.problem import Goal, Problem
-from regretless.checking.links.proving import LONG, SHORT, Effort, Step, prove_sparingly
+from regretless.checking.links.proving import GLANCE, LONG, SHORT, Effort, Step, prove_sparingly
 from regretless.checking.links.samples import Samples
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import describe
@@ -85,6 +85,10 @@ class Search:
             return Proof(problem, proved)
         self._doubted += [set(proved.hypotheses)] if proved and not set(proved.hypotheses) <= set(goal.granted) else []
         return None
+
+    def prove_briefly(self, problem: Problem, facts: Sequence[Term]) -> Proof | None:
+        quick = (self.prove(problem, problem.goal, few, GLANCE) for few in ([], problem.among(facts, 3)))
+        return next(filter(None, quick), None) or self.prove_in_earnest(problem, may_hold=True, efforts=[SHORT])
 
     def prove_in_earnest(
         self, problem: Problem, may_hold: bool, efforts: Sequence[Effort] = (SHORT, LONG)

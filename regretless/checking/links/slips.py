@@ -3,7 +3,7 @@
 Either fails as read. But a slip is one edit away from a link that is proved, and that edit fits its chain: it does not
 break a neighbour that holds. An equation that one edit makes true is hardly chance. An inequality easily is, so there
 the same edit must mend a neighbour too. Or else a missed sign must not explain the failure, and the edit must make the
-link sharp, or restore a term that the paper has just written.
+link sharp, restore a term that the paper has just written, or change the sign or the power of a term that it needs.
 """
 
 from __future__ import annotations
@@ -40,6 +40,22 @@ def likely(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tu
     """The edits that are worth proving."""
     found = _candidates(problem, facts, samples)[:MAX_CANDIDATES]
     return list(islice((each for each in found if _is_telling(problem, *each, facts, samples)), MAX_TO_PROVE))
+
+
+def restoring(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[Edit]:
+    """The edits that bring back what the paper has just written.
+
+    The samples cannot vouch for these, since they meet only the facts about the terms of the link as it stands.
+    """
+    found = []
+    for edit in islice(edits_of(problem.relation, _factors_of(problem)), MAX_EDITS):
+        if edit.relation.args[0] != edit.relation.args[1] and _restores(problem, edit):
+            with suppress(Unreadable):
+                goal = problem.read(edit.relation)
+                found += [edit] * (
+                    _fit(problem, edit, samples) >= 0 and _is_telling(problem, edit, goal, facts, samples)
+                )
+    return sorted(found, key=lambda edit: -len(str(edit.new)))[:MAX_TO_PROVE]
 
 
 def _candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
@@ -124,7 +140,7 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return False  # the link may be about one case of a definition by |·|
     if len({frozenset(part for part in walk(side) if part.op == "among") for side in (left, right)}) > 1:
         return False  # how the sets of its extrema compare is not known
-    if _restores(problem, edit):
+    if _restores(problem, edit) or edit.kind in ("sign", "power") and _is_needed(problem, edit, samples):
         return not _may_lack_a_sign(problem, facts)
     if any(part.data == "indicator" for part in walk(problem.relation)):  # an empty event is a sharp bound
         return False
@@ -150,19 +166,35 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
 
 
 def _restores(problem: Problem, edit: Edit) -> bool:
-    """The mended part stands on the other side or in an earlier formula, and the part as written does not.
+    """The mended part stands elsewhere in the chain or in an earlier formula, and the part as written does not.
 
-    An index is left out, since a sequence is often monotone for a reason that was missed.
+    An index is left out, since a sequence is often monotone for a reason that was missed. But no author writes a - a.
     """
+    if cancellations(edit.relation) < cancellations(problem.relation) and edit.kind == "index":
+        return True
     if (
         edit.kind not in ("sign", "power", "factor")
         or len(list(walk(edit.new))) < 3
         or atoms(edit.old) != atoms(edit.new)
     ):
         return False
-    stated = (each.relation for each in problem.facts.values() if not each.fact.source)
-    written = set(walk(problem.relation.args[1 - edit.side], *stated))
+    stated = (each.relation for each in problem.facts.values() if each.fact.property or not each.fact.source)
+    beyond = (each.args[k] for k, each in enumerate(problem.link.neighbours) if each is not None)
+    written = set(walk(problem.relation.args[1 - edit.side], *stated, *beyond))
     return edit.new in written and edit.old not in written
+
+
+def _is_needed(problem: Problem, edit: Edit, samples: Samples) -> bool:
+    """The edit is in one term of a sum, and the link fails without that term. So it does more than make it harmless."""
+    before, after = (summands(each.args[edit.side]) for each in (problem.relation, edit.relation))
+    kept = [term for term in before if term in after]
+    if not kept or len(kept) + 1 != len(before):
+        return False
+    if edit.kind == "sign" and not any(Tree("neg", (a,)) == b or Tree("neg", (b,)) == a for a in before for b in after):
+        return False  # inside the term, it may still do no more than that
+    sides = list(problem.relation.args)
+    sides[edit.side] = Tree("add", tuple(kept))
+    return bool(samples.failures(problem.read(problem.relation.having(*sides)).term))
 
 
 def _is_identity(problem: Problem, goal: Goal) -> bool:
@@ -186,7 +218,7 @@ def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
 
 
 def _is_small(side: Tree) -> bool:
-    return side.op in ("sym", "call", "num", "unknown")
+    return side.op in ("sym", "num", "unknown") or side.op == "call" and all(map(_is_small, side.args))
 
 
 def _carried(relation: Tree) -> int:

@@ -22,6 +22,7 @@ _NEUTRAL = re.compile(
     r"\b((functions?|vectors?|points?|sequences?|scalars?|constants?|bounds?|two|of|satisf\w+|get|obtain|also|moreover|"
     r"furthermore|in particular|always|define|denote|as|follows|gradients?|continuous(ly)?|differentiable)\b)"
 )
+_SMOOTHNESS = re.compile(r"[C𝒞]\^[12∞]")  # a gradient that is written is taken to exist
 _PROPERTIES = {
     "convex": "convex",
     "concave": "concave",
@@ -96,7 +97,8 @@ def _restricts(passage: Passage) -> bool:
     words = _NEUTRAL.sub("", passage.words)
     for said in {fact.property for fact in passage.properties if fact.property}:
         words = re.sub(_PROPERTIES[said.name], "", words, count=1)
-    is_read = all(each.is_understood for each in passage.clauses if each.signs and each.clause.role != "stated")
+    asked = (each for each in passage.clauses if each.signs and each.clause.role != "stated")
+    is_read = all(each.is_understood or _SMOOTHNESS.match(str(each.raw[-1])) for each in asked)
     return not (is_read and PLAIN_WORDS.fullmatch(words))
 
 
