@@ -189,6 +189,15 @@ def test_a_cited_lemma_proves_a_link_only_where_its_hypotheses_hold(results, hyp
     assert "if that applies; not checked" in different.reason
 
 
+def test_a_link_that_does_not_need_the_lemma_that_it_cites_is_proved_without_it(results):
+    lemmas = (
+        LEMMA % r"\label{a} Let $a$ be nice. Then $h(a) \le h(b)$." + LEMMA % r"Let $h(a) \le h(b) - 1$. Then $0 < 1$."
+    )
+    [result] = results(r"By Lemma \ref{a}, \[ 2 h(a) \le 2 h(b). \]", lemmas)
+    assert (result.verdict, len(result.uses)) == ("proved", 1)
+    assert "h(b) - 1" in result.uses[0]
+
+
 def test_a_display_of_another_proof_keeps_that_lemmas_hypotheses(verdicts):
     convex = LEMMA % "Let $f$ be convex. Then $0 < 1$."
     first = convex + r"\begin{proof} We have \begin{equation}\label{e} a \le b. \end{equation} \end{proof}"

@@ -159,7 +159,7 @@ def test_a_referee_gives_and_accepts_in_a_file_beside_the_paper(write, verdicts)
 
 
 @pytest.mark.parametrize("before, link, change", [
-    (r"Let $\|\cdot\|$ be any norm.", r"\langle g, w - v \rangle \le \|g\|_* \|w + v\|", "w - v  for  w + v"),
+    (r"Let $\|\cdot\|$ be any norm.", r"\langle g, w - v \rangle \le \|g\|_* \|w + v\|", "w + v  for  w - v"),
     ("Let $f$ be convex.", r"f(x) - f(y) \le \langle \nabla f(x), x + y \rangle", "x - y  for  x + y"),
     ("", r"\mathbb{E} \|a + b\|^2 \le 2 \mathbb{E} \|a\|^2 + 2 \mathbb{E} \|b\|", "‖b‖^2  for  ‖b‖"),
 ])  # fmt: skip

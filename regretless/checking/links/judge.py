@@ -46,7 +46,10 @@ def decide(link: Link, settings: Settings, clock: Clock) -> Result:
     try:
         if link.relation is None:
             raise Unreadable(link.fault)
-        result = _Judge(Problem(link, link.relation), settings, clock).decide()
+        result = (judge := _Judge(Problem(link, link.relation), settings, clock)).decide()
+        if judge.is_owing:  # it may not need what it cites
+            alone = Problem(replace(link, facts=tuple(fact for fact in link.facts if not fact.owed)), link.relation)
+            result = _Judge(alone, settings, clock).prove() or result
     except Unreadable as error:
         result = unanswered(link, "unread", str(error))
     except RecursionError:
@@ -57,6 +60,11 @@ def decide(link: Link, settings: Settings, clock: Clock) -> Result:
 class _Judge:
     def __init__(self, problem: Problem, settings: Settings, clock: Clock) -> None:
         self.problem, self.settings, self.search = problem, settings, Search(settings, clock)
+        self.is_owing = False  # a proof was found, but from a cited result that may not apply
+
+    def prove(self) -> Result | None:
+        proof = self.search.prove_briefly(self.problem, list(self.problem.facts))
+        return proof and self.result("proved", proof.statement, problem=proof.problem)
 
     def decide(self) -> Result:
         problem, search, goal, everything = self.problem, self.search, self.problem.goal, list(self.problem.facts)
@@ -162,7 +170,7 @@ class _Judge:
         link, card = problem.link, Card(statement)
         facts = [problem.facts[each] for each in statement.hypotheses if each in problem.facts]
         if verdict == "proved" and (cited := next((each.fact for each in facts if each.fact.owed), None)):
-            verdict = "unknown"
+            verdict, self.is_owing = "unknown", True
             reason = f"it follows from {cited.place}, if that applies; not checked: {'; '.join(cited.owed)}"
         uses = (
             f"{each.fact.place or link.place}: {each.relation}" + f" ({each.fact.source})" * bool(each.fact.source)

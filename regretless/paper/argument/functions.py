@@ -20,7 +20,8 @@ def divergences(link: Tree, facts: Sequence[Fact], is_named: bool) -> Iterator[F
             value, start = (Tree("call", (head.args[0], point)) for point in points)
             rise = Tree("inner", (_gradient_of(start), Tree("add", (points[0], Tree("neg", (points[1],))))))
             value = Tree("add", (value, Tree("neg", (start,)), Tree("neg", (rise,))))
-            yield Fact(Tree("rel", (call, value), "="), "", True, source=f"{head} is taken to be a Bregman divergence")
+            source = f"{head} is taken to be a Bregman divergence"
+            yield Fact(Tree("rel", (call, value), "="), "", True, source=source, is_presumed=True)
 
 
 def gradients(link: Tree, facts: Sequence[Fact], is_euclidean: bool) -> list[Fact]:

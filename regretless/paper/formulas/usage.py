@@ -36,7 +36,8 @@ Key = tuple[str, int]  # a symbol's name, and how many indices it has
 
 
 def key_of(symbol: Tree) -> Key:
-    return symbol.data, len(symbol.args)
+    """The same before and after a superscript is taken for an index."""
+    return symbol.data.removesuffix("˄"), len(symbol.args) - symbol.data.endswith("˄")
 
 
 def is_bold(name: str) -> bool:
