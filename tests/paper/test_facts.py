@@ -131,6 +131,7 @@ STEPS = {
     ),
     "only what is known comes out of a mean": (r"Assume that $\E[X \mid Y] \le Y$.", r"\[ \E[%s X] \le %s \E[Y]. \]", (r"\eta", r"\eta"), ("Z", "Z")),
     "a sum is split at a named round": ("", r"\[ \sum_{t=1}^T a_t = \sum_{t=1}^{t_0} a_t + \sum_{t=%s}^T a_t. \]", "t_0 + 1", "t_0"),
+    "a fraction of the rounds": ("", r"\[ \sum_{t=1}^{%s T} 1 = %s T. \]", ("2", "2"), (r"\eta", r"\eta")),
     "a window of rounds": ("", r"\[ \sum_{j=k-\tau}^{k-1} (a_{j+1} - a_j) = a_k - a_{%s}. \]", r"k-\tau", r"k-\tau+1"),
     "a set of the indices": ("", r"\[ \sum_{i \in S} w_i + \sum_{i \notin %s} w_i = \sum_{i=1}^n w_i. \]", "S", "B"),
     "the size of a set that is summed over": ("", r"\[ \sum_{i \in S} (a_i - c) = \sum_{i \in S} a_i - |%s| c. \]", "S", "B"),

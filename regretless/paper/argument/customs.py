@@ -102,7 +102,7 @@ def _given_events(link: Tree) -> Iterator[Fact]:
 
 def _spelt(event: Tree) -> str:
     """With ¬A as A^c."""
-    text = re.sub(r"[\s{}]", "", f"¬{event.args[0]}" if event.op == "not" else str(event))
+    text = re.sub(r"\s", "", f"¬{event.args[0]}" if event.op == "not" else str(event))
     return f"{text[1:]}^c" if text[:1] == "¬" else text
 
 

@@ -261,8 +261,8 @@ class Kinds:
 
 
 def _multiples(tree: Tree) -> list[Tree]:
-    """The n and τ of 2n - τ."""
-    is_whole = tree.op in ("add", "neg", "mul")
+    """The n and τ of 2n - τ, but not the η of ηT."""
+    is_whole = tree.op in ("add", "neg") or tree.op == "mul" and sum(part.op != "num" for part in tree.args) == 1
     return [each for part in tree.args for each in _multiples(part)] if is_whole else [tree]
 
 
