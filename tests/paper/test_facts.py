@@ -146,6 +146,7 @@ STEPS = {
     "a Frobenius norm is of a matrix": ("", r"\[ \|X (I - W)\|_F \le \|X\|_F + \|%s\|_F. \]", "XW", "WX"),
     "a sign on both sides of a break": ("", r"\[ x = (a + b)^2 = \] \[ = a^2 + %s ab + b^2. \]", "2", ""),
     "a factor with an index above": ("", r"\[ \frac{1}{N_i^t} N_i^t \left(\frac{a}{b}\right) = \frac{%s}{b}. \]", "a", "1"),
+    "a counter is no factor": ("", r"\[ a + a + 1 = 2a + %s \addtocounter{equation}{1} \setcounter{step}{2} \]", "1", "2"),
     "a power in brackets": ("", r"\[ n \cdot n^{(1 - \alpha)} = n^{%s - \alpha}. \]", "2", "1"),
     "a name in capitals is no index": (r"Let $M(i) = a_i^2$.", r"\[ M(%s) \ge 0. \]", "j", "WMA"),
     "the latest formulas are combined": (

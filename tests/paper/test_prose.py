@@ -136,6 +136,11 @@ SETTINGS = {
         [ALGORITHM % r"\If{$g_t = 0$} \State \Return \EndIf \State $w_{t+1} = w_t - g_t$"],
         [ALGORITHM % r"\If{$y_t > 0$} \State $v = 0$ \Else \State $w_{t+1} = w_t - g_t$ \EndIf", "If it errs, it updates $w_{t+1} = w_t - g_t$."],
     ),
+    "a loop over some of the experts": (
+        r"\[ \sum_{i=1}^n w_{t+1,i} = \beta \sum_{i=1}^n w_{t,i}. \]",
+        [ALGORITHM % r"\ForEach{expert $i$}{set $w_{t+1,i} = \beta w_{t,i}$}", r"For each expert $i$, let $w_{t+1,i} = \beta w_{t,i}$."],
+        [ALGORITHM % r"\ForEach{mistaken expert $i$}{set $w_{t+1,i} = \beta w_{t,i}$}", r"For each mistaken expert $i$, let $w_{t+1,i} = \beta w_{t,i}$."],
+    ),
     "an algorithm's parameters": (r"\[ \eta L = 1. \]", [ALGORITHM % r"\State Let $\eta = 1/L$"], [ALGORITHM % r"\If{$t = 1$} \State $\eta = 1/L$ \EndIf"]),
     "an optimum that is not least": (r"\[ f(x) - f(x^*) \ge 0. \]", ["We minimise $f(x)$."], [r"We minimise $f(x)$. Let $x^*$ be a local minimiser."]),
     "a set that is not convex": (

@@ -124,6 +124,8 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
     """Whether an edit is evidence of a slip, if it is proved."""
     if cancellations(edit.relation) > cancellations(problem.relation):
         return False
+    if {part for part in walk(edit.old) if part.op == "unknown"} - set(walk(edit.new)):
+        return False  # what was not understood may be worth 1
     if problem.is_doubtful(core_of(problem.relation), edit.kind):
         return False
     if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":

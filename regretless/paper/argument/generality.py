@@ -19,7 +19,9 @@ PLAIN_WORDS = re.compile(
     r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
 )
 _SPECIAL_BEFORE = re.compile(
-    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$"
+    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$|"
+    r"(^|\b(each|every|all|any) )(?!(each|every|all|any|an?|the|for|in|at|fix(ed)?|given|arbitrary|single) )"
+    r"[\w-]+ (expert|arm|action|round|player|agent|coordinate|example)s?$"
 )
 _SPECIAL_AFTER = re.compile(
     r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b|(that|who) (?!is (given|defined))"

@@ -55,7 +55,7 @@ _SILENT = re.compile(
     r"|(black)?square|Box|numberthis|IEEE\w+|nobreak|boldmath|/)|[~ $]"
 )
 _SKIP = re.compile(r"\\(m?kern|[hm]skip)")
-_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|cite\w*|footnote|addtocounter|stepcounter)")
+_HIDDEN = re.compile(r"\\([hvm]space|[hv]?phantom|color|cite\w*|footnote|(addto|set|(ref)?step)counter)")
 _TRANSPARENT = re.compile(
     r"\\(boxed|smash|[bx]?cancel|lefteqn|math(op|rel|bin|ord|open|close|[clr]lap)|shove\w+|substack)"
 )
@@ -203,6 +203,8 @@ def _special(text: str, token: Token, stream: Stream, depth: int, argument: Call
         return [Item("text", token, prose=(token, token.saying("{"), *stream.argument(), token.saying("}")))]
     if _HIDDEN.fullmatch(text) or text == r"\textcolor":
         stream.take("*"), stream.option(), stream.argument()
+        if text in (r"\addtocounter", r"\setcounter"):
+            stream.argument()
         return []
     if _TRANSPARENT.fullmatch(text):
         stream.option()
