@@ -172,5 +172,9 @@ def test_a_factor_that_was_not_understood_raises_no_alarm(verdicts):
     assert verdicts(r"\[ \frac{1}{2} \cdot \lim_{n \to \infty} a_n = \frac{1}{2}. \]") == ["unknown"]
 
 
+def test_a_factor_that_may_be_bounded_is_not_cancelled(verdicts):
+    assert verdicts(r"\[ c \frac{\sqrt{n}}{\gamma \sqrt{p}} \|v\| \le c \frac{n}{\gamma \sqrt{p}}. \]") == ["unknown"]
+
+
 def test_a_sign_that_only_makes_a_term_harmless_raises_no_alarm(verdicts):
     assert verdicts(r"\[ c (a^2 - y^2) + b \le c (a^2 - x^2) + b. \]") == ["unknown"]

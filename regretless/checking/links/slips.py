@@ -153,6 +153,9 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return False
     if edit.kind == "factor" and atoms(edit.new) - atoms(problem.relation.args[edit.side]):  # or the other side's
         return False
+    is_below = any(part.op == "div" and part.args[1] == edit.old for part in walk(problem.relation))
+    if edit.kind == "factor" and is_below and atoms(edit.new) - atoms(edit.old):  # or cancel one that is bounded
+        return False
     ties = samples.ties(mended.term)
     if len(ties) == len(samples.points):  # the sides are equal, so the link is a rearrangement, or it lacks a bound
         is_sharp = len(summands(left)) + len(summands(right)) - 2 * _carried(edit.relation) > 2 or not _is_identity(
