@@ -177,4 +177,4 @@ def test_a_factor_that_may_be_bounded_is_not_cancelled(verdicts):
 
 
 def test_a_sign_that_only_makes_a_term_harmless_raises_no_alarm(verdicts):
-    assert verdicts(r"\[ c (a^2 - y^2) + b \le c (a^2 - x^2) + b. \]") == ["unknown"]
+    assert verdicts(r"\[ c (\|a\|^2 - \|y\|^2) + b \le c (\|a\|^2 - \|x\|^2) + b. \]") == ["unknown"]

@@ -197,6 +197,8 @@ def _is_needed(problem: Problem, edit: Edit, samples: Samples) -> bool:
         return False
     if not any(part.op in ("norm", "inner", "mean", "transpose") for part in walk(*set(before) - set(kept))):
         return False  # a plain number may be large or small for a reason that was missed
+    if edit.kind == "power" and "norm" not in (edit.old.op, edit.new.op):
+        return False  # the square of a whole term also changes its sign
     if edit.kind == "sign" and not any(Tree("neg", (a,)) == b or Tree("neg", (b,)) == a for a in before for b in after):
         return False  # inside the term, it may still do no more than that
     sides = list(problem.relation.args)
