@@ -1,6 +1,7 @@
 """From one link to its result: the order of the work, and what each verdict needs.
 
 - `proved`: the kernel proves it from the facts and signs that are listed, and an exact point meets them all.
+  None of them is a cited result with a hypothesis that was not checked.
 - `refuted`: the exact judge certifies a counterexample, and everything that bears on the link was read.
 - `suspect`: it fails at points that meet its facts, and one small edit of it is proved (`slips.py`).
 
@@ -9,6 +10,8 @@ Anything else is undecided, since a link that fails as read usually needs a fact
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -19,11 +22,12 @@ from regretless.checking.links import slips
 from regretless.checking.links.problem import Problem
 from regretless.checking.links.proving import GLANCE, SHORT, prove_sparingly
 from regretless.checking.links.samples import Samples
-from regretless.checking.links.search import Search
+from regretless.checking.links.search import Proof, Search
 from regretless.checking.settings import Settings
 from regretless.checking.stages.check import settle
 from regretless.paper import Link
 from regretless.paper.argument.matching import Instance
+from regretless.paper.formulas.edits import Edit
 from regretless.paper.formulas.symbols import ASYMPTOTIC
 from regretless.paper.formulas.tree import Unreadable, letters, walk
 from regretless.result import Evidence, Reading, Repair, Result, Verdict
@@ -42,7 +46,10 @@ def decide(link: Link, settings: Settings, clock: Clock) -> Result:
     try:
         if link.relation is None:
             raise Unreadable(link.fault)
-        result = _Judge(Problem(link, link.relation), settings, clock).decide()
+        result = (judge := _Judge(Problem(link, link.relation), settings, clock)).decide()
+        if judge.is_owing:  # it may not need what it cites
+            alone = Problem(replace(link, facts=tuple(fact for fact in link.facts if not fact.owed)), link.relation)
+            result = _Judge(alone, settings, clock).prove() or result
     except Unreadable as error:
         result = unanswered(link, "unread", str(error))
     except RecursionError:
@@ -53,6 +60,11 @@ def decide(link: Link, settings: Settings, clock: Clock) -> Result:
 class _Judge:
     def __init__(self, problem: Problem, settings: Settings, clock: Clock) -> None:
         self.problem, self.settings, self.search = problem, settings, Search(settings, clock)
+        self.is_owing = False  # a proof was found, but from a cited result that may not apply
+
+    def prove(self) -> Result | None:
+        proof = self.search.prove_briefly(self.problem, list(self.problem.facts))
+        return proof and self.result("proved", proof.statement, problem=proof.problem)
 
     def decide(self) -> Result:
         problem, search, goal, everything = self.problem, self.search, self.problem.goal, list(self.problem.facts)
@@ -85,17 +97,21 @@ class _Judge:
 
     def mend(self, facts: list[Term], samples: Samples) -> tuple[Repair, Statement] | None:
         """With the mended link in its full reading."""
-        problem, search = self.problem, self.search
-        edits = search.attempt("numerics", partial(slips.likely, problem, facts, samples))
-        for edit, goal in edits or ():
-            few = problem.among(facts, 3)
-            quick = (search.prove(problem, goal, chosen, GLANCE) for chosen in ([], few))
-            proof = next(filter(None, quick), None)
-            proof = proof or search.prove_in_earnest(problem.about(edit.relation), may_hold=True, efforts=[SHORT])
+        for edit, proof in self.mends(facts, samples):
             if proof:
                 used = proof.problem.in_full(proof.statement)
                 return Repair("slip", f"{edit.new}  for  {edit.old}", proof.statement, "proved"), used
         return None
+
+    def mends(self, facts: list[Term], samples: Samples) -> Iterator[tuple[Edit, Proof | None]]:
+        """Each edit that is tried, with its proof from the link's own facts, or from those of the edited link."""
+        problem, search = self.problem, self.search
+        for edit, _ in search.attempt("numerics", partial(slips.likely, problem, facts, samples)) or ():
+            yield edit, search.prove_briefly(problem.about(edit.relation), facts)
+        for edit in search.attempt("numerics", partial(slips.restoring, problem, facts, samples)) or ():
+            with suppress(Unreadable):
+                edited = Problem(problem.link, edit.relation)
+                yield edit, search.prove_briefly(edited, list(edited.facts))
 
     def miss_of_aim(self) -> Result | None:
         """A proof's last bound does not give its lemma's, but one small edit makes it that very bound."""
@@ -153,11 +169,15 @@ class _Judge:
         problem = problem or self.problem
         link, card = problem.link, Card(statement)
         facts = [problem.facts[each] for each in statement.hypotheses if each in problem.facts]
+        if verdict == "proved" and (cited := next((each.fact for each in facts if each.fact.owed), None)):
+            verdict, self.is_owing = "unknown", True
+            reason = f"it follows from {cited.place}, if that applies; not checked: {'; '.join(cited.owed)}"
         uses = (
             f"{each.fact.place or link.place}: {each.relation}" + f" ({each.fact.source})" * bool(each.fact.source)
             for each in facts
         )
-        assumed = [card.text(each) for each in statement.hypotheses if each not in problem.facts]
+        stated = {term for term, each in problem.facts.items() if not each.fact.is_presumed}
+        assumed = [card.text(each) for each in statement.hypotheses if each not in stated]
         counts = [v.name for v in statement.variables if v.term.sort == INT and v.name in letters(problem.relation)]
         assumed += [f"{name} is an integer" for name in counts]
         assumed += problem.meaning.presumptions()

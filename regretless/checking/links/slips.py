@@ -3,7 +3,7 @@
 Either fails as read. But a slip is one edit away from a link that is proved, and that edit fits its chain: it does not
 break a neighbour that holds. An equation that one edit makes true is hardly chance. An inequality easily is, so there
 the same edit must mend a neighbour too. Or else a missed sign must not explain the failure, and the edit must make the
-link sharp, or restore a term that the paper has just written.
+link sharp, restore a term that the paper has just written, or change the sign or the power of a term that it needs.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from regretless.paper.formulas.tree import (
     summands,
     walk,
 )
+from regretless.paper.formulas.usage import SIZES
 from regretless.terms import Term
 
 MAX_EDITS, MAX_CANDIDATES, MAX_TO_PROVE = 400, 12, 2
@@ -39,6 +40,22 @@ def likely(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tu
     """The edits that are worth proving."""
     found = _candidates(problem, facts, samples)[:MAX_CANDIDATES]
     return list(islice((each for each in found if _is_telling(problem, *each, facts, samples)), MAX_TO_PROVE))
+
+
+def restoring(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[Edit]:
+    """The edits that bring back what the paper has just written.
+
+    The samples cannot vouch for these, since they meet only the facts about the terms of the link as it stands.
+    """
+    found = []
+    for edit in islice(edits_of(problem.relation, _factors_of(problem)), MAX_EDITS):
+        if edit.relation.args[0] != edit.relation.args[1] and _restores(problem, edit):
+            with suppress(Unreadable):
+                goal = problem.read(edit.relation)
+                found += [edit] * (
+                    _fit(problem, edit, samples) >= 0 and _is_telling(problem, edit, goal, facts, samples)
+                )
+    return sorted(found, key=lambda edit: -len(str(edit.new)))[:MAX_TO_PROVE]
 
 
 def _candidates(problem: Problem, facts: Sequence[Term], samples: Samples) -> list[tuple[Edit, Goal]]:
@@ -107,6 +124,8 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
     """Whether an edit is evidence of a slip, if it is proved."""
     if cancellations(edit.relation) > cancellations(problem.relation):
         return False
+    if {part for part in walk(edit.old) if part.op == "unknown"} - set(walk(edit.new)):
+        return False  # what was not understood may be worth 1
     if problem.is_doubtful(core_of(problem.relation), edit.kind):
         return False
     if _fit(problem, edit, samples) > 0 or edit.kind == "rounding":
@@ -123,7 +142,7 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
         return False  # the link may be about one case of a definition by |·|
     if len({frozenset(part for part in walk(side) if part.op == "among") for side in (left, right)}) > 1:
         return False  # how the sets of its extrema compare is not known
-    if _restores(problem, edit):
+    if _restores(problem, edit) or edit.kind in ("sign", "power") and _is_needed(problem, edit, samples):
         return not _may_lack_a_sign(problem, facts)
     if any(part.data == "indicator" for part in walk(problem.relation)):  # an empty event is a sharp bound
         return False
@@ -133,6 +152,9 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
     if edit.kind == "factor" and (atoms(edit.old) - atoms(edit.new) or atoms(*dropped)):  # the factor may be at most 1
         return False
     if edit.kind == "factor" and atoms(edit.new) - atoms(problem.relation.args[edit.side]):  # or the other side's
+        return False
+    is_below = any(part.op == "div" and part.args[1] == edit.old for part in walk(problem.relation))
+    if edit.kind == "factor" and is_below and atoms(edit.new) - atoms(edit.old):  # or cancel one that is bounded
         return False
     ties = samples.ties(mended.term)
     if len(ties) == len(samples.points):  # the sides are equal, so the link is a rearrangement, or it lacks a bound
@@ -149,19 +171,39 @@ def _is_telling(problem: Problem, edit: Edit, mended: Goal, facts: Sequence[Term
 
 
 def _restores(problem: Problem, edit: Edit) -> bool:
-    """The mended part stands on the other side or in an earlier formula, and the part as written does not.
+    """The mended part stands elsewhere in the chain or in an earlier formula, and the part as written does not.
 
-    An index is left out, since a sequence is often monotone for a reason that was missed.
+    An index is left out, since a sequence is often monotone for a reason that was missed. But no author writes a - a.
     """
+    if cancellations(edit.relation) < cancellations(problem.relation) and edit.kind == "index":
+        return True
     if (
         edit.kind not in ("sign", "power", "factor")
         or len(list(walk(edit.new))) < 3
         or atoms(edit.old) != atoms(edit.new)
     ):
         return False
-    stated = (each.relation for each in problem.facts.values() if not each.fact.source)
-    written = set(walk(problem.relation.args[1 - edit.side], *stated))
+    stated = (each.relation for each in problem.facts.values() if each.fact.property or not each.fact.source)
+    beyond = (each.args[k] for k, each in enumerate(problem.link.neighbours) if each is not None)
+    written = set(walk(problem.relation.args[1 - edit.side], *stated, *beyond))
     return edit.new in written and edit.old not in written
+
+
+def _is_needed(problem: Problem, edit: Edit, samples: Samples) -> bool:
+    """The edit is in one term of a sum, and the link fails without that term. So it does more than make it harmless."""
+    before, after = (summands(each.args[edit.side]) for each in (problem.relation, edit.relation))
+    kept = [term for term in before if term in after]
+    if not kept or len(kept) + 1 != len(before):
+        return False
+    if not any(part.op in ("norm", "inner", "mean", "transpose") for part in walk(*set(before) - set(kept))):
+        return False  # a plain number may be large or small for a reason that was missed
+    if edit.kind == "power" and "norm" not in (edit.old.op, edit.new.op):
+        return False  # the square of a whole term also changes its sign
+    if edit.kind == "sign" and not any(Tree("neg", (a,)) == b or Tree("neg", (b,)) == a for a in before for b in after):
+        return False  # inside the term, it may still do no more than that
+    sides = list(problem.relation.args)
+    sides[edit.side] = Tree("add", tuple(kept))
+    return bool(samples.failures(problem.read(problem.relation.having(*sides)).term))
 
 
 def _is_identity(problem: Problem, goal: Goal) -> bool:
@@ -170,7 +212,7 @@ def _is_identity(problem: Problem, goal: Goal) -> bool:
 
 
 def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
-    """It would hold if its numbers were positive, or its step sizes small, as the paper may say in words."""
+    """It would hold with positive numbers, large sizes or small step sizes, which the paper may ask for in words."""
     signs, caps = [], []
     parts = list(walk(problem.relation))
     gaps = {part.args[-1] for part in parts if part.op == "mul" and part.args[-1].op in ("add", "inner", "mean")}
@@ -179,12 +221,13 @@ def _may_lack_a_sign(problem: Problem, facts: Sequence[Term]) -> bool:
             with suppress(Unreadable):
                 signs.append(problem.read(Tree("rel", (atom, Tree("num", (), "0")), "≥")).term)
                 caps += [problem.read(Tree("rel", (atom, ONE), "≤")).term] if atom.data[:1] in _SMALL else []
+                caps += [problem.read(Tree("rel", (atom, ONE), "≥")).term] if atom.data in SIZES else []
     samples = Samples([*problem.hypotheses(problem.goal, facts), *signs, *caps], problem.goal.term)
     return bool(samples.points) and samples.failures(problem.goal.term) == 0
 
 
 def _is_small(side: Tree) -> bool:
-    return side.op in ("sym", "call", "num", "unknown")
+    return side.op in ("sym", "num", "unknown") or side.op == "call" and all(map(_is_small, side.args))
 
 
 def _carried(relation: Tree) -> int:

@@ -19,7 +19,9 @@ PLAIN_WORDS = re.compile(
     r"real|reals|numbers?|integers?|positive|non-?negative|suppose|assume|with|such|where|given|one|has|true|using)\b)*"
 )
 _SPECIAL_BEFORE = re.compile(
-    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$"
+    r"(optimal|best|worst|good|bad|active|chosen|largest|smallest|first|last|such an?)( \w+)?$|"
+    r"(^|\b(each|every|all|any) )(?!(each|every|all|any|an?|the|for|in|at|fix(ed)?|given|arbitrary|single) )"
+    r"[\w-]+ (expert|arm|action|round|player|agent|coordinate|example)s?$"
 )
 _SPECIAL_AFTER = re.compile(
     r"(be|denote) the|(be an? \w+ )?(with|such that|(in|for|at) which)\b|(that|who) (?!is (given|defined))"
@@ -44,13 +46,6 @@ def fresh(parsed: Parsed) -> set[str]:
     """The symbols that a lemma makes its own at every index, as in "let F_t be a sequence of functions"."""
     is_any = parsed.clause.role == "given" and not parsed.signs and re.match("be (an?|any) ", parsed.clause.after)
     return letters(*parsed.trees) - COUNTERS - SIZES if is_any else set()
-
-
-def renewed(parsed: Parsed) -> set[str]:
-    """The symbols that a proof takes afresh, as in "now let x be arbitrary"."""
-    before, after = parsed.clause.before, parsed.clause.after
-    is_new = "now" in before and (before.endswith(("any", "arbitrary")) or re.match("be (an )?(arbitrary|any)", after))
-    return quantified(parsed) - COUNTERS - SIZES if is_new else set()
 
 
 def is_arbitrary(parsed: Parsed) -> bool:
@@ -95,6 +90,16 @@ def conditions_of(parsed: Parsed, clauses: Sequence[Parsed]) -> list[Parsed]:
         is_spent = about[k] and about[k] <= names & ANY and about[k].isdisjoint(letters(*parsed.trees))
         rivals, own = (rivals | {k}, -1 if own == k else own) if is_spent else (rivals, own)
     return [each for k, run in groups.items() if k == own or k not in rivals for each in run]
+
+
+def shared_conditions(clauses: Sequence[Parsed]) -> list[Parsed]:
+    """Those that hold of a whole sentence."""
+    own = [conditions_of(each, clauses) for each in clauses]
+    return [each for each in clauses if all(each in conditions for conditions in own)]
+
+
+def ranges_of(conditions: Sequence[Parsed]) -> list[Fact]:
+    return [Fact(relation, each.place, True, is_local=True) for each in conditions for relation in each.relations]
 
 
 def generalised(

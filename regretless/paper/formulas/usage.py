@@ -12,9 +12,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from regretless.paper.formulas.ellipses import with_sums
-from regretless.paper.formulas.grammar import DOUBTFUL
 from regretless.paper.formulas.tree import (
     BLANK,
+    DOUBTFUL,
     ONE,
     Tree,
     factors,
@@ -36,7 +36,8 @@ Key = tuple[str, int]  # a symbol's name, and how many indices it has
 
 
 def key_of(symbol: Tree) -> Key:
-    return symbol.data, len(symbol.args)
+    """The same before and after a superscript is taken for an index."""
+    return symbol.data.removesuffix("˄"), len(symbol.args) - symbol.data.endswith("˄")
 
 
 def is_bold(name: str) -> bool:
@@ -87,6 +88,8 @@ class Usage:
                 self.ranges[tree.args[0], tree.args[1]] += 1
             elif tree.op == "pow" and tree.args[0].op == "sym" and tree.args[1].data == "0":
                 self.iterates.add(tree.args[0].data)
+            if tree.op == "over" and tree.args[2].op == "sym":
+                self.bare[key_of(tree.args[2])] += 1
             if tree.op in ("norm", "inner", "transpose"):
                 operands = (part for arg in tree.args[: 1 + (tree.op == "inner")] for part in summands(arg))
                 bases = (_base(part.args[0] if part.op == "neg" else part) for part in operands)
@@ -219,7 +222,7 @@ class Usage:
             part = rest.pop(0)
             following = rest[0] if rest else _DOT
             if part.op == "pow":
-                head = self._superscript(part.args[0], part.args[1], is_followed=following != _DOT)
+                head = self._superscript(part.args[0], part.args[1], is_followed=following.op != "dot")
             else:
                 head = self.resolve(part)
             named = head.args[0] if head.op == "pow" else head
