@@ -5,7 +5,7 @@ Matching only proposes values, so it can be lenient: a bound variable matches an
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, product
 
@@ -49,8 +49,9 @@ class Atoms(dict[Term, int]):
     def __init__(self) -> None:
         self._parts: dict[Hashable, dict[Term, None]] = {}
         self._indexed = 0
+        self.matches: dict[Hashable, list[Binding]] = {}  # of rules' patterns, while no atom with their head is added
 
-    def parts(self, wanted: Hashable) -> Iterable[Term]:
+    def parts(self, wanted: Hashable) -> Collection[Term]:
         """The atoms with this head, and such applications within atoms."""
         if self._indexed < len(self):
             for atom in islice(self, self._indexed, None):
@@ -144,21 +145,31 @@ class Rule:
     ) -> Iterator[Binding]:
         missing = [variable for variable in self.variables if variable not in binding]
         for position, pattern in enumerate(patterns if missing else ()):
-            if pattern.free.isdisjoint(missing):
-                continue
-            targets = atoms.parts(head(pattern))
-            matches = [found for target in targets for found in self._match(pattern, target, binding)]
-            if extended := [found for found in matches if len(found) > len(binding)]:
-                for found in _distinct(extended):
-                    yield from self._complete(found, patterns[position + 1 :], atoms, indices)
+            if not pattern.free.isdisjoint(missing) and (extensions := self._extensions(pattern, binding, atoms)):
+                for found in extensions:
+                    yield from self._complete(binding | found, patterns[position + 1 :], atoms, indices)
                 return
         sorts = (INT, HISTORY, VECTOR) if self.conclusion.op != "not" else [variable.sort for variable in missing]
         for values in product(*[[i for i in indices if i.sort == v.sort in sorts] for v in missing]):
             yield {**binding, **dict(zip(missing, values, strict=True))}
 
+    def _extensions(self, pattern: Term, binding: Binding, atoms: Atoms) -> list[Binding]:
+        """The matches of a pattern at any of the atoms that give one more variable a value."""
+        mentioned, targets = self._variables_of(pattern), atoms.parts(head(pattern))
+        key = (self, pattern, len(targets), *map(binding.get, mentioned))
+        if key not in atoms.matches:
+            known = {variable: binding[variable] for variable in mentioned if variable in binding}
+            matches = [found for target in targets for found in self._match(pattern, target, known)]
+            atoms.matches[key] = _distinct([found for found in matches if len(found) > len(known)])
+        return atoms.matches[key]
+
+    def _variables_of(self, pattern: Term) -> list[Term]:
+        if pattern not in self._mentioned:
+            self._mentioned[pattern] = [variable for variable in self.variables if variable in pattern.free]
+        return self._mentioned[pattern]
+
     def _match(self, pattern: Term, target: Term, binding: Binding) -> list[Binding]:
-        if (mentioned := self._mentioned.get(pattern)) is None:
-            mentioned = self._mentioned[pattern] = [variable for variable in self.variables if variable in pattern.free]
+        mentioned = self._mentioned.get(pattern) or self._variables_of(pattern)
         key = (pattern, target, *map(binding.get, mentioned))
         if (matches := self._matches.get(key)) is None:
             known = {variable: binding[variable] for variable in mentioned if variable in binding}
