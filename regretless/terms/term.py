@@ -67,27 +67,39 @@ class _Entry(ref[Term]):
     identity: tuple[Any, ...]
 
 
-_interned: dict[tuple[Any, ...], _Entry] = {}
+class _Table(dict[tuple[Any, ...], _Entry]):
+    """The living terms with one operator, by their arguments and their data, if they have any."""
+
+    def __init__(self, op: str) -> None:
+        self.checksums = _checksum(op), _checksum(None)
+        self.forget = self._forget  # one callback for all its entries
+
+    def _forget(self, entry: Any) -> None:
+        if entry is self.get(entry.identity):
+            del self[entry.identity]
+
+
+_tables: dict[str, _Table] = {}
 _NOTHING: frozenset[Any] = frozenset()
-
-
-def _forget(entry: Any, interned: dict[Any, Any] = _interned) -> None:
-    if entry is interned.get(identity := entry.identity):
-        del interned[identity]
 
 
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     """The one well-sorted term with these parts."""
-    identity = (op, args, (data.numerator, data.denominator) if op == "num" else data)
-    entry = _interned.get(identity)
+    if (table := _tables.get(op)) is None:
+        table = _tables[op] = _Table(op)
+    identity = args if data is None else (args, data.numerator, data.denominator) if op == "num" else (args, data)
+    entry = table.get(identity)
     if entry is not None and (known := entry()) is not None:
         return known
-    keys = [_checksum(op), *identity[2], _sign_mark(data)] if op == "num" else [_checksum(op), _checksum(data)]
+    if data is None:
+        keys = [*table.checksums]
+    else:
+        keys = [table.checksums[0], *((*identity[1:], _sign_mark(data)) if op == "num" else (_checksum(data),))]
     sorts, free, loose = [], _NOTHING, _NOTHING
     for arg in args:
         keys.append(arg.key)
         sorts.append(arg.sort)
-        if not arg.free <= free:
+        if arg.free is not free and not arg.free <= free:
             free = arg.free if free <= arg.free else _union(free, arg.free)
         if arg.depth and not arg.loose <= loose:
             loose = _union(loose, arg.loose)
@@ -101,9 +113,9 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     term.free = frozenset((term,)) if op == "var" else free
     term.loose, term.depth = loose, _depth(loose) if loose else 0
     term.__class__ = Term
-    entry = _Entry(term, _forget)
+    entry = _Entry(term, table.forget)
     entry.identity = identity
-    _interned[identity] = entry
+    table[identity] = entry
     return term
 
 
