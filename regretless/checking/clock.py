@@ -22,7 +22,7 @@ from regretless.tactics import Interrupted
 
 T = TypeVar("T")
 Phase = Literal["search", "numerics"]
-_SAMPLING_PERIOD = 0.002
+_SAMPLING_PERIOD = 0.01
 _GRACE = 1.0  # seconds of processor time, for a search to reach a checkpoint
 
 

@@ -19,8 +19,8 @@ except ImportError:  # Windows
 
 MOST_MEMORY = 1 << 30  # bytes that a worker may add to what it starts with
 _THRESHOLDS = (1_000_000, 20, 100)
-_GROWTH = 1.5  # of the peak memory, between two collections of everything
-_USUAL_PEAK = 350 << 20  # bytes, with full caches
+_GROWTH = 1.1  # of the peak memory, between two collections of everything
+_USUAL_PEAK = 300 << 20  # bytes, with full caches
 
 
 @contextmanager

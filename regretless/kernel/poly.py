@@ -40,7 +40,7 @@ class Poly:
     terms: MappingProxyType[Monomial, fmpq]
 
     def __new__(cls, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> Poly:
-        return _collect({}, [(monomial, fmpq(coefficient)) for monomial, coefficient in terms])
+        return _collect({}, [(monomial, c if type(c) is fmpq else fmpq(c)) for monomial, c in terms])
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("polynomials are immutable")
@@ -65,7 +65,8 @@ class Poly:
         for factor in factors:
             if len(factor.terms) == 1:
                 ((monomial, value),) = factor.terms.items()
-                coefficient *= value
+                if value is not _ONE:
+                    coefficient = value if coefficient is _ONE else coefficient * value
                 atoms += monomial
             else:
                 others.append(factor)

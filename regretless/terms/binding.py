@@ -10,7 +10,7 @@ from regretless.terms.term import Name, Term, make, var
 
 
 def _rebuild(term: Term, args: list[Term]) -> Term:
-    return _apply_one(*args) if term.op == "app" else make(term.op, tuple(args), term.data)
+    return _apply_one(args[0], args[1]) if term.op == "app" else make(term.op, tuple(args), term.data)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -30,8 +30,10 @@ def _fill(term: Term, value: Term, level: int) -> Term:
         return term
     if term.op == "bound":
         return shift(value, level) if term.data[0] == level else make("bound", (), (term.data[0] - 1, term.sort))
-    inner = level + (term.op == "lam")
-    return _rebuild(term, [_fill(arg, value, inner) if arg.depth > inner else arg for arg in term.args])
+    inner, args = level + (term.op == "lam"), []
+    for arg in term.args:
+        args.append(_fill(arg, value, inner) if arg.depth > inner else arg)
+    return _rebuild(term, args)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -40,8 +42,10 @@ def _abstract(term: Term, variable: Term, level: int) -> Term:
         return term
     if term is variable:
         return make("bound", (), (level, variable.sort))
-    inner = level + (term.op == "lam")
-    return _rebuild(term, [_abstract(arg, variable, inner) if variable in arg.free else arg for arg in term.args])
+    inner, args = level + (term.op == "lam"), []
+    for arg in term.args:
+        args.append(_abstract(arg, variable, inner) if variable in arg.free else arg)
+    return _rebuild(term, args)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -50,7 +54,9 @@ def _substitute(term: Term, values: tuple[tuple[Term, Term], ...]) -> Term:
         return values[0][1]
     args = []
     for arg in term.args:
-        if len(values) == 1:
+        if not arg.free:
+            args.append(arg)
+        elif len(values) == 1:
             args.append(_substitute(arg, values) if values[0][0] in arg.free else arg)
         else:
             relevant = tuple([pair for pair in values if pair[0] in arg.free])

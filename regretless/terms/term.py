@@ -102,7 +102,7 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         if arg.free is not free and not arg.free <= free:
             free = arg.free if free <= arg.free else _union(free, arg.free)
         if arg.depth and not arg.loose <= loose:
-            loose = _union(loose, arg.loose)
+            loose = arg.loose if loose <= arg.loose else _union(loose, arg.loose)
     term: Any = _Draft()
     term.sort = _result_sort(op, *sorts) if data is None and op != "pow" else _sort_of(op, args, data)
     term.op, term.args, term.data, term.key = op, args, data, hash(tuple(keys))
@@ -150,11 +150,17 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
             return data[1]
         case "bound", [] if data[0] >= 0:
             return data[1]
-        case "lam", [body] if all(index or sort == data[0] for index, sort in body.loose):
-            return Fn(data[0], body.sort)
+        case "lam", [body] if result := _function_sort(data[0], body.sort, body.loose):
+            return result
         case "pow", [base, exponent] if base.sort == exponent.sort == INT and exponent.op == "num":
             return INT if exponent.data >= 0 else REAL
     return _result_sort(op, *[arg.sort for arg in args])
+
+
+@lru_cache(maxsize=1 << 10)
+def _function_sort(argument: Sort, result: Sort, loose: frozenset[tuple[int, Sort]]) -> Sort | None:
+    """None if the body uses the variable at another sort."""
+    return Fn(argument, result) if all(index or sort == argument for index, sort in loose) else None
 
 
 @lru_cache(maxsize=1 << 12)

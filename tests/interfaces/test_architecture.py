@@ -30,18 +30,32 @@ ALLOWED = {
 }
 
 
+@pytest.fixture(scope="module")
 def sources():
+    """The syntax tree of each file."""
     folders = ("regretless", "numeric", "report", "theorems")
-    return sorted({path.resolve().relative_to(ROOT) for folder in folders for path in (ROOT / folder).rglob("*.py")})
+    paths = {path.resolve().relative_to(ROOT) for folder in folders for path in (ROOT / folder).rglob("*.py")}
+    return {path: ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in sorted(paths)}
+
+
+def inner_statements(node):
+    return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+
+
+def statements(node):
+    """No expression holds an import or an assertion, and they are most of a tree."""
+    yield node
+    for child in inner_statements(node):
+        yield from statements(child)
 
 
 def dotted(path):
     return ".".join(Path(path).with_suffix("").parts).removeprefix("regretless.")
 
 
-def imports(path, text):
+def imports(path, tree):
     """What a file imports of ours, named from the top of the package."""
-    for node in ast.walk(ast.parse(text)):
+    for node in statements(tree):
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -60,16 +74,16 @@ def homes(name):
     return [f"regretless/{name}", f"regretless/{name}.py"]
 
 
-def violations(path, text):
+def violations(path, tree):
     folder = max((folder for folder in ALLOWED if path.is_relative_to(folder)), key=len, default=None)
     if folder is None:
         return []
     allowed = [dotted(folder), *ALLOWED[folder]]
-    return [name for name in imports(path, text) if not any(f"{name}.".startswith(f"{part}.") for part in allowed)]
+    return [name for name in imports(path, tree) if not any(f"{name}.".startswith(f"{part}.") for part in allowed)]
 
 
-def test_imports_run_one_way():
-    found = {str(path): violations(path, (ROOT / path).read_text(encoding="utf-8")) for path in sources()}
+def test_imports_run_one_way(sources):
+    found = {str(path): violations(path, tree) for path, tree in sources.items()}
     assert len(found) > 30
     assert {path: names for path, names in found.items() if names} == {}
 
@@ -85,7 +99,7 @@ def test_imports_run_one_way():
     ],
 )
 def test_a_backward_import_is_noticed(path, line):
-    assert violations(Path(path), line)
+    assert violations(Path(path), ast.parse(line))
 
 
 def module_name(path):
@@ -105,15 +119,15 @@ def needs(path, node, modules):
     if isinstance(node, ast.ImportFrom):
         names = [f"{node.module}.{alias.name}" for alias in node.names]
         return {name if name in modules else node.module for name in names} & modules.keys()
-    found = set().union(*(needs(path, child, modules) for child in ast.iter_child_nodes(node)))
+    found = set().union(*(needs(path, child, modules) for child in inner_statements(node)))
     if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
         return {name for name in found if modules[name].parent != path.parent}
     return found
 
 
-def circle(texts):
-    modules = {module_name(path): path for path in texts}
-    graph = {name: needs(path, ast.parse(texts[path]), modules) - {name} for name, path in modules.items()}
+def circle(trees):
+    modules = {module_name(path): path for path in trees}
+    graph = {name: needs(path, trees[path], modules) - {name} for name, path in modules.items()}
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
@@ -121,18 +135,18 @@ def circle(texts):
     return None
 
 
-def test_no_imports_form_a_circle():
-    assert circle({path: (ROOT / path).read_text(encoding="utf-8") for path in sources()}) is None
+def test_no_imports_form_a_circle(sources):
+    assert circle(sources) is None
 
 
 @pytest.mark.parametrize("guard", ["", "def later():\n    ", "if TYPE_CHECKING:\n    "])
 def test_a_circle_is_noticed_however_it_is_hidden(guard):
     back = f"{guard}from regretless.a.x import X"
-    assert circle({Path("regretless/a/x.py"): "from regretless.b import y", Path("regretless/b/y.py"): back})
+    texts = {"regretless/a/x.py": "from regretless.b import y", "regretless/b/y.py": back}
+    assert circle({Path(path): ast.parse(text) for path, text in texts.items()})
 
 
-def test_no_check_in_the_source_vanishes_under_optimisation():
-    trees = {path: ast.parse((ROOT / path).read_text(encoding="utf-8")) for path in sources()}
+def test_no_check_in_the_source_vanishes_under_optimisation(sources):
     assert [
-        f"{p}:{node.lineno}" for p, tree in trees.items() for node in ast.walk(tree) if type(node) is ast.Assert
+        f"{p}:{node.lineno}" for p, tree in sources.items() for node in statements(tree) if type(node) is ast.Assert
     ] == []

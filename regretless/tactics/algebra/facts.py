@@ -32,6 +32,11 @@ class Fact:
         return self._prove()
 
     @lazy
+    def formula(self) -> Term:
+        """What its theorem will say."""
+        return compare(self.relation, self.poly)
+
+    @lazy
     def as_proved(self) -> tuple[fmpq, fmpq]:
         """a and b, where the polynomial is a * p + b and the theorem is about p: the kernel scales and rounds."""
         if self.theorem.conclusion is TRUE:
@@ -94,7 +99,9 @@ class Refuted(Exception):
 def given(theorem: Theorem, focal: bool = False) -> Fact:
     """A comparison as it stands, or p != 0 as 0 < p**2."""
     if theorem.conclusion.op != "not":
-        return Fact(polynomial(theorem.conclusion.args[1]), theorem.conclusion.op, lambda: theorem, focal)
+        fact = Fact(polynomial(theorem.conclusion.args[1]), theorem.conclusion.op, lambda: theorem, focal)
+        fact.formula = theorem.conclusion
+        return fact
     side = polynomial(theorem.conclusion.args[0].args[1])
 
     def refute(opposite: Fact) -> Theorem:

@@ -81,7 +81,7 @@ def _refute(
             break
         linked = connected(facts, facts[0])
         facts = [fact for fact in facts if fact not in linked]
-        if proof := run([linked[0].in_focus(), *linked[1:]], level):
+        if proof := run(linked if linked[0].focal else [linked[0].in_focus(), *linked[1:]], level):
             return proof
     return None
 
@@ -91,7 +91,7 @@ def _run_methods(budget: Meter, memory: Memory, facts: list[Fact], effort: int) 
     near = about(facts, facts[0])
     groups = [near, facts] if len(near) < len(facts) else [facts]
     # For each group, the places of the methods that have failed on it.
-    records = [memory.remember(tuple(fact.theorem.conclusion for fact in group), set[int]) for group in groups]
+    records = [memory.remember(tuple([fact.formula for fact in group]), set[int]) for group in groups]
     for place, (least, method, steps) in enumerate(_METHODS):
         for group, hopeless in zip(groups, records, strict=True):
             if least > effort or place in hopeless or _SOLUBLE in records[-1] or _SOLUBLE in hopeless:

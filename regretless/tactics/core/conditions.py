@@ -24,17 +24,18 @@ def instantiate_rule(
     context: Context, rule: Rule, binding: Binding, effort: int, goal_effort: int
 ) -> tuple[Theorem | None, list[Term]]:
     """The rule's conclusion at these values, assuming the conditions that are open; None if that is of no use."""
-    guards = rule.conditions_at(binding)
-    if FALSE in guards:
-        return None, [FALSE]
+    is_strict, guards = bool(rule.variables) and goal_effort < THOROUGH, []
+    for guard in rule.conditions_at(binding):  # most instances are dropped for an index that is out of range
+        if guard is FALSE or (is_strict and _is_about_indices(guard) and not _guard(context, guard, effort, effort)):
+            return None, [guard]
+        guards.append(guard)
     proofs = {TRUE: K.TRUTH}
     unmet: list[Term] = []
     for guard in sorted(guards, key=lambda guard: not _is_about_indices(guard)):
         if proof := _guard(context, guard, effort, goal_effort):
             proofs[guard] = proof
             continue
-        is_range = bool(rule.variables) and _is_about_indices(guard) and goal_effort < THOROUGH
-        if is_range or guard.op in ("forall", "implies") or len(unmet) == MAX_OPEN or context.settle(negate(guard)):
+        if guard.op in ("forall", "implies") or len(unmet) == MAX_OPEN or context.settle(negate(guard)):
             return None, [guard]
         denial = simplify_fact(context, K.assume(negate(guard)))
         unmet.append(negate(denial.conclusion))

@@ -38,7 +38,7 @@ def instance(theorem: Theorem, **values: Value) -> Theorem:
     return _instance(theorem, tuple([(k, v if type(v) is Term else wrap(v).term) for k, v in values.items()]))
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def _instance(theorem: Theorem, values: tuple[tuple[str, Term], ...]) -> Theorem:
     named = {variable.data[0]: variable for variable in theorem.conclusion.free}
     return K.instantiate(theorem, {named[name]: lower(value) for name, value in values if name in named})

@@ -6,11 +6,12 @@ Matching only proposes values, so it can be lenient: a bound variable matches an
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice, product
 
 from regretless.kernel import Poly, Theorem, normal, polynomial
 from regretless.tactics.core.derived import ground_atoms, side
+from regretless.tactics.memory import lazy
 from regretless.terms import BOOL, HISTORY, INT, REAL, VECTOR, Fn, Term, conjuncts, fits, substitute, subterms
 from regretless.terms.trees import redraw
 
@@ -77,13 +78,13 @@ class Rule:
         self._mentioned: dict[Term, list[Term]] = {}  # the variables of each pattern
         self._starts: dict[Term, list[tuple[Term, Binding, bool]]] = {}
 
-    def conditions_at(self, binding: Binding) -> list[Term]:
-        return [normal(substitute(condition, binding)) for condition in self.conditions]
+    def conditions_at(self, binding: Binding) -> Iterator[Term]:
+        return (normal(substitute(condition, binding)) for condition in self.conditions)
 
     def _patterns(self, atoms: Sequence[Term]) -> list[Term]:
         return [atom for atom in atoms if head(atom) not in self.variables and not atom.free.isdisjoint(self.variables)]
 
-    @cached_property
+    @lazy
     def triggers(self) -> list[Term]:
         """The rule is tried on atoms that look like one of these."""
         poly = side(self.conclusion)
@@ -94,7 +95,7 @@ class Rule:
             atoms = [*atoms, *ground_atoms(self.theorem.conclusion), *applications(self.theorem.conclusion)]
         return self._patterns(atoms) or [atom for atom in atoms if atom not in self.variables]
 
-    @cached_property
+    @lazy
     def _others(self) -> list[Term]:
         whole = self.theorem.conclusion
         return self._patterns(list(dict.fromkeys([*self.triggers, *ground_atoms(whole), *applications(whole)])))

@@ -106,8 +106,7 @@ class Problem:
 
     def _bears_on(self, fact: Theorem, atom: Term) -> bool:
         """A side condition does not follow facts on the atom that it is a condition for: that goes in circles."""
-        guarded = (key for key in _keys(fact.conclusion) if type(key) is Term and key.op in ("inv", "sqrt", "log"))
-        return self.effort > QUICK or not any(atom in key.args for key in guarded)
+        return self.effort > QUICK or atom not in _guarded(fact.conclusion)
 
     def _fire(self, rule: Rule, binding: Binding) -> None:
         key = (rule, frozenset(binding.items()))
@@ -158,8 +157,7 @@ class Problem:
         """The gathered comparisons, and those of the context that mention nothing new."""
         facts = dict(self.facts)
         for fact in self.context.literals:
-            poly = side(fact.conclusion)
-            if poly is not None and all(atom in self.atoms or atom.op == "var" for atom in poly.atoms()):
+            if side(fact.conclusion) is not None and self.atoms.keys() >= _compound_atoms(fact.conclusion):
                 facts[fact.conclusion] = fact
         return [fact for formula, fact in facts.items() if side(formula) is not None]
 
@@ -209,6 +207,17 @@ def _keys(formula: Term) -> Sequence[Hashable]:
         return list(dict.fromkeys(map(head, applications(formula))))
     atoms = [a for a in poly.atoms() if a.op != "var" or (a,) in poly.terms or len(poly.terms) <= 3]
     return list(dict.fromkeys(b for a in atoms for b in (ground_atoms(a) if a.op in ("max", "floor") else [a])))
+
+
+@lru_cache(maxsize=1 << 10)
+def _guarded(formula: Term) -> list[Term]:
+    """The arguments of its inverses, roots and logarithms."""
+    return [key.args[0] for key in _keys(formula) if type(key) is Term and key.op in ("inv", "sqrt", "log")]
+
+
+@lru_cache(maxsize=1 << 10)
+def _compound_atoms(comparison: Term) -> set[Term]:
+    return {atom for monomial in (side(comparison) or K.UNIT).terms for atom in monomial if atom.op != "var"}
 
 
 def _is_existential(formula: Term) -> bool:
