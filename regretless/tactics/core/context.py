@@ -47,7 +47,7 @@ class Session:
     running: list[str] = field(default_factory=list)  # the methods at work, which are not started again
     attempting: list[object] = field(default_factory=list)  # goals and rules in progress, not to be entered again
     proved: dict[Term, list[Theorem]] = field(default_factory=dict)
-    failed: set[Hashable] = field(default_factory=set)  # side conditions, each with what was assumed about it
+    failed: set[Hashable] = field(default_factory=set)  # side conditions, each with what was assumed at the time
     is_frugal: bool = False  # side conditions get less search than they may need
     has_skimped: bool = False  # and one of them went without
     faults: list[Exception] = field(default_factory=list)  # of methods; one is raised if no other finds the proof

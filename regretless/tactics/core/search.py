@@ -30,7 +30,6 @@ FACTS = (math.inf, math.inf, 10_000, 10_000)  # gathered for those goals: among 
 MAX_NESTING = 32  # of goals within goals
 MAX_MISSES = 4  # goals on which the last resorts may fail, in one deepening
 FEW_FACTS = 24  # so few are all taken in, linked to the goal or not
-_COMPOUND = ("and", "implies", "forall")
 
 
 def start(theory: Theory, statement: Statement | None = None) -> Context:
@@ -47,9 +46,9 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
         return None
     if effort == QUICK and goal in session.attempting:
         return None
-    if effort == QUICK and _circumstances(context, goal) in session.failed and session.skimps():
+    if effort == QUICK and (goal, context.assumed) in session.failed and session.skimps():
         return context.settle(goal)
-    budget, is_compound = session.budget, goal.op in _COMPOUND
+    budget, is_compound = session.budget, goal.op in ("and", "implies", "forall")
     budget.goals.spend()
     context.memo["failed", goal] = effort  # which also stops it from being attempted within itself
     proof = None
@@ -67,17 +66,8 @@ def search(context: Context, goal: Term, effort: int) -> Theorem | None:
     if proof:
         session.proved.setdefault(goal, []).append(proof)
     elif effort == QUICK:
-        session.failed.add(_circumstances(context, goal))
+        session.failed.add((goal, context.assumed))
     return proof
-
-
-def _circumstances(context: Context, goal: Term) -> tuple[Term, frozenset[Term]]:
-    """A side condition, and the assumptions that may change its fate: those about its atoms, variables aside."""
-    atoms = set(ground_atoms(goal))
-    if goal.op in _COMPOUND or not atoms:
-        return goal, context.assumed
-    atoms = {atom for atom in atoms if atom.op != "var"} or atoms
-    return goal, frozenset([formula for formula in context.assumed if not atoms.isdisjoint(ground_atoms(formula))])
 
 
 def part_by_part(
