@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 PARALLEL ?= -n auto --maxprocesses 8 --dist worksteal
 INSTALLED := $(VENV)/.installed
 
+# Without its own cached bytecode, each pytest that a test starts would rewrite the whole package.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: check test lowest lint install bytecode
 
 check: bytecode  ## check every result in theorems/ and write report.html
@@ -24,7 +27,7 @@ lint: $(INSTALLED)
 
 install: $(INSTALLED)
 
-bytecode: $(INSTALLED)  ## as pip would, so that no worker compiles the package again where Python may not cache it
+bytecode: $(INSTALLED)  ## as pip would, so that the workers do not all compile the package at once
 	@$(BIN)/python -m compileall -q regretless numeric report theorems
 
 $(INSTALLED): pyproject.toml setup.py

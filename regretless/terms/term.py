@@ -75,8 +75,8 @@ class _Table(dict[tuple[Any, ...], _Entry]):
         self.forget = self._forget  # one callback for all its entries
 
     def _forget(self, entry: Any) -> None:
-        if entry is self.get(entry.identity):
-            del self[entry.identity]
+        if entry is self.get(identity := entry.identity):
+            del self[identity]
 
 
 _tables: dict[str, _Table] = {}

@@ -114,9 +114,9 @@ def ask_sympy(check: Check) -> None:
     """A second opinion on the identities and derivatives of a proved theorem."""
     if check.theorem is None or check.proposition.is_claim or check.statement.is_random:
         return
-    for k, step in enumerate(_tested_steps(check)):
-        known = check.steps[k]
-        check.steps[k] = replace(known, evidence=replace(known.evidence, second_opinion=_opinion(check, step)))
+    opinions = [_opinion(check, step) for step in _tested_steps(check)]  # all first: each change would be published
+    for k, (known, opinion) in enumerate(zip(check.steps, opinions, strict=False)):
+        check.steps[k] = replace(known, evidence=replace(known.evidence, second_opinion=opinion))
     if not check.proposition.steps:
         check.evidence = replace(check.evidence, second_opinion=_opinion(check, Step(check.statement.conclusion)))
 
