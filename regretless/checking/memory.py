@@ -19,8 +19,8 @@ except ImportError:  # Windows
 
 MOST_MEMORY = 1 << 30  # bytes that a worker may add to what it starts with
 _THRESHOLDS = (1_000_000, 20, 100)
-_GROWTH = 1.1  # of the peak memory, between two collections of everything
-_USUAL_PEAK = 300 << 20  # bytes, with full caches
+_GROWTH = 1.15  # of the number of objects, between two collections of everything
+_USUAL_OBJECTS = 1_800_000  # with full caches, which take about 300 MB
 
 
 @contextmanager
@@ -39,7 +39,7 @@ class Collector:
     def __init__(self) -> None:
         gc.set_threshold(*_THRESHOLDS)
         gc.freeze()  # what is inherited stays shared with the parent
-        self._peak = max(_peak(), _USUAL_PEAK)
+        self._kept = sys.getallocatedblocks()
 
     @contextmanager
     def sparing(self) -> Iterator[None]:
@@ -51,10 +51,11 @@ class Collector:
             gc.freeze()
 
     def collect(self) -> None:
-        if _peak() > _GROWTH * self._peak:
-            self._peak = _peak()
-            gc.unfreeze()
         gc.collect()
+        if sys.getallocatedblocks() > _GROWTH * max(self._kept, _USUAL_OBJECTS):
+            gc.unfreeze()
+            gc.collect()
+            self._kept = sys.getallocatedblocks()
         gc.freeze()
 
 
@@ -65,10 +66,3 @@ def limit_memory() -> None:
         inherited = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
         limits = [limit for limit in resource.getrlimit(resource.RLIMIT_DATA) if limit != resource.RLIM_INFINITY]
         resource.setrlimit(resource.RLIMIT_DATA, (min([inherited + MOST_MEMORY, *limits]),) * 2)
-
-
-def _peak() -> int:
-    """In bytes. Windows gives no figure, so there it is estimated from the number of Python's objects."""
-    if resource is None:
-        return 128 * sys.getallocatedblocks()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
