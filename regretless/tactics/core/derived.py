@@ -7,7 +7,7 @@ two sides, which the normal form of its theorem does not.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from flint import fmpq
@@ -205,13 +205,8 @@ class Equation(NamedTuple):
         return Equation(self.old, normal(build(step.new)), theorem)
 
     def rewriting(self, step: Equation) -> Equation:
-        """Go on by an equation for one atom of `new`. The kernel is shown only the monomials that change."""
-        whole = polynomial(self.new)
-        changing = Poly([item for item in whole.terms.items() if step.old in item[0]])
-        kept = whole - changing
-        gap = (polynomial(self.old) - kept).term()
-        theorem = step.carry(self.theorem, lambda x: node("eq", gap, with_atom(changing, step.old, x)))
-        return Equation(self.old, (kept + polynomial(with_atom(changing, step.old, step.new))).term(), theorem)
+        """Go on by an equation for one atom of `new`."""
+        return self.then_within(step, partial(with_atom, polynomial(self.new), step.old))
 
     def inside(self, term: Term) -> Equation:
         """The term, with `new` for every `old` in it."""
