@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from regretless.numeric.laws.search import certify, falsify
     from regretless.numeric.runs.assessment import LongRun
     from regretless.numeric.runs.long_runs import LongRuns
-    from regretless.numeric.search.falsifier import Search, WrongWitness, look_ahead
+    from regretless.numeric.search.falsifier import Search, WrongWitness, look_ahead, search_near
     from regretless.numeric.trials.examination import Examination, Failure, Tally, examine, fault_at_extremes
     from regretless.numeric.trials.instances import Instances, arrays, replayed
     from regretless.numeric.trials.opinion import Opinion, second_opinion
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 __all__ = [
     "Examination", "Failure", "Finding", "Instances", "Opinion", "Search", "Tally", "Undefined", "WrongWitness",
     "LongRun", "LongRuns", "arrays", "certify", "examine", "falsify", "look_ahead", "replayed", "second_opinion",
-    "fault_at_extremes",
+    "fault_at_extremes", "search_near",
 ]  # fmt: skip
 
 _HOMES = {
     "laws.search": ("certify", "falsify"),
     "judge.certification": ("Finding",),
     "trials.examination": ("Examination", "Failure", "Tally", "examine", "fault_at_extremes"),
-    "search.falsifier": ("Search", "WrongWitness", "look_ahead"),
+    "search.falsifier": ("Search", "WrongWitness", "look_ahead", "search_near"),
     "trials.instances": ("Instances", "arrays", "replayed"),
     "trials.opinion": ("Opinion", "second_opinion"),
     "runs.assessment": ("LongRun",),

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 from regretless.numeric.construction.polynomials import random_function
 from regretless.numeric.judge.exact import is_open
+from regretless.numeric.judge.formulas import is_first_order
 from regretless.numeric.judge.functions import Function
 from regretless.numeric.judge.quantifiers import HORIZON, Hints, Quantifier, Scan
 from regretless.numeric.judge.systems import Undefined
@@ -277,6 +278,16 @@ class Sampler(Hints):
                     vector = tuple(function[*row, k] for k in range(length))
                     if not any(map(is_open, vector)):
                         yield vector
+
+
+class Expectant(Sampler):
+    """For hypotheses that are expected to hold. It offers no value for a `forall` with another quantifier inside, since
+    each would cost a proof.
+    """
+
+    def candidates(self, quantifier: Quantifier) -> list[Any]:
+        is_costly = quantifier.term.op == "forall" and not is_first_order(quantifier.body)
+        return [] if is_costly else super().candidates(quantifier)
 
 
 def _plain_vectors(rng: random.Random, length: int) -> Iterator[list[Fraction]]:

@@ -53,7 +53,7 @@ def falsify(
     whole = Search(None, None, 0)
     for found in chain(*searches):
         whole = _joined(whole, found)
-        if whole.finding and (whole.finding.verdict == "refuted" or not deep):
+        if whole.finding and (whole.finding.verdict == "refuted" or failing or not deep):
             break
     return whole
 

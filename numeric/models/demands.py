@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, cast
 
 from regretless.numeric.construction.grounding import is_first_order
-from regretless.numeric.construction.sampling import Sampler
+from regretless.numeric.construction.sampling import Expectant, Sampler
 from regretless.numeric.judge.certification import truth
 from regretless.numeric.judge.evaluation import Evaluator, Leaf
 from regretless.numeric.judge.exact import Exact, Settle
@@ -84,7 +84,7 @@ class Demand:
         if settle is None:
             return True
         try:
-            evaluator = self._evaluator(key, Exact(settle, Sampler), _EFFORT)
+            evaluator = self._evaluator(key, Exact(settle, Expectant if self.holds else Sampler), _EFFORT)
             cast(Sampler, evaluator.sampler).effort = 1
             return truth(evaluator.value(self.formula)) is self.holds
         except Undefined:

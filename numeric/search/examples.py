@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import cache, reduce
 from typing import TYPE_CHECKING, Any
 
+from regretless.numeric.construction.grounding import separate
 from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.certification import Finding, Inadmissible, admit, exactly, judge
@@ -80,6 +81,13 @@ def has_shapes(statement: Statement) -> bool:
     return (is_worded or set(roles) == {"set"}) and all(roles)
 
 
+def has_related_functions(statement: Statement) -> bool:
+    """A hypothesis ties two functions together, as one and its gradient. Shapes chosen apart seldom meet it."""
+    functions = {v.term for v in statement.variables if _role(statement, v) in ("function", "map")}
+    tying = (part for part in separate(statement.hypotheses) if not is_first_order(part) and use_of(part) is None)
+    return any(len(part.free & functions) > 1 for part in tying)
+
+
 def _role(statement: Statement, variable: Variable) -> str | None:
     if None not in variable.shape:
         return None
@@ -105,6 +113,7 @@ class Examples:
         }
         self.finding: Finding | None = None
         self.admissible: dict[str, Any] | None = None
+        self.point: Point | None = None  # of the finding, or else the admissible one
         self.points = 0  # only a certified one counts
         self.sizes: dict[str, int] = {}
 
@@ -117,7 +126,7 @@ class Examples:
                 with suppress(Undecided, Undefined):
                     if self._try(size, chosen, is_long) and not is_long:
                         fruitful.append((size, chosen))
-                if self.finding is not None and (self.finding.verdict == "refuted" or not deep):
+                if self.finding is not None and (self.finding.verdict == "refuted" or self.failing or not deep):
                     return
                 if self.admissible is not None and (not deep or self.statement.conclusion is TRUE):
                     return
@@ -157,13 +166,14 @@ class Examples:
         found = self.inner(reduced, known, failing, deep)
         if found.finding is not None:
             with finishing(), suppress(Inadmissible, Undecided, BadValue):
-                finding = judge(self.statement, self._evaluator(reduction, reduced, found.finding.values))
+                finding = judge(self.statement, evaluator := self._evaluator(reduction, reduced, found.finding.values))
                 if finding is not None and (self.finding is None or finding.verdict == "refuted"):
                     self.finding, self.admissible = finding, self.admissible or finding.values
+                    self.point = evaluator.point
         if found.admissible is not None and self.admissible is None:
             with suppress(Inadmissible, Undecided, Undefined, BadValue):
                 admit(self.statement, evaluator := self._evaluator(reduction, reduced, found.admissible))
-                self.admissible = write_point(self.statement, evaluator.point)
+                self.admissible, self.point = write_point(self.statement, evaluator.point), evaluator.point
                 self.sizes = {name: int(self.admissible[name]) for name in found.sizes if name in self.admissible}
                 conclusion = self.statement.conclusion
                 self.points += is_first_order(conclusion) and evaluator.value(conclusion) is True

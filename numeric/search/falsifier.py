@@ -27,15 +27,16 @@ from regretless.numeric.judge.long_points import is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
 from regretless.numeric.search.coverage import Coverage
-from regretless.numeric.search.examples import Examples, has_shapes
+from regretless.numeric.search.examples import Examples, has_related_functions, has_shapes
 from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.far.matrices import large_matrices
 from regretless.numeric.search.far.pursuit import Pursuit
 from regretless.numeric.search.far.spelling import judge_and_spell
+from regretless.numeric.search.neighbourhoods import neighbourhoods
 from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
-from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
-from regretless.terms import FALSE, Statement, Term
+from regretless.numeric.search.sweeps import NEAR_A_POINT, ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
+from regretless.terms import FALSE, TRUE, Statement, Term
 
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
 _ON_LARGE_MATRICES = 400_000  # operations for one point
@@ -49,6 +50,7 @@ class Search:
     least_slack: str | None = None
     sizes: dict[str, int] = field(default_factory=dict)  # the largest value of each size at an admissible point
     judged: int = 0  # those of the points that were decided exactly, and not in floats
+    point: Point | None = field(default=None, compare=False, repr=False)  # a certified one, for `search_near`
 
 
 class WrongWitness(ValueError):
@@ -66,8 +68,8 @@ def falsify(
 ) -> Search:
     """The quick pass, or a different and longer one.
 
-    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false. If
-    the conclusion is `TRUE`, it stops at the first admissible point.
+    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false, and
+    then stops at an undefined point too. If the conclusion is `TRUE`, it stops at the first admissible point.
     """
     return _search(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing)
 
@@ -77,16 +79,31 @@ def _search(
 ) -> Search:
     if not has_shapes(statement):
         return _Falsifier(statement, known, settle, seed, deep, failing).search()
-    is_given = known and all(is_discrete(v.term.sort) or v.term in known for v in statement.variables)  # each function
-    if is_given and (found := _Falsifier(statement, known, settle, seed, deep, failing).search()).finding is not None:
-        return found
+    is_given = known and has_functions_in(statement, known)
+    if is_given or has_related_functions(statement):
+        found = _Falsifier(statement, known, settle, seed, deep, failing).search()
+        if found.finding is not None or (found.admissible is not None and statement.conclusion is TRUE):
+            return found
 
     def on_parameters(reduced: Statement, point: Point, to_fail: Sequence[Term], is_deep: bool) -> Search:
         return _Falsifier(reduced, point, settle, seed, is_deep, to_fail).search()
 
     examples = Examples(statement, known, settle, failing, on_parameters)
     examples.search(seed, deep)
-    return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes, judged=examples.points)
+    return Search(examples.finding, examples.admissible, examples.points, None, examples.sizes, examples.points, examples.point)
+
+
+def search_near(
+    statement: Statement,
+    points: Sequence[Point],
+    settle: Settle | None = None,
+    *,
+    seed: int = 0,
+    failing: Sequence[Term] = (),
+) -> Search:
+    """A search at these exact points, which may be partial, and at those that differ from one in a few variables."""
+    with np.errstate(all="ignore"):
+        return _Falsifier(statement, {}, settle, seed, True, failing).search_near(points)
 
 
 def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int = 0) -> Finding | None:
@@ -96,11 +113,19 @@ def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int 
         return far.glance() if far else None
 
 
-def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
-    """A finding near a point that failed in mpmath: a small one if there is one, or else one with its values."""
-    passes = [({}, False), (known, False), (known, True)] if known else [({}, False), ({}, True)]
-    findings = (_search(statement, point, settle, seed, deep).finding for point, deep in passes)
-    return next(filter(None, findings), None)
+def confirm(statement: Statement, inputs: Point, whole: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
+    """A finding for an instance that failed in mpmath: a small one, or one near the `whole` of it, or one with its inputs."""
+    return (
+        _search(statement, {}, settle, seed, False).finding
+        or (search_near(statement, [whole], settle, seed=seed).finding if has_functions_in(statement, whole) else None)
+        or (_search(statement, inputs, settle, seed, False).finding if inputs else None)
+        or _search(statement, inputs, settle, seed, True).finding
+    )
+
+
+def has_functions_in(statement: Statement, point: Point) -> bool:
+    """Whether the point gives every unknown function and set."""
+    return all(is_discrete(variable.term.sort) or variable.term in point for variable in statement.variables)
 
 
 def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | None = None) -> Finding:
@@ -155,6 +180,7 @@ class _Falsifier:
         self.rng = random.Random(f"{seed} {deep}")
         self.builder = Builder(statement, self.rng, [statement.conclusion], failing)
         self.referee = Referee(statement, settle, deep, _plainly_false, Coverage(self.builder.structure))
+        self.referee.enough += ("undefined",) * bool(failing)
         self._is_too_large = False  # whether some point could not be unrolled
         self.explorer = Explorer(self.builder, self.referee, self.rng)
 
@@ -171,12 +197,24 @@ class _Falsifier:
                     self._takes(far.search_again())
             if self.referee.admissible is None and self._is_too_large:
                 self._admit_far_away()
+        return self._report()
+
+    def search_near(self, points: Sequence[Point]) -> Search:
+        self.referee.admissible, self.referee.enough = {}, ("refuted", "undefined")  # only a finding is wanted
+        nearby = neighbourhoods(self.builder, points, self.failing or [self.statement.conclusion])
+        for self.known in itertools.chain(() if self.failing else points, nearby):
+            structures = Structures(self.builder, self.known, self.rng, False)
+            if not self._is_hopeless() and self._refutes(structures, NEAR_A_POINT):
+                return self._report()
+        return Search(None, None, 0)
+
+    def _report(self) -> Search:
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
         coverage = self.referee.coverage
         slack = None if finding or coverage.least_slack == math.inf else f"{coverage.least_slack:.3g}"
-        return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact)
+        return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact, self.referee.point)
 
     def _is_hopeless(self) -> bool:
         """The known values already break a hypothesis, or meet a formula that is to fail."""
@@ -228,7 +266,7 @@ class _Falsifier:
         """Whether it ends the search."""
         if finding is not None and (finding.verdict == "refuted" or self.referee.finding is None):
             self.referee.finding, self.referee.admissible = finding, finding.values
-        return finding is not None and finding.verdict == "refuted"
+        return finding is not None and finding.verdict in self.referee.enough
 
     def _admit_far_away(self) -> None:
         """A point is admissible if it refutes `FALSE`. Arrays of zeros are by far the quickest to judge."""
@@ -240,10 +278,14 @@ class _Falsifier:
         """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""
         referee = self.referee
         walk = Walk(self.statement, self.known, self.failing, referee.settle, self.rng)
-        schedule = itertools.chain([ON_THE_FIRST_MODEL], itertools.repeat(ON_A_MODEL))
-        for _ in range(_TURNS):
+        models: list[Point] = []
+        for turn in range(_TURNS):
             for model in itertools.islice(walk.models(_WALKING), 3):
-                if self._refutes(Structures(self.builder, model, self.rng, True), next(schedule)):
+                models.append(model)
+                if self._refutes(Structures(self.builder, model, self.rng, True), ON_A_MODEL):
+                    return True
+            for model in models[:1] if turn == 1 else ():
+                if self._refutes(Structures(self.builder, model, self.rng, True), ON_THE_FIRST_MODEL):
                     return True
             referee.allow(_WALKING)
             try:

@@ -15,7 +15,7 @@ import numpy as np
 
 from regretless.numeric.construction.grounding import Point, identity, is_first_order, meaning
 from regretless.numeric.construction.plan import Plan
-from regretless.numeric.construction.sampling import Sampler
+from regretless.numeric.construction.sampling import Expectant, Sampler
 from regretless.numeric.judge.certification import Finding, Inadmissible, admit, exactly, judge
 from regretless.numeric.judge.exact import Exact, Settle
 from regretless.numeric.judge.points import write_point
@@ -53,6 +53,8 @@ class Referee:
         self.coverage, self.allowance = coverage, _JUDGING * (10 if deep else 1)
         self.finding: Finding | None = None
         self.admissible: dict[str, Any] | None = None
+        self.point: Point | None = None  # of the finding, or else the admissible one
+        self.enough: tuple[str, ...] = ("refuted",)  # the verdicts that end the search
         self.budget = self._overdraft = self._failures = self._checked_hopes = 0
         self._claims_existence = deep and any(part.op == "exists" for part in meaning(statement.conclusion))
         self._seen: set[Any] = set()
@@ -86,13 +88,14 @@ class Referee:
         try:
             if wanted and (finding := self._judge(point, self.settle) if asked else finding):
                 self.finding, self.admissible = shorten(finding), self.admissible or finding.values
-                if finding.verdict == "refuted":
+                self.point = point
+                if finding.verdict in self.enough:
                     raise Finished
             elif self.admissible is None:
                 if asked:  # some other point may need no prover
                     settle = self.settle if self.deep or len(self._seen) > 3 else None
-                    admit(self.statement, exactly(self.statement, point, settle, hints=Sampler))
-                self.admissible = write_point(self.statement, point)
+                    admit(self.statement, exactly(self.statement, point, settle, hints=Expectant))
+                self.admissible, self.point = write_point(self.statement, point), point
                 self.coverage.reach(point)
         except (Inadmissible, Undecided):
             self._failures += len(self._proofs) > proofs
@@ -132,6 +135,11 @@ class Referee:
         if len(self._seen) > _FINELY_JUDGED and isinstance(evaluator.numbers, Exact):
             evaluator.numbers.most_bits = _BITS * (16 if settle == self.settle else 4 if self.deep else 1)
         try:
+            if settle == self.settle:  # samples have had their chance to deny the hypotheses
+                sampler, evaluator.sampler = evaluator.sampler, Expectant(evaluator)
+                with suppress(Undecided):
+                    admit(self.statement, evaluator)
+                evaluator.sampler = sampler
             finding = judge(self.statement, evaluator)
             if finding is None and is_sure():
                 self.coverage.reach(point)

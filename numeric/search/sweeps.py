@@ -32,6 +32,7 @@ _BETWEEN = tuple(scale for scale in range(130) if scale not in _SMALL + _LARGE)
 
 
 ON_THE_FIRST_MODEL, ON_A_MODEL = Sweep((0, 1, 1, 2), 8, 2, 0, 60_000), Sweep((0, 1), 6, 2, 0, 8_000)
+NEAR_A_POINT = Sweep((0, 1, 2), 5, 2, 0, 8_000)
 
 
 def sweeps(deep: bool, sized: bool, on_trees: bool) -> tuple[Sweep, ...]:

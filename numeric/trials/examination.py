@@ -25,6 +25,7 @@ from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.search.falsifier import confirm
 from regretless.numeric.trials.adversary import Adversary
 from regretless.numeric.trials.drawing import Instance, Source, sampler_of
+from regretless.numeric.trials.exact_points import exact_point
 from regretless.numeric.trials.instances import Instances
 from regretless.numeric.trials.nearness import Nearness, nearest
 from regretless.numeric.trials.precise import DIGITS, Precise
@@ -363,7 +364,7 @@ class Examiner:
         for step, outcome in goals.items():
             if outcome.fault and outcome.conclusive:
                 index, shown = None if step is None else self.steps.index(step), _shown(evaluator)
-                finding = self._certify(instance, self.statement.conclusion if step is None else step)
+                finding = self._certify(instance, evaluator, self.statement.conclusion if step is None else step)
                 part: Part = "conclusion" if index is None else "step"
                 return Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
         return None
@@ -452,14 +453,13 @@ class Examiner:
         message = f"on a run of the algorithm, the hypothesis {faulty[0]} {outcomes[faulty[0]].fault}"
         return Failure("hypothesis", index, message, _shown(evaluator), at_tie=outcomes[faulty[0]].at_tie)
 
-    def _certify(self, instance: Instance, goal: Term) -> Finding | None:
+    def _certify(self, instance: Instance, evaluator: Evaluator, goal: Term) -> Finding | None:
         if not self.certify:
             return None
         exact = {term: value for term, value in (instance.point | instance.later).items() if not callable(value)}
         known = {term: value for term, value in exact.items() if term not in instance.made}
-        return confirm(
-            Statement(self.statement.variables, self.statement.hypotheses, goal), known, self.settle, self.seed
-        )
+        statement = Statement(self.statement.variables, self.statement.hypotheses, goal)
+        return confirm(statement, known, exact_point(statement, evaluator) | known, self.settle, self.seed)
 
 
 def _is_universal(formula: Term) -> bool:

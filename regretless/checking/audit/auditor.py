@@ -27,7 +27,7 @@ class Auditor:
         results = dict(self._workers.run(tasks, settings))
         planned = {index: _mutations(results[index]) for index in range(len(tasks))}
         yield from ((index, results[index]) for index in planned if not planned[index])
-        places = [(index, k) for index in planned for k in range(len(planned[index]))]
+        places = [(index, k) for index in planned for k in _order(planned[index])]
         work = [replace(tasks[index], work=partial(_try, planned[index][k])) for index, k in places]
         judged: dict[int, dict[int, Mutant]] = {index: {} for index in planned}
         limited = replace(settings, timeout=settings.timeout and _SHARE * settings.timeout)
@@ -40,6 +40,11 @@ class Auditor:
 
     def close(self) -> None:
         self._workers.close()
+
+
+def _order(planned: Sequence[Mutation]) -> list[int]:
+    """Changed signs fall most easily, and their counterexamples are starting points for the others."""
+    return sorted(range(len(planned)), key=lambda k: (planned[k].mutant.kind != "sign", planned[k].lost is not None))
 
 
 def _try(mutation: Mutation, proposition: Proposition, settings: Settings, clock: Clock, _: object) -> Result:

@@ -64,7 +64,9 @@ def mutations(statement: Statement) -> list[Mutation]:
         for kind, new, description in _changes(site, statement):
             seen[description] += 1
             place = f" (occurrence {seen[description]})" if seen[description] > 1 else ""
-            changes[kind].setdefault(site.rebuild(new), (description + place, _hunches(site, kind, new)))
+            conclusion = site.rebuild(new)
+            hunches = (*_weakening(statement.conclusion, conclusion), *_signs(site.term) * (kind == "sign"))
+            changes[kind].setdefault(conclusion, (description + place, hunches * (kind != "constant")))
     for kind, most in _MOST.items():
         for conclusion, (description, hunches) in list(changes[kind].items())[:most]:
             found.append(Mutation(Mutant(kind, description), replace(statement, conclusion=conclusion), None, hunches))
@@ -79,12 +81,24 @@ def without(statement: Statement, lost: Term) -> Statement:
     return replace(statement, hypotheses=tuple(other for other in hypotheses(statement) if other is not lost))
 
 
-def _hunches(site: _Site, kind: MutantKind, new: Term) -> tuple[Term, ...]:
-    """That the term whose sign is flipped, or the one that a sum loses, has a sign. They may speak of bound indices."""
-    term = site.term
-    if kind == "sign" and term.op in ("add", "sub", "neg"):
-        return tuple(node(op, ZERO, term.args[-1]) for op in ("le", "ge"))
-    return tuple(node(op, new, term) for op in ("le", "ge")) if kind == "index" and term.op == "sum" else ()
+def _weakening(old: Term, new: Term) -> tuple[Term, ...]:
+    """That the side of an inequality which has changed has moved the easy way, under the same quantifiers."""
+    if old.op == "notation":
+        return _weakening(old.args[0], new)
+    if old.op != new.op or old is new:
+        return ()
+    k = next(k for k, part in enumerate(old.args) if part is not new.args[k])
+    if old.op in _LARGER_SIDE:
+        return (node("le" if k == _LARGER_SIDE[old.op] else "ge", old.args[k], new.args[k]),)
+    if old.op not in ("and", "implies", "all", "surely", "forall", "lam"):
+        return ()
+    inner = _weakening(old.args[k], new.args[k])
+    return inner if old.op == "and" else tuple(make(old.op, (*old.args[:k], part), old.data) for part in inner)
+
+
+def _signs(term: Term) -> tuple[Term, ...]:
+    """That the term whose sign is flipped has a sign. They may speak of bound indices."""
+    return tuple(node(op, ZERO, term.args[-1]) for op in ("le", "ge")) if term.op in ("add", "sub", "neg") else ()
 
 
 def _sites(site: _Site, statement: Statement) -> Iterator[_Site]:

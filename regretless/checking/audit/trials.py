@@ -16,6 +16,7 @@ from regretless import kernel, numeric, tactics
 from regretless.checking.audit import proofs
 from regretless.checking.audit.disturbances import disturbances
 from regretless.checking.audit.mutants import Mutation
+from regretless.checking.audit.starts import StartingPoints
 from regretless.checking.clock import Clock, OutOfTime
 from regretless.checking.settings import Settings
 from regretless.checking.stages import evidence
@@ -23,11 +24,22 @@ from regretless.checking.stages.check import describe, settle
 from regretless.errors import BadInput
 from regretless.language.proposition import Proposition
 from regretless.result import Counterexample, Evidence, Mutant
-from regretless.terms import Step, Term
+from regretless.terms import Step, Term, make
 
-_SKELETONS = 3  # that are tried
 _DEEPER = 4  # times the work on instances, for the constants of a headline
-_settle = lru_cache(maxsize=1 << 12)(settle)  # the mutants of one result ask the same of their points
+_settled = lru_cache(maxsize=1 << 12)(settle)
+_starts = lru_cache(maxsize=4)(StartingPoints)
+
+
+def _settle(formula: Term) -> bool:
+    """The mutants of one result ask the same of their points, but for the names of bound variables."""
+    return _settled(_unnamed(formula))
+
+
+@lru_cache(maxsize=1 << 12)
+def _unnamed(term: Term) -> Term:
+    data = (term.data[0], "x") if term.op == "lam" else term.data
+    return make(term.op, tuple(map(_unnamed, term.args)), data) if term.args else term
 
 
 def judge(proposition: Proposition, mutation: Mutation, settings: Settings, clock: Clock) -> Mutant:
@@ -35,6 +47,7 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
     probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
     trial.attack(0.1, trial.search)
+    trial.attack(0.25, trial.search_near)
     if mutation.lost is not None:
         trial.defend(0.4, trial.replay)
     elif proposition.instances and proposition.instances.run:  # it fails at once, if at all; certifying that is slow
@@ -49,8 +62,6 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
         trial.attack(0.7, trial.try_long_runs)
     trial.attack(0.5, partial(trial.search, deep=True))
     trial.defend(0.4, trial.derive)
-    if not proposition.is_claim:
-        trial.attack(0.4, trial.search_on_skeletons)
     if mutation.lost is None:
         trial.defend(0.9, trial.replay)
     elif not proposition.is_claim and trial.mutant.outcome == "survived":
@@ -73,6 +84,11 @@ class _Trial:
     @property
     def depth(self) -> int:
         return _DEEPER if self.proposition.headline and self.mutant.kind == "constant" else 1
+
+    @property
+    def failing(self) -> tuple[Term, ...]:
+        """The result is true, so a lost hypothesis fails wherever the mutant does."""
+        return () if self.mutation.lost is None else (self.mutation.lost,)
 
     def attack(self, share: float, work: Callable[[], None]) -> None:
         if self.is_open:
@@ -107,22 +123,17 @@ class _Trial:
             self.mutant = replace(self.mutant, outcome=finding.verdict, counterexample=point, reason="")
 
     def search(self, deep: bool = False, fixed: Mapping[str, Any] | None = None) -> None:
-        """The result is true, so a lost hypothesis fails wherever the mutant does."""
-        statement, lost = self.mutation.statement, self.mutation.lost
-        failing = () if lost is None else (lost,)
-        self._found(
-            numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=failing).finding
-        )
+        statement = self.mutation.statement
+        self._searched(numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=self.failing))
 
-    def search_on_skeletons(self) -> None:
-        """With the integers of an instance. A lost hypothesis on them alone frees its tables, or else its scalars."""
-        lost = self.mutation.lost
-        names = set() if lost is None else {variable.data[0] for variable in lost.free}
-        for skeleton in _skeletons(self.proposition, self.seed)[:_SKELETONS]:
-            tables = {name for name in names if isinstance(skeleton.get(name), dict)}
-            loose = (tables or names) if names <= skeleton.keys() else set()
-            if self.is_open:
-                self.search(deep=True, fixed={name: value for name, value in skeleton.items() if name not in loose})
+    def search_near(self) -> None:
+        points = _starts(self.proposition, self.seed).nearest()
+        self._searched(numeric.search_near(self.mutation.statement, points, _settle, seed=self.seed, failing=self.failing))
+
+    def _searched(self, search: numeric.Search) -> None:
+        if search.point is not None and self.mutation.lost is None:
+            _starts(self.proposition, self.seed).certified.append(search.point)
+        self._found(search.finding)
 
     def try_instances(self, certify: bool = True) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
@@ -189,12 +200,3 @@ class _Trial:
     def _accept(self, theorem: kernel.Theorem | None) -> None:
         if theorem is not None and kernel.establishes(theorem, self.mutation.statement):
             self.mutant = replace(self.mutant, outcome="proved", reason="")
-
-
-@lru_cache(maxsize=4)
-def _skeletons(proposition: Proposition, seed: int) -> list[dict[str, Any]]:
-    """Those with a table in them: any search finds sizes."""
-    from regretless.numeric.trials.skeletons import skeletons
-
-    found = [] if proposition.instances is None else skeletons(proposition.statement, proposition.instances, seed)
-    return [skeleton for skeleton in found if any(isinstance(value, dict) for value in skeleton.values())]
