@@ -24,6 +24,7 @@ from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.models import shapes
 from regretless.numeric.models.reduction import Reduction, listed, rank
 from regretless.numeric.models.shapes import Shape
+from regretless.numeric.models.sketches import slopes
 from regretless.patience import finishing
 from regretless.terms import (
     BOOL,
@@ -62,8 +63,8 @@ _SCHEDULE: tuple[tuple[int, type[Shape], type[Shape], type[Shape]], ...] = (
     (1, shapes.CurvedHinge, shapes.Region, shapes.Norm),
     (1, shapes.Affine, shapes.Box, shapes.LongNorm),
     (2, shapes.Wedge, shapes.Region, shapes.Norm),
+    (2, shapes.Affine, shapes.Box, shapes.LongNorm),  # the kernel proves a sum to be a norm far sooner than a maximum
     (2, shapes.Quadratic, shapes.HalfSpace, shapes.ShortNorm),
-    (2, shapes.Affine, shapes.Box, shapes.LongNorm),
     (1, shapes.Affine, shapes.TwoPoints, shapes.Norm),
     (2, shapes.Bowl, shapes.OnePoint, shapes.Norm),
 )
@@ -78,14 +79,14 @@ def has_shapes(statement: Statement) -> bool:
         uses = (use for use in uses if use and use.definition.name not in _EXTREMA)
     is_worded = any(isinstance(argument, Function) for use in uses if use for argument in use.arguments)
     roles = [_role(statement, v) for v in statement.variables if not is_discrete(v.term.sort)]
-    return (is_worded or set(roles) == {"set"}) and all(roles)
+    return (is_worded or set(roles) == {"set"}) and all(roles) and not _has_derivatives(statement)
 
 
-def has_related_functions(statement: Statement) -> bool:
-    """A hypothesis ties two functions together, as one and its gradient. Shapes chosen apart seldom meet it."""
-    functions = {v.term for v in statement.variables if _role(statement, v) in ("function", "map")}
-    tying = (part for part in separate(statement.hypotheses) if not is_first_order(part) and use_of(part) is None)
-    return any(len(part.free & functions) > 1 for part in tying)
+def _has_derivatives(statement: Statement) -> bool:
+    """A hypothesis ties an unknown function to its unknown derivative. Shapes that are chosen apart seldom meet it."""
+    pairs = slopes([variable.term for variable in statement.variables], statement.hypotheses).items()
+    tying = (part for part in separate(statement.hypotheses) if not is_first_order(part))
+    return any({curve, slope} <= part.free for part in tying for curve, slope in pairs)
 
 
 def _role(statement: Statement, variable: Variable) -> str | None:

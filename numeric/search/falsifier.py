@@ -12,6 +12,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from regretless.numeric.judge.long_points import is_supported
 from regretless.numeric.judge.systems import TooLarge, Undecided, Undefined
 from regretless.numeric.models.walk import Walk
 from regretless.numeric.search.coverage import Coverage
-from regretless.numeric.search.examples import Examples, has_related_functions, has_shapes
+from regretless.numeric.search.examples import Examples, has_shapes
 from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.far.matrices import large_matrices
 from regretless.numeric.search.far.pursuit import Pursuit
@@ -36,7 +37,7 @@ from regretless.numeric.search.neighbourhoods import neighbourhoods
 from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
 from regretless.numeric.search.sweeps import NEAR_A_POINT, ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
-from regretless.terms import FALSE, TRUE, Statement, Term
+from regretless.terms import FALSE, Statement, Term
 
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
 _ON_LARGE_MATRICES = 400_000  # operations for one point
@@ -80,17 +81,17 @@ def _search(
     if not has_shapes(statement):
         return _Falsifier(statement, known, settle, seed, deep, failing).search()
     is_given = known and has_functions_in(statement, known)
-    if is_given or has_related_functions(statement):
-        found = _Falsifier(statement, known, settle, seed, deep, failing).search()
-        if found.finding is not None or (found.admissible is not None and statement.conclusion is TRUE):
-            return found
+    if is_given and (found := _Falsifier(statement, known, settle, seed, deep, failing).search()).finding is not None:
+        return found
 
     def on_parameters(reduced: Statement, point: Point, to_fail: Sequence[Term], is_deep: bool) -> Search:
         return _Falsifier(reduced, point, settle, seed, is_deep, to_fail).search()
 
     examples = Examples(statement, known, settle, failing, on_parameters)
     examples.search(seed, deep)
-    return Search(examples.finding, examples.admissible, examples.points, None, examples.sizes, examples.points, examples.point)
+    return Search(
+        examples.finding, examples.admissible, examples.points, None, examples.sizes, examples.points, examples.point
+    )
 
 
 def search_near(
@@ -113,14 +114,13 @@ def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int 
         return far.glance() if far else None
 
 
-def confirm(statement: Statement, inputs: Point, whole: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
-    """A finding for an instance that failed in mpmath: a small one, or one near the `whole` of it, or one with its inputs."""
-    return (
-        _search(statement, {}, settle, seed, False).finding
-        or (search_near(statement, [whole], settle, seed=seed).finding if has_functions_in(statement, whole) else None)
-        or (_search(statement, inputs, settle, seed, False).finding if inputs else None)
-        or _search(statement, inputs, settle, seed, True).finding
-    )
+def confirm(statement: Statement, inputs: Point, whole: Point, settle: Settle | None, seed: int = 0) -> Search:
+    """For an instance that failed in mpmath: a small finding, or one near the whole instance, or with its inputs."""
+    searches = [partial(_search, statement, {}, settle, seed, False)]
+    if has_functions_in(statement, whole):
+        searches.append(partial(search_near, statement, [whole], settle, seed=seed))
+    searches += [partial(_search, statement, inputs, settle, seed, deep) for deep in (False, True) if deep or inputs]
+    return next((found for search in searches if (found := search()).finding), Search(None, None, 0))
 
 
 def has_functions_in(statement: Statement, point: Point) -> bool:

@@ -15,14 +15,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from regretless.errors import BadInput
-from regretless.numeric.construction.grounding import is_first_order, meaning, separate
+from regretless.numeric.construction.grounding import Point, is_first_order, meaning, separate
 from regretless.numeric.judge.certification import Finding
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Settle
 from regretless.numeric.judge.functions import BadValue, Function
 from regretless.numeric.judge.points import check_lengths
 from regretless.numeric.judge.systems import Undecided, Undefined
-from regretless.numeric.search.falsifier import confirm
+from regretless.numeric.search.falsifier import Search, confirm
 from regretless.numeric.trials.adversary import Adversary
 from regretless.numeric.trials.drawing import Instance, Source, sampler_of
 from regretless.numeric.trials.exact_points import exact_point
@@ -67,6 +67,7 @@ class Failure:
     values: dict[str, Any] = field(default_factory=dict)  # to a few digits
     finding: Finding | None = None  # a certified point at which the step or the conclusion fails
     at_tie: bool = False  # it is a strict comparison, of numbers that the working precision cannot tell apart
+    point: Point | None = field(default=None, compare=False, repr=False)  # of the finding
 
 
 @dataclass
@@ -364,9 +365,9 @@ class Examiner:
         for step, outcome in goals.items():
             if outcome.fault and outcome.conclusive:
                 index, shown = None if step is None else self.steps.index(step), _shown(evaluator)
-                finding = self._certify(instance, evaluator, self.statement.conclusion if step is None else step)
+                found = self._certify(instance, evaluator, self.statement.conclusion if step is None else step)
                 part: Part = "conclusion" if index is None else "step"
-                return Failure(part, index, outcome.fault, shown, finding, outcome.at_tie)
+                return Failure(part, index, outcome.fault, shown, found.finding, outcome.at_tie, found.point)
         return None
 
     def _may_be_inadmissible(self, instance: Instance) -> bool:
@@ -453,9 +454,9 @@ class Examiner:
         message = f"on a run of the algorithm, the hypothesis {faulty[0]} {outcomes[faulty[0]].fault}"
         return Failure("hypothesis", index, message, _shown(evaluator), at_tie=outcomes[faulty[0]].at_tie)
 
-    def _certify(self, instance: Instance, evaluator: Evaluator, goal: Term) -> Finding | None:
+    def _certify(self, instance: Instance, evaluator: Evaluator, goal: Term) -> Search:
         if not self.certify:
-            return None
+            return Search(None, None, 0)
         exact = {term: value for term, value in (instance.point | instance.later).items() if not callable(value)}
         known = {term: value for term, value in exact.items() if term not in instance.made}
         statement = Statement(self.statement.variables, self.statement.hypotheses, goal)

@@ -117,23 +117,20 @@ class _Trial:
 
     # The attack
 
-    def _found(self, finding: numeric.Finding | None) -> None:
-        if finding is not None:
+    def _found(self, found: numeric.Search | numeric.Failure) -> None:
+        if found.point is not None and self.mutation.lost is None:
+            _starts(self.proposition, self.seed).certified.append(found.point)
+        if (finding := found.finding) is not None:
             point = Counterexample(finding.values, finding.sides)
             self.mutant = replace(self.mutant, outcome=finding.verdict, counterexample=point, reason="")
 
     def search(self, deep: bool = False, fixed: Mapping[str, Any] | None = None) -> None:
         statement = self.mutation.statement
-        self._searched(numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=self.failing))
+        self._found(numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=self.failing))
 
     def search_near(self) -> None:
         points = _starts(self.proposition, self.seed).nearest()
-        self._searched(numeric.search_near(self.mutation.statement, points, _settle, seed=self.seed, failing=self.failing))
-
-    def _searched(self, search: numeric.Search) -> None:
-        if search.point is not None and self.mutation.lost is None:
-            _starts(self.proposition, self.seed).certified.append(search.point)
-        self._found(search.finding)
+        self._found(numeric.search_near(self.mutation.statement, points, _settle, seed=self.seed, failing=self.failing))
 
     def try_instances(self, certify: bool = True) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
@@ -155,7 +152,7 @@ class _Trial:
     def _failed(self, failure: numeric.Failure | None) -> None:
         if failure is not None and failure.part == "conclusion":
             self.mutant = replace(self.mutant, outcome="fails", reason=f"the conclusion {failure.message}")
-            self._found(failure.finding)
+            self._found(failure)
 
     def explain_survival(self) -> None:
         if self.examination is None or self.mutant.outcome != "survived" or self.mutation.lost is not None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from regretless import numeric
 from regretless.checking.stages.check import Check, settle
 from regretless.result import Evidence
-from regretless.terms import FALSE, Statement
+from regretless.terms import FALSE, Statement, Term
 from regretless.terms.text import to_text
 
 _ON_A_CITATION = 1.0  # seconds of processor time for the deep search, which on a true one only runs out
@@ -97,8 +97,14 @@ def falsify(
     patience: float | None = None,
 ) -> numeric.Search | None:
     """One search, on any statement. `fixed` gives the values of some variables."""
-    work = partial(numeric.falsify, statement, settle, seed=seed, deep=deep, fixed=fixed)
+    work = partial(numeric.falsify, statement, _prover_for(statement), seed=seed, deep=deep, fixed=fixed)
     return check.attempt("numerics", "the search for a counterexample", 0.7 if deep else 0.5, work, patience)
+
+
+@lru_cache(maxsize=1)
+def _prover_for(statement: Statement) -> Callable[[Term], bool]:
+    """It remembers its answers. A search that gives way while a point is being certified meets that point again."""
+    return cache(settle)
 
 
 def has_admissible_point(
