@@ -190,7 +190,7 @@ class _Falsifier:
         is_plain = not self.builder.has_functions and not self.builder.is_quantified
         on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
-            if not (self.known and self._is_hopeless()):
+            if not (self.known and self._is_hopeless(self.known)):
                 far = self.pursuit(self.statement) if self.deep else None
                 is_found = (on_models and self._refutes_on_models()) or (self.deep and self._refutes_far_away(far))
                 if not is_found and not self._sweep() and far:
@@ -202,9 +202,9 @@ class _Falsifier:
     def search_near(self, points: Sequence[Point]) -> Search:
         self.referee.admissible, self.referee.enough = {}, ("refuted", "undefined")  # only a finding is wanted
         nearby = neighbourhoods(self.builder, points, self.failing or [self.statement.conclusion])
-        for self.known in itertools.chain(() if self.failing else points, nearby):
-            structures = Structures(self.builder, self.known, self.rng, False)
-            if not self._is_hopeless() and self._refutes(structures, NEAR_A_POINT):
+        for point in itertools.chain(() if self.failing else points, nearby):
+            structures = Structures(self.builder, point, self.rng, False)
+            if not self._is_hopeless(point) and self._refutes(structures, NEAR_A_POINT):
                 return self._report()
         return Search(None, None, 0)
 
@@ -216,12 +216,12 @@ class _Falsifier:
         slack = None if finding or coverage.least_slack == math.inf else f"{coverage.least_slack:.3g}"
         return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact, self.referee.point)
 
-    def _is_hopeless(self) -> bool:
+    def _is_hopeless(self, known: Point) -> bool:
         """The known values already break a hypothesis, or meet a formula that is to fail."""
 
         def truth(formula: Term) -> bool | None:
             try:
-                return exactly(self.statement, self.known, lambda closed: True, hints=Sampler).value(formula)
+                return exactly(self.statement, known, lambda closed: True, hints=Sampler).value(formula)
             except Undefined:
                 return False
             except (Undecided, KeyError):  # a value may be a formula in a variable that comes later
@@ -229,7 +229,7 @@ class _Falsifier:
 
         wanted = [(condition, True) for condition in self.builder.conditions]
         wanted += [(formula, False) for formula in self.failing if is_first_order(formula)]
-        return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= self.known.keys())
+        return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= known.keys())
 
     def _sweep(self) -> bool:
         structures = Structures(self.builder, self.known, self.rng, self.deep)

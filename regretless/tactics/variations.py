@@ -49,14 +49,23 @@ def prove_without(statement: Statement, hypothesis: Term, weaker: Theorem, *lemm
     context, admissible, goal = opening(statement)
     condition = core(statement.definedness.holds(hypothesis))
     premises = deepen(context.add(K.assume(condition)), weaker.conclusion.args[0], ROUTINE)
-    if premises and (implied := deepen(context, condition, THOROUGH)):
-        return K.discharge(
-            admissible, K.modus_ponens(weaker, K.modus_ponens(K.discharge(condition, premises), implied))
-        )
-    otherwise = premises and _exceptional(context.add(K.assume(K.negate(condition)), *lemmas), condition, goal)
-    if premises is None or otherwise is None:
+    if premises is None:
         return None
-    return K.discharge(admissible, by_cases(condition, K.modus_ponens(weaker, premises), otherwise))
+    usual = K.modus_ponens(weaker, premises)
+
+    def as_implied(effort: int) -> Theorem | None:
+        implied = deepen(context, condition, effort)
+        return implied and K.modus_ponens(K.discharge(condition, usual), implied)
+
+    def in_two_cases() -> Theorem | None:
+        otherwise = _exceptional(context.add(K.assume(K.negate(condition)), *lemmas), condition, goal)
+        return otherwise and by_cases(condition, usual, otherwise)
+
+    if has_arrays(condition):
+        proof = as_implied(THOROUGH) or in_two_cases()
+    else:
+        proof = as_implied(ROUTINE) or in_two_cases() or as_implied(THOROUGH)
+    return proof and K.discharge(admissible, proof)
 
 
 def _exceptional(context: Context, condition: Term, goal: Term) -> Theorem | None:

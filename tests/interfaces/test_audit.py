@@ -8,6 +8,7 @@ import pytest
 from regretless import read_results
 from regretless.checking.audit.auditor import Auditor
 from regretless.checking.audit.mutants import mutations
+from regretless.checking.audit.starts import StartingPoints
 from regretless.checking.audit.trials import judge
 from regretless.checking.claims import Claim, read_statement
 from regretless.checking.clock import Clock
@@ -150,3 +151,25 @@ def test_a_probe_gives_a_function_that_no_search_would_guess():
 
     probed = theorem("probed", automatic=False, instances=Instances(probes=[{"f": lambda s: 7 * s**5}]))(claim)
     assert outcome(probed, "show c <= 0") == "refuted"
+
+
+def test_a_mutant_that_only_weakens_one_side_has_that_as_its_hunch():
+    statement = read_statement(
+        "all(sum(a[s]**2 for s in range(t)) <= b for t in range(T))", [], {"a": "real[T]"}, infer=True
+    )
+    [shorter] = [each for each in mutations(statement) if each.mutant.kind == "index"]
+    weakening = "all(sum(a[s]**2 for s in range(t)) >= sum(a[s]**2 for s in range(1, t)) for t in range(T))"
+    assert [str(hunch) for hunch in shorter.hunches] == [weakening]
+
+
+def test_an_instance_lends_its_tables_but_for_those_of_the_lost_hypothesis():
+    @theorem("chain", instances=Instances(lambda n: {"parent": list(range(-1, n - 1))}, sizes={"n": (2, 2)}))
+    def chain(n: Size, w: Vector):
+        parent = integer("parent", n)
+        given(every(n, lambda v: parent[v] == v - 1))
+        show(total(w**2) >= 0)
+
+    starts = StartingPoints(chain, 0)
+    whole, loosened = starts.skeletons(None)[0], starts.skeletons(chain.statement.hypotheses[-1])[0]
+    assert whole.keys() == {"n", "parent"} and whole["parent"].entries == {(0,): -1, (1,): 0}
+    assert loosened == {"n": 2}

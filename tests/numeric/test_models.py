@@ -6,7 +6,7 @@ from regretless.checking.stages.check import settle
 from regretless.errors import BadInput
 from regretless.language import *
 from regretless.numeric import certify, examine, falsify
-from regretless.numeric.trials.skeletons import skeletons
+from regretless.numeric.search.examples import has_shapes
 
 
 def statement_of(author):
@@ -111,11 +111,10 @@ def test_a_witness_may_give_a_function_as_python():
         examine(statement_of(claim), instances=Instances(probes=[{"f": lambda v, i: 0}]))
 
 
-def test_a_skeleton_holds_the_integers_of_an_instance_and_no_real():
-    def claim(n: Size, w: Vector):
-        parent = integer("parent", n)
-        given(every(n, lambda v: parent[v] == v - 1))
-        show(total(w) <= n)
+def test_a_function_and_its_unknown_gradient_are_searched_together():
+    def claim(n: Size, x: Vector):
+        f, slope, K = unknown_function("f", on=n), unknown_function("slope", on=n, sizes=(n,)), region("K", n)
+        given(convex(K), K(x), for_all(lambda v: f(v) >= f(x) + dot(slope(x), v - x), n))
+        show(f(x) <= 0)
 
-    chain = Instances(lambda n: {"parent": list(range(-1, n - 1))}, sizes={"n": (2, 2)})
-    assert skeletons(statement_of(claim), chain) == [{"n": 2, "parent": {0: -1, 1: 0}}]
+    assert not has_shapes(statement_of(claim)) and finding(claim).verdict == "refuted"

@@ -47,25 +47,28 @@ def judge(proposition: Proposition, mutation: Mutation, settings: Settings, cloc
     trial = _Trial(proposition, mutation, settings.seed, clock, mutation.mutant)
     probes = proposition.instances.probes_of(mutation.statement) if proposition.instances else []
     trial.attack(0.1, trial.search)
-    trial.attack(0.25, trial.search_near)
+    trial.attack(0.2, trial.search_near)
     if mutation.lost is not None:
+        trial.defend(0.15, trial.derive)
         trial.defend(0.4, trial.replay)
     elif proposition.instances and proposition.instances.run:  # it fails at once, if at all; certifying that is slow
-        trial.attack(0.3, partial(trial.try_instances, certify=False))
+        trial.attack(0.25, partial(trial.try_instances, certify=False))
     for probe in probes:
         trial.attack(2 / (len(probes) + 2), partial(trial.search, deep=True, fixed=probe))
     if trial.mutant.outcome == "fails":
-        trial.attack(0.7, trial.try_instances)
+        trial.attack(0.6, trial.try_instances)
     elif not proposition.is_claim and trial.examination is None:
-        trial.attack(0.3, trial.try_instances)
+        trial.attack(0.2, trial.try_instances)
     if mutation.mutant.kind == "constant":
-        trial.attack(0.7, trial.try_long_runs)
-    trial.attack(0.5, partial(trial.search, deep=True))
-    trial.defend(0.4, trial.derive)
+        trial.attack(0.5, trial.try_long_runs)
     if mutation.lost is None:
-        trial.defend(0.9, trial.replay)
-    elif not proposition.is_claim and trial.mutant.outcome == "survived":
-        trial.attack(0.9, partial(trial.disturb_instances, mutation.lost))
+        trial.defend(0.25, trial.derive)
+        trial.defend(0.3, trial.replay)
+    trial.attack(0.3, trial.search_on_skeletons)
+    may_be_disturbed = mutation.lost is not None and not proposition.is_claim
+    trial.attack(0.75 if may_be_disturbed else 0.95, partial(trial.search, deep=True))
+    if may_be_disturbed and trial.mutant.outcome == "survived":
+        trial.attack(0.9, trial.disturb_instances)
     trial.explain_survival()
     clock.interrupted = False  # the worker stays: many mutants run out of time, and a new one would prove lemmas again
     return trial.mutant
@@ -129,8 +132,13 @@ class _Trial:
         self._found(numeric.falsify(statement, _settle, seed=self.seed, deep=deep, fixed=fixed, failing=self.failing))
 
     def search_near(self) -> None:
-        points = _starts(self.proposition, self.seed).nearest()
+        points = _starts(self.proposition, self.seed).points()
         self._found(numeric.search_near(self.mutation.statement, points, _settle, seed=self.seed, failing=self.failing))
+
+    def search_on_skeletons(self) -> None:
+        for skeleton in _starts(self.proposition, self.seed).skeletons(self.mutation.lost):
+            if self.is_open:
+                self.search(deep=True, fixed=skeleton)
 
     def try_instances(self, certify: bool = True) -> None:
         """An algorithm may refuse an input that a lost hypothesis had ruled out. That says nothing."""
@@ -164,8 +172,8 @@ class _Trial:
         if seen.ratio:
             self._note(f"its smaller side came to {seen.ratio:g} of its larger" + f", up to {sizes}" * bool(sizes))
 
-    def disturb_instances(self, lost: Term) -> None:
-        batches = disturbances(self.mutation.statement, lost)
+    def disturb_instances(self) -> None:
+        batches = disturbances(self.mutation.statement, *self.failing)
         if reason := next(filter(None, map(self._first_failure, batches)), None):
             self.mutant = replace(self.mutant, outcome="fails", reason=reason)
 
