@@ -62,12 +62,20 @@ def constraints(formula: Term, rng: random.Random, positive: bool = True) -> Ite
         branch = rng.random() < 0.5
         yield from constraints(args[0], rng, branch)
         yield from constraints(args[2 - branch], rng, positive)
-    elif op == "eq" and positive and ZERO in args and (product := args[args[0] is ZERO]).op == "mul":
-        factors = [factor for factor in product.args if factor.free]
-        yield from constraints(node("eq", rng.choice(factors), ZERO), rng) if factors else ()
+    elif positive and (factors := _vanishing_factors(formula)):
+        yield from constraints(node("eq", rng.choice(factors), ZERO), rng)
     elif op in _NEGATION and (op := op if positive else _NEGATION[op]) != "ne":
         left, right = map(from_term, args[::-1] if op in ("ge", "gt") else args)
         yield Constraint({"ge": "le", "gt": "lt"}.get(op, op), left, right)
+
+
+def _vanishing_factors(formula: Term) -> tuple[Term, ...]:
+    """The a and b of a*b == 0, if they have different unknowns. Solving it for one of those would miss the other."""
+    if formula.op != "eq" or ZERO not in formula.args:
+        return ()
+    product = formula.args[formula.args[0] is ZERO]
+    unknowns = {factor.free for factor in product.args}
+    return product.args if product.op == "mul" and len(unknowns) > 1 and all(unknowns) else ()
 
 
 def has_alternatives(formula: Term) -> bool:
