@@ -99,7 +99,7 @@ class Explorer:
         finally:
             if counts and self._is_whole and climber.is_admissible:
                 referee.coverage.reach(plan.ground.known)
-                if goal.free:
+                if goal.free and climber.passes:  # the time may have run out in its first round
                     place = self._places.setdefault(identity(plan.ground.known), len(self._places))
                     referee.coverage.add_floats(np.concatenate(climber.passes) + place, climber.least_slack)
 
