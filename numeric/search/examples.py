@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import cache, reduce
 from typing import TYPE_CHECKING, Any
 
+from regretless.numeric.construction.grounding import separate
 from regretless.numeric.construction.sampling import Sampler
 from regretless.numeric.construction.witnesses import read_point
 from regretless.numeric.judge.certification import Finding, Inadmissible, admit, exactly, judge
@@ -23,6 +24,7 @@ from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.numeric.models import shapes
 from regretless.numeric.models.reduction import Reduction, listed, rank
 from regretless.numeric.models.shapes import Shape
+from regretless.numeric.models.sketches import slopes
 from regretless.patience import finishing
 from regretless.terms import (
     BOOL,
@@ -61,8 +63,8 @@ _SCHEDULE: tuple[tuple[int, type[Shape], type[Shape], type[Shape]], ...] = (
     (1, shapes.CurvedHinge, shapes.Region, shapes.Norm),
     (1, shapes.Affine, shapes.Box, shapes.LongNorm),
     (2, shapes.Wedge, shapes.Region, shapes.Norm),
+    (2, shapes.Affine, shapes.Box, shapes.LongNorm),  # the kernel proves a sum to be a norm far sooner than a maximum
     (2, shapes.Quadratic, shapes.HalfSpace, shapes.ShortNorm),
-    (2, shapes.Affine, shapes.Box, shapes.LongNorm),
     (1, shapes.Affine, shapes.TwoPoints, shapes.Norm),
     (2, shapes.Bowl, shapes.OnePoint, shapes.Norm),
 )
@@ -77,7 +79,14 @@ def has_shapes(statement: Statement) -> bool:
         uses = (use for use in uses if use and use.definition.name not in _EXTREMA)
     is_worded = any(isinstance(argument, Function) for use in uses if use for argument in use.arguments)
     roles = [_role(statement, v) for v in statement.variables if not is_discrete(v.term.sort)]
-    return (is_worded or set(roles) == {"set"}) and all(roles)
+    return (is_worded or set(roles) == {"set"}) and all(roles) and not _has_derivatives(statement)
+
+
+def _has_derivatives(statement: Statement) -> bool:
+    """A hypothesis ties an unknown function to its unknown derivative. Shapes that are chosen apart seldom meet it."""
+    pairs = slopes([variable.term for variable in statement.variables], statement.hypotheses).items()
+    tying = (part for part in separate(statement.hypotheses) if not is_first_order(part))
+    return any({curve, slope} <= part.free for part in tying for curve, slope in pairs)
 
 
 def _role(statement: Statement, variable: Variable) -> str | None:
@@ -105,6 +114,7 @@ class Examples:
         }
         self.finding: Finding | None = None
         self.admissible: dict[str, Any] | None = None
+        self.point: Point | None = None  # of the finding, or else the admissible one
         self.points = 0  # only a certified one counts
         self.sizes: dict[str, int] = {}
 
@@ -117,7 +127,7 @@ class Examples:
                 with suppress(Undecided, Undefined):
                     if self._try(size, chosen, is_long) and not is_long:
                         fruitful.append((size, chosen))
-                if self.finding is not None and (self.finding.verdict == "refuted" or not deep):
+                if self.finding is not None and (self.finding.verdict == "refuted" or self.failing or not deep):
                     return
                 if self.admissible is not None and (not deep or self.statement.conclusion is TRUE):
                     return
@@ -157,13 +167,14 @@ class Examples:
         found = self.inner(reduced, known, failing, deep)
         if found.finding is not None:
             with finishing(), suppress(Inadmissible, Undecided, BadValue):
-                finding = judge(self.statement, self._evaluator(reduction, reduced, found.finding.values))
+                finding = judge(self.statement, evaluator := self._evaluator(reduction, reduced, found.finding.values))
                 if finding is not None and (self.finding is None or finding.verdict == "refuted"):
                     self.finding, self.admissible = finding, self.admissible or finding.values
+                    self.point = evaluator.point
         if found.admissible is not None and self.admissible is None:
             with suppress(Inadmissible, Undecided, Undefined, BadValue):
                 admit(self.statement, evaluator := self._evaluator(reduction, reduced, found.admissible))
-                self.admissible = write_point(self.statement, evaluator.point)
+                self.admissible, self.point = write_point(self.statement, evaluator.point), evaluator.point
                 self.sizes = {name: int(self.admissible[name]) for name in found.sizes if name in self.admissible}
                 conclusion = self.statement.conclusion
                 self.points += is_first_order(conclusion) and evaluator.value(conclusion) is True

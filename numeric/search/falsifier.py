@@ -12,6 +12,7 @@ import math
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,10 @@ from regretless.numeric.search.exploration import Explorer
 from regretless.numeric.search.far.matrices import large_matrices
 from regretless.numeric.search.far.pursuit import Pursuit
 from regretless.numeric.search.far.spelling import judge_and_spell
+from regretless.numeric.search.neighbourhoods import neighbourhoods
 from regretless.numeric.search.referee import Finished, Referee
 from regretless.numeric.search.structures import Structures
-from regretless.numeric.search.sweeps import ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
+from regretless.numeric.search.sweeps import NEAR_A_POINT, ON_A_MODEL, ON_THE_FIRST_MODEL, Sweep, sweeps
 from regretless.terms import FALSE, Statement, Term
 
 _TURNS, _WALKING = 10, 100_000  # of the search with unknown functions, and the operations in one walk
@@ -49,6 +51,7 @@ class Search:
     least_slack: str | None = None
     sizes: dict[str, int] = field(default_factory=dict)  # the largest value of each size at an admissible point
     judged: int = 0  # those of the points that were decided exactly, and not in floats
+    point: Point | None = field(default=None, compare=False, repr=False)  # a certified one, for `search_near`
 
 
 class WrongWitness(ValueError):
@@ -66,8 +69,8 @@ def falsify(
 ) -> Search:
     """The quick pass, or a different and longer one.
 
-    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false. If
-    the conclusion is `TRUE`, it stops at the first admissible point.
+    `fixed` gives the values of some variables. The search keeps to points where the `failing` formulas are false, and
+    then stops at an undefined point too. If the conclusion is `TRUE`, it stops at the first admissible point.
     """
     return _search(statement, read_point(statement, fixed or {}, settle), settle, seed, deep, failing)
 
@@ -77,7 +80,7 @@ def _search(
 ) -> Search:
     if not has_shapes(statement):
         return _Falsifier(statement, known, settle, seed, deep, failing).search()
-    is_given = known and all(is_discrete(v.term.sort) or v.term in known for v in statement.variables)  # each function
+    is_given = known and has_functions_in(statement, known)
     if is_given and (found := _Falsifier(statement, known, settle, seed, deep, failing).search()).finding is not None:
         return found
 
@@ -86,7 +89,22 @@ def _search(
 
     examples = Examples(statement, known, settle, failing, on_parameters)
     examples.search(seed, deep)
-    return Search(examples.finding, examples.admissible, examples.points, sizes=examples.sizes, judged=examples.points)
+    return Search(
+        examples.finding, examples.admissible, examples.points, None, examples.sizes, examples.points, examples.point
+    )
+
+
+def search_near(
+    statement: Statement,
+    points: Sequence[Point],
+    settle: Settle | None = None,
+    *,
+    seed: int = 0,
+    failing: Sequence[Term] = (),
+) -> Search:
+    """A search at these exact points, which may be partial, and at those that differ from one in a few variables."""
+    with np.errstate(all="ignore"):
+        return _Falsifier(statement, {}, settle, seed, True, failing).search_near(points)
 
 
 def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int = 0) -> Finding | None:
@@ -96,11 +114,18 @@ def look_ahead(statement: Statement, settle: Settle | None = None, *, seed: int 
         return far.glance() if far else None
 
 
-def confirm(statement: Statement, known: Point, settle: Settle | None, seed: int = 0) -> Finding | None:
-    """A finding near a point that failed in mpmath: a small one if there is one, or else one with its values."""
-    passes = [({}, False), (known, False), (known, True)] if known else [({}, False), ({}, True)]
-    findings = (_search(statement, point, settle, seed, deep).finding for point, deep in passes)
-    return next(filter(None, findings), None)
+def confirm(statement: Statement, inputs: Point, whole: Point, settle: Settle | None, seed: int = 0) -> Search:
+    """For an instance that failed in mpmath: a small finding, or one near the whole instance, or with its inputs."""
+    searches = [partial(_search, statement, {}, settle, seed, False)]
+    if has_functions_in(statement, whole):
+        searches.append(partial(search_near, statement, [whole], settle, seed=seed))
+    searches += [partial(_search, statement, inputs, settle, seed, deep) for deep in (False, True) if deep or inputs]
+    return next((found for search in searches if (found := search()).finding), Search(None, None, 0))
+
+
+def has_functions_in(statement: Statement, point: Point) -> bool:
+    """Whether the point gives every unknown function and set."""
+    return all(is_discrete(variable.term.sort) or variable.term in point for variable in statement.variables)
 
 
 def certify(statement: Statement, witness: Mapping[str, Any], settle: Settle | None = None) -> Finding:
@@ -155,6 +180,7 @@ class _Falsifier:
         self.rng = random.Random(f"{seed} {deep}")
         self.builder = Builder(statement, self.rng, [statement.conclusion], failing)
         self.referee = Referee(statement, settle, deep, _plainly_false, Coverage(self.builder.structure))
+        self.referee.enough += ("undefined",) * bool(failing)
         self._is_too_large = False  # whether some point could not be unrolled
         self.explorer = Explorer(self.builder, self.referee, self.rng)
 
@@ -164,26 +190,38 @@ class _Falsifier:
         is_plain = not self.builder.has_functions and not self.builder.is_quantified
         on_models = self.deep and is_open and not (is_plain and is_first_order(self.statement.conclusion))
         with np.errstate(all="ignore"):
-            if not (self.known and self._is_hopeless()):
+            if not (self.known and self._is_hopeless(self.known)):
                 far = self.pursuit(self.statement) if self.deep else None
                 is_found = (on_models and self._refutes_on_models()) or (self.deep and self._refutes_far_away(far))
                 if not is_found and not self._sweep() and far:
                     self._takes(far.search_again())
             if self.referee.admissible is None and self._is_too_large:
                 self._admit_far_away()
+        return self._report()
+
+    def search_near(self, points: Sequence[Point]) -> Search:
+        self.referee.admissible, self.referee.enough = {}, ("refuted", "undefined")  # only a finding is wanted
+        nearby = neighbourhoods(self.builder, points, self.failing or [self.statement.conclusion])
+        for point in itertools.chain(() if self.failing else points, nearby):
+            structures = Structures(self.builder, point, self.rng, False)
+            if not self._is_hopeless(point) and self._refutes(structures, NEAR_A_POINT):
+                return self._report()
+        return Search(None, None, 0)
+
+    def _report(self) -> Search:
         finding, admissible = self.referee.finding, self.referee.admissible
         if admissible is None:
             return Search(None, None, 0)
         coverage = self.referee.coverage
         slack = None if finding or coverage.least_slack == math.inf else f"{coverage.least_slack:.3g}"
-        return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact)
+        return Search(finding, admissible, coverage.points, slack, coverage.sizes, coverage.exact, self.referee.point)
 
-    def _is_hopeless(self) -> bool:
+    def _is_hopeless(self, known: Point) -> bool:
         """The known values already break a hypothesis, or meet a formula that is to fail."""
 
         def truth(formula: Term) -> bool | None:
             try:
-                return exactly(self.statement, self.known, lambda closed: True, hints=Sampler).value(formula)
+                return exactly(self.statement, known, lambda closed: True, hints=Sampler).value(formula)
             except Undefined:
                 return False
             except (Undecided, KeyError):  # a value may be a formula in a variable that comes later
@@ -191,7 +229,7 @@ class _Falsifier:
 
         wanted = [(condition, True) for condition in self.builder.conditions]
         wanted += [(formula, False) for formula in self.failing if is_first_order(formula)]
-        return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= self.known.keys())
+        return any(truth(formula) is (not holds) for formula, holds in wanted if formula.free <= known.keys())
 
     def _sweep(self) -> bool:
         structures = Structures(self.builder, self.known, self.rng, self.deep)
@@ -228,7 +266,7 @@ class _Falsifier:
         """Whether it ends the search."""
         if finding is not None and (finding.verdict == "refuted" or self.referee.finding is None):
             self.referee.finding, self.referee.admissible = finding, finding.values
-        return finding is not None and finding.verdict == "refuted"
+        return finding is not None and finding.verdict in self.referee.enough
 
     def _admit_far_away(self) -> None:
         """A point is admissible if it refutes `FALSE`. Arrays of zeros are by far the quickest to judge."""
@@ -240,10 +278,14 @@ class _Falsifier:
         """By turns: functions and sets that meet their hypotheses, with a search for the rest; and whole points."""
         referee = self.referee
         walk = Walk(self.statement, self.known, self.failing, referee.settle, self.rng)
-        schedule = itertools.chain([ON_THE_FIRST_MODEL], itertools.repeat(ON_A_MODEL))
-        for _ in range(_TURNS):
+        models: list[Point] = []
+        for turn in range(_TURNS):
             for model in itertools.islice(walk.models(_WALKING), 3):
-                if self._refutes(Structures(self.builder, model, self.rng, True), next(schedule)):
+                models.append(model)
+                if self._refutes(Structures(self.builder, model, self.rng, True), ON_A_MODEL):
+                    return True
+            for model in models[:1] if turn == 1 else ():
+                if self._refutes(Structures(self.builder, model, self.rng, True), ON_THE_FIRST_MODEL):
                     return True
             referee.allow(_WALKING)
             try:
