@@ -36,12 +36,14 @@ class Alarm:
         self._seconds, self._ring = seconds, ring
         self._by_signal = has_timers()
         self._ended = False
+        self._raised: type[BaseException] | None = None
 
     def __enter__(self) -> Alarm:
         if self._seconds is None:
             return self
         self.restart()
         if self._by_signal:
+            self._hook, sys.unraisablehook = sys.unraisablehook, self._on_unraisable
             self._handler = signal.signal(signal.SIGALRM, self._on_signal)
             self._outer, self._interval = signal.setitimer(signal.ITIMER_REAL, self._seconds, _AGAIN)
             self._entered = time.monotonic()
@@ -61,6 +63,7 @@ class Alarm:
         if self._by_signal:
             signal.setitimer(signal.ITIMER_REAL, 0)
             signal.signal(signal.SIGALRM, self._handler)
+            sys.unraisablehook = self._hook
             if self._outer:  # the caller's own timer, such as pytest-timeout's
                 left = self._outer - (time.monotonic() - self._entered)
                 signal.setitimer(signal.ITIMER_REAL, max(left, 0.001), self._interval)
@@ -71,7 +74,13 @@ class Alarm:
     def _exception(self, frame: FrameType | None) -> type[BaseException] | None:
         if self._ended or frame is None or frame.f_globals is globals() or time.monotonic() < self._due:
             return None
-        return self._ring(frame)
+        self._raised = self._ring(frame)
+        return self._raised
+
+    def _on_unraisable(self, unraisable: sys.UnraisableHookArgs) -> None:
+        """Python prints and drops an exception that strikes in a finaliser. That is no fault: it will ring again."""
+        if unraisable.exc_type is not self._raised:
+            self._hook(unraisable)
 
     def _on_signal(self, _: int, frame: FrameType | None) -> None:
         if exception := self._exception(frame):

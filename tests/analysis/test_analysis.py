@@ -6,13 +6,27 @@ from regretless import BadInput, check, read_claims
 from regretless.checking.claims import read_statement
 from regretless.checking.findings import Findings
 from regretless.kernel import Rejected, establishes
-from regretless.language import Constant, Natural, Positive, exp, inf, show, sqrt, theorem, total
+from regretless.language import (
+    Constant,
+    Natural,
+    Positive,
+    exp,
+    inf,
+    show,
+    sqrt,
+    theorem,
+    total,
+)
 from regretless.language.proposition import Proposition
 from regretless.numeric import Finding, falsify
 from regretless.numeric.judge.evaluation import Evaluator
 from regretless.numeric.judge.exact import Exact
 from regretless.numeric.judge.systems import Undecided, Undefined
 from regretless.tactics import prove_statement
+from regretless.tactics.analysis.asymptotics import bounds_on
+from regretless.tactics.core.search import start
+from regretless.tactics.prover import THEORY
+from regretless.terms import BOOL, REAL, Fn, apply, var
 from regretless.terms.parse import parse
 from regretless.terms.text import Card
 
@@ -130,3 +144,9 @@ def test_a_misuse_is_refused(tmp_path, lines, cause):
     (tmp_path / "a.toml").write_text(f'[[claim]]\nname = "a"\n{lines}')
     with pytest.raises(BadInput, match=cause):
         read_claims(tmp_path / "a.toml")
+
+
+def test_an_unknown_set_is_not_bounded_as_if_it_were_a_number():
+    x = var("x")
+    member = apply(var("K", Fn(REAL, BOOL)), x)
+    assert not list(bounds_on(start(THEORY), member, x))

@@ -3,6 +3,7 @@
 import pytest
 
 from regretless import check, numeric
+from regretless.checking.alarm import Alarm, TooSlow
 from regretless.checking.claims import read_statement
 from regretless.checking.clock import Clock, GaveUp
 from regretless.checking.stages import steps
@@ -75,3 +76,14 @@ def test_a_slow_step_is_searched_for_a_counterexample_and_then_gets_its_time(mon
     stopped = []
     monkeypatch.setattr(steps, "refute", lambda *a, refute=steps.refute: (stopped.append(a[1]), refute(*a)))
     assert check(slow, timeout=None).steps[0].verdict == verdict and stopped[0] == [0]
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+def test_an_alarm_that_strikes_in_a_finaliser_is_silent_and_rings_again():
+    class Endless:
+        def __del__(self):
+            forever(int)
+
+    with pytest.raises(TooSlow), Alarm(0.01):
+        Endless()
+        forever(int)

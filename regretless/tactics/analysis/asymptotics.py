@@ -26,7 +26,7 @@ from regretless.tactics.symbolic import call
 from regretless.tactics.theories.exponentials import exp_monotone, exp_tangent
 from regretless.tactics.theories.field import FIELD, exp_positive
 from regretless.tactics.theories.lemmas import a, axiom, b, by_induction, derive, n, u, x, y
-from regretless.terms import INT, Term, conjuncts, replace, subterms, var
+from regretless.terms import BOOL, INT, Term, conjuncts, replace, subterms, var
 from regretless.terms.expr import Expr, Value, wrap
 from regretless.terms.vocabulary import ceil, exp, log, sqrt
 from regretless.terms.words.analysis import is_near
@@ -560,6 +560,8 @@ class Asymptotics:
 
 def bounds_on(context: Context, atom: Term, index: Term) -> Iterator[Term]:
     """Numbers that the facts compare an atom, or its absolute value, with. None depends on the index."""
+    if atom.sort == BOOL:  # the condition of an indicator
+        return
     problem = Problem(context, core(Expr(atom) <= 0), ROUTINE)
     problem.notice(core(abs(Expr(atom))))
     problem.expand()

@@ -47,8 +47,7 @@ class Chain:
             self._steps.append((change, proof))
 
     def put(self, atom: Term, value: Poly, proof: Proof) -> None:
-        if self.new.terms:  # earlier steps may have cancelled everything
-            self.add(_evaluate(coefficients(self.new, atom), value) - self.new, proof)
+        self.add(_evaluate(coefficients(self.new, atom), value) - self.new, proof)
 
     def absorb(self, other: Chain, factor: Poly) -> None:
         """Rewrite the summand factor * other.old."""
@@ -67,8 +66,8 @@ class Chain:
 
 
 def _evaluate(terms: list[Poly], value: Poly) -> Poly:
-    total = terms[-1]
-    for term in reversed(terms[:-1]):
+    total = Poly()
+    for term in reversed(terms):
         total = total * value + term
     return total
 
