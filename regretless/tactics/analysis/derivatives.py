@@ -1,4 +1,4 @@
-"""The derivative of an explicit formula: it is differentiated twice on an interval round the point."""
+"""Derivatives. An explicit formula is differentiated twice round the point, and an unknown function along a line."""
 
 from __future__ import annotations
 

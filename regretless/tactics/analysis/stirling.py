@@ -3,6 +3,9 @@
 The logarithm of the ratio of the two sides is a sum of terms log Γ(x). Each is replaced by the bound on its proper
 side, which leaves an inequality in logarithms. The bounds are sharper at x + 1 than at x, and simpler at x - 1, so the
 recursion may move x first.
+
+Stirling's bounds are never exact. So points that are a whole number apart are compared by the recursion alone, and
+points that are less than 1 apart by Wendel's inequality.
 """
 
 from __future__ import annotations
@@ -82,10 +85,8 @@ def by_wendel(context: Context, goal: Term, effort: int) -> Theorem | None:
     """Γ at two points that are at most 1 apart: their ratio lies between two powers, by log-convexity."""
     points = [Expr(atom.args[0]) for atom in ground_atoms(goal) if atom.op == "gamma"] if goal.op == "le" else []
     for x, y in permutations(points) if len(points) == 2 and CHAPTER.result("analysis.stirling") else ():
-        if context.settle(core(between(x, y, x + 1))) and (
-            gap := log_ratio(polynomial(goal.args[1])) or polynomial(goal.args[1])
-        ):
-            wendel = cited("stirling.between")
+        if context.settle(core(between(x, y, x + 1))):
+            wendel, gap = cited("stirling.between"), log_ratio(polynomial(goal.args[1])) or polynomial(goal.args[1])
             facts = [use(context, wendel, x=x, s=y - x), use(context, wendel, x=y, s=x + 1 - y)]
             facts += [use(context, cited("stirling.recursion"), x=point) for point in (x, y)]
             known = context.add(*filter(None, facts))
