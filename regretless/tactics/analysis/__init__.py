@@ -5,12 +5,13 @@
 """
 
 from regretless.tactics.analysis import closed_forms, derivatives, factorials, special, stirling, witnesses
-from regretless.tactics.analysis.method import by_analysis
+from regretless.tactics.analysis.method import by_analysis, by_new_supremum
 from regretless.tactics.core.method import FULL, ROUTINE, THOROUGH, Method, Theory
 from regretless.tactics.core.plan import on_each_part
 
 ANALYSIS = Theory(
     methods=(
+        Method("analysis", by_new_supremum, (ROUTINE,)),
         Method("analysis", by_analysis, (THOROUGH, FULL)),
         Method("factorials", on_each_part(factorials.by_factorials)),
         Method("stated logarithms", stirling.by_stated_logs, (ROUTINE,)),

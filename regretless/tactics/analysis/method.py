@@ -61,6 +61,13 @@ def by_analysis(context: Context, goal: Term, effort: int) -> Theorem | None:
     return _Analysis(effort).solve(context, goal) if is_mine else None
 
 
+def by_new_supremum(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """The routine search cannot show that a supremum exists if no fact speaks of it, and is slow to find that out."""
+    wanted = {part for part in subterms(goal) if part.op == "has_supremum"} if _mentions_analysis(goal) else set()
+    is_new = wanted and wanted.difference(subterms(*context.known))
+    return _Analysis(THOROUGH).solve(context, goal) if is_new else None
+
+
 class _Analysis:
     def __init__(self, effort: int) -> None:
         self.effort, self.edges = effort, _EDGES

@@ -165,7 +165,7 @@ def _by_completeness(context: Context, atom: Term, bound: Term, effort: int) -> 
 
 def _heights(context: Context, atom: Term) -> Iterator[Term]:
     members = (point for point in _special_points(context, atom) if _member(context, atom, point))
-    return distinct(
+    yield from distinct(
         chain((_height(atom, point) for point in members), (limit.value for _, limit in _limits(context, atom))), 6
     )
 
