@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from types import FrameType
 from typing import Any
 
@@ -38,8 +38,11 @@ _SYMPY_NAMES = {
     "pow": "Pow", "power": "Pow", "fabs": "Abs", "absolute": "Abs", "ceil": "ceiling",
     "maximum": "Max", "minimum": "Min",
 }  # fmt: skip
+_BUILTINS: dict[str, Callable[..., Any]] = {"abs": abs, "max": max, "min": min, "sum": lambda *terms: sum(terms)}
+_RATIONAL = {*_OPERATIONS.values(), *_BUILTINS.values()}  # they are exact on fractions
 _LARGEST_POWER = 10_000
 _NOT_AUTHORS = {*sys.stdlib_module_names, "regretless", "numpy", "sympy", "mpmath"}
+End = tuple[int | None, int | None]  # the line and the column at which a call ends
 
 
 class _Rounded(Exception):
@@ -57,8 +60,9 @@ def exact_arithmetic() -> Iterator[None]:
     """Raises BadInput if the code that ran inside rounded a number to one that would pass for exact."""
     faults: list[str] = []
     sources: dict[str, _Source] = {}
+    returned: dict[FrameType, dict[End, Any]] = defaultdict(dict)
 
-    def check(frame: FrameType, returned: Mapping[str, Any]) -> None:
+    def check(frame: FrameType) -> None:
         path = frame.f_code.co_filename
         if path not in sources:
             linecache.checkcache(path)
@@ -66,7 +70,7 @@ def exact_arithmetic() -> Iterator[None]:
         source = sources[path]
         try:
             for part in source.arithmetic.get(frame.f_lineno, ()):
-                _Values(frame, returned).of(part)
+                _Values(frame, returned.get(frame, {})).of(part)
             for part in source.definitions.get(frame.f_lineno, ()):
                 _Values(frame, {}, is_global=True).of(part)
         except _Rounded as rounded:
@@ -75,9 +79,12 @@ def exact_arithmetic() -> Iterator[None]:
 
     def on_line(frame: FrameType, event: str, value: Any) -> Any:
         if event == "line":
-            check(frame, {})
-        elif event == "return" and _is_plain(value) and frame.f_back and frame.f_back.f_trace is on_line:
-            check(frame.f_back, {frame.f_code.co_name: value})
+            check(frame)
+        elif event == "return" and _is_plain(value) and (caller := frame.f_back) and caller.f_trace is on_line:
+            is_yielded = frame.f_code.co_flags & inspect.CO_GENERATOR  # and so is not the value of the call
+            _, line, _, column = next(islice(caller.f_code.co_positions(), caller.f_lasti // 2, None))
+            returned[caller][line, column] = None if is_yielded else value
+            check(caller)
         return on_line
 
     earlier = sys.gettrace()
@@ -148,7 +155,7 @@ class _Values:
     """Evaluates what needs none of the author's code to run again. Anything else is None."""
 
     frame: FrameType
-    returned: Mapping[str, Any]  # by the helper that has just been called
+    returned: Mapping[End, Any]  # by the helpers and properties that it has called
     is_global: bool = False
 
     def of(self, part: ast.AST) -> Any:
@@ -158,10 +165,11 @@ class _Values:
             case ast.Name(name):
                 value = self.frame.f_globals.get(name)
                 return value if self.is_global else self.frame.f_locals.get(name, value)
+            case ast.Call() | ast.Attribute() if (end := (part.end_lineno, part.end_col_offset)) in self.returned:
+                return self.returned[end]
             case ast.Attribute(owner, name):
                 holder = self.of(owner)
-                value = getattr(holder, "__dict__", {}).get(name, getattr(type(holder), name, None))
-                return self.returned.get(name, value)  # a property is a helper
+                return getattr(holder, "__dict__", {}).get(name, getattr(type(holder), name, None))
             case ast.Subscript(owner, index) if type(table := self.of(owner)) in (list, tuple, dict, np.ndarray):
                 with suppress(LookupError):
                     return table[key] if isinstance(key := self.of(index), int | str) else None
@@ -169,8 +177,14 @@ class _Values:
                 return self._applied(part, _OPERATIONS[type(op)], operand)
             case ast.BinOp(left, op, right) if type(op) in _OPERATIONS:
                 return self._applied(part, _OPERATIONS[type(op)], left, right)
-            case ast.Call(function) if _name(function) in self.returned:
-                return self.returned[_name(function)]
+            case ast.IfExp(_, first, second):  # the branch that is the likelier to be lost
+                return min(
+                    filter(_is_plain, map(self.of, (first, second))), key=lambda x: abs(x) or math.inf, default=None
+                )
+            case ast.Call(ast.Name(name), [ast.List(arguments) | ast.Tuple(arguments)] | arguments, []) if (
+                name in _BUILTINS and self.of(part.func) is None
+            ):
+                return self._applied(part, _BUILTINS[name], *arguments)
             case ast.Call(function, arguments, []) if _works_in_floats(called := self.of(function)):
                 return self._applied(part, called, *arguments)
         return None
@@ -184,7 +198,7 @@ class _Values:
             if not (isinstance(value, float) and math.isfinite(value)):
                 return value
             written, result = [*map(_as_written, values)], _Result(value)
-            is_rational = function in _OPERATIONS.values() and (function is not operator.pow or written[1] % 1 == 0)
+            is_rational = function in _RATIONAL and (function is not operator.pow or written[1] % 1 == 0)
             result.exact = function(*written) if is_rational else _as_written(value)
             if _passes_for_exact(value) and not (
                 result.exact == _as_written(value) and (is_rational or _takes_value(function, written, result.exact))

@@ -369,9 +369,33 @@ def a_root_rounds_to_one(x: Positive):
     show(x * 2**1e-30 <= x)
 
 
+def tenth_power(k):
+    return 10.0**-k
+
+
+def lost_between_two_calls_of_a_helper(x: Positive):
+    show(x * (tenth_power(0) + tenth_power(30)) <= x)
+
+
+def lost_in_a_sum(x: Positive):
+    show(x * sum([1, 1e-30]) <= x)
+
+
+def lost_beside_a_builtin(x: Positive):
+    show(x * (1 + max(abs(-1e-30), 0)) <= x)
+
+
+def lost_in_a_branch(x: Positive):
+    show(x * (1 + (1e-30 if TINY else 0)) <= x)
+
+
 @pytest.mark.parametrize(
     "body",
     [
+        lost_between_two_calls_of_a_helper,
+        lost_in_a_sum,
+        lost_beside_a_builtin,
+        lost_in_a_branch,
         lost_in_a_helper,
         lost_beside_what_a_helper_returns,
         lost_in_a_setting,
