@@ -2,6 +2,8 @@
 
 import pytest
 
+from regretless import check_all
+
 UPDATE = r"The learner updates $x_{t+1} = x_t - \eta g_t$."
 SQUARE = r"\[ \|x_{t+1}\|^2 = \|x_t\|^2 %s \eta \langle g_t, x_t \rangle + \eta%s \|g_%s\|^2. \]"
 
@@ -178,3 +180,19 @@ def test_a_factor_that_may_be_bounded_is_not_cancelled(verdicts):
 
 def test_a_sign_that_only_makes_a_term_harmless_raises_no_alarm(verdicts):
     assert verdicts(r"\[ c (\|a\|^2 - \|y\|^2) + b \le c (\|a\|^2 - \|x\|^2) + b. \]") == ["unknown"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        r"\sum_{i \in S} a_i^2 + \sum_{i \in U} a_i^2 \le \sum_{i=1}^n a_i^2",
+        r"\sum_{i < j} a_i a_j = \sum_{i \ne j} a_i a_j",
+        r"\mathbb{E}[X \mid A] \Pr(A^c) = \mathbb{E}[X 1_A]",
+    ],
+    ids=["sets that may overlap", "each pair once or twice", "the other event"],
+)
+def test_a_slip_about_sets_pairs_or_events_is_not_proved(slip, tmp_path):
+    path = tmp_path / "paper.tex"
+    path.write_text(rf"\begin{{proof}} \[ {slip}. \] \end{{proof}}")
+    (result,) = check_all(path, timeout=None)
+    assert result.verdict not in ("proved", "unread")
